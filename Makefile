@@ -1,0 +1,109 @@
+# `make` builds the library, the tool and the example into build/.
+# docs/architecture.md lists the other targets.
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+BUILD ?= build
+PYTHON ?= python3
+
+CFLAGS ?= -O2 -g
+# Set WERROR=-Werror to develop; a newer compiler's warning should not stop a user's build.
+WERROR ?=
+# Flags of a variant build, such as a sanitizer's.
+VARIANT ?=
+
+NAME := perf-parse-event
+VERSION := $(shell sed -n 's/^.define PPE_VERSION "\(.*\)"/\1/p' include/$(NAME).h)
+SONAME := lib$(NAME).so.0
+STATIC := $(BUILD)/lib$(NAME).a
+SHARED := $(BUILD)/lib$(NAME).so.$(VERSION)
+TOOL := $(BUILD)/$(NAME)
+TABLE := $(BUILD)/events.ppe
+INSTALLED_TABLE := $(DATADIR)/$(NAME)/events.ppe
+
+INCLUDES = -D_GNU_SOURCE -iquote . -iquote $(BUILD)/parse -Iinclude
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
+COMPILE = $(CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(VARIANT) -pthread
+LINK = $(CC) $(CFLAGS) $(VARIANT) $(LDFLAGS) -pthread
+
+LIB_SOURCES := $(wildcard $(addsuffix /*.c,base parse sysfs pmu group lib))
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/parse/grammar.o $(BUILD)/parse/lexer.o
+CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
+EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
+
+.PHONY: all install uninstall clean FORCE
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+all: $(TOOL) $(STATIC) $(SHARED) $(EXAMPLES)
+
+# Rewrites the target only if $(1) has changed, so that what depends on it is rebuilt just then.
+remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
+
+$(BUILD)/parse/grammar.c $(BUILD)/parse/grammar.h &: parse/grammar.y
+	@mkdir -p $(@D)
+	bison -Wall -Werror=conflicts-sr,conflicts-rr --defines=$(BUILD)/parse/grammar.h \
+		-o $(BUILD)/parse/grammar.c $<
+
+$(BUILD)/parse/lexer.c: parse/lexer.l
+	@mkdir -p $(@D)
+	flex -o $@ $<
+
+$(BUILD)/%.o: %.c | $(BUILD)/parse/grammar.h
+	@mkdir -p $(@D)
+	$(COMPILE) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/parse/%.o: $(BUILD)/parse/%.c $(BUILD)/parse/grammar.h
+	$(COMPILE) $(OWN_FLAGS) -Wno-missing-prototypes -Wno-unused-but-set-variable -MMD -MP -c $< -o $@
+
+$(LIB_OBJECTS): OWN_FLAGS = -fPIC -fvisibility=hidden
+$(BUILD)/lib/machine.o: OWN_FLAGS += -DPPE_INSTALLED_TABLE='"$(INSTALLED_TABLE)"'
+$(BUILD)/lib/machine.o: $(BUILD)/installed-table
+
+$(BUILD)/installed-table: FORCE
+	$(call remember,$(INSTALLED_TABLE))
+
+$(STATIC): $(LIB_OBJECTS)
+	rm -f $@
+	$(AR) rcsD $@ $^
+
+$(SHARED): $(LIB_OBJECTS) lib/exports.map
+	$(LINK) -shared -Wl,-soname,$(SONAME),--version-script=lib/exports.map $(LIB_OBJECTS) -o $@
+	ln -sf $(@F) $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $(BUILD)/lib$(NAME).so
+
+$(TOOL): $(CLI_OBJECTS) $(STATIC)
+	$(LINK) $^ -ljansson -o $@
+
+$(EXAMPLES): $(BUILD)/%: $(BUILD)/%.o $(STATIC)
+	$(LINK) $^ -o $@
+
+# The vendor table comes from KERNEL_SRC, else from the JSON that tools/bootstrap.sh unpacked.
+EVENT_JSON := $(or $(KERNEL_SRC),$(wildcard $(BUILD)/pmu-events))
+ifneq ($(EVENT_JSON),)
+all: $(TABLE)
+
+$(BUILD)/event-json: FORCE
+	$(call remember,$(abspath $(EVENT_JSON)))
+
+$(TABLE): $(BUILD)/event-json tools/gen-events.py $(wildcard tools/eventtable/*.py)
+	$(PYTHON) tools/gen-events.py '$(EVENT_JSON)' -o $@
+endif
+
+install: all
+	install -Dm755 $(TOOL) '$(DESTDIR)$(BINDIR)/$(NAME)'
+	install -Dm644 include/$(NAME).h '$(DESTDIR)$(INCLUDEDIR)/$(NAME).h'
+	install -Dm644 -t '$(DESTDIR)$(LIBDIR)' $(STATIC) $(SHARED)
+	ln -sf $(notdir $(SHARED)) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
+	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/lib$(NAME).so'
+	@if [ -f $(TABLE) ]; then install -vDm644 $(TABLE) '$(DESTDIR)$(INSTALLED_TABLE)'; else \
+		echo 'No vendor event table to install: run tools/bootstrap.sh, or set KERNEL_SRC.'; fi
+
+clean:
+	rm -rf $(BUILD)
+
+-include tests/tests.mk
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

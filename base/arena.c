@@ -1,0 +1,171 @@
+#include "base/arena.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FIRST_CHUNK = 8 << 10, LARGEST_CHUNK = 1 << 20 };
+
+struct ppe_chunk {
+	struct ppe_chunk *next, **link;
+};
+
+static _Noreturn void out_of_memory(struct ppe_arena *arena)
+{
+	ppe_raise(arena->trap, ENOMEM, "out of memory");
+}
+
+static void link_chunk(struct ppe_chunk *chunk)
+{
+	*chunk->link = chunk;
+	if (chunk->next)
+		chunk->next->link = &chunk->next;
+}
+
+static char *add_chunk(struct ppe_arena *arena, size_t size)
+{
+	struct ppe_chunk *chunk = size < SIZE_MAX / 2 ? malloc(sizeof(*chunk) + size) : NULL;
+
+	if (!chunk)
+		out_of_memory(arena);
+	*chunk = (struct ppe_chunk){ .next = arena->chunks, .link = &arena->chunks };
+	link_chunk(chunk);
+	return (char *)(chunk + 1);
+}
+
+void *ppe_alloc_slow(struct ppe_arena *arena, size_t size)
+{
+#ifndef PPE_ARENA_SEPARATE_BLOCKS
+	if (size < PPE_LARGE_BLOCK) {
+		size_t rounded = (size + 7) & ~(size_t)7;
+		size_t room = rounded + (arena->chunk_size ? arena->chunk_size : FIRST_CHUNK);
+		char *block = add_chunk(arena, room);
+
+		arena->next = block + rounded;
+		arena->room = room - rounded;
+		arena->chunk_size = room < LARGEST_CHUNK ? 2 * room : LARGEST_CHUNK;
+		return block;
+	}
+#endif
+	return add_chunk(arena, size);
+}
+
+void *ppe_realloc(struct ppe_arena *arena, void *old, size_t old_size, size_t size)
+{
+	struct ppe_chunk *chunk;
+
+	if (old_size < PPE_LARGE_BLOCK) {
+		void *block = ppe_alloc(arena, size);
+
+		return old_size ? memcpy(block, old, old_size < size ? old_size : size) : block;
+	}
+	chunk = realloc((struct ppe_chunk *)old - 1, sizeof(*chunk) + size);
+	if (!chunk)
+		out_of_memory(arena);
+	link_chunk(chunk);
+	return chunk + 1;
+}
+
+void ppe_arena_release(struct ppe_arena *arena)
+{
+	struct ppe_chunk *next;
+
+	for (struct ppe_chunk *chunk = arena->chunks; chunk; chunk = next) {
+		next = chunk->next;
+		free(chunk);
+	}
+	*arena = (struct ppe_arena){ .trap = arena->trap };
+}
+
+char *ppe_strdup(struct ppe_arena *arena, const char *text)
+{
+	return text ? ppe_strndup(arena, text, strlen(text)) : NULL;
+}
+
+char *ppe_vformat(struct ppe_arena *arena, const char *format, va_list arguments)
+{
+	char small[512], *text;
+	va_list again;
+	int length;
+
+	va_copy(again, arguments);
+	length = vsnprintf(small, sizeof(small), format, again);
+	va_end(again);
+	if (length < 0)
+		out_of_memory(arena);
+	if ((size_t)length < sizeof(small))
+		return ppe_strndup(arena, small, length);
+	text = ppe_alloc(arena, (size_t)length + 1);
+	vsnprintf(text, (size_t)length + 1, format, arguments);
+	return text;
+}
+
+char *ppe_format(struct ppe_arena *arena, const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	text = ppe_vformat(arena, format, arguments);
+	va_end(arguments);
+	return text;
+}
+
+void *ppe_vector_grow(struct ppe_arena *arena, void *items, size_t *capacity, size_t item_size)
+{
+	size_t larger = *capacity ? *capacity + *capacity / 2 + 2 : 2;
+
+	items = ppe_realloc(arena, items, *capacity * item_size, larger * item_size);
+	*capacity = larger;
+	return items;
+}
+
+void ppe_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+	if (count > 1)
+		qsort(items, count, size, compare);
+}
+
+void ppe_append_bytes(struct ppe_buffer *buffer, const char *bytes, size_t length)
+{
+	if (!buffer->data || buffer->length + length >= buffer->capacity) {
+		size_t needed = buffer->length + length;
+		size_t capacity = needed + needed / 2 + 48;
+
+		buffer->data = ppe_realloc(buffer->arena, buffer->data, buffer->capacity, capacity);
+		buffer->capacity = capacity;
+	}
+	memcpy(buffer->data + buffer->length, bytes, length);
+	buffer->length += length;
+	buffer->data[buffer->length] = '\0';
+}
+
+void ppe_append(struct ppe_buffer *buffer, const char *text)
+{
+	ppe_append_bytes(buffer, text, strlen(text));
+}
+
+void ppe_appendf(struct ppe_buffer *buffer, const char *format, ...)
+{
+	char small[256];
+	va_list arguments;
+	int length;
+
+	va_start(arguments, format);
+	length = vsnprintf(small, sizeof(small), format, arguments);
+	va_end(arguments);
+	if (length >= 0 && (size_t)length < sizeof(small)) {
+		ppe_append_bytes(buffer, small, length);
+		return;
+	}
+	va_start(arguments, format);
+	ppe_append(buffer, ppe_vformat(buffer->arena, format, arguments));
+	va_end(arguments);
+}
+
+void ppe_append_item(struct ppe_buffer *buffer, const char *separator, const char *text)
+{
+	if (buffer->length)
+		ppe_append(buffer, separator);
+	ppe_append(buffer, text);
+}

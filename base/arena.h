@@ -1,0 +1,107 @@
+/* Memory that is released all at once. Allocation never returns NULL: it raises ENOMEM. */
+#ifndef PPE_BASE_ARENA_H
+#define PPE_BASE_ARENA_H
+
+#include "base/trap.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+struct ppe_arena {
+	char *next;
+	size_t room;
+	size_t chunk_size;
+	struct ppe_chunk *chunks;
+	struct ppe_trap *trap;
+};
+
+void *ppe_alloc_slow(struct ppe_arena *arena, size_t size);
+/* `old` must come from this arena with `old_size`, or be NULL. */
+void *ppe_realloc(struct ppe_arena *arena, void *old, size_t old_size, size_t size);
+void ppe_arena_release(struct ppe_arena *arena);
+
+/* A block this large always has a chunk to itself, so that it can grow in place. */
+enum { PPE_LARGE_BLOCK = 16 << 10 };
+
+static inline void *ppe_alloc(struct ppe_arena *arena, size_t size)
+{
+	/* AddressSanitizer sees overruns only if every block is its own allocation. */
+#ifndef PPE_ARENA_SEPARATE_BLOCKS
+	size_t rounded = (size + 7) & ~(size_t)7;
+
+	if (size < PPE_LARGE_BLOCK && rounded < arena->room) {
+		char *block = arena->next;
+
+		arena->next += rounded;
+		arena->room -= rounded;
+		return block;
+	}
+#endif
+	return ppe_alloc_slow(arena, size);
+}
+
+static inline void *ppe_zalloc(struct ppe_arena *arena, size_t size)
+{
+	return memset(ppe_alloc(arena, size), 0, size);
+}
+
+#define PPE_NEW(arena, type) ((type *)ppe_zalloc(arena, sizeof(type)))
+#define PPE_NEW_ARRAY(arena, type, count) ((type *)ppe_zalloc(arena, sizeof(type) * (count)))
+
+static inline char *ppe_strndup(struct ppe_arena *arena, const char *text, size_t length)
+{
+	char *copy = ppe_alloc(arena, length + 1);
+
+	memcpy(copy, text, length);
+	copy[length] = '\0';
+	return copy;
+}
+
+/* NULL stays NULL. */
+char *ppe_strdup(struct ppe_arena *arena, const char *text);
+char *ppe_format(struct ppe_arena *arena, const char *format, ...) PPE_PRINTF(2, 3);
+char *ppe_vformat(struct ppe_arena *arena, const char *format, va_list arguments) PPE_PRINTF(2, 0);
+
+/* A growing array in an arena. */
+#define PPE_VECTOR(type) \
+	struct {         \
+		type *items; /* NOLINT(bugprone-macro-parentheses) */ \
+		size_t count, capacity; \
+	}
+
+void *ppe_vector_grow(struct ppe_arena *arena, void *items, size_t *capacity, size_t item_size);
+
+#define PPE_PUSH(arena, vector, item)                                                        \
+	do {                                                                                 \
+		if ((vector)->count == (vector)->capacity)                                   \
+			(vector)->items = ppe_vector_grow(arena, (vector)->items,            \
+							  &(vector)->capacity,               \
+							  sizeof(*(vector)->items));         \
+		(vector)->items[(vector)->count] = (item);                                   \
+		(vector)->count++;                                                           \
+	} while (0)
+
+/* qsort that accepts an empty vector. */
+#define PPE_SORT(vector, compare) \
+	ppe_sort((vector)->items, (vector)->count, sizeof(*(vector)->items), compare)
+void ppe_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+/* A growing string in an arena. `data` is NULL until something is added. */
+struct ppe_buffer {
+	struct ppe_arena *arena;
+	char *data;
+	size_t length, capacity;
+};
+
+void ppe_append_bytes(struct ppe_buffer *buffer, const char *bytes, size_t length);
+void ppe_append(struct ppe_buffer *buffer, const char *text);
+void ppe_appendf(struct ppe_buffer *buffer, const char *format, ...) PPE_PRINTF(2, 3);
+/* Adds `separator` first unless the buffer is empty. */
+void ppe_append_item(struct ppe_buffer *buffer, const char *separator, const char *text);
+
+static inline const char *ppe_buffer_text(const struct ppe_buffer *buffer)
+{
+	return buffer->data ? buffer->data : "";
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* Every diagnostic code with its severity. Codes are stable; docs/diagnostics.md explains them. */
+#ifndef PPE_BASE_CODES_H
+#define PPE_BASE_CODES_H
+
+/* clang-format off */
+#define PPE_CODES(X) \
+	X(SYNTAX, "syntax", ERROR) \
+	X(EMPTY_EVENT, "empty-event", ERROR) \
+	X(STRAY_CHARACTER, "stray-character", ERROR) \
+	X(PASTED_CHARACTER, "pasted-character", ERROR) \
+	X(UNCLOSED_QUOTE, "unclosed-quote", ERROR) \
+	X(UNCLOSED_TERMS, "unclosed-terms", ERROR) \
+	X(UNCLOSED_GROUP, "unclosed-group", ERROR) \
+	X(NESTED_GROUP, "nested-group", ERROR) \
+	X(BAD_MODIFIER, "bad-modifier", ERROR) \
+	X(FOREIGN_SYNTAX, "foreign-syntax", ERROR) \
+	X(LIMIT, "limit", ERROR) \
+	X(UNKNOWN_EVENT, "unknown-event", ERROR) \
+	X(UNKNOWN_PMU, "unknown-pmu", ERROR) \
+	X(UNKNOWN_TERM, "unknown-term", ERROR) \
+	X(GENERIC_NOT_ON_PMU, "generic-not-on-pmu", ERROR) \
+	X(EVENT_ON_OTHER_PMU, "event-on-other-pmu", ERROR) \
+	X(EVENT_ON_OTHER_CPU, "event-on-other-cpu", ERROR) \
+	X(EVENT_NEEDS_PMU, "event-needs-pmu", ERROR) \
+	X(NO_CORE_PMU, "no-core-pmu", ERROR) \
+	X(WRONG_CORE_PMU, "wrong-core-pmu", ERROR) \
+	X(FILTERED_OUT, "filtered-out", ERROR) \
+	X(UNKNOWN_GENERIC, "unknown-generic", ERROR) \
+	X(NOT_A_CORE_PMU, "not-a-core-pmu", ERROR) \
+	X(GENERIC_WITH_CONFIG, "generic-with-config", ERROR) \
+	X(TWO_EVENTS, "two-events", ERROR) \
+	X(TERM_CONFLICT, "term-conflict", ERROR) \
+	X(TERM_NOT_ALLOWED, "term-not-allowed", ERROR) \
+	X(MISSING_VALUE, "missing-value", ERROR) \
+	X(BAD_VALUE, "bad-value", ERROR) \
+	X(HEX_WITHOUT_PREFIX, "hex-without-prefix", ERROR) \
+	X(VALUE_TOO_WIDE, "value-too-wide", ERROR) \
+	X(MISSING_PARAMETER, "missing-parameter", ERROR) \
+	X(EVENT_NEEDS_FIELD, "event-needs-field", ERROR) \
+	X(BAD_MACHINE_FILE, "bad-machine-file", ERROR) \
+	X(NO_CPUS, "no-cpus", ERROR) \
+	X(BAD_BREAKPOINT, "bad-breakpoint", ERROR) \
+	X(UNKNOWN_TRACEPOINT, "unknown-tracepoint", ERROR) \
+	X(TRACEFS_MISSING, "tracefs-missing", ERROR) \
+	X(TRACEFS_UNREADABLE, "tracefs-unreadable", ERROR) \
+	X(TOPDOWN_SAMPLES, "topdown-samples", ERROR) \
+	X(TOPDOWN_FILTER, "topdown-filter", ERROR) \
+	X(TOPDOWN_DUPLICATE, "topdown-duplicate", ERROR) \
+	X(CANNOT_STAY_IN_GROUP, "cannot-stay-in-group", ERROR) \
+	X(LEADING_SLASH, "leading-slash", WARNING) \
+	X(MISLEADING_NAME, "misleading-name", WARNING) \
+	X(BAD_CPU_MASK, "bad-cpu-mask", WARNING) \
+	X(PMU_SKIPPED, "pmu-skipped", NOTE) \
+	X(CPUS_UNKNOWN, "cpus-unknown", NOTE) \
+	X(NO_EXTENDED_TYPE, "no-extended-type", NOTE) \
+	X(DEPRECATED_EVENT, "deprecated-event", NOTE) \
+	X(GROUP_SPLIT, "group-split", NOTE) \
+	X(MEMBER_NARROWED, "member-narrowed", NOTE) \
+	X(MEMBER_LEFT_GROUP, "member-left-group", NOTE) \
+	X(SLOTS_ADDED, "slots-added", NOTE) \
+	X(SLOTS_MOVED, "slots-moved", NOTE) \
+	X(METRIC_JOINED, "metric-joined", NOTE)
+/* clang-format on */
+
+#define PPE_CODE_ENUM(name, text, severity) PPE_CODE_##name,
+enum ppe_code { PPE_CODES(PPE_CODE_ENUM) PPE_CODE_COUNT };
+#undef PPE_CODE_ENUM
+
+#endif

@@ -1,0 +1,17 @@
+/* Bounds on input. docs/performance.md lists them. */
+#ifndef PPE_BASE_LIMITS_H
+#define PPE_BASE_LIMITS_H
+
+enum {
+	PPE_MAX_TEXT_BYTES = 8 << 20,
+	PPE_MAX_EVENTS = 1000000,
+	PPE_MAX_DIAGNOSTICS = 200000,
+	PPE_MAX_TERMS = 1024,
+	PPE_MAX_CPUS = 16384,
+	PPE_MAX_SNAPSHOT_BYTES = 64 << 20,
+	PPE_MAX_FILES = 2000000,
+	PPE_MAX_PMUS = 65536,
+	PPE_MAX_FILE_BYTES = 64 << 10,
+};
+
+#endif

@@ -1,0 +1,59 @@
+#include "base/map.h"
+
+#include "base/text.h"
+
+struct ppe_map_slot {
+	struct ppe_key key;
+	void *value;
+};
+
+static struct ppe_map_slot *find(const struct ppe_map *map, struct ppe_key key)
+{
+	const uint64_t mix = 0x9e3779b97f4a7c15;
+	size_t at = (((key.a * mix ^ key.b) * mix ^ key.c) * mix) >> 32;
+
+	for (;; at++) {
+		struct ppe_map_slot *slot = &map->slots[at & (map->capacity - 1)];
+
+		if (!slot->value ||
+		    (slot->key.a == key.a && slot->key.b == key.b && slot->key.c == key.c))
+			return slot;
+	}
+}
+
+static void grow(struct ppe_arena *arena, struct ppe_map *map)
+{
+	struct ppe_map larger = { .capacity = map->capacity ? 2 * map->capacity : 16 };
+
+	larger.slots = PPE_NEW_ARRAY(arena, struct ppe_map_slot, larger.capacity);
+	for (size_t i = 0; i < map->capacity; i++) {
+		if (map->slots[i].value) {
+			*find(&larger, map->slots[i].key) = map->slots[i];
+			larger.count++;
+		}
+	}
+	*map = larger;
+}
+
+void **ppe_map_at(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key key)
+{
+	struct ppe_map_slot *slot;
+
+	if (4 * map->count >= 3 * map->capacity)
+		grow(arena, map);
+	slot = find(map, key);
+	if (!slot->value) {
+		slot->key = key;
+		map->count++;
+	}
+	return &slot->value;
+}
+
+uint32_t ppe_hash_nocase(const char *text)
+{
+	uint32_t hash = 0x811c9dc5;
+
+	for (; *text; text++)
+		hash = (hash ^ (unsigned char)ppe_lower(*text)) * 0x01000193;
+	return hash;
+}

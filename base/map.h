@@ -1,0 +1,22 @@
+/* A hash map in an arena, from three words to a pointer. */
+#ifndef PPE_BASE_MAP_H
+#define PPE_BASE_MAP_H
+
+#include "base/arena.h"
+
+struct ppe_key {
+	uint64_t a, b, c;
+};
+
+struct ppe_map {
+	struct ppe_map_slot *slots;
+	size_t count, capacity;
+};
+
+/* The place of the key's value, which is NULL for a new key. Valid until the next call. */
+void **ppe_map_at(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key key);
+
+/* FNV-1a over the lower-cased text. The event table's index uses it too. */
+uint32_t ppe_hash_nocase(const char *text);
+
+#endif

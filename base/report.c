@@ -1,0 +1,122 @@
+#include "base/report.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+#define CODE_ROW(name, text, severity) { text, PPE_##severity },
+static const struct {
+	const char *text;
+	enum ppe_severity severity;
+} codes[] = { PPE_CODES(CODE_ROW) };
+
+static struct ppe_finding *add(struct ppe_report *report, enum ppe_code code, struct ppe_span span)
+{
+	struct ppe_key key = { code, span.start, span.end };
+	void **seen = ppe_map_at(report->arena, &report->seen, key);
+	struct ppe_finding *finding;
+
+	if (*seen)
+		return NULL;
+	*seen = finding = PPE_NEW(report->arena, struct ppe_finding);
+	finding->public.severity = codes[code].severity;
+	finding->public.code = codes[code].text;
+	finding->public.message = "";
+	finding->public.start = span.start;
+	finding->public.end = span.end;
+	finding->code = code;
+	finding->order = report->findings.count;
+	PPE_PUSH(report->arena, &report->findings, finding);
+	report->errors += codes[code].severity == PPE_ERROR;
+	return finding;
+}
+
+void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const char *what, int limit)
+{
+	struct ppe_finding *finding = report->stopped ? NULL : add(report, PPE_CODE_LIMIT, span);
+
+	if (finding)
+		finding->public.message =
+			ppe_format(report->arena, "past the limit of %d %s", limit, what);
+	report->stopped = true;
+}
+
+struct ppe_finding *ppe_report(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
+			       const char *format, ...)
+{
+	struct ppe_finding *finding;
+	va_list arguments;
+
+	if (report->findings.count >= PPE_MAX_DIAGNOSTICS) {
+		/* Only errors fail a string: a long but valid one just loses its later remarks. */
+		if (codes[code].severity == PPE_ERROR)
+			ppe_report_limit(report, span, "diagnostics", PPE_MAX_DIAGNOSTICS);
+		return NULL;
+	}
+	finding = report->stopped ? NULL : add(report, code, span);
+	if (!finding || report->quiet)
+		return NULL;
+	va_start(arguments, format);
+	finding->public.message =
+		ppe_escaped(report->arena, ppe_vformat(report->arena, format, arguments));
+	va_end(arguments);
+	return finding;
+}
+
+void ppe_report_help(struct ppe_report *report, struct ppe_finding *finding, const char *format,
+		     ...)
+{
+	va_list arguments;
+
+	if (!finding)
+		return;
+	va_start(arguments, format);
+	finding->public.help =
+		ppe_escaped(report->arena, ppe_vformat(report->arena, format, arguments));
+	va_end(arguments);
+}
+
+static void add_fix(struct ppe_report *report, struct ppe_finding *finding, struct ppe_fix fix)
+{
+	struct ppe_fix_link **last;
+
+	if (!finding || !fix.text)
+		return;
+	for (last = &finding->fixes; *last; last = &(*last)->next) {
+		const struct ppe_fix *other = &(*last)->fix;
+
+		if (other->start == fix.start && other->end == fix.end &&
+		    !strcmp(other->text, fix.text))
+			return;
+	}
+	if (fix.reason)
+		fix.reason = ppe_escaped(report->arena, fix.reason);
+	*last = PPE_NEW(report->arena, struct ppe_fix_link);
+	(*last)->fix = fix;
+}
+
+void ppe_report_fix(struct ppe_report *report, struct ppe_finding *finding, struct ppe_span span,
+		    const char *text, const char *reason)
+{
+	add_fix(report, finding, (struct ppe_fix){ span.start, span.end, text, reason, false });
+}
+
+void ppe_report_certain_fix(struct ppe_report *report, struct ppe_finding *finding,
+			    struct ppe_span span, const char *text, const char *reason)
+{
+	add_fix(report, finding, (struct ppe_fix){ span.start, span.end, text, reason, true });
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+	const struct ppe_finding *a = *(struct ppe_finding *const *)left;
+	const struct ppe_finding *b = *(struct ppe_finding *const *)right;
+
+	if (a->public.start != b->public.start)
+		return a->public.start < b->public.start ? -1 : 1;
+	return (a->order > b->order) - (a->order < b->order);
+}
+
+void ppe_report_sort(struct ppe_report *report)
+{
+	PPE_SORT(&report->findings, compare_findings);
+}

@@ -1,0 +1,60 @@
+/* Collects diagnostics. One code on one range is recorded once, however many PMUs repeat it. */
+#ifndef PPE_BASE_REPORT_H
+#define PPE_BASE_REPORT_H
+
+#include "base/codes.h"
+#include "base/map.h"
+
+struct ppe_span {
+	uint32_t start, end;
+};
+
+struct ppe_fix_link {
+	struct ppe_fix fix;
+	struct ppe_fix_link *next;
+};
+
+struct ppe_finding {
+	struct ppe_diagnostic public; /* first, so that the two pointers convert */
+	struct ppe_fix_link *fixes;
+	enum ppe_code code;
+	uint32_t order;
+};
+
+struct ppe_report {
+	struct ppe_arena *arena;
+	PPE_VECTOR(struct ppe_finding *) findings;
+	struct ppe_map seen;
+	size_t errors;
+	bool quiet;   /* only the number of errors is wanted */
+	bool stopped; /* a limit was passed */
+};
+
+/*
+ * Returns NULL if there is nothing more to add: the report is quiet, full, or has this finding.
+ * The functions below accept NULL.
+ */
+struct ppe_finding *ppe_report(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
+			       const char *format, ...) PPE_PRINTF(4, 5);
+void ppe_report_help(struct ppe_report *report, struct ppe_finding *finding, const char *format,
+		     ...) PPE_PRINTF(3, 4);
+/* Offer fixes freely: those that do not resolve are dropped before the caller sees them. */
+void ppe_report_fix(struct ppe_report *report, struct ppe_finding *finding, struct ppe_span span,
+		    const char *text, const char *reason);
+void ppe_report_certain_fix(struct ppe_report *report, struct ppe_finding *finding,
+			    struct ppe_span span, const char *text, const char *reason);
+/* Reports a passed limit and stops the report. */
+void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const char *what, int limit);
+void ppe_report_sort(struct ppe_report *report);
+
+static inline struct ppe_span ppe_span_at(uint32_t offset)
+{
+	return (struct ppe_span){ offset, offset };
+}
+
+static inline struct ppe_span ppe_span_join(struct ppe_span first, struct ppe_span last)
+{
+	return (struct ppe_span){ first.start, last.end };
+}
+
+#endif

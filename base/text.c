@@ -1,0 +1,167 @@
+#include "base/text.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+
+bool ppe_ends_with(const char *text, const char *suffix)
+{
+	size_t length = strlen(text), suffix_length = strlen(suffix);
+
+	return length >= suffix_length && !strcmp(text + length - suffix_length, suffix);
+}
+
+bool ppe_contains_nocase(const char *text, const char *part)
+{
+	for (; *text; text++)
+		if (ppe_after_nocase(text, part))
+			return true;
+	return !*part;
+}
+
+int ppe_compare_natural(const char *a, const char *b)
+{
+	size_t at = 0, a_end, b_end;
+
+	while (a[at] && a[at] == b[at])
+		at++;
+	for (a_end = at; ppe_is_digit(a[a_end]);)
+		a_end++;
+	for (b_end = at; ppe_is_digit(b[b_end]);)
+		b_end++;
+	if (a_end != b_end && ((a_end > at && b_end > at) || (at && ppe_is_digit(a[at - 1]))))
+		return a_end < b_end ? -1 : 1;
+	return (unsigned char)a[at] - (unsigned char)b[at];
+}
+
+char *ppe_trim(char *text)
+{
+	size_t length;
+
+	while (ppe_is_space(*text))
+		text++;
+	for (length = strlen(text); length && ppe_is_space(text[length - 1]);)
+		length--;
+	text[length] = '\0';
+	return text;
+}
+
+char *ppe_next_piece(char **rest, char separator)
+{
+	char *piece = *rest, *end;
+
+	if (!piece)
+		return NULL;
+	end = strchr(piece, separator);
+	*rest = end ? end + 1 : NULL;
+	if (end)
+		*end = '\0';
+	return piece;
+}
+
+char *ppe_lowercase(struct ppe_arena *arena, const char *text)
+{
+	char *copy = ppe_strndup(arena, text, strlen(text));
+
+	for (char *c = copy; *c; c++)
+		*c = ppe_lower(*c);
+	return copy;
+}
+
+static enum ppe_number_status parse_digits(const char *text, unsigned int base, uint64_t *value)
+{
+	bool overflow = false;
+	uint64_t sum = 0;
+
+	if (!*text)
+		return PPE_NOT_A_NUMBER;
+	for (; *text; text++) {
+		unsigned int digit;
+
+		if (base == 16 ? !ppe_is_hex_digit(*text) : !ppe_is_digit(*text))
+			return PPE_NOT_A_NUMBER;
+		digit = ppe_is_digit(*text) ? *text - '0' : ppe_lower(*text) - 'a' + 10;
+		overflow |= __builtin_mul_overflow(sum, base, &sum);
+		overflow |= __builtin_add_overflow(sum, digit, &sum);
+	}
+	*value = sum;
+	return overflow ? PPE_NUMBER_TOO_BIG : PPE_NUMBER_OK;
+}
+
+enum ppe_number_status ppe_parse_number(const char *text, uint64_t *value)
+{
+	const char *hex = ppe_after_nocase(text, "0x");
+
+	return hex ? parse_digits(hex, 16, value) : parse_digits(text, 10, value);
+}
+
+enum ppe_number_status ppe_parse_hex(const char *text, uint64_t *value)
+{
+	const char *hex = ppe_after_nocase(text, "0x");
+
+	return parse_digits(hex ? hex : text, 16, value);
+}
+
+bool ppe_parse_positive_real(const char *text, double *value)
+{
+	/* The C locale is built in: asking for it allocates nothing. */
+	locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+	char *end;
+
+	if (!c_locale)
+		return false;
+	*value = strtod_l(text, &end, c_locale);
+	freelocale(c_locale);
+	return end != text && !*end && isfinite(*value) && *value > 0;
+}
+
+bool ppe_is_glob(const char *text)
+{
+	return strpbrk(text, "*?[");
+}
+
+/* Returns the pattern after its first element if that matches `c`, else NULL. */
+static const char *match_element(const char *pattern, char c)
+{
+	bool negated, found = false;
+	const char *set, *close;
+
+	if (*pattern != '[')
+		return *pattern && (*pattern == '?' || *pattern == c) ? pattern + 1 : NULL;
+	negated = pattern[1] == '!';
+	set = pattern + 1 + negated;
+	close = *set ? strchr(set + 1, ']') : NULL;
+	if (!close)
+		return c == '[' ? pattern + 1 : NULL;
+	while (set < close) {
+		bool range = set[1] == '-' && set + 2 < close;
+
+		found |= range ? c >= set[0] && c <= set[2] : c == set[0];
+		set += range ? 3 : 1;
+	}
+	return found != negated ? close + 1 : NULL;
+}
+
+/* fnmatch() follows the locale's collation, so ranges would differ between hosts. */
+bool ppe_glob_match(const char *pattern, const char *text)
+{
+	const char *after_star = NULL, *retry = NULL;
+
+	while (*text) {
+		const char *next;
+
+		if (*pattern == '*') {
+			after_star = ++pattern;
+			retry = text;
+		} else if ((next = match_element(pattern, *text))) {
+			pattern = next;
+			text++;
+		} else if (after_star) {
+			pattern = after_star;
+			text = ++retry;
+		} else {
+			return false;
+		}
+	}
+	return !pattern[strspn(pattern, "*")];
+}

@@ -1,0 +1,91 @@
+/* String helpers. All are ASCII-only on purpose: results must not depend on the locale. */
+#ifndef PPE_BASE_TEXT_H
+#define PPE_BASE_TEXT_H
+
+#include "base/arena.h"
+
+static inline char ppe_lower(char c)
+{
+	return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+}
+
+static inline bool ppe_is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static inline bool ppe_is_hex_digit(char c)
+{
+	return ppe_is_digit(c) || (ppe_lower(c) >= 'a' && ppe_lower(c) <= 'f');
+}
+
+static inline bool ppe_is_space(char c)
+{
+	return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline bool ppe_equal(const char *a, const char *b)
+{
+	return *a == *b && !strcmp(a, b);
+}
+
+static inline int ppe_compare_nocase(const char *a, const char *b)
+{
+	for (; *a && ppe_lower(*a) == ppe_lower(*b); a++)
+		b++;
+	return (unsigned char)ppe_lower(*a) - (unsigned char)ppe_lower(*b);
+}
+
+static inline bool ppe_equal_nocase(const char *a, const char *b)
+{
+	return !ppe_compare_nocase(a, b);
+}
+
+/* The text after `prefix`, or NULL if it does not start with it. */
+static inline const char *ppe_after(const char *text, const char *prefix)
+{
+	for (; *prefix; prefix++, text++)
+		if (*text != *prefix)
+			return NULL;
+	return text;
+}
+
+static inline const char *ppe_after_nocase(const char *text, const char *prefix)
+{
+	for (; *prefix; prefix++, text++)
+		if (ppe_lower(*text) != ppe_lower(*prefix))
+			return NULL;
+	return text;
+}
+
+bool ppe_ends_with(const char *text, const char *suffix);
+bool ppe_contains_nocase(const char *text, const char *part);
+/* Orders cha_2 before cha_10. */
+int ppe_compare_natural(const char *a, const char *b);
+/* Strips white space from both ends, in place. */
+char *ppe_trim(char *text);
+/* Cuts the next piece off *rest, in place. NULL when none is left. */
+char *ppe_next_piece(char **rest, char separator);
+char *ppe_lowercase(struct ppe_arena *arena, const char *text);
+
+enum ppe_number_status { PPE_NUMBER_OK, PPE_NOT_A_NUMBER, PPE_NUMBER_TOO_BIG };
+
+/* Decimal, or hexadecimal after 0x. As in perf, a leading zero does not mean octal. */
+enum ppe_number_status ppe_parse_number(const char *text, uint64_t *value);
+/* Hexadecimal, with or without 0x. */
+enum ppe_number_status ppe_parse_hex(const char *text, uint64_t *value);
+/* A finite decimal fraction above zero. */
+bool ppe_parse_positive_real(const char *text, double *value);
+
+bool ppe_is_glob(const char *text);
+bool ppe_glob_match(const char *pattern, const char *text);
+
+/* The length of the valid UTF-8 character at `text`, or 0. */
+size_t ppe_utf8_decode(const char *text, uint32_t *code_point);
+bool ppe_is_control(uint32_t code_point);
+/* `text` itself if it is safe to print, else an escaped copy. */
+const char *ppe_escaped(struct ppe_arena *arena, const char *text);
+/* `text` itself, or its start and "..." if it is too long for a message. */
+const char *ppe_clipped(struct ppe_arena *arena, const char *text);
+
+#endif

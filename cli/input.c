@@ -1,0 +1,145 @@
+/* Gets the machine and the event text that the options name. */
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Twice the library's limit on event text, so that UTF-16 gets as far. */
+enum { LARGEST_FILE_MIB = 16 };
+
+int or_die(int status, const struct ppe_error *error)
+{
+	if (status < 0)
+		die("%s", error->message);
+	return status;
+}
+
+/* The table beside this program, or in the prefix that it was installed or moved to. */
+static char *table_near_program(void)
+{
+	static const char *const places[] = { "events.ppe", "../share/perf-parse-event/events.ppe" };
+	char folder[PATH_MAX];
+	ssize_t length = readlink("/proc/self/exe", folder, sizeof(folder));
+	const char *slash = length > 0 ? memrchr(folder, '/', length) : NULL;
+
+	for (size_t i = 0; slash && i < COUNT_OF(places); i++) {
+		char *path = format_text("%.*s/%s", (int)(slash - folder), folder, places[i]);
+
+		if (!access(path, F_OK))
+			return path;
+		free(path);
+	}
+	return NULL;
+}
+
+struct ppe_machine *open_machine(const struct settings *settings, size_t index)
+{
+	const char *path = index < settings->machines.count ? settings->machines.items[index] : NULL;
+	char *found = settings->events_table || settings->no_events ? NULL : table_near_program();
+	struct ppe_machine_options options = {
+		.size = sizeof(options),
+		.flags = PPE_MACHINE_USE_ENVIRONMENT | (settings->no_events ? PPE_MACHINE_NO_TABLE : 0),
+		.path = path,
+		.events_table = found ? found : settings->events_table,
+		.cpuid = settings->cpuid,
+	};
+	struct ppe_machine *machine;
+	struct ppe_error error;
+	const char *notice;
+
+	if (path && !strcmp(path, "-")) {
+		if (settings->batch || (settings->from && !strcmp(settings->from, "-")))
+			usage_error(settings, "standard input cannot hold both the machine and the events");
+		options.flags |= PPE_MACHINE_FROM_FD;
+		options.snapshot_fd = STDIN_FILENO;
+		options.path = "standard input";
+	}
+	or_die(ppe_machine_open(&options, &machine, &error), &error);
+	free(found);
+	for (size_t i = 0; (notice = ppe_machine_notice(machine, i)); i++)
+		complain("%s", notice);
+	return machine;
+}
+
+struct ppe_options resolve_options(const struct settings *settings)
+{
+	return (struct ppe_options){
+		.size = sizeof(struct ppe_options),
+		.flags = (settings->record ? PPE_RECORD : 0) | (settings->strict ? PPE_STRICT : 0) |
+			 (settings->keep_going ? PPE_KEEP_GOING : 0) |
+			 (settings->all_cpus || settings->cpus ? PPE_SYSTEM_WIDE : 0) |
+			 (settings->cputype ? PPE_FILTER_CORE_ONLY : 0),
+		.pmu_filter = settings->cputype,
+	};
+}
+
+static char *from_utf16(const char *path, char *bytes, size_t *length)
+{
+	iconv_t converter = iconv_open("UTF-8", "UTF-16");
+	size_t room = 2 * *length;
+	char *text = must(malloc(room + 1)), *in = bytes, *out = text;
+
+	if ((intptr_t)converter == -1 || iconv(converter, &in, length, &out, &room) == (size_t)-1)
+		die("cannot read %s as UTF-16: %s", path, strerror(errno));
+	iconv_close(converter);
+	free(bytes);
+	*length = out - text;
+	return text;
+}
+
+char *read_text_file(const char *path, size_t *length)
+{
+	const size_t limit = (size_t)LARGEST_FILE_MIB << 20;
+	FILE *file = strcmp(path, "-") ? fopen(path, "r") : stdin;
+	char *text = must(malloc(limit + 1));
+
+	*length = file ? fread(text, 1, limit + 1, file) : 0;
+	if (!file || ferror(file))
+		die("cannot read %s: %s", path, strerror(errno));
+	if (*length > limit)
+		die("%s is past the limit of %d MiB for a file of events", path, LARGEST_FILE_MIB);
+	if (file != stdin)
+		fclose(file);
+	text = must(realloc(text, *length + 1));
+	if (*length >= 2 && (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2)))
+		text = from_utf16(path, text, length);
+	if (*length >= 3 && !memcmp(text, "\xef\xbb\xbf", 3))
+		memmove(text, text + 3, *length -= 3);
+	text[*length] = '\0';
+	return text;
+}
+
+char *event_text(const struct settings *settings, struct ppe_options *options)
+{
+	const struct strings *texts = &settings->texts;
+	size_t size = 0;
+	char *text, *end;
+
+	if (settings->from && texts->count)
+		usage_error(settings, "give events on the command line or with --from, not both");
+	if (settings->from) {
+		options->flags |= PPE_LINES | PPE_COMMENTS;
+		return read_text_file(settings->from, &options->text_length);
+	}
+	if (!texts->count)
+		usage_error(settings, "no event string is given");
+	if (texts->count == 1)
+		return must(strdup(texts->items[0]));
+	/* A line each, so that an unclosed brace or slash cannot reach into the next string. */
+	options->flags |= PPE_LINES;
+	for (size_t i = 0; i < texts->count; i++)
+		size += strlen(texts->items[i]) + 1;
+	end = text = must(malloc(size));
+	for (size_t i = 0; i < texts->count; i++) {
+		if (!*texts->items[i])
+			usage_error(settings, "event string %zu is empty", i + 1);
+		for (const char *c = texts->items[i]; *c; c++)
+			*end++ = (char)(*c == '\n' ? ' ' : *c);
+		*end++ = i + 1 < texts->count ? '\n' : '\0';
+	}
+	return text;
+}

@@ -1,0 +1,123 @@
+/* The options of every command. Each command lists the letters of those that it takes. */
+#include "cli/cli.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FLAG(member) FLAG_OPTION, offsetof(struct settings, member)
+#define TEXT(member) TEXT_OPTION, offsetof(struct settings, member)
+#define LIST(member) LIST_OPTION, offsetof(struct settings, member)
+
+#define SHORT_OPTIONS ":hVe:vaC:o:"
+
+static const struct option_row {
+	const char *name;
+	char letter;
+	enum { FLAG_OPTION, TEXT_OPTION, LIST_OPTION, ACTION } kind;
+	size_t offset;
+} rows[] = {
+	{ "machine", 'm', LIST(machines) },
+	{ "events", 'E', TEXT(events_table) },
+	{ "no-events", 'N', FLAG(no_events) },
+	{ "cpuid", 'I', TEXT(cpuid) },
+	{ "event", 'e', LIST(texts) },
+	{ "from", 'f', TEXT(from) },
+	{ "record", 'r', FLAG(record) },
+	{ "strict", 's', FLAG(strict) },
+	{ "keep-going", 'k', FLAG(keep_going) },
+	{ "cputype", 't', TEXT(cputype) },
+	{ "json", 'j', FLAG(json) },
+	{ "batch", 'b', FLAG(batch) },
+	{ "verbose", 'v', FLAG(verbose) },
+	{ "probe", 'p', FLAG(probe) },
+	{ "emit", 'x', FLAG(emit) },
+	{ "all-cpus", 'a', FLAG(all_cpus) },
+	{ "cpu", 'C', TEXT(cpus) },
+	{ "output", 'o', TEXT(output) },
+	{ "pmu", 'P', TEXT(pmu) },
+	{ "search", 'S', TEXT(search) },
+	{ "names", 'n', FLAG(names_only) },
+	{ "pmus", 'U', FLAG(pmus_only) },
+	{ "deprecated", 'D', FLAG(all) },
+	{ "help", 'h', ACTION, 0 },
+	{ "version", 'V', ACTION, 0 },
+};
+
+static void append(struct strings *list, const char *item)
+{
+	list->items = must(realloc(list->items, (list->count + 2) * sizeof(*list->items)));
+	list->items[list->count++] = item;
+	list->items[list->count] = NULL;
+}
+
+static void apply(struct settings *settings, int letter)
+{
+	const struct option_row *row = rows;
+	void *member;
+
+	while (row->letter != letter)
+		row++;
+	member = (char *)settings + row->offset;
+	if (row->kind == ACTION) {
+		if (letter == 'h')
+			fputs(settings->command->help, stdout);
+		else
+			printf(PROGRAM " %s\n", ppe_version());
+		free_settings(settings);
+		exit(EXIT_RESOLVED);
+	}
+	if (!strchr(settings->command->options, letter))
+		usage_error(settings, "--%s is not an option of this command", row->name);
+	if (row->kind == FLAG_OPTION)
+		*(bool *)member = true;
+	else if (row->kind == LIST_OPTION)
+		append(member, optarg);
+	else if (*(const char **)member)
+		usage_error(settings, "--%s is given twice", row->name);
+	else
+		*(const char **)member = optarg;
+}
+
+void parse_options(int argc, char **argv, struct settings *settings)
+{
+	const struct command *command = settings->command;
+	/* "-" keeps operands in their place among the -e strings; "+" stops at the first. */
+	const char *letters = command->runs_program ? "+" SHORT_OPTIONS : "-" SHORT_OPTIONS;
+	struct strings *operands = strchr(command->options, 'e') && !command->runs_program ?
+					   &settings->texts :
+					   &settings->operands;
+	struct option options[COUNT_OF(rows) + 1] = { 0 };
+	int letter;
+
+	for (size_t i = 0; i < COUNT_OF(rows); i++) {
+		options[i].name = rows[i].name;
+		options[i].has_arg = rows[i].kind == TEXT_OPTION || rows[i].kind == LIST_OPTION;
+		options[i].val = (unsigned char)rows[i].letter;
+	}
+	while ((letter = getopt_long(argc, argv, letters, options, NULL)) != -1) {
+		if (letter == 1)
+			append(operands, optarg);
+		else if (letter == ':')
+			usage_error(settings, "%s needs a value", argv[optind - 1]);
+		else if (letter == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
+			usage_error(settings, "unknown option -%c", optopt);
+		else if (letter == '?')
+			usage_error(settings, "unknown option %s", argv[optind - 1]);
+		else
+			apply(settings, letter);
+	}
+	for (; optind < argc; optind++)
+		append(operands, argv[optind]);
+	if (settings->machines.count > 1 && command != &resolve_command)
+		usage_error(settings, "this command takes one --machine");
+	if (settings->events_table && settings->no_events)
+		usage_error(settings, "--events and --no-events contradict each other");
+}
+
+void free_settings(struct settings *settings)
+{
+	free(settings->machines.items);
+	free(settings->texts.items);
+	free(settings->operands.items);
+}

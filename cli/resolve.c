@@ -1,0 +1,107 @@
+/* The command that needs no word: resolve event strings. */
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Past the library's limit on event text, which then names it. */
+enum { LONGEST_LINE = 16 << 20 };
+
+static int answer(const struct settings *settings, struct ppe_machine *machine, const char *text,
+		  const struct ppe_options *options)
+{
+	struct ppe_result *result;
+	struct ppe_error error;
+	int status = or_die(ppe_resolve(machine, text, options, &result, &error), &error);
+
+	if (settings->json) {
+		print_result_json(settings, result, NULL);
+		putchar('\n');
+	} else {
+		print_events(settings, result);
+		print_diagnostics(settings, result);
+	}
+	ppe_result_free(result);
+	return status ? EXIT_REJECTED : EXIT_RESOLVED;
+}
+
+/* Returns false at the end of the input. What a line has beyond the longest is dropped. */
+static bool read_line(char *line, size_t *length)
+{
+	int c;
+
+	*length = 0;
+	while ((c = getchar_unlocked()) != EOF && c != '\n')
+		if (*length < LONGEST_LINE)
+			line[(*length)++] = (char)c;
+	if (ferror(stdin))
+		die("cannot read standard input: %s", strerror(errno));
+	*length -= *length && line[*length - 1] == '\r';
+	line[*length] = '\0';
+	return c != EOF || *length;
+}
+
+static int answer_lines(const struct settings *settings, struct ppe_machine *machine)
+{
+	struct ppe_options options = resolve_options(settings);
+	char *line = must(malloc(LONGEST_LINE + 1));
+	int status = EXIT_RESOLVED;
+
+	for (bool first = true; read_line(line, &options.text_length); first = false) {
+		size_t mark = first && !strncmp(line, "\xef\xbb\xbf", 3) ? 3 : 0;
+
+		options.text_length -= mark;
+		status |= answer(settings, machine, line + mark, &options);
+		/* The other end may be waiting for this answer before it asks again. */
+		if (fflush(stdout))
+			break;
+	}
+	free(line);
+	return status;
+}
+
+static int run(const struct settings *settings)
+{
+	struct ppe_options options = resolve_options(settings);
+	struct ppe_machine *machine;
+	char *text;
+	int status;
+
+	if (settings->batch && (settings->texts.count || settings->from))
+		usage_error(settings, "--batch takes its strings from standard input");
+	text = settings->batch ? NULL : event_text(settings, &options);
+	machine = open_machine(settings, 0);
+	status = text ? answer(settings, machine, text, &options) : answer_lines(settings, machine);
+	ppe_machine_close(machine);
+	free(text);
+	return status;
+}
+
+const struct command resolve_command = {
+	.options = "mENIefrsktjbv",
+	.run = run,
+	.help = "Usage: " PROGRAM " [OPTIONS] [-e] STRING...\n"
+		"       " PROGRAM " COMMAND [OPTIONS] ...\n"
+		"\n"
+		"Shows the perf_event_attr groups that `perf -e` strings stand for, or why not.\n"
+		"\n"
+		"  --machine PATH   answer for a directory or snapshot (- is standard input)\n"
+		"  --events TABLE   the vendor event table; --no-events uses none\n"
+		"  --cpuid ID       the CPU's identity, such as GenuineIntel-6-8F-8 or a MIDR\n"
+		"  --cputype PMU    keep bare names to this core PMU\n"
+		"  --from FILE      read events from FILE, one event or group a line\n"
+		"  --record         the events sample, as under `perf record`\n"
+		"  --strict         warnings are errors\n"
+		"  --keep-going     give the events that resolve, and report the rest\n"
+		"  -v, --verbose    show each field's bits\n"
+		"  --json           print JSON\n"
+		"  --batch          answer each line of standard input\n"
+		"  -h, --help       --version\n"
+		"\n"
+		"Examples:\n"
+		"  " PROGRAM " 'task-clock,msr/tsc/'\n"
+		"  " PROGRAM " --machine m1.txt -v apple_icestorm_pmu/hw:cycles/\n"
+		"\n"
+		"Exit status: 0 resolved, 1 rejected, 2 bad usage or an unreadable machine.\n",
+};

@@ -1,0 +1,95 @@
+/* Decides which events sample. */
+#include "base/text.h"
+#include "group/rewrite.h"
+
+static bool asks_for_group_sampling(const struct ppe_event *event)
+{
+	const struct ppe_group_node *written = ppe_written_group(event);
+
+	return event->modifiers.letters & PPE_MOD_SAMPLE_READ &&
+	       (!written || written->first == event->request->node ||
+		event->request->group_letters & PPE_MOD_SAMPLE_READ);
+}
+
+/* The member that samples for a group marked S, or NULL if it is not marked. */
+static struct ppe_event *sampler_of(struct ppe_group group)
+{
+	const struct ppe_event *leader = group.events[0];
+	bool marked = false, has_metrics = false;
+
+	for (size_t i = 0; i < group.count; i++) {
+		marked |= asks_for_group_sampling(group.events[i]);
+		has_metrics |= group.events[i]->flags & PPE_EVENT_TOPDOWN_METRIC;
+	}
+	if (!marked)
+		return NULL;
+	/* Some leaders are only there to make the others work. */
+	if (group.count > 1 &&
+	    ((has_metrics && leader->flags & PPE_EVENT_TOPDOWN_SLOTS) || leader->pmu->kind == PPE_PMU_AUX ||
+	     (leader->pmu->driver == PPE_DRIVER_INTEL && ppe_intel_code(leader) == PPE_INTEL_MEM_LOADS_AUX)))
+		return group.events[1];
+	return group.events[0];
+}
+
+static void set_period(struct ppe_job *job, struct ppe_event *event, double period)
+{
+	struct ppe_request *request = PPE_NEW(job->call.arena, struct ppe_request);
+	struct ppe_terms *terms = PPE_NEW(job->call.arena, struct ppe_terms);
+	const struct ppe_terms *old = event->request->terms;
+	struct ppe_built_in term = { .term.name = "period", .id = PPE_TERM_PERIOD };
+
+	term.term.number = period < 1 ? 1 : period < 0x1p63 ? (uint64_t)period : INT64_MAX;
+	*terms = (struct ppe_terms){ .written = old->written, .cpus = old->cpus };
+	for (size_t i = 0; i < old->built_in.count; i++)
+		PPE_PUSH(job->call.arena, &terms->built_in, old->built_in.items[i]);
+	PPE_PUSH(job->call.arena, &terms->built_in, term);
+	*request = *event->request;
+	request->terms = terms;
+	event->request = request;
+}
+
+static uint64_t period_of(const struct ppe_event *event)
+{
+	struct ppe_attr attr;
+
+	ppe_build_attr(event, &attr);
+	return attr.freq ? 0 : attr.sample_period;
+}
+
+/* `ratio-to-prev` derives one period of a pair from the other. */
+static void apply_ratio(struct ppe_job *job, struct ppe_event *previous, struct ppe_event *event)
+{
+	const struct ppe_built_in *term = ppe_find_term(event, PPE_TERM_RATIO_TO_PREV);
+	double ratio;
+
+	if (!term || !ppe_parse_positive_real(term->term.text, &ratio) ||
+	    !(previous->flags & event->flags & PPE_EVENT_SAMPLES))
+		return;
+	if (period_of(previous))
+		set_period(job, event, (double)period_of(previous) * ratio);
+	else if (period_of(event))
+		set_period(job, previous, (double)period_of(event) / ratio);
+}
+
+void ppe_choose_samplers(struct ppe_job *job)
+{
+	bool recording = job->options.flags & PPE_RECORD;
+	struct ppe_group group = { 0 };
+
+	while (ppe_next_group(&job->events, &group)) {
+		struct ppe_event *sampler = sampler_of(group);
+
+		if (sampler)
+			sampler->modifiers.letters |= PPE_MOD_SAMPLE_READ;
+		for (size_t i = 0; (sampler || recording) && i < group.count; i++) {
+			struct ppe_event *event = group.events[i];
+			const struct ppe_built_in *rate = ppe_rate_term(event);
+			bool by_default = sampler ? event == sampler : !(event->flags & PPE_EVENT_ADDED);
+
+			if ((rate ? rate->term.number != 0 : by_default) && event->pmu->kind != PPE_PMU_TOOL)
+				event->flags |= PPE_EVENT_SAMPLES;
+			if (i)
+				apply_ratio(job, group.events[i - 1], event);
+		}
+	}
+}

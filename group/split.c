@@ -1,0 +1,302 @@
+/* Splits written groups by PMU and by CPU list. */
+#include "base/limits.h"
+#include "base/text.h"
+#include "group/rewrite.h"
+
+/* Software events follow at most this many groups, which keeps the pass linear. */
+enum { MOST_FOLLOWED = 256, MOST_PMUS_NAMED = 4 };
+
+struct part {
+	struct ppe_pmu *pmu; /* NULL if it holds software events alone */
+	const struct ppe_cpuset *cpus;
+	struct ppe_events members;
+	bool has_written_leader;
+};
+
+struct split {
+	struct ppe_job *job;
+	struct ppe_group written;
+	struct ppe_events *out;
+	size_t placed;
+	struct ppe_map parts;
+	PPE_VECTOR(struct part *) hardware, task_parts, in_order;
+};
+
+uint64_t ppe_cpus_key(const struct ppe_cpuset *cpus)
+{
+	uint64_t key = cpus->unknown;
+
+	for (size_t i = 0; i < cpus->count; i++) {
+		key = (key ^ ((uint64_t)cpus->ranges[i].first << 32 | (cpus->ranges[i].last + 1U))) *
+		      0x9e3779b97f4a7c15;
+		key ^= key >> 29;
+	}
+	return key;
+}
+
+static bool is_written_leader(const struct ppe_event *event)
+{
+	return event->request->node == ppe_written_group(event)->first;
+}
+
+static bool is_valid_as_written(struct ppe_group group)
+{
+	const struct ppe_pmu *hardware = NULL;
+
+	for (size_t i = 0; i < group.count; i++) {
+		const struct ppe_event *event = group.events[i];
+
+		if (!ppe_cpuset_equal(event->cpus, group.events[0]->cpus))
+			return false;
+		if (ppe_is_software_context(event->pmu))
+			continue;
+		if (hardware && hardware != event->pmu)
+			return false;
+		/* Two unknown lists need not be one list. */
+		if (event->cpus->unknown && event->pmu->kind == PPE_PMU_UNCORE)
+			for (size_t j = 0; !hardware && j < group.count; j++)
+				if (ppe_is_software_context(group.events[j]->pmu))
+					return false;
+		hardware = event->pmu;
+	}
+	return true;
+}
+
+static struct part *part_for(struct split *split, struct ppe_pmu *pmu, const struct ppe_cpuset *cpus)
+{
+	struct ppe_arena *arena = split->job->call.arena;
+	struct ppe_key key = { (uintptr_t)pmu, ppe_cpus_key(cpus), 0 };
+	struct part *part;
+	void **slot;
+
+	for (; (part = *(slot = ppe_map_at(arena, &split->parts, key))); key.c++)
+		if (ppe_cpuset_equal(part->cpus, cpus))
+			return part;
+	*slot = part = PPE_NEW(arena, struct part);
+	part->pmu = pmu;
+	part->cpus = cpus;
+	if (pmu)
+		PPE_PUSH(arena, &split->hardware, part);
+	if (pmu && pmu->kind != PPE_PMU_UNCORE)
+		PPE_PUSH(arena, &split->task_parts, part);
+	return part;
+}
+
+static void put(struct split *split, struct part *part, struct ppe_event *event)
+{
+	struct ppe_job *job = split->job;
+
+	if (split->out->count + split->placed++ >= PPE_MAX_EVENTS) {
+		ppe_report_limit(job->report, ppe_event_span(event), "events", PPE_MAX_EVENTS);
+		return;
+	}
+	if (!ppe_cpuset_equal(event->cpus, part->cpus)) {
+		struct ppe_event *narrowed = PPE_NEW(job->call.arena, struct ppe_event);
+
+		*narrowed = *event;
+		narrowed->cpus = part->cpus;
+		narrowed->flags |= PPE_EVENT_OWN_CPUS;
+		event = narrowed;
+		ppe_report(job->report, PPE_CODE_MEMBER_NARROWED, ppe_event_span(event),
+			   "'%s' counts only on the CPUs of the group it is in", ppe_event_shown(job, event));
+	}
+	if (!part->members.count)
+		PPE_PUSH(job->call.arena, &split->in_order, part);
+	PPE_PUSH(job->call.arena, &part->members, event);
+	part->has_written_leader |= is_written_leader(event);
+}
+
+/* A tracer that leads keeps its core members, so they count only where it traces. */
+static const struct ppe_cpuset *cpus_under_leader(struct split *split, const struct ppe_event *event)
+{
+	const struct ppe_event *leader = split->written.events[0];
+
+	if (leader->pmu->kind != PPE_PMU_AUX || event->pmu->kind != PPE_PMU_CORE ||
+	    split->written.events[1]->request == leader->request ||
+	    !ppe_cpuset_overlaps(event->cpus, leader->cpus))
+		return event->cpus;
+	return ppe_cpuset_intersect(split->job->call.arena, event->cpus, leader->cpus);
+}
+
+/* It follows only if it can cover each group whole, or some of its CPUs would be lost. */
+static bool can_follow(const struct split *split, const struct ppe_event *event)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < split->task_parts.count && split->task_parts.count <= MOST_FOLLOWED; i++) {
+		const struct ppe_cpuset *cpus = split->task_parts.items[i]->cpus;
+
+		if (ppe_cpuset_within(cpus, event->cpus))
+			any = true;
+		else if (ppe_cpuset_overlaps(cpus, event->cpus))
+			return false;
+	}
+	return any;
+}
+
+static void place_software(struct split *split, struct ppe_event *event)
+{
+	if (can_follow(split, event)) {
+		for (size_t i = 0; i < split->task_parts.count; i++) {
+			if (!ppe_cpuset_within(split->task_parts.items[i]->cpus, event->cpus))
+				continue;
+			put(split, split->task_parts.items[i], event);
+			/* A time or a constant would be doubled by a second copy. */
+			if (event->pmu->kind == PPE_PMU_TOOL)
+				break;
+		}
+		return;
+	}
+	put(split, part_for(split, NULL, event->cpus), event);
+	if (split->hardware.count)
+		ppe_report(split->job->report, PPE_CODE_MEMBER_LEFT_GROUP, ppe_event_span(event),
+			   "'%s' leaves the group to keep its own CPUs: %s counts on %s",
+			   ppe_event_shown(split->job, event), split->hardware.items[0]->pmu->name,
+			   split->hardware.items[0]->cpus->count ?
+				   ppe_clipped(split->job->call.arena, split->hardware.items[0]->cpus->text) :
+				   "others");
+}
+
+/* An event marked X stays with the written leader, whatever the kernel will say to that. */
+static void place_unmovable(struct split *split, struct ppe_event *event)
+{
+	bool software = ppe_is_software_context(event->pmu);
+	struct part *home = software ? NULL : part_for(split, event->pmu, cpus_under_leader(split, event));
+	size_t placed = split->placed;
+
+	if (home && home->has_written_leader) {
+		put(split, home, event);
+		return;
+	}
+	for (size_t i = 0; i < split->in_order.count && i < MOST_FOLLOWED; i++) {
+		struct part *part = split->in_order.items[i];
+
+		if (part->has_written_leader && ppe_cpuset_within(part->cpus, event->cpus))
+			put(split, part, event);
+		if (!software && split->placed > placed)
+			return;
+	}
+	if (split->placed == placed)
+		ppe_report(split->job->report, PPE_CODE_CANNOT_STAY_IN_GROUP, ppe_event_span(event),
+			   "'X' keeps '%s' in its group, but %s does not count on all of the leader's CPUs",
+			   ppe_event_shown(split->job, event), event->pmu->name);
+}
+
+static void note_split(struct split *split)
+{
+	struct ppe_buffer names = { .arena = split->job->call.arena };
+	const struct ppe_pmu *latest = NULL;
+	size_t count = 0, named = 0;
+
+	for (size_t i = 0; i < split->in_order.count; i++) {
+		const struct ppe_pmu *pmu = split->in_order.items[i]->pmu;
+
+		count += pmu || !split->hardware.count;
+		if (pmu && pmu != latest && named++ < MOST_PMUS_NAMED)
+			ppe_append_item(&names, ", ", pmu->name);
+		latest = pmu ? pmu : latest;
+	}
+	if (count > 1 && named > 1)
+		ppe_report(split->job->report, PPE_CODE_GROUP_SPLIT, ppe_group_span(split->written.events[0]),
+			   "a group holds one hardware PMU, so this one becomes %zu: %s%s", count,
+			   names.data, named > MOST_PMUS_NAMED ? ", ..." : "");
+	else if (count > 1)
+		ppe_report(split->job->report, PPE_CODE_GROUP_SPLIT, ppe_group_span(split->written.events[0]),
+			   "a group counts on one list of CPUs, so this one becomes %zu", count);
+}
+
+/* `leader_letters` are the D and e of the written group or its written leader. */
+static void emit(struct ppe_job *job, struct ppe_events *out, struct ppe_group group,
+		 unsigned int leader_letters)
+{
+	for (size_t i = 0; i < group.count; i++) {
+		struct ppe_event *event = group.events[i];
+
+		if (!i) {
+			event->flags |= PPE_EVENT_LEADS;
+			event->modifiers.letters |= leader_letters;
+		} else if (is_written_leader(event)) {
+			event->modifiers.letters &= ~PPE_MOD_LEADER_ONLY;
+		}
+		PPE_PUSH(job->call.arena, out, event);
+	}
+}
+
+static void split_group(struct ppe_job *job, struct ppe_group written, struct ppe_events *out)
+{
+	struct split split = { .job = job, .written = written, .out = out };
+	const struct ppe_event *leader = written.events[0];
+	unsigned int letters = PPE_MOD_LEADER_ONLY & (leader->request->group_letters |
+						      (is_written_leader(leader) ? leader->modifiers.letters : 0));
+
+	if (is_valid_as_written(written)) {
+		emit(job, out, written, letters);
+		return;
+	}
+	for (size_t i = 0; i < written.count; i++)
+		if (!ppe_is_software_context(written.events[i]->pmu))
+			part_for(&split, written.events[i]->pmu, cpus_under_leader(&split, written.events[i]));
+	for (size_t i = 0; i < written.count && !job->report->stopped; i++) {
+		struct ppe_event *event = written.events[i];
+
+		if (event->modifiers.letters & PPE_MOD_NO_REGROUP && event->request != leader->request &&
+		    is_written_leader(leader))
+			place_unmovable(&split, event);
+		else if (ppe_is_software_context(event->pmu))
+			place_software(&split, event);
+		else
+			put(&split, part_for(&split, event->pmu, cpus_under_leader(&split, event)), event);
+	}
+	for (size_t i = 0; i < split.in_order.count; i++) {
+		const struct ppe_events *members = &split.in_order.items[i]->members;
+
+		emit(job, out, (struct ppe_group){ members->items, members->count }, letters);
+	}
+	note_split(&split);
+}
+
+void ppe_split_groups(struct ppe_job *job)
+{
+	struct ppe_events in = job->events, out = { 0 };
+	size_t at = 0, end;
+
+	/* A list without braces needs no second vector. */
+	for (; at < in.count && !ppe_written_group(in.items[at]); at++)
+		in.items[at]->flags |= PPE_EVENT_LEADS;
+	if (at == in.count)
+		return;
+	out.capacity = in.count;
+	out.items = ppe_realloc(job->call.arena, NULL, 0, in.count * sizeof(*in.items));
+	for (at = 0; at < in.count && !job->report->stopped; at = end) {
+		const struct ppe_group_node *node = ppe_written_group(in.items[at]);
+
+		for (end = at + 1; node && end < in.count && ppe_written_group(in.items[end]) == node;)
+			end++;
+		if (node)
+			split_group(job, (struct ppe_group){ in.items + at, end - at }, &out);
+		else
+			emit(job, &out, (struct ppe_group){ in.items + at, 1 }, 0);
+	}
+	job->events = out;
+}
+
+void ppe_finish_groups(struct ppe_job *job)
+{
+	struct ppe_events *events = &job->events;
+	size_t kept = 0, leader = 0;
+
+	for (size_t i = 0; i < events->count; i++) {
+		struct ppe_event *event = events->items[i];
+
+		if (event->flags & PPE_EVENT_DROPPED)
+			continue;
+		if (event->flags & PPE_EVENT_LEADS)
+			leader = kept;
+		event->leader = leader;
+		events->items[kept++] = event;
+	}
+	events->count = kept;
+	if (kept > PPE_MAX_EVENTS)
+		ppe_report_limit(job->report, ppe_event_span(events->items[PPE_MAX_EVENTS]), "events",
+				 PPE_MAX_EVENTS);
+}

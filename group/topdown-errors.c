@@ -1,0 +1,100 @@
+/* Topdown requests that no rewrite can save. */
+#include "base/text.h"
+#include "group/rewrite.h"
+
+static const char *filter_names(struct ppe_job *job, const struct ppe_event *event,
+				const uint64_t forbidden[3])
+{
+	struct ppe_buffer names = { .arena = job->call.arena };
+	size_t count = ppe_pmu_format_count(&job->call, event->pmu);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct ppe_field *field = ppe_pmu_format_at(&job->call, event->pmu, i);
+
+		if (!field->word && field->mask & forbidden[0])
+			ppe_append_item(&names, ", ", field->name);
+	}
+	for (unsigned int word = names.data ? 1 : 0; word < 3; word++)
+		if (forbidden[word])
+			ppe_append_item(&names, ", ", word ? ppe_config_word_name(word) : "the filter bits");
+	return names.data;
+}
+
+static bool refuse_filter(struct ppe_job *job, const struct ppe_event *event)
+{
+	uint64_t forbidden[3] = { event->config[0] & PPE_INTEL_FILTER_BITS, event->config[1],
+				  event->config[2] };
+	bool is_slots = event->flags & PPE_EVENT_TOPDOWN_SLOTS;
+
+	if (is_slots && forbidden[1]) {
+		const struct ppe_field *clear = ppe_pmu_format(&job->call, event->pmu, "metrics_clear");
+
+		forbidden[1] &= clear && clear->word == 1 ? ~clear->mask : UINT64_MAX;
+	}
+	if (!(forbidden[0] | forbidden[1] | forbidden[2]))
+		return false;
+	ppe_report(job->report, PPE_CODE_TOPDOWN_FILTER, ppe_event_span(event),
+		   "%s takes no filter, and this sets %s", is_slots ? "slots" : "a topdown metric",
+		   filter_names(job, event, forbidden));
+	return true;
+}
+
+static void refuse_sampling(struct ppe_job *job, const struct ppe_event *event)
+{
+	const struct ppe_group_node *group = ppe_written_group(event);
+	struct ppe_finding *finding =
+		ppe_report(job->report, PPE_CODE_TOPDOWN_SAMPLES, ppe_event_span(event),
+			   event->flags & PPE_EVENT_TOPDOWN_METRIC ?
+				   "'%s' would sample, and a topdown metric cannot" :
+				   "'%s' would sample, and slots cannot while it leads metrics",
+			   ppe_event_shown(job, event));
+
+	ppe_report_help(job->report, finding, "let another event sample and read the metrics with it: "
+			"{slots,cycles,topdown-retiring}:S");
+	if (group && event->request->group_letters & PPE_MOD_SAMPLE_READ)
+		ppe_report_fix(job->report, finding, ppe_span_at(ppe_event_span(event).start), "cycles,",
+			       "cycles samples for the group");
+}
+
+static bool refuse_group(struct ppe_job *job, struct ppe_group group)
+{
+	bool refused = false, metric_samples = false;
+	unsigned int seen = 0;
+
+	for (size_t i = 0; i < group.count; i++) {
+		const struct ppe_event *event = group.events[i];
+		unsigned int bit = 1U << (event->config[0] >> 8 & (PPE_INTEL_METRIC_COUNT - 1));
+
+		if (event->flags & (PPE_EVENT_TOPDOWN_METRIC | PPE_EVENT_TOPDOWN_SLOTS))
+			refused |= refuse_filter(job, event);
+		if (!(event->flags & PPE_EVENT_TOPDOWN_METRIC))
+			continue;
+		if (seen & bit) {
+			ppe_report(job->report, PPE_CODE_TOPDOWN_DUPLICATE, ppe_event_span(event),
+				   "the group has the metric '%s' already", ppe_event_shown(job, event));
+			refused = true;
+		}
+		seen |= bit;
+		/* One cause makes them all sample, so one message will do. */
+		if (event->flags & PPE_EVENT_SAMPLES && !metric_samples) {
+			refuse_sampling(job, event);
+			metric_samples = true;
+		}
+	}
+	if (seen && !metric_samples && group.events[0]->flags & PPE_EVENT_TOPDOWN_SLOTS &&
+	    group.events[0]->flags & PPE_EVENT_SAMPLES) {
+		refuse_sampling(job, group.events[0]);
+		refused = true;
+	}
+	return refused || metric_samples;
+}
+
+void ppe_check_topdown(struct ppe_job *job)
+{
+	struct ppe_group group = { 0 };
+
+	while (ppe_next_group(&job->events, &group))
+		if (refuse_group(job, group))
+			for (size_t i = 0; i < group.count; i++)
+				group.events[i]->flags |= PPE_EVENT_DROPPED;
+}

@@ -1,0 +1,358 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * libperf-parse-event: turns `perf -e` strings into perf_event_attr groups.
+ *
+ * Errors     Functions that return int give a negative errno value on failure. Those that take a
+ *            struct ppe_error also describe the failure there; it may be NULL.
+ * Threads    A machine and a result may be used by many threads at once. Counters may not.
+ * Lifetime   Every const pointer lives as long as the result or counters it came from. A result
+ *            keeps its machine alive, so the two may be released in either order.
+ * Growth     A struct that the caller fills starts with its size: zero it, then set `size` to its
+ *            sizeof. NULL means the defaults. A struct that the library hands out may gain fields
+ *            at its end, so never copy or allocate one. Enums may gain values.
+ * Text       Messages and help are safe to print. Names, units and descriptions come from the
+ *            machine or the user: pass them through ppe_escape() on the way to a terminal.
+ */
+#ifndef PERF_PARSE_EVENT_H
+#define PERF_PARSE_EVENT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PPE_VERSION "0.1.0"
+#define PPE_API __attribute__((visibility("default")))
+
+struct perf_event_attr;
+struct ppe_event;
+struct ppe_machine;
+struct ppe_pmu;
+struct ppe_provider;
+struct ppe_result;
+
+/* The version of the library that is running. */
+PPE_API const char *ppe_version(void);
+
+struct ppe_error {
+	int number; /* a positive errno value */
+	char message[1020];
+};
+
+/* ---- Machines ---- */
+
+enum ppe_machine_flag {
+	/* Take a NULL `path` from $SYSFS_PATH and a NULL `cpuid` from $PERF_CPUID, as perf does. */
+	PPE_MACHINE_USE_ENVIRONMENT = 1 << 0,
+	/* Use no vendor event table. */
+	PPE_MACHINE_NO_TABLE = 1 << 1,
+	/* Read a snapshot from `snapshot_fd`, which may be a pipe. `path` only names it. */
+	PPE_MACHINE_FROM_FD = 1 << 2,
+};
+
+struct ppe_machine_options {
+	size_t size;
+	uint64_t flags;
+	/* A directory or a one-file snapshot. NULL is the live machine. */
+	const char *path;
+	int64_t snapshot_fd;
+	/* A table from gen-events.py. NULL is the installed one, if there is one. */
+	const char *events_table;
+	/* Overrides the CPU's identity: "GenuineIntel-6-8F-8", or a MIDR such as "0x410fd0c0". */
+	const char *cpuid;
+	/* Further PMUs and events. The struct is copied; its context must outlive the machine. */
+	const struct ppe_provider *provider;
+};
+
+/* Files are read when first needed and then cached: reopen to see a later change. */
+PPE_API int ppe_machine_open(const struct ppe_machine_options *options,
+			     struct ppe_machine **machine, struct ppe_error *error);
+PPE_API void ppe_machine_close(struct ppe_machine *machine);
+PPE_API bool ppe_machine_is_live(const struct ppe_machine *machine);
+/* What was passed over in a snapshot, such as a line of prose. NULL past the last. */
+PPE_API const char *ppe_machine_notice(const struct ppe_machine *machine, size_t index);
+
+/* ---- Resolving ---- */
+
+enum ppe_flag {
+	/* The events will sample, as under `perf record`. */
+	PPE_RECORD = 1 << 0,
+	/* Warnings become errors. */
+	PPE_STRICT = 1 << 1,
+	/* A rejected string still gives the events that did resolve. */
+	PPE_KEEP_GOING = 1 << 2,
+	/* A line break ends an event or group, and blank lines are skipped. */
+	PPE_LINES = 1 << 3,
+	/* '#' starts a comment that runs to the end of the line. */
+	PPE_COMMENTS = 1 << 4,
+	/* Do not predict what the kernel will refuse. */
+	PPE_NO_VERDICTS = 1 << 5,
+	/* Predict, but leave perf_event_paranoid and capabilities out of it. */
+	PPE_NO_PERMISSION_VERDICTS = 1 << 6,
+	/* `pmu_filter` narrows core PMUs only, like perf's --cputype. */
+	PPE_FILTER_CORE_ONLY = 1 << 7,
+	/* The events will count whole CPUs, not a task. Only permission verdicts use this. */
+	PPE_SYSTEM_WIDE = 1 << 8,
+	/* Accept any tracepoint name without reading tracefs. Its config is all ones. */
+	PPE_ASSUME_TRACEPOINTS = 1 << 9,
+};
+
+struct ppe_options {
+	size_t size;
+	uint64_t flags;
+	/* Bare names and patterns reach only the PMUs that match this name or pattern. */
+	const char *pmu_filter;
+	/* The length of the text, if it is not NUL-terminated. */
+	size_t text_length;
+};
+
+#define PPE_REJECTED 1
+
+/*
+ * Returns 0 if the text resolved and PPE_REJECTED if it did not; either way *result holds the
+ * diagnostics and must be freed. On a negative return (no memory, an I/O error, a corrupt table,
+ * bad options) *result is NULL.
+ */
+PPE_API int ppe_resolve(struct ppe_machine *machine, const char *text,
+			const struct ppe_options *options, struct ppe_result **result,
+			struct ppe_error *error);
+PPE_API void ppe_result_free(struct ppe_result *result);
+PPE_API bool ppe_result_ok(const struct ppe_result *result);
+/* The text that the result's byte ranges refer to. */
+PPE_API const char *ppe_result_text(const struct ppe_result *result);
+
+/* ---- Events ---- */
+
+/* Events are in opening order: a group's members follow its leader. NULL past the last. */
+PPE_API size_t ppe_result_event_count(const struct ppe_result *result);
+PPE_API const struct ppe_event *ppe_result_event(const struct ppe_result *result, size_t index);
+
+/* The size of the attr that this release fills: it ends with config4. */
+#define PPE_ATTR_SIZE 144
+
+/*
+ * Writes `size` bytes of attr and sets attr->size. Fails with -E2BIG if the event sets a field
+ * beyond them, such as config3 with old kernel headers; a PPE_ATTR_SIZE buffer always suffices.
+ */
+PPE_API int ppe_event_attr(const struct ppe_event *event, struct perf_event_attr *attr,
+			   size_t size);
+PPE_API uint32_t ppe_event_type(const struct ppe_event *event);
+/* Word 0 is config, 1 is config1, and so on to 4. */
+PPE_API uint64_t ppe_event_config(const struct ppe_event *event, unsigned int word);
+/* The bits of a config word that terms set, as opposed to defaults. */
+PPE_API uint64_t ppe_event_written_bits(const struct ppe_event *event, unsigned int word);
+
+/* The `name=` term, else the event as it was written. */
+PPE_API const char *ppe_event_name(const struct ppe_event *event);
+PPE_API const struct ppe_pmu *ppe_event_pmu(const struct ppe_event *event);
+/* The index of the group's leader; a leader gives its own. */
+PPE_API size_t ppe_event_leader(const struct ppe_event *event);
+/* The name before the braces, or NULL. */
+PPE_API const char *ppe_event_group_name(const struct ppe_event *event);
+/* A list such as "0-3,8". It is empty if a snapshot does not say. */
+PPE_API const char *ppe_event_cpus(const struct ppe_event *event);
+/* The lowest of the event's CPUs above `after`, or -1. Start with -1. */
+PPE_API int ppe_event_next_cpu(const struct ppe_event *event, int after);
+PPE_API double ppe_event_scale(const struct ppe_event *event);
+PPE_API const char *ppe_event_unit(const struct ppe_event *event);
+/* The bytes of the text that the event came from. Fanned-out events share them. */
+PPE_API size_t ppe_event_start(const struct ppe_event *event);
+PPE_API size_t ppe_event_end(const struct ppe_event *event);
+
+enum ppe_source {
+	PPE_SOURCE_TERMS,
+	PPE_SOURCE_GENERIC,
+	PPE_SOURCE_SYSFS,
+	PPE_SOURCE_VENDOR,
+	PPE_SOURCE_SOFTWARE,
+	PPE_SOURCE_TOOL,
+	PPE_SOURCE_TRACEPOINT,
+	PPE_SOURCE_BREAKPOINT,
+	PPE_SOURCE_RAW,
+	PPE_SOURCE_NUMERIC,
+	PPE_SOURCE_PROVIDER,
+};
+
+/* Where the encoding was found. */
+PPE_API enum ppe_source ppe_event_source(const struct ppe_event *event);
+PPE_API const char *ppe_source_name(enum ppe_source source);
+/* The name under which it was found, or NULL for an event written as numbers. */
+PPE_API const char *ppe_event_known_as(const struct ppe_event *event);
+/* One line about the event, or NULL. */
+PPE_API const char *ppe_event_description(const struct ppe_event *event);
+/* The vendor's suggested sampling period, or 0. */
+PPE_API uint64_t ppe_event_default_period(const struct ppe_event *event);
+
+enum ppe_event_flag {
+	PPE_EVENT_WEAK = 1 << 0,	   /* :W */
+	PPE_EVENT_PRECISE_MAX = 1 << 1,	   /* :P */
+	PPE_EVENT_SAMPLE_READ = 1 << 2,	   /* :S */
+	PPE_EVENT_BPF = 1 << 3,		   /* :b */
+	PPE_EVENT_RETIRE_LATENCY = 1 << 4, /* :R */
+	PPE_EVENT_NO_REGROUP = 1 << 5,	   /* :X */
+	PPE_EVENT_GUEST_OR_HOST = 1 << 6,  /* :G or :H was written */
+	PPE_EVENT_SAMPLES = 1 << 7,
+	PPE_EVENT_ADDED = 1 << 8,	   /* the rewriter added it; its range is the cause's */
+	PPE_EVENT_WILDCARD = 1 << 9,	   /* its PMU came from a bare name or a pattern */
+	PPE_EVENT_PER_PACKAGE = 1 << 10,   /* one count serves a whole package */
+	PPE_EVENT_SNAPSHOT = 1 << 11,	   /* a level such as a temperature, not a sum */
+	PPE_EVENT_DEPRECATED = 1 << 12,
+	PPE_EVENT_BIND_TO_CPUS = 1 << 13, /* open once for each CPU, even for a task */
+	PPE_EVENT_TOPDOWN_SLOTS = 1 << 14,
+	PPE_EVENT_TOPDOWN_METRIC = 1 << 15,
+	PPE_EVENT_OWN_CPUS = 1 << 16,	    /* `cpu=` or the rewriter narrowed its CPUs */
+	PPE_EVENT_HAS_MODIFIERS = 1 << 17, /* on the event or on its group */
+};
+
+PPE_API uint64_t ppe_event_flags(const struct ppe_event *event);
+
+/* One of perf's built-in terms, such as period or call-graph. `@sink` is "driver-config". */
+struct ppe_term {
+	const char *name;
+	const char *text; /* NULL if the value is a number */
+	uint64_t number;
+};
+
+/* In written order. NULL past the last. */
+PPE_API const struct ppe_term *ppe_event_term(const struct ppe_event *event, size_t index);
+
+/* ---- PMUs ---- */
+
+enum ppe_pmu_kind {
+	PPE_PMU_CORE,
+	PPE_PMU_SOFTWARE, /* may share a group with any other PMU */
+	PPE_PMU_AUX,	  /* a tracer; groups like software */
+	PPE_PMU_UNCORE,	  /* cannot follow a task */
+	PPE_PMU_OTHER,	  /* other hardware, such as IBS */
+	PPE_PMU_TOOL,	  /* counted by the tool, never opened */
+};
+
+/* A file in a PMU's format folder. */
+struct ppe_field {
+	const char *name;
+	const char *bits;    /* as sysfs spells them: "config:0-7,32-35" */
+	const char *problem; /* why it cannot be used, or NULL */
+	uint64_t mask;
+	unsigned int word;
+};
+
+PPE_API const char *ppe_pmu_name(const struct ppe_pmu *pmu);
+PPE_API uint32_t ppe_pmu_type(const struct ppe_pmu *pmu);
+PPE_API enum ppe_pmu_kind ppe_pmu_kind(const struct ppe_pmu *pmu);
+PPE_API const char *ppe_pmu_cpus(const struct ppe_pmu *pmu);
+/* Fields are in name order. Returns 0, -ENOENT past the last, or another error from reading. */
+PPE_API int ppe_pmu_field(const struct ppe_pmu *pmu, size_t index, const struct ppe_field **field);
+PPE_API uint64_t ppe_event_field_value(const struct ppe_event *event,
+				       const struct ppe_field *field);
+
+/* ---- Diagnostics ---- */
+
+enum ppe_severity { PPE_ERROR, PPE_WARNING, PPE_NOTE };
+
+/* Replacing the bytes from `start` to `end` with `text` removes the mistake. */
+struct ppe_fix {
+	size_t start, end;
+	const char *text;
+	const char *reason; /* what this choice means, or NULL */
+	bool certain;	    /* safe to apply without asking */
+};
+
+struct ppe_diagnostic {
+	enum ppe_severity severity;
+	int error_number; /* the errno that the kernel is expected to give, or 0 */
+	const char *code; /* stable; see docs/diagnostics.md */
+	const char *message;
+	const char *help; /* background, or NULL */
+	size_t start, end;
+};
+
+/* In the order of their ranges. NULL past the last. */
+PPE_API size_t ppe_result_diagnostic_count(const struct ppe_result *result);
+PPE_API const struct ppe_diagnostic *ppe_result_diagnostic(const struct ppe_result *result,
+							   size_t index);
+/* Fixes are alternatives, best first. NULL past the last. */
+PPE_API const struct ppe_fix *ppe_diagnostic_fix(const struct ppe_diagnostic *diagnostic,
+						 size_t index);
+/* "EINVAL" for EINVAL, or NULL for a number that perf_event_open does not give. */
+PPE_API const char *ppe_errno_name(int number);
+
+/*
+ * Functions with a `char **text` argument allocate it; release it with free().
+ */
+
+struct ppe_render_options {
+	size_t size;
+	uint64_t width;	  /* columns; 0 means 80 */
+	uint64_t colour;  /* non-zero for ANSI colours */
+	const char *file; /* if set, messages start with "file:line:column: " */
+	uint64_t first_line; /* the number of the line that the diagnostic starts on */
+};
+
+/* A diagnostic as a compiler would print it: cause, underlined text, fixes. */
+PPE_API int ppe_diagnostic_render(const struct ppe_result *result,
+				  const struct ppe_diagnostic *diagnostic,
+				  const struct ppe_render_options *options, char **text);
+
+enum ppe_escape_flag {
+	/* Escape invalid UTF-8 only, for a format such as JSON that handles controls itself. */
+	PPE_ESCAPE_KEEP_CONTROLS = 1 << 0,
+};
+
+/* Spells control characters and invalid UTF-8 as \xNN. Returns the full length, like snprintf. */
+PPE_API size_t ppe_escape(const char *text, uint64_t flags, char *buffer, size_t size);
+
+/* ---- Providers: PMUs and events that sysfs and the table do not hold ---- */
+
+struct ppe_sink;
+
+enum ppe_provided_pmu_flag {
+	/* Takes every event and PMU name that nothing else does, with any terms. For tests. */
+	PPE_PROVIDED_CATCH_ALL = 1 << 0,
+};
+
+struct ppe_provided_pmu {
+	size_t size;
+	const char *name; /* a PMU that the machine already has is left as it is */
+	uint64_t type;
+	uint64_t kind; /* enum ppe_pmu_kind */
+	uint64_t flags;
+	const char *cpus; /* NULL for the online CPUs */
+	/* Pairs of a field's name and its bits ("config:0-7"), ended by NULL. May be NULL. */
+	const char *const *fields;
+};
+
+struct ppe_provided_event {
+	size_t size;
+	const char *name;
+	const char *terms; /* as in sysfs: "event=0x3c,umask=1" */
+	const char *unit;
+	const char *description;
+	double scale;	/* 0 means 1 */
+	uint64_t flags; /* PPE_EVENT_PER_PACKAGE, _SNAPSHOT and _DEPRECATED */
+};
+
+/* Callbacks return 0 or a negative errno value, and must not call the machine. Either may be NULL. */
+struct ppe_provider {
+	size_t size;
+	void *context;
+	/* Called once: pass each PMU to ppe_sink_add_pmu(). */
+	int (*list_pmus)(void *context, struct ppe_sink *sink);
+	/*
+	 * Pass the PMU's event of this name, if any, to ppe_sink_add_event(); all its events if
+	 * `name` is NULL. Asked after sysfs and the table, from any thread that uses the machine.
+	 */
+	int (*list_events)(void *context, const char *pmu, const char *name, struct ppe_sink *sink);
+};
+
+/* These copy what they are given. */
+PPE_API int ppe_sink_add_pmu(struct ppe_sink *sink, const struct ppe_provided_pmu *pmu);
+PPE_API int ppe_sink_add_event(struct ppe_sink *sink, const struct ppe_provided_event *event);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

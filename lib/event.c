@@ -1,0 +1,188 @@
+/* The public view of an event. */
+#include "lib/result.h"
+#include "pmu/catalog.h"
+#include "pmu/encode.h"
+
+#include <errno.h>
+
+int ppe_event_attr(const struct ppe_event *event, struct perf_event_attr *out, size_t size)
+{
+	enum { FIRST_ATTR_SIZE = 64, LARGEST_ATTR_SIZE = 4096 };
+	struct ppe_attr attr;
+	const unsigned char *bytes = (const unsigned char *)&attr;
+
+	if (size < FIRST_ATTR_SIZE || size > LARGEST_ATTR_SIZE)
+		return -EINVAL;
+	ppe_build_attr(event, &attr);
+	for (size_t i = size; i < sizeof(attr); i++)
+		if (bytes[i])
+			return -E2BIG;
+	attr.size = size;
+	memset(out, 0, size);
+	memcpy(out, &attr, size < sizeof(attr) ? size : sizeof(attr));
+	return 0;
+}
+
+uint32_t ppe_event_type(const struct ppe_event *event)
+{
+	return event->type;
+}
+
+uint64_t ppe_event_config(const struct ppe_event *event, unsigned int word)
+{
+	return word < PPE_CONFIG_WORDS ? event->config[word] : 0;
+}
+
+struct bits_query {
+	const struct ppe_event *event;
+	uint64_t bits[PPE_CONFIG_WORDS];
+};
+
+/* Few callers ask, so the masks are worked out again and not kept in every event. */
+static void find_written_bits(const struct ppe_call *call, void *argument)
+{
+	struct bits_query *query = argument;
+	struct ppe_job job = { .call = *call };
+	struct ppe_encoder encoder = { .job = &job, .event = *query->event };
+
+	ppe_encode(&encoder);
+	memcpy(query->bits, encoder.written_bits, sizeof(query->bits));
+}
+
+uint64_t ppe_event_written_bits(const struct ppe_event *event, unsigned int word)
+{
+	struct bits_query query = { .event = event };
+
+	if (word >= PPE_CONFIG_WORDS)
+		return 0;
+	ppe_with_scratch(event->pmu->machine, find_written_bits, &query, NULL);
+	return query.bits[word];
+}
+
+const char *ppe_event_name(const struct ppe_event *event)
+{
+	return event->request->name ? event->request->name : event->definition->name;
+}
+
+const struct ppe_pmu *ppe_event_pmu(const struct ppe_event *event)
+{
+	return event->pmu;
+}
+
+size_t ppe_event_leader(const struct ppe_event *event)
+{
+	return event->leader;
+}
+
+const char *ppe_event_group_name(const struct ppe_event *event)
+{
+	return ppe_written_group(event) ? ppe_written_group(event)->name.text : NULL;
+}
+
+const char *ppe_event_cpus(const struct ppe_event *event)
+{
+	return event->cpus->text;
+}
+
+int ppe_event_next_cpu(const struct ppe_event *event, int after)
+{
+	return ppe_cpuset_next(event->cpus, after);
+}
+
+double ppe_event_scale(const struct ppe_event *event)
+{
+	return event->definition->scale ? event->definition->scale : 1;
+}
+
+const char *ppe_event_unit(const struct ppe_event *event)
+{
+	return event->definition->unit ? event->definition->unit : "";
+}
+
+size_t ppe_event_start(const struct ppe_event *event)
+{
+	return ppe_event_span(event).start;
+}
+
+size_t ppe_event_end(const struct ppe_event *event)
+{
+	return ppe_event_span(event).end;
+}
+
+enum ppe_source ppe_event_source(const struct ppe_event *event)
+{
+	return event->definition->source;
+}
+
+const char *ppe_source_name(enum ppe_source source)
+{
+	static const char *const names[] = { "terms", "generic", "sysfs", "vendor", "software", "tool",
+					     "tracepoint", "breakpoint", "raw", "numeric", "provider" };
+
+	return (size_t)source < PPE_COUNT(names) ? names[source] : NULL;
+}
+
+const char *ppe_event_known_as(const struct ppe_event *event)
+{
+	return event->definition->name;
+}
+
+struct description_query {
+	const struct ppe_event *event;
+	const char *text;
+};
+
+static void find_description(const struct ppe_call *call, void *argument)
+{
+	struct description_query *query = argument;
+
+	query->text = ppe_definition_summary(call, query->event->definition);
+}
+
+const char *ppe_event_description(const struct ppe_event *event)
+{
+	struct description_query query = { event, NULL };
+
+	ppe_with_scratch(event->pmu->machine, find_description, &query, NULL);
+	return query.text;
+}
+
+uint64_t ppe_event_default_period(const struct ppe_event *event)
+{
+	return event->definition->period;
+}
+
+uint64_t ppe_event_flags(const struct ppe_event *event)
+{
+	static const struct {
+		unsigned int letters, flag;
+	} from_letters[] = {
+		{ PPE_MOD_WEAK, PPE_EVENT_WEAK },
+		{ PPE_MOD_PRECISE_MAX, PPE_EVENT_PRECISE_MAX },
+		{ PPE_MOD_SAMPLE_READ, PPE_EVENT_SAMPLE_READ },
+		{ PPE_MOD_BPF, PPE_EVENT_BPF },
+		{ PPE_MOD_RETIRE_LATENCY, PPE_EVENT_RETIRE_LATENCY },
+		{ PPE_MOD_NO_REGROUP, PPE_EVENT_NO_REGROUP },
+		{ PPE_MOD_SIDES, PPE_EVENT_GUEST_OR_HOST },
+	};
+	uint64_t flags = event->flags & PPE_EVENT_PUBLIC_FLAGS;
+
+	for (size_t i = 0; i < PPE_COUNT(from_letters); i++)
+		if (event->modifiers.letters & from_letters[i].letters)
+			flags |= from_letters[i].flag;
+	if (event->modifiers.letters || event->modifiers.precise || event->request->group_letters)
+		flags |= PPE_EVENT_HAS_MODIFIERS;
+	return flags;
+}
+
+const struct ppe_term *ppe_event_term(const struct ppe_event *event, size_t index)
+{
+	const struct ppe_terms *terms = event->request->terms;
+
+	return index < terms->built_in.count ? &terms->built_in.items[index].term : NULL;
+}
+
+uint64_t ppe_event_field_value(const struct ppe_event *event, const struct ppe_field *field)
+{
+	return ppe_extract(event->config[field->word], field->mask);
+}

@@ -1,0 +1,204 @@
+/* Prints a diagnostic as a compiler would. */
+#include "base/text.h"
+#include "lib/result.h"
+
+/* Bytes shown on either side of what matters, at most. */
+enum { INDENT = 4, USUAL_WIDTH = 80, NARROWEST = 40, WIDEST = 500, NEAR = 2 * WIDEST };
+
+struct page {
+	struct ppe_buffer out;
+	struct ppe_render_options options;
+	const struct ppe_result *result;
+	const struct ppe_diagnostic *diagnostic;
+	char **text;
+};
+
+/* A piece of one line, and the part of it that matters. All three are safe to print. */
+struct excerpt {
+	const char *before, *middle, *after;
+};
+
+static size_t columns_of(const char *text)
+{
+	size_t columns = 0;
+
+	for (; *text; text++)
+		columns += (*text & 0xc0) != 0x80;
+	return columns;
+}
+
+static const char *skip_columns(const char *text, size_t columns)
+{
+	for (; *text && (columns || (*text & 0xc0) == 0x80); text++)
+		columns -= (*text & 0xc0) != 0x80;
+	return text;
+}
+
+static void paint(struct page *page, const char *colour, const char *text)
+{
+	if (page->options.colour)
+		ppe_appendf(&page->out, "\033[%sm%s\033[0m", colour, text);
+	else
+		ppe_append(&page->out, text);
+}
+
+/* Continues at `column`, and breaks lines between words. */
+static void wrap(struct page *page, size_t column, size_t indent, const char *text)
+{
+	for (bool first = true; *text; first = false) {
+		size_t length = strcspn(text, " ");
+
+		if (!first && column + 1 + length > page->options.width) {
+			ppe_appendf(&page->out, "\n%*s", (int)indent, "");
+			column = indent;
+		} else if (!first) {
+			ppe_append(&page->out, " ");
+			column++;
+		}
+		ppe_append_bytes(&page->out, text, length);
+		column += length;
+		text += length + (text[length] == ' ');
+	}
+	ppe_append(&page->out, "\n");
+}
+
+static const char *printable(struct page *page, const char *text, size_t length)
+{
+	char *copy = ppe_strndup(page->out.arena, text, length);
+
+	for (char *c = copy; *c; c++)
+		if (ppe_is_space(*c))
+			*c = ' ';
+	return ppe_escaped(page->out.arena, copy);
+}
+
+static struct excerpt excerpt_of(struct page *page, size_t start, size_t end)
+{
+	const char *text = page->result->job.text;
+	size_t from = start, to = end;
+
+	while (from && text[from - 1] != '\n' && start - from < NEAR)
+		from--;
+	while (text[to] && !strchr("\r\n", text[to]) && to - end < NEAR)
+		to++;
+	return (struct excerpt){ printable(page, text + from, start - from),
+				 printable(page, text + start, end - start < NEAR ? end - start : NEAR),
+				 printable(page, text + end, to - end) };
+}
+
+static const char *keep_start(struct page *page, const char *text, size_t columns)
+{
+	if (columns_of(text) <= columns)
+		return text;
+	return ppe_format(page->out.arena, "%.*s...", (int)(skip_columns(text, columns - 3) - text), text);
+}
+
+/* Cuts the excerpt down to `room` columns, keeping what matters and a little on each side. */
+static void fit(struct page *page, struct excerpt *excerpt, size_t room)
+{
+	enum { CONTEXT = 12 };
+	size_t before = columns_of(excerpt->before), after = columns_of(excerpt->after), allowed;
+
+	excerpt->middle = keep_start(page, excerpt->middle,
+				     room - (before < CONTEXT ? before : CONTEXT) - (after < CONTEXT ? after : CONTEXT));
+	room -= columns_of(excerpt->middle);
+	if (before + after <= room)
+		return;
+	allowed = after < room / 2 ? room - after : room / 2;
+	if (before > allowed)
+		excerpt->before = ppe_format(page->out.arena, "...%s",
+					     skip_columns(excerpt->before, before - allowed + 3));
+	excerpt->after = keep_start(page, excerpt->after, room - columns_of(excerpt->before));
+}
+
+static void underline(struct page *page, const char *colour)
+{
+	struct excerpt excerpt = excerpt_of(page, page->diagnostic->start, page->diagnostic->end);
+	struct ppe_buffer marks = { .arena = page->out.arena };
+
+	if (!page->diagnostic->end && page->diagnostic->severity != PPE_ERROR)
+		return;
+	if (!*excerpt.before && !*excerpt.middle && !*excerpt.after)
+		return;
+	fit(page, &excerpt, page->options.width - INDENT - 1);
+	ppe_appendf(&page->out, "%*s%s%s%s\n%*s", INDENT, "", excerpt.before, excerpt.middle,
+		    excerpt.after, (int)(INDENT + columns_of(excerpt.before)), "");
+	ppe_append(&marks, "^");
+	while (marks.length < columns_of(excerpt.middle))
+		ppe_append(&marks, "~");
+	paint(page, colour, marks.data);
+	ppe_append(&page->out, "\n");
+}
+
+static void show_fix(struct page *page, const struct ppe_fix *fix, bool first)
+{
+	enum { MARGIN = sizeof("  try: ") - 1 };
+	struct excerpt excerpt = excerpt_of(page, fix->start, fix->end);
+	size_t room = page->options.width - MARGIN;
+
+	/* The new text is shown whole, or it could not be copied. */
+	excerpt.middle = printable(page, fix->text, strlen(fix->text));
+	if (room < columns_of(excerpt.middle) + NARROWEST / 2 + 4)
+		room = columns_of(excerpt.middle) + NARROWEST / 2 + 4;
+	fit(page, &excerpt, room);
+	paint(page, "1", first ? "  try: " : "   or: ");
+	ppe_append(&page->out, excerpt.before);
+	paint(page, "32", excerpt.middle);
+	ppe_appendf(&page->out, "%s\n", excerpt.after);
+	if (fix->reason) {
+		ppe_appendf(&page->out, "%*s", MARGIN + 2, "");
+		wrap(page, MARGIN + 2, MARGIN + 2, ppe_format(page->out.arena, "(%s)", fix->reason));
+	}
+}
+
+static const char *location(struct page *page)
+{
+	const char *text = page->result->job.text;
+	size_t start = page->diagnostic->start, column = 1;
+
+	if (!page->options.file)
+		return "";
+	for (; start && text[start - 1] != '\n'; start--)
+		column += (text[start - 1] & 0xc0) != 0x80;
+	return ppe_format(page->out.arena, "%s:%llu:%zu: ", ppe_escaped(page->out.arena, page->options.file),
+			  (unsigned long long)page->options.first_line, column);
+}
+
+static void render(const struct ppe_call *call, void *argument)
+{
+	static const char *const words[] = { "error", "warning", "note" };
+	static const char *const colours[] = { "1;31", "1;35", "1;36" };
+	struct page *page = argument;
+	const struct ppe_diagnostic *diagnostic = page->diagnostic;
+	const char *errno_name = ppe_errno_name(diagnostic->error_number), *where;
+	const struct ppe_fix *fix;
+
+	page->out.arena = call->arena;
+	where = location(page);
+	paint(page, "1", where);
+	paint(page, colours[diagnostic->severity], words[diagnostic->severity]);
+	ppe_append(&page->out, ": ");
+	wrap(page, columns_of(where) + strlen(words[diagnostic->severity]) + 2, 2,
+	     ppe_format(call->arena, "%s [%s%s%s]", diagnostic->message, diagnostic->code,
+			errno_name ? ", " : "", errno_name ? errno_name : ""));
+	underline(page, colours[diagnostic->severity]);
+	for (size_t i = 0; (fix = ppe_diagnostic_fix(diagnostic, i)); i++)
+		show_fix(page, fix, !i);
+	if (diagnostic->help) {
+		paint(page, "1", "  help: ");
+		wrap(page, strlen("  help: "), strlen("  help: "), diagnostic->help);
+	}
+	*page->text = ppe_hand_over(call, page->out.data);
+}
+
+int ppe_diagnostic_render(const struct ppe_result *result, const struct ppe_diagnostic *diagnostic,
+			  const struct ppe_render_options *options, char **text)
+{
+	struct page page = { .result = result, .diagnostic = diagnostic, .text = text };
+	int status = ppe_copy_sized(&page.options, sizeof(page.options), options, NULL);
+	uint64_t width = page.options.width ? page.options.width : USUAL_WIDTH;
+
+	*text = NULL;
+	page.options.width = width < NARROWEST ? NARROWEST : width > WIDEST ? WIDEST : width;
+	return status ? status : ppe_with_scratch(NULL, render, &page, NULL);
+}

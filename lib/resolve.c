@@ -1,0 +1,75 @@
+/* Runs the stages in order. */
+#include "pmu/resolve.h"
+
+#include "group/rewrite.h"
+#include "lib/result.h"
+
+void ppe_run_stages(struct ppe_result *result)
+{
+	struct ppe_job *job = &result->job;
+	bool has_topdown;
+
+	result->tree = ppe_parse(job->report, job->text, result->text_length, job->options.flags);
+	ppe_resolve_tree(job, result->tree);
+	if (!job->report->stopped)
+		ppe_split_groups(job);
+	if (job->report->stopped)
+		return;
+	has_topdown = ppe_rewrite_topdown(job);
+	ppe_choose_samplers(job);
+	if (has_topdown)
+		ppe_check_topdown(job);
+	ppe_finish_groups(job);
+}
+
+/* Notes tell what was done to events, and a rejected string gives none. */
+static void drop_notes(struct ppe_report *report)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < report->findings.count; i++)
+		if (report->findings.items[i]->public.severity != PPE_NOTE)
+			report->findings.items[kept++] = report->findings.items[i];
+	report->findings.count = kept;
+}
+
+static void promote_warnings(struct ppe_report *report)
+{
+	for (size_t i = 0; i < report->findings.count; i++) {
+		struct ppe_diagnostic *diagnostic = &report->findings.items[i]->public;
+
+		if (diagnostic->severity == PPE_WARNING) {
+			diagnostic->severity = PPE_ERROR;
+			report->errors++;
+		}
+	}
+}
+
+static bool gives_events(const struct ppe_job *job)
+{
+	return !job->report->stopped && (!job->report->errors || job->options.flags & PPE_KEEP_GOING);
+}
+
+void ppe_produce_resolution(struct ppe_result *result, const void *unused)
+{
+	struct ppe_job *job = &result->job;
+
+	(void)unused;
+	ppe_run_stages(result);
+	if (!job->report->findings.count)
+		return;
+	if (!gives_events(job))
+		drop_notes(job->report);
+	ppe_report_sort(job->report);
+	ppe_verify_fixes(result);
+	if (job->options.flags & PPE_STRICT)
+		promote_warnings(job->report);
+	if (!gives_events(job))
+		job->events.count = 0;
+}
+
+int ppe_resolve(struct ppe_machine *machine, const char *text, const struct ppe_options *options,
+		struct ppe_result **result, struct ppe_error *error)
+{
+	return ppe_produce(machine, text, options, ppe_produce_resolution, NULL, result, error);
+}

@@ -1,0 +1,162 @@
+/* Makes, reads and frees results. */
+#include "lib/result.h"
+
+#include "base/limits.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* A usual string needs no memory beyond what comes with the result. */
+#ifdef PPE_ARENA_SEPARATE_BLOCKS
+enum { FIRST_ROOM = 0 };
+#else
+enum { FIRST_ROOM = 3584 };
+#endif
+
+enum { KNOWN_FLAGS = 2 * PPE_ASSUME_TRACEPOINTS - 1 };
+
+struct production {
+	struct ppe_result *result;
+	const char *text;
+	ppe_producer *producer;
+	const void *argument;
+};
+
+static void produce(void *argument)
+{
+	const struct production *production = argument;
+	struct ppe_result *result = production->result;
+	struct ppe_job *job = &result->job;
+
+	if (result->text_length > PPE_MAX_TEXT_BYTES) {
+		ppe_report_limit(&result->report, ppe_span_at(0), "bytes of event text", PPE_MAX_TEXT_BYTES);
+		result->text_length = 0;
+		return;
+	}
+	job->text = ppe_strndup(&result->arena, production->text, result->text_length);
+	job->options.pmu_filter = ppe_strdup(&result->arena, job->options.pmu_filter);
+	production->producer(result, production->argument);
+}
+
+int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_options *options,
+		ppe_producer *producer, const void *argument, struct ppe_result **out,
+		struct ppe_error *error)
+{
+	struct production production = { NULL, text, producer, argument };
+	struct ppe_options own;
+	struct ppe_result *result;
+	struct ppe_trap trap;
+	int status = ppe_copy_sized(&own, sizeof(own), options, error);
+
+	*out = NULL;
+	if (status)
+		return status;
+	if (!machine || !text)
+		return ppe_fail(error, EINVAL, "the machine or the text is NULL");
+	if (own.flags & ~(uint64_t)KNOWN_FLAGS)
+		return ppe_fail(error, EINVAL, "a flag is newer than this library");
+	production.result = result = malloc(sizeof(*result) + FIRST_ROOM);
+	if (!result)
+		return ppe_fail(error, ENOMEM, "out of memory");
+	*result = (struct ppe_result){
+		.arena = { .next = (char *)(result + 1), .room = FIRST_ROOM, .trap = &trap },
+		.report.arena = &result->arena,
+		.job = { .call = { machine, &result->arena }, .report = &result->report, .options = own, .text = "" },
+		.text_length = own.text_length ? own.text_length : strnlen(text, PPE_MAX_TEXT_BYTES + 1),
+	};
+	atomic_fetch_add_explicit(&machine->references, 1, memory_order_relaxed);
+	trap.error = error;
+	status = ppe_trap_run(&trap, produce, &production);
+	result->arena.trap = NULL;
+	if (status) {
+		ppe_result_free(result);
+		return status;
+	}
+	*out = result;
+	return result->report.errors ? PPE_REJECTED : 0;
+}
+
+void ppe_result_free(struct ppe_result *result)
+{
+	if (!result)
+		return;
+	ppe_machine_close(result->job.call.machine);
+	ppe_arena_release(&result->arena);
+	free(result);
+}
+
+struct scratch {
+	struct ppe_call call;
+	void (*work)(const struct ppe_call *, void *);
+	void *argument;
+};
+
+static void run_scratch(void *argument)
+{
+	const struct scratch *scratch = argument;
+
+	scratch->work(&scratch->call, scratch->argument);
+}
+
+int ppe_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_call *, void *),
+		     void *argument, struct ppe_error *error)
+{
+	struct ppe_trap trap;
+	struct ppe_arena arena = { .trap = &trap };
+	struct scratch scratch = { { machine, &arena }, work, argument };
+	int status;
+
+	trap.error = error;
+	status = ppe_trap_run(&trap, run_scratch, &scratch);
+	ppe_arena_release(&arena);
+	return status;
+}
+
+char *ppe_hand_over(const struct ppe_call *call, const char *text)
+{
+	size_t size = strlen(text) + 1;
+	char *copy = malloc(size);
+
+	if (!copy)
+		ppe_raise(call->arena->trap, ENOMEM, "out of memory");
+	return memcpy(copy, text, size);
+}
+
+bool ppe_result_ok(const struct ppe_result *result)
+{
+	return !result->report.errors;
+}
+
+const char *ppe_result_text(const struct ppe_result *result)
+{
+	return result->job.text;
+}
+
+size_t ppe_result_event_count(const struct ppe_result *result)
+{
+	return result->job.events.count;
+}
+
+const struct ppe_event *ppe_result_event(const struct ppe_result *result, size_t index)
+{
+	return index < result->job.events.count ? result->job.events.items[index] : NULL;
+}
+
+size_t ppe_result_diagnostic_count(const struct ppe_result *result)
+{
+	return result->report.findings.count;
+}
+
+const struct ppe_diagnostic *ppe_result_diagnostic(const struct ppe_result *result, size_t index)
+{
+	return index < result->report.findings.count ? &result->report.findings.items[index]->public : NULL;
+}
+
+const struct ppe_fix *ppe_diagnostic_fix(const struct ppe_diagnostic *diagnostic, size_t index)
+{
+	const struct ppe_fix_link *link = ((const struct ppe_finding *)diagnostic)->fixes;
+
+	for (; link && index; index--)
+		link = link->next;
+	return link ? &link->fix : NULL;
+}

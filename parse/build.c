@@ -1,0 +1,111 @@
+/* Runs the grammar and builds the tree from its actions. */
+#include "base/limits.h"
+#include "grammar.h"
+
+static const struct ppe_event_tail no_tail;
+
+struct ppe_event_tail *ppe_build_tail(struct ppe_parser *parser)
+{
+	if (!parser->tail)
+		parser->tail = PPE_NEW(parser->arena, struct ppe_event_tail);
+	return parser->tail;
+}
+
+struct ppe_pair *ppe_build_pair(struct ppe_parser *parser, struct ppe_word name,
+				struct ppe_word value)
+{
+	struct ppe_pair *pair = ppe_alloc(parser->arena, sizeof(*pair));
+
+	*pair = (struct ppe_pair){ .name = name, .value = value };
+	return pair;
+}
+
+struct ppe_pair_list ppe_build_list(struct ppe_parser *parser, struct ppe_pair_list list,
+				    struct ppe_pair *pair)
+{
+	if (!pair)
+		return list;
+	if (list.count == PPE_MAX_TERMS)
+		ppe_report_limit(parser->report, pair->name.span, "terms in one event",
+				 PPE_MAX_TERMS);
+	if (list.last)
+		list.last->next = pair;
+	return (struct ppe_pair_list){ list.first ? list.first : pair, pair, list.count + 1 };
+}
+
+void ppe_build_event(struct ppe_parser *parser, struct ppe_span span, struct ppe_word head,
+		     bool is_breakpoint)
+{
+	struct ppe_event_node *node = ppe_alloc(parser->arena, sizeof(*node));
+
+	*node = (struct ppe_event_node){
+		.span = span,
+		.head = head,
+		.tail = parser->tail ? parser->tail : &no_tail,
+		.group = parser->group,
+		.is_breakpoint = is_breakpoint,
+		.broken = parser->error_end > span.start,
+	};
+	parser->tail = NULL;
+	if (parser->group && !parser->group->first)
+		parser->group->first = node;
+	*(parser->last ? &parser->last->next : &parser->first) = node;
+	parser->last = node;
+	if (++parser->event_count > PPE_MAX_EVENTS)
+		ppe_report_limit(parser->report, span, "events", PPE_MAX_EVENTS);
+}
+
+void ppe_build_open_group(struct ppe_parser *parser, struct ppe_word name, struct ppe_span span)
+{
+	enum { DEEPEST = 32 };
+
+	if (parser->nesting++ == DEEPEST)
+		ppe_report_limit(parser->report, span, "nested braces", DEEPEST);
+	if (parser->group) {
+		ppe_report(parser->report, PPE_CODE_NESTED_GROUP, span,
+			   "a group cannot hold another group");
+		parser->group->broken = true;
+		return;
+	}
+	parser->group = PPE_NEW(parser->arena, struct ppe_group_node);
+	parser->group->name = name;
+	parser->group->span = span;
+}
+
+void ppe_build_close_group(struct ppe_parser *parser, struct ppe_word modifiers,
+			   struct ppe_span span)
+{
+	if (--parser->nesting)
+		return;
+	parser->group->span = span;
+	parser->group->modifiers = modifiers;
+	parser->group->broken |= parser->error_end > span.start;
+	/* A bad word among the modifiers has been reported already. */
+	if (modifiers.text && parser->error_end > modifiers.span.start)
+		parser->group->modifiers.text = NULL;
+	parser->group = NULL;
+}
+
+struct ppe_event_node *ppe_parse(struct ppe_report *report, const char *text, size_t length,
+				 uint64_t flags)
+{
+	struct ppe_parser parser = {
+		.arena = report->arena, .report = report, .text = text, .flags = flags
+	};
+	const char *nul = memchr(text, '\0', length);
+	/* Flex scans in place, and needs two NULs at the end. */
+	char *buffer = ppe_alloc(parser.arena, length + 2);
+
+	if (nul) {
+		ppe_report(report, PPE_CODE_STRAY_CHARACTER, ppe_span_at(nul - text),
+			   "stray NUL byte; is the text UTF-16, or binary?");
+		return NULL;
+	}
+	memcpy(buffer, text, length);
+	buffer[length] = buffer[length + 1] = '\0';
+	ppe_lexer_start(&parser, buffer, length + 2);
+	ppe_yyparse(&parser, parser.scanner);
+	if (!parser.first && !report->errors)
+		ppe_report(report, PPE_CODE_EMPTY_EVENT, ppe_span_at(0), "no event is given");
+	return report->stopped ? NULL : parser.first;
+}

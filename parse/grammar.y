@@ -1,0 +1,159 @@
+/* The event language. docs/grammar.md says what it means. */
+%require "3.6"
+%define api.pure full
+%define api.prefix {ppe_yy}
+%define api.token.prefix {TOKEN_}
+%define api.location.type {struct ppe_span}
+%locations
+%expect 0
+%lex-param {void *scanner}
+%parse-param {struct ppe_parser *parser} {void *scanner}
+
+%code requires {
+#include "parse/parser.h"
+}
+
+%code provides {
+int ppe_yylex(PPE_YYSTYPE *value, PPE_YYLTYPE *span, void *scanner);
+}
+
+%code {
+#define YYLLOC_DEFAULT(result, rhs, count) \
+	((result) = (count) ? ppe_span_join(YYRHSLOC(rhs, 1), YYRHSLOC(rhs, count)) : \
+			      ppe_span_at(YYRHSLOC(rhs, 0).end))
+#define YYMALLOC(size) ppe_alloc(parser->arena, size)
+#define YYFREE(block) ((void)(block))
+#define NO_WORD ((struct ppe_word){ 0 })
+#define NO_PAIRS ((struct ppe_pair_list){ 0 })
+
+static void yyerror(const struct ppe_span *span, struct ppe_parser *parser, void *scanner,
+		    const char *message)
+{
+	(void)span;
+	(void)scanner;
+	(void)message;
+	ppe_syntax_unexpected(parser);
+}
+}
+
+%union {
+	struct ppe_word word;
+	struct ppe_pair *pair;
+	struct ppe_pair_list pairs;
+}
+
+%token <word> WORD SINK LENGTH
+%token BREAKPOINT LEADING_SLASH NEWLINE
+/* Commas between slashes are a token of their own, so that recovery never stops inside terms. */
+%token OPEN CLOSE TERM_COMMA
+/* The lexer supplies these where a line or a group ends too early. */
+%token MISSING_SLASH MISSING_BRACE
+
+%type <word> head group_end group_modifiers event_modifiers
+%type <pair> pair term
+%type <pairs> parts terms term_list
+
+%%
+
+lines	: line
+	| lines NEWLINE { yyerrok; } line
+	;
+
+line	: %empty
+	| list
+	;
+
+list	: items
+	| items comma
+	;
+
+items	: item
+	| items comma item
+	;
+
+comma	: ',' { yyerrok; }
+	;
+
+item	: event
+	| group
+	| error { parser->tail = NULL; }
+	;
+
+group	: group_start list group_end { ppe_build_close_group(parser, $3, @$); }
+	;
+
+group_start
+	: '{' { ppe_build_open_group(parser, NO_WORD, @$); }
+	| WORD '{' { ppe_build_open_group(parser, $1, @$); }
+	;
+
+group_end
+	: '}' group_modifiers { $$ = $2; }
+	| MISSING_BRACE { ppe_syntax_unclosed_group(parser, @1); $$ = NO_WORD; }
+	;
+
+group_modifiers
+	: %empty { $$ = NO_WORD; }
+	| ':' WORD { $$ = $2; }
+	;
+
+event	: head suffix { ppe_build_event(parser, @$, $1, false); }
+	| BREAKPOINT WORD length suffix { ppe_build_event(parser, @$, $2, true); }
+	;
+
+head	: WORD
+	| LEADING_SLASH WORD { ppe_syntax_leading_slash(parser, @1); $$ = $2; }
+	;
+
+length	: %empty
+	| LENGTH { ppe_build_tail(parser)->length = $1; }
+	;
+
+suffix	: parts slashes { if ($1.first) ppe_build_tail(parser)->parts = $1.first; }
+	;
+
+parts	: %empty { $$ = NO_PAIRS; }
+	| parts ':' pair { $$ = ppe_build_list(parser, $1, $3); }
+	| parts ':'
+		{
+			struct ppe_word empty = { "", ppe_span_at(@2.end) };
+
+			$$ = ppe_build_list(parser, $1, ppe_build_pair(parser, empty, NO_WORD));
+		}
+	;
+
+slashes	: %empty
+	| OPEN terms CLOSE event_modifiers
+		{
+			struct ppe_event_tail *tail = ppe_build_tail(parser);
+
+			tail->terms = $2.first;
+			tail->slashes = ppe_span_join(@1, @3);
+			tail->modifiers = $4;
+		}
+	| OPEN terms MISSING_SLASH { ppe_syntax_unclosed_terms(parser, @$, $2.first); }
+	;
+
+event_modifiers
+	: group_modifiers
+	| WORD
+	;
+
+terms	: %empty { $$ = NO_PAIRS; }
+	| term_list
+	| term_list TERM_COMMA
+	;
+
+term_list
+	: term { $$ = ppe_build_list(parser, NO_PAIRS, $1); }
+	| term_list TERM_COMMA { yyerrok; } term { $$ = ppe_build_list(parser, $1, $4); }
+	;
+
+term	: pair
+	| SINK { $$ = ppe_build_pair(parser, $1, NO_WORD); $$->is_sink = true; }
+	| error { $$ = NULL; }
+	;
+
+pair	: WORD { $$ = ppe_build_pair(parser, $1, NO_WORD); }
+	| WORD '=' WORD { $$ = ppe_build_pair(parser, $1, $3); }
+	;

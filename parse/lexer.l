@@ -1,0 +1,206 @@
+/* Splits an event string into words and punctuation. No name is a keyword. */
+%top{
+#include "parse/parser.h"
+#include "base/text.h"
+#include "grammar.h"
+
+#include <errno.h>
+
+#define YYSTYPE PPE_YYSTYPE
+#define YYLTYPE PPE_YYLTYPE
+}
+
+%option reentrant bison-bridge bison-locations prefix="ppe_yy" extra-type="struct ppe_parser *"
+%option 8bit full never-interactive nodefault warn nounistd
+%option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
+%option noyyget_in noyyset_in noyyget_out noyyset_out noyyget_text noyyget_leng noyyget_debug
+%option noyyset_debug noyyget_lineno noyyset_lineno noyyget_column noyyset_column
+%option noyyget_lval noyyset_lval noyyget_lloc noyyset_lloc noyy_scan_bytes noyy_scan_string
+
+%{
+/* Flex would print and exit. Its memory is the arena's, so unwinding leaks nothing. */
+#define YY_FATAL_ERROR(message) \
+	((void)yy_fatal_error, ppe_raise(yyget_extra(yyscanner)->arena->trap, ENOMEM, "%s", message))
+#define YY_INPUT(buffer, result, size) ((result) = 0)
+#define YY_USER_ACTION \
+	yylloc->start = parser->offset; \
+	yylloc->end = parser->offset += yyleng;
+
+#define EMIT(token) return emit(parser, token, *yylloc)
+#define EMIT_WORD(token, skip, drop) \
+	do { \
+		yylval->word.text = ppe_strndup(parser->arena, yytext + (skip), yyleng - (skip) - (drop)); \
+		yylval->word.span = *yylloc; \
+		EMIT(token); \
+	} while (0)
+/* Puts the match back, to be read again after a token that stands for something missing. */
+#define PUT_BACK() \
+	do { \
+		parser->offset = yylloc->start; \
+		yyless(0); \
+		*yylloc = ppe_span_at(parser->token.span.end); \
+	} while (0)
+/* After the first word of an event, a slash opens terms. */
+#define ADVANCE() \
+	do { \
+		if (YY_START == INITIAL) \
+			BEGIN(EVENT); \
+	} while (0)
+
+static int emit(struct ppe_parser *parser, int kind, struct ppe_span span)
+{
+	parser->previous = parser->token;
+	parser->token = (struct ppe_token){ kind, span };
+	return kind;
+}
+%}
+
+/* INITIAL is the start of an event; ADDRESS lasts while a breakpoint may take a length. */
+%s EVENT ADDRESS TERMS
+
+blank		[ \t\r\v\f]
+name_char	[a-zA-Z0-9_*?.\[\]!\-]
+other_char	[^ \t\r\v\f\n,{}/:='#]
+wrong_quote	\"|\xe2\x80[\x98\x99\x9c\x9d]
+wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
+
+%%
+
+	struct ppe_parser *parser = yyextra;
+
+	if (parser->report->stopped)
+		return TOKEN_YYEOF;
+
+{blank}+	;
+
+"#"[^\n]*	{
+			if (!(parser->flags & PPE_COMMENTS)) {
+				yyless(1 + strcspn(yytext + 1, " \t,{}/:="));
+				yylloc->end = parser->offset = yylloc->start + yyleng;
+				ppe_syntax_bad_word(parser, *yylloc);
+				ADVANCE();
+				EMIT_WORD(TOKEN_WORD, 0, 0);
+			}
+		}
+
+\n		{
+			if (parser->flags & PPE_LINES) {
+				if (YY_START == TERMS) {
+					PUT_BACK();
+					BEGIN(EVENT);
+					EMIT(TOKEN_MISSING_SLASH);
+				}
+				if (parser->open_braces) {
+					PUT_BACK();
+					parser->open_braces--;
+					EMIT(TOKEN_MISSING_BRACE);
+				}
+				BEGIN(INITIAL);
+				EMIT(TOKEN_NEWLINE);
+			}
+		}
+
+<TERMS>{
+"/"		{ BEGIN(EVENT); EMIT(TOKEN_CLOSE); }
+","		EMIT(TOKEN_TERM_COMMA);
+[{}]		{ PUT_BACK(); BEGIN(EVENT); EMIT(TOKEN_MISSING_SLASH); }
+({name_char}|:)+	EMIT_WORD(TOKEN_WORD, 0, 0);
+"@"{name_char}+("="({name_char}|:)+)?	EMIT_WORD(TOKEN_SINK, 1, 0);
+}
+
+<INITIAL>{
+"/"		EMIT(TOKEN_LEADING_SLASH);
+"mem"{blank}*":"{blank}*[0-9]	{
+			yyless(yyleng - 1);
+			yylloc->end = --parser->offset;
+			BEGIN(ADDRESS);
+			EMIT(TOKEN_BREAKPOINT);
+		}
+}
+
+<ADDRESS>"/"{blank}*[0-9]{name_char}*	{
+			size_t skip = 1 + strspn(yytext + 1, " \t\r\v\f");
+
+			yylloc->start += skip;
+			BEGIN(EVENT);
+			EMIT_WORD(TOKEN_LENGTH, skip, 0);
+		}
+
+"/"		{ BEGIN(TERMS); EMIT(TOKEN_OPEN); }
+","		{ BEGIN(INITIAL); EMIT(','); }
+"{"		{ parser->open_braces++; BEGIN(INITIAL); EMIT('{'); }
+"}"		{ parser->open_braces -= parser->open_braces > 0; BEGIN(EVENT); EMIT('}'); }
+[:=]		EMIT(yytext[0]);
+
+{name_char}+	{ ADVANCE(); EMIT_WORD(TOKEN_WORD, 0, 0); }
+
+"'"[^'\n]*"'"	{
+			if (yyleng == 2 || ppe_escape(yytext, 0, NULL, 0) != (size_t)yyleng)
+				ppe_syntax_bad_word(parser, *yylloc);
+			ADVANCE();
+			EMIT_WORD(TOKEN_WORD, 1, 1);
+		}
+
+{wrong_quote}{wrongly_quoted}*{wrong_quote}	{
+			ppe_syntax_wrong_quotes(parser, *yylloc);
+			ADVANCE();
+			EMIT_WORD(TOKEN_WORD, 0, 0);
+		}
+
+{other_char}({other_char}|#{other_char})*	{
+			ppe_syntax_bad_word(parser, *yylloc);
+			ADVANCE();
+			EMIT_WORD(TOKEN_WORD, 0, 0);
+		}
+
+"'"{name_char}*	{
+			ppe_syntax_unclosed_quote(parser, *yylloc);
+			ADVANCE();
+			EMIT_WORD(TOKEN_WORD, 1, 0);
+		}
+
+<<EOF>>		{
+			*yylloc = ppe_span_at(parser->token.span.end);
+			if (YY_START == TERMS) {
+				BEGIN(EVENT);
+				EMIT(TOKEN_MISSING_SLASH);
+			}
+			if (parser->open_braces) {
+				parser->open_braces--;
+				EMIT(TOKEN_MISSING_BRACE);
+			}
+			EMIT(TOKEN_YYEOF);
+		}
+
+%%
+
+void ppe_lexer_start(struct ppe_parser *parser, char *buffer, size_t size)
+{
+	yylex_init_extra(parser, &parser->scanner);
+	yy_scan_buffer(buffer, size, parser->scanner);
+}
+
+void ppe_lexer_set_in_terms(struct ppe_parser *parser, bool in_terms)
+{
+	struct yyguts_t *yyg = parser->scanner;
+
+	BEGIN(in_terms ? TERMS : EVENT);
+}
+
+void *yyalloc(yy_size_t size, yyscan_t scanner)
+{
+	return ppe_alloc(yyget_extra(scanner)->arena, size);
+}
+
+/* Flex regrows only buffers that it fills itself and its stack of them, and we use neither. */
+void *yyrealloc(void *block, yy_size_t size, yyscan_t scanner)
+{
+	(void)block;
+	ppe_raise(yyget_extra(scanner)->arena->trap, ENOMEM, "the scanner asked for %zu bytes", size);
+}
+
+void yyfree(void *block, yyscan_t scanner)
+{
+	(void)block;
+	(void)scanner;
+}

@@ -1,0 +1,251 @@
+/* Explains syntax errors. */
+#include "base/text.h"
+#include "grammar.h"
+
+enum { MOST_SLASH_FIXES = 8 };
+
+static const char *spanned(const struct ppe_parser *parser, struct ppe_span span)
+{
+	return ppe_strndup(parser->arena, parser->text + span.start, span.end - span.start);
+}
+
+static const char *shown(const struct ppe_parser *parser, struct ppe_span span)
+{
+	return ppe_clipped(parser->arena, spanned(parser, span));
+}
+
+static void mark_broken(struct ppe_parser *parser, struct ppe_span span)
+{
+	parser->error_end = span.start + 1;
+}
+
+/* The ASCII that a word processor or web page replaced with this character, or NULL. */
+static const char *plain_form(uint32_t c)
+{
+	if ((c >= 0x2010 && c <= 0x2015) || c == 0x2212)
+		return "-";
+	if (c == 0xa0 || c == 0x202f || (c >= 0x2000 && c <= 0x200a))
+		return " ";
+	if (c == 0xad || (c >= 0x200b && c <= 0x200f) || c == 0x2060 || c == 0xfeff)
+		return "";
+	if (c == 0x2018 || c == 0x2019 || c == 0x201c || c == 0x201d)
+		return "";
+	return c == 0xff0c ? "," : c == 0xff1a ? ":" : NULL;
+}
+
+static bool belongs_in_word(uint32_t c, bool quoted)
+{
+	if (quoted)
+		return !ppe_is_control(c);
+	return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z' && c < 0x80) ||
+	       (c && c < 0x80 && strchr("_*?.[]!-", (int)c));
+}
+
+struct cleaned {
+	struct ppe_buffer text;
+	struct ppe_span first_bad;
+	uint32_t first_character;
+	bool only_pasted;
+};
+
+static struct cleaned clean(struct ppe_parser *parser, struct ppe_span span, bool quoted)
+{
+	struct cleaned word = { .text.arena = parser->arena, .only_pasted = true };
+
+	for (uint32_t at = span.start; at < span.end;) {
+		uint32_t c;
+		size_t length = ppe_utf8_decode(parser->text + at, &c);
+		const char *plain = length ? plain_form(c) : NULL;
+
+		if (length && !plain && belongs_in_word(c, quoted)) {
+			ppe_append_bytes(&word.text, parser->text + at, length);
+		} else {
+			length += !length;
+			if (!word.first_bad.end) {
+				word.first_bad = (struct ppe_span){ at, at + length };
+				word.first_character = c;
+			}
+			word.only_pasted &= plain != NULL;
+			ppe_append(&word.text, plain ? plain : "");
+		}
+		at += length;
+	}
+	return word;
+}
+
+void ppe_syntax_bad_word(struct ppe_parser *parser, struct ppe_span span)
+{
+	struct ppe_report *report = parser->report;
+	struct cleaned word = clean(parser, span, parser->text[span.start] == '\'');
+	const char *fixed = ppe_buffer_text(&word.text);
+	struct ppe_finding *finding;
+
+	mark_broken(parser, span);
+	if (!word.first_bad.end) {
+		ppe_report(report, PPE_CODE_SYNTAX, span, "nothing is between the quotes");
+	} else if (word.only_pasted) {
+		finding = ppe_report(report, PPE_CODE_PASTED_CHARACTER, word.first_bad,
+				     "'%s' (U+%04X) is not ASCII; was it pasted from a web page?",
+				     shown(parser, word.first_bad), word.first_character);
+		ppe_report_certain_fix(report, finding, span, fixed, NULL);
+	} else {
+		finding = ppe_report(report, PPE_CODE_STRAY_CHARACTER, word.first_bad,
+				     "stray '%s'", shown(parser, word.first_bad));
+		ppe_report_fix(report, finding, span, fixed, NULL);
+	}
+}
+
+void ppe_syntax_wrong_quotes(struct ppe_parser *parser, struct ppe_span span)
+{
+	struct ppe_report *report = parser->report;
+	bool opens_ascii = parser->text[span.start] == '"';
+	struct ppe_span inside = { span.start + (opens_ascii ? 1 : 3),
+				   span.end - (parser->text[span.end - 1] == '"' ? 1 : 3) };
+	struct cleaned word = clean(parser, inside, true);
+	const char *fixed = ppe_buffer_text(&word.text);
+	struct ppe_finding *finding;
+
+	mark_broken(parser, span);
+	finding = ppe_report(report, PPE_CODE_PASTED_CHARACTER, span, "%s",
+			     opens_ascii ? "double quotes belong to the shell, not the event" :
+					   "these are typographic quotes; were they pasted from a web page?");
+	if (parser->token.kind == '=')
+		fixed = ppe_format(parser->arena, "'%s'", fixed);
+	ppe_report_certain_fix(report, finding, span, fixed, NULL);
+}
+
+void ppe_syntax_unclosed_quote(struct ppe_parser *parser, struct ppe_span span)
+{
+	struct ppe_span quote = { span.start, span.start + 1 };
+
+	mark_broken(parser, span);
+	ppe_report_fix(parser->report,
+		       ppe_report(parser->report, PPE_CODE_UNCLOSED_QUOTE, quote,
+				  "this quote has no partner"),
+		       quote, "", NULL);
+}
+
+void ppe_syntax_unclosed_terms(struct ppe_parser *parser, struct ppe_span slashes,
+			       const struct ppe_pair *terms)
+{
+	struct ppe_report *report = parser->report;
+	struct ppe_finding *finding;
+	size_t offered = 0;
+
+	mark_broken(parser, slashes);
+	finding = ppe_report(report, PPE_CODE_UNCLOSED_TERMS, slashes,
+			     "the terms have no closing '/'");
+	ppe_report_fix(report, finding, ppe_span_at(slashes.end), "/", NULL);
+	/* What follows a bare word's comma may have been meant as further events. */
+	for (; terms && terms->next && offered < MOST_SLASH_FIXES; terms = terms->next) {
+		if (!terms->next->value.text) {
+			ppe_report_fix(report, finding, ppe_span_at(ppe_pair_span(terms).end), "/",
+				       NULL);
+			offered++;
+		}
+	}
+}
+
+void ppe_syntax_unclosed_group(struct ppe_parser *parser, struct ppe_span span)
+{
+	struct ppe_span group = ppe_span_join(parser->group->span, span);
+	struct ppe_finding *finding = ppe_report(parser->report, PPE_CODE_UNCLOSED_GROUP, group,
+						 "the group has no closing '}'");
+
+	parser->group->broken = true;
+	ppe_report_fix(parser->report, finding, span, "}", NULL);
+}
+
+void ppe_syntax_leading_slash(struct ppe_parser *parser, struct ppe_span span)
+{
+	ppe_report_certain_fix(parser->report,
+			       ppe_report(parser->report, PPE_CODE_LEADING_SLASH, span,
+					  "the '/' before the event is ignored"),
+			       span, "", NULL);
+}
+
+/* In `a/x=1,b/y=2/`, the slash that opens b's terms has been taken to close a's. */
+static bool explain_swallowed_pmu(struct ppe_parser *parser, const struct ppe_event_node *event)
+{
+	const struct ppe_pair *before_last = event->tail->terms;
+	int kind = parser->token.kind;
+	struct ppe_span slashes;
+
+	if ((kind != '=' && kind != TOKEN_OPEN) || !before_last || !before_last->next)
+		return false;
+	while (before_last->next->next)
+		before_last = before_last->next;
+	if (before_last->next->value.text)
+		return false;
+	slashes = (struct ppe_span){ event->tail->slashes.start, ppe_pair_span(before_last).end };
+	ppe_syntax_unclosed_terms(parser, slashes, NULL);
+	ppe_lexer_set_in_terms(parser, kind == '=');
+	return true;
+}
+
+static bool starts_item(int previous)
+{
+	return !previous || previous == ',' || previous == '{' || previous == TOKEN_NEWLINE;
+}
+
+static bool ends_item(int kind)
+{
+	return kind == ',' || kind == '}' || kind == TOKEN_MISSING_BRACE ||
+	       kind == TOKEN_NEWLINE || kind == TOKEN_YYEOF;
+}
+
+static void explain_token(struct ppe_parser *parser)
+{
+	struct ppe_report *report = parser->report;
+	struct ppe_token token = parser->token, previous = parser->previous;
+	const char *text = shown(parser, token.span);
+	struct ppe_finding *finding;
+
+	if (token.kind == '}' && !parser->nesting) {
+		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span, "'}' closes no group");
+		ppe_report_fix(report, finding, token.span, "", NULL);
+	} else if (starts_item(previous.kind) && ends_item(token.kind)) {
+		finding = ppe_report(report, PPE_CODE_EMPTY_EVENT, token.span,
+				     "an event is missing %s",
+				     token.kind == ',' ? "before this comma" : "from the group");
+		ppe_report_fix(report, finding, token.span, token.kind == ',' ? "" : NULL, NULL);
+	} else if (previous.kind == '=') {
+		ppe_report(report, PPE_CODE_MISSING_VALUE, previous.span, "no value follows '='");
+	} else if (token.kind == TOKEN_WORD && previous.kind == '}') {
+		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span,
+				     "expected ':' or ',' between the group and '%s'", text);
+		ppe_report_fix(report, finding, ppe_span_at(previous.span.end), ":", NULL);
+		ppe_report_fix(report, finding, ppe_span_at(previous.span.end), ",", NULL);
+	} else if (token.kind == TOKEN_WORD || token.kind == '{') {
+		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span,
+				     "expected ',' before '%s'", text);
+		ppe_report_fix(report, finding, (struct ppe_span){ previous.span.end, token.span.start },
+			       ",", NULL);
+	} else if (!*text || token.kind == TOKEN_NEWLINE) {
+		ppe_report(report, PPE_CODE_SYNTAX, previous.span, "something must follow '%s'",
+			   shown(parser, previous.span));
+	} else {
+		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span, "unexpected '%s'", text);
+		if (token.kind == '=' && previous.kind == TOKEN_WORD)
+			ppe_report_help(report, finding, "terms go between slashes, after an event "
+					"or a PMU: pmu/name=value/");
+		ppe_report_fix(report, finding, token.span, "", NULL);
+	}
+}
+
+void ppe_syntax_unexpected(struct ppe_parser *parser)
+{
+	struct ppe_event_node *event = parser->last;
+	/* The grammar accepts an event before it sees that what follows cannot follow it. */
+	bool after_event = event && event->span.end == parser->previous.span.end;
+	/* A word that the lexer has refused needs no second message. */
+	bool reported = parser->error_end > parser->previous.span.start &&
+			!starts_item(parser->previous.kind) && parser->previous.kind != TOKEN_TERM_COMMA;
+
+	if (after_event)
+		event->broken = true;
+	if (!reported && parser->error_end <= parser->token.span.start &&
+	    !(after_event && explain_swallowed_pmu(parser, event)))
+		explain_token(parser);
+	mark_broken(parser, parser->token.span);
+}

@@ -1,0 +1,184 @@
+#include "pmu/catalog.h"
+
+#include "base/text.h"
+#include "pmu/names.h"
+#include "pmu/vendor.h"
+
+static const struct ppe_name_list *built_in_names(const struct ppe_pmu *pmu)
+{
+	static const struct ppe_name_list none;
+
+	if (pmu == pmu->machine->software)
+		return &ppe_software_names;
+	return pmu == pmu->machine->tool ? &ppe_tool_names : &none;
+}
+
+static const struct ppe_definition *from_table(const struct ppe_call *call, struct ppe_pmu *pmu,
+					       const char *name)
+{
+	struct ppe_places places = ppe_table_find(call, name);
+
+	for (uint32_t i = 0; i < places.count; i++) {
+		struct ppe_place place = ppe_place_at(&places, i);
+
+		if (ppe_machine_has_model(call, place.model) &&
+		    ppe_unit_covers(call, place.unit, pmu) && ppe_place_suits(call, place, pmu))
+			return ppe_table_definition(call, places.name, place.record);
+	}
+	return NULL;
+}
+
+static const struct ppe_definition *from_provider(const struct ppe_call *call,
+						  const struct ppe_pmu *pmu, const char *name)
+{
+	ppe_definitions found = { 0 };
+
+	ppe_provider_events(call, pmu, name, &found);
+	return found.count ? found.items[0] : NULL;
+}
+
+const struct ppe_definition *ppe_find_on_pmu(const struct ppe_call *call, struct ppe_pmu *pmu,
+					     const char *name)
+{
+	struct ppe_sysfs_event *event = ppe_sysfs_event(call, pmu, name);
+	const struct ppe_definition *definition;
+
+	if (event)
+		return ppe_sysfs_definition(call, event);
+	definition = ppe_name_in(built_in_names(pmu), name);
+	if (!definition)
+		definition = from_table(call, pmu, name);
+	return definition ? definition : from_provider(call, pmu, name);
+}
+
+/* Keeps the list in PMU order. A PMU that is in it already has the name from a better source. */
+static void add_match(const struct ppe_call *call, struct ppe_matches *found, struct ppe_match match)
+{
+	size_t at = found->count;
+
+	while (at && found->items[at - 1].pmu->index > match.pmu->index)
+		at--;
+	if (at && found->items[at - 1].pmu == match.pmu)
+		return;
+	PPE_PUSH(call->arena, found, match);
+	for (size_t i = found->count - 1; i > at; i--)
+		found->items[i] = found->items[i - 1];
+	found->items[at] = match;
+}
+
+static void add_place(const struct ppe_call *call, const char *name, struct ppe_place place,
+		      struct ppe_matches *found)
+{
+	const struct ppe_pmus *pmus = ppe_unit_pmus(call, place.unit);
+	const struct ppe_definition *definition = NULL;
+
+	for (size_t i = 0; i < pmus->count; i++) {
+		if (!ppe_place_suits(call, place, pmus->items[i]))
+			continue;
+		if (!definition)
+			definition = ppe_table_definition(call, name, place.record);
+		add_match(call, found, (struct ppe_match){ pmus->items[i], definition });
+	}
+}
+
+void ppe_find_everywhere(const struct ppe_call *call, const char *name, struct ppe_matches *found)
+{
+	const struct ppe_machine *machine = call->machine;
+	struct ppe_places places = ppe_table_find(call, name);
+
+	ppe_sysfs_find_everywhere(call, name, found);
+	for (uint32_t i = 0; i < places.count; i++) {
+		struct ppe_place place = ppe_place_at(&places, i);
+
+		if (ppe_machine_has_model(call, place.model))
+			add_place(call, places.name, place, found);
+	}
+	for (size_t i = 0; machine->provider.list_events && i < machine->pmus.count; i++) {
+		struct ppe_match match = { machine->pmus.items[i], NULL };
+
+		match.definition = from_provider(call, match.pmu, name);
+		if (match.definition)
+			add_match(call, found, match);
+	}
+}
+
+static void add_model_events(const struct ppe_call *call, struct ppe_pmu *pmu, uint32_t number,
+			     ppe_definitions *events)
+{
+	struct ppe_model model = ppe_table_model(call, number);
+	struct ppe_place place = { .model = number };
+	const char *latest = "";
+
+	for (uint32_t i = 0; i < model.events.count; i++) {
+		const char *name = ppe_table_model_event(call, &model, i, &place);
+
+		if (!ppe_unit_covers(call, place.unit, pmu) || ppe_equal(name, latest) ||
+		    !ppe_place_suits(call, place, pmu) || ppe_sysfs_event(call, pmu, name))
+			continue;
+		PPE_PUSH(call->arena, events, ppe_table_definition(call, name, place.record));
+		latest = name;
+	}
+}
+
+void ppe_pmu_events(const struct ppe_call *call, struct ppe_pmu *pmu, ppe_definitions *events)
+{
+	const struct ppe_name_list *built_in = built_in_names(pmu);
+	size_t count = ppe_sysfs_event_count(call, pmu);
+	ppe_definitions provided = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		PPE_PUSH(call->arena, events, ppe_sysfs_definition(call, &pmu->events[i]));
+	for (size_t i = 0; i < built_in->count; i++)
+		PPE_PUSH(call->arena, events, &built_in->items[i]);
+	if (call->machine->table.bytes && pmu->in_sysfs) {
+		int model = ppe_pmu_model(call, pmu);
+
+		if (model > PPE_SYSTEM_MODEL)
+			add_model_events(call, pmu, model, events);
+		if (ppe_pmu_identifier(call, pmu))
+			add_model_events(call, pmu, PPE_SYSTEM_MODEL, events);
+	}
+	ppe_provider_events(call, pmu, NULL, &provided);
+	for (size_t i = 0; i < provided.count; i++) {
+		const char *name = provided.items[i]->name;
+
+		if (!ppe_sysfs_event(call, pmu, name) && !ppe_name_in(built_in, name) &&
+		    !from_table(call, pmu, name))
+			PPE_PUSH(call->arena, events, provided.items[i]);
+	}
+}
+
+static void load_spellings(const struct ppe_call *call, void *object)
+{
+	struct ppe_pmu *pmu = object;
+	ppe_definitions events = { 0 };
+
+	ppe_pmu_events(call, pmu, &events);
+	/* The names that `hw:` takes are kept with the stand-in core PMU, which has no others. */
+	if (pmu == call->machine->missing_core) {
+		ppe_generic_events(call->arena, &events);
+		for (size_t i = PPE_HW_COUNT; i < ppe_hardware_names.count; i++)
+			PPE_PUSH(call->arena, &events, &ppe_hardware_names.items[i]);
+	}
+	pmu->spellings = PPE_NEW_ARRAY(call->arena, struct ppe_spelling, events.count);
+	pmu->spelling_count = events.count;
+	for (size_t i = 0; i < events.count; i++)
+		pmu->spellings[i] = ppe_spelling_of(events.items[i]->name);
+}
+
+void ppe_pmu_offer_names(const struct ppe_call *call, struct ppe_pmu *pmu,
+			 struct ppe_similar *search)
+{
+	ppe_load(call, &pmu->spellings_loaded, load_spellings, pmu);
+	ppe_similar_offer_all(search, pmu->spellings, pmu->spelling_count);
+}
+
+const char *ppe_definition_summary(const struct ppe_call *call,
+				   const struct ppe_definition *definition)
+{
+	const char *summary = definition->prose ?
+				      ppe_table_prose(call, definition->prose, PPE_PROSE_SUMMARY) :
+				      definition->description;
+
+	return summary && *summary ? summary : NULL;
+}

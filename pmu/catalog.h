@@ -1,0 +1,39 @@
+/* Each PMU's own namespace: sysfs first, then the vendor table, then a provider. */
+#ifndef PPE_PMU_CATALOG_H
+#define PPE_PMU_CATALOG_H
+
+#include "pmu/machine.h"
+
+struct ppe_match {
+	struct ppe_pmu *pmu;
+	const struct ppe_definition *definition;
+};
+
+struct ppe_matches {
+	struct ppe_match *items;
+	size_t count, capacity;
+};
+
+/* sysfs-events.c */
+size_t ppe_sysfs_event_count(const struct ppe_call *call, struct ppe_pmu *pmu);
+const struct ppe_definition *ppe_sysfs_definition(const struct ppe_call *call,
+						  struct ppe_sysfs_event *event);
+struct ppe_sysfs_event *ppe_sysfs_event(const struct ppe_call *call, struct ppe_pmu *pmu,
+					const char *name);
+void ppe_sysfs_find_everywhere(const struct ppe_call *call, const char *name,
+			       struct ppe_matches *found);
+
+/* catalog.c. None of these ever gives a generic event. */
+const struct ppe_definition *ppe_find_on_pmu(const struct ppe_call *call, struct ppe_pmu *pmu,
+					     const char *name);
+/* In PMU order. */
+void ppe_find_everywhere(const struct ppe_call *call, const char *name, struct ppe_matches *found);
+/* Every event of the PMU, each name once. */
+void ppe_pmu_events(const struct ppe_call *call, struct ppe_pmu *pmu, ppe_definitions *events);
+void ppe_pmu_offer_names(const struct ppe_call *call, struct ppe_pmu *pmu,
+			 struct ppe_similar *search);
+/* NULL if it has none. */
+const char *ppe_definition_summary(const struct ppe_call *call,
+				   const struct ppe_definition *definition);
+
+#endif

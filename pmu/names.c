@@ -1,0 +1,257 @@
+#include "pmu/names.h"
+
+#include "base/text.h"
+
+#define NAMED(from, text, number, about) \
+	{ .name = (text), .source = (from), .config = (number), .description = (about) }
+#define HARDWARE(...) NAMED(PPE_SOURCE_GENERIC, __VA_ARGS__)
+#define SOFTWARE(...) NAMED(PPE_SOURCE_SOFTWARE, __VA_ARGS__)
+#define TOOL(...) NAMED(PPE_SOURCE_TOOL, __VA_ARGS__)
+#define TIMER(from, text, number, about, factor, in) \
+	{ .name = (text), .source = (from), .config = (number), .description = (about), .scale = (factor), .unit = (in) }
+
+static const struct ppe_definition hardware[] = {
+	HARDWARE("cycles", PPE_HW_CYCLES, "Core clock cycles"),
+	HARDWARE("instructions", PPE_HW_INSTRUCTIONS, "Instructions retired"),
+	HARDWARE("cache-references", PPE_HW_CACHE_REFERENCES, "Accesses to a cache that the driver picks"),
+	HARDWARE("cache-misses", PPE_HW_CACHE_MISSES, "Misses in a cache that the driver picks"),
+	HARDWARE("branches", PPE_HW_BRANCHES, "Branches retired"),
+	HARDWARE("branch-misses", PPE_HW_BRANCH_MISSES, "Branches mispredicted"),
+	HARDWARE("bus-cycles", PPE_HW_BUS_CYCLES, "Bus clock cycles"),
+	HARDWARE("stalled-cycles-frontend", PPE_HW_STALLED_FRONTEND, "Cycles with nothing to issue"),
+	HARDWARE("stalled-cycles-backend", PPE_HW_STALLED_BACKEND, "Cycles waiting on execution or memory"),
+	HARDWARE("ref-cycles", PPE_HW_REF_CYCLES, "Cycles at a fixed reference rate"),
+	HARDWARE("cpu-cycles", PPE_HW_CYCLES, "Same as cycles"),
+	HARDWARE("branch-instructions", PPE_HW_BRANCHES, "Same as branches"),
+	HARDWARE("idle-cycles-frontend", PPE_HW_STALLED_FRONTEND, "Same as stalled-cycles-frontend"),
+	HARDWARE("idle-cycles-backend", PPE_HW_STALLED_BACKEND, "Same as stalled-cycles-backend"),
+};
+
+static const struct ppe_definition software[] = {
+	TIMER(PPE_SOURCE_SOFTWARE, "cpu-clock", 0, "Time on the CPU's clock", 1e-6, "msec"),
+	TIMER(PPE_SOURCE_SOFTWARE, "task-clock", 1, "Time that the task ran", 1e-6, "msec"),
+	SOFTWARE("page-faults", 2, "Page faults"),
+	SOFTWARE("context-switches", 3, "Context switches"),
+	SOFTWARE("cpu-migrations", 4, "Moves of the task to another CPU"),
+	SOFTWARE("minor-faults", 5, "Page faults served from memory"),
+	SOFTWARE("major-faults", 6, "Page faults that waited for I/O"),
+	SOFTWARE("alignment-faults", 7, "Unaligned accesses that the kernel fixed up"),
+	SOFTWARE("emulation-faults", 8, "Instructions that the kernel emulated"),
+	SOFTWARE("dummy", PPE_SW_DUMMY, "Counts nothing; carries side-band records"),
+	SOFTWARE("bpf-output", 10, "Samples written by BPF programs"),
+	SOFTWARE("cgroup-switches", 11, "Context switches between cgroups"),
+	SOFTWARE("faults", 2, "Same as page-faults"),
+	SOFTWARE("cs", 3, "Same as context-switches"),
+	SOFTWARE("migrations", 4, "Same as cpu-migrations"),
+};
+
+/* perf's number 10 is its own "slots", which would hide Intel's. */
+static const struct ppe_definition tool[] = {
+	TIMER(PPE_SOURCE_TOOL, "duration_time", 1, "Wall-clock time", 1, "ns"),
+	TIMER(PPE_SOURCE_TOOL, "user_time", 2, "CPU time in user mode", 1, "ns"),
+	TIMER(PPE_SOURCE_TOOL, "system_time", 3, "CPU time in the kernel", 1, "ns"),
+	TOOL("has_pmem", 4, "1 if the machine has persistent memory"),
+	TOOL("num_cores", 5, "The number of cores"),
+	TOOL("num_cpus", 6, "The number of CPUs"),
+	TOOL("num_cpus_online", 7, "The number of online CPUs"),
+	TOOL("num_dies", 8, "The number of dies"),
+	TOOL("num_packages", 9, "The number of packages"),
+	TOOL("smt_on", 11, "1 if cores run several threads"),
+	TOOL("system_tsc_freq", 12, "The TSC's rate, summed over CPUs"),
+	TOOL("core_wide", 13, "1 if whole cores are counted"),
+	TOOL("target_cpu", 14, "1 if CPUs are counted, not tasks"),
+};
+
+const struct ppe_name_list ppe_hardware_names = { hardware, PPE_COUNT(hardware) };
+const struct ppe_name_list ppe_software_names = { software, PPE_COUNT(software) };
+const struct ppe_name_list ppe_tool_names = { tool, PPE_COUNT(tool) };
+
+enum { READ = 1, WRITE = 2, PREFETCH = 4, MOST_SPELLINGS = 5 };
+
+/* A cache name is CACHE[-OPERATION][-RESULT]. The position in each table is the kernel's number. */
+struct cache_word {
+	const char *spellings[MOST_SPELLINGS];
+	const char *about;
+	unsigned int operations;
+};
+
+static const struct cache_word caches[] = {
+	{ { "L1-dcache", "l1-d", "l1d", "L1-data" }, "Level 1 data cache", READ | WRITE | PREFETCH },
+	{ { "L1-icache", "l1-i", "l1i", "L1-instruction" }, "Level 1 instruction cache", READ | PREFETCH },
+	{ { "LLC", "L2" }, "Last-level cache", READ | WRITE | PREFETCH },
+	{ { "dTLB", "d-tlb", "Data-TLB" }, "Data TLB", READ | WRITE | PREFETCH },
+	{ { "iTLB", "i-tlb", "Instruction-TLB" }, "Instruction TLB", READ },
+	{ { "branch", "branches", "bpu", "btb", "bpc" }, "Branch predictor", READ },
+	{ { "node" }, "Local memory", READ | WRITE | PREFETCH },
+};
+
+static const struct cache_word operations[] = {
+	{ .spellings = { "load", "loads", "read" } },
+	{ .spellings = { "store", "stores", "write" } },
+	{ .spellings = { "prefetch", "prefetches", "speculative-read", "speculative-load" } },
+};
+
+static const struct cache_word results[] = {
+	{ .spellings = { "refs", "Reference", "ops", "access" } },
+	{ .spellings = { "misses", "miss" } },
+};
+
+const struct ppe_definition *ppe_name_in(const struct ppe_name_list *list, const char *name)
+{
+	char first = ppe_lower(*name);
+
+	for (size_t i = 0; i < list->count; i++)
+		if (*list->items[i].name == first && ppe_equal_nocase(list->items[i].name, name))
+			return &list->items[i];
+	return NULL;
+}
+
+const struct ppe_definition *ppe_name_with_config(const struct ppe_name_list *list, uint64_t config)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (list->items[i].config == config)
+			return &list->items[i];
+	return NULL;
+}
+
+/* Returns the word's number and moves *text to the '-' or the end after it; or returns -1. */
+static int take_word(const char **text, const struct cache_word *words, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		for (size_t j = 0; j < MOST_SPELLINGS && words[i].spellings[j]; j++) {
+			const char *rest = ppe_after_nocase(*text, words[i].spellings[j]);
+
+			if (rest && (!*rest || *rest == '-')) {
+				*text = rest;
+				return (int)i;
+			}
+		}
+	}
+	return -1;
+}
+
+static int take_optional(const char **text, const struct cache_word *words, size_t count)
+{
+	const char *rest = *text + (**text == '-');
+	int number = take_word(&rest, words, count);
+
+	if (number < 0)
+		return 0;
+	*text = rest;
+	return number;
+}
+
+static bool parse_cache_name(const char *name, uint64_t *config)
+{
+	/* No cache name has an underscore, and nearly every vendor name does. */
+	int cache = strchr(name, '_') ? -1 : take_word(&name, caches, PPE_COUNT(caches));
+
+	if (cache < 0)
+		return false;
+	*config = cache | take_optional(&name, operations, PPE_COUNT(operations)) << 8;
+	*config |= take_optional(&name, results, PPE_COUNT(results)) << 16;
+	return !*name;
+}
+
+static bool cache_event_exists(uint64_t config)
+{
+	uint64_t cache = config & 0xff, operation = config >> 8 & 0xff;
+
+	return cache < PPE_COUNT(caches) && operation < PPE_COUNT(operations) &&
+	       config >> 16 < PPE_COUNT(results) && caches[cache].operations & 1U << operation;
+}
+
+bool ppe_is_impossible_cache_event(const char *name)
+{
+	uint64_t config;
+
+	return parse_cache_name(name, &config) && !cache_event_exists(config);
+}
+
+const struct ppe_definition *ppe_generic_numbered(struct ppe_arena *arena, uint32_t type,
+						  uint64_t config)
+{
+	struct ppe_buffer name = { .arena = arena };
+	struct ppe_definition *definition;
+	bool misses = config >> 16;
+
+	if (type == PPE_TYPE_HARDWARE)
+		return ppe_name_with_config(&ppe_hardware_names, config);
+	if (!cache_event_exists(config))
+		return NULL;
+	ppe_append(&name, caches[config & 0xff].spellings[0]);
+	ppe_append_item(&name, "-", operations[config >> 8 & 0xff].spellings[!misses]);
+	ppe_append(&name, misses ? "-misses" : "");
+	definition = PPE_NEW(arena, struct ppe_definition);
+	definition->name = name.data;
+	definition->source = PPE_SOURCE_GENERIC;
+	definition->type = PPE_TYPE_HW_CACHE;
+	definition->config = config;
+	definition->description = caches[config & 0xff].about;
+	return definition;
+}
+
+const struct ppe_definition *ppe_generic_named(struct ppe_arena *arena, const char *name)
+{
+	const struct ppe_definition *definition = ppe_name_in(&ppe_hardware_names, name);
+	uint64_t config;
+
+	if (!definition && parse_cache_name(name, &config))
+		definition = ppe_generic_numbered(arena, PPE_TYPE_HW_CACHE, config);
+	return definition;
+}
+
+void ppe_generic_events(struct ppe_arena *arena, ppe_definitions *events)
+{
+	for (size_t i = 0; i < PPE_HW_COUNT; i++)
+		PPE_PUSH(arena, events, &hardware[i]);
+	for (size_t cache = 0; cache < PPE_COUNT(caches); cache++) {
+		for (size_t i = 0; i < PPE_COUNT(operations) * PPE_COUNT(results); i++) {
+			const struct ppe_definition *event = ppe_generic_numbered(
+				arena, PPE_TYPE_HW_CACHE, cache | i / 2 << 8 | i % 2 << 16);
+
+			if (event)
+				PPE_PUSH(arena, events, event);
+		}
+	}
+}
+
+const char *ppe_generic_equivalent(const struct ppe_definition *generic, size_t index)
+{
+	/* The x86 and POWER name, then those of Arm's PMUv3 in the order that its driver tries. */
+	static const struct {
+		const char *generic, *own[3];
+	} equivalents[] = {
+		{ "cycles", { "cpu-cycles", "cpu_cycles" } },
+		{ "instructions", { "inst_retired" } },
+		{ "cache-references", { "l1d_cache" } },
+		{ "cache-misses", { "l1d_cache_refill" } },
+		{ "branches", { "branch-instructions", "br_retired", "pc_write_retired" } },
+		{ "branch-misses", { "br_mis_pred" } },
+		{ "bus-cycles", { "bus_cycles" } },
+		{ "stalled-cycles-frontend", { "stall_frontend" } },
+		{ "stalled-cycles-backend", { "stall_backend" } },
+		{ "L1-dcache-loads", { "l1d_cache" } },
+		{ "L1-dcache-load-misses", { "l1d_cache_refill" } },
+		{ "L1-icache-loads", { "l1i_cache" } },
+		{ "L1-icache-load-misses", { "l1i_cache_refill" } },
+		{ "dTLB-loads", { "l1d_tlb" } },
+		{ "dTLB-load-misses", { "l1d_tlb_refill" } },
+		{ "iTLB-loads", { "l1i_tlb" } },
+		{ "iTLB-load-misses", { "l1i_tlb_refill" } },
+		{ "LLC-loads", { "ll_cache_rd" } },
+		{ "LLC-load-misses", { "ll_cache_miss_rd" } },
+		{ "branch-loads", { "br_pred" } },
+		{ "branch-load-misses", { "br_mis_pred" } },
+	};
+	const char *usual = generic->type == PPE_TYPE_HARDWARE && generic->config < PPE_HW_COUNT ?
+				    hardware[generic->config].name :
+				    generic->name;
+
+	if (!index || !usual)
+		return usual;
+	for (size_t i = 0; i < PPE_COUNT(equivalents); i++)
+		if (ppe_equal(equivalents[i].generic, usual) && index <= PPE_COUNT(equivalents[i].own))
+			return equivalents[i].own[index - 1];
+	return NULL;
+}

@@ -1,0 +1,30 @@
+/* The names that mean the same on every machine: generic, software and tool events. */
+#ifndef PPE_PMU_NAMES_H
+#define PPE_PMU_NAMES_H
+
+#include "pmu/machine.h"
+
+struct ppe_name_list {
+	const struct ppe_definition *items;
+	size_t count;
+};
+
+/* Where an event has two names, the usual one comes first. */
+extern const struct ppe_name_list ppe_hardware_names, ppe_software_names, ppe_tool_names;
+
+const struct ppe_definition *ppe_name_in(const struct ppe_name_list *list, const char *name);
+const struct ppe_definition *ppe_name_with_config(const struct ppe_name_list *list, uint64_t config);
+
+/* A hardware or cache name, or NULL. */
+const struct ppe_definition *ppe_generic_named(struct ppe_arena *arena, const char *name);
+/* By type and config, less the extended type. NULL if it has no name. */
+const struct ppe_definition *ppe_generic_numbered(struct ppe_arena *arena, uint32_t type,
+						  uint64_t config);
+/* Whether the name would be a cache event if that cache had that operation. */
+bool ppe_is_impossible_cache_event(const char *name);
+/* Every generic event once, under its usual name. */
+void ppe_generic_events(struct ppe_arena *arena, ppe_definitions *events);
+/* What PMUs call their own equivalent of a generic event; NULL past the last. */
+const char *ppe_generic_equivalent(const struct ppe_definition *generic, size_t index);
+
+#endif

@@ -1,0 +1,190 @@
+/* The events that PMUs list in sysfs. Each file is read only when its event is used. */
+#include "base/text.h"
+#include "pmu/catalog.h"
+
+enum side_file { SCALE, UNIT, PER_PACKAGE, SNAPSHOT, SIDE_FILE_COUNT };
+
+static const char *const suffixes[SIDE_FILE_COUNT] = { ".scale", ".unit", ".per-pkg", ".snapshot" };
+
+static int side_file_of(const char *name)
+{
+	const char *dot = strrchr(name, '.');
+
+	for (int i = 0; dot && i < SIDE_FILE_COUNT; i++)
+		if (ppe_equal(dot, suffixes[i]))
+			return i;
+	return -1;
+}
+
+static int compare_events(const void *left, const void *right)
+{
+	const struct ppe_sysfs_event *a = left, *b = right;
+	int order = ppe_compare_nocase(a->name, b->name);
+
+	return order ? order : strcmp(a->name, b->name);
+}
+
+/* Of names that differ in case alone, the one spelt exactly so wins, and else the first. */
+static struct ppe_sysfs_event *search(struct ppe_pmu *pmu, const char *name)
+{
+	size_t low = 0, high = pmu->event_count;
+	struct ppe_sysfs_event *found = NULL;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (ppe_compare_nocase(pmu->events[middle].name, name) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	for (; low < pmu->event_count && ppe_equal_nocase(pmu->events[low].name, name); low++)
+		if (!found || ppe_equal(pmu->events[low].name, name))
+			found = &pmu->events[low];
+	return found;
+}
+
+static void list_events(const struct ppe_call *call, void *object)
+{
+	struct ppe_pmu *pmu = object;
+	struct ppe_folder folder;
+
+	if (!pmu->in_sysfs)
+		return;
+	folder = ppe_read_folder(call->arena, &call->machine->reader, PPE_AREA_PMUS,
+				 ppe_path(call->arena, pmu->name, "events", NULL));
+	pmu->events = PPE_NEW_ARRAY(call->arena, struct ppe_sysfs_event, folder.count);
+	pmu->events_error = folder.error;
+	pmu->event_count = 0;
+	for (size_t i = 0; i < folder.count; i++) {
+		if (side_file_of(folder.items[i].name) < 0) {
+			pmu->events[pmu->event_count].name = folder.items[i].name;
+			pmu->events[pmu->event_count++].pmu = pmu;
+		}
+	}
+	ppe_sort(pmu->events, pmu->event_count, sizeof(*pmu->events), compare_events);
+	for (size_t i = 0; i < folder.count; i++) {
+		const char *name = folder.items[i].name;
+		int side = side_file_of(name);
+		struct ppe_sysfs_event *event;
+
+		if (side < 0)
+			continue;
+		name = ppe_strndup(call->arena, name, strlen(name) - strlen(suffixes[side]));
+		event = search(pmu, name);
+		if (event && ppe_equal(event->name, name))
+			event->side_files |= 1U << side;
+	}
+}
+
+size_t ppe_sysfs_event_count(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	ppe_load(call, &pmu->events_listed, list_events, pmu);
+	return pmu->event_count;
+}
+
+struct ppe_sysfs_event *ppe_sysfs_event(const struct ppe_call *call, struct ppe_pmu *pmu,
+					const char *name)
+{
+	return ppe_sysfs_event_count(call, pmu) ? search(pmu, name) : NULL;
+}
+
+/* Reads the event's file, or one beside it. Returns NULL, or what is wrong with it. */
+static const char *read_part(const struct ppe_call *call, const struct ppe_sysfs_event *event,
+			     int side, struct ppe_definition *definition)
+{
+	struct ppe_arena *arena = call->arena;
+	const char *name = side < 0 ? event->name : ppe_format(arena, "%s%s", event->name, suffixes[side]);
+	const char *path = ppe_path(arena, event->pmu->name, "events", name);
+	struct ppe_file file = ppe_read(arena, &call->machine->reader, PPE_AREA_PMUS, path);
+	const char *why = NULL;
+
+	if (file.error)
+		return ppe_file_problem(arena, PPE_AREA_PMUS, path, file.error);
+	if (side < 0)
+		why = ppe_parse_settings(arena, file.text, &definition->settings);
+	else if (side == SCALE && !ppe_parse_positive_real(file.text, &definition->scale))
+		why = "is not a number above zero";
+	else if (side == UNIT)
+		definition->unit = file.text;
+	else if (side != SCALE && strcmp(file.text, "0") != 0)
+		definition->flags |= side == SNAPSHOT ? PPE_EVENT_SNAPSHOT : PPE_EVENT_PER_PACKAGE;
+	return why ? ppe_format(arena, "%s %s", ppe_full_path(arena, PPE_AREA_PMUS, path), why) : NULL;
+}
+
+static void load_event(const struct ppe_call *call, void *object)
+{
+	struct ppe_definition *definition = PPE_NEW(call->arena, struct ppe_definition);
+	struct ppe_sysfs_event *event = object;
+
+	definition->name = event->name;
+	definition->source = PPE_SOURCE_SYSFS;
+	for (int side = -1; side < SIDE_FILE_COUNT && !definition->problem; side++)
+		if (side < 0 || event->side_files & 1U << side)
+			definition->problem = read_part(call, event, side, definition);
+	for (size_t i = 0; i < definition->settings.count; i++)
+		if (ppe_equal(definition->settings.items[i].name, "period"))
+			definition->period = definition->settings.items[i].value;
+	event->definition = definition;
+}
+
+const struct ppe_definition *ppe_sysfs_definition(const struct ppe_call *call,
+						  struct ppe_sysfs_event *event)
+{
+	ppe_load(call, &event->loaded, load_event, event);
+	return event->definition;
+}
+
+static int compare_indexed(const void *left, const void *right)
+{
+	const struct ppe_sysfs_event *a = *(struct ppe_sysfs_event *const *)left;
+	const struct ppe_sysfs_event *b = *(struct ppe_sysfs_event *const *)right;
+	int order = ppe_compare_nocase(a->name, b->name);
+
+	return order ? order : (a->pmu->index > b->pmu->index) - (a->pmu->index < b->pmu->index);
+}
+
+static void load_index(const struct ppe_call *call, void *unused)
+{
+	struct ppe_machine *machine = call->machine;
+	PPE_VECTOR(struct ppe_sysfs_event *) index = { 0 };
+
+	(void)unused;
+	for (size_t i = 0; i < machine->pmus.count; i++) {
+		struct ppe_pmu *pmu = machine->pmus.items[i];
+		size_t count = ppe_sysfs_event_count(call, pmu);
+
+		for (size_t j = 0; j < count; j++)
+			PPE_PUSH(call->arena, &index, &pmu->events[j]);
+	}
+	PPE_SORT(&index, compare_indexed);
+	machine->index = index.items;
+	machine->index_count = index.count;
+}
+
+void ppe_sysfs_find_everywhere(const struct ppe_call *call, const char *name,
+			       struct ppe_matches *found)
+{
+	struct ppe_machine *machine = call->machine;
+	size_t low = 0, high;
+
+	ppe_load(call, &machine->index_loaded, load_index, NULL);
+	for (high = machine->index_count; low < high;) {
+		size_t middle = (low + high) / 2;
+
+		if (ppe_compare_nocase(machine->index[middle]->name, name) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	for (; low < machine->index_count && ppe_equal_nocase(machine->index[low]->name, name); low++) {
+		struct ppe_sysfs_event *event = machine->index[low];
+		struct ppe_match match = { event->pmu, NULL };
+
+		if (!found->count || found->items[found->count - 1].pmu != event->pmu)
+			PPE_PUSH(call->arena, found, match);
+		else if (!ppe_equal(event->name, name))
+			continue;
+		found->items[found->count - 1].definition = ppe_sysfs_definition(call, event);
+	}
+}

@@ -1,0 +1,319 @@
+/* Finds the `path:content` lines in text that has been through mail clients and editors. */
+#include "base/limits.h"
+#include "base/text.h"
+#include "sysfs/snapshot.h"
+
+#include <errno.h>
+
+enum { MOST_NOTICES = 20 };
+
+struct paste {
+	struct ppe_arena *arena;
+	struct ppe_reader *reader;
+	const char *name;
+	uint32_t line_number;
+	uint32_t last_data_line;
+	bool awaiting_trailer;
+};
+
+static _Noreturn void refuse(const struct paste *paste, const char *line, const char *why)
+{
+	ppe_raise(paste->arena->trap, EINVAL, "%s:%u: %s: '%s'", paste->name, paste->line_number,
+		  why, ppe_clipped(paste->arena, line));
+}
+
+static void pass_over(struct paste *paste, const char *line)
+{
+	struct ppe_arena *arena = paste->arena;
+	size_t count = paste->reader->notices.count;
+	const char *notice;
+
+	if (count > MOST_NOTICES)
+		return;
+	notice = count == MOST_NOTICES ?
+			 ppe_format(arena, "%s: more such lines were ignored", paste->name) :
+			 ppe_format(arena, "%s:%u: ignored, not a machine's file: '%s'", paste->name,
+				    paste->line_number, ppe_clipped(arena, line));
+	PPE_PUSH(arena, &paste->reader->notices, ppe_escaped(arena, notice));
+}
+
+static size_t encode_utf8(char *out, unsigned int c)
+{
+	size_t length = c < 0x80 ? 1 : c < 0x800 ? 2 : 3;
+
+	for (size_t i = length - 1; i; i--, c >>= 6)
+		out[i] = (char)(0x80 | (c & 0x3f));
+	out[0] = (char)(length == 1 ? c : length == 2 ? 0xc0 | c : 0xe0 | c);
+	return length;
+}
+
+/* Returns UTF-8. Without a byte-order mark, the NULs of ASCII text give UTF-16 away. */
+static char *decode(struct paste *paste, char *bytes, size_t *size)
+{
+	const unsigned char *in = (const unsigned char *)bytes;
+	bool little = *size >= 2 && ((in[0] == 0xff && in[1] == 0xfe) || (in[0] && !in[1]));
+	bool big = *size >= 2 && ((in[0] == 0xfe && in[1] == 0xff) || (!in[0] && in[1]));
+	size_t length = 0;
+	char *out;
+
+	if (!little && !big)
+		return bytes;
+	if (*size % 2)
+		ppe_raise(paste->arena->trap, EINVAL, "%s is binary, or UTF-16 that was cut short",
+			  paste->name);
+	out = ppe_alloc(paste->arena, *size / 2 * 3 + 1);
+	for (size_t i = 0; i < *size; i += 2) {
+		unsigned int c = in[i + big] | in[i + little] << 8;
+
+		length += encode_utf8(out + length, c >= 0xd800 && c < 0xe000 ? 0xfffd : c);
+	}
+	*size = length;
+	return out;
+}
+
+/* Removes `grep --color` sequences, and turns no-break spaces back into spaces. */
+static void strip_markup(char *line)
+{
+	char *out = strpbrk(line, "\x1b\xc2");
+
+	for (const char *in = out; in && *in;) {
+		if (in[0] == '\x1b' && in[1] == '[') {
+			in += 2 + strspn(in + 2, "0123456789;?");
+			in += *in != '\0';
+		} else if (ppe_after(in, "\xc2\xa0")) {
+			*out++ = ' ';
+			in += 2;
+		} else {
+			*out++ = *in++;
+		}
+	}
+	if (out)
+		*out = '\0';
+}
+
+static char *strip_margin(char *line)
+{
+	for (;;) {
+		line += strspn(line, " \t>|");
+		if (!ppe_after(line, "\xef\xbb\xbf"))
+			return ppe_trim(line);
+		line += 3;
+	}
+}
+
+static void squeeze_slashes(char *path)
+{
+	char *out = path;
+
+	for (const char *in = path; *in; in++) {
+		if (in[0] == '/' && in[1] == '.' && in[2] == '/')
+			in++;
+		else if (in[0] != '/' || in[1] != '/')
+			*out++ = *in;
+	}
+	*out = '\0';
+}
+
+/* What follows the whole components `marker` in `path`, or NULL. */
+static const char *after_components(const char *path, const char *marker)
+{
+	for (const char *at = path; (at = strstr(at, marker)); at++) {
+		const char *rest = at + strlen(marker);
+
+		if ((at == path || at[-1] == '/') && (*rest == '/' || !*rest))
+			return rest + (*rest == '/');
+	}
+	return NULL;
+}
+
+/* Whether a path inside a PMU's folder is one that we read. */
+static bool is_pmu_file(const char *path)
+{
+	static const char *const files[] = { "type", "cpus", "cpumask", "alias", "identifier" };
+	static const char *const folders[] = { "format", "events", "caps" };
+
+	for (size_t i = 0; i < PPE_COUNT(files); i++)
+		if (ppe_equal(path, files[i]))
+			return true;
+	for (size_t i = 0; i < PPE_COUNT(folders); i++) {
+		const char *rest = ppe_after(path, folders[i]);
+
+		if (rest && (!*rest || (*rest == '/' && !strchr(rest + 1, '/'))))
+			return true;
+	}
+	return false;
+}
+
+enum placement { PLACED, IRRELEVANT, NOT_A_PATH };
+
+static enum placement place(const char *path, struct ppe_snapshot_line *line)
+{
+	static const struct {
+		const char *marker;
+		enum ppe_area area;
+	} markers[] = {
+		{ "event_source/devices", PPE_AREA_PMUS }, { "system/cpu", PPE_AREA_CPUS },
+		{ "tracing/events", PPE_AREA_TRACING },	   { "devices", PPE_AREA_PMUS },
+		{ "proc", PPE_AREA_PROC },
+	};
+	const char *slash;
+	size_t i = 0;
+
+	while (i < PPE_COUNT(markers) && !(line->path = after_components(path, markers[i].marker)))
+		i++;
+	if (line->path) {
+		line->area = markers[i].area;
+	} else if (ppe_ends_with(path, "kernel/tracing")) {
+		*line = (struct ppe_snapshot_line){ .path = "", .area = PPE_AREA_TRACING };
+	} else if (ppe_after(path, "/sys/")) {
+		return IRRELEVANT;
+	} else {
+		line->area = PPE_AREA_PMUS;
+		for (line->path = path; ppe_after(line->path, "./") || ppe_after(line->path, "../");)
+			line->path = strchr(line->path, '/') + 1;
+	}
+	if (line->area != PPE_AREA_PMUS)
+		return PLACED;
+	slash = strchr(line->path, '/');
+	if (slash && slash != line->path && is_pmu_file(slash + 1))
+		return PLACED;
+	/* `grep -r` prints a PMU's other files too, and /sys/devices holds much else. */
+	return i < PPE_COUNT(markers) || (slash && *path != '/') ? IRRELEVANT : NOT_A_PATH;
+}
+
+static void keep(struct paste *paste, struct ppe_snapshot_line line)
+{
+	if (paste->reader->lines.count == PPE_MAX_FILES)
+		ppe_raise(paste->arena->trap, E2BIG, "%s is past the limit of %d lines", paste->name,
+			  PPE_MAX_FILES);
+	line.number = paste->line_number;
+	PPE_PUSH(paste->arena, &paste->reader->lines, line);
+}
+
+/* "grep: PATH: Permission denied" and "Binary file PATH matches". */
+static bool take_grep_message(struct paste *paste, char *text)
+{
+	struct ppe_snapshot_line line = { 0 };
+	char *path = (char *)ppe_after(text, "Binary file "), *end;
+	int error = EILSEQ;
+
+	if (path && ppe_ends_with(path, " matches")) {
+		end = path + strlen(path) - strlen(" matches");
+	} else {
+		path = (char *)ppe_after(text + (ppe_after(text, "/usr/bin/") ? 9 : 0), "grep: ");
+		end = path ? strstr(path, ": ") : NULL;
+		if (!end)
+			return path;
+		if (strstr(end, "No such file") || strstr(end, "a directory"))
+			return true;
+		error = strstr(end, "binary file") ? EILSEQ :
+			strstr(end, "Permission")  ? EACCES :
+						     ENODATA;
+	}
+	*end = '\0';
+	/* A glob that the shell left alone names the folder that it could not enter. */
+	end = strstr(path, "/*");
+	if (end)
+		*end = '\0';
+	squeeze_slashes(path);
+	if (place(path, &line) == PLACED) {
+		line.error = error;
+		keep(paste, line);
+	}
+	return true;
+}
+
+static bool is_prompt(const char *text)
+{
+	size_t length = strlen(text);
+
+	return strstr(text, "$ ") || strstr(text, "# ") || strstr(text, "% ") ||
+	       strstr(text, "grep ") || strchr("$#%", text[length - 1]) || ppe_after(text, "```");
+}
+
+static void take_comment(struct paste *paste, const char *text)
+{
+	const char *format = ppe_after(text, PPE_SNAPSHOT_HEADER);
+
+	if (format && strcmp(format, PPE_SNAPSHOT_FORMAT) != 0)
+		refuse(paste, text, "this snapshot needs a newer perf-parse-event");
+	if (format || !strcmp(text, PPE_SNAPSHOT_TRAILER))
+		paste->awaiting_trailer = format;
+}
+
+/* The rest of a value that a mail client wrapped would leave the line above it wrong. */
+static bool looks_like_value(const char *text)
+{
+	return !strpbrk(text, " \t@") &&
+	       (strpbrk(text, "0123456789=") || !text[strspn(text, "abcdefxABCDEF,")]);
+}
+
+static void take_other(struct paste *paste, const char *text)
+{
+	bool after_data = paste->last_data_line && paste->last_data_line + 1 == paste->line_number;
+
+	if (is_prompt(text))
+		return;
+	if (ppe_after(text, "/sys/") || ppe_after(text, "/proc/"))
+		refuse(paste, text, "expected PATH:CONTENT; was the line wrapped or cut?");
+	if (after_data && looks_like_value(text))
+		refuse(paste, text, "this looks like the rest of the line above; join the two");
+	pass_over(paste, text);
+}
+
+static void take_line(struct paste *paste, char *text)
+{
+	struct ppe_snapshot_line line = { 0 };
+	char *colon = text + strcspn(text, ": \t");
+	enum placement placement = NOT_A_PATH;
+
+	if (*text == '#')
+		take_comment(paste, text);
+	if (!*text || *text == '#' || take_grep_message(paste, text))
+		return;
+	if (*colon == ':') {
+		*colon = '\0';
+		if (is_pmu_file(text + (ppe_after(text, "./") ? 2 : 0)))
+			refuse(paste, text, "the path does not say which PMU it belongs to");
+		if (strchr(text, '/')) {
+			squeeze_slashes(text);
+			placement = place(text, &line);
+		}
+		if (placement == NOT_A_PATH)
+			text[strlen(text)] = ':';
+	}
+	if (placement == NOT_A_PATH) {
+		take_other(paste, text);
+	} else if (placement == PLACED) {
+		line.text = colon + 1;
+		if (line.area == PPE_AREA_PMUS && strstr(line.text, "/sys/"))
+			refuse(paste, line.text, "two lines have been joined into one");
+		paste->last_data_line = paste->line_number;
+		keep(paste, line);
+	}
+}
+
+void ppe_paste_parse(struct ppe_arena *arena, struct ppe_reader *reader, char *bytes, size_t size,
+		     const char *name)
+{
+	struct paste paste = { .arena = arena, .reader = reader, .name = name };
+	char *text = decode(&paste, bytes, &size);
+
+	if (memchr(text, '\0', size))
+		ppe_raise(arena->trap, EINVAL,
+			  "%s is binary, not a snapshot; unpack it first if it is an archive", name);
+	text[size] = '\0';
+	while (*text) {
+		char *end = text + strcspn(text, "\r\n");
+		char *next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+
+		*end = '\0';
+		paste.line_number++;
+		strip_markup(text);
+		take_line(&paste, strip_margin(text));
+		text = next;
+	}
+	if (paste.awaiting_trailer)
+		ppe_raise(arena->trap, EINVAL, "%s was cut short: its last line, '%s', is missing",
+			  name, PPE_SNAPSHOT_TRAILER);
+}

@@ -1,0 +1,123 @@
+/* Loads a snapshot and looks files up in it. */
+#include "sysfs/snapshot.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int compare_place(const struct ppe_snapshot_line *line, int area, const char *path)
+{
+	return line->area != area ? line->area - area : strcmp(line->path, path);
+}
+
+static int compare_lines(const void *left, const void *right)
+{
+	const struct ppe_snapshot_line *a = left, *b = right;
+	int order = compare_place(a, b->area, b->path);
+
+	return order ? order : (a->number > b->number) - (a->number < b->number);
+}
+
+void ppe_reader_open_snapshot(struct ppe_arena *arena, struct ppe_reader *reader, int fd,
+			      const char *name)
+{
+	struct stat status;
+	size_t known = !fstat(fd, &status) && S_ISREG(status.st_mode) ? status.st_size : 0;
+	size_t size = 0, capacity = 0;
+	char *bytes = NULL;
+
+	for (;;) {
+		ssize_t got;
+
+		if (known > PPE_MAX_SNAPSHOT_BYTES || size > PPE_MAX_SNAPSHOT_BYTES)
+			ppe_raise(arena->trap, EFBIG, "%s is past the limit of %d MiB for a snapshot",
+				  name, PPE_MAX_SNAPSHOT_BYTES >> 20);
+		if (size + 1 >= capacity) {
+			size_t larger = capacity ? capacity + capacity / 2 : known + PPE_LARGE_BLOCK;
+
+			bytes = ppe_realloc(arena, bytes, capacity, larger);
+			capacity = larger;
+		}
+		got = read(fd, bytes + size, capacity - size - 1);
+		if (!got)
+			break;
+		if (got < 0 && errno != EINTR)
+			ppe_raise(arena->trap, errno, "cannot read %s: %s", name, strerror(errno));
+		size += got > 0 ? got : 0;
+	}
+	ppe_paste_parse(arena, reader, bytes, size, name);
+	PPE_SORT(&reader->lines, compare_lines);
+	reader->only_pmus = true;
+}
+
+static size_t first_at_or_after(const struct ppe_reader *reader, int area, const char *path)
+{
+	size_t low = 0, high = reader->lines.count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (compare_place(&reader->lines.items[middle], area, path) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+struct ppe_file ppe_snapshot_read(struct ppe_arena *arena, const struct ppe_reader *reader,
+				  enum ppe_area area, const char *path)
+{
+	struct ppe_buffer text = { .arena = arena };
+	int error = ENOENT;
+
+	for (size_t i = first_at_or_after(reader, area, path); i < reader->lines.count; i++) {
+		const struct ppe_snapshot_line *line = &reader->lines.items[i];
+
+		if (compare_place(line, area, path))
+			break;
+		if (line->error) {
+			error = line->error;
+			continue;
+		}
+		/* A paste may show one file twice: by both its paths, or quoted and again. */
+		if (text.data && !strcmp(text.data, line->text))
+			continue;
+		if (text.length + strnlen(line->text, PPE_MAX_FILE_BYTES + 1) > PPE_MAX_FILE_BYTES) {
+			if (area == PPE_AREA_PROC)
+				break;
+			return (struct ppe_file){ .error = EFBIG };
+		}
+		ppe_append_item(&text, "\n", line->text);
+	}
+	return (struct ppe_file){ .text = text.data, .error = text.data ? 0 : error };
+}
+
+void ppe_snapshot_list(struct ppe_arena *arena, const struct ppe_reader *reader, enum ppe_area area,
+		       const char *path, struct ppe_folder *folder)
+{
+	const char *prefix = *path ? ppe_path(arena, path, "", NULL) : "";
+	const char *latest = "";
+
+	for (size_t i = first_at_or_after(reader, area, prefix); i < reader->lines.count; i++) {
+		const struct ppe_snapshot_line *line = &reader->lines.items[i];
+		const char *rest = line->area == area ? ppe_after(line->path, prefix) : NULL;
+		size_t length;
+
+		if (!rest)
+			break;
+		length = strcspn(rest, "/");
+		if (!length || *rest == '.' || (!strncmp(latest, rest, length) && !latest[length]))
+			continue;
+		latest = ppe_strndup(arena, rest, length);
+		PPE_PUSH(arena, folder, ((struct ppe_entry){ latest, rest[length] || line->error }));
+	}
+	if (!folder->count) {
+		int error = ppe_snapshot_read(arena, reader, area, path).error;
+
+		folder->error = error ? error : ENOENT;
+	}
+}

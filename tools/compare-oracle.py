@@ -1,0 +1,85 @@
+#!/usr/bin/env python3
+"""Compare every vendor event of some machines with what perf's own parser makes of it.
+
+ORACLE reads one event string a line and prints one JSON object a line, shaped like ours, for
+the machine at $SYSFS_PATH and $PERF_CPUID. TABLE must come from the oracle's kernel tree.
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+from eventtable.read import find_arch_folder, read_catalogue  # noqa: E402
+from snapshots import unpack  # noqa: E402
+
+
+def x86_cpuid(snapshot: str) -> str:
+    info = dict(re.findall(r"^/proc/cpuinfo:([\w ]+?)\s*: (.*)$", snapshot, re.MULTILINE))
+    if "vendor_id" not in info:
+        return ""
+    model, stepping = int(info["model"]), int(info.get("stepping", 0))
+    return f"{info['vendor_id']}-{info['cpu family']}-{model:X}-{stepping:X}"
+
+
+def encodings(answer: dict[str, Any]) -> list[tuple[object, ...]]:
+    return sorted(
+        (
+            event["pmu"],
+            event["attr"]["type"],
+            *(int(event["attr"].get(f"config{n}", "0"), 16) for n in ("", 1, 2, 3)),
+            f"{event['scale']:.9g}",
+            event["unit"],
+        )
+        for event in (answer["events"] if answer["ok"] else [])
+    )
+
+
+def ask(command: list[str], names: list[str], env: dict[str, str]) -> list[dict[str, Any]]:
+    text = "".join(f"{name}\n" for name in names)
+    run = subprocess.run(
+        command, input=text, capture_output=True, text=True, env=os.environ | env, check=False
+    )
+    return [json.loads(line) for line in run.stdout.splitlines()]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("tool", "oracle", "kernel_tree", "table"):
+        parser.add_argument(name)
+    parser.add_argument("machines", nargs="+", type=Path)
+    args = parser.parse_args()
+    catalogue = read_catalogue(find_arch_folder(Path(args.kernel_tree)))
+    every_name = sorted({event.name for model in catalogue.models for event in model.events})
+    compared = different = 0
+    for machine in args.machines:
+        ours = [args.tool, f"--machine={machine}", f"--events={args.table}", "--json", "--batch"]
+        with tempfile.TemporaryDirectory() as root:
+            unpack(machine, Path(root))
+            env = {"SYSFS_PATH": f"{root}/sys", "PERF_CPUID": x86_cpuid(machine.read_text())}
+            answers = zip(
+                every_name,
+                map(encodings, ask(ours, every_name, {})),
+                map(encodings, ask([args.oracle], every_name, env)),
+                strict=True,
+            )
+            known = [(name, mine, perfs) for name, mine, perfs in answers if mine or perfs]
+        wrong = [(name, mine, perfs) for name, mine, perfs in known if mine != perfs]
+        for name, mine, perfs in wrong[:10]:
+            print(f"  {name}\n    ours   {mine[:3]}\n    perf's {perfs[:3]}")
+        print(f"{machine.stem}: {len(known) - len(wrong)} of {len(known)} alike")
+        compared, different = compared + len(known), different + len(wrong)
+    print(f"{compared - different} of {compared} alike")
+    return 1 if different else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

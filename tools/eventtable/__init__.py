@@ -1,0 +1,1 @@
+"""Reads vendor event JSON and writes the event table."""
