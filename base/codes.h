@@ -50,6 +50,23 @@
 	X(LEADING_SLASH, "leading-slash", WARNING) \
 	X(MISLEADING_NAME, "misleading-name", WARNING) \
 	X(BAD_CPU_MASK, "bad-cpu-mask", WARNING) \
+	X(NO_PMU, "kernel-has-no-pmu", WARNING) \
+	X(GENERIC_UNMAPPED, "generic-unmapped", WARNING) \
+	X(ONE_CORE_TYPE, "one-core-type", WARNING) \
+	X(NO_SUCH_COUNTER, "no-such-counter", WARNING) \
+	X(EXCLUDE_REFUSED, "exclude-refused", WARNING) \
+	X(SAMPLING_REFUSED, "sampling-refused", WARNING) \
+	X(PRECISION_REFUSED, "precision-refused", WARNING) \
+	X(MEMBER_PINNED, "member-pinned", WARNING) \
+	X(GROUP_REFUSED, "group-refused", WARNING) \
+	X(NEEDS_MEM_LOADS_AUX, "needs-mem-loads-aux", WARNING) \
+	X(METRIC_UNSUPPORTED, "metric-unsupported", WARNING) \
+	X(TRACEPOINT_EXCLUDED, "tracepoint-excluded", WARNING) \
+	X(BREAKPOINT_REFUSED, "breakpoint-refused", WARNING) \
+	X(PERMISSION, "permission", WARNING) \
+	X(TOO_FEW_COUNTERS, "too-few-counters", WARNING) \
+	X(TOO_FEW_REGISTERS, "too-few-registers", WARNING) \
+	X(WATCHDOG, "watchdog", WARNING) \
 	X(PMU_SKIPPED, "pmu-skipped", NOTE) \
 	X(CPUS_UNKNOWN, "cpus-unknown", NOTE) \
 	X(NO_EXTENDED_TYPE, "no-extended-type", NOTE) \

@@ -33,7 +33,10 @@ struct command {
 	bool runs_program; /* options end at the first operand */
 };
 
-extern const struct command resolve_command;
+extern const struct command resolve_command, count_command;
+
+/* probe.c. Prints the kernel's answers, or adds them to `json` if that is not NULL. */
+bool probe(const struct ppe_result *result, json_t *json);
 
 /* options.c */
 void parse_options(int argc, char **argv, struct settings *settings);

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-static const struct command *const commands[] = { &resolve_command };
+static const struct command *const commands[] = { &resolve_command, &count_command };
 
 int main(int argc, char **argv)
 {

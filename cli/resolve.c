@@ -14,13 +14,17 @@ static int answer(const struct settings *settings, struct ppe_machine *machine, 
 	struct ppe_result *result;
 	struct ppe_error error;
 	int status = or_die(ppe_resolve(machine, text, options, &result, &error), &error);
+	json_t *more = settings->json ? must(json_object()) : NULL;
 
-	if (settings->json) {
-		print_result_json(settings, result, NULL);
-		putchar('\n');
-	} else {
+	if (!settings->json) {
 		print_events(settings, result);
 		print_diagnostics(settings, result);
+	}
+	if (settings->probe && !probe(result, more))
+		status = PPE_REJECTED;
+	if (settings->json) {
+		print_result_json(settings, result, more);
+		putchar('\n');
 	}
 	ppe_result_free(result);
 	return status ? EXIT_REJECTED : EXIT_RESOLVED;
@@ -70,6 +74,8 @@ static int run(const struct settings *settings)
 
 	if (settings->batch && (settings->texts.count || settings->from))
 		usage_error(settings, "--batch takes its strings from standard input");
+	if (settings->probe && settings->machines.count)
+		usage_error(settings, "--probe asks the live kernel, so it takes no --machine");
 	text = settings->batch ? NULL : event_text(settings, &options);
 	machine = open_machine(settings, 0);
 	status = text ? answer(settings, machine, text, &options) : answer_lines(settings, machine);
@@ -79,7 +85,7 @@ static int run(const struct settings *settings)
 }
 
 const struct command resolve_command = {
-	.options = "mENIefrsktjbv",
+	.options = "mENIefrsktjbvp",
 	.run = run,
 	.help = "Usage: " PROGRAM " [OPTIONS] [-e] STRING...\n"
 		"       " PROGRAM " COMMAND [OPTIONS] ...\n"
@@ -94,6 +100,7 @@ const struct command resolve_command = {
 		"  --record         the events sample, as under `perf record`\n"
 		"  --strict         warnings are errors\n"
 		"  --keep-going     give the events that resolve, and report the rest\n"
+		"  --probe          open each group on the live kernel and show its answer\n"
 		"  -v, --verbose    show each field's bits\n"
 		"  --json           print JSON\n"
 		"  --batch          answer each line of standard input\n"

@@ -304,6 +304,79 @@ enum ppe_escape_flag {
 /* Spells control characters and invalid UTF-8 as \xNN. Returns the full length, like snprintf. */
 PPE_API size_t ppe_escape(const char *text, uint64_t flags, char *buffer, size_t size);
 
+/* ---- Counting ---- */
+
+struct ppe_counters;
+
+/* A stand-in for the kernel. Each call returns what the system call does, or a negated errno. */
+struct ppe_syscalls {
+	size_t size;
+	void *context;
+	int (*open)(void *context, const struct perf_event_attr *attr, int pid, int cpu,
+		    int group_fd, unsigned long flags);
+	long (*read)(void *context, int fd, void *buffer, size_t size);
+	int (*ioctl)(void *context, int fd, unsigned long request, unsigned long argument);
+	int (*close)(void *context, int fd);
+};
+
+enum ppe_open_flag {
+	/* Count everything that runs on the CPUs, and not a task. */
+	PPE_OPEN_SYSTEM_WIDE = 1 << 0,
+	/* Count the task's future children too. */
+	PPE_OPEN_INHERIT = 1 << 1,
+	/* A task's events start when it next calls exec; the first enable starts only the rest. */
+	PPE_OPEN_ON_EXEC = 1 << 2,
+	/* Count system-wide the events that cannot follow a task, where they would fail. */
+	PPE_OPEN_UNCORE_SYSTEM_WIDE = 1 << 3,
+	/* A group that fails to open does not fail the others; its counts say why. */
+	PPE_OPEN_KEEP_GOING = 1 << 4,
+	/* Only learn the kernel's answer: each group is closed again. Implies keep-going. */
+	PPE_OPEN_PROBE = 1 << 5,
+};
+
+struct ppe_open_options {
+	size_t size;
+	uint64_t flags;
+	int64_t pid;	  /* 0 is the calling thread */
+	const char *cpus; /* such as "0-3"; NULL for all of each event's */
+	/* NULL for the kernel, which needs the live machine. The struct is copied. */
+	const struct ppe_syscalls *syscalls;
+};
+
+struct ppe_count {
+	uint64_t raw;	/* summed over CPUs */
+	double estimate; /* raw, scaled up for the time lost to multiplexing */
+	/* Nanoseconds. Time that a task spent on other CPUs is in neither. */
+	uint64_t time_enabled, time_running;
+	int error_number;    /* why the event is not open, or 0 */
+	const char *failure; /* the same in words, or NULL */
+	unsigned int precise_ip; /* what :P settled on */
+	bool system_wide;
+	bool left_weak_group;
+};
+
+/*
+ * Opens every event, disabled. The result must outlive the counters. On failure nothing stays
+ * open, and the error gives the kernel's errno with the verdict that predicts it, if one does.
+ * Of the tool events, only duration_time is counted; the others have an error in their counts.
+ */
+PPE_API int ppe_counters_open(const struct ppe_result *result,
+			      const struct ppe_open_options *options,
+			      struct ppe_counters **counters, struct ppe_error *error);
+PPE_API int ppe_counters_enable(struct ppe_counters *counters);
+PPE_API int ppe_counters_disable(struct ppe_counters *counters);
+/* Updates the counts to the totals so far. */
+PPE_API int ppe_counters_read(struct ppe_counters *counters);
+/* By the event's index in the result. NULL past the last. */
+PPE_API const struct ppe_count *ppe_counters_count(const struct ppe_counters *counters,
+						   size_t index);
+/* The event's descriptor on a CPU (-1 if it follows its task anywhere), or -ENOENT. */
+PPE_API int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu);
+PPE_API void ppe_counters_close(struct ppe_counters *counters);
+/* The verdict that predicts the errno of opening this event, or NULL. */
+PPE_API const struct ppe_diagnostic *ppe_result_verdict(const struct ppe_result *result,
+							size_t index);
+
 /* ---- Providers: PMUs and events that sysfs and the table do not hold ---- */
 
 struct ppe_sink;

@@ -2,6 +2,7 @@
 #include "pmu/resolve.h"
 
 #include "group/rewrite.h"
+#include "group/verdict.h"
 #include "lib/result.h"
 
 void ppe_run_stages(struct ppe_result *result)
@@ -56,6 +57,8 @@ void ppe_produce_resolution(struct ppe_result *result, const void *unused)
 
 	(void)unused;
 	ppe_run_stages(result);
+	if (gives_events(job) && !(job->options.flags & PPE_NO_VERDICTS))
+		ppe_judge(job);
 	if (!job->report->findings.count)
 		return;
 	if (!gives_events(job))

@@ -103,6 +103,7 @@ struct ppe_job {
 	const char *text;
 	struct ppe_events events;
 	ppe_definitions scratch;
+	const struct ppe_diagnostic **verdicts; /* by event; NULL until one predicts an errno */
 };
 
 static inline struct ppe_span ppe_event_span(const struct ppe_event *event)

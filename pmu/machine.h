@@ -101,6 +101,8 @@ struct ppe_pmu {
 
 	atomic_bool alias_loaded, identifier_loaded, model_loaded;
 	const char *alias, *identifier;
+	atomic_bool precision_loaded;
+	unsigned int max_precise;
 	int model; /* in the table, or -1 */
 
 	atomic_bool spellings_loaded;
@@ -166,6 +168,8 @@ struct ppe_file ppe_pmu_read(const struct ppe_call *call, const struct ppe_pmu *
 			     const char *folder, const char *file);
 const char *ppe_pmu_alias(const struct ppe_call *call, struct ppe_pmu *pmu);
 const char *ppe_pmu_identifier(const struct ppe_call *call, struct ppe_pmu *pmu);
+/* 3 if the PMU does not say. */
+unsigned int ppe_pmu_max_precise(const struct ppe_call *call, struct ppe_pmu *pmu);
 
 /* format.c */
 size_t ppe_pmu_format_count(const struct ppe_call *call, struct ppe_pmu *pmu);

@@ -197,3 +197,18 @@ const char *ppe_pmu_identifier(const struct ppe_call *call, struct ppe_pmu *pmu)
 	ppe_load(call, &pmu->identifier_loaded, load_identifier, pmu);
 	return pmu->identifier;
 }
+
+static void load_precision(const struct ppe_call *call, void *object)
+{
+	struct ppe_pmu *pmu = object;
+	const char *text = ppe_pmu_read(call, pmu, "caps", "max_precise").text;
+	uint64_t level;
+
+	pmu->max_precise = text && !ppe_parse_number(text, &level) && level < 3 ? level : 3;
+}
+
+unsigned int ppe_pmu_max_precise(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	ppe_load(call, &pmu->precision_loaded, load_precision, pmu);
+	return pmu->max_precise;
+}

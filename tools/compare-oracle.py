@@ -58,7 +58,9 @@ def main() -> int:
     parser.add_argument("machines", nargs="+", type=Path)
     args = parser.parse_args()
     catalogue = read_catalogue(find_arch_folder(Path(args.kernel_tree)))
-    every_name = sorted({event.name for model in catalogue.models for event in model.events})
+    names = {event.name for model in catalogue.models for event in model.events}
+    # Some vendors list a generic name, which we keep generic on purpose.
+    every_name = sorted(names - {"cycles", "instructions"})
     compared = different = 0
     for machine in args.machines:
         ours = [args.tool, f"--machine={machine}", f"--events={args.table}", "--json", "--batch"]

@@ -35,6 +35,7 @@ OTHER_KEYS = {
     *("PerPkg", "Deprecated"),
     # These say nothing about the encoding.
     *("PEBS", "Data_LA", "Errata", "Experimental", "AggregationMode"),
+    *("MetricName", "MetricExpr", "MetricGroup"),
     *("RetirementLatencyMean", "RetirementLatencyMin", "RetirementLatencyMax"),
 }
 KNOWN_KEYS = {*FIELDS, *DESCRIPTION_KEYS, *OTHER_KEYS}

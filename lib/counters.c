@@ -1,0 +1,87 @@
+/* The entry points for counting. */
+#include "group/open.h"
+#include "lib/result.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+
+static void open_all(void *counters)
+{
+	ppe_open_all(counters);
+}
+
+static int check(const struct ppe_counters *counters, struct ppe_error *error)
+{
+	const struct ppe_syscalls *calls = &counters->syscalls;
+
+	if (counters->options.flags >= 2 * (uint64_t)PPE_OPEN_PROBE)
+		return ppe_fail(error, EINVAL, "a flag is newer than this library");
+	if (counters->options.pid < 0 || counters->options.pid > INT_MAX)
+		return ppe_fail(error, EINVAL, "that is no task; PPE_OPEN_SYSTEM_WIDE counts them all");
+	if (!calls->open || !calls->read || !calls->ioctl || !calls->close)
+		return ppe_fail(error, EINVAL, "one of the system calls is NULL");
+	if (!counters->options.syscalls && !counters->job->call.machine->reader.live)
+		return ppe_fail(error, EINVAL, "these events are for another machine, not the live one");
+	return counters->job->events.count ? 0 : ppe_fail(error, EINVAL, "there is no event to open");
+}
+
+int ppe_counters_open(const struct ppe_result *result, const struct ppe_open_options *options,
+		      struct ppe_counters **opened, struct ppe_error *error)
+{
+	struct ppe_counters *counters = calloc(1, sizeof(*counters));
+	struct ppe_trap trap;
+	int status;
+
+	*opened = NULL;
+	if (!counters)
+		return ppe_fail(error, ENOMEM, "out of memory");
+	trap.error = error;
+	counters->arena.trap = &trap;
+	counters->job = &result->job;
+	status = ppe_copy_sized(&counters->options, sizeof(counters->options), options, error);
+	if (!status)
+		status = ppe_copy_sized(&counters->syscalls, sizeof(counters->syscalls),
+					counters->options.syscalls ? counters->options.syscalls : &ppe_kernel_syscalls,
+					error);
+	if (!status)
+		status = check(counters, error);
+	if (!status)
+		status = ppe_trap_run(&trap, open_all, counters);
+	counters->arena.trap = NULL;
+	if (status)
+		ppe_counters_close(counters);
+	else
+		*opened = counters;
+	return status;
+}
+
+void ppe_counters_close(struct ppe_counters *counters)
+{
+	if (!counters)
+		return;
+	ppe_close_all(counters);
+	ppe_arena_release(&counters->arena);
+	free(counters);
+}
+
+const struct ppe_count *ppe_counters_count(const struct ppe_counters *counters, size_t index)
+{
+	return index < counters->job->events.count ? &counters->counts[index] : NULL;
+}
+
+int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu)
+{
+	const struct ppe_bundle *bundle = index < counters->job->events.count ? counters->bundle_of[index] : NULL;
+
+	for (size_t i = 0; bundle && i < bundle->opened.count; i++)
+		for (size_t j = 0; bundle->opened.items[i].cpu == cpu && j < bundle->members.count; j++)
+			if (bundle->members.items[j] == index)
+				return bundle->opened.items[i].fds[j];
+	return -ENOENT;
+}
+
+const struct ppe_diagnostic *ppe_result_verdict(const struct ppe_result *result, size_t index)
+{
+	return result->job.verdicts && index < result->job.events.count ? result->job.verdicts[index] : NULL;
+}
