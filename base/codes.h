@@ -47,6 +47,9 @@
 	X(TOPDOWN_FILTER, "topdown-filter", ERROR) \
 	X(TOPDOWN_DUPLICATE, "topdown-duplicate", ERROR) \
 	X(CANNOT_STAY_IN_GROUP, "cannot-stay-in-group", ERROR) \
+	X(BAD_ATTR, "bad-attr", ERROR) \
+	X(NO_STOCK_SPELLING, "no-stock-spelling", ERROR) \
+	X(NOT_CAPTURED, "not-captured", WARNING) \
 	X(LEADING_SLASH, "leading-slash", WARNING) \
 	X(MISLEADING_NAME, "misleading-name", WARNING) \
 	X(BAD_CPU_MASK, "bad-cpu-mask", WARNING) \
@@ -68,6 +71,9 @@
 	X(TOO_FEW_REGISTERS, "too-few-registers", WARNING) \
 	X(WATCHDOG, "watchdog", WARNING) \
 	X(PMU_SKIPPED, "pmu-skipped", NOTE) \
+	X(FIX_APPLIED, "fix-applied", NOTE) \
+	X(STOCK_DIFFERS, "stock-differs", NOTE) \
+	X(NOT_LISTED, "not-listed", NOTE) \
 	X(CPUS_UNKNOWN, "cpus-unknown", NOTE) \
 	X(NO_EXTENDED_TYPE, "no-extended-type", NOTE) \
 	X(DEPRECATED_EVENT, "deprecated-event", NOTE) \

@@ -115,6 +115,15 @@ bool ppe_parse_positive_real(const char *text, double *value)
 	return end != text && !*end && isfinite(*value) && *value > 0;
 }
 
+bool ppe_is_plain_word(const char *text)
+{
+	const char *c = text;
+
+	while (ppe_is_digit(*c) || (ppe_lower(*c) >= 'a' && ppe_lower(*c) <= 'z') || (*c && strchr("_*?.[]!-", *c)))
+		c++;
+	return c != text && !*c;
+}
+
 bool ppe_is_glob(const char *text)
 {
 	return strpbrk(text, "*?[");

@@ -77,6 +77,8 @@ enum ppe_number_status ppe_parse_hex(const char *text, uint64_t *value);
 /* A finite decimal fraction above zero. */
 bool ppe_parse_positive_real(const char *text, double *value);
 
+/* Whether the lexer would read the text as one word, without quotes. */
+bool ppe_is_plain_word(const char *text);
 bool ppe_is_glob(const char *text);
 bool ppe_glob_match(const char *pattern, const char *text);
 

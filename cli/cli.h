@@ -33,7 +33,11 @@ struct command {
 	bool runs_program; /* options end at the first operand */
 };
 
-extern const struct command resolve_command, count_command;
+extern const struct command resolve_command, count_command, capture_command, list_command,
+	decode_command, fix_command, complete_command;
+
+/* fleet.c */
+int compare_machines(const struct settings *settings, const char *text, struct ppe_options options);
 
 /* probe.c. Prints the kernel's answers, or adds them to `json` if that is not NULL. */
 bool probe(const struct ppe_result *result, json_t *json);
@@ -69,6 +73,9 @@ void set_style(FILE *stream, const char *style);
 void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
 		      const struct ppe_diagnostic *diagnostic, size_t line);
 void print_diagnostics(const struct settings *settings, const struct ppe_result *result);
+/* Prints the result as JSON, or else its diagnostics; frees both objects; returns the exit status. */
+int finish_command(const struct settings *settings, struct ppe_machine *machine,
+		   struct ppe_result *result, json_t *more);
 
 /* attr.c */
 struct attr_field {
@@ -84,6 +91,9 @@ size_t attr_fields(const struct ppe_event *event, struct attr_field fields[MOST_
 
 /* show.c */
 void print_events(const struct settings *settings, const struct ppe_result *result);
+/* Indented, and broken at spaces. Frees `text`. */
+void print_line(int indent, char *text);
+char *canonical_text(const struct ppe_event *event);
 /* "type=4 config=0x3c config1=0x3" */
 char *encoding_text(const struct ppe_event *event, bool with_flags);
 

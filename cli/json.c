@@ -106,6 +106,7 @@ json_t *event_json(const struct ppe_event *event)
 {
 	uint64_t period = ppe_event_default_period(event);
 	json_t *flags = must(json_array()), *object;
+	char *canonical = canonical_text(event);
 
 	for (size_t i = 0; i < COUNT_OF(flag_names); i++)
 		if (ppe_event_flags(event) & flag_names[i].flag)
@@ -123,6 +124,8 @@ json_t *event_json(const struct ppe_event *event)
 			   "end", (json_int_t)ppe_event_end(event),
 			   "terms", terms_json(event),
 			   "flags", flags);
+	json_put(object, "canonical", json_text(canonical));
+	free(canonical);
 	json_put(object, "known_as", json_text(ppe_event_known_as(event)));
 	json_put(object, "group_name", json_text(ppe_event_group_name(event)));
 	json_put(object, "default_period", period ? json_integer((json_int_t)period) : NULL);
@@ -159,8 +162,13 @@ void print_result_json(const struct settings *settings, const struct ppe_result 
 	print_json(stdout, json_text(counter.text));
 	fputs(",\"events\":[", stdout);
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
+		value = event_json(event);
+		if (settings->command == &list_command || settings->command == &decode_command || settings->verbose)
+			json_put(value, "description", json_text(ppe_event_description(event)));
+		if (settings->command == &list_command)
+			json_put(value, "instances", json_integer((json_int_t)ppe_event_instances(event)));
 		fputs(i ? "," : "", stdout);
-		print_json(stdout, event_json(event));
+		print_json(stdout, value);
 	}
 	fputs("],\"diagnostics\":[", stdout);
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++) {
@@ -174,6 +182,10 @@ void print_result_json(const struct settings *settings, const struct ppe_result 
 		print_json(stdout, value);
 	}
 	putchar(']');
+	if (ppe_result_output(result)) {
+		fputs(",\"output\":", stdout);
+		print_json(stdout, json_text(ppe_result_output(result)));
+	}
 	json_object_foreach (more, key, value) {
 		printf(",\"%s\":", key);
 		print_json(stdout, json_incref(value));

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-static const struct command *const commands[] = { &resolve_command, &count_command };
+static const struct command *const commands[] = { &count_command, &capture_command, &list_command, &decode_command, &fix_command, &complete_command };
 
 int main(int argc, char **argv)
 {
@@ -11,7 +11,7 @@ int main(int argc, char **argv)
 	int status;
 
 	for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++)
-		if (commands[i]->name && !strcmp(argv[1], commands[i]->name))
+		if (!strcmp(argv[1], commands[i]->name))
 			settings.command = commands[i];
 	if (settings.command->name)
 		parse_options(argc - 1, argv + 1, &settings);

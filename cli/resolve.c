@@ -13,11 +13,14 @@ static int answer(const struct settings *settings, struct ppe_machine *machine, 
 {
 	struct ppe_result *result;
 	struct ppe_error error;
-	int status = or_die(ppe_resolve(machine, text, options, &result, &error), &error);
+	int status = or_die((settings->emit ? ppe_emit : ppe_resolve)(machine, text, options, &result, &error), &error);
 	json_t *more = settings->json ? must(json_object()) : NULL;
 
 	if (!settings->json) {
-		print_events(settings, result);
+		if (!settings->emit)
+			print_events(settings, result);
+		else if (ppe_result_output(result) || settings->batch)
+			puts(ppe_result_output(result) ? ppe_result_output(result) : "");
 		print_diagnostics(settings, result);
 	}
 	if (settings->probe && !probe(result, more))
@@ -76,7 +79,14 @@ static int run(const struct settings *settings)
 		usage_error(settings, "--batch takes its strings from standard input");
 	if (settings->probe && settings->machines.count)
 		usage_error(settings, "--probe asks the live kernel, so it takes no --machine");
+	if (settings->machines.count > 1 && (settings->batch || settings->emit))
+		usage_error(settings, "--batch and --emit take one --machine");
 	text = settings->batch ? NULL : event_text(settings, &options);
+	if (settings->machines.count > 1) {
+		status = compare_machines(settings, text, options);
+		free(text);
+		return status;
+	}
 	machine = open_machine(settings, 0);
 	status = text ? answer(settings, machine, text, &options) : answer_lines(settings, machine);
 	ppe_machine_close(machine);
@@ -85,14 +95,15 @@ static int run(const struct settings *settings)
 }
 
 const struct command resolve_command = {
-	.options = "mENIefrsktjbvp",
+	.options = "mENIefrsktjbvpx",
 	.run = run,
 	.help = "Usage: " PROGRAM " [OPTIONS] [-e] STRING...\n"
 		"       " PROGRAM " COMMAND [OPTIONS] ...\n"
 		"\n"
 		"Shows the perf_event_attr groups that `perf -e` strings stand for, or why not.\n"
 		"\n"
-		"  --machine PATH   answer for a directory or snapshot (- is standard input)\n"
+		"  --machine PATH   answer for a directory or snapshot (- is standard input);\n"
+		"                   repeat it for a table of events against machines\n"
 		"  --events TABLE   the vendor event table; --no-events uses none\n"
 		"  --cpuid ID       the CPU's identity, such as GenuineIntel-6-8F-8 or a MIDR\n"
 		"  --cputype PMU    keep bare names to this core PMU\n"
@@ -101,10 +112,18 @@ const struct command resolve_command = {
 		"  --strict         warnings are errors\n"
 		"  --keep-going     give the events that resolve, and report the rest\n"
 		"  --probe          open each group on the live kernel and show its answer\n"
+		"  --emit           print a string that means the same to an unmodified perf\n"
 		"  -v, --verbose    show each field's bits\n"
 		"  --json           print JSON\n"
 		"  --batch          answer each line of standard input\n"
 		"  -h, --help       --version\n"
+		"\n"
+		"Commands, each with its own --help:\n"
+		"  list      what the machine can count\n"
+		"  decode    from numbers or a printed attr back to a name\n"
+		"  fix       migrate a string from stock perf\n"
+		"  count     run a command and count events\n"
+		"  capture   write the machine out as a snapshot\n"
 		"\n"
 		"Examples:\n"
 		"  " PROGRAM " 'task-clock,msr/tsc/'\n"

@@ -28,7 +28,17 @@ char *encoding_text(const struct ppe_event *event, bool with_flags)
 	return must(fclose(out) ? NULL : text);
 }
 
-static void print_line(int indent, char *text)
+char *canonical_text(const struct ppe_event *event)
+{
+	char *text;
+	int status = ppe_event_canonical(event, &text);
+
+	if (status)
+		die("cannot print an event: %s", strerror(-status));
+	return text;
+}
+
+void print_line(int indent, char *text)
 {
 	printf("%*s", indent, "");
 	say_wrapped(stdout, indent, indent + 2, text);
@@ -66,6 +76,7 @@ static void print_details(const struct ppe_event *event, int indent)
 	const char *description = ppe_event_description(event);
 	const struct ppe_field *field;
 	const struct ppe_term *term;
+	char *canonical = canonical_text(event);
 
 	/* A generic event's config is a number, not fields. */
 	for (size_t i = 0; ppe_event_type(event) == ppe_pmu_type(pmu) && !ppe_pmu_field(pmu, i, &field); i++) {
@@ -78,6 +89,8 @@ static void print_details(const struct ppe_event *event, int indent)
 	for (size_t i = 0; (term = ppe_event_term(event, i)); i++)
 		print_line(indent, term->text ? format_text("term %s=%s", term->name, term->text) :
 						format_text("term %s=%" PRIu64, term->name, term->number));
+	print_line(indent, format_text("canonical: %s", canonical));
+	free(canonical);
 	if (description)
 		print_line(indent, format_text("%s", description));
 }

@@ -191,3 +191,19 @@ void print_diagnostics(const struct settings *settings, const struct ppe_result 
 		print_diagnostic(settings, result, diagnostic, counter.line + 1);
 	}
 }
+
+int finish_command(const struct settings *settings, struct ppe_machine *machine,
+		   struct ppe_result *result, json_t *more)
+{
+	int status = ppe_result_ok(result) ? EXIT_RESOLVED : EXIT_REJECTED;
+
+	if (settings->json) {
+		print_result_json(settings, result, more);
+		putchar('\n');
+	} else {
+		print_diagnostics(settings, result);
+	}
+	ppe_result_free(result);
+	ppe_machine_close(machine);
+	return status;
+}

@@ -90,6 +90,13 @@ bool ppe_core_code(const struct ppe_call *call, const struct ppe_event *event, u
 	return !ppe_is_generic_type(event->type) || map_generic(call, event, code) == MAPPED;
 }
 
+bool ppe_is_unmapped(const struct ppe_call *call, const struct ppe_event *event)
+{
+	uint64_t code;
+
+	return ppe_is_generic_type(event->type) && map_generic(call, event, &code) == UNMAPPED;
+}
+
 static bool is_out_of_range(const struct ppe_event *event)
 {
 	uint64_t config = ppe_generic_config(event);
@@ -102,12 +109,11 @@ static bool is_out_of_range(const struct ppe_event *event)
 bool ppe_rule_generic(struct ppe_case *subject)
 {
 	const struct ppe_event *event = subject->event;
-	uint64_t code;
 
 	if (is_out_of_range(event))
 		PPE_VERDICT(subject, PPE_CODE_GENERIC_UNMAPPED, EINVAL, "%#llx is not a generic event",
 			    (unsigned long long)ppe_generic_config(event));
-	else if (map_generic(&subject->job->call, event, &code) == UNMAPPED)
+	else if (ppe_is_unmapped(&subject->job->call, event))
 		PPE_VERDICT(subject, PPE_CODE_GENERIC_UNMAPPED, ENOENT,
 			    "the driver of %s maps no event to the generic '%s'", event->pmu->name,
 			    event->definition->name ? event->definition->name : ppe_event_shown(subject->job, event));

@@ -48,6 +48,7 @@ ppe_rule ppe_rule_generic, ppe_rule_precision, ppe_rule_apple_guest, ppe_rule_ar
 	ppe_rule_topdown, ppe_rule_mem_loads, ppe_rule_transactions;
 /* The raw code that a core event comes to. False if the machine does not tell. */
 bool ppe_core_code(const struct ppe_call *call, const struct ppe_event *event, uint64_t *code);
+bool ppe_is_unmapped(const struct ppe_call *call, const struct ppe_event *event);
 /* rules-group.c */
 ppe_rule ppe_rule_one_pmu, ppe_rule_leader_only, ppe_rule_aux;
 /* rules-breakpoint.c */

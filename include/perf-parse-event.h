@@ -304,6 +304,75 @@ enum ppe_escape_flag {
 /* Spells control characters and invalid UTF-8 as \xNN. Returns the full length, like snprintf. */
 PPE_API size_t ppe_escape(const char *text, uint64_t flags, char *buffer, size_t size);
 
+/* ---- Printing, listing, decoding and capturing ---- */
+
+/* A string that resolves to the event's attr, on the same machine and with the same flags. */
+PPE_API int ppe_event_canonical(const struct ppe_event *event, char **text);
+/* The same for all of a result's events and groups. */
+PPE_API int ppe_result_canonical(const struct ppe_result *result, char **text);
+
+struct ppe_range {
+	size_t start, end;
+};
+
+/* Where each written event stands, resolved or not. Returns how many there are, like snprintf. */
+PPE_API size_t ppe_result_written(const struct ppe_result *result, struct ppe_range *ranges,
+				  size_t capacity);
+/* The names of perf's built-in terms. NULL past the last. */
+PPE_API const char *ppe_term_name(size_t index);
+
+/* The functions below return as ppe_resolve() does. Those that make a text leave it here. */
+PPE_API const char *ppe_result_output(const struct ppe_result *result);
+
+/* Resolves, and outputs a string that an unmodified perf turns into the same attrs and groups. */
+PPE_API int ppe_emit(struct ppe_machine *machine, const char *text,
+		     const struct ppe_options *options, struct ppe_result **result,
+		     struct ppe_error *error);
+/* Applies the fixes that are certain, notes each, and resolves and outputs the new string. */
+PPE_API int ppe_migrate(struct ppe_machine *machine, const char *text,
+			const struct ppe_options *options, struct ppe_result **result,
+			struct ppe_error *error);
+/*
+ * Finds the names of events given as numbers: an event string, or attrs as strace, `perf stat -vv`
+ * and `perf evlist -v` print them. Nothing is regrouped. Attrs become the result's text as a string.
+ */
+PPE_API int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
+		       struct ppe_error *error);
+
+enum ppe_list_flag {
+	PPE_LIST_DEPRECATED = 1 << 0,
+	PPE_LIST_NO_EVENTS = 1 << 1,
+};
+
+struct ppe_list_options {
+	size_t size;
+	uint64_t flags;
+	const char *pattern; /* a glob, or else part of an event's name */
+	const char *pmu;     /* a name or pattern, as before a slash */
+	const char *search;  /* part of a name or a description */
+};
+
+/* One PMU, or the instances of one that are alike. */
+struct ppe_listed_pmu {
+	const char *name;
+	const struct ppe_pmu *first;
+	size_t instances;
+};
+
+/* What the machine can count. Each event's name resolves to it; parameters are given as 0. */
+PPE_API int ppe_list(struct ppe_machine *machine, const struct ppe_list_options *options,
+		     struct ppe_result **result, struct ppe_error *error);
+PPE_API const struct ppe_listed_pmu *ppe_result_pmu(const struct ppe_result *result, size_t index);
+/* How many PMUs a listed event stands for; 1 for any other event. */
+PPE_API size_t ppe_event_instances(const struct ppe_event *event);
+
+/*
+ * Outputs the machine as a one-file snapshot or, if `directory` is not NULL, creates that, whole
+ * or not at all. What could not be read is a warning.
+ */
+PPE_API int ppe_capture(struct ppe_machine *machine, const char *directory,
+			struct ppe_result **result, struct ppe_error *error);
+
 /* ---- Counting ---- */
 
 struct ppe_counters;

@@ -72,6 +72,8 @@ static bool works(struct trial *trial, const struct ppe_finding *finding, const 
 	struct ppe_span scope;
 	size_t after, before;
 
+	if (trial->result->migrating && finding->code == PPE_CODE_PASTED_CHARACTER)
+		return true;
 	if (!find_scope(trial, finding, fix, &scope) || !holds(scope, fix))
 		return false;
 	after = errors_with(trial, scope, fix);

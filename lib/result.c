@@ -160,3 +160,18 @@ const struct ppe_fix *ppe_diagnostic_fix(const struct ppe_diagnostic *diagnostic
 		link = link->next;
 	return link ? &link->fix : NULL;
 }
+
+const char *ppe_result_output(const struct ppe_result *result)
+{
+	return result->output;
+}
+
+size_t ppe_result_written(const struct ppe_result *result, struct ppe_range *ranges, size_t capacity)
+{
+	size_t count = 0;
+
+	for (const struct ppe_event_node *node = result->tree; node; node = node->next, count++)
+		if (count < capacity)
+			ranges[count] = (struct ppe_range){ node->span.start, node->span.end };
+	return count;
+}

@@ -10,7 +10,9 @@ struct ppe_result {
 	struct ppe_job job;
 	const struct ppe_event_node *tree;
 	size_t text_length;
-	struct ppe_pmus pmus; /* of a listing */
+	const char *output;
+	bool migrating; /* a pasted character is replaced even if that uncovers another mistake */
+	PPE_VECTOR(struct ppe_listed_pmu) pmus; /* of a listing */
 };
 
 typedef void ppe_producer(struct ppe_result *result, const void *argument);

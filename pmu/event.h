@@ -67,6 +67,7 @@ struct ppe_request {
 	struct ppe_modifiers modifiers;
 	uint16_t group_letters;
 	uint8_t bp_type;
+	uint32_t further_instances; /* in a listing */
 };
 
 /* Beside enum ppe_event_flag. */

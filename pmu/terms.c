@@ -66,10 +66,16 @@ static const struct rule {
 
 void ppe_offer_term_names(struct ppe_similar *search)
 {
-	for (size_t i = 0; i < PPE_COUNT(rules); i++)
-		ppe_similar_offer(search, rules[i].name);
-	for (unsigned int i = 0; i < PPE_CONFIG_WORDS; i++)
-		ppe_similar_offer(search, ppe_config_word_name(i));
+	for (size_t i = 0; ppe_term_name(i); i++)
+		ppe_similar_offer(search, ppe_term_name(i));
+}
+
+const char *ppe_term_name(size_t index)
+{
+	if (index < PPE_COUNT(rules))
+		return rules[index].name;
+	index -= PPE_COUNT(rules);
+	return index < PPE_CONFIG_WORDS ? ppe_config_word_name(index) : NULL;
 }
 
 enum ppe_number_status ppe_parse_raw_code(const char *text, uint64_t *value)

@@ -1,0 +1,44 @@
+#include "cli/cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int run(const struct settings *settings)
+{
+	struct ppe_options options = resolve_options(settings);
+	char *text = event_text(settings, &options), *rest, *line;
+	struct ppe_machine *machine = open_machine(settings, 0);
+	struct ppe_result *result;
+	struct ppe_error error;
+
+	or_die(ppe_migrate(machine, text, &options, &result, &error), &error);
+	free(text);
+	text = must(strdup(ppe_result_output(result) ? ppe_result_output(result) : ""));
+	/* Line by line, so that a file of events comes out as a file again. */
+	for (rest = text; !settings->json && (line = strsep(&rest, "\n")) && (rest || *line);) {
+		line[strcspn(line, "\r")] = '\0';
+		for (char *tab = line; (tab = strchr(tab, '\t'));)
+			*tab = ' ';
+		say(stdout, "%s\n", line);
+	}
+	free(text);
+	return finish_command(settings, machine, result, NULL);
+}
+
+const struct command fix_command = {
+	.name = "fix",
+	.options = "mENIefrj",
+	.run = run,
+	.help = "Usage: " PROGRAM " fix [OPTIONS] STRING\n"
+		"\n"
+		"Prints the string migrated from stock perf. Only fixes that are certain are\n"
+		"applied; the others are listed on standard error. The status is 1 if the new\n"
+		"string still does not resolve.\n"
+		"\n"
+		"  --machine, --events, --no-events, --cpuid, --from, --record, --json\n"
+		"                  as when resolving\n"
+		"\n"
+		"Examples:\n"
+		"  " PROGRAM " fix cpu_core/cycles/          prints cpu_core/hw:cycles/\n"
+		"  " PROGRAM " fix --from old.txt > new.txt\n",
+};

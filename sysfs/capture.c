@@ -1,0 +1,133 @@
+#include "sysfs/capture.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <sys/utsname.h>
+
+static void keep(struct ppe_capture *capture, enum ppe_area area, const char *path, struct ppe_file file)
+{
+	/* A snapshot's line could not hold such a path, and no event string could name it. */
+	if (strpbrk(path, ": \t") || ppe_escaped(capture->arena, path) != path)
+		file = (struct ppe_file){ .error = EILSEQ };
+	PPE_PUSH(capture->arena, &capture->files, ((struct ppe_captured){ area, path, file }));
+}
+
+static void take_file(struct ppe_capture *capture, enum ppe_area area, const char *path)
+{
+	struct ppe_file file = ppe_read(capture->arena, capture->reader, area, path);
+
+	if (file.error != ENOENT)
+		keep(capture, area, path, file);
+}
+
+static struct ppe_folder enter(struct ppe_capture *capture, enum ppe_area area, const char *path)
+{
+	struct ppe_folder folder = ppe_read_folder(capture->arena, capture->reader, area, path);
+
+	/* Tracepoints are missed if tracefs is not there, so that is worth saying. */
+	if (folder.error && (folder.error != ENOENT || (area == PPE_AREA_TRACING && !*path)))
+		keep(capture, area, path, (struct ppe_file){ .error = folder.error });
+	return folder;
+}
+
+void ppe_capture_pmu(struct ppe_capture *capture, const char *name)
+{
+	static const char *const files[] = { "type", "cpus", "cpumask", "alias", "identifier" };
+	static const char *const folders[] = { "caps", "format", "events" };
+	struct ppe_arena *arena = capture->arena;
+
+	for (size_t i = 0; i < PPE_COUNT(files); i++)
+		take_file(capture, PPE_AREA_PMUS, ppe_path(arena, name, files[i], NULL));
+	for (size_t i = 0; i < PPE_COUNT(folders); i++) {
+		struct ppe_folder folder = enter(capture, PPE_AREA_PMUS, ppe_path(arena, name, folders[i], NULL));
+
+		for (size_t j = 0; j < folder.count; j++)
+			take_file(capture, PPE_AREA_PMUS, ppe_path(arena, name, folders[i], folder.items[j].name));
+	}
+}
+
+/* Only the first line of each listed key: these files also hold serial numbers and names. */
+static void take_keys(struct ppe_capture *capture, const char *path, const char *const *keys)
+{
+	struct ppe_file file = ppe_read(capture->arena, capture->reader, PPE_AREA_PROC, path);
+	struct ppe_buffer kept = { .arena = capture->arena };
+	char *rest = file.text, *line;
+	uint32_t seen = 0;
+
+	while ((line = ppe_next_piece(&rest, '\n'))) {
+		for (size_t i = 0; keys[i]; i++) {
+			const char *after = ppe_after(line, keys[i]);
+
+			if (after && after[strspn(after, " \t")] == ':' && !(seen & 1U << i)) {
+				ppe_append_item(&kept, "\n", line);
+				seen |= 1U << i;
+			}
+		}
+	}
+	file.text = kept.data;
+	if (file.text || (file.error && file.error != ENOENT))
+		keep(capture, PPE_AREA_PROC, path, file);
+}
+
+static void take_proc(struct ppe_capture *capture)
+{
+	static const char *const cpuinfo[] = { "processor", "vendor_id", "cpu family", "model", "model name",
+					       "stepping", "flags", "cpu", "revision", "mvendorid", "marchid",
+					       "mimpid", "# processors", NULL };
+	static const char *const sysinfo[] = { "Manufacturer", "Type", "Model", NULL };
+	static const char *const service_levels[] = { "CPU-MF", NULL };
+	static const char *const settings[] = { "osrelease", "nmi_watchdog", "perf_event_paranoid",
+						"perf_event_max_sample_rate" };
+	size_t count = capture->files.count;
+	struct utsname host;
+
+	take_file(capture, PPE_AREA_PROC, "sys/kernel/arch");
+	if (count == capture->files.count && capture->reader->live && !uname(&host))
+		keep(capture, PPE_AREA_PROC, "sys/kernel/arch", (struct ppe_file){ ppe_strdup(capture->arena, host.machine), 0 });
+	for (size_t i = 0; i < PPE_COUNT(settings); i++)
+		take_file(capture, PPE_AREA_PROC, ppe_path(capture->arena, "sys/kernel", settings[i], NULL));
+	take_keys(capture, "cpuinfo", cpuinfo);
+	take_keys(capture, "sysinfo", sysinfo);
+	take_keys(capture, "service_levels", service_levels);
+}
+
+static void take_cpus(struct ppe_capture *capture)
+{
+	static const char *const shared[] = { "online", "possible", "present", "smt/active" };
+	static const char *const own[] = { "regs/identification/midr_el1", "topology/physical_package_id",
+					   "topology/die_id", "topology/core_id", "topology/thread_siblings_list" };
+	struct ppe_folder folder = enter(capture, PPE_AREA_CPUS, "");
+
+	for (size_t i = 0; i < PPE_COUNT(shared); i++)
+		take_file(capture, PPE_AREA_CPUS, shared[i]);
+	for (size_t i = 0; i < folder.count; i++) {
+		const char *name = folder.items[i].name;
+
+		for (size_t j = 0; ppe_after(name, "cpu") && ppe_is_digit(name[3]) && j < PPE_COUNT(own); j++)
+			take_file(capture, PPE_AREA_CPUS, ppe_path(capture->arena, name, own[j], NULL));
+	}
+}
+
+static void take_tracepoints(struct ppe_capture *capture)
+{
+	struct ppe_folder systems = enter(capture, PPE_AREA_TRACING, "");
+
+	for (size_t i = 0; i < systems.count; i++) {
+		const char *system = systems.items[i].name;
+		struct ppe_folder points = { 0 };
+
+		if (systems.items[i].may_be_folder)
+			points = enter(capture, PPE_AREA_TRACING, system);
+		for (size_t j = 0; j < points.count; j++)
+			if (points.items[j].may_be_folder)
+				take_file(capture, PPE_AREA_TRACING, ppe_path(capture->arena, system, points.items[j].name, "id"));
+	}
+}
+
+void ppe_capture_rest(struct ppe_capture *capture)
+{
+	take_proc(capture);
+	take_cpus(capture);
+	take_tracepoints(capture);
+}
