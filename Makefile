@@ -34,10 +34,11 @@ LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/parse/grammar.o $(BUILD)
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
-.PHONY: all install uninstall clean FORCE
+.PHONY: all perf install uninstall clean FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
+.DEFAULT_GOAL := all
 all: $(TOOL) $(STATIC) $(SHARED) $(EXAMPLES)
 
 # Rewrites the target only if $(1) has changed, so that what depends on it is rebuilt just then.
@@ -92,6 +93,9 @@ $(BUILD)/event-json: FORCE
 $(TABLE): $(BUILD)/event-json tools/gen-events.py $(wildcard tools/eventtable/*.py)
 	$(PYTHON) tools/gen-events.py '$(EVENT_JSON)' -o $@
 endif
+
+perf: $(STATIC)
+	perf/build.sh $(BUILD)/perf $(STATIC) $(if $(KERNEL_SRC),'$(KERNEL_SRC)')
 
 install: all
 	install -Dm755 $(TOOL) '$(DESTDIR)$(BINDIR)/$(NAME)'

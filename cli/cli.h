@@ -58,7 +58,14 @@ char *read_text_file(const char *path, size_t *length);
 /* Exits if `status` is negative, and else returns it. */
 int or_die(int status, const struct ppe_error *error);
 
+/* Counts lines up to offsets that only grow. */
+struct line_counter {
+	const char *text;
+	size_t offset, line, column;
+};
+
 /* terminal.c */
+void advance_to(struct line_counter *counter, size_t offset);
 _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void *must(void *allocation);
@@ -71,7 +78,7 @@ void say_wrapped(FILE *stream, int column, int indent, const char *text);
 int terminal_width(FILE *stream);
 void set_style(FILE *stream, const char *style);
 void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
-		      const struct ppe_diagnostic *diagnostic, size_t line);
+		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter);
 void print_diagnostics(const struct settings *settings, const struct ppe_result *result);
 /* Prints the result as JSON, or else its diagnostics; frees both objects; returns the exit status. */
 int finish_command(const struct settings *settings, struct ppe_machine *machine,
@@ -108,13 +115,5 @@ json_t *diagnostic_json(const struct ppe_diagnostic *diagnostic);
 void print_result_json(const struct settings *settings, const struct ppe_result *result, json_t *more);
 /* Prints the value and releases it. */
 void print_json(FILE *stream, json_t *value);
-
-/* Counts lines up to offsets that only grow. */
-struct line_counter {
-	const char *text;
-	size_t offset, line, column;
-};
-
-void advance_to(struct line_counter *counter, size_t offset);
 
 #endif

@@ -124,9 +124,8 @@ static void print_table(const struct settings *settings, const struct table *tab
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(any, i)); i++) {
 		size_t row = row_from(table, diagnostic->start);
 
-		advance_to(&counter, diagnostic->start);
 		if (diagnostic->severity == PPE_ERROR && (row == table->row_count || table->rows[row].start >= diagnostic->end))
-			print_diagnostic(settings, any, diagnostic, counter.line + 1);
+			print_diagnostic(settings, any, diagnostic, &counter);
 	}
 }
 

@@ -164,16 +164,19 @@ void advance_to(struct line_counter *counter, size_t offset)
 }
 
 void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
-		      const struct ppe_diagnostic *diagnostic, size_t line)
+		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter)
 {
 	struct ppe_render_options options = {
 		.size = sizeof(options),
 		.width = terminal_width(stderr),
 		.colour = wants_colour(stderr),
 		.file = settings->from,
-		.first_line = line,
-	};
+		};
 	char *text;
+
+	advance_to(counter, diagnostic->start);
+	options.line = counter->line + 1;
+	options.column = counter->column + 1;
 
 	fflush(stdout);
 	ppe_diagnostic_render(result, diagnostic, &options, &text);
@@ -186,10 +189,8 @@ void print_diagnostics(const struct settings *settings, const struct ppe_result 
 	struct line_counter counter = { .text = ppe_result_text(result) };
 	const struct ppe_diagnostic *diagnostic;
 
-	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++) {
-		advance_to(&counter, diagnostic->start);
-		print_diagnostic(settings, result, diagnostic, counter.line + 1);
-	}
+	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
+		print_diagnostic(settings, result, diagnostic, &counter);
 }
 
 int finish_command(const struct settings *settings, struct ppe_machine *machine,

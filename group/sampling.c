@@ -2,27 +2,16 @@
 #include "base/text.h"
 #include "group/rewrite.h"
 
-static bool asks_for_group_sampling(const struct ppe_event *event)
-{
-	const struct ppe_group_node *written = ppe_written_group(event);
-
-	return event->modifiers.letters & PPE_MOD_SAMPLE_READ &&
-	       (!written || written->first == event->request->node ||
-		event->request->group_letters & PPE_MOD_SAMPLE_READ);
-}
-
 /* The member that samples for a group marked S, or NULL if it is not marked. */
 static struct ppe_event *sampler_of(struct ppe_group group)
 {
 	const struct ppe_event *leader = group.events[0];
-	bool marked = false, has_metrics = false;
+	bool has_metrics = false;
 
-	for (size_t i = 0; i < group.count; i++) {
-		marked |= asks_for_group_sampling(group.events[i]);
-		has_metrics |= group.events[i]->flags & PPE_EVENT_TOPDOWN_METRIC;
-	}
-	if (!marked)
+	if (!(leader->modifiers.letters & PPE_MOD_SAMPLE_READ))
 		return NULL;
+	for (size_t i = 0; i < group.count; i++)
+		has_metrics |= group.events[i]->flags & PPE_EVENT_TOPDOWN_METRIC;
 	/* Some leaders are only there to make the others work. */
 	if (group.count > 1 &&
 	    ((has_metrics && leader->flags & PPE_EVENT_TOPDOWN_SLOTS) || leader->pmu->kind == PPE_PMU_AUX ||

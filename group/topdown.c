@@ -5,6 +5,9 @@
 #include "pmu/encode.h"
 #include "pmu/terms.h"
 
+/* What a leader's modifiers say of its whole group, and so pass to the next leader. */
+enum { SAYS_OF_GROUP = PPE_MOD_LEADER_ONLY | PPE_MOD_SAMPLE_READ };
+
 struct ppe_topdown_info {
 	const struct ppe_definition *slots; /* NULL if the PMU has no metrics */
 	unsigned int metrics;
@@ -106,7 +109,7 @@ static struct ppe_event *new_slots(struct ppe_job *job, const struct ppe_event *
 		.type = metric->type,
 		.flags = PPE_EVENT_ADDED | PPE_EVENT_TOPDOWN_SLOTS |
 			 (metric->flags & (PPE_EVENT_RECORDED | PPE_EVENT_OWN_CPUS)),
-		.modifiers = { metric->modifiers.letters & ~PPE_MOD_LEADER_ONLY, metric->modifiers.precise },
+		.modifiers = { metric->modifiers.letters & ~SAYS_OF_GROUP, metric->modifiers.precise },
 	};
 	offer_written_slots(job,
 			    ppe_report(job->report, PPE_CODE_SLOTS_ADDED, ppe_event_span(metric),
@@ -186,7 +189,7 @@ static void house(struct ppe_job *job, struct ppe_map *map, struct plan *lone)
 
 static void demote(struct ppe_event *event, struct ppe_event *leader)
 {
-	leader->modifiers.letters |= event->modifiers.letters & PPE_MOD_LEADER_ONLY;
+	leader->modifiers.letters |= event->modifiers.letters & SAYS_OF_GROUP;
 	event->modifiers.letters &= ~PPE_MOD_LEADER_ONLY;
 	event->flags &= ~PPE_EVENT_LEADS;
 }

@@ -204,7 +204,7 @@ enum ppe_event_flag {
 	PPE_EVENT_TOPDOWN_SLOTS = 1 << 14,
 	PPE_EVENT_TOPDOWN_METRIC = 1 << 15,
 	PPE_EVENT_OWN_CPUS = 1 << 16,	    /* `cpu=` or the rewriter narrowed its CPUs */
-	PPE_EVENT_HAS_MODIFIERS = 1 << 17, /* on the event or on its group */
+	PPE_EVENT_OWN_MODIFIERS = 1 << 17, /* it has some, apart from its group's */
 };
 
 PPE_API uint64_t ppe_event_flags(const struct ppe_event *event);
@@ -288,7 +288,7 @@ struct ppe_render_options {
 	uint64_t width;	  /* columns; 0 means 80 */
 	uint64_t colour;  /* non-zero for ANSI colours */
 	const char *file; /* if set, messages start with "file:line:column: " */
-	uint64_t first_line; /* the number of the line that the diagnostic starts on */
+	uint64_t line, column; /* for that; the caller counts them, so that many cost no more each */
 };
 
 /* A diagnostic as a compiler would print it: cause, underlined text, fixes. */

@@ -3,6 +3,7 @@
 #include "lib/result.h"
 #include "lib/spell.h"
 #include "pmu/encode.h"
+#include "pmu/names.h"
 
 static bool is_built_in_name(const char *name)
 {
@@ -99,6 +100,13 @@ static bool is_as_defined(struct ppe_spelt *spelt)
 	       !memcmp(config, spelt->event->config, sizeof(config));
 }
 
+static const char *usual_name(const struct ppe_definition *definition)
+{
+	if (definition->source == PPE_SOURCE_SOFTWARE)
+		return ppe_name_with_config(&ppe_software_names, definition->config)->name;
+	return definition->source == PPE_SOURCE_GENERIC ? ppe_generic_equivalent(definition, 0) : definition->name;
+}
+
 static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
 {
 	const struct ppe_event *event = spelt->event;
@@ -107,10 +115,10 @@ static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
 			    (source == PPE_SOURCE_TRACEPOINT && !needs_terms);
 
 	if (goes_by_name && is_as_defined(spelt)) {
-		ppe_append(&spelt->head, event->definition->name);
+		ppe_append(&spelt->head, usual_name(event->definition));
 	} else if (source == PPE_SOURCE_GENERIC && is_as_defined(spelt)) {
 		ppe_spell_pmu(spelt);
-		ppe_appendf(&spelt->terms, "hw:%s", event->definition->name);
+		ppe_appendf(&spelt->terms, "hw:%s", usual_name(event->definition));
 	} else if (source == PPE_SOURCE_GENERIC && event->flags & PPE_EVENT_BIND_TO_CPUS &&
 		   !(event->flags & PPE_EVENT_CORE_UNSAID)) {
 		ppe_spell_pmu(spelt);

@@ -170,8 +170,8 @@ uint64_t ppe_event_flags(const struct ppe_event *event)
 	for (size_t i = 0; i < PPE_COUNT(from_letters); i++)
 		if (event->modifiers.letters & from_letters[i].letters)
 			flags |= from_letters[i].flag;
-	if (event->modifiers.letters || event->modifiers.precise || event->request->group_letters)
-		flags |= PPE_EVENT_HAS_MODIFIERS;
+	if (event->request->has_own_modifiers)
+		flags |= PPE_EVENT_OWN_MODIFIERS;
 	return flags;
 }
 

@@ -200,7 +200,7 @@ static void list(struct ppe_result *result, const void *options)
 	ppe_finish_groups(listing.job);
 	if (listing.unusable)
 		ppe_report(&result->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
-			   "%zu events cannot be used on this machine and are left out; resolve one, such as %s, to see why",
+			   "left out as unusable on this machine: %zu; resolve one, such as %s, to see why",
 			   listing.unusable, listing.first_unusable);
 	else if (!(listing.options.flags & PPE_LIST_NO_EVENTS) && !call->machine->table.bytes)
 		ppe_help_with_table(listing.job, ppe_report(&result->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),

@@ -153,15 +153,10 @@ static void show_fix(struct page *page, const struct ppe_fix *fix, bool first)
 
 static const char *location(struct page *page)
 {
-	const char *text = page->result->job.text;
-	size_t start = page->diagnostic->start, column = 1;
-
 	if (!page->options.file)
 		return "";
-	for (; start && text[start - 1] != '\n'; start--)
-		column += (text[start - 1] & 0xc0) != 0x80;
-	return ppe_format(page->out.arena, "%s:%llu:%zu: ", ppe_escaped(page->out.arena, page->options.file),
-			  (unsigned long long)page->options.first_line, column);
+	return ppe_format(page->out.arena, "%s:%llu:%llu: ", ppe_escaped(page->out.arena, page->options.file),
+			  (unsigned long long)page->options.line, (unsigned long long)page->options.column);
 }
 
 static void render(const struct ppe_call *call, void *argument)

@@ -23,14 +23,19 @@ void ppe_run_stages(struct ppe_result *result)
 	ppe_finish_groups(job);
 }
 
-/* Notes tell what was done to events, and a rejected string gives none. */
-static void drop_notes(struct ppe_report *report)
+/* Notes tell what was done to events, and a rejected string gives none. A limit must stand out. */
+static void drop_noise(struct ppe_report *report)
 {
+	enum { MOST_BEFORE_A_LIMIT = 20 };
 	size_t kept = 0;
 
-	for (size_t i = 0; i < report->findings.count; i++)
-		if (report->findings.items[i]->public.severity != PPE_NOTE)
-			report->findings.items[kept++] = report->findings.items[i];
+	for (size_t i = 0; i < report->findings.count; i++) {
+		struct ppe_finding *finding = report->findings.items[i];
+
+		if (finding->public.severity != PPE_NOTE &&
+		    (!report->stopped || kept < MOST_BEFORE_A_LIMIT || finding->code == PPE_CODE_LIMIT))
+			report->findings.items[kept++] = finding;
+	}
 	report->findings.count = kept;
 }
 
@@ -62,7 +67,7 @@ void ppe_produce_resolution(struct ppe_result *result, const void *unused)
 	if (!job->report->findings.count)
 		return;
 	if (!gives_events(job))
-		drop_notes(job->report);
+		drop_noise(job->report);
 	ppe_report_sort(job->report);
 	ppe_verify_fixes(result);
 	if (job->options.flags & PPE_STRICT)

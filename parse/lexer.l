@@ -147,7 +147,7 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 			EMIT_WORD(TOKEN_WORD, 0, 0);
 		}
 
-{other_char}({other_char}|#{other_char})*	{
+{other_char}+	{
 			ppe_syntax_bad_word(parser, *yylloc);
 			ADVANCE();
 			EMIT_WORD(TOKEN_WORD, 0, 0);

@@ -24,8 +24,7 @@ static void report_unknown(struct ppe_report *report, struct ppe_word word, size
 {
 	char other_case[2] = { (char)(word.text[at] ^ 0x20) };
 	struct ppe_finding *finding =
-		ppe_report(report, PPE_CODE_BAD_MODIFIER, span, "'%c' in '%s' is not a modifier",
-			   word.text[at], ppe_clipped(report->arena, word.text));
+		ppe_report(report, PPE_CODE_BAD_MODIFIER, span, "'%c' is not a modifier", word.text[at]);
 
 	ppe_report_help(report, finding, "the modifiers are p%s", letters);
 	if (bit_of(*other_case))

@@ -29,7 +29,7 @@ struct ppe_event *ppe_job_add_event(struct ppe_job *job, struct ppe_events *even
 {
 	struct ppe_event *copy;
 
-	if (events->count >= PPE_MAX_EVENTS) {
+	if (events->count + job->unresolved >= PPE_MAX_EVENTS) {
 		ppe_report_limit(job->report, ppe_event_span(event), "events", PPE_MAX_EVENTS);
 		return NULL;
 	}

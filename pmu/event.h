@@ -67,6 +67,7 @@ struct ppe_request {
 	struct ppe_modifiers modifiers;
 	uint16_t group_letters;
 	uint8_t bp_type;
+	bool has_own_modifiers;
 	uint32_t further_instances; /* in a listing */
 };
 
@@ -103,6 +104,7 @@ struct ppe_job {
 	struct ppe_options options;
 	const char *text;
 	struct ppe_events events;
+	size_t unresolved; /* written events still to come, each of which will add at least one */
 	ppe_definitions scratch;
 	const struct ppe_diagnostic **verdicts; /* by event; NULL until one predicts an errno */
 };

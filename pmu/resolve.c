@@ -74,6 +74,7 @@ bool ppe_finish_request(struct ppe_job *job, struct ppe_request *request,
 	bool ok = ppe_read_terms(job, request, owner, on_tracepoint);
 
 	ok &= read_modifiers(job, request, parts);
+	request->has_own_modifiers = request->modifiers.letters || request->modifiers.precise;
 	ok &= inherit_from_group(job, request);
 	if (!request->name && !on_tracepoint)
 		request->name = node->tail->parts || ppe_node_has_slashes(node) || node->is_breakpoint ?
@@ -206,6 +207,8 @@ static void resolve_node(struct ppe_job *job, const struct ppe_event_node *node)
 
 void ppe_resolve_tree(struct ppe_job *job, const struct ppe_event_node *first)
 {
+	for (const struct ppe_event_node *node = first; node; node = node->next)
+		job->unresolved++;
 	for (const struct ppe_event_node *node = first; node && !job->report->stopped; node = node->next) {
 		const struct ppe_group_node *group = node->group;
 		struct ppe_modifiers modifiers = { 0 };
@@ -213,6 +216,7 @@ void ppe_resolve_tree(struct ppe_job *job, const struct ppe_event_node *first)
 		bool bad_group = group && group->modifiers.text &&
 				 !ppe_parse_modifiers(job->report, group->modifiers, true, &modifiers);
 
+		job->unresolved--;
 		if (!node->broken)
 			resolve_node(job, node);
 		/* Without its group's modifiers an event would count something else. */

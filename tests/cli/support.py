@@ -1,0 +1,91 @@
+"""Runs the built tool. Vendor events come from the made-up table unless a test says otherwise."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("PPE_BUILD", "build")
+TOOL = BUILD / "perf-parse-event"
+TABLE = BUILD / "tests/events.ppe"
+FIXTURES = ROOT / "tests/fixtures/sysfs-trees"
+SANITIZED = BUILD.name == "asan"
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("PERF_CPUID", "SYSFS_PATH")}
+
+sys.path[:0] = [str(ROOT / "tools"), str(ROOT / "tests")]
+
+
+def fixture(name):
+    return FIXTURES / name if (FIXTURES / name).exists() else FIXTURES / f"{name}.txt"
+
+
+def machines():
+    return sorted(path.name.removesuffix(".txt") for path in FIXTURES.iterdir())
+
+
+def run(*args, command=None, machine=None, table=TABLE, stdin=b"", env=None, **options):
+    argv = [TOOL, *([command] if command else []), f"--events={table}" if table else "--no-events"]
+    if machine:
+        argv += ["--machine", fixture(machine) if machine in machines() else machine]
+    done = subprocess.run(
+        [*argv, *args],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        stdout=subprocess.PIPE,
+        env=ENVIRONMENT | (env or {}),
+        timeout=120,
+        check=False,
+        **({"stderr": subprocess.PIPE} | options),
+    )
+    # Decoding is a check too: nothing but UTF-8 may come out.
+    done.stdout, done.stderr = done.stdout.decode(), (done.stderr or b"").decode()
+    assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
+    return done
+
+
+def ask(*args, **options):
+    done = run("--json", *args, **options)
+    assert done.returncode in (0, 1), done.stderr
+    return json.loads(done.stdout)
+
+
+def ask_each(texts, *args, **options):
+    done = run("--json", "--batch", *args, stdin="".join(f"{t}\n" for t in texts), **options)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def codes(answer):
+    return [diagnostic["code"] for diagnostic in answer["diagnostics"]]
+
+
+def configs(answer):
+    return [int(event["attr"]["config"], 16) for event in answer["events"]]
+
+
+def canonical(answer):
+    groups = {}
+    for event in answer["events"]:
+        groups.setdefault(event["leader"], []).append(event["canonical"])
+    return ",".join("{" + ",".join(g) + "}" if len(g) > 1 else g[0] for g in groups.values())
+
+
+class TestCase(unittest.TestCase):
+    maxDiff = None
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.tmp = Path(folder.name)
+
+    def write(self, content, name="file"):
+        path = self.tmp / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def assert_trouble(self, done, words):
+        self.assertEqual(done.returncode, 2, done.stderr)
+        self.assertIn(words, done.stderr)

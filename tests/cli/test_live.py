@@ -1,0 +1,78 @@
+"""What needs this machine's own kernel."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from support import BUILD, TOOL, TestCase, ask, run
+
+PARANOID = Path("/proc/sys/kernel/perf_event_paranoid")
+TOUCH_PAGES = [sys.executable, "-c", "b'x' * (64 << 20)"]
+
+
+def can_count():
+    return run("--probe", "task-clock:u").returncode == 0
+
+
+@unittest.skipUnless(can_count(), "this user may not open events")
+class Counting(TestCase):
+    def count(self, *args):
+        done = run("--json", "-o", self.tmp / "out", *args, command="count")
+        counts = json.loads((self.tmp / "out").read_text())["counts"]
+        return done.returncode, [count["value"] for count in counts]
+
+    def test_counts_and_status(self):
+        events = "{task-clock,page-faults}:u,duration_time,user_time"
+        status, values = self.count("-e", events, "--", "sh", "-c", "ls / >/dev/null; exit 7")
+        self.assertEqual(status, 7)
+        self.assertTrue(all(value > 0 for value in values[:3]), values)
+        self.assertEqual(self.count("-e", "dummy:u", "sh", "-c", "kill -9 $$")[0], 137)
+        self.assertRegex(run("-e", "faults:u", "true", command="count").stdout, r"\d +faults:u")
+
+    def test_the_command_is_not_run_in_vain(self):
+        done = run("-e", "4000:1:u", "touch", self.tmp / "ran", command="count")
+        self.assertEqual((done.returncode, list(self.tmp.iterdir())), (1, []))
+        self.assertIn("ENOENT: no PMU has the type 4000", done.stderr)
+        self.assertEqual(self.count("--keep-going", "-e4000:1:u,dummy:u", "true"), (0, [None, 0]))
+        self.assertEqual(run("-e", "cs:u", "/absent", command="count").returncode, 127)
+
+    @unittest.skipIf(os.geteuid(), "counting whole CPUs needs root")
+    def test_whole_cpus(self):
+        for target in (["-a"], ["-C", "0"]):
+            self.assertGreater(self.count(*target, "-e", "cpu-clock", "true")[1][0], 0)
+
+    @unittest.skipUnless(shutil.which("perf") and not os.geteuid(), "needs perf, and root")
+    def test_page_faults_agree_with_perf(self):
+        stat = ["perf", "stat", "-x,", "-e", "page-faults", *TOUCH_PAGES]
+        theirs = int(subprocess.run(stat, capture_output=True, check=True).stderr.split(b",")[0])
+        ours = self.count("-e", "page-faults", "--", *TOUCH_PAGES)[1][0]
+        self.assertAlmostEqual(ours, theirs, delta=theirs * 0.05)
+
+    def test_probe(self):
+        groups = ask("--probe", "cs:u,4000:1:u,{cs:u,faults:uD}")["probe"]
+        answers = [(group["predicted"], group["kernel"]) for group in groups]
+        self.assertEqual(answers, [("opens",) * 2, ("ENOENT",) * 2, ("EINVAL",) * 2])
+
+    def test_example(self):
+        output = subprocess.check_output([BUILD / "examples/count-self"], text=True)
+        self.assertGreater(float(output.split()[3]), 0)
+
+
+@unittest.skipUnless(PARANOID.exists() and PARANOID.read_text() == "2\n", "needs paranoia level 2")
+class Permissions(TestCase):
+    def test_without_capabilities(self):
+        drop = [] if os.geteuid() else ["setpriv", "--bounding-set=-all", "--inh-caps=-all"]
+        done = subprocess.run([*drop, TOOL, "--probe", "cs"], capture_output=True, check=False)
+        self.assertRegex(done.stdout.decode(), "EACCES +EACCES")
+        self.assertEqual(
+            done.stderr.decode(),
+            "warning: perf_event_paranoid is 2, which forbids counting in the kernel\n"
+            "  [permission, EACCES]\n    cs\n    ^~\n  try: cs:u\n"
+            "  help: run as root or with CAP_PERFMON, or: sysctl kernel.perf_event_paranoid=1\n",
+        )
+        count = [*drop, TOOL, "count", "-a", "-e", "cs:u", "true"]
+        self.assertIn(b"whole CPUs", subprocess.run(count, capture_output=True, check=False).stderr)

@@ -1,0 +1,93 @@
+#include "tests/fuzz/common.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static void require(bool condition)
+{
+	if (!condition)
+		abort();
+}
+
+struct ppe_machine *some_fixture(uint8_t choice)
+{
+	static const char *const names[] = { "icelake.txt", "alderlake.txt", "rk3399", "apple-m1",
+					     "power10.txt", "damaged.txt", "amd-zen4.txt", "qemu-biglittle-6.1" };
+	static struct ppe_machine *machines[8];
+	char path[128];
+	const struct ppe_machine_options options = { .size = sizeof(options), .path = path, .events_table = TEST_TABLE };
+
+	snprintf(path, sizeof(path), "tests/fixtures/sysfs-trees/%s", names[choice % 8]);
+	require(machines[choice % 8] || !ppe_machine_open(&options, &machines[choice % 8], NULL));
+	return machines[choice % 8];
+}
+
+const char *as_file(const uint8_t *data, size_t size)
+{
+	static char path[64];
+	static int fd = -1;
+
+	if (fd < 0)
+		fd = memfd_create("input", 0);
+	require(!ftruncate(fd, 0) && pwrite(fd, data, size, 0) == (ssize_t)size);
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	return path;
+}
+
+static void examine_diagnostic(const struct ppe_result *result, const struct ppe_diagnostic *diagnostic)
+{
+	size_t length = strlen(diagnostic->message);
+	char *text;
+
+	require(length && ppe_escape(diagnostic->message, 0, NULL, 0) == length);
+	require(diagnostic->start <= diagnostic->end && diagnostic->end <= strlen(ppe_result_text(result)));
+	require(!ppe_diagnostic_render(result, diagnostic, NULL, &text) && !strchr(text, '\033'));
+	free(text);
+}
+
+void examine(int status, struct ppe_result *result)
+{
+	const struct ppe_diagnostic *diagnostic;
+	const struct ppe_event *event;
+	uint64_t attr[PPE_ATTR_SIZE / 8];
+	char *text;
+
+	if (status < 0)
+		return;
+	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
+		examine_diagnostic(result, diagnostic);
+	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
+		require(ppe_event_leader(event) <= i && ppe_event_name(event));
+		require(!ppe_event_attr(event, (struct perf_event_attr *)attr, sizeof(attr)));
+		ppe_event_description(event);
+		ppe_event_written_bits(event, 0);
+	}
+	require(ppe_result_ok(result) == !status);
+	ppe_result_canonical(result, &text);
+	free(text);
+	ppe_result_free(result);
+}
+
+void exercise(const struct ppe_machine_options *options)
+{
+	const struct ppe_options keep_going = { .size = sizeof(keep_going), .flags = PPE_KEEP_GOING };
+	struct ppe_machine *machine;
+	struct ppe_result *result;
+	int status;
+
+	if (ppe_machine_open(options, &machine, NULL))
+		return;
+	status = ppe_emit(machine, "{cycles,low.n0,far.hit,cs},topdown-retiring,*/event=1/,odd/good/,*:*,slts,mem:8",
+			  &keep_going, &result, NULL);
+	examine(status, result);
+	status = ppe_list(machine, NULL, &result, NULL);
+	examine(status, result);
+	status = ppe_decode(machine, "r1d1,11:1", &result, NULL);
+	examine(status, result);
+	status = ppe_capture(machine, NULL, &result, NULL);
+	examine(status, result);
+	ppe_machine_close(machine);
+}

@@ -1,0 +1,29 @@
+"""Write a fuzzer's first corpus from the tests' own inputs: seeds.py TARGET TABLE FOLDER"""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+target, table, folder = sys.argv[1], Path(sys.argv[2]).read_bytes(), Path(sys.argv[3])
+fixtures = Path("tests/fixtures/sysfs-trees")
+transcripts = "".join(path.read_text() for path in sorted(Path("tests/expected").iterdir()))
+strings = [shlex.split(line)[-1] for line in re.findall(r"^\$ (.*)$", transcripts, re.MULTILINE)]
+icelake = (fixtures / "icelake.txt").read_bytes()
+bare_table = table[: int.from_bytes(table[16:20], "little")]
+logs = Path("tests/cli/test_commands.py").read_bytes().split(b'"""')[3:6:2]
+
+seeds = {
+    "string": [bytes([n, 0]) + s.encode() for s in strings for n in (0, 1, 3)],
+    "decode": [b"\0" + text for text in (*logs, b"r1d1", b"type=0, config=0x8<<32|1")],
+    "contents": sorted({line.partition(b":")[2] for line in icelake.splitlines()}),
+    "snapshot": [
+        (fixtures / "damaged.txt").read_bytes(),
+        icelake[:5000],
+        icelake[:3000].decode().encode("utf-16"),
+    ],
+    "table": [bare_table, bare_table + b"\0"],
+}[target]
+folder.mkdir(parents=True, exist_ok=True)
+for number, seed in enumerate(seeds):
+    (folder / f"seed-{number}").write_bytes(seed)

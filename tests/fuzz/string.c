@@ -1,0 +1,17 @@
+/* The first byte picks the machine, the second the flags and the function. */
+#include "tests/fuzz/common.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct ppe_options options = { .size = sizeof(options), .text_length = size - 2 };
+	struct ppe_result *result;
+	int status;
+
+	if (size < 3)
+		return 0;
+	options.flags = data[1] & 0x1f;
+	status = (data[1] & 0x80 ? data[1] & 0x40 ? ppe_emit : ppe_migrate : ppe_resolve)(
+		some_fixture(data[0]), (const char *)data + 2, &options, &result, NULL);
+	examine(status, result);
+	return 0;
+}

@@ -1,0 +1,78 @@
+"""Write a small tree of made-up vendor JSON, so that no test depends on a kernel's release."""
+
+import json
+import sys
+from pathlib import Path
+
+
+def event(name, code, **keys):
+    about = {"BriefDescription": f"Made-up {name.lower()}"}
+    return {"EventName": name, "EventCode": code} | about | keys
+
+
+def intel_core(counters, **unit):
+    low = [
+        event(f"LOW.N{n}", "0xd1", UMask=hex(1 << n), Counter="0,1,2,3", **unit) for n in range(6)
+    ]
+    return [
+        *low,
+        event("ANY.ONE", "0xc4", Counter=counters, SampleAfterValue="400009", **unit),
+        event("INST_RETIRED.ANY", "0", UMask="0x1", Counter="Fixed counter 0", **unit),
+        event("STALL.CYCLES", "0x0e", UMask="1", CounterMask="1", Invert="1", **unit),
+        event("FAR.HIT", "0xB7, 0xBB", UMask="1", MSRIndex="0x1a6,0x1a7", MSRValue="0x11", **unit),
+        event("OLD.NAME", "0xc5", Deprecated="1", **unit),
+        event("TOO.WIDE", "0x1ff", **unit),
+        event("BOTH.THREADS", "0x3c", AnyThread="1", **unit),
+    ]
+
+
+EIGHT = "0,1,2,3,4,5,6,7"
+TREE = {
+    "x86/mapfile.csv": "Family-model,Version,Filename,EventType\n"
+    "GenuineIntel-6-7[DE],v1,ice,core\nGenuineIntel-6-55-[5-9A-F],v1,cascade,core\n"
+    "GenuineIntel-6-55-[0-4],v1,sky,core\nGenuineIntel-6-(97|C5),v1,hybrid,core\n"
+    "AuthenticAMD-25-[[:xdigit:]]+,v1,zen,core\n",
+    "x86/ice/core.json": intel_core(EIGHT),
+    "x86/cascade/core.json": intel_core("0,1,2,3"),
+    "x86/cascade/uncore.json": [
+        event("UNC.LOOKUP", "0x34", Unit="CHA", Filter="config1=0x3", PerPkg="1", Counter="0,1"),
+        event("UNC.BYTES", "0x4", Unit="iMC", ScaleUnit="64Bytes"),
+        event("UNC.ABSENT", "0x1", Unit="M3UPI"),
+    ],
+    "x86/sky/core.json": [event("SKY.ONLY", "0x11")],
+    "x86/hybrid/core.json": [
+        *intel_core(EIGHT, Unit="cpu_core"),
+        event("ANY.ONE", "0xc5", Unit="cpu_atom"),
+        event("ANY.ONE", "0xc6", Unit="cpu_lowpower"),
+    ],
+    "x86/zen/core.json": [event("ZEN.WIDE", "0x28f"), event("L3.ALL", "4", Unit="L3PMC")],
+    "arm64/mapfile.csv": "# comment\n0x410fd030,v1,arm/little,core\n0x410fd080,v1,arm/big,core\n",
+    "arm64/standard.json": [event("STANDARD", "0x40")],
+    "arm64/arm/little/core.json": [{"ArchStdEvent": "standard"}, event("LITTLE_ONLY", "0xc0")],
+    "arm64/arm/big/core.json": [{"ArchStdEvent": "STANDARD"}],
+    "arm64/arm/mesh/sys/mesh.json": [
+        {"EventName": name, "EventidCode": "7", "NodeType": "5", "Unit": "arm_cmn", "Compat": ids}
+        for name, ids in (("MESH_HIT", "(434|436).*"), ("MESH_OTHER", "999"))
+    ],
+    "arm64/hisi/soc/sys/l3.json": [
+        {"EventName": "L3_READ", "ConfigCode": "9", "Unit": "hisi_sccl,l3c", "Compat": "0x30"}
+    ],
+    "powerpc/mapfile.csv": "0x0080[[:xdigit:]]{4},1,ten,core\n0x00ffffff,1,compat,core\n",
+    "powerpc/ten/core.json": [event("PM_MADE_UP", "0x1001e")],
+    "powerpc/compat/core.json": [event("PM_MADE_UP", "0x1e")],
+    "s390/mapfile.csv": "^IBM.393[12].*3\\.7.[[:xdigit:]]+$,3,z,core\n",
+    "s390/z/core.json": [event("Z_CYCLES", "32", Unit="CPU-M-CF")],
+    "riscv/mapfile.csv": "0x489-0x8000000000000007-0x[[:xdigit:]]+,v1,maker/core,core\n",
+    "riscv/maker/core/core.json": [event("RV_LOADS", "0x200")],
+}
+
+
+def write_tree(root, tree):
+    for name, content in tree.items():
+        path = Path(root) / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content if isinstance(content, str) else json.dumps(content))
+
+
+if __name__ == "__main__":
+    write_tree(sys.argv[1], TREE)

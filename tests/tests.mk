@@ -1,0 +1,120 @@
+# Tests, linters, fuzzers and benchmarks. Included by the top Makefile.
+
+.PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
+	test-biglittle test-perf test-install fuzz fuzz-short bench
+
+UNIT := $(BUILD)/tests/unit/run
+UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
+TEST_TABLE := $(BUILD)/tests/events.ppe
+LOCALES := $(BUILD)/tests/locales
+WRAPPED := malloc calloc realloc read mmap syscall
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -DPPE_ARENA_SEPARATE_BLOCKS
+# Each variant has a build folder of its own, and none needs the real table.
+variant = $(MAKE) BUILD=$(BUILD)/$(1) KERNEL_SRC= CFLAGS='-O1 -g' VARIANT='$(2)'
+
+test: test-unit test-cli test-sanitizers
+
+$(UNIT_OBJECTS): OWN_FLAGS = -U_FORTIFY_SOURCE -DTEST_TABLE='"$(TEST_TABLE)"'
+
+$(UNIT): $(UNIT_OBJECTS) $(STATIC)
+	$(LINK) $^ $(WRAPPED:%=-Wl,--wrap=%) -lcunit -o $@
+
+$(TEST_TABLE): tests/make_table.py tools/gen-events.py $(wildcard tools/eventtable/*.py)
+	rm -rf $(@D)/json
+	$(PYTHON) -B tests/make_table.py $(@D)/json
+	$(PYTHON) tools/gen-events.py --strict $(@D)/json -o $@
+
+# localedef warns of, and fails for, the categories left out, but writes the one that is given.
+$(LOCALES)/comma/LC_NUMERIC:
+	@mkdir -p $(LOCALES)
+	printf 'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n' | \
+		localedef --quiet -c $(LOCALES)/comma || test -f $@
+
+test-unit: $(UNIT) $(TEST_TABLE) $(LOCALES)/comma/LC_NUMERIC
+	LOCPATH=$(LOCALES) $(UNIT_RUNNER) $(UNIT) $(SUITE)
+
+# UPDATE=1 rewrites tests/expected/ to what the tool prints now.
+test-cli: $(TOOL) $(SHARED) $(EXAMPLES) $(TEST_TABLE)
+	PPE_BUILD=$(BUILD) PPE_UPDATE=$(UPDATE) $(PYTHON) -B -m unittest discover -s tests/cli
+
+# Sanitizer runtimes before 2024 crash at start-up where addresses are very widely randomised.
+UNRANDOMISED = $(shell setarch -R true 2>/dev/null && echo setarch -R)
+
+test-sanitizers:
+	+$(UNRANDOMISED) $(call variant,asan,$(SANITIZE)) test-unit test-cli
+
+test-threads:
+	+$(UNRANDOMISED) $(call variant,tsan,-fsanitize=thread) test-unit SUITE=api
+
+coverage:
+	find $(BUILD) -name '*.gcda' -delete
+	+$(call variant,coverage,--coverage -O0) test-unit test-cli
+	gcovr --object-directory $(BUILD)/coverage $(BUILD)/coverage --fail-under-line 95 \
+		--filter '(base|parse|sysfs|pmu|group|lib)/' --gcov-ignore-parse-errors
+
+C_FILES = $(shell git ls-files '*.c' '*.h')
+SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md') completion/perf-parse-event.bash
+TIDY = $(patsubst %,$(BUILD)/tidy/%,$(filter-out perf/%,$(filter %.c,$(C_FILES))))
+
+lint: $(BUILD)/parse/grammar.h
+	clang-format --dry-run -Werror $(C_FILES)
+	ruff check .
+	ruff format --check .
+	mypy --strict tools bench
+	shellcheck $(SHELL_FILES)
+	+$(MAKE) $(TIDY)
+
+$(BUILD)/tidy/%.c: %.c .clang-tidy $(wildcard */*.h)
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- -std=c11 $(INCLUDES) -Wall -Wextra -DTEST_TABLE='""' \
+		-DPPE_INSTALLED_TABLE='""' 2>$@.log || { cat $@.log; exit 1; }
+	@touch $@
+
+format:
+	clang-format -i $(C_FILES)
+	ruff format .
+
+# A static arm64 program that runs inside the guest.
+$(BUILD)/tests/biglittle/guest: $(BUILD)/tests/biglittle/guest.o $(STATIC)
+	$(LINK) -static $^ -o $@
+
+test-biglittle:
+	+$(MAKE) BUILD=$(BUILD)/arm64 KERNEL_SRC= CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
+		$(BUILD)/arm64/tests/biglittle/guest
+	for series in 6.1 6.12; do BIGLITTLE_CACHE=$${BIGLITTLE_CACHE:-$(abspath $(BUILD))/biglittle} \
+		tests/biglittle/boot $$series $(BUILD)/arm64/tests/biglittle/guest || exit; done
+
+test-perf: perf $(TOOL) $(TEST_TABLE)
+	PPE_BUILD=$(BUILD) PPE_ORACLE=$(ORACLE) $(PYTHON) -B -m unittest discover -s tests/perf
+
+test-install:
+	tests/install.sh
+
+FUZZERS := $(filter-out common,$(basename $(notdir $(wildcard tests/fuzz/*.c))))
+FUZZ_SECONDS ?= 600
+FUZZ_LIMIT = -max_total_time=$(FUZZ_SECONDS)
+.PHONY: $(FUZZERS:%=run-fuzzer-%)
+
+$(BUILD)/tests/fuzz/%.o: OWN_FLAGS = -DTEST_TABLE='"$(TEST_TABLE)"'
+
+$(FUZZERS:%=$(BUILD)/tests/fuzz/%): %: %.o $(BUILD)/tests/fuzz/common.o $(STATIC)
+	$(LINK) -fsanitize=fuzzer $^ -o $@
+
+$(FUZZERS:%=run-fuzzer-%): run-fuzzer-%: $(BUILD)/tests/fuzz/% $(TEST_TABLE)
+	$(PYTHON) -B tests/fuzz/seeds.py $* $(TEST_TABLE) $(BUILD)/corpus/$*
+	$< $(FUZZ_LIMIT) -timeout=20 -max_len=12000 -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* \
+		2>$(BUILD)/$*.log || { tail -n 60 $(BUILD)/$*.log; exit 1; }
+	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
+
+fuzz:
+	+$(UNRANDOMISED) $(call variant,fuzz,$(SANITIZE) -fsanitize=fuzzer-no-link) CC=clang \
+		FUZZ_LIMIT='$(FUZZ_LIMIT)' $(FUZZERS:%=run-fuzzer-%)
+
+fuzz-short:
+	+$(MAKE) fuzz FUZZ_LIMIT='-seed=1 -runs=10000'
+
+$(BUILD)/bench/measure: $(BUILD)/bench/measure.o $(STATIC)
+	$(LINK) $^ -o $@
+
+bench: all $(BUILD)/bench/measure
+	$(PYTHON) -B bench/run.py --build $(BUILD) $(if $(ORACLE),--oracle $(ORACLE))

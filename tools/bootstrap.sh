@@ -1,0 +1,63 @@
+#!/bin/bash
+# Installs the Debian packages that are missing, unpacks the vendor event JSON, and builds.
+#
+#   tools/bootstrap.sh [--no-table] [test] [lint] [biglittle] [perf] [package] [fuzz] [bench]
+#
+# Each word adds the packages that those make targets need. KERNEL_SRC names a kernel tree to
+# take the JSON from.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packages=(gcc libc6-dev make flex bison libjansson-dev python3 xz-utils)
+table=yes
+for word; do
+	case $word in
+	--no-table) table= ;;
+	test) packages+=(libcunit1-dev binutils locales) ;;
+	lint) packages+=(clang-format clang-tidy mypy shellcheck gcovr git) ;;
+	biglittle) packages+=(qemu-system-arm device-tree-compiler cpio gcc-aarch64-linux-gnu libc6-dev-arm64-cross) ;;
+	perf) packages+=(g++ pkg-config libelf-dev libtraceevent-dev liblzma-dev libssl-dev zlib1g-dev linux-perf) ;;
+	package) packages+=(build-essential debhelper pkg-config git zsh man-db) ;;
+	fuzz) packages+=(clang libclang-rt-dev) ;;
+	bench) packages+=(libpfm4-dev) ;;
+	*)
+		sed -n '2,7s/^# \?//p' tools/bootstrap.sh >&2
+		exit 2
+		;;
+	esac
+done
+
+say() {
+	echo "bootstrap: $*" >&2
+}
+
+install_missing() {
+	local missing=() package sudo=()
+	if ! command -v apt-get >/dev/null; then
+		say "this is not Debian; if the build fails, install your system's equivalents of:"
+		say "  ${packages[*]}"
+		return
+	fi
+	for package in "${packages[@]}"; do
+		[[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+			missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+	((EUID == 0)) || sudo=(sudo)
+	if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+		say "there is no sudo; as root, run: apt-get install ${missing[*]}"
+		exit 1
+	fi
+	say "installing ${missing[*]}"
+	"${sudo[@]}" apt-get -qq update
+	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+		apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+install_missing
+if [[ $table && ! ${KERNEL_SRC:-} && ! -d build/pmu-events ]]; then
+	tools/unpack-kernel.sh build/pmu-events tools/perf/pmu-events/arch ||
+		say "going on without vendor events; for them, run: make KERNEL_SRC=KERNEL_TREE"
+fi
+say "building"
+make -s -j"$(nproc)" >&2
