@@ -6,6 +6,7 @@ BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
+ZSHDIR ?= $(DATADIR)/zsh/site-functions
 BUILD ?= build
 PYTHON ?= python3
 
@@ -34,7 +35,7 @@ LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/parse/grammar.o $(BUILD)
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
-.PHONY: all perf install uninstall clean FORCE
+.PHONY: all perf deb install clean FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -83,7 +84,8 @@ $(EXAMPLES): $(BUILD)/%: $(BUILD)/%.o $(STATIC)
 	$(LINK) $^ -o $@
 
 # The vendor table comes from KERNEL_SRC, else from the JSON that tools/bootstrap.sh unpacked.
-EVENT_JSON := $(or $(KERNEL_SRC),$(wildcard $(BUILD)/pmu-events))
+# A tree that was named once is remembered, so that a later `make install` keeps its table.
+EVENT_JSON := $(or $(KERNEL_SRC),$(wildcard $(file <$(BUILD)/event-json)),$(wildcard $(BUILD)/pmu-events))
 ifneq ($(EVENT_JSON),)
 all: $(TABLE)
 
@@ -103,8 +105,26 @@ install: all
 	install -Dm644 -t '$(DESTDIR)$(LIBDIR)' $(STATIC) $(SHARED)
 	ln -sf $(notdir $(SHARED)) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/lib$(NAME).so'
+	mkdir -p '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	sed $(foreach name,PREFIX LIBDIR INCLUDEDIR VERSION,-e 's|@$(name)@|$($(name))|') \
+		lib/$(NAME).pc.in >'$(DESTDIR)$(LIBDIR)/pkgconfig/$(NAME).pc'
+	install -Dm644 -t '$(DESTDIR)$(DATADIR)/man/man1' man/*.1
+	install -Dm644 -t '$(DESTDIR)$(DATADIR)/man/man3' man/*.3
+	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)' README.md docs/*.md examples/*.c
+	install -Dm644 completion/$(NAME).bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/$(NAME)'
+	install -Dm644 -t '$(DESTDIR)$(ZSHDIR)' completion/_$(NAME)
+	@if [ -z '$(DESTDIR)' ] && [ "$$(id -u)" = 0 ]; then ldconfig; fi
 	@if [ -f $(TABLE) ]; then install -vDm644 $(TABLE) '$(DESTDIR)$(INSTALLED_TABLE)'; else \
 		echo 'No vendor event table to install: run tools/bootstrap.sh, or set KERNEL_SRC.'; fi
+
+# In a copy, because dpkg-buildpackage cleans its tree and writes beside it.
+deb:
+	rm -rf $(BUILD)/deb
+	mkdir -p $(BUILD)/deb/source
+	tar -c --exclude=./build --exclude=./$(BUILD) --exclude=./.git . | tar -x -C $(BUILD)/deb/source
+	cd $(BUILD)/deb/source && env -u MAKEFLAGS -u MAKELEVEL KERNEL_SRC='$(abspath $(EVENT_JSON))' \
+		dpkg-buildpackage --build=binary --no-sign $(if $(EVENT_JSON),-Ppkg.$(NAME).own-json)
+	@ls $(BUILD)/deb/*.deb
 
 clean:
 	rm -rf $(BUILD)

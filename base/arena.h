@@ -63,10 +63,10 @@ char *ppe_format(struct ppe_arena *arena, const char *format, ...) PPE_PRINTF(2,
 char *ppe_vformat(struct ppe_arena *arena, const char *format, va_list arguments) PPE_PRINTF(2, 0);
 
 /* A growing array in an arena. */
-#define PPE_VECTOR(type) \
-	struct {         \
+#define PPE_VECTOR(type)                                              \
+	struct {                                                      \
 		type *items; /* NOLINT(bugprone-macro-parentheses) */ \
-		size_t count, capacity; \
+		size_t count, capacity;                               \
 	}
 
 void *ppe_vector_grow(struct ppe_arena *arena, void *items, size_t *capacity, size_t item_size);
@@ -74,9 +74,9 @@ void *ppe_vector_grow(struct ppe_arena *arena, void *items, size_t *capacity, si
 #define PPE_PUSH(arena, vector, item)                                                        \
 	do {                                                                                 \
 		if ((vector)->count == (vector)->capacity)                                   \
-			(vector)->items = ppe_vector_grow(arena, (vector)->items,            \
-							  &(vector)->capacity,               \
-							  sizeof(*(vector)->items));         \
+			(vector)->items =                                                    \
+				ppe_vector_grow(arena, (vector)->items, &(vector)->capacity, \
+						sizeof(*(vector)->items));                   \
 		(vector)->items[(vector)->count] = (item);                                   \
 		(vector)->count++;                                                           \
 	} while (0)

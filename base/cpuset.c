@@ -31,7 +31,9 @@ static const struct ppe_cpuset *build(struct ppe_arena *arena, range_vector *ran
 		if (items[i].last > items[i].first)
 			ppe_appendf(&text, "-%d", items[i].last);
 	}
-	*set = (struct ppe_cpuset){ .ranges = items, .count = kept, .text = ppe_buffer_text(&text) };
+	*set = (struct ppe_cpuset){ .ranges = items,
+				    .count = kept,
+				    .text = ppe_buffer_text(&text) };
 	return set;
 }
 
@@ -141,7 +143,8 @@ const struct ppe_cpuset *ppe_cpuset_union(struct ppe_arena *arena, const struct 
 
 int ppe_cpuset_next(const struct ppe_cpuset *set, int after)
 {
-	const struct ppe_cpu_range *range = after < PPE_MAX_CPUS ? range_from(set, after + 1) : NULL;
+	const struct ppe_cpu_range *range =
+		after < PPE_MAX_CPUS ? range_from(set, after + 1) : NULL;
 
 	if (!range)
 		return -1;

@@ -94,15 +94,18 @@ const char *ppe_clipped(struct ppe_arena *arena, const char *text)
 
 const char *ppe_errno_name(int number)
 {
-#define NAMED(name) { name, #name }
+#define NAMED(name)         \
+	{                   \
+		name, #name \
+	}
 	static const struct {
 		int number;
 		const char *name;
 	} names[] = {
-		NAMED(E2BIG),  NAMED(EACCES), NAMED(EBADF),  NAMED(EBUSY),  NAMED(EFAULT),
-		NAMED(EINTR),  NAMED(EINVAL), NAMED(EMFILE), NAMED(ENODATA), NAMED(ENODEV),
-		NAMED(ENOENT), NAMED(ENOMEM), NAMED(ENOSPC), NAMED(ENOSYS), NAMED(ENXIO),
-		NAMED(EOPNOTSUPP), NAMED(EOVERFLOW), NAMED(EPERM), NAMED(ESRCH),
+		NAMED(E2BIG),	   NAMED(EACCES),    NAMED(EBADF),  NAMED(EBUSY),   NAMED(EFAULT),
+		NAMED(EINTR),	   NAMED(EINVAL),    NAMED(EMFILE), NAMED(ENODATA), NAMED(ENODEV),
+		NAMED(ENOENT),	   NAMED(ENOMEM),    NAMED(ENOSPC), NAMED(ENOSYS),  NAMED(ENXIO),
+		NAMED(EOPNOTSUPP), NAMED(EOVERFLOW), NAMED(EPERM),  NAMED(ESRCH),
 	};
 #undef NAMED
 

@@ -62,9 +62,11 @@ struct ppe_finding *ppe_report(struct ppe_report *report, enum ppe_code code, st
 	return finding;
 }
 
-struct ppe_finding *ppe_report_find(struct ppe_report *report, enum ppe_code code, struct ppe_span span)
+struct ppe_finding *ppe_report_find(struct ppe_report *report, enum ppe_code code,
+				    struct ppe_span span)
 {
-	return *ppe_map_at(report->arena, &report->seen, (struct ppe_key){ code, span.start, span.end });
+	return *ppe_map_at(report->arena, &report->seen,
+			   (struct ppe_key){ code, span.start, span.end });
 }
 
 void ppe_report_help(struct ppe_report *report, struct ppe_finding *finding, const char *format,

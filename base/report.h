@@ -36,7 +36,8 @@ struct ppe_report {
  */
 struct ppe_finding *ppe_report(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
 			       const char *format, ...) PPE_PRINTF(4, 5);
-struct ppe_finding *ppe_report_find(struct ppe_report *report, enum ppe_code code, struct ppe_span span);
+struct ppe_finding *ppe_report_find(struct ppe_report *report, enum ppe_code code,
+				    struct ppe_span span);
 void ppe_report_help(struct ppe_report *report, struct ppe_finding *finding, const char *format,
 		     ...) PPE_PRINTF(3, 4);
 /* Offer fixes freely: those that do not resolve are dropped before the caller sees them. */

@@ -58,6 +58,13 @@ static inline const char *ppe_after_nocase(const char *text, const char *prefix)
 	return text;
 }
 
+/* The start of the next line, or NULL. */
+static inline const char *ppe_next_line(const char *text)
+{
+	text = strchr(text, '\n');
+	return text ? text + 1 : NULL;
+}
+
 bool ppe_ends_with(const char *text, const char *suffix);
 bool ppe_contains_nocase(const char *text, const char *part);
 /* Orders cha_2 before cha_10. */

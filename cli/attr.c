@@ -17,8 +17,14 @@ size_t attr_fields(const struct ppe_event *event, struct attr_field fields[MOST_
 	size_t count = 0;
 
 	ppe_event_attr(event, &buffer.attr, sizeof(buffer));
-#define NARROW(member) { #member, attr->member, false }
-#define WIDE(member) { #member, attr->member, true }
+#define NARROW(member)                       \
+	{                                    \
+#member, attr->member, false \
+	}
+#define WIDE(member)                        \
+	{                                   \
+#member, attr->member, true \
+	}
 	const struct attr_field all[] = {
 		NARROW(type),
 		WIDE(config),

@@ -26,7 +26,7 @@ struct settings {
 };
 
 struct command {
-	const char *name; /* NULL for resolving, which needs no word */
+	const char *name;    /* NULL for resolving, which needs no word */
 	const char *options; /* the letters of those that it takes; see options.c */
 	const char *help;
 	int (*run)(const struct settings *settings);
@@ -80,7 +80,8 @@ void set_style(FILE *stream, const char *style);
 void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
 		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter);
 void print_diagnostics(const struct settings *settings, const struct ppe_result *result);
-/* Prints the result as JSON, or else its diagnostics; frees both objects; returns the exit status. */
+/* Prints the result as JSON, or else its diagnostics; frees both objects; returns the exit status.
+ */
 int finish_command(const struct settings *settings, struct ppe_machine *machine,
 		   struct ppe_result *result, json_t *more);
 
@@ -112,7 +113,8 @@ void json_add(json_t *array, json_t *value);
 json_t *event_json(const struct ppe_event *event);
 json_t *diagnostic_json(const struct ppe_diagnostic *diagnostic);
 /* Prints a result's keys, and then those of `more`, which it releases. No line break follows. */
-void print_result_json(const struct settings *settings, const struct ppe_result *result, json_t *more);
+void print_result_json(const struct settings *settings, const struct ppe_result *result,
+		       json_t *more);
 /* Prints the value and releases it. */
 void print_json(FILE *stream, json_t *value);
 

@@ -10,7 +10,8 @@ struct partial {
 	const char *word; /* the name being typed, within text */
 };
 
-static void offer(const struct partial *partial, const char *prefix, const char *name, const char *suffix)
+static void offer(const struct partial *partial, const char *prefix, const char *name,
+		  const char *suffix)
 {
 	char *whole = format_text("%s%s%s", prefix, name, suffix);
 
@@ -37,7 +38,8 @@ static void offer_terms(const struct partial *partial, const struct ppe_result *
 	const struct ppe_field *field;
 
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++)
-		offer(partial, ppe_event_source(event) == PPE_SOURCE_GENERIC ? "hw:" : "", ppe_event_known_as(event), "/");
+		offer(partial, ppe_event_source(event) == PPE_SOURCE_GENERIC ? "hw:" : "",
+		      ppe_event_known_as(event), "/");
 	for (size_t i = 0; listed && !ppe_pmu_field(listed->first, i, &field); i++)
 		offer(partial, "", field->name, "=");
 	for (size_t i = 0; ppe_term_name(i); i++)

@@ -14,13 +14,17 @@ struct row {
 
 static struct row row_at(const struct counted *counted, size_t index)
 {
-	struct row row = { ppe_result_event(counted->result, index), *ppe_counters_count(counted->counters, index), index };
+	struct row row = { ppe_result_event(counted->result, index),
+			   *ppe_counters_count(counted->counters, index), index };
 	uint64_t config = ppe_event_config(row.event, 0);
 
-	if (ppe_pmu_kind(ppe_event_pmu(row.event)) == PPE_PMU_TOOL && (config == USER_TIME || config == SYSTEM_TIME)) {
-		struct timeval time = config == USER_TIME ? counted->usage.ru_utime : counted->usage.ru_stime;
+	if (ppe_pmu_kind(ppe_event_pmu(row.event)) == PPE_PMU_TOOL &&
+	    (config == USER_TIME || config == SYSTEM_TIME)) {
+		struct timeval time =
+			config == USER_TIME ? counted->usage.ru_utime : counted->usage.ru_stime;
 
-		row.count = (struct ppe_count){ .raw = time.tv_sec * 1000000000ULL + time.tv_usec * 1000ULL };
+		row.count = (struct ppe_count){ .raw = time.tv_sec * 1000000000ULL +
+						       time.tv_usec * 1000ULL };
 		row.count.estimate = (double)row.count.raw;
 	}
 	return row;
@@ -57,7 +61,8 @@ static double value_of(const struct row *row)
 	return row->count.estimate * ppe_event_scale(row->event);
 }
 
-static void print_value(FILE *stream, const struct ppe_event *event, double value, const char *instead)
+static void print_value(FILE *stream, const struct ppe_event *event, double value,
+			const char *instead)
 {
 	if (instead)
 		fprintf(stream, "%18s", instead);
@@ -71,11 +76,14 @@ static void print_row(FILE *stream, const struct row *row, bool alone)
 	const struct ppe_count *count = &row->count;
 
 	print_value(stream, row->event, value_of(row),
-		    count->error_number ? "<not opened>" : is_counted(count) ? NULL : "<not counted>");
+		    count->error_number ? "<not opened>" :
+		    is_counted(count)	? NULL :
+					  "<not counted>");
 	if (alone)
 		say(stream, "%s", ppe_event_name(row->event));
 	else
-		say(stream, "  %s, CPUs %s", ppe_pmu_name(ppe_event_pmu(row->event)), ppe_event_cpus(row->event));
+		say(stream, "  %s, CPUs %s", ppe_pmu_name(ppe_event_pmu(row->event)),
+		    ppe_event_cpus(row->event));
 	if (count->time_running && count->time_running < count->time_enabled)
 		fprintf(stream, "  (scaled up from %.1f%% of the time)",
 			100.0 * (double)count->time_running / (double)count->time_enabled);
@@ -92,12 +100,13 @@ static json_t *row_json(const struct row *row)
 {
 	const struct ppe_count *count = &row->count;
 
-	return json_pack("{so ss so so sI sI sb so*}", "pmu", json_text(ppe_pmu_name(ppe_event_pmu(row->event))),
-			 "cpus", ppe_event_cpus(row->event), "value",
-			 is_counted(count) ? json_real(value_of(row)) : json_null(), "raw", json_hex(count->raw),
-			 "time_enabled", (json_int_t)count->time_enabled, "time_running",
-			 (json_int_t)count->time_running, "system_wide", count->system_wide, "error",
-			 json_text(count->failure));
+	return json_pack("{so ss so so sI sI sb so*}", "pmu",
+			 json_text(ppe_pmu_name(ppe_event_pmu(row->event))), "cpus",
+			 ppe_event_cpus(row->event), "value",
+			 is_counted(count) ? json_real(value_of(row)) : json_null(), "raw",
+			 json_hex(count->raw), "time_enabled", (json_int_t)count->time_enabled,
+			 "time_running", (json_int_t)count->time_running, "system_wide",
+			 count->system_wide, "error", json_text(count->failure));
 }
 
 static void report_event(FILE *stream, const struct row *rows, size_t count, json_t *json)
@@ -113,10 +122,11 @@ static void report_event(FILE *stream, const struct row *rows, size_t count, jso
 			json_add(parts, row_json(&rows[i]));
 	}
 	if (json) {
-		json_add(json, json_pack("{so so so sf so}", "name", json_text(ppe_event_name(rows->event)), "value",
+		json_add(json, json_pack("{so so so sf so}", "name",
+					 json_text(ppe_event_name(rows->event)), "value",
 					 with_value ? json_real(sum) : json_null(), "unit",
-					 json_text(ppe_event_unit(rows->event)), "scale", ppe_event_scale(rows->event),
-					 "pmus", parts));
+					 json_text(ppe_event_unit(rows->event)), "scale",
+					 ppe_event_scale(rows->event), "pmus", parts));
 		return;
 	}
 	if (count > 1) {
@@ -142,7 +152,8 @@ void print_counts(FILE *stream, const struct counted *counted, bool as_json)
 		report_event(stream, rows + first, end - first, counts);
 	}
 	if (as_json) {
-		print_json(stream, json_pack("{sb si so}", "ok", true, "exit_status", counted->exit_status, "counts", counts));
+		print_json(stream, json_pack("{sb si so}", "ok", true, "exit_status",
+					     counted->exit_status, "counts", counts));
 		fputc('\n', stream);
 	}
 	free(rows);

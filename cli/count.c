@@ -44,13 +44,15 @@ static int finish(struct child child, bool let_run, struct counted *counted)
 {
 	int error = 0, status = 0;
 
-	if (let_run && write(child.go, "", 1) == 1 && read(child.failed, &error, sizeof(error)) <= 0)
+	if (let_run && write(child.go, "", 1) == 1 &&
+	    read(child.failed, &error, sizeof(error)) <= 0)
 		error = 0;
 	close(child.go);
 	close(child.failed);
 	while (wait4(child.pid, &status, 0, &counted->usage) < 0 && errno == EINTR)
 		continue;
-	counted->exit_status = WIFSIGNALED(status) ? KILLED + WTERMSIG(status) : WEXITSTATUS(status);
+	counted->exit_status =
+		WIFSIGNALED(status) ? KILLED + WTERMSIG(status) : WEXITSTATUS(status);
 	return error;
 }
 
@@ -94,7 +96,8 @@ static int count(const struct settings *settings, const struct ppe_result *resul
 	}
 	status = ppe_counters_enable(counters);
 	exec_error = finish(child, !status, &counted);
-	if (status || (status = ppe_counters_disable(counters)) || (status = ppe_counters_read(counters)))
+	if (status || (status = ppe_counters_disable(counters)) ||
+	    (status = ppe_counters_read(counters)))
 		die("cannot read the counters: %s", strerror(-status));
 	counted.counters = counters;
 	if (exec_error)

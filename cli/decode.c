@@ -24,7 +24,8 @@ static json_t *fields_json(const struct ppe_event *event)
 	json_t *fields = must(json_object());
 	const struct ppe_field *field;
 
-	for (size_t i = 0; ppe_event_type(event) == ppe_pmu_type(pmu) && !ppe_pmu_field(pmu, i, &field); i++) {
+	for (size_t i = 0;
+	     ppe_event_type(event) == ppe_pmu_type(pmu) && !ppe_pmu_field(pmu, i, &field); i++) {
 		char *name = escaped(field->name, 0);
 
 		if (ppe_event_field_value(event, field))
@@ -36,8 +37,10 @@ static json_t *fields_json(const struct ppe_event *event)
 
 static void print_decoded(const struct ppe_event *event)
 {
-	const char *known_as = ppe_event_known_as(event), *description = ppe_event_description(event), *name;
-	char *canonical = canonical_text(event), *encoding = encoding_text(event, true), *list = NULL;
+	const char *known_as = ppe_event_known_as(event),
+		   *description = ppe_event_description(event), *name;
+	char *canonical = canonical_text(event), *encoding = encoding_text(event, true),
+	     *list = NULL;
 	json_t *fields = fields_json(event), *value;
 
 	set_style(stdout, "1");
@@ -46,7 +49,8 @@ static void print_decoded(const struct ppe_event *event)
 	putchar('\n');
 	print_line(4, format_text("%s: %s", ppe_pmu_name(ppe_event_pmu(event)), encoding));
 	json_object_foreach (fields, name, value) {
-		char *longer = format_text("%s %s=%s", list ? list : "fields:", name, json_string_value(value));
+		char *longer = format_text("%s %s=%s", list ? list : "fields:", name,
+					   json_string_value(value));
 
 		free(list);
 		list = longer;
@@ -54,7 +58,8 @@ static void print_decoded(const struct ppe_event *event)
 	if (list)
 		print_line(4, list);
 	if (known_as)
-		print_line(4, format_text("%s event %s%s%s", ppe_source_name(ppe_event_source(event)), known_as,
+		print_line(4, format_text("%s event %s%s%s",
+					  ppe_source_name(ppe_event_source(event)), known_as,
 					  description ? ": " : "", description ? description : ""));
 	else if (ppe_event_source(event) != PPE_SOURCE_BREAKPOINT)
 		print_line(4, format_text("no event of this machine has that encoding"));
@@ -66,7 +71,8 @@ static void print_decoded(const struct ppe_event *event)
 static int run(const struct settings *settings)
 {
 	const struct strings *operands = &settings->operands;
-	bool from_input = !operands->count || (operands->count == 1 && !strcmp(operands->items[0], "-"));
+	bool from_input =
+		!operands->count || (operands->count == 1 && !strcmp(operands->items[0], "-"));
 	json_t *fields = settings->json ? must(json_array()) : NULL;
 	const struct ppe_event *event;
 	struct ppe_machine *machine;
@@ -91,7 +97,8 @@ static int run(const struct settings *settings)
 		else
 			print_decoded(event);
 	}
-	return finish_command(settings, machine, result, fields ? must(json_pack("{so}", "fields", fields)) : NULL);
+	return finish_command(settings, machine, result,
+			      fields ? must(json_pack("{so}", "fields", fields)) : NULL);
 }
 
 const struct command decode_command = {

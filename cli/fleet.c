@@ -57,7 +57,8 @@ static void fill(const struct table *table, struct column *column)
 		     row < table->row_count && table->rows[row].start < diagnostic->end; row++) {
 			const struct ppe_diagnostic **worst = &column->cells[row].worst;
 
-			if (diagnostic->severity != PPE_NOTE && (!*worst || diagnostic->severity < (*worst)->severity))
+			if (diagnostic->severity != PPE_NOTE &&
+			    (!*worst || diagnostic->severity < (*worst)->severity))
 				*worst = diagnostic;
 		}
 	}
@@ -74,22 +75,28 @@ static char *label_of(const struct strings *paths, size_t index)
 	for (size_t i = 0; i < paths->count; i++) {
 		size_t other = strlen(paths->items[i]);
 
-		if (i != index && other >= length && !strcmp(paths->items[i] + other - length, name))
+		if (i != index && other >= length &&
+		    !strcmp(paths->items[i] + other - length, name))
 			return must(strdup(path));
 	}
-	return must(strndup(name, length > 4 && !strcmp(name + length - 4, ".txt") ? length - 4 : length));
+	return must(strndup(name, length > 4 && !strcmp(name + length - 4, ".txt") ? length - 4 :
+										     length));
 }
 
 static void print_cell(const struct column *column, const struct cell *cell, int width)
 {
 	bool refused = !cell->first || (cell->worst && cell->worst->severity == PPE_ERROR);
-	int indent = say(stdout, "  %-*s  %-5s ", width, column->label, refused ? "no" : cell->worst ? "warn" : "ok");
+	int indent = say(stdout, "  %-*s  %-5s ", width, column->label,
+			 refused     ? "no" :
+			 cell->worst ? "warn" :
+				       "ok");
 	int hang = indent < 40 ? indent : 8;
 
 	if (!refused) {
 		char *encoding = encoding_text(cell->first, false);
 		char *line = format_text(cell->event_count > 1 ? "%s: %s (and %zu more)" : "%s: %s",
-					 ppe_pmu_name(ppe_event_pmu(cell->first)), encoding, cell->event_count - 1);
+					 ppe_pmu_name(ppe_event_pmu(cell->first)), encoding,
+					 cell->event_count - 1);
 
 		say_wrapped(stdout, indent, hang, line);
 		free(line);
@@ -97,7 +104,8 @@ static void print_cell(const struct column *column, const struct cell *cell, int
 		indent = cell->worst ? printf("%*s", hang, "") : 0;
 	}
 	if (cell->worst || refused)
-		say_wrapped(stdout, indent, hang, cell->worst ? cell->worst->message : "its group is refused");
+		say_wrapped(stdout, indent, hang,
+			    cell->worst ? cell->worst->message : "its group is refused");
 }
 
 static void print_table(const struct settings *settings, const struct table *table)
@@ -124,7 +132,8 @@ static void print_table(const struct settings *settings, const struct table *tab
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(any, i)); i++) {
 		size_t row = row_from(table, diagnostic->start);
 
-		if (diagnostic->severity == PPE_ERROR && (row == table->row_count || table->rows[row].start >= diagnostic->end))
+		if (diagnostic->severity == PPE_ERROR &&
+		    (row == table->row_count || table->rows[row].start >= diagnostic->end))
 			print_diagnostic(settings, any, diagnostic, &counter);
 	}
 }
@@ -134,8 +143,9 @@ static void print_machines_json(const struct settings *settings, const struct ta
 	printf("{\"ok\":%s,\"machines\":[", ok ? "true" : "false");
 	for (size_t i = 0; i < table->column_count; i++) {
 		fputs(i ? "," : "", stdout);
-		print_result_json(settings, table->columns[i].result,
-				  must(json_pack("{so}", "machine", json_text(table->columns[i].path))));
+		print_result_json(
+			settings, table->columns[i].result,
+			must(json_pack("{so}", "machine", json_text(table->columns[i].path))));
 	}
 	puts("]}");
 }
@@ -154,7 +164,8 @@ int compare_machines(const struct settings *settings, const char *text, struct p
 
 		column->path = settings->machines.items[i];
 		column->label = label_of(&settings->machines, i);
-		ok &= !or_die(ppe_resolve(machine, text, &options, &column->result, &error), &error);
+		ok &= !or_die(ppe_resolve(machine, text, &options, &column->result, &error),
+			      &error);
 		ppe_machine_close(machine);
 		if (!i) {
 			table.row_count = ppe_result_written(column->result, NULL, 0);

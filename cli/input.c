@@ -21,7 +21,8 @@ int or_die(int status, const struct ppe_error *error)
 /* The table beside this program, or in the prefix that it was installed or moved to. */
 static char *table_near_program(void)
 {
-	static const char *const places[] = { "events.ppe", "../share/perf-parse-event/events.ppe" };
+	static const char *const places[] = { "events.ppe",
+					      "../share/perf-parse-event/events.ppe" };
 	char folder[PATH_MAX];
 	ssize_t length = readlink("/proc/self/exe", folder, sizeof(folder));
 	const char *slash = length > 0 ? memrchr(folder, '/', length) : NULL;
@@ -38,11 +39,13 @@ static char *table_near_program(void)
 
 struct ppe_machine *open_machine(const struct settings *settings, size_t index)
 {
-	const char *path = index < settings->machines.count ? settings->machines.items[index] : NULL;
+	const char *path =
+		index < settings->machines.count ? settings->machines.items[index] : NULL;
 	char *found = settings->events_table || settings->no_events ? NULL : table_near_program();
 	struct ppe_machine_options options = {
 		.size = sizeof(options),
-		.flags = PPE_MACHINE_USE_ENVIRONMENT | (settings->no_events ? PPE_MACHINE_NO_TABLE : 0),
+		.flags = PPE_MACHINE_USE_ENVIRONMENT |
+			 (settings->no_events ? PPE_MACHINE_NO_TABLE : 0),
 		.path = path,
 		.events_table = found ? found : settings->events_table,
 		.cpuid = settings->cpuid,
@@ -53,7 +56,8 @@ struct ppe_machine *open_machine(const struct settings *settings, size_t index)
 
 	if (path && !strcmp(path, "-")) {
 		if (settings->batch || (settings->from && !strcmp(settings->from, "-")))
-			usage_error(settings, "standard input cannot hold both the machine and the events");
+			usage_error(settings,
+				    "standard input cannot hold both the machine and the events");
 		options.flags |= PPE_MACHINE_FROM_FD;
 		options.snapshot_fd = STDIN_FILENO;
 		options.path = "standard input";

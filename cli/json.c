@@ -93,7 +93,7 @@ static json_t *terms_json(const struct ppe_event *event)
 	const struct ppe_term *term;
 
 	for (size_t i = 0; (term = ppe_event_term(event, i)); i++) {
-		json_t *value = term->text ? json_text(term->text) :
+		json_t *value = term->text	   ? json_text(term->text) :
 				term->number >> 53 ? json_hex(term->number) :
 						     json_integer((json_int_t)term->number);
 
@@ -111,19 +111,14 @@ json_t *event_json(const struct ppe_event *event)
 	for (size_t i = 0; i < COUNT_OF(flag_names); i++)
 		if (ppe_event_flags(event) & flag_names[i].flag)
 			json_add(flags, json_string(flag_names[i].name));
-	object = json_pack("{so so sI ss sf so so ss sI sI so so}",
-			   "name", json_text(ppe_event_name(event)),
-			   "pmu", json_text(ppe_pmu_name(ppe_event_pmu(event))),
-			   "leader", (json_int_t)ppe_event_leader(event),
-			   "cpus", ppe_event_cpus(event),
-			   "scale", ppe_event_scale(event),
-			   "unit", json_text(ppe_event_unit(event)),
-			   "attr", attr_json(event),
-			   "source", ppe_source_name(ppe_event_source(event)),
-			   "start", (json_int_t)ppe_event_start(event),
-			   "end", (json_int_t)ppe_event_end(event),
-			   "terms", terms_json(event),
-			   "flags", flags);
+	object = json_pack(
+		"{so so sI ss sf so so ss sI sI so so}", "name", json_text(ppe_event_name(event)),
+		"pmu", json_text(ppe_pmu_name(ppe_event_pmu(event))), "leader",
+		(json_int_t)ppe_event_leader(event), "cpus", ppe_event_cpus(event), "scale",
+		ppe_event_scale(event), "unit", json_text(ppe_event_unit(event)), "attr",
+		attr_json(event), "source", ppe_source_name(ppe_event_source(event)), "start",
+		(json_int_t)ppe_event_start(event), "end", (json_int_t)ppe_event_end(event),
+		"terms", terms_json(event), "flags", flags);
 	json_put(object, "canonical", json_text(canonical));
 	free(canonical);
 	json_put(object, "known_as", json_text(ppe_event_known_as(event)));
@@ -139,18 +134,21 @@ json_t *diagnostic_json(const struct ppe_diagnostic *diagnostic)
 	const struct ppe_fix *fix;
 
 	for (size_t i = 0; (fix = ppe_diagnostic_fix(diagnostic, i)); i++)
-		json_add(fixes, json_pack("{sI sI so sb so*}", "start", (json_int_t)fix->start, "end",
-					  (json_int_t)fix->end, "text", json_text(fix->text), "certain",
-					  fix->certain, "reason", json_text(fix->reason)));
-	object = json_pack("{ss ss so sI sI so}", "severity", severities[diagnostic->severity], "code",
-			   diagnostic->code, "message", json_text(diagnostic->message), "start",
-			   (json_int_t)diagnostic->start, "end", (json_int_t)diagnostic->end, "fixes", fixes);
+		json_add(fixes,
+			 json_pack("{sI sI so sb so*}", "start", (json_int_t)fix->start, "end",
+				   (json_int_t)fix->end, "text", json_text(fix->text), "certain",
+				   fix->certain, "reason", json_text(fix->reason)));
+	object = json_pack("{ss ss so sI sI so}", "severity", severities[diagnostic->severity],
+			   "code", diagnostic->code, "message", json_text(diagnostic->message),
+			   "start", (json_int_t)diagnostic->start, "end",
+			   (json_int_t)diagnostic->end, "fixes", fixes);
 	json_put(object, "errno", json_text(ppe_errno_name(diagnostic->error_number)));
 	json_put(object, "help", json_text(diagnostic->help));
 	return must(object);
 }
 
-void print_result_json(const struct settings *settings, const struct ppe_result *result, json_t *more)
+void print_result_json(const struct settings *settings, const struct ppe_result *result,
+		       json_t *more)
 {
 	struct line_counter counter = { .text = ppe_result_text(result) };
 	const struct ppe_diagnostic *diagnostic;
@@ -163,10 +161,12 @@ void print_result_json(const struct settings *settings, const struct ppe_result 
 	fputs(",\"events\":[", stdout);
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
 		value = event_json(event);
-		if (settings->command == &list_command || settings->command == &decode_command || settings->verbose)
+		if (settings->command == &list_command || settings->command == &decode_command ||
+		    settings->verbose)
 			json_put(value, "description", json_text(ppe_event_description(event)));
 		if (settings->command == &list_command)
-			json_put(value, "instances", json_integer((json_int_t)ppe_event_instances(event)));
+			json_put(value, "instances",
+				 json_integer((json_int_t)ppe_event_instances(event)));
 		fputs(i ? "," : "", stdout);
 		print_json(stdout, value);
 	}

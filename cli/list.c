@@ -10,9 +10,13 @@ static void print_pmu(const struct ppe_listed_pmu *listed, bool with_fields)
 	const struct ppe_pmu *pmu = listed->first;
 	const char *cpus = *ppe_pmu_cpus(pmu) ? ppe_pmu_cpus(pmu) : "unknown";
 	const struct ppe_field *field;
-	char *count = listed->instances > 1 ? format_text("%zu instances; the first has", listed->instances) :
-					      format_text("type %u,", ppe_pmu_type(pmu));
-	char *line = format_text("(%s) %s CPUs %s", (size_t)ppe_pmu_kind(pmu) < COUNT_OF(kinds) ? kinds[ppe_pmu_kind(pmu)] : "other", count, cpus);
+	char *count = listed->instances > 1 ?
+			      format_text("%zu instances; the first has", listed->instances) :
+			      format_text("type %u,", ppe_pmu_type(pmu));
+	char *line = format_text(
+		"(%s) %s CPUs %s",
+		(size_t)ppe_pmu_kind(pmu) < COUNT_OF(kinds) ? kinds[ppe_pmu_kind(pmu)] : "other",
+		count, cpus);
 	int column;
 
 	set_style(stdout, "1");
@@ -39,9 +43,10 @@ static void print_listed(const struct ppe_event *event)
 	char *encoding = encoding_text(event, false);
 	int column = say(stdout, "  %-35s ", ppe_event_name(event));
 	/* Each instance has a type of its own. */
-	char *line = format_text("[%s] %s%s%s", ppe_source_name(ppe_event_source(event)),
-				 ppe_event_instances(event) > 1 ? strchr(encoding, ' ') + 1 : encoding,
-				 *unit ? " in " : "", unit);
+	char *line =
+		format_text("[%s] %s%s%s", ppe_source_name(ppe_event_source(event)),
+			    ppe_event_instances(event) > 1 ? strchr(encoding, ' ') + 1 : encoding,
+			    *unit ? " in " : "", unit);
 
 	if (column + (int)strlen(line) > 80) {
 		printf("\n      ");
@@ -65,9 +70,12 @@ static void print_text(const struct settings *settings, const struct ppe_result 
 		event = ppe_result_event(result, at);
 		if (settings->names_only && settings->pmus_only)
 			say(stdout, "%s\n", listed->name);
-		else if (!settings->names_only && (!filtered || (event && ppe_event_pmu(event) == listed->first)))
+		else if (!settings->names_only &&
+			 (!filtered || (event && ppe_event_pmu(event) == listed->first)))
 			print_pmu(listed, !filtered);
-		for (; (event = ppe_result_event(result, at)) && ppe_event_pmu(event) == listed->first; at++) {
+		for (; (event = ppe_result_event(result, at)) &&
+		       ppe_event_pmu(event) == listed->first;
+		     at++) {
 			if (settings->names_only)
 				say(stdout, "%s\n", ppe_event_name(event));
 			else
@@ -88,12 +96,14 @@ static json_t *pmus_json(const struct ppe_result *result)
 		const struct ppe_field *field;
 
 		for (size_t j = 0; !ppe_pmu_field(listed->first, j, &field); j++)
-			json_add(fields, json_pack("{so so so*}", "name", json_text(field->name), "bits",
-						   json_text(field->bits), "problem", json_text(field->problem)));
-		json_add(pmus, json_pack("{so sI ss ss sI so}", "name", json_text(listed->name), "type",
-					 (json_int_t)ppe_pmu_type(listed->first), "kind", kinds[ppe_pmu_kind(listed->first)],
-					 "cpus", ppe_pmu_cpus(listed->first), "instances", (json_int_t)listed->instances,
-					 "fields", fields));
+			json_add(fields, json_pack("{so so so*}", "name", json_text(field->name),
+						   "bits", json_text(field->bits), "problem",
+						   json_text(field->problem)));
+		json_add(pmus, json_pack("{so sI ss ss sI so}", "name", json_text(listed->name),
+					 "type", (json_int_t)ppe_pmu_type(listed->first), "kind",
+					 kinds[ppe_pmu_kind(listed->first)], "cpus",
+					 ppe_pmu_cpus(listed->first), "instances",
+					 (json_int_t)listed->instances, "fields", fields));
 	}
 	return must(json_pack("{so}", "pmus", pmus));
 }
@@ -102,7 +112,8 @@ static int run(const struct settings *settings)
 {
 	const struct ppe_list_options options = {
 		.size = sizeof(options),
-		.flags = (settings->all ? PPE_LIST_DEPRECATED : 0) | (settings->pmus_only ? PPE_LIST_NO_EVENTS : 0),
+		.flags = (settings->all ? PPE_LIST_DEPRECATED : 0) |
+			 (settings->pmus_only ? PPE_LIST_NO_EVENTS : 0),
 		.pattern = settings->operands.count ? settings->operands.items[0] : NULL,
 		.pmu = settings->pmu,
 		.search = settings->search,

@@ -10,7 +10,8 @@ static const char *answer_name(int error)
 
 bool probe(const struct ppe_result *result, json_t *json)
 {
-	const struct ppe_open_options options = { .size = sizeof(options), .flags = PPE_OPEN_PROBE };
+	const struct ppe_open_options options = { .size = sizeof(options),
+						  .flags = PPE_OPEN_PROBE };
 	size_t total = ppe_result_event_count(result);
 	json_t *groups = json ? must(json_array()) : NULL;
 	struct ppe_counters *counters = NULL;
@@ -27,7 +28,9 @@ bool probe(const struct ppe_result *result, json_t *json)
 		int predicted = 0, actual;
 		bool fell_back = false;
 
-		for (end = leader; end < total && ppe_event_leader(ppe_result_event(result, end)) == leader; end++) {
+		for (end = leader;
+		     end < total && ppe_event_leader(ppe_result_event(result, end)) == leader;
+		     end++) {
 			const struct ppe_diagnostic *verdict = ppe_result_verdict(result, end);
 			const struct ppe_count *count = ppe_counters_count(counters, end);
 
@@ -38,14 +41,20 @@ bool probe(const struct ppe_result *result, json_t *json)
 		actual = failed ? failed->error_number : 0;
 		all_open &= !actual;
 		if (json)
-			json_add(groups, json_pack("{sI ss ss sb sb so*}", "leader", (json_int_t)leader, "predicted",
-						   answer_name(predicted), "kernel", answer_name(actual), "agree",
-						   predicted == actual || (fell_back && !actual), "split_as_weak", fell_back,
-						   "message", json_text(failed ? failed->failure : NULL)));
+			json_add(groups,
+				 json_pack("{sI ss ss sb sb so*}", "leader", (json_int_t)leader,
+					   "predicted", answer_name(predicted), "kernel",
+					   answer_name(actual), "agree",
+					   predicted == actual || (fell_back && !actual),
+					   "split_as_weak", fell_back, "message",
+					   json_text(failed ? failed->failure : NULL)));
 		else
-			say(stdout, "%-11s %-11s %s%s on %s%s\n", answer_name(predicted), answer_name(actual),
-			    ppe_event_name(first), end > leader + 1 ? ", ..." : "", ppe_pmu_name(ppe_event_pmu(first)),
-			    fell_back ? ", one by one" : predicted != actual ? "  <- differs" : "");
+			say(stdout, "%-11s %-11s %s%s on %s%s\n", answer_name(predicted),
+			    answer_name(actual), ppe_event_name(first),
+			    end > leader + 1 ? ", ..." : "", ppe_pmu_name(ppe_event_pmu(first)),
+			    fell_back		? ", one by one" :
+			    predicted != actual ? "  <- differs" :
+						  "");
 	}
 	json_put(json, "probe", groups);
 	ppe_counters_close(counters);

@@ -13,7 +13,9 @@ static int answer(const struct settings *settings, struct ppe_machine *machine, 
 {
 	struct ppe_result *result;
 	struct ppe_error error;
-	int status = or_die((settings->emit ? ppe_emit : ppe_resolve)(machine, text, options, &result, &error), &error);
+	int status = or_die(
+		(settings->emit ? ppe_emit : ppe_resolve)(machine, text, options, &result, &error),
+		&error);
 	json_t *more = settings->json ? must(json_object()) : NULL;
 
 	if (!settings->json) {

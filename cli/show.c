@@ -53,7 +53,8 @@ static char *origin_text(const struct ppe_event *event)
 		return format_text("added to lead the topdown metrics");
 	switch (ppe_event_source(event)) {
 	case PPE_SOURCE_SYSFS:
-		return format_text("from sysfs: %s/events/%s", ppe_pmu_name(ppe_event_pmu(event)), name);
+		return format_text("from sysfs: %s/events/%s", ppe_pmu_name(ppe_event_pmu(event)),
+				   name);
 	case PPE_SOURCE_VENDOR:
 		return format_text("from the vendor table: %s", name);
 	case PPE_SOURCE_TRACEPOINT:
@@ -79,16 +80,19 @@ static void print_details(const struct ppe_event *event, int indent)
 	char *canonical = canonical_text(event);
 
 	/* A generic event's config is a number, not fields. */
-	for (size_t i = 0; ppe_event_type(event) == ppe_pmu_type(pmu) && !ppe_pmu_field(pmu, i, &field); i++) {
+	for (size_t i = 0;
+	     ppe_event_type(event) == ppe_pmu_type(pmu) && !ppe_pmu_field(pmu, i, &field); i++) {
 		if (field->problem)
-			print_line(indent, format_text("%s is disabled: %s", field->name, field->problem));
+			print_line(indent,
+				   format_text("%s is disabled: %s", field->name, field->problem));
 		else
-			say(stdout, "%*s%-18s %-22s 0x%" PRIx64 "\n", indent, "", field->name, field->bits,
-			    ppe_event_field_value(event, field));
+			say(stdout, "%*s%-18s %-22s 0x%" PRIx64 "\n", indent, "", field->name,
+			    field->bits, ppe_event_field_value(event, field));
 	}
 	for (size_t i = 0; (term = ppe_event_term(event, i)); i++)
-		print_line(indent, term->text ? format_text("term %s=%s", term->name, term->text) :
-						format_text("term %s=%" PRIu64, term->name, term->number));
+		print_line(indent,
+			   term->text ? format_text("term %s=%s", term->name, term->text) :
+					format_text("term %s=%" PRIu64, term->name, term->number));
 	print_line(indent, format_text("canonical: %s", canonical));
 	free(canonical);
 	if (description)
@@ -105,8 +109,8 @@ static void print_event(const struct settings *settings, const struct ppe_event 
 	set_style(stdout, "0");
 	putchar('\n');
 	indent += 4;
-	print_line(indent, format_text("%s: %s cpus=%s", ppe_pmu_name(ppe_event_pmu(event)), encoding,
-				       *cpus ? cpus : "?"));
+	print_line(indent, format_text("%s: %s cpus=%s", ppe_pmu_name(ppe_event_pmu(event)),
+				       encoding, *cpus ? cpus : "?"));
 	free(encoding);
 	if (*unit || ppe_event_scale(event) != 1)
 		print_line(indent, format_text("one count is %g %s", ppe_event_scale(event), unit));
@@ -126,8 +130,8 @@ void print_events(const struct settings *settings, const struct ppe_result *resu
 		const char *name = ppe_event_group_name(event);
 
 		if (leads)
-			say(stdout, "group %zu%s%s%s:\n", ++groups, name ? " (" : "", name ? name : "",
-			    name ? ")" : "");
+			say(stdout, "group %zu%s%s%s:\n", ++groups, name ? " (" : "",
+			    name ? name : "", name ? ")" : "");
 		print_event(settings, event, leads || ppe_event_leader(event) != i ? 2 : 0);
 	}
 }

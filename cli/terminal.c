@@ -16,7 +16,8 @@ void *must(void *allocation)
 	return allocation;
 }
 
-__attribute__((format(printf, 1, 0))) static char *vformat_text(const char *format, va_list arguments)
+__attribute__((format(printf, 1, 0))) static char *vformat_text(const char *format,
+								va_list arguments)
 {
 	char *text;
 
@@ -43,7 +44,8 @@ char *escaped(const char *text, uint64_t flags)
 	return copy;
 }
 
-__attribute__((format(printf, 2, 0))) static int vsay(FILE *stream, const char *format, va_list arguments)
+__attribute__((format(printf, 2, 0))) static int vsay(FILE *stream, const char *format,
+						      va_list arguments)
 {
 	char *text = vformat_text(format, arguments), *safe;
 	size_t length = strlen(text);
@@ -119,7 +121,8 @@ static bool wants_colour(FILE *stream)
 {
 	const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
 
-	return !(refusal && *refusal) && !(terminal && !strcmp(terminal, "dumb")) && isatty(fileno(stream));
+	return !(refusal && *refusal) && !(terminal && !strcmp(terminal, "dumb")) &&
+	       isatty(fileno(stream));
 }
 
 void set_style(FILE *stream, const char *style)
@@ -140,7 +143,8 @@ void say_wrapped(FILE *stream, int column, int indent, const char *text)
 
 	if (!width)
 		width = terminal_width(stream);
-	for (const char *word = strtok_r(safe, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+	for (const char *word = strtok_r(safe, " ", &rest); word;
+	     word = strtok_r(NULL, " ", &rest)) {
 		if (column + !first + (int)strlen(word) > width && column > indent) {
 			fprintf(stream, "\n%*s", indent, "");
 			column = indent;
@@ -171,7 +175,7 @@ void print_diagnostic(const struct settings *settings, const struct ppe_result *
 		.width = terminal_width(stderr),
 		.colour = wants_colour(stderr),
 		.file = settings->from,
-		};
+	};
 	char *text;
 
 	advance_to(counter, diagnostic->start);

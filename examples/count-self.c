@@ -35,8 +35,10 @@ static int count(const struct ppe_result *result, struct ppe_error *error)
 	ppe_counters_disable(counters);
 	ppe_counters_read(counters);
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++)
-		printf("%s on %s: %g %s\n", ppe_event_name(event), ppe_pmu_name(ppe_event_pmu(event)),
-		       ppe_counters_count(counters, i)->estimate * ppe_event_scale(event), ppe_event_unit(event));
+		printf("%s on %s: %g %s\n", ppe_event_name(event),
+		       ppe_pmu_name(ppe_event_pmu(event)),
+		       ppe_counters_count(counters, i)->estimate * ppe_event_scale(event),
+		       ppe_event_unit(event));
 	ppe_counters_close(counters);
 	return 0;
 }
@@ -49,7 +51,8 @@ int main(int argc, char **argv)
 	int status = ppe_machine_open(NULL, &machine, &error);
 
 	if (!status)
-		status = ppe_resolve(machine, argc > 1 ? argv[1] : "task-clock:u", NULL, &result, &error);
+		status = ppe_resolve(machine, argc > 1 ? argv[1] : "task-clock:u", NULL, &result,
+				     &error);
 	if (result)
 		print_diagnostics(result);
 	if (!status)

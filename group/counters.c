@@ -17,10 +17,12 @@ struct ppe_constraint {
 
 static int compare_constraints(const void *a, const void *b)
 {
-	return (int)((const struct ppe_constraint *)a)->code - (int)((const struct ppe_constraint *)b)->code;
+	return (int)((const struct ppe_constraint *)a)->code -
+	       (int)((const struct ppe_constraint *)b)->code;
 }
 
-static void load_constraints(const struct ppe_call *call, struct ppe_pmu *pmu, struct ppe_counter_info *info)
+static void load_constraints(const struct ppe_call *call, struct ppe_pmu *pmu,
+			     struct ppe_counter_info *info)
 {
 	ppe_definitions events = { 0 };
 	struct ppe_constraint *all;
@@ -34,7 +36,8 @@ static void load_constraints(const struct ppe_call *call, struct ppe_pmu *pmu, s
 		if (event->general_counters && ppe_encode_definition(call, pmu, event, config))
 			PPE_PUSH(call->arena, &info->constraints,
 				 ((struct ppe_constraint){ config[0] & PPE_INTEL_EVENT_AND_UMASK,
-							   event->general_counters, event->extra_registers }));
+							   event->general_counters,
+							   event->extra_registers }));
 	}
 	PPE_SORT(&info->constraints, compare_constraints);
 	all = info->constraints.items;
@@ -108,11 +111,12 @@ static uint64_t apple_counters(uint64_t code)
 		uint8_t first, last;
 		uint16_t counters;
 	} ranges[] = {
-		{ 0x01, 0x01, 0x80 }, { 0x02, 0x02, 0x3fd }, { 0x8c, 0x8c, 0x82 }, { 0x8d, 0x90, 0xe0 },
-		{ 0x93, 0x95, 0xe0 }, { 0x96, 0x97, 0x80 },  { 0x98, 0x99, 0xe0 }, { 0x9a, 0x9b, 0x80 },
-		{ 0x9c, 0x9c, 0xe0 }, { 0x9f, 0x9f, 0x80 },  { 0xbf, 0xc1, 0xe0 }, { 0xc4, 0xc6, 0xe0 },
-		{ 0xc8, 0xc8, 0xe0 }, { 0xca, 0xcb, 0xe0 },  { 0xf5, 0xf7, 0x54 }, { 0xf8, 0xf8, 0xfc },
-		{ 0xfd, 0xfd, 0x54 },
+		{ 0x01, 0x01, 0x80 }, { 0x02, 0x02, 0x3fd }, { 0x8c, 0x8c, 0x82 },
+		{ 0x8d, 0x90, 0xe0 }, { 0x93, 0x95, 0xe0 },  { 0x96, 0x97, 0x80 },
+		{ 0x98, 0x99, 0xe0 }, { 0x9a, 0x9b, 0x80 },  { 0x9c, 0x9c, 0xe0 },
+		{ 0x9f, 0x9f, 0x80 }, { 0xbf, 0xc1, 0xe0 },  { 0xc4, 0xc6, 0xe0 },
+		{ 0xc8, 0xc8, 0xe0 }, { 0xca, 0xcb, 0xe0 },  { 0xf5, 0xf7, 0x54 },
+		{ 0xf8, 0xf8, 0xfc }, { 0xfd, 0xfd, 0x54 },
 	};
 
 	for (size_t i = 0; i < PPE_COUNT(ranges); i++)
@@ -128,21 +132,26 @@ static void add_intel_fixed(const struct ppe_call *call, uint64_t config, struct
 		uint16_t code;
 		uint8_t number, with_counters;
 	} fixed[] = {
-		{ 0x00c0, 0, 0 }, { 0x0100, 0, 0 }, { 0x01c0, 0, 8 }, { 0x003c, 1, 0 }, { 0x0200, 1, 0 },
-		{ 0x0300, 2, 0 }, { 0x013c, 2, 6 }, { 0x0400, 3, 0 }, { 0x0500, 4, 8 }, { 0x0073, 4, 8 },
-		{ 0x0600, 5, 8 }, { 0x019c, 5, 8 }, { 0x0700, 6, 8 }, { 0x02c2, 6, 8 },
+		{ 0x00c0, 0, 0 }, { 0x0100, 0, 0 }, { 0x01c0, 0, 8 }, { 0x003c, 1, 0 },
+		{ 0x0200, 1, 0 }, { 0x0300, 2, 0 }, { 0x013c, 2, 6 }, { 0x0400, 3, 0 },
+		{ 0x0500, 4, 8 }, { 0x0073, 4, 8 }, { 0x0600, 5, 8 }, { 0x019c, 5, 8 },
+		{ 0x0700, 6, 8 }, { 0x02c2, 6, 8 },
 	};
 	struct ppe_pmu *pmu = demand->event->pmu;
 	int general = pmu->counters->widened ? 4 : __builtin_popcountll(pmu->counters->general);
 
-	for (size_t i = 0; i < PPE_COUNT(fixed) && !(config & PPE_INTEL_FILTER_BITS & ~(1U << 21)); i++) {
-		if (fixed[i].code != (config & PPE_INTEL_EVENT_AND_UMASK) || general < fixed[i].with_counters)
+	for (size_t i = 0; i < PPE_COUNT(fixed) && !(config & PPE_INTEL_FILTER_BITS & ~(1U << 21));
+	     i++) {
+		if (fixed[i].code != (config & PPE_INTEL_EVENT_AND_UMASK) ||
+		    general < fixed[i].with_counters)
 			continue;
 		/* Fixed counter 3 is slots; 4 to 6 are on the cores that have no slots. */
-		if (fixed[i].number >= 3 && !ppe_sysfs_event(call, pmu, "slots") == (fixed[i].number == 3))
+		if (fixed[i].number >= 3 &&
+		    !ppe_sysfs_event(call, pmu, "slots") == (fixed[i].number == 3))
 			continue;
 		/* Event 0 is no event: only its fixed counter knows what is meant. */
-		demand->counters = (config & 0xff ? demand->counters : 0) | PPE_FIXED(fixed[i].number);
+		demand->counters =
+			(config & 0xff ? demand->counters : 0) | PPE_FIXED(fixed[i].number);
 	}
 }
 
@@ -151,14 +160,17 @@ static void intel_demand(const struct ppe_call *call, uint64_t config, struct pp
 	const struct ppe_counter_info *info = demand->event->pmu->counters;
 	struct ppe_constraint key = { .code = config & PPE_INTEL_EVENT_AND_UMASK };
 	const struct ppe_constraint *found =
-		info->constraints.count ? bsearch(&key, info->constraints.items, info->constraints.count,
-						  sizeof(key), compare_constraints) :
-					  NULL;
+		info->constraints.count ?
+			bsearch(&key, info->constraints.items, info->constraints.count, sizeof(key),
+				compare_constraints) :
+			NULL;
 	unsigned int event = config & 0xff;
-	/* With SMT off the table's "0-3" means any counter, but for the memory and frontend events. */
+	/* With SMT off the table's "0-3" means any counter, but for the memory and frontend events.
+	 */
 	bool stays_low = (event >= 0xd0 && event <= 0xd2) || event == 0xcd || event == 0xc6;
 
-	if (found && found->counters & info->general && (!info->widened || found->counters != 0xf || stays_low))
+	if (found && found->counters & info->general &&
+	    (!info->widened || found->counters != 0xf || stays_low))
 		demand->counters &= found->counters;
 	add_intel_fixed(call, config, demand);
 	if (!demand->event->config[1])
@@ -182,10 +194,12 @@ static void pmuv3_demand(uint64_t code, struct ppe_demand *demand)
 	if ((code & 0xffff) == CYCLES && !(event->config[1] & THRESHOLD))
 		demand->counters |= PPE_FIXED(0);
 	/* Cores since Armv8.5 have 64-bit counters, and only the name tells the older ones. */
-	demand->takes_pair = event->config[1] & LONG && ppe_glob_match("armv8_cortex_a[357]?", event->pmu->name);
+	demand->takes_pair =
+		event->config[1] & LONG && ppe_glob_match("armv8_cortex_a[357]?", event->pmu->name);
 }
 
-bool ppe_demand_of(const struct ppe_call *call, const struct ppe_event *event, struct ppe_demand *demand)
+bool ppe_demand_of(const struct ppe_call *call, const struct ppe_event *event,
+		   struct ppe_demand *demand)
 {
 	enum { AMD_PAIR_EVENT = 0x003, UNCORE_FIXED_EVENT = 0xff };
 	enum ppe_driver driver = event->pmu->driver;
@@ -193,7 +207,8 @@ bool ppe_demand_of(const struct ppe_call *call, const struct ppe_event *event, s
 
 	if (ppe_is_software_context(event->pmu) || event->flags & PPE_EVENT_TOPDOWN_METRIC)
 		return false;
-	*demand = (struct ppe_demand){ .event = event, .counters = ppe_counters_of(call, event->pmu)->general };
+	*demand = (struct ppe_demand){ .event = event,
+				       .counters = ppe_counters_of(call, event->pmu)->general };
 	if (!ppe_core_code(call, event, &code))
 		return demand->counters;
 	if (driver == PPE_DRIVER_INTEL)
@@ -203,19 +218,23 @@ bool ppe_demand_of(const struct ppe_call *call, const struct ppe_event *event, s
 	else if (driver == PPE_DRIVER_PMUV3)
 		pmuv3_demand(code, demand);
 	else if (driver == PPE_DRIVER_AMD)
-		demand->takes_pair = (code & 0xf000000ff) == AMD_PAIR_EVENT && amd_family(call) >= 0x17;
+		demand->takes_pair =
+			(code & 0xf000000ff) == AMD_PAIR_EVENT && amd_family(call) >= 0x17;
 	else if ((code & 0xff) == UNCORE_FIXED_EVENT)
 		return false;
 	return demand->counters;
 }
 
-bool ppe_watchdog_demand(const struct ppe_call *call, struct ppe_pmu *pmu, struct ppe_demand *demand)
+bool ppe_watchdog_demand(const struct ppe_call *call, struct ppe_pmu *pmu,
+			 struct ppe_demand *demand)
 {
 	/* On Arm the watchdog is often another kind, which takes no counter. */
-	if ((pmu->driver != PPE_DRIVER_INTEL && pmu->driver != PPE_DRIVER_AMD) || ppe_kernel(call)->nmi_watchdog != 1)
+	if ((pmu->driver != PPE_DRIVER_INTEL && pmu->driver != PPE_DRIVER_AMD) ||
+	    ppe_kernel(call)->nmi_watchdog != 1)
 		return false;
 	*demand = (struct ppe_demand){ .counters = ppe_counters_of(call, pmu)->general |
-						   (pmu->driver == PPE_DRIVER_INTEL ? PPE_FIXED(1) : 0) };
+						   (pmu->driver == PPE_DRIVER_INTEL ? PPE_FIXED(1) :
+										      0) };
 	return true;
 }
 
@@ -233,7 +252,8 @@ const char *ppe_counter_names(struct ppe_arena *arena, const struct ppe_pmu *pmu
 	for (int i = 0; i < PPE_COUNTER_BITS - PPE_FIRST_FIXED; i++)
 		if (counters & PPE_FIXED(i))
 			ppe_append_item(&names, " and ",
-					pmu->driver == PPE_DRIVER_PMUV3 ? "the cycle counter" :
-									  ppe_format(arena, "fixed counter %d", i));
+					pmu->driver == PPE_DRIVER_PMUV3 ?
+						"the cycle counter" :
+						ppe_format(arena, "fixed counter %d", i));
 	return ppe_buffer_text(&names);
 }

@@ -9,7 +9,12 @@ enum { PPE_FIRST_FIXED = 32, PPE_COUNTER_BITS = 64 };
 
 #define PPE_FIXED(number) (1ULL << (PPE_FIRST_FIXED + (number)))
 
-enum ppe_register { PPE_NO_REGISTER, PPE_OFFCORE_REGISTER, PPE_LATENCY_REGISTER, PPE_FRONTEND_REGISTER };
+enum ppe_register {
+	PPE_NO_REGISTER,
+	PPE_OFFCORE_REGISTER,
+	PPE_LATENCY_REGISTER,
+	PPE_FRONTEND_REGISTER
+};
 
 struct ppe_demand {
 	const struct ppe_event *event; /* NULL for the NMI watchdog */
@@ -29,10 +34,13 @@ struct ppe_counter_info {
 
 const struct ppe_counter_info *ppe_counters_of(const struct ppe_call *call, struct ppe_pmu *pmu);
 /* False if the event takes no counter. */
-bool ppe_demand_of(const struct ppe_call *call, const struct ppe_event *event, struct ppe_demand *demand);
+bool ppe_demand_of(const struct ppe_call *call, const struct ppe_event *event,
+		   struct ppe_demand *demand);
 /* False if no watchdog holds one of this PMU's counters. */
-bool ppe_watchdog_demand(const struct ppe_call *call, struct ppe_pmu *pmu, struct ppe_demand *demand);
+bool ppe_watchdog_demand(const struct ppe_call *call, struct ppe_pmu *pmu,
+			 struct ppe_demand *demand);
 /* "0-3 and fixed 1" */
-const char *ppe_counter_names(struct ppe_arena *arena, const struct ppe_pmu *pmu, uint64_t counters);
+const char *ppe_counter_names(struct ppe_arena *arena, const struct ppe_pmu *pmu,
+			      uint64_t counters);
 
 #endif

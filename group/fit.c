@@ -137,7 +137,8 @@ static enum outcome place_all(struct fitting *fitting, struct ppe_demand *demand
 	return outcome;
 }
 
-static const char *competitors(struct fitting *fitting, const struct ppe_demand *loser, enum outcome outcome)
+static const char *competitors(struct fitting *fitting, const struct ppe_demand *loser,
+			       enum outcome outcome)
 {
 	const struct board *board = &fitting->board;
 	struct ppe_buffer names = { .arena = fitting->job->call.arena };
@@ -148,20 +149,26 @@ static const char *competitors(struct fitting *fitting, const struct ppe_demand 
 		const struct ppe_demand *other = &board->placed[i];
 		bool competes = outcome == NO_REGISTER && other->extra == loser->extra;
 
-		for (int counter = 0; outcome == NO_COUNTER && counter < PPE_COUNTER_BITS; counter++)
-			competes |= (board->contested & board->used) >> counter & 1 && board->holder[counter] == i;
-		if (!competes || !other->event || other->event == latest || other->event == loser->event)
+		for (int counter = 0; outcome == NO_COUNTER && counter < PPE_COUNTER_BITS;
+		     counter++)
+			competes |= (board->contested & board->used) >> counter & 1 &&
+				    board->holder[counter] == i;
+		if (!competes || !other->event || other->event == latest ||
+		    other->event == loser->event)
 			continue;
 		latest = other->event;
 		if (named++ <= MOST_NAMED)
-			ppe_append_item(&names, ", ", named > MOST_NAMED ? "..." : ppe_event_shown(fitting->job, latest));
+			ppe_append_item(&names, ", ",
+					named > MOST_NAMED ? "..." :
+							     ppe_event_shown(fitting->job, latest));
 	}
 	ppe_append_item(&names, " and ", ppe_event_shown(fitting->job, loser->event));
 	return names.data;
 }
 
 /* For each written event, the number of the part or place that it goes to. */
-static uintptr_t *rank_of(struct fitting *fitting, struct ppe_map *ranks, const struct ppe_event_node *node)
+static uintptr_t *rank_of(struct fitting *fitting, struct ppe_map *ranks,
+			  const struct ppe_event_node *node)
 {
 	struct ppe_arena *arena = fitting->job->call.arena;
 	void **slot = ppe_map_at(arena, ranks, (struct ppe_key){ .a = (uintptr_t)node });
@@ -179,9 +186,11 @@ static void offer(struct fitting *fitting, struct ppe_finding *finding, struct p
 	struct ppe_arena *arena = fitting->job->call.arena;
 	struct ppe_buffer *parts = PPE_NEW_ARRAY(arena, struct ppe_buffer, rank_count);
 	struct ppe_buffer text = { .arena = arena };
-	const char *close = written->modifiers.text ? ppe_format(arena, "}:%s", written->modifiers.text) : "}";
+	const char *close =
+		written->modifiers.text ? ppe_format(arena, "}:%s", written->modifiers.text) : "}";
 
-	for (const struct ppe_event_node *node = written->first; node && node->group == written; node = node->next) {
+	for (const struct ppe_event_node *node = written->first; node && node->group == written;
+	     node = node->next) {
 		struct ppe_buffer *part = &parts[*rank_of(fitting, ranks, node)];
 
 		part->arena = arena;
@@ -195,7 +204,8 @@ static void offer(struct fitting *fitting, struct ppe_finding *finding, struct p
 	}
 	ppe_append(&text, close);
 	ppe_report_fix(fitting->job->report, finding, written->span, text.data,
-		       separate ? "groups that fit; they take turns on the counters" : "an order that fits");
+		       separate ? "groups that fit; they take turns on the counters" :
+				  "an order that fits");
 }
 
 /* The fussiest events first. */
@@ -245,26 +255,33 @@ static void offer_split(struct fitting *fitting, struct ppe_finding *finding)
 static struct ppe_finding *report(struct fitting *fitting, const struct ppe_demand *loser,
 				  enum outcome outcome, bool because_of_watchdog)
 {
-	static const char *const registers[] = { "", "offcore response", "load latency", "frontend" };
+	static const char *const registers[] = { "", "offcore response", "load latency",
+						 "frontend" };
 	struct ppe_arena *arena = fitting->job->call.arena;
 	struct ppe_span span = ppe_group_span(loser->event);
 	const char *names = competitors(fitting, loser, outcome);
 	const char *counters = ppe_counter_names(arena, fitting->pmu, fitting->board.contested);
 
 	if (outcome == NO_REGISTER)
-		return ppe_verdict(fitting->subject, PPE_CODE_TOO_FEW_REGISTERS, span, EINVAL,
-				   ppe_format(arena, "%s need different values in the %s registers, and there %s %u",
-					      names, registers[loser->extra], loser->extra_count > 1 ? "are" : "is",
-					      loser->extra_count));
+		return ppe_verdict(
+			fitting->subject, PPE_CODE_TOO_FEW_REGISTERS, span, EINVAL,
+			ppe_format(arena,
+				   "%s need different values in the %s registers, and there %s %u",
+				   names, registers[loser->extra],
+				   loser->extra_count > 1 ? "are" : "is", loser->extra_count));
 	if (because_of_watchdog)
-		return ppe_verdict(fitting->subject, PPE_CODE_WATCHDOG, span, 0,
-				   ppe_format(arena, "the group opens but will never count: %s need %s, and the NMI "
-					      "watchdog holds one of them", names, counters));
-	return ppe_verdict(fitting->subject, PPE_CODE_TOO_FEW_COUNTERS, span, EINVAL,
-			   ppe_format(arena, "the group does not fit on %s%s: %s compete for %s",
-				      ppe_family_name(&fitting->job->call, fitting->pmu),
-				      fitting->info->assumed ? ", if it has the usual six counters" : "", names,
-				      counters));
+		return ppe_verdict(
+			fitting->subject, PPE_CODE_WATCHDOG, span, 0,
+			ppe_format(arena,
+				   "the group opens but will never count: %s need %s, and the NMI "
+				   "watchdog holds one of them",
+				   names, counters));
+	return ppe_verdict(
+		fitting->subject, PPE_CODE_TOO_FEW_COUNTERS, span, EINVAL,
+		ppe_format(arena, "the group does not fit on %s%s: %s compete for %s",
+			   ppe_family_name(&fitting->job->call, fitting->pmu),
+			   fitting->info->assumed ? ", if it has the usual six counters" : "",
+			   names, counters));
 }
 
 void ppe_judge_fit(struct ppe_case *subject)
@@ -302,7 +319,9 @@ void ppe_judge_fit(struct ppe_case *subject)
 	if (fitting.pmu->driver != PPE_DRIVER_APPLE || !offer_order(&fitting, finding))
 		offer_split(&fitting, finding);
 	if (watchdog)
-		ppe_report_help(job->report, finding, "to free its counter: sysctl kernel.nmi_watchdog=0");
+		ppe_report_help(job->report, finding,
+				"to free its counter: sysctl kernel.nmi_watchdog=0");
 	else if (loser.event->modifiers.letters & PPE_MOD_WEAK)
-		ppe_report_help(job->report, finding, "the group is weak, so its events will be opened one by one");
+		ppe_report_help(job->report, finding,
+				"the group is weak, so its events will be opened one by one");
 }

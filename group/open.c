@@ -61,7 +61,8 @@ static const struct ppe_event *event_at(const struct ppe_counters *counters, siz
 	return counters->job->events.items[index];
 }
 
-static int open_attr(struct ppe_counters *counters, struct ppe_attr *attr, int pid, int cpu, int group_fd)
+static int open_attr(struct ppe_counters *counters, struct ppe_attr *attr, int pid, int cpu,
+		     int group_fd)
 {
 	uint64_t flags = counters->options.flags;
 
@@ -69,9 +70,10 @@ static int open_attr(struct ppe_counters *counters, struct ppe_attr *attr, int p
 	attr->sample_type &= ~(uint64_t)PPE_SAMPLE_READ;
 	attr->disabled = group_fd < 0;
 	/* Without this, Arm would leave a disabled leader out when it checks that a group fits. */
-	attr->enable_on_exec = attr->disabled && pid >= 0 && flags & (PPE_OPEN_ON_EXEC | PPE_OPEN_PROBE);
-	return counters->syscalls.open(counters->syscalls.context, (struct perf_event_attr *)attr, pid,
-				       cpu, group_fd, PPE_FLAG_FD_CLOEXEC);
+	attr->enable_on_exec =
+		attr->disabled && pid >= 0 && flags & (PPE_OPEN_ON_EXEC | PPE_OPEN_PROBE);
+	return counters->syscalls.open(counters->syscalls.context, (struct perf_event_attr *)attr,
+				       pid, cpu, group_fd, PPE_FLAG_FD_CLOEXEC);
 }
 
 /* The kernel wants one answer for a whole group, so the leader's terms decide. */
@@ -85,8 +87,8 @@ static bool inherits(const struct ppe_counters *counters, const struct ppe_event
 	return attr.inherit;
 }
 
-static int open_member(struct ppe_counters *counters, const struct ppe_bundle *bundle, size_t member,
-		       int pid, const struct ppe_opened *opened)
+static int open_member(struct ppe_counters *counters, const struct ppe_bundle *bundle,
+		       size_t member, int pid, const struct ppe_opened *opened)
 {
 	size_t index = bundle->members.items[member];
 	const struct ppe_event *event = event_at(counters, index);
@@ -102,7 +104,8 @@ static int open_member(struct ppe_counters *counters, const struct ppe_bundle *b
 	for (;; count->precise_ip--) {
 		attr.precise_ip = count->precise_ip;
 		fd = open_attr(counters, &attr, pid, opened->cpu, member ? opened->fds[0] : -1);
-		if (!seeks_precision || !count->precise_ip || (fd != -EOPNOTSUPP && fd != -EINVAL && fd != -ENOENT))
+		if (!seeks_precision || !count->precise_ip ||
+		    (fd != -EOPNOTSUPP && fd != -EINVAL && fd != -ENOENT))
 			return fd;
 	}
 }
@@ -112,14 +115,17 @@ static void close_bundle(struct ppe_counters *counters, struct ppe_bundle *bundl
 	for (size_t i = 0; i < bundle->opened.count; i++)
 		for (size_t j = bundle->members.count; j--;)
 			if (bundle->opened.items[i].fds[j] >= 0)
-				counters->syscalls.close(counters->syscalls.context, bundle->opened.items[i].fds[j]);
+				counters->syscalls.close(counters->syscalls.context,
+							 bundle->opened.items[i].fds[j]);
 	bundle->opened.count = 0;
 }
 
 /* A member's group fd is its leader's on this same CPU, so the two can never be mismatched. */
-static struct failure open_on_cpu(struct ppe_counters *counters, struct ppe_bundle *bundle, int pid, int cpu)
+static struct failure open_on_cpu(struct ppe_counters *counters, struct ppe_bundle *bundle, int pid,
+				  int cpu)
 {
-	struct ppe_opened *opened, fresh = { cpu, ppe_alloc(&counters->arena, bundle->members.count * sizeof(int)) };
+	struct ppe_opened *opened,
+		fresh = { cpu, ppe_alloc(&counters->arena, bundle->members.count * sizeof(int)) };
 
 	memset(fresh.fds, -1, bundle->members.count * sizeof(int));
 	PPE_PUSH(&counters->arena, &bundle->opened, fresh);
@@ -137,8 +143,11 @@ static struct failure open_on_cpu(struct ppe_counters *counters, struct ppe_bund
 static struct failure open_clocks(struct ppe_counters *counters, const struct ppe_bundle *bundle)
 {
 	for (int cpu = -1; (cpu = ppe_cpuset_next(bundle->timed_cpus, cpu)) >= 0;) {
-		struct ppe_attr attr = { .type = PPE_TYPE_SOFTWARE, .size = sizeof(attr), .config = PPE_SW_DUMMY,
-					 .exclude_kernel = 1, .exclude_hv = 1 };
+		struct ppe_attr attr = { .type = PPE_TYPE_SOFTWARE,
+					 .size = sizeof(attr),
+					 .config = PPE_SW_DUMMY,
+					 .exclude_kernel = 1,
+					 .exclude_hv = 1 };
 		int fd = counters->clock_fds[cpu];
 
 		attr.inherit = !!(counters->options.flags & PPE_OPEN_INHERIT);
@@ -168,13 +177,15 @@ static struct target choose_target(struct ppe_counters *counters, struct ppe_bun
 	cpus = ppe_cpuset_intersect(&counters->arena, principal->cpus, counters->cpus);
 	bound |= !ppe_cpuset_equal(principal->cpus, principal->pmu->cpus);
 	system_wide = flags & PPE_OPEN_SYSTEM_WIDE ||
-		      (principal->pmu->kind == PPE_PMU_UNCORE && flags & (PPE_OPEN_UNCORE_SYSTEM_WIDE | PPE_OPEN_PROBE));
+		      (principal->pmu->kind == PPE_PMU_UNCORE &&
+		       flags & (PPE_OPEN_UNCORE_SYSTEM_WIDE | PPE_OPEN_PROBE));
 	bundle->multiplexes = !ppe_is_software_context(principal->pmu);
 	bundle->starts_on_exec = !system_wide && flags & PPE_OPEN_ON_EXEC;
 	if (!system_wide && bundle->multiplexes && !cpus->unknown && !(flags & PPE_OPEN_PROBE) &&
 	    (bound || !ppe_cpuset_within(counters->online, cpus)))
 		bundle->timed_cpus = cpus;
-	return (struct target){ system_wide ? -1 : (int)counters->options.pid, system_wide || bound ? cpus : NULL };
+	return (struct target){ system_wide ? -1 : (int)counters->options.pid,
+				system_wide || bound ? cpus : NULL };
 }
 
 static struct failure open_bundle(struct ppe_counters *counters, struct ppe_bundle *bundle)
@@ -192,13 +203,15 @@ static struct failure open_bundle(struct ppe_counters *counters, struct ppe_bund
 	else if (!target.cpus->count)
 		failure = (struct failure){ ENODEV, bundle->members.items[0], -1,
 					    "none of the chosen online CPUs is one of its own" };
-	for (int cpu = -1; target.cpus && !failure.error && (cpu = ppe_cpuset_next(target.cpus, cpu)) >= 0;)
+	for (int cpu = -1;
+	     target.cpus && !failure.error && (cpu = ppe_cpuset_next(target.cpus, cpu)) >= 0;)
 		failure = open_on_cpu(counters, bundle, target.pid, cpu);
 	if (!failure.error && bundle->timed_cpus)
 		failure = open_clocks(counters, bundle);
 	/* Breakpoints do not multiplex, so whether one opens depends on those before it. */
-	if (failure.error || (counters->options.flags & PPE_OPEN_PROBE &&
-			      event_at(counters, bundle->members.items[0])->type != PPE_TYPE_BREAKPOINT))
+	if (failure.error ||
+	    (counters->options.flags & PPE_OPEN_PROBE &&
+	     event_at(counters, bundle->members.items[0])->type != PPE_TYPE_BREAKPOINT))
 		close_bundle(counters, bundle);
 	return failure;
 }
@@ -206,25 +219,32 @@ static struct failure open_bundle(struct ppe_counters *counters, struct ppe_bund
 static const char *explain(struct ppe_counters *counters, struct failure failure)
 {
 	const struct ppe_event *event = event_at(counters, failure.event);
-	const struct ppe_diagnostic *verdict = counters->job->verdicts ? counters->job->verdicts[failure.event] : NULL;
+	const struct ppe_diagnostic *verdict =
+		counters->job->verdicts ? counters->job->verdicts[failure.event] : NULL;
 	const char *name = event->request->name ? event->request->name : event->definition->name;
 	const char *why = failure.why ? failure.why : strerror(failure.error);
 	struct ppe_arena *arena = &counters->arena;
 
 	if (!failure.why && verdict && verdict->error_number == failure.error)
 		why = verdict->message;
-	else if (failure.error == EINVAL && event->pmu->kind == PPE_PMU_UNCORE && !counters->counts[failure.event].system_wide)
+	else if (failure.error == EINVAL && event->pmu->kind == PPE_PMU_UNCORE &&
+		 !counters->counts[failure.event].system_wide)
 		why = "this PMU cannot follow a task; count it system-wide";
 	else if (failure.error == EACCES || failure.error == EPERM)
 		why = "not permitted; see kernel.perf_event_paranoid, and any seccomp or security policy";
 	else if (failure.error == EMFILE)
 		why = "too many open files; each event takes one for each CPU (ulimit -n)";
-	return ppe_escaped(arena, ppe_format(arena, "cannot open '%s' on %s%s: %s: %s", ppe_clipped(arena, name),
-					     event->pmu->name, failure.cpu < 0 ? "" : ppe_format(arena, ", CPU %d", failure.cpu),
-					     ppe_errno_name(failure.error) ? ppe_errno_name(failure.error) : "error", why));
+	return ppe_escaped(
+		arena,
+		ppe_format(arena, "cannot open '%s' on %s%s: %s: %s", ppe_clipped(arena, name),
+			   event->pmu->name,
+			   failure.cpu < 0 ? "" : ppe_format(arena, ", CPU %d", failure.cpu),
+			   ppe_errno_name(failure.error) ? ppe_errno_name(failure.error) : "error",
+			   why));
 }
 
-static void give_up(struct ppe_counters *counters, const struct ppe_bundle *bundle, struct failure failure)
+static void give_up(struct ppe_counters *counters, const struct ppe_bundle *bundle,
+		    struct failure failure)
 {
 	const char *message = explain(counters, failure);
 
@@ -247,8 +267,10 @@ static void open_apart(struct ppe_counters *counters, const struct ppe_bundle *w
 		bool stays = i && event_at(counters, index)->flags & PPE_EVENT_TOPDOWN_METRIC;
 
 		if (!stays)
-			PPE_PUSH(&counters->arena, &pieces, PPE_NEW(&counters->arena, struct ppe_bundle));
-		PPE_PUSH(&counters->arena, &pieces.items[stays ? 0 : pieces.count - 1]->members, index);
+			PPE_PUSH(&counters->arena, &pieces,
+				 PPE_NEW(&counters->arena, struct ppe_bundle));
+		PPE_PUSH(&counters->arena, &pieces.items[stays ? 0 : pieces.count - 1]->members,
+			 index);
 		counters->counts[index].left_weak_group = i && !stays;
 	}
 	for (size_t i = 0; i < pieces.count; i++) {
@@ -272,9 +294,11 @@ static void open_group(struct ppe_counters *counters, struct ppe_group group)
 		weak |= event->modifiers.letters & PPE_MOD_WEAK;
 		if (event->pmu->kind != PPE_PMU_TOOL) {
 			PPE_PUSH(&counters->arena, &bundle->members, index);
-		} else if (event->config[0] != TOOL_DURATION && !(counters->options.flags & PPE_OPEN_PROBE)) {
+		} else if (event->config[0] != TOOL_DURATION &&
+			   !(counters->options.flags & PPE_OPEN_PROBE)) {
 			counters->counts[index].error_number = EOPNOTSUPP;
-			counters->counts[index].failure = "this is a value of the perf tool, not of the kernel";
+			counters->counts[index].failure =
+				"this is a value of the perf tool, not of the kernel";
 		}
 	}
 	if (!bundle->members.count)
@@ -297,14 +321,18 @@ static void prepare(struct ppe_counters *counters)
 	if (counters->options.cpus) {
 		counters->cpus = ppe_cpuset_parse(arena, counters->options.cpus, &problem);
 		if (!counters->cpus)
-			ppe_raise(arena->trap, EINVAL, "'%s' is %s", counters->options.cpus, problem);
+			ppe_raise(arena->trap, EINVAL, "'%s' is %s", counters->options.cpus,
+				  problem);
 		if (!counters->cpus->count || !ppe_cpuset_within(counters->cpus, counters->online))
 			ppe_raise(arena->trap, EINVAL, "CPUs '%s' are not among those online, %s",
 				  counters->options.cpus, counters->online->text);
 	}
-	clock_count = counters->online->count ? counters->online->ranges[counters->online->count - 1].last + 1 : PPE_MAX_CPUS;
+	clock_count = counters->online->count ?
+			      counters->online->ranges[counters->online->count - 1].last + 1 :
+			      PPE_MAX_CPUS;
 	counters->clock_times = PPE_NEW_ARRAY(arena, uint64_t, clock_count);
-	counters->clock_fds = memset(ppe_alloc(arena, clock_count * sizeof(int)), -1, clock_count * sizeof(int));
+	counters->clock_fds =
+		memset(ppe_alloc(arena, clock_count * sizeof(int)), -1, clock_count * sizeof(int));
 	counters->clock_count = clock_count;
 	counters->counts = PPE_NEW_ARRAY(arena, struct ppe_count, count);
 	counters->bundle_of = PPE_NEW_ARRAY(arena, struct ppe_bundle *, count);
@@ -328,7 +356,8 @@ void ppe_close_all(struct ppe_counters *counters)
 		close_bundle(counters, counters->bundles.items[i]);
 	for (size_t cpu = 0; cpu < counters->clock_count; cpu++) {
 		if (counters->clock_fds[cpu] >= 0)
-			counters->syscalls.close(counters->syscalls.context, counters->clock_fds[cpu]);
+			counters->syscalls.close(counters->syscalls.context,
+						 counters->clock_fds[cpu]);
 		counters->clock_fds[cpu] = -1;
 	}
 }

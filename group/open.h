@@ -12,7 +12,7 @@ struct ppe_opened {
 
 /* Events that the kernel schedules together: a group, or a piece of a weak one. */
 struct ppe_bundle {
-	PPE_VECTOR(size_t) members; /* indices of events */
+	PPE_VECTOR(size_t) members;	      /* indices of events */
 	PPE_VECTOR(struct ppe_opened) opened; /* in CPU order */
 	/* If a task may run where these cannot count: the CPUs where they can. */
 	const struct ppe_cpuset *timed_cpus;

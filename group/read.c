@@ -19,19 +19,22 @@ static uint64_t now(void)
 /* Keeps the first error and goes on, so that as much as possible is switched. */
 static void switch_fd(struct ppe_counters *counters, int fd, unsigned long request, int *status)
 {
-	int result = fd < 0 ? 0 : counters->syscalls.ioctl(counters->syscalls.context, fd, request, 0);
+	int result =
+		fd < 0 ? 0 : counters->syscalls.ioctl(counters->syscalls.context, fd, request, 0);
 
 	if (!*status)
 		*status = result;
 }
 
 /* Members are opened enabled, so a group follows its leader. */
-static void switch_groups(struct ppe_counters *counters, unsigned long request, bool skip_on_exec, int *status)
+static void switch_groups(struct ppe_counters *counters, unsigned long request, bool skip_on_exec,
+			  int *status)
 {
 	for (size_t i = 0; i < counters->bundles.count; i++) {
 		const struct ppe_bundle *bundle = counters->bundles.items[i];
 
-		for (size_t j = 0; j < bundle->opened.count && !(skip_on_exec && bundle->starts_on_exec); j++)
+		for (size_t j = 0;
+		     j < bundle->opened.count && !(skip_on_exec && bundle->starts_on_exec); j++)
 			switch_fd(counters, bundle->opened.items[j].fds[0], request, status);
 	}
 }
@@ -69,7 +72,8 @@ static int read_group(struct ppe_counters *counters, int fd, size_t members)
 	long got;
 
 	do
-		got = counters->syscalls.read(counters->syscalls.context, fd, counters->buffer, size);
+		got = counters->syscalls.read(counters->syscalls.context, fd, counters->buffer,
+					      size);
 	while (got == -EINTR);
 	/* A pinned group that found no room reads as empty. */
 	if (!got)
@@ -81,24 +85,30 @@ static int read_group(struct ppe_counters *counters, int fd, size_t members)
 
 static double scaled(uint64_t value, uint64_t enabled, uint64_t running)
 {
-	return running && enabled > running ? (double)value * (double)enabled / (double)running : (double)value;
+	return running && enabled > running ? (double)value * (double)enabled / (double)running :
+					      (double)value;
 }
 
 /*
  * The kernel counts a task's time on other CPUs as enabled but not running, just as it does time
  * lost to multiplexing. The clocks say how long the task was where the group could count.
  */
-static void correct_for_other_cpus(const struct ppe_counters *counters, const struct ppe_bundle *bundle)
+static void correct_for_other_cpus(const struct ppe_counters *counters,
+				   const struct ppe_bundle *bundle)
 {
 	uint64_t eligible = 0;
 
-	for (int cpu = -1; bundle->timed_cpus && (cpu = ppe_cpuset_next(bundle->timed_cpus, cpu)) >= 0;)
+	for (int cpu = -1;
+	     bundle->timed_cpus && (cpu = ppe_cpuset_next(bundle->timed_cpus, cpu)) >= 0;)
 		eligible += counters->clock_times[cpu];
 	for (size_t i = 0; i < bundle->members.count; i++) {
 		struct ppe_count *count = &counters->counts[bundle->members.items[i]];
 
-		/* Clocks and counters are switched a moment apart, which is no multiplexing either. */
-		count->time_enabled = eligible - eligible / 100 > count->time_running ? eligible : count->time_running;
+		/* Clocks and counters are switched a moment apart, which is no multiplexing either.
+		 */
+		count->time_enabled = eligible - eligible / 100 > count->time_running ?
+					      eligible :
+					      count->time_running;
 		count->estimate = scaled(count->raw, count->time_enabled, count->time_running);
 	}
 }
@@ -108,7 +118,8 @@ static int read_bundle(struct ppe_counters *counters, const struct ppe_bundle *b
 	const uint64_t *words = counters->buffer;
 
 	for (size_t i = 0; i < bundle->opened.count; i++) {
-		int status = read_group(counters, bundle->opened.items[i].fds[0], bundle->members.count);
+		int status =
+			read_group(counters, bundle->opened.items[i].fds[0], bundle->members.count);
 
 		if (status)
 			return status;
@@ -116,7 +127,8 @@ static int read_bundle(struct ppe_counters *counters, const struct ppe_bundle *b
 			struct ppe_count *count = &counters->counts[bundle->members.items[j]];
 
 			count->raw += words[FIRST_VALUE + j];
-			count->estimate += scaled(words[FIRST_VALUE + j], words[TIME_ENABLED], words[TIME_RUNNING]);
+			count->estimate += scaled(words[FIRST_VALUE + j], words[TIME_ENABLED],
+						  words[TIME_RUNNING]);
 			count->time_enabled += words[TIME_ENABLED];
 			count->time_running += words[TIME_RUNNING];
 		}
@@ -128,7 +140,8 @@ static int read_bundle(struct ppe_counters *counters, const struct ppe_bundle *b
 
 int ppe_counters_read(struct ppe_counters *counters)
 {
-	uint64_t elapsed = counters->elapsed + (counters->enabled_at ? now() - counters->enabled_at : 0);
+	uint64_t elapsed =
+		counters->elapsed + (counters->enabled_at ? now() - counters->enabled_at : 0);
 	int status = 0;
 
 	for (size_t i = 0; i < counters->job->events.count; i++) {

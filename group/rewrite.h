@@ -42,7 +42,8 @@ static inline struct ppe_span ppe_group_span(const struct ppe_event *leader)
 
 static inline bool ppe_is_software_context(const struct ppe_pmu *pmu)
 {
-	return pmu->kind == PPE_PMU_SOFTWARE || pmu->kind == PPE_PMU_AUX || pmu->kind == PPE_PMU_TOOL;
+	return pmu->kind == PPE_PMU_SOFTWARE || pmu->kind == PPE_PMU_AUX ||
+	       pmu->kind == PPE_PMU_TOOL;
 }
 
 /* Equal for equal CPU lists, for use in a map's key. */

@@ -33,7 +33,8 @@ static const char *x86_objection(struct ppe_arena *arena, struct breakpoint poin
 	if (point.length <= 8)
 		return NULL;
 	flags = ppe_info_value(arena, point.identity->cpuinfo, "flags");
-	if (flags ? strstr(flags, "bpext") != NULL : !point.identity->cpuid || !ppe_after(point.identity->cpuid, "GenuineIntel"))
+	if (flags ? strstr(flags, "bpext") != NULL :
+		    !point.identity->cpuid || !ppe_after(point.identity->cpuid, "GenuineIntel"))
 		return NULL;
 	*error = EOPNOTSUPP;
 	return "this CPU cannot watch more than 8 bytes";
@@ -53,13 +54,15 @@ static void offer_read_write(struct ppe_case *subject, struct ppe_finding *findi
 	const struct ppe_pair *access = subject->event->request->node->tail->parts;
 
 	if (access && *access->name.text == 'r')
-		ppe_report_fix(subject->job->report, finding, ppe_span_at(access->name.span.start + 1), "w", NULL);
+		ppe_report_fix(subject->job->report, finding,
+			       ppe_span_at(access->name.span.start + 1), "w", NULL);
 }
 
 bool ppe_rule_breakpoint(struct ppe_case *subject)
 {
 	const struct ppe_event *event = subject->event;
-	struct breakpoint point = { event->config[1], event->config[2], event->request->bp_type, NULL };
+	struct breakpoint point = { event->config[1], event->config[2], event->request->bp_type,
+				    NULL };
 	struct ppe_finding *finding;
 	const char *why;
 	int error = EINVAL;
@@ -74,7 +77,8 @@ bool ppe_rule_breakpoint(struct ppe_case *subject)
 	if (point.access & PPE_BP_EXECUTE && point.access != PPE_BP_EXECUTE)
 		why = "a breakpoint watches execution or data, not both";
 	else
-		why = x86 ? x86_objection(subject->job->call.arena, point, &error) : arm_objection(point);
+		why = x86 ? x86_objection(subject->job->call.arena, point, &error) :
+			    arm_objection(point);
 	if (!why && point.address >> 63 && subject->excluded & PPE_MOD_KERNEL)
 		why = "this is a kernel address, but the kernel is left out";
 	/* Copies that follow groups onto different core types do not share registers. */

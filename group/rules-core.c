@@ -23,8 +23,17 @@ enum {
 enum mapping { MAPPED, MAPPED_SOMEHOW, UNMAPPED };
 
 /* Cache events that the PMUv3 driver maps for some cores, beyond those that sysfs shows. */
-static const char *const a53_extras[] = { "L1-dcache-prefetch-misses", "node-loads", "node-stores", NULL };
-static const char *const a57_extras[] = { "L1-dcache-loads", "L1-dcache-load-misses", "L1-dcache-stores", "L1-dcache-store-misses", "dTLB-load-misses", "dTLB-store-misses", "node-loads", "node-stores", NULL };
+static const char *const a53_extras[] = { "L1-dcache-prefetch-misses", "node-loads", "node-stores",
+					  NULL };
+static const char *const a57_extras[] = { "L1-dcache-loads",
+					  "L1-dcache-load-misses",
+					  "L1-dcache-stores",
+					  "L1-dcache-store-misses",
+					  "dTLB-load-misses",
+					  "dTLB-store-misses",
+					  "node-loads",
+					  "node-stores",
+					  NULL };
 static const char *const a73_extras[] = { "L1-dcache-loads", "L1-dcache-stores", NULL };
 static const char *const any_extra[] = { "*", NULL };
 
@@ -54,19 +63,22 @@ static enum mapping map_on_apple(const struct ppe_call *call, uint64_t config, u
 	if (config != PPE_HW_BRANCHES && config != PPE_HW_BRANCH_MISSES)
 		return UNMAPPED;
 	*code = config == PPE_HW_BRANCHES ? APPLE_BRANCHES : APPLE_BRANCH_MISSES;
-	return version != PPE_UNKNOWN_SETTING && version <= PPE_KERNEL_VERSION(6, 12) ? UNMAPPED : MAPPED;
+	return version != PPE_UNKNOWN_SETTING && version <= PPE_KERNEL_VERSION(6, 12) ? UNMAPPED :
+											MAPPED;
 }
 
 static enum mapping map_generic(const struct ppe_call *call, const struct ppe_event *event,
 				uint64_t *code)
 {
-	const struct ppe_definition *generic = ppe_generic_numbered(call->arena, event->type, ppe_generic_config(event));
+	const struct ppe_definition *generic =
+		ppe_generic_numbered(call->arena, event->type, ppe_generic_config(event));
 	struct ppe_pmu *pmu = event->pmu;
 	bool on_x86 = pmu->driver == PPE_DRIVER_INTEL || pmu->driver == PPE_DRIVER_AMD;
 	bool is_cache = event->type == PPE_TYPE_HW_CACHE;
 	const char *name;
 
-	if (pmu->driver == PPE_DRIVER_OTHER || (on_x86 && is_cache) || !ppe_sysfs_event_count(call, pmu))
+	if (pmu->driver == PPE_DRIVER_OTHER || (on_x86 && is_cache) ||
+	    !ppe_sysfs_event_count(call, pmu))
 		return MAPPED_SOMEHOW;
 	for (size_t i = 0; generic && (name = ppe_generic_equivalent(generic, i)); i++) {
 		struct ppe_sysfs_event *own = ppe_sysfs_event(call, pmu, name);
@@ -81,7 +93,8 @@ static enum mapping map_generic(const struct ppe_call *call, const struct ppe_ev
 	}
 	if (pmu->driver == PPE_DRIVER_APPLE && !is_cache)
 		return map_on_apple(call, ppe_generic_config(event), code);
-	return generic && is_cache && is_arm_extra(pmu->name, generic->name) ? MAPPED_SOMEHOW : UNMAPPED;
+	return generic && is_cache && is_arm_extra(pmu->name, generic->name) ? MAPPED_SOMEHOW :
+									       UNMAPPED;
 }
 
 bool ppe_core_code(const struct ppe_call *call, const struct ppe_event *event, uint64_t *code)
@@ -111,12 +124,14 @@ bool ppe_rule_generic(struct ppe_case *subject)
 	const struct ppe_event *event = subject->event;
 
 	if (is_out_of_range(event))
-		PPE_VERDICT(subject, PPE_CODE_GENERIC_UNMAPPED, EINVAL, "%#llx is not a generic event",
+		PPE_VERDICT(subject, PPE_CODE_GENERIC_UNMAPPED, EINVAL,
+			    "%#llx is not a generic event",
 			    (unsigned long long)ppe_generic_config(event));
 	else if (ppe_is_unmapped(&subject->job->call, event))
 		PPE_VERDICT(subject, PPE_CODE_GENERIC_UNMAPPED, ENOENT,
 			    "the driver of %s maps no event to the generic '%s'", event->pmu->name,
-			    event->definition->name ? event->definition->name : ppe_event_shown(subject->job, event));
+			    event->definition->name ? event->definition->name :
+						      ppe_event_shown(subject->job, event));
 	else
 		return false;
 	return true;
@@ -124,8 +139,9 @@ bool ppe_rule_generic(struct ppe_case *subject)
 
 static bool refuse_precision(struct ppe_case *subject, int error, uint64_t allowed, const char *why)
 {
-	ppe_offer_modifiers(subject, PPE_VERDICT(subject, PPE_CODE_PRECISION_REFUSED, error, "%s", why),
-			    "p", &"ppp"[PPE_MAX_PRECISE - allowed]);
+	ppe_offer_modifiers(subject,
+			    PPE_VERDICT(subject, PPE_CODE_PRECISION_REFUSED, error, "%s", why), "p",
+			    &"ppp"[PPE_MAX_PRECISE - allowed]);
 	return true;
 }
 
@@ -138,22 +154,28 @@ bool ppe_rule_precision(struct ppe_case *subject)
 
 	if (event->pmu->driver == PPE_DRIVER_AMD && ppe_pmu_named(call->machine, "ibs_op")) {
 		if (wanted > 2)
-			return refuse_precision(subject, EOPNOTSUPP, 2,
-						"AMD samples precisely through IBS, which stops at level 2");
-		if (ppe_core_code(call, event, &code) && code != AMD_CYCLES && code != AMD_RETIRED_OPS)
-			return refuse_precision(subject, ENOENT, 0,
-						"AMD samples precisely through IBS, which has only cycles and retired ops (rc1)");
+			return refuse_precision(
+				subject, EOPNOTSUPP, 2,
+				"AMD samples precisely through IBS, which stops at level 2");
+		if (ppe_core_code(call, event, &code) && code != AMD_CYCLES &&
+		    code != AMD_RETIRED_OPS)
+			return refuse_precision(
+				subject, ENOENT, 0,
+				"AMD samples precisely through IBS, which has only cycles and retired ops (rc1)");
 		return false;
 	}
 	if (event->pmu->driver != PPE_DRIVER_INTEL && event->pmu->driver != PPE_DRIVER_AMD)
 		return false;
 	maximum = ppe_pmu_max_precise(call, event->pmu);
 	if (wanted > maximum)
-		return refuse_precision(subject, EOPNOTSUPP, subject->samples ? maximum : 0,
-					ppe_format(call->arena, "%s is precise up to level %u, and this asks for %u",
-						   event->pmu->name, (unsigned int)maximum, wanted));
+		return refuse_precision(
+			subject, EOPNOTSUPP, subject->samples ? maximum : 0,
+			ppe_format(call->arena,
+				   "%s is precise up to level %u, and this asks for %u",
+				   event->pmu->name, (unsigned int)maximum, wanted));
 	return !subject->samples &&
-	       refuse_precision(subject, EINVAL, 0, "'p' is for sampling, and this event only counts");
+	       refuse_precision(subject, EINVAL, 0,
+				"'p' is for sampling, and this event only counts");
 }
 
 bool ppe_rule_arm_chain(struct ppe_case *subject)
@@ -161,10 +183,11 @@ bool ppe_rule_arm_chain(struct ppe_case *subject)
 	const struct ppe_event *event = subject->event;
 
 	if (event->pmu->driver != PPE_DRIVER_PMUV3 || ppe_is_generic_type(event->type) ||
-	    (event->config[0] & 0xffff) != ARM_CHAIN)
+	    (event->config[0] & 0xffff) != ARM_CHAIN || !ppe_is_recent_kernel(&subject->job->call))
 		return false;
-	PPE_VERDICT(subject, PPE_CODE_NO_SUCH_COUNTER, EINVAL,
-		    "the driver keeps CHAIN (0x1e) to itself; the term 'long' gives a 64-bit count");
+	PPE_VERDICT(
+		subject, PPE_CODE_NO_SUCH_COUNTER, EINVAL,
+		"the driver keeps CHAIN (0x1e) to itself; the term 'long' gives a 64-bit count");
 	return true;
 }
 
@@ -176,12 +199,14 @@ bool ppe_rule_apple_guest(struct ppe_case *subject)
 	if (event->pmu->driver != PPE_DRIVER_APPLE || !(event->modifiers.letters & PPE_MOD_GUEST))
 		return false;
 	version = ppe_kernel(&subject->job->call)->version;
-	ppe_offer_modifiers(subject,
-			    PPE_VERDICT(subject, PPE_CODE_EXCLUDE_REFUSED, EOPNOTSUPP, "Apple's driver %s",
-					version != PPE_UNKNOWN_SETTING && version <= PPE_KERNEL_VERSION(6, 12) ?
-						"cannot count in guests on this kernel" :
-						"may refuse to count in guests: it needs the kernel to run at EL2"),
-			    "G", "");
+	ppe_offer_modifiers(
+		subject,
+		PPE_VERDICT(
+			subject, PPE_CODE_EXCLUDE_REFUSED, EOPNOTSUPP, "Apple's driver %s",
+			version != PPE_UNKNOWN_SETTING && version <= PPE_KERNEL_VERSION(6, 12) ?
+				"cannot count in guests on this kernel" :
+				"may refuse to count in guests: it needs the kernel to run at EL2"),
+		"G", "");
 	return true;
 }
 
@@ -189,11 +214,14 @@ bool ppe_rule_topdown(struct ppe_case *subject)
 {
 	const struct ppe_event *event = subject->event;
 
-	if (event->flags & PPE_EVENT_TOPDOWN_METRIC && !(subject->group.events[0]->flags & PPE_EVENT_TOPDOWN_SLOTS)) {
-		ppe_offer_modifiers(subject,
-				    PPE_VERDICT(subject, PPE_CODE_GROUP_REFUSED, EINVAL,
-						"a topdown metric needs slots as its leader, and 'X' forbids the rewrite"),
-				    "X", "");
+	if (event->flags & PPE_EVENT_TOPDOWN_METRIC &&
+	    !(subject->group.events[0]->flags & PPE_EVENT_TOPDOWN_SLOTS)) {
+		ppe_offer_modifiers(
+			subject,
+			PPE_VERDICT(
+				subject, PPE_CODE_GROUP_REFUSED, EINVAL,
+				"a topdown metric needs slots as its leader, and 'X' forbids the rewrite"),
+			"X", "");
 		return true;
 	}
 	if (event->flags & PPE_EVENT_TOPDOWN_SLOTS && subject->slots) {
@@ -201,11 +229,13 @@ bool ppe_rule_topdown(struct ppe_case *subject)
 			    "there is one slots counter, and the group uses it already");
 		return true;
 	}
-	if (ppe_metric_number(ppe_intel_code(event)) >= 0 && !(event->flags & PPE_EVENT_TOPDOWN_METRIC) &&
+	if (ppe_metric_number(ppe_intel_code(event)) >= 0 &&
+	    !(event->flags & PPE_EVENT_TOPDOWN_METRIC) &&
 	    ppe_sysfs_event(&subject->job->call, event->pmu, "slots"))
-		PPE_VERDICT(subject, PPE_CODE_METRIC_UNSUPPORTED, 0,
-			    "%s does not have this topdown metric: it opens, but its count means nothing",
-			    event->pmu->name);
+		PPE_VERDICT(
+			subject, PPE_CODE_METRIC_UNSUPPORTED, 0,
+			"%s does not have this topdown metric: it opens, but its count means nothing",
+			event->pmu->name);
 	return false;
 }
 
@@ -219,11 +249,14 @@ bool ppe_rule_mem_loads(struct ppe_case *subject)
 	if (ppe_intel_code(event) != INTEL_LOAD_LATENCY || subject->mem_loads_aux ||
 	    !ppe_sysfs_event(&job->call, event->pmu, "mem-loads-aux"))
 		return false;
-	finding = PPE_VERDICT(subject, PPE_CODE_NEEDS_MEM_LOADS_AUX, ENODATA,
-			      "to sample data sources, as perf mem does, this event needs mem-loads-aux "
-			      "before it in its group");
+	finding = PPE_VERDICT(
+		subject, PPE_CODE_NEEDS_MEM_LOADS_AUX, ENODATA,
+		"to sample data sources, as perf mem does, this event needs mem-loads-aux "
+		"before it in its group");
 	ppe_report_fix(job->report, finding, span,
-		       ppe_format(job->call.arena, ppe_written_group(event) ? "%s/mem-loads-aux/,%s" : "{%s/mem-loads-aux/,%s}",
+		       ppe_format(job->call.arena,
+				  ppe_written_group(event) ? "%s/mem-loads-aux/,%s" :
+							     "{%s/mem-loads-aux/,%s}",
 				  event->pmu->name, ppe_job_text(job, span)),
 		       NULL);
 	return true;
@@ -235,7 +268,8 @@ bool ppe_rule_transactions(struct ppe_case *subject)
 	uint64_t config = ppe_is_generic_type(event->type) ? 0 : event->config[0];
 	struct ppe_attr attr;
 
-	if (!(config & (INTEL_IN_TX | INTEL_IN_TX_CP)) || !ppe_pmu_format(&subject->job->call, event->pmu, "in_tx_cp"))
+	if (!(config & (INTEL_IN_TX | INTEL_IN_TX_CP)) ||
+	    !ppe_pmu_format(&subject->job->call, event->pmu, "in_tx_cp"))
 		return false;
 	ppe_build_attr(event, &attr);
 	if (config & INTEL_IN_TX_CP)

@@ -13,9 +13,10 @@ static struct ppe_event *sampler_of(struct ppe_group group)
 	for (size_t i = 0; i < group.count; i++)
 		has_metrics |= group.events[i]->flags & PPE_EVENT_TOPDOWN_METRIC;
 	/* Some leaders are only there to make the others work. */
-	if (group.count > 1 &&
-	    ((has_metrics && leader->flags & PPE_EVENT_TOPDOWN_SLOTS) || leader->pmu->kind == PPE_PMU_AUX ||
-	     (leader->pmu->driver == PPE_DRIVER_INTEL && ppe_intel_code(leader) == PPE_INTEL_MEM_LOADS_AUX)))
+	if (group.count > 1 && ((has_metrics && leader->flags & PPE_EVENT_TOPDOWN_SLOTS) ||
+				leader->pmu->kind == PPE_PMU_AUX ||
+				(leader->pmu->driver == PPE_DRIVER_INTEL &&
+				 ppe_intel_code(leader) == PPE_INTEL_MEM_LOADS_AUX)))
 		return group.events[1];
 	return group.events[0];
 }
@@ -73,9 +74,11 @@ void ppe_choose_samplers(struct ppe_job *job)
 		for (size_t i = 0; (sampler || recording) && i < group.count; i++) {
 			struct ppe_event *event = group.events[i];
 			const struct ppe_built_in *rate = ppe_rate_term(event);
-			bool by_default = sampler ? event == sampler : !(event->flags & PPE_EVENT_ADDED);
+			bool by_default =
+				sampler ? event == sampler : !(event->flags & PPE_EVENT_ADDED);
 
-			if ((rate ? rate->term.number != 0 : by_default) && event->pmu->kind != PPE_PMU_TOOL)
+			if ((rate ? rate->term.number != 0 : by_default) &&
+			    event->pmu->kind != PPE_PMU_TOOL)
 				event->flags |= PPE_EVENT_SAMPLES;
 			if (i)
 				apply_ratio(job, group.events[i - 1], event);

@@ -27,7 +27,8 @@ uint64_t ppe_cpus_key(const struct ppe_cpuset *cpus)
 	uint64_t key = cpus->unknown;
 
 	for (size_t i = 0; i < cpus->count; i++) {
-		key = (key ^ ((uint64_t)cpus->ranges[i].first << 32 | (cpus->ranges[i].last + 1U))) *
+		key = (key ^
+		       ((uint64_t)cpus->ranges[i].first << 32 | (cpus->ranges[i].last + 1U))) *
 		      0x9e3779b97f4a7c15;
 		key ^= key >> 29;
 	}
@@ -62,7 +63,8 @@ static bool is_valid_as_written(struct ppe_group group)
 	return true;
 }
 
-static struct part *part_for(struct split *split, struct ppe_pmu *pmu, const struct ppe_cpuset *cpus)
+static struct part *part_for(struct split *split, struct ppe_pmu *pmu,
+			     const struct ppe_cpuset *cpus)
 {
 	struct ppe_arena *arena = split->job->call.arena;
 	struct ppe_key key = { (uintptr_t)pmu, ppe_cpus_key(cpus), 0 };
@@ -98,7 +100,8 @@ static void put(struct split *split, struct part *part, struct ppe_event *event)
 		narrowed->flags |= PPE_EVENT_OWN_CPUS;
 		event = narrowed;
 		ppe_report(job->report, PPE_CODE_MEMBER_NARROWED, ppe_event_span(event),
-			   "'%s' counts only on the CPUs of the group it is in", ppe_event_shown(job, event));
+			   "'%s' counts only on the CPUs of the group it is in",
+			   ppe_event_shown(job, event));
 	}
 	if (!part->members.count)
 		PPE_PUSH(job->call.arena, &split->in_order, part);
@@ -107,7 +110,8 @@ static void put(struct split *split, struct part *part, struct ppe_event *event)
 }
 
 /* A tracer that leads keeps its core members, so they count only where it traces. */
-static const struct ppe_cpuset *cpus_under_leader(struct split *split, const struct ppe_event *event)
+static const struct ppe_cpuset *cpus_under_leader(struct split *split,
+						  const struct ppe_event *event)
 {
 	const struct ppe_event *leader = split->written.events[0];
 
@@ -123,7 +127,8 @@ static bool can_follow(const struct split *split, const struct ppe_event *event)
 {
 	bool any = false;
 
-	for (size_t i = 0; i < split->task_parts.count && split->task_parts.count <= MOST_FOLLOWED; i++) {
+	for (size_t i = 0; i < split->task_parts.count && split->task_parts.count <= MOST_FOLLOWED;
+	     i++) {
 		const struct ppe_cpuset *cpus = split->task_parts.items[i]->cpus;
 
 		if (ppe_cpuset_within(cpus, event->cpus))
@@ -153,7 +158,8 @@ static void place_software(struct split *split, struct ppe_event *event)
 			   "'%s' leaves the group to keep its own CPUs: %s counts on %s",
 			   ppe_event_shown(split->job, event), split->hardware.items[0]->pmu->name,
 			   split->hardware.items[0]->cpus->count ?
-				   ppe_clipped(split->job->call.arena, split->hardware.items[0]->cpus->text) :
+				   ppe_clipped(split->job->call.arena,
+					       split->hardware.items[0]->cpus->text) :
 				   "others");
 }
 
@@ -161,7 +167,8 @@ static void place_software(struct split *split, struct ppe_event *event)
 static void place_unmovable(struct split *split, struct ppe_event *event)
 {
 	bool software = ppe_is_software_context(event->pmu);
-	struct part *home = software ? NULL : part_for(split, event->pmu, cpus_under_leader(split, event));
+	struct part *home =
+		software ? NULL : part_for(split, event->pmu, cpus_under_leader(split, event));
 	size_t placed = split->placed;
 
 	if (home && home->has_written_leader) {
@@ -177,9 +184,10 @@ static void place_unmovable(struct split *split, struct ppe_event *event)
 			return;
 	}
 	if (split->placed == placed)
-		ppe_report(split->job->report, PPE_CODE_CANNOT_STAY_IN_GROUP, ppe_event_span(event),
-			   "'X' keeps '%s' in its group, but %s does not count on all of the leader's CPUs",
-			   ppe_event_shown(split->job, event), event->pmu->name);
+		ppe_report(
+			split->job->report, PPE_CODE_CANNOT_STAY_IN_GROUP, ppe_event_span(event),
+			"'X' keeps '%s' in its group, but %s does not count on all of the leader's CPUs",
+			ppe_event_shown(split->job, event), event->pmu->name);
 }
 
 static void note_split(struct split *split)
@@ -197,11 +205,13 @@ static void note_split(struct split *split)
 		latest = pmu ? pmu : latest;
 	}
 	if (count > 1 && named > 1)
-		ppe_report(split->job->report, PPE_CODE_GROUP_SPLIT, ppe_group_span(split->written.events[0]),
+		ppe_report(split->job->report, PPE_CODE_GROUP_SPLIT,
+			   ppe_group_span(split->written.events[0]),
 			   "a group holds one hardware PMU, so this one becomes %zu: %s%s", count,
 			   names.data, named > MOST_PMUS_NAMED ? ", ..." : "");
 	else if (count > 1)
-		ppe_report(split->job->report, PPE_CODE_GROUP_SPLIT, ppe_group_span(split->written.events[0]),
+		ppe_report(split->job->report, PPE_CODE_GROUP_SPLIT,
+			   ppe_group_span(split->written.events[0]),
 			   "a group counts on one list of CPUs, so this one becomes %zu", count);
 }
 
@@ -226,8 +236,9 @@ static void split_group(struct ppe_job *job, struct ppe_group written, struct pp
 {
 	struct split split = { .job = job, .written = written, .out = out };
 	const struct ppe_event *leader = written.events[0];
-	unsigned int letters = PPE_MOD_LEADER_ONLY & (leader->request->group_letters |
-						      (is_written_leader(leader) ? leader->modifiers.letters : 0));
+	unsigned int letters =
+		PPE_MOD_LEADER_ONLY & (leader->request->group_letters |
+				       (is_written_leader(leader) ? leader->modifiers.letters : 0));
 
 	if (is_valid_as_written(written)) {
 		emit(job, out, written, letters);
@@ -235,17 +246,19 @@ static void split_group(struct ppe_job *job, struct ppe_group written, struct pp
 	}
 	for (size_t i = 0; i < written.count; i++)
 		if (!ppe_is_software_context(written.events[i]->pmu))
-			part_for(&split, written.events[i]->pmu, cpus_under_leader(&split, written.events[i]));
+			part_for(&split, written.events[i]->pmu,
+				 cpus_under_leader(&split, written.events[i]));
 	for (size_t i = 0; i < written.count && !job->report->stopped; i++) {
 		struct ppe_event *event = written.events[i];
 
-		if (event->modifiers.letters & PPE_MOD_NO_REGROUP && event->request != leader->request &&
-		    is_written_leader(leader))
+		if (event->modifiers.letters & PPE_MOD_NO_REGROUP &&
+		    event->request != leader->request && is_written_leader(leader))
 			place_unmovable(&split, event);
 		else if (ppe_is_software_context(event->pmu))
 			place_software(&split, event);
 		else
-			put(&split, part_for(&split, event->pmu, cpus_under_leader(&split, event)), event);
+			put(&split, part_for(&split, event->pmu, cpus_under_leader(&split, event)),
+			    event);
 	}
 	for (size_t i = 0; i < split.in_order.count; i++) {
 		const struct ppe_events *members = &split.in_order.items[i]->members;
@@ -270,7 +283,8 @@ void ppe_split_groups(struct ppe_job *job)
 	for (at = 0; at < in.count && !job->report->stopped; at = end) {
 		const struct ppe_group_node *node = ppe_written_group(in.items[at]);
 
-		for (end = at + 1; node && end < in.count && ppe_written_group(in.items[end]) == node;)
+		for (end = at + 1;
+		     node && end < in.count && ppe_written_group(in.items[end]) == node;)
 			end++;
 		if (node)
 			split_group(job, (struct ppe_group){ in.items + at, end - at }, &out);
@@ -297,6 +311,6 @@ void ppe_finish_groups(struct ppe_job *job)
 	}
 	events->count = kept;
 	if (kept > PPE_MAX_EVENTS)
-		ppe_report_limit(job->report, ppe_event_span(events->items[PPE_MAX_EVENTS]), "events",
-				 PPE_MAX_EVENTS);
+		ppe_report_limit(job->report, ppe_event_span(events->items[PPE_MAX_EVENTS]),
+				 "events", PPE_MAX_EVENTS);
 }

@@ -16,7 +16,8 @@ static const char *filter_names(struct ppe_job *job, const struct ppe_event *eve
 	}
 	for (unsigned int word = names.data ? 1 : 0; word < 3; word++)
 		if (forbidden[word])
-			ppe_append_item(&names, ", ", word ? ppe_config_word_name(word) : "the filter bits");
+			ppe_append_item(&names, ", ",
+					word ? ppe_config_word_name(word) : "the filter bits");
 	return names.data;
 }
 
@@ -27,7 +28,8 @@ static bool refuse_filter(struct ppe_job *job, const struct ppe_event *event)
 	bool is_slots = event->flags & PPE_EVENT_TOPDOWN_SLOTS;
 
 	if (is_slots && forbidden[1]) {
-		const struct ppe_field *clear = ppe_pmu_format(&job->call, event->pmu, "metrics_clear");
+		const struct ppe_field *clear =
+			ppe_pmu_format(&job->call, event->pmu, "metrics_clear");
 
 		forbidden[1] &= clear && clear->word == 1 ? ~clear->mask : UINT64_MAX;
 	}
@@ -49,11 +51,12 @@ static void refuse_sampling(struct ppe_job *job, const struct ppe_event *event)
 				   "'%s' would sample, and slots cannot while it leads metrics",
 			   ppe_event_shown(job, event));
 
-	ppe_report_help(job->report, finding, "let another event sample and read the metrics with it: "
+	ppe_report_help(job->report, finding,
+			"let another event sample and read the metrics with it: "
 			"{slots,cycles,topdown-retiring}:S");
 	if (group && event->request->group_letters & PPE_MOD_SAMPLE_READ)
-		ppe_report_fix(job->report, finding, ppe_span_at(ppe_event_span(event).start), "cycles,",
-			       "cycles samples for the group");
+		ppe_report_fix(job->report, finding, ppe_span_at(ppe_event_span(event).start),
+			       "cycles,", "cycles samples for the group");
 }
 
 static bool refuse_group(struct ppe_job *job, struct ppe_group group)
@@ -71,7 +74,8 @@ static bool refuse_group(struct ppe_job *job, struct ppe_group group)
 			continue;
 		if (seen & bit) {
 			ppe_report(job->report, PPE_CODE_TOPDOWN_DUPLICATE, ppe_event_span(event),
-				   "the group has the metric '%s' already", ppe_event_shown(job, event));
+				   "the group has the metric '%s' already",
+				   ppe_event_shown(job, event));
 			refused = true;
 		}
 		seen |= bit;

@@ -42,7 +42,8 @@ static void load_info(const struct ppe_call *call, void *object)
 		int number;
 
 		if (!ppe_after_nocase(pmu->events[i].name, "topdown-") ||
-		    !ppe_encode_definition(call, pmu, ppe_sysfs_definition(call, &pmu->events[i]), config))
+		    !ppe_encode_definition(call, pmu, ppe_sysfs_definition(call, &pmu->events[i]),
+					   config))
 			continue;
 		number = ppe_metric_number(config[0] & PPE_INTEL_EVENT_AND_UMASK);
 		info->metrics |= number < 0 ? 0 : 1U << number;
@@ -59,7 +60,8 @@ static bool classify(const struct ppe_call *call, struct ppe_event *event)
 	if (code != PPE_INTEL_SLOTS && number < 0)
 		return false;
 	ppe_load(call, &event->pmu->topdown_loaded, load_info, event->pmu);
-	if (!event->pmu->topdown->slots || (number >= 0 && !(event->pmu->topdown->metrics & 1U << number)))
+	if (!event->pmu->topdown->slots ||
+	    (number >= 0 && !(event->pmu->topdown->metrics & 1U << number)))
 		return false;
 	event->flags |= number < 0 ? PPE_EVENT_TOPDOWN_SLOTS : PPE_EVENT_TOPDOWN_METRIC;
 	return true;
@@ -109,7 +111,8 @@ static struct ppe_event *new_slots(struct ppe_job *job, const struct ppe_event *
 		.type = metric->type,
 		.flags = PPE_EVENT_ADDED | PPE_EVENT_TOPDOWN_SLOTS |
 			 (metric->flags & (PPE_EVENT_RECORDED | PPE_EVENT_OWN_CPUS)),
-		.modifiers = { metric->modifiers.letters & ~SAYS_OF_GROUP, metric->modifiers.precise },
+		.modifiers = { metric->modifiers.letters & ~SAYS_OF_GROUP,
+			       metric->modifiers.precise },
 	};
 	offer_written_slots(job,
 			    ppe_report(job->report, PPE_CODE_SLOTS_ADDED, ppe_event_span(metric),
@@ -123,7 +126,8 @@ static bool is_lone_metric(const struct plan *plan)
 {
 	const struct ppe_event *event = plan->group.events[0];
 
-	return plan->group.count == 1 && event->flags & PPE_EVENT_TOPDOWN_METRIC && is_movable(event);
+	return plan->group.count == 1 && event->flags & PPE_EVENT_TOPDOWN_METRIC &&
+	       is_movable(event);
 }
 
 static void survey(struct ppe_job *job, struct plan *plan)
@@ -147,9 +151,11 @@ static void survey(struct ppe_job *job, struct plan *plan)
 		plan->slots = NULL;
 }
 
-static struct hosts *hosts_for(struct ppe_job *job, struct ppe_map *map, const struct ppe_event *event)
+static struct hosts *hosts_for(struct ppe_job *job, struct ppe_map *map,
+			       const struct ppe_event *event)
 {
-	struct ppe_key key = { (uintptr_t)event->pmu, ppe_excluded(event->modifiers, PPE_MOD_LEVELS),
+	struct ppe_key key = { (uintptr_t)event->pmu,
+			       ppe_excluded(event->modifiers, PPE_MOD_LEVELS),
 			       ppe_cpus_key(event->cpus) };
 	void **slot = ppe_map_at(job->call.arena, map, key);
 
@@ -196,15 +202,17 @@ static void demote(struct ppe_event *event, struct ppe_event *leader)
 
 static void emit(struct ppe_job *job, const struct plan *plan, struct ppe_events *out)
 {
-	struct ppe_event *leader = plan->metrics && plan->slots ? plan->slots : plan->group.events[0];
+	struct ppe_event *leader =
+		plan->metrics && plan->slots ? plan->slots : plan->group.events[0];
 
 	if (leader != plan->group.events[0]) {
 		demote(plan->group.events[0], leader);
 		leader->flags |= PPE_EVENT_LEADS;
 		if (!(leader->flags & PPE_EVENT_ADDED))
-			ppe_report(job->report, PPE_CODE_SLOTS_MOVED, ppe_event_span(leader),
-				   "'%s' moves to the front: topdown metrics need it as their leader",
-				   ppe_event_shown(job, leader));
+			ppe_report(
+				job->report, PPE_CODE_SLOTS_MOVED, ppe_event_span(leader),
+				"'%s' moves to the front: topdown metrics need it as their leader",
+				ppe_event_shown(job, leader));
 	}
 	PPE_PUSH(job->call.arena, out, leader);
 	for (size_t i = 0; i < plan->group.count; i++)
@@ -240,7 +248,8 @@ bool ppe_rewrite_topdown(struct ppe_job *job)
 			survey(job, &plans[i]);
 	}
 	for (size_t i = 0; lone && i < count; i++) {
-		struct hosts *found = plans[i].slots ? hosts_for(job, &hosts, plans[i].slots) : NULL;
+		struct hosts *found =
+			plans[i].slots ? hosts_for(job, &hosts, plans[i].slots) : NULL;
 
 		if (found)
 			PPE_PUSH(job->call.arena, &found->written.plans, &plans[i]);

@@ -5,7 +5,8 @@
 
 enum {
 	CORE = KIND(PPE_PMU_CORE),
-	NOT_CORE = KIND(PPE_PMU_SOFTWARE) | KIND(PPE_PMU_AUX) | KIND(PPE_PMU_UNCORE) | KIND(PPE_PMU_OTHER),
+	NOT_CORE = KIND(PPE_PMU_SOFTWARE) | KIND(PPE_PMU_AUX) | KIND(PPE_PMU_UNCORE) |
+		   KIND(PPE_PMU_OTHER),
 	ANY = CORE | NOT_CORE,
 };
 
@@ -60,8 +61,8 @@ struct ppe_finding *ppe_verdict(struct ppe_case *subject, enum ppe_code code, st
 		finding->public.error_number = error;
 	if (error && said) {
 		if (!job->verdicts)
-			job->verdicts = PPE_NEW_ARRAY(job->call.arena, const struct ppe_diagnostic *,
-						      job->events.count);
+			job->verdicts = PPE_NEW_ARRAY(
+				job->call.arena, const struct ppe_diagnostic *, job->events.count);
 		job->verdicts[subject->event->leader + subject->position] = &said->public;
 	}
 	return finding;
@@ -89,9 +90,13 @@ void ppe_offer_modifiers(struct ppe_case *subject, struct ppe_finding *finding, 
 	ppe_append(&letters, add);
 	if (!changed)
 		return;
-	word.span.start = slashes ? node->tail->slashes.end : word.text ? word.span.start - 1 : node->span.end;
-	ppe_report_fix(subject->job->report, finding, (struct ppe_span){ word.span.start, node->span.end },
-		       ppe_format(letters.arena, "%s%s", slashes || !letters.length ? "" : ":", letters.data),
+	word.span.start = slashes   ? node->tail->slashes.end :
+			  word.text ? word.span.start - 1 :
+				      node->span.end;
+	ppe_report_fix(subject->job->report, finding,
+		       (struct ppe_span){ word.span.start, node->span.end },
+		       ppe_format(letters.arena, "%s%s", slashes || !letters.length ? "" : ":",
+				  letters.data),
 		       NULL);
 }
 
@@ -102,7 +107,8 @@ static unsigned int traits_of(const struct ppe_case *subject, bool live)
 
 	return ALWAYS | (live ? LIVE : 0) | (subject->position ? MEMBER : 0) |
 	       (subject->samples ? SAMPLES : 0) | (subject->excluded ? EXCLUDES : 0) |
-	       (event->modifiers.precise ? PRECISE : 0) | (ppe_is_generic_type(event->type) ? GENERIC : 0) |
+	       (event->modifiers.precise ? PRECISE : 0) |
+	       (ppe_is_generic_type(event->type) ? GENERIC : 0) |
 	       (driver == PPE_DRIVER_INTEL ? INTEL : 0) |
 	       (driver == PPE_DRIVER_PMUV3 || driver == PPE_DRIVER_APPLE ? ARM : 0) |
 	       (event->pmu->is_placeholder || event->flags & PPE_EVENT_CORE_UNSAID ? UNPLACED : 0);
@@ -144,20 +150,29 @@ static bool judge_event(struct ppe_case *subject, bool live)
 
 void ppe_judge(struct ppe_job *job)
 {
-	bool live = job->call.machine->reader.live && !(job->options.flags & PPE_NO_PERMISSION_VERDICTS);
+	bool live = job->call.machine->reader.live &&
+		    !(job->options.flags & PPE_NO_PERMISSION_VERDICTS);
 	struct ppe_case subject = { .job = job, .capabilities = -1 };
 
-	while (ppe_next_group(&job->events, &subject.group)) {
-		bool refused = false;
+	struct ppe_group group = { 0 };
+
+	while (ppe_next_group(&job->events, &group)) {
+		size_t accepted = group.count;
+
+		subject.group = group;
 
 		subject.hardware = subject.slots = subject.tracer = NULL;
 		subject.mem_loads_aux = subject.checkpointed = NULL;
-		for (subject.position = 0; subject.position < subject.group.count; subject.position++) {
+		for (subject.position = 0; subject.position < subject.group.count;
+		     subject.position++) {
 			subject.event = subject.group.events[subject.position];
-			refused |= judge_event(&subject, live);
+			if (judge_event(&subject, live) && subject.position < accepted)
+				accepted = subject.position;
 			remember(&subject);
 		}
-		if (!refused && subject.hardware && subject.group.count > 1)
+		/* Members open in turn, so those before a refused one may still be too many. */
+		subject.group.count = accepted;
+		if (subject.hardware && accepted > 1)
 			ppe_judge_fit(&subject);
 	}
 }

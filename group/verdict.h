@@ -58,11 +58,17 @@ ppe_rule ppe_rule_paranoid, ppe_rule_privileged_target;
 /* fit.c */
 void ppe_judge_fit(struct ppe_case *subject);
 
+/* For rules that hold on Linux 6.12 but were seen not to on 6.1. */
+static inline bool ppe_is_recent_kernel(const struct ppe_call *call)
+{
+	return ppe_kernel(call)->version >= PPE_KERNEL_VERSION(6, 6);
+}
+
 /* Reports a warning about the subject's event. An `error` of 0 means that it opens. */
 struct ppe_finding *ppe_verdict(struct ppe_case *subject, enum ppe_code code, struct ppe_span span,
 				int error, const char *message);
-#define PPE_VERDICT(subject, code, error, ...)                                     \
-	ppe_verdict(subject, code, ppe_event_span((subject)->event), error,        \
+#define PPE_VERDICT(subject, code, error, ...)                              \
+	ppe_verdict(subject, code, ppe_event_span((subject)->event), error, \
 		    ppe_format((subject)->job->call.arena, __VA_ARGS__))
 /* Offers the event with these letters taken off its own modifiers, and those added. */
 void ppe_offer_modifiers(struct ppe_case *subject, struct ppe_finding *finding, const char *remove,

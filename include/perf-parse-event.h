@@ -195,15 +195,15 @@ enum ppe_event_flag {
 	PPE_EVENT_NO_REGROUP = 1 << 5,	   /* :X */
 	PPE_EVENT_GUEST_OR_HOST = 1 << 6,  /* :G or :H was written */
 	PPE_EVENT_SAMPLES = 1 << 7,
-	PPE_EVENT_ADDED = 1 << 8,	   /* the rewriter added it; its range is the cause's */
-	PPE_EVENT_WILDCARD = 1 << 9,	   /* its PMU came from a bare name or a pattern */
-	PPE_EVENT_PER_PACKAGE = 1 << 10,   /* one count serves a whole package */
-	PPE_EVENT_SNAPSHOT = 1 << 11,	   /* a level such as a temperature, not a sum */
+	PPE_EVENT_ADDED = 1 << 8,	 /* the rewriter added it; its range is the cause's */
+	PPE_EVENT_WILDCARD = 1 << 9,	 /* its PMU came from a bare name or a pattern */
+	PPE_EVENT_PER_PACKAGE = 1 << 10, /* one count serves a whole package */
+	PPE_EVENT_SNAPSHOT = 1 << 11,	 /* a level such as a temperature, not a sum */
 	PPE_EVENT_DEPRECATED = 1 << 12,
 	PPE_EVENT_BIND_TO_CPUS = 1 << 13, /* open once for each CPU, even for a task */
 	PPE_EVENT_TOPDOWN_SLOTS = 1 << 14,
 	PPE_EVENT_TOPDOWN_METRIC = 1 << 15,
-	PPE_EVENT_OWN_CPUS = 1 << 16,	    /* `cpu=` or the rewriter narrowed its CPUs */
+	PPE_EVENT_OWN_CPUS = 1 << 16,	   /* `cpu=` or the rewriter narrowed its CPUs */
 	PPE_EVENT_OWN_MODIFIERS = 1 << 17, /* it has some, apart from its group's */
 };
 
@@ -288,7 +288,8 @@ struct ppe_render_options {
 	uint64_t width;	  /* columns; 0 means 80 */
 	uint64_t colour;  /* non-zero for ANSI colours */
 	const char *file; /* if set, messages start with "file:line:column: " */
-	uint64_t line, column; /* for that; the caller counts them, so that many cost no more each */
+	uint64_t line,
+		column; /* for that; the caller counts them, so that many cost no more each */
 };
 
 /* A diagnostic as a compiler would print it: cause, underlined text, fixes. */
@@ -334,7 +335,8 @@ PPE_API int ppe_migrate(struct ppe_machine *machine, const char *text,
 			struct ppe_error *error);
 /*
  * Finds the names of events given as numbers: an event string, or attrs as strace, `perf stat -vv`
- * and `perf evlist -v` print them. Nothing is regrouped. Attrs become the result's text as a string.
+ * and `perf evlist -v` print them. Nothing is regrouped. Attrs become the result's text as a
+ * string.
  */
 PPE_API int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
 		       struct ppe_error *error);
@@ -413,12 +415,12 @@ struct ppe_open_options {
 };
 
 struct ppe_count {
-	uint64_t raw;	/* summed over CPUs */
+	uint64_t raw;	 /* summed over CPUs */
 	double estimate; /* raw, scaled up for the time lost to multiplexing */
 	/* Nanoseconds. Time that a task spent on other CPUs is in neither. */
 	uint64_t time_enabled, time_running;
-	int error_number;    /* why the event is not open, or 0 */
-	const char *failure; /* the same in words, or NULL */
+	int error_number;	 /* why the event is not open, or 0 */
+	const char *failure;	 /* the same in words, or NULL */
 	unsigned int precise_ip; /* what :P settled on */
 	bool system_wide;
 	bool left_weak_group;
@@ -476,7 +478,8 @@ struct ppe_provided_event {
 	uint64_t flags; /* PPE_EVENT_PER_PACKAGE, _SNAPSHOT and _DEPRECATED */
 };
 
-/* Callbacks return 0 or a negative errno value, and must not call the machine. Either may be NULL. */
+/* Callbacks return 0 or a negative errno value, and must not call the machine. Either may be NULL.
+ */
 struct ppe_provider {
 	size_t size;
 	void *context;

@@ -5,14 +5,31 @@
 #include <inttypes.h>
 
 enum key {
-	TYPE, CONFIG, CONFIG1, CONFIG2, CONFIG3, CONFIG4, BP_TYPE, PRECISE,
-	NO_USER, NO_KERNEL, NO_HV, NO_GUEST, NO_HOST, NO_IDLE, PINNED, EXCLUSIVE, KEY_COUNT,
+	TYPE,
+	CONFIG,
+	CONFIG1,
+	CONFIG2,
+	CONFIG3,
+	CONFIG4,
+	BP_TYPE,
+	PRECISE,
+	NO_USER,
+	NO_KERNEL,
+	NO_HV,
+	NO_GUEST,
+	NO_HOST,
+	NO_IDLE,
+	PINNED,
+	EXCLUSIVE,
+	KEY_COUNT,
 };
 
 /* From NO_USER on, in the order of the modifiers' bits. */
 static const char *const keys[KEY_COUNT] = {
-	"type", "config", "config1", "config2", "config3", "config4", "bp_type", "precise_ip",
-	"exclude_user", "exclude_kernel", "exclude_hv", "exclude_guest", "exclude_host", "exclude_idle", "pinned", "exclusive",
+	"type",		"config",	  "config1",	"config2",
+	"config3",	"config4",	  "bp_type",	"precise_ip",
+	"exclude_user", "exclude_kernel", "exclude_hv", "exclude_guest",
+	"exclude_host", "exclude_idle",	  "pinned",	"exclusive",
 };
 
 /* The kernel's constants. Each one's value is its place in its list. */
@@ -20,13 +37,15 @@ static const struct {
 	const char *prefix, *names;
 } constants[] = {
 	{ "PERF_TYPE_", "HARDWARE SOFTWARE TRACEPOINT HW_CACHE RAW BREAKPOINT" },
-	{ "PERF_COUNT_HW_", "CPU_CYCLES INSTRUCTIONS CACHE_REFERENCES CACHE_MISSES BRANCH_INSTRUCTIONS "
-			    "BRANCH_MISSES BUS_CYCLES STALLED_CYCLES_FRONTEND STALLED_CYCLES_BACKEND REF_CPU_CYCLES" },
+	{ "PERF_COUNT_HW_",
+	  "CPU_CYCLES INSTRUCTIONS CACHE_REFERENCES CACHE_MISSES BRANCH_INSTRUCTIONS "
+	  "BRANCH_MISSES BUS_CYCLES STALLED_CYCLES_FRONTEND STALLED_CYCLES_BACKEND REF_CPU_CYCLES" },
 	{ "PERF_COUNT_HW_CACHE_", "L1D L1I LL DTLB ITLB BPU NODE" },
 	{ "PERF_COUNT_HW_CACHE_OP_", "READ WRITE PREFETCH" },
 	{ "PERF_COUNT_HW_CACHE_RESULT_", "ACCESS MISS" },
-	{ "PERF_COUNT_SW_", "CPU_CLOCK TASK_CLOCK PAGE_FAULTS CONTEXT_SWITCHES CPU_MIGRATIONS PAGE_FAULTS_MIN "
-			    "PAGE_FAULTS_MAJ ALIGNMENT_FAULTS EMULATION_FAULTS DUMMY BPF_OUTPUT CGROUP_SWITCHES" },
+	{ "PERF_COUNT_SW_",
+	  "CPU_CLOCK TASK_CLOCK PAGE_FAULTS CONTEXT_SWITCHES CPU_MIGRATIONS PAGE_FAULTS_MIN "
+	  "PAGE_FAULTS_MAJ ALIGNMENT_FAULTS EMULATION_FAULTS DUMMY BPF_OUTPUT CGROUP_SWITCHES" },
 	{ "HW_BREAKPOINT_", "EMPTY R W RW X" },
 };
 
@@ -96,8 +115,8 @@ static bool take_atom(struct scan *scan, uint64_t *value)
 	if (!ppe_parse_number(word, value) || constant_named(word, value))
 		return true;
 	ppe_report(scan->job->report, PPE_CODE_BAD_ATTR, scan->span,
-		   "expected a 64-bit number or one of the kernel's constants%s%s%s", *word ? ", not '" : "",
-		   word, *word ? "'" : "");
+		   "expected a 64-bit number or one of the kernel's constants%s%s%s",
+		   *word ? ", not '" : "", word, *word ? "'" : "");
 	return false;
 }
 
@@ -112,7 +131,8 @@ static bool take_value(struct scan *scan, uint64_t *value)
 		if (ppe_after(scan->at, "<<") && (scan->at += 2) && !take_atom(scan, &shift))
 			return false;
 		if (shift > 63 || part << shift >> shift != part) {
-			ppe_report(scan->job->report, PPE_CODE_BAD_ATTR, scan->span, "this shift goes past 64 bits");
+			ppe_report(scan->job->report, PPE_CODE_BAD_ATTR, scan->span,
+				   "this shift goes past 64 bits");
 			return false;
 		}
 		*value |= part << shift;
@@ -132,7 +152,8 @@ static void append_modifiers(struct scan *scan, bool after_slash)
 		ppe_report(scan->job->report, PPE_CODE_BAD_ATTR, scan->span,
 			   "this attr excludes everything, which no event string can say");
 	/* Letters name what is counted; the attr names what is not. */
-	modifiers.letters = set ^ (set & PPE_MOD_LEVELS ? PPE_MOD_LEVELS : 0) ^ (set & PPE_MOD_SIDES ? PPE_MOD_SIDES : 0);
+	modifiers.letters = set ^ (set & PPE_MOD_LEVELS ? PPE_MOD_LEVELS : 0) ^
+			    (set & PPE_MOD_SIDES ? PPE_MOD_SIDES : 0);
 	ppe_append(&scan->out, !after_slash && (modifiers.letters || modifiers.precise) ? ":" : "");
 	ppe_append_modifiers(&scan->out, modifiers);
 }
@@ -140,20 +161,23 @@ static void append_modifiers(struct scan *scan, bool after_slash)
 static void finish_attr(struct scan *scan)
 {
 	const uint64_t *values = scan->values;
-	bool breakpoint = values[TYPE] == PPE_TYPE_BREAKPOINT && values[BP_TYPE] & 7, has_terms = false;
+	bool breakpoint = values[TYPE] == PPE_TYPE_BREAKPOINT && values[BP_TYPE] & 7,
+	     has_terms = false;
 
 	if (!scan->started)
 		return;
 	ppe_append(&scan->out, scan->out.length ? "," : "");
 	if (breakpoint)
-		ppe_appendf(&scan->out, "mem:0x%" PRIx64 "/%" PRIu64 ":%s%s%s", values[CONFIG1], values[CONFIG2],
-			    values[BP_TYPE] & PPE_BP_READ ? "r" : "", values[BP_TYPE] & PPE_BP_WRITE ? "w" : "",
+		ppe_appendf(&scan->out, "mem:0x%" PRIx64 "/%" PRIu64 ":%s%s%s", values[CONFIG1],
+			    values[CONFIG2], values[BP_TYPE] & PPE_BP_READ ? "r" : "",
+			    values[BP_TYPE] & PPE_BP_WRITE ? "w" : "",
 			    values[BP_TYPE] & PPE_BP_EXECUTE ? "x" : "");
 	else
 		ppe_appendf(&scan->out, "%" PRIu64 ":0x%" PRIx64, values[TYPE], values[CONFIG]);
 	for (int key = CONFIG1; key <= CONFIG4 && !breakpoint; key++) {
 		if (values[key])
-			ppe_appendf(&scan->out, "%s%s=0x%" PRIx64, has_terms ? "," : "/", keys[key], values[key]);
+			ppe_appendf(&scan->out, "%s%s=0x%" PRIx64, has_terms ? "," : "/", keys[key],
+				    values[key]);
 		has_terms |= values[key] != 0;
 	}
 	ppe_append(&scan->out, has_terms ? "/" : "");
@@ -197,13 +221,14 @@ static bool opens_attr(const char *word, const char *next)
 const char *ppe_attrs_as_string(struct ppe_job *job)
 {
 	struct scan scan = { .job = job, .at = job->text, .out.arena = job->call.arena };
-	bool in_log = strstr(job->text, "perf_event_attr:") || strstr(job->text, "perf_event_open({");
+	bool in_log =
+		strstr(job->text, "perf_event_attr:") || strstr(job->text, "perf_event_open({");
 	bool inside = !in_log;
 	char word[64];
 
 	/* Between slashes, `config=` is a term of an event string. */
-	if (!in_log && !strstr(job->text, ": ") && strchr(job->text, '/') && !strstr(job->text, "/*") &&
-	    !strchr(job->text, '('))
+	if (!in_log && !strstr(job->text, ": ") && strchr(job->text, '/') &&
+	    !strstr(job->text, "/*") && !strchr(job->text, '('))
 		return NULL;
 	while (*scan.at && !job->report->errors) {
 		if (!is_word_character(*scan.at)) {

@@ -27,7 +27,8 @@ static int preference(const struct ppe_event *event, const struct ppe_field *fie
 	return score | ppe_equal(field->name, "event") << 10;
 }
 
-static const struct ppe_field *field_covering(struct ppe_spelt *spelt, unsigned int word, uint64_t bit)
+static const struct ppe_field *field_covering(struct ppe_spelt *spelt, unsigned int word,
+					      uint64_t bit)
 {
 	struct ppe_pmu *pmu = spelt->event->pmu;
 	size_t count = ppe_pmu_format_count(spelt->call, pmu);
@@ -76,17 +77,22 @@ static void spell_on_pmu(struct ppe_spelt *spelt)
 		for (size_t i = 0; i < definition->settings.count; i++) {
 			const struct ppe_setting *setting = &definition->settings.items[i];
 			const struct ppe_field *field =
-				setting->is_parameter ? ppe_pmu_format(spelt->call, event->pmu, setting->name) : NULL;
+				setting->is_parameter ?
+					ppe_pmu_format(spelt->call, event->pmu, setting->name) :
+					NULL;
 
 			if (!field)
 				continue;
-			ppe_spell_term(spelt, field->name, NULL, ppe_event_field_value(event, field));
-			base[field->word] = (base[field->word] & ~field->mask) | (event->config[field->word] & field->mask);
+			ppe_spell_term(spelt, field->name, NULL,
+				       ppe_event_field_value(event, field));
+			base[field->word] = (base[field->word] & ~field->mask) |
+					    (event->config[field->word] & field->mask);
 		}
 	}
 	spell_differences(spelt, base);
 	/* Empty slashes are the usual way to write a tracer or IBS, and odd for anything else. */
-	if (!spelt->terms.length && event->pmu->kind != PPE_PMU_AUX && event->pmu->kind != PPE_PMU_OTHER)
+	if (!spelt->terms.length && event->pmu->kind != PPE_PMU_AUX &&
+	    event->pmu->kind != PPE_PMU_OTHER)
 		ppe_spell_term(spelt, "config", NULL, event->config[0]);
 }
 
@@ -96,7 +102,8 @@ static bool is_as_defined(struct ppe_spelt *spelt)
 	uint64_t config[PPE_CONFIG_WORDS];
 
 	return spelt->event->definition->name &&
-	       ppe_encode_definition(spelt->call, spelt->event->pmu, spelt->event->definition, config) &&
+	       ppe_encode_definition(spelt->call, spelt->event->pmu, spelt->event->definition,
+				     config) &&
 	       !memcmp(config, spelt->event->config, sizeof(config));
 }
 
@@ -104,7 +111,8 @@ static const char *usual_name(const struct ppe_definition *definition)
 {
 	if (definition->source == PPE_SOURCE_SOFTWARE)
 		return ppe_name_with_config(&ppe_software_names, definition->config)->name;
-	return definition->source == PPE_SOURCE_GENERIC ? ppe_generic_equivalent(definition, 0) : definition->name;
+	return definition->source == PPE_SOURCE_GENERIC ? ppe_generic_equivalent(definition, 0) :
+							  definition->name;
 }
 
 static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
@@ -123,8 +131,9 @@ static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
 		   !(event->flags & PPE_EVENT_CORE_UNSAID)) {
 		ppe_spell_pmu(spelt);
 		ppe_spell_term(spelt, "legacy-cache-config", NULL, event->config[0]);
-	} else if (event->type != event->pmu->type || event->pmu->is_placeholder || event->request->bp_type ||
-		   !ppe_is_plain_word(event->pmu->name) || ppe_is_glob(event->pmu->name)) {
+	} else if (event->type != event->pmu->type || event->pmu->is_placeholder ||
+		   event->request->bp_type || !ppe_is_plain_word(event->pmu->name) ||
+		   ppe_is_glob(event->pmu->name)) {
 		ppe_spell_numbers(spelt);
 	} else {
 		spell_on_pmu(spelt);
@@ -139,7 +148,8 @@ static void spell_event(const struct ppe_call *call, const struct ppe_event *eve
 	bool samples = event->flags & PPE_EVENT_SAMPLES;
 	/* What kept it from sampling has to be said, if it is no longer there. */
 	bool held_back = event->flags & PPE_EVENT_RECORDED && !samples && !ppe_rate_term(event) &&
-			 event->pmu->kind != PPE_PMU_TOOL && (!in_its_group || event->flags & PPE_EVENT_ADDED);
+			 event->pmu->kind != PPE_PMU_TOOL &&
+			 (!in_its_group || event->flags & PPE_EVENT_ADDED);
 
 	if (!in_its_group && !samples)
 		spelt.modifiers.letters &= ~PPE_MOD_SAMPLE_READ;
@@ -173,7 +183,8 @@ static void print(const struct ppe_call *call, void *argument)
 int ppe_event_canonical(const struct ppe_event *event, char **text)
 {
 	*text = NULL;
-	return ppe_with_scratch(event->pmu->machine, print, &(struct printing){ event, NULL, text }, NULL);
+	return ppe_with_scratch(event->pmu->machine, print, &(struct printing){ event, NULL, text },
+				NULL);
 }
 
 int ppe_result_canonical(const struct ppe_result *result, char **text)

@@ -15,15 +15,18 @@ static void report_gaps(struct ppe_result *result, const struct ppe_capture *cap
 		const struct ppe_captured *item = &capture->files.items[i];
 
 		if (item->file.error && count++ < MOST_NAMED)
-			ppe_append_item(&problems, "; ",
-					item->file.error == ENOENT ?
-						"tracefs is not mounted, so there are no tracepoints" :
-						ppe_file_problem(problems.arena, item->area, item->path, item->file.error));
+			ppe_append_item(
+				&problems, "; ",
+				item->file.error == ENOENT ?
+					"tracefs is not mounted, so there are no tracepoints" :
+					ppe_file_problem(problems.arena, item->area, item->path,
+							 item->file.error));
 	}
 	if (count > MOST_NAMED)
 		ppe_appendf(&problems, "; and %zu more", count - MOST_NAMED);
 	if (count)
-		ppe_report(&result->report, PPE_CODE_NOT_CAPTURED, ppe_span_at(0), "not captured: %s", problems.data);
+		ppe_report(&result->report, PPE_CODE_NOT_CAPTURED, ppe_span_at(0),
+			   "not captured: %s", problems.data);
 }
 
 static void capture_machine(struct ppe_result *result, const void *directory)

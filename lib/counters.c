@@ -18,12 +18,15 @@ static int check(const struct ppe_counters *counters, struct ppe_error *error)
 	if (counters->options.flags >= 2 * (uint64_t)PPE_OPEN_PROBE)
 		return ppe_fail(error, EINVAL, "a flag is newer than this library");
 	if (counters->options.pid < 0 || counters->options.pid > INT_MAX)
-		return ppe_fail(error, EINVAL, "that is no task; PPE_OPEN_SYSTEM_WIDE counts them all");
+		return ppe_fail(error, EINVAL,
+				"that is no task; PPE_OPEN_SYSTEM_WIDE counts them all");
 	if (!calls->open || !calls->read || !calls->ioctl || !calls->close)
 		return ppe_fail(error, EINVAL, "one of the system calls is NULL");
 	if (!counters->options.syscalls && !counters->job->call.machine->reader.live)
-		return ppe_fail(error, EINVAL, "these events are for another machine, not the live one");
-	return counters->job->events.count ? 0 : ppe_fail(error, EINVAL, "there is no event to open");
+		return ppe_fail(error, EINVAL,
+				"these events are for another machine, not the live one");
+	return counters->job->events.count ? 0 :
+					     ppe_fail(error, EINVAL, "there is no event to open");
 }
 
 int ppe_counters_open(const struct ppe_result *result, const struct ppe_open_options *options,
@@ -42,7 +45,8 @@ int ppe_counters_open(const struct ppe_result *result, const struct ppe_open_opt
 	status = ppe_copy_sized(&counters->options, sizeof(counters->options), options, error);
 	if (!status)
 		status = ppe_copy_sized(&counters->syscalls, sizeof(counters->syscalls),
-					counters->options.syscalls ? counters->options.syscalls : &ppe_kernel_syscalls,
+					counters->options.syscalls ? counters->options.syscalls :
+								     &ppe_kernel_syscalls,
 					error);
 	if (!status)
 		status = check(counters, error);
@@ -72,10 +76,12 @@ const struct ppe_count *ppe_counters_count(const struct ppe_counters *counters, 
 
 int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu)
 {
-	const struct ppe_bundle *bundle = index < counters->job->events.count ? counters->bundle_of[index] : NULL;
+	const struct ppe_bundle *bundle =
+		index < counters->job->events.count ? counters->bundle_of[index] : NULL;
 
 	for (size_t i = 0; bundle && i < bundle->opened.count; i++)
-		for (size_t j = 0; bundle->opened.items[i].cpu == cpu && j < bundle->members.count; j++)
+		for (size_t j = 0; bundle->opened.items[i].cpu == cpu && j < bundle->members.count;
+		     j++)
 			if (bundle->members.items[j] == index)
 				return bundle->opened.items[i].fds[j];
 	return -ENOENT;
@@ -83,5 +89,7 @@ int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu)
 
 const struct ppe_diagnostic *ppe_result_verdict(const struct ppe_result *result, size_t index)
 {
-	return result->job.verdicts && index < result->job.events.count ? result->job.verdicts[index] : NULL;
+	return result->job.verdicts && index < result->job.events.count ?
+		       result->job.verdicts[index] :
+		       NULL;
 }

@@ -18,7 +18,8 @@ struct named_encoding {
 
 typedef PPE_VECTOR(struct named_encoding) encoding_list;
 
-static const encoding_list *encodings_of(const struct ppe_call *call, struct ppe_map *cache, struct ppe_pmu *pmu)
+static const encoding_list *encodings_of(const struct ppe_call *call, struct ppe_map *cache,
+					 struct ppe_pmu *pmu)
 {
 	void **slot = ppe_map_at(call->arena, cache, (struct ppe_key){ .a = (uintptr_t)pmu });
 	ppe_definitions events = { 0 };
@@ -44,7 +45,8 @@ static const encoding_list *encodings_of(const struct ppe_call *call, struct ppe
 static int likeness(const struct ppe_event *event, const struct named_encoding *entry)
 {
 	bool x86 = event->pmu->driver == PPE_DRIVER_INTEL || event->pmu->driver == PPE_DRIVER_AMD;
-	bool exact = !memcmp(entry->config + 1, event->config + 1, sizeof(entry->config) - sizeof(uint64_t));
+	bool exact = !memcmp(entry->config + 1, event->config + 1,
+			     sizeof(entry->config) - sizeof(uint64_t));
 
 	if ((entry->config[0] ^ event->config[0]) & ~(x86 ? X86_CONTROL_BITS : 0))
 		return 0;
@@ -59,7 +61,8 @@ static void identify(const struct ppe_call *call, struct ppe_map *cache, struct 
 	const struct ppe_definition *best = NULL;
 	int best_likeness = 0;
 
-	if (event->pmu->driver == PPE_DRIVER_APPLE && (event->modifiers.letters & PPE_MOD_SIDES) == PPE_MOD_HOST)
+	if (event->pmu->driver == PPE_DRIVER_APPLE &&
+	    (event->modifiers.letters & PPE_MOD_SIDES) == PPE_MOD_HOST)
 		event->modifiers.letters &= ~PPE_MOD_HOST;
 	if (event->definition->name)
 		return;
@@ -104,8 +107,9 @@ static void decode(struct ppe_result *result, const void *unused)
 		event->flags |= PPE_EVENT_LEADS;
 		identify(&job->call, &cache, event);
 		if (event->pmu->is_placeholder)
-			ppe_report(job->report, PPE_CODE_NO_PMU, ppe_event_span(event),
-				   "no PMU of this machine counts this; was the attr made on another?");
+			ppe_report(
+				job->report, PPE_CODE_NO_PMU, ppe_event_span(event),
+				"no PMU of this machine counts this; was the attr made on another?");
 	}
 	ppe_finish_groups(job);
 	ppe_report_sort(job->report);

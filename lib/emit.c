@@ -28,11 +28,15 @@ static bool fields_overlap(const struct ppe_call *call, const struct ppe_event *
 static bool has_safe_sysfs_name(const struct ppe_call *call, const struct ppe_event *event)
 {
 	const struct ppe_terms *terms = event->request->terms;
-	bool named_in_slashes = terms->written.count == 1 && terms->written.items[0].kind == PPE_WRITTEN_WORD &&
-				ppe_equal_nocase(terms->written.items[0].name.text, event->definition->name ? event->definition->name : "");
+	bool named_in_slashes =
+		terms->written.count == 1 && terms->written.items[0].kind == PPE_WRITTEN_WORD &&
+		ppe_equal_nocase(terms->written.items[0].name.text,
+				 event->definition->name ? event->definition->name : "");
 
-	return event->definition->source == PPE_SOURCE_SYSFS && (named_in_slashes || !terms->written.count) &&
-	       ppe_is_plain_word(event->definition->name) && !ppe_generic_named(call->arena, event->definition->name);
+	return event->definition->source == PPE_SOURCE_SYSFS &&
+	       (named_in_slashes || !terms->written.count) &&
+	       ppe_is_plain_word(event->definition->name) &&
+	       !ppe_generic_named(call->arena, event->definition->name);
 }
 
 /* Keeping the text is the only way to keep a name that has slashes in it. */
@@ -51,7 +55,8 @@ static bool means_the_same_as_written(const struct ppe_spelt *spelt, const char 
 	ppe_parse_modifiers(NULL, (struct ppe_word){ .text = letters }, false, &own);
 	return own.letters == spelt->modifiers.letters && own.precise == spelt->modifiers.precise &&
 	       (has_safe_sysfs_name(spelt->call, event) ||
-		(event->definition->source == PPE_SOURCE_TERMS && !fields_overlap(spelt->call, event)));
+		(event->definition->source == PPE_SOURCE_TERMS &&
+		 !fields_overlap(spelt->call, event)));
 }
 
 static void note(struct ppe_job *job, const struct ppe_event *event, const char *message)
@@ -77,8 +82,11 @@ static void spell_name(struct ppe_job *job, struct ppe_spelt *spelt)
 	if (!kept.length)
 		ppe_append(&kept, "_");
 	if (strcmp(kept.data, name) != 0)
-		note(job, spelt->event, ppe_format(kept.arena, "perf's name= cannot hold every character of "
-						   "this name, so it becomes '%s'", ppe_clipped(kept.arena, kept.data)));
+		note(job, spelt->event,
+		     ppe_format(kept.arena,
+				"perf's name= cannot hold every character of "
+				"this name, so it becomes '%s'",
+				ppe_clipped(kept.arena, kept.data)));
 	ppe_append_item(&spelt->terms, ",", "name=");
 	ppe_appendf(&spelt->terms, "'%s'", kept.data);
 }
@@ -87,10 +95,12 @@ static void spell_generic(struct ppe_job *job, struct ppe_spelt *spelt)
 {
 	const struct ppe_event *event = spelt->event;
 	const char *name = event->definition->name;
-	bool intel_hybrid = event->pmu->driver == PPE_DRIVER_INTEL && event->config[0] >> PPE_EXTENDED_TYPE_SHIFT;
+	bool intel_hybrid = event->pmu->driver == PPE_DRIVER_INTEL &&
+			    event->config[0] >> PPE_EXTENDED_TYPE_SHIFT;
 
 	/* Old perfs copy TYPE:CONFIG to each Intel core type; new ones prefer a sysfs event. */
-	if (intel_hybrid && name && event->type == PPE_TYPE_HARDWARE && ppe_generic_config(event) == PPE_HW_CYCLES)
+	if (intel_hybrid && name && event->type == PPE_TYPE_HARDWARE &&
+	    ppe_generic_config(event) == PPE_HW_CYCLES)
 		name = "cycles";
 	if (intel_hybrid && name && !ppe_find_on_pmu(&job->call, event->pmu, name)) {
 		ppe_spell_pmu(spelt);
@@ -98,7 +108,8 @@ static void spell_generic(struct ppe_job *job, struct ppe_spelt *spelt)
 		return;
 	}
 	if (intel_hybrid)
-		note(job, event, "perf before 6.5 would count this on every core type; no one spelling suits old and new");
+		note(job, event,
+		     "perf before 6.5 would count this on every core type; no one spelling suits old and new");
 	ppe_spell_numbers(spelt);
 }
 
@@ -117,7 +128,8 @@ static bool spell_head(struct ppe_job *job, struct ppe_spelt *spelt)
 		ppe_append(&spelt->head, definition->name);
 	} else if (ppe_is_generic_type(event->type)) {
 		spell_generic(job, spelt);
-	} else if (event->type != event->pmu->type || event->pmu->is_placeholder || event->request->bp_type) {
+	} else if (event->type != event->pmu->type || event->pmu->is_placeholder ||
+		   event->request->bp_type) {
 		ppe_spell_numbers(spelt);
 	} else if (has_safe_sysfs_name(&job->call, event)) {
 		ppe_spell_pmu(spelt);
@@ -127,7 +139,8 @@ static bool spell_head(struct ppe_job *job, struct ppe_spelt *spelt)
 		ppe_spell_term(spelt, "config", NULL, event->config[0]);
 		ppe_spell_words(spelt, 1);
 		if (ppe_event_scale(event) != 1)
-			note(job, event, "written as numbers, this loses its scale and unit in perf's output");
+			note(job, event,
+			     "written as numbers, this loses its scale and unit in perf's output");
 	}
 	return false;
 }
@@ -141,11 +154,15 @@ static void spell_event(const struct ppe_call *call, const struct ppe_event *eve
 	const char *written = ppe_job_text(job, ppe_event_span(event));
 	bool names_itself;
 
-	if (event->flags & PPE_EVENT_BIND_TO_CPUS && event->definition->source == PPE_SOURCE_GENERIC)
-		ppe_report_help(job->report,
-				ppe_report(job->report, PPE_CODE_NO_STOCK_SPELLING, ppe_event_span(event),
-					   "stock perf has no way to keep a generic event to one core PMU on this kernel"),
-				"name the PMU's own event instead, such as %s/cpu_cycles/", event->pmu->name);
+	if (event->flags & PPE_EVENT_BIND_TO_CPUS &&
+	    event->definition->source == PPE_SOURCE_GENERIC)
+		ppe_report_help(
+			job->report,
+			ppe_report(
+				job->report, PPE_CODE_NO_STOCK_SPELLING, ppe_event_span(event),
+				"stock perf has no way to keep a generic event to one core PMU on this kernel"),
+			"name the PMU's own event instead, such as %s/cpu_cycles/",
+			event->pmu->name);
 	if (event->pmu->driver == PPE_DRIVER_APPLE && !(spelt.modifiers.letters & PPE_MOD_SIDES))
 		spelt.modifiers.letters |= PPE_MOD_HOST;
 	if (means_the_same_as_written(&spelt, written)) {

@@ -116,8 +116,9 @@ enum ppe_source ppe_event_source(const struct ppe_event *event)
 
 const char *ppe_source_name(enum ppe_source source)
 {
-	static const char *const names[] = { "terms", "generic", "sysfs", "vendor", "software", "tool",
-					     "tracepoint", "breakpoint", "raw", "numeric", "provider" };
+	static const char *const names[] = { "terms",	 "generic", "sysfs",	  "vendor",
+					     "software", "tool",    "tracepoint", "breakpoint",
+					     "raw",	 "numeric", "provider" };
 
 	return (size_t)source < PPE_COUNT(names) ? names[source] : NULL;
 }

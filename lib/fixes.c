@@ -35,8 +35,8 @@ static size_t errors_with(struct trial *trial, struct ppe_span scope, const stru
 	ppe_append_bytes(&trial->text, job->text + fix->end, scope.end - fix->end);
 	options.size = sizeof(options);
 	options.text_length = trial->text.length;
-	status = ppe_produce(job->call.machine, trial->text.data, &options, run_quietly, NULL, &attempt,
-			     job->call.arena->trap->error);
+	status = ppe_produce(job->call.machine, trial->text.data, &options, run_quietly, NULL,
+			     &attempt, job->call.arena->trap->error);
 	if (status < 0)
 		ppe_reraise(job->call.arena->trap, -status);
 	errors = attempt->report.errors;
@@ -87,7 +87,9 @@ static bool works(struct trial *trial, const struct ppe_finding *finding, const 
 void ppe_verify_fixes(struct ppe_result *result)
 {
 	const struct ppe_report *report = &result->report;
-	struct trial trial = { .result = result, .node = result->tree, .text.arena = &result->arena };
+	struct trial trial = { .result = result,
+			       .node = result->tree,
+			       .text.arena = &result->arena };
 
 	for (size_t i = 0; i < report->findings.count; i++) {
 		struct ppe_finding *finding = report->findings.items[i];

@@ -33,11 +33,15 @@ static bool is_wanted(const struct listing *listing, const struct ppe_definition
 
 	if (definition->flags & PPE_EVENT_DEPRECATED && !(options->flags & PPE_LIST_DEPRECATED))
 		return false;
-	if (pattern && (ppe_is_glob(pattern) ? !ppe_glob_match(pattern, ppe_lowercase(call->arena, definition->name)) :
-					       !mentions(definition->name, pattern)))
+	if (pattern &&
+	    (ppe_is_glob(pattern) ?
+		     !ppe_glob_match(pattern, ppe_lowercase(call->arena, definition->name)) :
+		     !mentions(definition->name, pattern)))
 		return false;
-	return !search || mentions(definition->name, search) || mentions(ppe_definition_summary(call, definition), search) ||
-	       (definition->prose && mentions(ppe_table_prose(call, definition->prose, PPE_PROSE_DETAILS), search));
+	return !search || mentions(definition->name, search) ||
+	       mentions(ppe_definition_summary(call, definition), search) ||
+	       (definition->prose &&
+		mentions(ppe_table_prose(call, definition->prose, PPE_PROSE_DETAILS), search));
 }
 
 /* A copy with each parameter set to 0, which `terms` gains. */
@@ -61,7 +65,8 @@ static const struct ppe_definition *with_zero_parameters(struct ppe_buffer *term
 	}
 	if (!names.data)
 		return definition;
-	copy->description = ppe_format(terms->arena, "Give %s the values that you want", names.data);
+	copy->description =
+		ppe_format(terms->arena, "Give %s the values that you want", names.data);
 	return copy;
 }
 
@@ -74,7 +79,8 @@ static bool bare_name_suffices(struct listing *listing, const struct ppe_definit
 	if (definition->source == PPE_SOURCE_TRACEPOINT)
 		return true;
 	ppe_find_bare_name(listing->job, definition->name, &matches);
-	return matches.count == listing->family.count && matches.items[0].pmu == listing->family.items[0] &&
+	return matches.count == listing->family.count &&
+	       matches.items[0].pmu == listing->family.items[0] &&
 	       matches.items[0].definition->source == definition->source;
 }
 
@@ -83,25 +89,35 @@ static void list_event(struct listing *listing, const struct ppe_definition *def
 	static const struct ppe_event_node nowhere;
 	struct ppe_job *job = listing->job;
 	struct ppe_request *request = PPE_NEW(job->call.arena, struct ppe_request);
-	struct ppe_encoder encoder = { .job = job, .event = { .pmu = listing->family.items[0], .request = request } };
+	struct ppe_encoder encoder = {
+		.job = job, .event = { .pmu = listing->family.items[0], .request = request }
+	};
 	struct ppe_buffer terms = { .arena = job->call.arena };
-	const struct ppe_field *homonym = ppe_pmu_format(&job->call, encoder.event.pmu, definition->name);
+	const struct ppe_field *homonym =
+		ppe_pmu_format(&job->call, encoder.event.pmu, definition->name);
 
-	*request = (struct ppe_request){ .node = &nowhere, .terms = &ppe_no_terms,
+	*request = (struct ppe_request){ .node = &nowhere,
+					 .terms = &ppe_no_terms,
 					 .further_instances = listing->family.count - 1 };
-	ppe_appendf(&terms, "%s%s", definition->source == PPE_SOURCE_GENERIC ? "hw:" : homonym ? "event=" : "",
+	ppe_appendf(&terms, "%s%s",
+		    definition->source == PPE_SOURCE_GENERIC ? "hw:" :
+		    homonym				     ? "event=" :
+							       "",
 		    definition->name);
 	encoder.event.definition = with_zero_parameters(&terms, definition);
-	if (!ppe_encode(&encoder) || (definition->source != PPE_SOURCE_TRACEPOINT && !ppe_is_plain_word(definition->name))) {
+	if (!ppe_encode(&encoder) ||
+	    (definition->source != PPE_SOURCE_TRACEPOINT && !ppe_is_plain_word(definition->name))) {
 		if (!listing->unusable++)
-			listing->first_unusable = ppe_format(job->call.arena, "%s/%s/", listing->family_name, definition->name);
+			listing->first_unusable = ppe_format(
+				job->call.arena, "%s/%s/", listing->family_name, definition->name);
 		return;
 	}
 	if (ppe_is_unmapped(&job->call, &encoder.event))
 		return;
-	request->name = bare_name_suffices(listing, definition) ?
-				definition->name :
-				ppe_format(job->call.arena, "%s/%s/", listing->family_name, terms.data);
+	request->name =
+		bare_name_suffices(listing, definition) ?
+			definition->name :
+			ppe_format(job->call.arena, "%s/%s/", listing->family_name, terms.data);
 	encoder.event.flags |= PPE_EVENT_LEADS;
 	ppe_job_add_event(job, &job->events, &encoder.event);
 }
@@ -133,7 +149,8 @@ static bool have_same_fields(const struct ppe_call *call, struct ppe_pmu *a, str
 	if (count != ppe_pmu_format_count(call, b))
 		return false;
 	for (size_t i = 0; i < count; i++) {
-		const struct ppe_field *x = ppe_pmu_format_at(call, a, i), *y = ppe_pmu_format_at(call, b, i);
+		const struct ppe_field *x = ppe_pmu_format_at(call, a, i),
+				       *y = ppe_pmu_format_at(call, b, i);
 
 		if (!ppe_equal(x->name, y->name) || !ppe_equal(x->bits, y->bits))
 			return false;
@@ -151,7 +168,8 @@ static bool have_same_events(const struct ppe_call *call, struct ppe_pmu *a, str
 		uint64_t one[PPE_CONFIG_WORDS], other[PPE_CONFIG_WORDS];
 
 		if (!ppe_equal(x.items[i]->name, y.items[i]->name) ||
-		    ppe_encode_definition(call, a, x.items[i], one) != ppe_encode_definition(call, b, y.items[i], other) ||
+		    ppe_encode_definition(call, a, x.items[i], one) !=
+			    ppe_encode_definition(call, b, y.items[i], other) ||
 		    memcmp(one, other, sizeof(one)) != 0)
 			return false;
 	}
@@ -165,12 +183,14 @@ static size_t foldable(struct listing *listing, const struct ppe_pmus *pmus, siz
 	struct ppe_pmu *first = pmus->items[at];
 	struct ppe_pmus family = { 0 };
 
-	if (!first->first_of_family || !ppe_match_pmus(call, ppe_family_name(call, first), &family) ||
+	if (!first->first_of_family ||
+	    !ppe_match_pmus(call, ppe_family_name(call, first), &family) ||
 	    at + family.count > pmus->count)
 		return 1;
 	for (size_t i = 0; i < family.count; i++)
 		if (family.items[i] != pmus->items[at + i] || family.items[i]->problem ||
-		    (i && (!have_same_fields(call, first, family.items[i]) || !have_same_events(call, first, family.items[i]))))
+		    (i && (!have_same_fields(call, first, family.items[i]) ||
+			   !have_same_events(call, first, family.items[i]))))
 			return 1;
 	return family.count;
 }
@@ -193,18 +213,23 @@ static void list(struct ppe_result *result, const void *options)
 	for (size_t i = 0; i < pmus.count; i++)
 		ppe_pmu_load(call, pmus.items[i]);
 	for (size_t at = 0; at < pmus.count; at += listing.family.count) {
-		listing.family = (struct ppe_pmus){ pmus.items + at, foldable(&listing, &pmus, at), 0 };
-		listing.family_name = listing.family.count > 1 ? ppe_family_name(call, pmus.items[at]) : pmus.items[at]->name;
+		listing.family =
+			(struct ppe_pmus){ pmus.items + at, foldable(&listing, &pmus, at), 0 };
+		listing.family_name = listing.family.count > 1 ?
+					      ppe_family_name(call, pmus.items[at]) :
+					      pmus.items[at]->name;
 		list_family(&listing);
 	}
 	ppe_finish_groups(listing.job);
 	if (listing.unusable)
-		ppe_report(&result->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
-			   "left out as unusable on this machine: %zu; resolve one, such as %s, to see why",
-			   listing.unusable, listing.first_unusable);
+		ppe_report(
+			&result->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
+			"left out as unusable on this machine: %zu; resolve one, such as %s, to see why",
+			listing.unusable, listing.first_unusable);
 	else if (!(listing.options.flags & PPE_LIST_NO_EVENTS) && !call->machine->table.bytes)
-		ppe_help_with_table(listing.job, ppe_report(&result->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
-							    "vendor events are left out"));
+		ppe_help_with_table(listing.job,
+				    ppe_report(&result->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
+					       "vendor events are left out"));
 }
 
 int ppe_list(struct ppe_machine *machine, const struct ppe_list_options *options,

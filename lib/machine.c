@@ -17,7 +17,8 @@ const char *ppe_version(void)
 
 static const char *from_environment(const struct ppe_machine_options *options, const char *name)
 {
-	const char *value = options->flags & PPE_MACHINE_USE_ENVIRONMENT ? secure_getenv(name) : NULL;
+	const char *value =
+		options->flags & PPE_MACHINE_USE_ENVIRONMENT ? secure_getenv(name) : NULL;
 
 	return value && *value ? value : NULL;
 }
@@ -29,11 +30,13 @@ static void open_machine(void *argument)
 	struct ppe_machine *machine = opening->machine;
 	const struct ppe_call call = { machine, &machine->arena };
 	const char *path = options->path ? options->path : from_environment(options, "SYSFS_PATH");
-	const char *cpuid = options->cpuid ? options->cpuid : from_environment(options, "PERF_CPUID");
+	const char *cpuid =
+		options->cpuid ? options->cpuid : from_environment(options, "PERF_CPUID");
 
 	if (options->flags & PPE_MACHINE_FROM_FD) {
 		path = options->path ? options->path : "the snapshot";
-		ppe_reader_open_snapshot(call.arena, &machine->reader, (int)options->snapshot_fd, path);
+		ppe_reader_open_snapshot(call.arena, &machine->reader, (int)options->snapshot_fd,
+					 path);
 	} else if (path) {
 		ppe_reader_open_path(call.arena, &machine->reader, path, !options->path);
 	} else {
@@ -41,7 +44,8 @@ static void open_machine(void *argument)
 	}
 	machine->cpuid_override = ppe_strdup(call.arena, cpuid);
 	if (!(options->flags & PPE_MACHINE_NO_TABLE))
-		ppe_table_open(&call, options->events_table ? options->events_table : PPE_INSTALLED_TABLE,
+		ppe_table_open(&call,
+			       options->events_table ? options->events_table : PPE_INSTALLED_TABLE,
 			       options->events_table);
 	ppe_machine_find_pmus(&call, path);
 }
@@ -49,7 +53,8 @@ static void open_machine(void *argument)
 int ppe_machine_open(const struct ppe_machine_options *options, struct ppe_machine **opened,
 		     struct ppe_error *error)
 {
-	const uint64_t known = PPE_MACHINE_USE_ENVIRONMENT | PPE_MACHINE_NO_TABLE | PPE_MACHINE_FROM_FD;
+	const uint64_t known =
+		PPE_MACHINE_USE_ENVIRONMENT | PPE_MACHINE_NO_TABLE | PPE_MACHINE_FROM_FD;
 	struct ppe_machine *machine;
 	struct opening opening;
 	struct ppe_trap trap;
@@ -68,7 +73,8 @@ int ppe_machine_open(const struct ppe_machine_options *options, struct ppe_machi
 	ppe_reader_init(&machine->reader);
 	trap.error = error;
 	machine->arena.trap = &trap;
-	status = ppe_copy_sized(&machine->provider, sizeof(machine->provider), opening.options.provider, error);
+	status = ppe_copy_sized(&machine->provider, sizeof(machine->provider),
+				opening.options.provider, error);
 	if (!status)
 		status = ppe_trap_run(&trap, open_machine, &opening);
 	machine->arena.trap = NULL;

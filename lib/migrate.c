@@ -30,29 +30,38 @@ static bool apply_fixes(struct ppe_result *result, change_list *changes)
 	size_t copied = 0, earlier = changes->count, moved = 0;
 
 	for (size_t i = 0; i <= result->report.findings.count; i++) {
-		const struct ppe_fix end = { result->text_length, result->text_length, "", NULL, false };
-		const struct ppe_fix *fix =
-			i < result->report.findings.count ? certain_fix(result->report.findings.items[i]) : &end;
+		const struct ppe_fix end = { result->text_length, result->text_length, "", NULL,
+					     false };
+		const struct ppe_fix *fix = i < result->report.findings.count ?
+						    certain_fix(result->report.findings.items[i]) :
+						    &end;
 		struct change change;
 
 		if (!fix || fix->start < copied)
 			continue;
 		/* An earlier round's change moves with the text around it. */
-		for (; moved < earlier && (changes->items[moved].span.start < fix->end || fix == &end); moved++) {
+		for (; moved < earlier &&
+		       (changes->items[moved].span.start < fix->end || fix == &end);
+		     moved++) {
 			struct ppe_span *span = &changes->items[moved].span;
 			size_t length = span->end <= fix->start ? span->end - span->start : 0;
 
-			span->start = text.length + (span->start < fix->start ? span->start : fix->start) - copied;
+			span->start = text.length +
+				      (span->start < fix->start ? span->start : fix->start) -
+				      copied;
 			span->end = span->start + length;
 		}
 		ppe_append_bytes(&text, job->text + copied, fix->start - copied);
 		if (fix == &end)
 			break;
 		change.span = (struct ppe_span){ text.length, text.length + strlen(fix->text) };
-		change.message = ppe_format(arena, "replaced '%s' with '%s'%s",
-					    ppe_clipped(arena, ppe_job_text(job, (struct ppe_span){ fix->start, fix->end })),
-					    ppe_clipped(arena, fix->text),
-					    ppe_after(fix->text, "hw:") ? ", which is what stock perf makes of it" : "");
+		change.message = ppe_format(
+			arena, "replaced '%s' with '%s'%s",
+			ppe_clipped(arena,
+				    ppe_job_text(job, (struct ppe_span){ fix->start, fix->end })),
+			ppe_clipped(arena, fix->text),
+			ppe_after(fix->text, "hw:") ? ", which is what stock perf makes of it" :
+						      "");
 		PPE_PUSH(arena, changes, change);
 		ppe_append(&text, fix->text);
 		copied = fix->end;

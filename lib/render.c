@@ -82,7 +82,8 @@ static struct excerpt excerpt_of(struct page *page, size_t start, size_t end)
 	while (text[to] && !strchr("\r\n", text[to]) && to - end < NEAR)
 		to++;
 	return (struct excerpt){ printable(page, text + from, start - from),
-				 printable(page, text + start, end - start < NEAR ? end - start : NEAR),
+				 printable(page, text + start,
+					   end - start < NEAR ? end - start : NEAR),
 				 printable(page, text + end, to - end) };
 }
 
@@ -90,7 +91,8 @@ static const char *keep_start(struct page *page, const char *text, size_t column
 {
 	if (columns_of(text) <= columns)
 		return text;
-	return ppe_format(page->out.arena, "%.*s...", (int)(skip_columns(text, columns - 3) - text), text);
+	return ppe_format(page->out.arena, "%.*s...", (int)(skip_columns(text, columns - 3) - text),
+			  text);
 }
 
 /* Cuts the excerpt down to `room` columns, keeping what matters and a little on each side. */
@@ -100,7 +102,8 @@ static void fit(struct page *page, struct excerpt *excerpt, size_t room)
 	size_t before = columns_of(excerpt->before), after = columns_of(excerpt->after), allowed;
 
 	excerpt->middle = keep_start(page, excerpt->middle,
-				     room - (before < CONTEXT ? before : CONTEXT) - (after < CONTEXT ? after : CONTEXT));
+				     room - (before < CONTEXT ? before : CONTEXT) -
+					     (after < CONTEXT ? after : CONTEXT));
 	room -= columns_of(excerpt->middle);
 	if (before + after <= room)
 		return;
@@ -147,7 +150,8 @@ static void show_fix(struct page *page, const struct ppe_fix *fix, bool first)
 	ppe_appendf(&page->out, "%s\n", excerpt.after);
 	if (fix->reason) {
 		ppe_appendf(&page->out, "%*s", MARGIN + 2, "");
-		wrap(page, MARGIN + 2, MARGIN + 2, ppe_format(page->out.arena, "(%s)", fix->reason));
+		wrap(page, MARGIN + 2, MARGIN + 2,
+		     ppe_format(page->out.arena, "(%s)", fix->reason));
 	}
 }
 
@@ -155,8 +159,9 @@ static const char *location(struct page *page)
 {
 	if (!page->options.file)
 		return "";
-	return ppe_format(page->out.arena, "%s:%llu:%llu: ", ppe_escaped(page->out.arena, page->options.file),
-			  (unsigned long long)page->options.line, (unsigned long long)page->options.column);
+	return ppe_format(
+		page->out.arena, "%s:%llu:%llu: ", ppe_escaped(page->out.arena, page->options.file),
+		(unsigned long long)page->options.line, (unsigned long long)page->options.column);
 }
 
 static void render(const struct ppe_call *call, void *argument)

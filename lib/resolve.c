@@ -33,7 +33,8 @@ static void drop_noise(struct ppe_report *report)
 		struct ppe_finding *finding = report->findings.items[i];
 
 		if (finding->public.severity != PPE_NOTE &&
-		    (!report->stopped || kept < MOST_BEFORE_A_LIMIT || finding->code == PPE_CODE_LIMIT))
+		    (!report->stopped || kept < MOST_BEFORE_A_LIMIT ||
+		     finding->code == PPE_CODE_LIMIT))
 			report->findings.items[kept++] = finding;
 	}
 	report->findings.count = kept;
@@ -53,7 +54,8 @@ static void promote_warnings(struct ppe_report *report)
 
 static bool gives_events(const struct ppe_job *job)
 {
-	return !job->report->stopped && (!job->report->errors || job->options.flags & PPE_KEEP_GOING);
+	return !job->report->stopped &&
+	       (!job->report->errors || job->options.flags & PPE_KEEP_GOING);
 }
 
 void ppe_produce_resolution(struct ppe_result *result, const void *unused)

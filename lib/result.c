@@ -29,7 +29,8 @@ static void produce(void *argument)
 	struct ppe_job *job = &result->job;
 
 	if (result->text_length > PPE_MAX_TEXT_BYTES) {
-		ppe_report_limit(&result->report, ppe_span_at(0), "bytes of event text", PPE_MAX_TEXT_BYTES);
+		ppe_report_limit(&result->report, ppe_span_at(0), "bytes of event text",
+				 PPE_MAX_TEXT_BYTES);
 		result->text_length = 0;
 		return;
 	}
@@ -61,8 +62,12 @@ int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_
 	*result = (struct ppe_result){
 		.arena = { .next = (char *)(result + 1), .room = FIRST_ROOM, .trap = &trap },
 		.report.arena = &result->arena,
-		.job = { .call = { machine, &result->arena }, .report = &result->report, .options = own, .text = "" },
-		.text_length = own.text_length ? own.text_length : strnlen(text, PPE_MAX_TEXT_BYTES + 1),
+		.job = { .call = { machine, &result->arena },
+			 .report = &result->report,
+			 .options = own,
+			 .text = "" },
+		.text_length =
+			own.text_length ? own.text_length : strnlen(text, PPE_MAX_TEXT_BYTES + 1),
 	};
 	atomic_fetch_add_explicit(&machine->references, 1, memory_order_relaxed);
 	trap.error = error;
@@ -149,7 +154,9 @@ size_t ppe_result_diagnostic_count(const struct ppe_result *result)
 
 const struct ppe_diagnostic *ppe_result_diagnostic(const struct ppe_result *result, size_t index)
 {
-	return index < result->report.findings.count ? &result->report.findings.items[index]->public : NULL;
+	return index < result->report.findings.count ?
+		       &result->report.findings.items[index]->public :
+		       NULL;
 }
 
 const struct ppe_fix *ppe_diagnostic_fix(const struct ppe_diagnostic *diagnostic, size_t index)
@@ -166,7 +173,8 @@ const char *ppe_result_output(const struct ppe_result *result)
 	return result->output;
 }
 
-size_t ppe_result_written(const struct ppe_result *result, struct ppe_range *ranges, size_t capacity)
+size_t ppe_result_written(const struct ppe_result *result, struct ppe_range *ranges,
+			  size_t capacity)
 {
 	size_t count = 0;
 

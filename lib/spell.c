@@ -6,8 +6,10 @@
 
 struct ppe_spelt ppe_start_spelling(const struct ppe_call *call, const struct ppe_event *event)
 {
-	struct ppe_spelt spelt = { call, event, { .arena = call->arena }, { .arena = call->arena },
-				   event->modifiers, false };
+	struct ppe_spelt spelt = {
+		call, event, { .arena = call->arena }, { .arena = call->arena }, event->modifiers,
+		false
+	};
 
 	spelt.modifiers.letters &= ~PPE_MOD_WEAK;
 	return spelt;
@@ -32,7 +34,8 @@ void ppe_spell_words(struct ppe_spelt *spelt, unsigned int first)
 {
 	for (unsigned int word = first; word < PPE_CONFIG_WORDS; word++)
 		if (spelt->event->config[word])
-			ppe_spell_term(spelt, ppe_config_word_name(word), NULL, spelt->event->config[word]);
+			ppe_spell_term(spelt, ppe_config_word_name(word), NULL,
+				       spelt->event->config[word]);
 }
 
 static void spell_breakpoint(struct ppe_spelt *spelt)
@@ -40,9 +43,9 @@ static void spell_breakpoint(struct ppe_spelt *spelt)
 	const struct ppe_event *event = spelt->event;
 	unsigned int access = event->request->bp_type;
 
-	ppe_appendf(&spelt->head, "mem:0x%" PRIx64 "/%" PRIu64 ":%s%s%s", event->config[1], event->config[2],
-		    access & PPE_BP_READ ? "r" : "", access & PPE_BP_WRITE ? "w" : "",
-		    access & PPE_BP_EXECUTE ? "x" : "");
+	ppe_appendf(&spelt->head, "mem:0x%" PRIx64 "/%" PRIu64 ":%s%s%s", event->config[1],
+		    event->config[2], access & PPE_BP_READ ? "r" : "",
+		    access & PPE_BP_WRITE ? "w" : "", access & PPE_BP_EXECUTE ? "x" : "");
 	if (event->config[0])
 		ppe_spell_term(spelt, "config", NULL, event->config[0]);
 	/* A length of 0 before the colon would mean the default. */
@@ -69,8 +72,8 @@ static void spell_cpus(struct ppe_spelt *spelt)
 	char *rest, *range;
 
 	/* The rewriter narrows a software event again, if it finds it in the same group. */
-	if (!event->request->terms->cpus &&
-	    (ppe_is_software_context(event->pmu) || ppe_cpuset_equal(event->cpus, event->pmu->cpus)))
+	if (!event->request->terms->cpus && (ppe_is_software_context(event->pmu) ||
+					     ppe_cpuset_equal(event->cpus, event->pmu->cpus)))
 		return;
 	rest = ppe_strdup(spelt->call->arena, event->cpus->text);
 	while ((range = ppe_next_piece(&rest, ',')) && *range)
@@ -90,7 +93,8 @@ void ppe_spell_built_in(struct ppe_spelt *spelt)
 		} else if (term->id != PPE_TERM_NAME && term->id != PPE_TERM_CPU) {
 			ppe_append_item(&spelt->terms, ",", term->term.name);
 			if (term->term.text)
-				ppe_appendf(&spelt->terms, ppe_is_plain_word(term->term.text) ? "=%s" : "='%s'",
+				ppe_appendf(&spelt->terms,
+					    ppe_is_plain_word(term->term.text) ? "=%s" : "='%s'",
 					    term->term.text);
 			else
 				ppe_appendf(&spelt->terms, "=%" PRIu64, term->term.number);

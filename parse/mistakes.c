@@ -89,8 +89,8 @@ void ppe_syntax_bad_word(struct ppe_parser *parser, struct ppe_span span)
 				     shown(parser, word.first_bad), word.first_character);
 		ppe_report_certain_fix(report, finding, span, fixed, NULL);
 	} else {
-		finding = ppe_report(report, PPE_CODE_STRAY_CHARACTER, word.first_bad,
-				     "stray '%s'", shown(parser, word.first_bad));
+		finding = ppe_report(report, PPE_CODE_STRAY_CHARACTER, word.first_bad, "stray '%s'",
+				     shown(parser, word.first_bad));
 		ppe_report_fix(report, finding, span, fixed, NULL);
 	}
 }
@@ -106,9 +106,10 @@ void ppe_syntax_wrong_quotes(struct ppe_parser *parser, struct ppe_span span)
 	struct ppe_finding *finding;
 
 	mark_broken(parser, span);
-	finding = ppe_report(report, PPE_CODE_PASTED_CHARACTER, span, "%s",
-			     opens_ascii ? "double quotes belong to the shell, not the event" :
-					   "these are typographic quotes; were they pasted from a web page?");
+	finding = ppe_report(
+		report, PPE_CODE_PASTED_CHARACTER, span, "%s",
+		opens_ascii ? "double quotes belong to the shell, not the event" :
+			      "these are typographic quotes; were they pasted from a web page?");
 	if (parser->token.kind == '=')
 		fixed = ppe_format(parser->arena, "'%s'", fixed);
 	ppe_report_certain_fix(report, finding, span, fixed, NULL);
@@ -190,8 +191,8 @@ static bool starts_item(int previous)
 
 static bool ends_item(int kind)
 {
-	return kind == ',' || kind == '}' || kind == TOKEN_MISSING_BRACE ||
-	       kind == TOKEN_NEWLINE || kind == TOKEN_YYEOF;
+	return kind == ',' || kind == '}' || kind == TOKEN_MISSING_BRACE || kind == TOKEN_NEWLINE ||
+	       kind == TOKEN_YYEOF;
 }
 
 static void explain_token(struct ppe_parser *parser)
@@ -219,15 +220,16 @@ static void explain_token(struct ppe_parser *parser)
 	} else if (token.kind == TOKEN_WORD || token.kind == '{') {
 		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span,
 				     "expected ',' before '%s'", text);
-		ppe_report_fix(report, finding, (struct ppe_span){ previous.span.end, token.span.start },
-			       ",", NULL);
+		ppe_report_fix(report, finding,
+			       (struct ppe_span){ previous.span.end, token.span.start }, ",", NULL);
 	} else if (!*text || token.kind == TOKEN_NEWLINE) {
 		ppe_report(report, PPE_CODE_SYNTAX, previous.span, "something must follow '%s'",
 			   shown(parser, previous.span));
 	} else {
 		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span, "unexpected '%s'", text);
 		if (token.kind == '=' && previous.kind == TOKEN_WORD)
-			ppe_report_help(report, finding, "terms go between slashes, after an event "
+			ppe_report_help(report, finding,
+					"terms go between slashes, after an event "
 					"or a PMU: pmu/name=value/");
 		ppe_report_fix(report, finding, token.span, "", NULL);
 	}
@@ -240,7 +242,8 @@ void ppe_syntax_unexpected(struct ppe_parser *parser)
 	bool after_event = event && event->span.end == parser->previous.span.end;
 	/* A word that the lexer has refused needs no second message. */
 	bool reported = parser->error_end > parser->previous.span.start &&
-			!starts_item(parser->previous.kind) && parser->previous.kind != TOKEN_TERM_COMMA;
+			!starts_item(parser->previous.kind) &&
+			parser->previous.kind != TOKEN_TERM_COMMA;
 
 	if (after_event)
 		event->broken = true;

@@ -23,13 +23,14 @@ static void report_unknown(struct ppe_report *report, struct ppe_word word, size
 			   struct ppe_span span)
 {
 	char other_case[2] = { (char)(word.text[at] ^ 0x20) };
-	struct ppe_finding *finding =
-		ppe_report(report, PPE_CODE_BAD_MODIFIER, span, "'%c' is not a modifier", word.text[at]);
+	struct ppe_finding *finding = ppe_report(report, PPE_CODE_BAD_MODIFIER, span,
+						 "'%c' is not a modifier", word.text[at]);
 
 	ppe_report_help(report, finding, "the modifiers are p%s", letters);
 	if (bit_of(*other_case))
 		ppe_report_fix(report, finding, span, ppe_strdup(report->arena, other_case), NULL);
-	ppe_report_fix(report, finding, ppe_span_at(word.span.start), ",", "if it is another event");
+	ppe_report_fix(report, finding, ppe_span_at(word.span.start), ",",
+		       "if it is another event");
 }
 
 bool ppe_parse_modifiers(struct ppe_report *report, struct ppe_word word, bool on_group,

@@ -29,14 +29,14 @@ struct ppe_event_tail {
 	/* After colons. Only a machine can tell `cycles:u` from a tracepoint. */
 	struct ppe_pair *parts;
 	struct ppe_pair *terms;
-	struct ppe_span slashes; /* from the opening slash to the closing one; empty if none */
+	struct ppe_span slashes;   /* from the opening slash to the closing one; empty if none */
 	struct ppe_word modifiers; /* after the closing slash */
 	struct ppe_word length;	   /* of a breakpoint */
 };
 
 struct ppe_event_node {
 	struct ppe_span span;
-	struct ppe_word head; /* a name, a number, or a breakpoint's address */
+	struct ppe_word head;		   /* a name, a number, or a breakpoint's address */
 	const struct ppe_event_tail *tail; /* never NULL */
 	const struct ppe_group_node *group;
 	struct ppe_event_node *next;

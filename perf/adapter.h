@@ -20,12 +20,14 @@ static char *ppe_advice(const struct ppe_result *result, const struct ppe_diagno
 	FILE *out = open_memstream(&advice, &size);
 
 	for (size_t i = 0; out && (fix = ppe_diagnostic_fix(diagnostic, i)); i++) {
-		fprintf(out, "%s %.*s%s%s", i ? "\n or:" : "try:", (int)fix->start, text, fix->text, text + fix->end);
+		fprintf(out, "%s %.*s%s%s", i ? "\n or:" : "try:", (int)fix->start, text, fix->text,
+			text + fix->end);
 		if (fix->reason)
 			fprintf(out, "\n     (%s)", fix->reason);
 	}
 	if (out && diagnostic->help)
-		fprintf(out, "%s%s", ppe_diagnostic_fix(diagnostic, 0) ? "\n" : "", diagnostic->help);
+		fprintf(out, "%s%s", ppe_diagnostic_fix(diagnostic, 0) ? "\n" : "",
+			diagnostic->help);
 	if (out && (fclose(out) || !size))
 		zfree(&advice);
 	return advice;
@@ -38,7 +40,8 @@ static void ppe_pass_errors_on(const struct ppe_result *result, struct parse_eve
 		const struct ppe_diagnostic *diagnostic = ppe_result_diagnostic(result, i);
 
 		if (diagnostic->severity == PPE_ERROR)
-			parse_events_error__handle(error, diagnostic->start, strdup(diagnostic->message),
+			parse_events_error__handle(error, diagnostic->start,
+						   strdup(diagnostic->message),
 						   ppe_advice(result, diagnostic));
 	}
 }
@@ -52,8 +55,9 @@ static void ppe_show_remarks(const struct ppe_result *result)
 	char *text;
 
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++)
-		fanned_out |= ppe_event_flags(event) & PPE_EVENT_WILDCARD && i &&
-			      ppe_event_start(event) <= ppe_event_start(ppe_result_event(result, i - 1));
+		fanned_out |=
+			ppe_event_flags(event) & PPE_EVENT_WILDCARD && i &&
+			ppe_event_start(event) <= ppe_event_start(ppe_result_event(result, i - 1));
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++) {
 		/* Whoever writes a name that is on several PMUs expects its groups to be split. */
 		if (diagnostic->severity == PPE_NOTE && fanned_out && verbose <= 0)
@@ -75,7 +79,8 @@ static bool ppe_lacks_tracefs(const struct ppe_result *result)
 }
 
 /* A new machine each time: perf adds probes, and its tests add PMUs, between calls. */
-static int ppe_ask(struct ppe_build *build, const struct ppe_request *request, struct ppe_result **result)
+static int ppe_ask(struct ppe_build *build, const struct ppe_request *request,
+		   struct ppe_result **result)
 {
 	const struct ppe_provider provider = ppe_perf_provider(request->fake_pmu);
 	const struct ppe_machine_options machine = {
@@ -83,13 +88,16 @@ static int ppe_ask(struct ppe_build *build, const struct ppe_request *request, s
 		.flags = PPE_MACHINE_USE_ENVIRONMENT | PPE_MACHINE_NO_TABLE,
 		.provider = &provider,
 	};
-	struct ppe_options options = { .size = sizeof(options), .flags = request->flags, .pmu_filter = request->pmu_filter };
+	struct ppe_options options = { .size = sizeof(options),
+				       .flags = request->flags,
+				       .pmu_filter = request->pmu_filter };
 	struct ppe_error error;
 	int status;
 
 	/* Only perf stat restricts the terms; the other commands that take -e sample. */
 	if (request->from_user)
-		options.flags |= PPE_NO_PERMISSION_VERDICTS | (config_term_shrinked ? 0 : PPE_RECORD);
+		options.flags |=
+			PPE_NO_PERMISSION_VERDICTS | (config_term_shrinked ? 0 : PPE_RECORD);
 	else
 		options.flags |= PPE_NO_VERDICTS;
 	ppe_result_free(*result);
@@ -98,7 +106,8 @@ static int ppe_ask(struct ppe_build *build, const struct ppe_request *request, s
 	status = ppe_machine_open(&machine, &build->machine, &error);
 	/* A metric's pmu/cycles/ was written for stock perf, and means pmu/hw:cycles/. */
 	if (!status)
-		status = (request->from_metrics ? ppe_migrate : ppe_resolve)(build->machine, request->text, &options, result, &error);
+		status = (request->from_metrics ? ppe_migrate : ppe_resolve)(
+			build->machine, request->text, &options, result, &error);
 	if (status < 0 && build->error)
 		parse_events_error__handle(build->error, 0, strdup(error.message), NULL);
 	return status;
@@ -110,7 +119,8 @@ static int ppe_add_evsels(struct ppe_build *build, const struct ppe_result *resu
 	struct evsel *leader = NULL;
 	int status = 0;
 
-	build->first_match = calloc(strlen(ppe_result_text(result)) + 1, sizeof(*build->first_match));
+	build->first_match =
+		calloc(strlen(ppe_result_text(result)) + 1, sizeof(*build->first_match));
 	if (!build->first_match)
 		return -ENOMEM;
 	for (size_t i = 0; !status && (event = ppe_result_event(result, i)); i++) {
@@ -122,7 +132,8 @@ static int ppe_add_evsels(struct ppe_build *build, const struct ppe_result *resu
 	return status;
 }
 
-static int ppe_parse_events(struct evlist *evlist, const struct ppe_request *request, struct parse_events_error *error)
+static int ppe_parse_events(struct evlist *evlist, const struct ppe_request *request,
+			    struct parse_events_error *error)
 {
 	struct ppe_build build = {
 		.error = error,
@@ -164,22 +175,23 @@ static int ppe_parse_events(struct evlist *evlist, const struct ppe_request *req
 #define PPE_FILTER_FLAG PPE_FILTER_CORE_ONLY
 #endif
 
-#define PPE_DEFINE_ENTRY(name, is_from_user)                                                         \
-	int name(struct evlist *evlist, const char *text, PPE_FILTER_PARAMETERS,                     \
-		 struct parse_events_error *error, bool fake_pmu, bool warn_if_reordered, bool fake_tp) \
-	{                                                                                            \
-		const struct ppe_request request = {                                                 \
-			.text = text,                                                                \
-			.pmu_filter = pmu_filter,                                                    \
-			.flags = PPE_FILTER_FLAG | (fake_tp ? PPE_ASSUME_TRACEPOINTS : 0),           \
-			.fake_pmu = fake_pmu,                                                        \
-			.from_user = is_from_user,                                                   \
-			.from_metrics = !warn_if_reordered && strstr(text, "metric-id="),            \
-		};                                                                                   \
-		return ppe_parse_events(evlist, &request, error);                                    \
+#define PPE_DEFINE_ENTRY(name, is_from_user)                                               \
+	int name(struct evlist *evlist, const char *text, PPE_FILTER_PARAMETERS,           \
+		 struct parse_events_error *error, bool fake_pmu, bool warn_if_reordered,  \
+		 bool fake_tp)                                                             \
+	{                                                                                  \
+		const struct ppe_request request = {                                       \
+			.text = text,                                                      \
+			.pmu_filter = pmu_filter,                                          \
+			.flags = PPE_FILTER_FLAG | (fake_tp ? PPE_ASSUME_TRACEPOINTS : 0), \
+			.fake_pmu = fake_pmu,                                              \
+			.from_user = is_from_user,                                         \
+			.from_metrics = !warn_if_reordered && strstr(text, "metric-id="),  \
+		};                                                                         \
+		return ppe_parse_events(evlist, &request, error);                          \
 	}
 
 /* clang-format off */
 PPE_DEFINE_ENTRY(__parse_events, false)
 static PPE_DEFINE_ENTRY(ppe_parse_user_events, true)
-/* clang-format on */
+	/* clang-format on */

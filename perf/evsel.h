@@ -13,24 +13,41 @@ struct ppe_build {
 	struct evsel **first_match; /* by the offset of the written event */
 };
 
-#define TERM(name, type) { name, PARSE_EVENTS__TERM_TYPE_##type }
+#define TERM(name, type)                             \
+	{                                            \
+		name, PARSE_EVENTS__TERM_TYPE_##type \
+	}
 static const struct {
 	const char *name;
 	enum parse_events__term_type type;
 } ppe_term_types[] = {
-	TERM("name", NAME), TERM("metric-id", METRIC_ID), TERM("period", SAMPLE_PERIOD), TERM("freq", SAMPLE_FREQ),
-	TERM("time", TIME), TERM("branch_type", BRANCH_SAMPLE_TYPE), TERM("call-graph", CALLGRAPH),
-	TERM("stack-size", STACKSIZE), TERM("max-stack", MAX_STACK), TERM("nr", MAX_EVENTS), TERM("inherit", INHERIT),
-	TERM("no-inherit", NOINHERIT), TERM("overwrite", OVERWRITE), TERM("no-overwrite", NOOVERWRITE),
-	TERM("percore", PERCORE), TERM("aux-output", AUX_OUTPUT), TERM("aux-sample-size", AUX_SAMPLE_SIZE),
+	TERM("name", NAME),
+	TERM("metric-id", METRIC_ID),
+	TERM("period", SAMPLE_PERIOD),
+	TERM("freq", SAMPLE_FREQ),
+	TERM("time", TIME),
+	TERM("branch_type", BRANCH_SAMPLE_TYPE),
+	TERM("call-graph", CALLGRAPH),
+	TERM("stack-size", STACKSIZE),
+	TERM("max-stack", MAX_STACK),
+	TERM("nr", MAX_EVENTS),
+	TERM("inherit", INHERIT),
+	TERM("no-inherit", NOINHERIT),
+	TERM("overwrite", OVERWRITE),
+	TERM("no-overwrite", NOOVERWRITE),
+	TERM("percore", PERCORE),
+	TERM("aux-output", AUX_OUTPUT),
+	TERM("aux-sample-size", AUX_SAMPLE_SIZE),
 	TERM("driver-config", DRV_CFG),
 #if PPE_PERF_VERSION >= 703
-	TERM("aux-action", AUX_ACTION), TERM("ratio-to-prev", RATIO_TO_PREV),
+	TERM("aux-action", AUX_ACTION),
+	TERM("ratio-to-prev", RATIO_TO_PREV),
 #endif
 };
 #undef TERM
 
-static int ppe_refuse(struct ppe_build *build, const struct ppe_event *event, const char *what, const char *why)
+static int ppe_refuse(struct ppe_build *build, const struct ppe_event *event, const char *what,
+		      const char *why)
 {
 	char *message;
 
@@ -58,17 +75,22 @@ static int ppe_add_term(struct parse_events_terms *terms, enum parse_events__ter
 }
 
 /* perf's commands read the built-in terms later, when they know how they will sample. */
-static int ppe_collect_terms(struct ppe_build *build, const struct ppe_event *event, struct parse_events_terms *terms)
+static int ppe_collect_terms(struct ppe_build *build, const struct ppe_event *event,
+			     struct parse_events_terms *terms)
 {
 	const struct ppe_term vendor_period = { .number = ppe_event_default_period(event) }, *term;
-	int status = vendor_period.number ? ppe_add_term(terms, PARSE_EVENTS__TERM_TYPE_SAMPLE_PERIOD, &vendor_period, true) : 0;
+	int status = vendor_period.number ?
+			     ppe_add_term(terms, PARSE_EVENTS__TERM_TYPE_SAMPLE_PERIOD,
+					  &vendor_period, true) :
+			     0;
 
 	for (size_t i = 0; !status && (term = ppe_event_term(event, i)); i++) {
 		size_t row = 0;
 
 		if (!strcmp(term->name, "cpu"))
 			continue;
-		while (row < ARRAY_SIZE(ppe_term_types) && strcmp(ppe_term_types[row].name, term->name))
+		while (row < ARRAY_SIZE(ppe_term_types) &&
+		       strcmp(ppe_term_types[row].name, term->name))
 			row++;
 		if (row == ARRAY_SIZE(ppe_term_types))
 			return ppe_refuse(build, event, term->name, "needs a newer perf");
@@ -106,7 +128,8 @@ static int ppe_note_written_bits(const struct ppe_event *event, struct evsel *ev
 }
 
 /* Without G or H, guests are left out or not as this perf's own policy has it. */
-static void ppe_apply_guest_policy(const struct perf_event_attr *wanted, uint64_t flags, struct perf_event_attr *attr)
+static void ppe_apply_guest_policy(const struct perf_event_attr *wanted, uint64_t flags,
+				   struct perf_event_attr *attr)
 {
 	if (flags & PPE_EVENT_GUEST_OR_HOST) {
 		attr->exclude_host = wanted->exclude_host;
@@ -116,13 +139,15 @@ static void ppe_apply_guest_policy(const struct perf_event_attr *wanted, uint64_
 #if PPE_PERF_VERSION < 703
 	if (flags & PPE_EVENT_OWN_MODIFIERS)
 		attr->exclude_host = attr->exclude_guest = 0;
-	if (wanted->precise_ip || (!perf_guest && !wanted->exclude_user && (wanted->exclude_kernel || wanted->exclude_hv)))
+	if (wanted->precise_ip || (!perf_guest && !wanted->exclude_user &&
+				   (wanted->exclude_kernel || wanted->exclude_hv)))
 		attr->exclude_guest = 1;
 #endif
 	attr->exclude_guest |= wanted->exclude_guest;
 }
 
-static void ppe_apply_modifiers(const struct perf_event_attr *wanted, uint64_t flags, struct evsel *evsel)
+static void ppe_apply_modifiers(const struct perf_event_attr *wanted, uint64_t flags,
+				struct evsel *evsel)
 {
 	struct perf_event_attr *attr = &evsel->core.attr;
 
@@ -149,7 +174,8 @@ static void ppe_apply_modifiers(const struct perf_event_attr *wanted, uint64_t f
  * perf opens a task's event once, for any CPU, so it cannot bind a plain generic event to a
  * PMU's CPUs. The PMU's own equivalent, which the library offers as a fix, counts the same.
  */
-static bool ppe_use_own_equivalent(struct ppe_build *build, const struct ppe_event *event, struct perf_event_attr *attr)
+static bool ppe_use_own_equivalent(struct ppe_build *build, const struct ppe_event *event,
+				   struct perf_event_attr *attr)
 {
 	const char *pmu = ppe_pmu_name(ppe_event_pmu(event)), *name = ppe_event_known_as(event);
 	struct ppe_result *result = NULL;
@@ -179,7 +205,9 @@ static struct perf_pmu *ppe_perf_pmu(const struct ppe_event *event)
 {
 	const struct ppe_pmu *pmu = ppe_event_pmu(event);
 
-	return ppe_pmu_type(pmu) == perf_pmus__fake_pmu()->type ? perf_pmus__fake_pmu() : perf_pmus__find(ppe_pmu_name(pmu));
+	return ppe_pmu_type(pmu) == perf_pmus__fake_pmu()->type ?
+		       perf_pmus__fake_pmu() :
+		       perf_pmus__find(ppe_pmu_name(pmu));
 }
 
 static int ppe_new_tracepoint(struct ppe_build *build, const struct ppe_event *event)
@@ -193,24 +221,30 @@ static int ppe_new_tracepoint(struct ppe_build *build, const struct ppe_event *e
 	evsel = evsel__newtp_idx(system, name, build->index++, !build->fake_tracepoints);
 	free(system);
 	if (IS_ERR(evsel))
-		return ppe_refuse(build, event, ppe_event_known_as(event), "has no format that perf can read");
+		return ppe_refuse(build, event, ppe_event_known_as(event),
+				  "has no format that perf can read");
 	list_add_tail(&evsel->core.node, &build->evsels);
 	return 0;
 }
 
-static struct evsel *ppe_construct(struct ppe_build *build, const struct ppe_event *event, struct perf_event_attr *attr,
-				   struct perf_pmu *pmu, u64 alternate_hw_config)
+static struct evsel *ppe_construct(struct ppe_build *build, const struct ppe_event *event,
+				   struct perf_event_attr *attr, struct perf_pmu *pmu,
+				   u64 alternate_hw_config)
 {
 	uint64_t flags = ppe_event_flags(event);
-	struct perf_cpu_map *cpus = flags & PPE_EVENT_OWN_CPUS ? perf_cpu_map__new(ppe_event_cpus(event)) : NULL;
-	struct evsel **first = flags & PPE_EVENT_WILDCARD ? &build->first_match[ppe_event_start(event)] : NULL;
+	struct perf_cpu_map *cpus =
+		flags & PPE_EVENT_OWN_CPUS ? perf_cpu_map__new(ppe_event_cpus(event)) : NULL;
+	struct evsel **first =
+		flags & PPE_EVENT_WILDCARD ? &build->first_match[ppe_event_start(event)] : NULL;
 	struct evsel *evsel;
 
-	evsel = __add_event(&build->evsels, &build->index, attr, true, ppe_event_name(event), NULL, pmu, NULL,
+	evsel = __add_event(&build->evsels, &build->index, attr, true, ppe_event_name(event), NULL,
+			    pmu, NULL,
 #if PPE_PERF_VERSION >= 703
 			    first && pmu ? *first : NULL,
 #else
-			    first && pmu && ppe_event_source(event) != PPE_SOURCE_GENERIC && perf_pmu__auto_merge_stats(pmu),
+			    first && pmu && ppe_event_source(event) != PPE_SOURCE_GENERIC &&
+				    perf_pmu__auto_merge_stats(pmu),
 #endif
 			    cpus, alternate_hw_config);
 	if (first && !*first)
@@ -219,7 +253,8 @@ static struct evsel *ppe_construct(struct ppe_build *build, const struct ppe_eve
 	return evsel;
 }
 
-static int ppe_new_counter(struct ppe_build *build, const struct ppe_event *event, const struct perf_event_attr *wanted)
+static int ppe_new_counter(struct ppe_build *build, const struct ppe_event *event,
+			   const struct perf_event_attr *wanted)
 {
 	struct perf_pmu *pmu = ppe_perf_pmu(event);
 	enum ppe_source source = ppe_event_source(event);
@@ -243,8 +278,10 @@ static int ppe_new_counter(struct ppe_build *build, const struct ppe_event *even
 		known.alternate_hw_config = attr.config & PERF_HW_EVENT_MASK;
 	else if (source == PPE_SOURCE_SYSFS || source == PPE_SOURCE_PROVIDER)
 		ppe_perf_look_up(pmu, ppe_event_known_as(event), &known);
-	if (source == PPE_SOURCE_GENERIC && flags & PPE_EVENT_BIND_TO_CPUS && !ppe_use_own_equivalent(build, event, &attr))
-		return ppe_refuse(build, event, ppe_event_name(event), "cannot be kept to one core PMU on this kernel");
+	if (source == PPE_SOURCE_GENERIC && flags & PPE_EVENT_BIND_TO_CPUS &&
+	    !ppe_use_own_equivalent(build, event, &attr))
+		return ppe_refuse(build, event, ppe_event_name(event),
+				  "cannot be kept to one core PMU on this kernel");
 	evsel = ppe_construct(build, event, &attr, pmu, known.alternate_hw_config);
 	if (!evsel || !evsel->name)
 		return -ENOMEM;
@@ -264,7 +301,8 @@ static int ppe_new_counter(struct ppe_build *build, const struct ppe_event *even
 	return evsel->unit ? ppe_note_written_bits(event, evsel) : -ENOMEM;
 }
 
-static int ppe_new_evsel(struct ppe_build *build, const struct ppe_event *event, const struct perf_event_attr *wanted)
+static int ppe_new_evsel(struct ppe_build *build, const struct ppe_event *event,
+			 const struct perf_event_attr *wanted)
 {
 	if (ppe_event_source(event) == PPE_SOURCE_TRACEPOINT)
 		return ppe_new_tracepoint(build, event);
@@ -273,7 +311,8 @@ static int ppe_new_evsel(struct ppe_build *build, const struct ppe_event *event,
 		struct evsel *evsel;
 
 		if (wanted->config >= PERF_TOOL_MAX)
-			return ppe_refuse(build, event, ppe_event_name(event), "needs a newer perf");
+			return ppe_refuse(build, event, ppe_event_name(event),
+					  "needs a newer perf");
 		if (add_event_tool(&build->evsels, &build->index, wanted->config))
 			return -ENOMEM;
 		evsel = list_last_entry(&build->evsels, struct evsel, core.node);
@@ -298,7 +337,8 @@ static int ppe_attach_terms(struct parse_events_terms *terms, struct evsel *evse
 }
 
 /* Adds the event to build->evsels. `leader` is the evsel that its group has so far, if any. */
-static int ppe_add_evsel(struct ppe_build *build, const struct ppe_event *event, struct evsel **leader)
+static int ppe_add_evsel(struct ppe_build *build, const struct ppe_event *event,
+			 struct evsel **leader)
 {
 	struct parse_events_terms terms;
 	struct perf_event_attr wanted;
@@ -306,7 +346,8 @@ static int ppe_add_evsel(struct ppe_build *build, const struct ppe_event *event,
 	int status;
 
 	if (ppe_event_attr(event, &wanted, sizeof(wanted)))
-		return ppe_refuse(build, event, ppe_event_name(event), "sets a config word that needs a newer perf");
+		return ppe_refuse(build, event, ppe_event_name(event),
+				  "sets a config word that needs a newer perf");
 	parse_events_terms__init(&terms);
 	status = ppe_collect_terms(build, event, &terms);
 	if (!status)
@@ -320,7 +361,8 @@ static int ppe_add_evsel(struct ppe_build *build, const struct ppe_event *event,
 	ppe_apply_modifiers(&wanted, ppe_event_flags(event), evsel);
 	if (!*leader) {
 		*leader = evsel;
-		evsel->group_name = ppe_event_group_name(event) ? strdup(ppe_event_group_name(event)) : NULL;
+		evsel->group_name =
+			ppe_event_group_name(event) ? strdup(ppe_event_group_name(event)) : NULL;
 	}
 	evsel__set_leader(evsel, *leader);
 	(*leader)->core.nr_members++;

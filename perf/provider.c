@@ -27,8 +27,10 @@ static int add_field(void *state, const char *name, int word, const unsigned lon
 
 	if (fields->count == MOST_FIELDS)
 		return -E2BIG;
-	length = word ? scnprintf(text, BITS_TEXT, "config%d:", word) : scnprintf(text, BITS_TEXT, "config:");
-	bitmap_scnprintf((unsigned long *)bits, PERF_PMU_FORMAT_BITS, text + length, BITS_TEXT - length);
+	length = word ? scnprintf(text, BITS_TEXT, "config%d:", word) :
+			scnprintf(text, BITS_TEXT, "config:");
+	bitmap_scnprintf((unsigned long *)bits, PERF_PMU_FORMAT_BITS, text + length,
+			 BITS_TEXT - length);
 	fields->pairs[2 * fields->count] = name;
 	fields->pairs[2 * fields->count++ + 1] = text;
 	return 0;
@@ -54,9 +56,11 @@ static int add_pmu(struct ppe_sink *sink, struct perf_pmu *pmu, uint64_t flags)
 static int list_pmus(void *with_fake_pmu, struct ppe_sink *sink)
 {
 	struct perf_pmu *pmu = NULL;
-	int status = with_fake_pmu ? add_pmu(sink, perf_pmus__fake_pmu(), PPE_PROVIDED_CATCH_ALL) : 0;
+	int status =
+		with_fake_pmu ? add_pmu(sink, perf_pmus__fake_pmu(), PPE_PROVIDED_CATCH_ALL) : 0;
 
-	/* The library reads sysfs itself, and must see it if the core PMU is only perf's stand-in. */
+	/* The library reads sysfs itself, and must see it if the core PMU is only perf's stand-in.
+	 */
 	while (!status && (pmu = perf_pmus__scan(pmu)))
 		if (!pmu->is_core && !perf_pmu__file_exists(pmu, "type"))
 			status = add_pmu(sink, pmu, 0);
@@ -74,16 +78,18 @@ static bool spell_terms(const struct parse_events_terms *terms, char *text, size
 		if (!term->config || strstarts(term->config, "legacy-"))
 			return false;
 		if (term->type_val == PARSE_EVENTS__TERM_TYPE_NUM)
-			length += scnprintf(text + length, size - length, "%s%s=%#llx", comma, term->config,
-					    (unsigned long long)term->val.num);
+			length += scnprintf(text + length, size - length, "%s%s=%#llx", comma,
+					    term->config, (unsigned long long)term->val.num);
 		else
-			length += scnprintf(text + length, size - length, "%s%s=%s", comma, term->config, term->val.str);
+			length += scnprintf(text + length, size - length, "%s%s=%s", comma,
+					    term->config, term->val.str);
 	}
 	return length + 1 < size;
 }
 
 /* hwmon and drm have no terms to expand a name to: they give a config directly. */
-static bool spell_config(struct perf_pmu *pmu, struct parse_events_terms *terms, struct ppe_perf_event *event)
+static bool spell_config(struct perf_pmu *pmu, struct parse_events_terms *terms,
+			 struct ppe_perf_event *event)
 {
 	struct perf_event_attr attr = { .type = pmu->type };
 
@@ -93,7 +99,8 @@ static bool spell_config(struct perf_pmu *pmu, struct parse_events_terms *terms,
 	if (perf_pmu__config(pmu, &attr, terms, NULL))
 #endif
 		return false;
-	scnprintf(event->terms, sizeof(event->terms), "config=%#llx", (unsigned long long)attr.config);
+	scnprintf(event->terms, sizeof(event->terms), "config=%#llx",
+		  (unsigned long long)attr.config);
 	return true;
 }
 
@@ -109,15 +116,18 @@ bool ppe_perf_look_up(struct perf_pmu *pmu, const char *name, struct ppe_perf_ev
 	if (!pmu || !name || pmu->type == PERF_TYPE_TRACEPOINT || !perf_pmu__have_event(pmu, name))
 		return false;
 	copy = strdup(name);
-	if (!copy || parse_events_term__num(&term, PARSE_EVENTS__TERM_TYPE_USER, copy, 1, true, NULL, NULL)) {
+	if (!copy || parse_events_term__num(&term, PARSE_EVENTS__TERM_TYPE_USER, copy, 1, true,
+					    NULL, NULL)) {
 		free(copy);
 		return false;
 	}
 	parse_events_error__init(&error);
 	parse_events_terms__init(&terms);
 	list_add_tail(&term->list, &terms.terms);
-	found = !perf_pmu__check_alias(pmu, &terms, &event->info, &expanded, &event->alternate_hw_config, &error) &&
-		(expanded ? spell_terms(&terms, event->terms, sizeof(event->terms)) : spell_config(pmu, &terms, event));
+	found = !perf_pmu__check_alias(pmu, &terms, &event->info, &expanded,
+				       &event->alternate_hw_config, &error) &&
+		(expanded ? spell_terms(&terms, event->terms, sizeof(event->terms)) :
+			    spell_config(pmu, &terms, event));
 	parse_events_terms__exit(&terms);
 	parse_events_error__exit(&error);
 	return found;
@@ -125,32 +135,40 @@ bool ppe_perf_look_up(struct perf_pmu *pmu, const char *name, struct ppe_perf_ev
 
 static int add_listed_event(void *sink, struct pmu_event_info *info)
 {
-	const struct ppe_provided_event event = { .size = sizeof(event), .name = info->name,
+	const struct ppe_provided_event event = { .size = sizeof(event),
+						  .name = info->name,
 						  .terms = info->str ? info->str : "config=0" };
 
 	/* Those with slashes are sysfs events, which the library has already. */
-	return strchr(info->name, '/') || strstarts(event.terms, "legacy-") ? 0 : ppe_sink_add_event(sink, &event);
+	return strchr(info->name, '/') || strstarts(event.terms, "legacy-") ?
+		       0 :
+		       ppe_sink_add_event(sink, &event);
 }
 
-static int list_events(void *context __maybe_unused, const char *pmu_name, const char *name, struct ppe_sink *sink)
+static int list_events(void *context __maybe_unused, const char *pmu_name, const char *name,
+		       struct ppe_sink *sink)
 {
 	struct perf_pmu *pmu = perf_pmus__find(pmu_name);
 	struct ppe_provided_event event = { .size = sizeof(event), .name = name };
 	struct ppe_perf_event found;
 
 	if (!name)
-		return pmu && pmu->type != PERF_TYPE_TRACEPOINT ? perf_pmu__for_each_event(pmu, false, sink, add_listed_event) : 0;
+		return pmu && pmu->type != PERF_TYPE_TRACEPOINT ?
+			       perf_pmu__for_each_event(pmu, false, sink, add_listed_event) :
+			       0;
 	if (!ppe_perf_look_up(pmu, name, &found))
 		return 0;
 	event.terms = found.terms;
 	event.unit = found.info.unit;
 	event.scale = found.info.scale;
-	event.flags = (found.info.per_pkg ? PPE_EVENT_PER_PACKAGE : 0) | (found.info.snapshot ? PPE_EVENT_SNAPSHOT : 0);
+	event.flags = (found.info.per_pkg ? PPE_EVENT_PER_PACKAGE : 0) |
+		      (found.info.snapshot ? PPE_EVENT_SNAPSHOT : 0);
 	return ppe_sink_add_event(sink, &event);
 }
 
 struct ppe_provider ppe_perf_provider(bool with_fake_pmu)
 {
-	return (struct ppe_provider){ sizeof(struct ppe_provider), with_fake_pmu ? perf_pmus__fake_pmu() : NULL,
-				      list_pmus, list_events };
+	return (struct ppe_provider){ sizeof(struct ppe_provider),
+				      with_fake_pmu ? perf_pmus__fake_pmu() : NULL, list_pmus,
+				      list_events };
 }

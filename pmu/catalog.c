@@ -52,7 +52,8 @@ const struct ppe_definition *ppe_find_on_pmu(const struct ppe_call *call, struct
 }
 
 /* Keeps the list in PMU order. A PMU that is in it already has the name from a better source. */
-static void add_match(const struct ppe_call *call, struct ppe_matches *found, struct ppe_match match)
+static void add_match(const struct ppe_call *call, struct ppe_matches *found,
+		      struct ppe_match match)
 {
 	size_t at = found->count;
 

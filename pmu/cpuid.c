@@ -23,23 +23,25 @@ static const struct {
 	const char *cpuinfo_key, *pmu_pattern;
 	enum ppe_arch arch;
 } clues[] = {
-	{ "cpu family", "msr", PPE_ARCH_X86 },	   { NULL, "intel_*", PPE_ARCH_X86 },
-	{ NULL, "cpu_core", PPE_ARCH_X86 },	   { NULL, "ibs_*", PPE_ARCH_X86 },
-	{ NULL, "armv[89]_*", PPE_ARCH_ARM64 },	   { NULL, "apple_*", PPE_ARCH_ARM64 },
-	{ "mvendorid", NULL, PPE_ARCH_RISCV },	   { "# processors", "cpum_cf*", PPE_ARCH_S390 },
+	{ "cpu family", "msr", PPE_ARCH_X86 },	  { NULL, "intel_*", PPE_ARCH_X86 },
+	{ NULL, "cpu_core", PPE_ARCH_X86 },	  { NULL, "ibs_*", PPE_ARCH_X86 },
+	{ NULL, "armv[89]_*", PPE_ARCH_ARM64 },	  { NULL, "apple_*", PPE_ARCH_ARM64 },
+	{ "mvendorid", NULL, PPE_ARCH_RISCV },	  { "# processors", "cpum_cf*", PPE_ARCH_S390 },
 	{ "revision", "hv_*", PPE_ARCH_POWERPC },
 };
 
 const char *ppe_arch_name(enum ppe_arch arch)
 {
-	static const char *const names[] = { NULL, "x86", "arm64", "powerpc", "s390", "riscv", NULL };
+	static const char *const names[] = {
+		NULL, "x86", "arm64", "powerpc", "s390", "riscv", NULL
+	};
 
 	return names[arch];
 }
 
 const char *ppe_info_value(struct ppe_arena *arena, const char *text, const char *key)
 {
-	for (const char *line = text; line; line = strchr(line, '\n'), line += line != NULL) {
+	for (const char *line = text; line; line = ppe_next_line(line)) {
 		const char *rest = ppe_after(line, key);
 
 		if (rest && *(rest += strspn(rest, " \t")) == ':')
@@ -110,8 +112,9 @@ static const char *arm_cpuid(const struct ppe_call *call, int cpu)
 	const char *text = ppe_read(call->arena, &call->machine->reader, PPE_AREA_CPUS, path).text;
 	uint64_t midr;
 
-	return text && !ppe_parse_hex(text, &midr) ? ppe_format(call->arena, "0x%016" PRIx64, midr) :
-						     NULL;
+	return text && !ppe_parse_hex(text, &midr) ?
+		       ppe_format(call->arena, "0x%016" PRIx64, midr) :
+		       NULL;
 }
 
 static const char *power_cpuid(const struct ppe_call *call, const char *cpuinfo)
@@ -144,7 +147,8 @@ static const char *s390_cpuid(const struct ppe_call *call)
 	static const char *const keys[] = { "Manufacturer", "Type", "Model" };
 	static const char *const facts[] = { "version=", "authorization=" };
 	const char *sysinfo = read_proc(call, "sysinfo");
-	const char *facility = ppe_info_value(call->arena, read_proc(call, "service_levels"), "CPU-MF");
+	const char *facility =
+		ppe_info_value(call->arena, read_proc(call, "service_levels"), "CPU-MF");
 	struct ppe_buffer id = { .arena = call->arena };
 
 	for (size_t i = 0; i < PPE_COUNT(keys); i++) {
@@ -171,8 +175,9 @@ static const char *riscv_cpuid(struct ppe_arena *arena, const char *cpuinfo)
 	const char *design = ppe_info_value(arena, cpuinfo, "marchid");
 	const char *version = ppe_info_value(arena, cpuinfo, "mimpid");
 
-	return vendor && design && version ? ppe_format(arena, "%s-%s-%s", vendor, design, version) :
-					     NULL;
+	return vendor && design && version ?
+		       ppe_format(arena, "%s-%s-%s", vendor, design, version) :
+		       NULL;
 }
 
 static void load_identity(const struct ppe_call *call, void *object)

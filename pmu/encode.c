@@ -55,8 +55,8 @@ static void place(struct state *state, struct placement placement)
 		if (miss(state, PPE_MISS_VALUE))
 			ppe_report(state->job->report, PPE_CODE_TERM_CONFLICT, span,
 				   "'%s' and '%s' set the same bits of %s to different values",
-				   shown(state, ppe_pair_span(other->term->pair)), shown(state, span),
-				   ppe_config_word_name(placement.word));
+				   shown(state, ppe_pair_span(other->term->pair)),
+				   shown(state, span), ppe_config_word_name(placement.word));
 		return;
 	}
 	state->placed[state->placed_count++] = placement;
@@ -80,8 +80,9 @@ static void refuse_width(struct state *state, struct ppe_span span, const struct
 		ppe_report(state->job->report, PPE_CODE_VALUE_TOO_WIDE, span,
 			   "%#" PRIx64 ", %s, is too wide for '%s' on %s: it has %d bit%s, so the "
 			   "maximum is %#" PRIx64 " (%" PRIu64 ")",
-			   value, supplier, field->name, ppe_family_name(&state->job->call, state->pmu),
-			   width, width == 1 ? "" : "s", maximum, maximum);
+			   value, supplier, field->name,
+			   ppe_family_name(&state->job->call, state->pmu), width,
+			   width == 1 ? "" : "s", maximum, maximum);
 }
 
 static void place_field(struct state *state, const struct ppe_written *term,
@@ -140,8 +141,8 @@ static void take_word(struct state *state, const struct ppe_written *term)
 	} else if (state->encoder->event.definition != &ppe_by_terms) {
 		state->encoder->lacked_term = term->name.text;
 		if (miss(state, PPE_MISS_TERM))
-			ppe_explain_missing_term(state->job, state->encoder->event.request, state->pmu,
-						 term);
+			ppe_explain_missing_term(state->job, state->encoder->event.request,
+						 state->pmu, term);
 	} else if (miss(state, PPE_MISS_EVENT)) {
 		ppe_explain_missing_event(state->job, state->encoder->event.request, state->pmu,
 					  term->name, ppe_pair_span(term->pair));
@@ -153,7 +154,8 @@ static void take_assignment(struct state *state, const struct ppe_written *term)
 	const struct ppe_request *request = state->encoder->event.request;
 	const struct ppe_call *call = &state->job->call;
 	const struct ppe_field *field = ppe_pmu_format(call, state->pmu, term->name.text);
-	bool may_name_event = term->kind == PPE_WRITTEN_TEXT && ppe_equal_nocase(term->name.text, "event");
+	bool may_name_event =
+		term->kind == PPE_WRITTEN_TEXT && ppe_equal_nocase(term->name.text, "event");
 	struct ppe_word value = term->pair->value;
 	const struct ppe_definition *definition =
 		may_name_event ? ppe_find_on_pmu(call, state->pmu, value.text) : NULL;
@@ -231,9 +233,11 @@ static void refuse_parameters(struct state *state, const struct ppe_definition *
 					ppe_format(missing.arena, "'%s'", setting->name));
 	}
 	finding = ppe_report(state->job->report, PPE_CODE_MISSING_PARAMETER, state->name_span,
-			     "'%s' needs a value for %s", definition->name, ppe_buffer_text(&missing));
-	ppe_report_help(state->job->report, finding,
-			"its sysfs file leaves that open with '?'; add NAME=VALUE between the slashes");
+			     "'%s' needs a value for %s", definition->name,
+			     ppe_buffer_text(&missing));
+	ppe_report_help(
+		state->job->report, finding,
+		"its sysfs file leaves that open with '?'; add NAME=VALUE between the slashes");
 }
 
 static const char *supplier_of(const struct ppe_definition *definition)
@@ -264,8 +268,8 @@ static void lay_setting(struct state *state, const struct ppe_definition *defini
 		refuse_unusable(state, state->name_span, definition->name, field->problem);
 	} else if (!ppe_deposit(setting->value, field->mask, &bits)) {
 		refuse_width(state, state->name_span, field, setting->value,
-			     ppe_format(call->arena, "which %s gives for '%s'", supplier_of(definition),
-					definition->name));
+			     ppe_format(call->arena, "which %s gives for '%s'",
+					supplier_of(definition), definition->name));
 	} else {
 		state->encoder->event.config[field->word] |= bits;
 		state->encoder->written_bits[field->word] |= field->mask;
@@ -345,8 +349,11 @@ bool ppe_encode(struct ppe_encoder *encoder)
 	const struct ppe_request *request = encoder->event.request;
 	size_t count = request->terms->written.count;
 	struct placement few[16];
-	struct state state = { .encoder = encoder, .job = encoder->job, .pmu = encoder->event.pmu,
-			       .name_span = request->node->head.span, .placed = few };
+	struct state state = { .encoder = encoder,
+			       .job = encoder->job,
+			       .pmu = encoder->event.pmu,
+			       .name_span = request->node->head.span,
+			       .placed = few };
 
 	if (count > PPE_COUNT(few))
 		state.placed = PPE_NEW_ARRAY(state.job->call.arena, struct placement, count);
@@ -356,7 +363,8 @@ bool ppe_encode(struct ppe_encoder *encoder)
 	for (size_t i = 0; i < count; i++)
 		take_term(&state, &request->terms->written.items[i]);
 	if (state.pmu->problem && !encoder->miss)
-		refuse_unusable(&state, request->node->head.span, state.pmu->name, state.pmu->problem);
+		refuse_unusable(&state, request->node->head.span, state.pmu->name,
+				state.pmu->problem);
 	else
 		lay_bits(&state);
 	choose_cpus(&state);

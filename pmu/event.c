@@ -91,8 +91,9 @@ static void set_call_graph(const struct ppe_event *event, struct ppe_attr *attr)
 	attr->sample_max_stack = depth ? depth->term.number : 0;
 	if (graph && graph->meaning == PPE_GRAPH_DWARF) {
 		attr->sample_type |= PPE_SAMPLE_STACK_USER;
-		attr->sample_stack_user = size && size->term.number ? (size->term.number + 7) & ~7U :
-								      DEFAULT_STACK_SIZE;
+		attr->sample_stack_user = size && size->term.number ?
+						  (size->term.number + 7) & ~7U :
+						  DEFAULT_STACK_SIZE;
 		attr->exclude_callchain_user = 1;
 	} else if (graph && graph->meaning == PPE_GRAPH_LBR && !attr->branch_sample_type) {
 		attr->sample_type |= PPE_SAMPLE_BRANCH_STACK;

@@ -75,7 +75,7 @@ struct ppe_request {
 enum {
 	PPE_EVENT_PUBLIC_FLAGS = (1 << 24) - 1,
 	PPE_EVENT_LEADS = 1 << 24,
-	PPE_EVENT_RECORDED = 1 << 25,	/* resolved under PPE_RECORD */
+	PPE_EVENT_RECORDED = 1 << 25,	 /* resolved under PPE_RECORD */
 	PPE_EVENT_CORE_UNSAID = 1 << 26, /* a raw or generic event that does not name its PMU */
 	PPE_EVENT_DROPPED = 1 << 27,
 };

@@ -8,15 +8,24 @@
 static const struct {
 	const char *theirs, *term, *modifier;
 } qualifiers[] = {
-	{ "c", "cmask", NULL },	      { "i", "inv", NULL },
-	{ "e", "edge", NULL },	      { "t", "any", NULL },
-	{ "amt", "any", NULL },	      { "intx", "in_tx", NULL },
-	{ "intxcp", "in_tx_cp", NULL }, { "ldlat", "ldlat", NULL },
-	{ "period", "period", NULL }, { "freq", "freq", NULL },
-	{ "cmask", "cmask", NULL },   { "ocr_msr_val", "offcore_rsp", NULL },
-	{ "u", NULL, "u" },	      { "user", NULL, "u" },
-	{ "k", NULL, "k" },	      { "sup", NULL, "k" },
-	{ "h", NULL, "h" },	      { "pinned", NULL, "D" },
+	{ "c", "cmask", NULL },
+	{ "i", "inv", NULL },
+	{ "e", "edge", NULL },
+	{ "t", "any", NULL },
+	{ "amt", "any", NULL },
+	{ "intx", "in_tx", NULL },
+	{ "intxcp", "in_tx_cp", NULL },
+	{ "ldlat", "ldlat", NULL },
+	{ "period", "period", NULL },
+	{ "freq", "freq", NULL },
+	{ "cmask", "cmask", NULL },
+	{ "ocr_msr_val", "offcore_rsp", NULL },
+	{ "u", NULL, "u" },
+	{ "user", NULL, "u" },
+	{ "k", NULL, "k" },
+	{ "sup", NULL, "k" },
+	{ "h", NULL, "h" },
+	{ "pinned", NULL, "D" },
 	{ "precise", NULL, "p" },
 };
 
@@ -30,7 +39,9 @@ static bool translate_qualifier(struct translation *out, const struct ppe_pair *
 {
 	for (size_t i = 0; i < PPE_COUNT(qualifiers); i++) {
 		const char *rest = ppe_after_nocase(part->name.text, qualifiers[i].theirs);
-		const char *value = part->value.text ? part->value.text : rest && *rest ? rest : "1";
+		const char *value = part->value.text ? part->value.text :
+				    rest && *rest    ? rest :
+						       "1";
 		uint64_t number;
 
 		if (!rest || (*rest && part->value.text) || ppe_parse_number(value, &number))
@@ -64,7 +75,9 @@ static bool is_known_name(struct ppe_job *job, const char *name)
 static struct translation translate(struct ppe_job *job, const struct ppe_event_node *node)
 {
 	struct ppe_arena *arena = job->call.arena;
-	struct translation out = { .name.arena = arena, .terms.arena = arena, .modifiers.arena = arena };
+	struct translation out = { .name.arena = arena,
+				   .terms.arena = arena,
+				   .modifiers.arena = arena };
 	const struct ppe_pair *part = node->tail->parts;
 	const char *name = node->head.text;
 
@@ -105,7 +118,8 @@ static bool explain_foreign(struct ppe_job *job, const struct ppe_event_node *no
 			     known ? "" :
 				     ppe_format(job->call.arena, ", and this machine has no '%s'",
 						ppe_clipped(job->call.arena, name.text)));
-	ppe_report_help(job->report, finding, "perf joins a unit mask with a dot, and puts the rest "
+	ppe_report_help(job->report, finding,
+			"perf joins a unit mask with a dot, and puts the rest "
 			"between slashes: event.umask/cmask=1,inv=1/u");
 	if (out.terms.data)
 		ppe_appendf(&out.name, "/%s/%s", out.terms.data, ppe_buffer_text(&out.modifiers));
@@ -147,8 +161,9 @@ static bool explain_lost_slashes(struct ppe_job *job, const struct ppe_event_nod
 	struct ppe_finding *finding;
 
 	if (ppe_equal(node->head.text, "hw") && is_known_name(job, second.text)) {
-		finding = ppe_report(job->report, PPE_CODE_SYNTAX, span,
-				     "'hw:' belongs between a PMU's slashes; a bare name is generic already");
+		finding = ppe_report(
+			job->report, PPE_CODE_SYNTAX, span,
+			"'hw:' belongs between a PMU's slashes; a bare name is generic already");
 		ppe_report_fix(job->report, finding, span, second.text, NULL);
 		return true;
 	}
@@ -169,12 +184,14 @@ void ppe_explain_colons(struct ppe_job *job, struct ppe_request *request)
 	bool head_known = is_known_name(job, node->head.text);
 	uint64_t address;
 
-	if (explain_lost_slashes(job, node) || (!is_system && explain_foreign(job, node, head_known)))
+	if (explain_lost_slashes(job, node) ||
+	    (!is_system && explain_foreign(job, node, head_known)))
 		return;
 	if (ppe_equal(node->head.text, "mem") && !is_system) {
 		if (ppe_parse_hex(first->name.text, &address))
-			ppe_report(job->report, PPE_CODE_BAD_BREAKPOINT, node->span,
-				   "a breakpoint needs a numeric address: mem:ADDRESS[/LENGTH][:rwx]");
+			ppe_report(
+				job->report, PPE_CODE_BAD_BREAKPOINT, node->span,
+				"a breakpoint needs a numeric address: mem:ADDRESS[/LENGTH][:rwx]");
 		else
 			ppe_read_number(job, "address", first->name, &address);
 	} else if (head_known && !is_system) {

@@ -33,15 +33,18 @@ void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding)
 	if (!finding || call->machine->provider.list_events)
 		return;
 	if (!call->machine->table.bytes)
-		ppe_report_help(job->report, finding,
-				"no vendor event table is loaded; tools/bootstrap.sh makes one, as does "
-				"gen-events.py KERNEL_TREE -o TABLE for --events TABLE");
+		ppe_report_help(
+			job->report, finding,
+			"no vendor event table is loaded; tools/bootstrap.sh makes one, as does "
+			"gen-events.py KERNEL_TREE -o TABLE for --events TABLE");
 	else if (!ppe_identity(call)->cpuid)
-		ppe_report_help(job->report, finding,
-				"vendor events need the CPU's identity: add %s to the machine, or use --cpuid",
-				ppe_identity(call)->missing);
+		ppe_report_help(
+			job->report, finding,
+			"vendor events need the CPU's identity: add %s to the machine, or use --cpuid",
+			ppe_identity(call)->missing);
 	else if (ppe_machine_model(call) < 0)
-		ppe_report_help(job->report, finding, "the vendor table has no events for this CPU, %s",
+		ppe_report_help(job->report, finding,
+				"the vendor table has no events for this CPU, %s",
 				ppe_clipped(call->arena, ppe_identity(call)->cpuid));
 }
 
@@ -85,27 +88,31 @@ bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct pp
 
 		if (!ppe_machine_has_model(call, place.model))
 			continue;
-		if (!ppe_core_pmus(call)->count && (ppe_equal(unit, "default_core") || ppe_after(unit, "cpu")))
+		if (!ppe_core_pmus(call)->count &&
+		    (ppe_equal(unit, "default_core") || ppe_after(unit, "cpu")))
 			ppe_explain_no_core(job, name.span, name.text);
 		else
-			*finding = ppe_report(job->report, PPE_CODE_EVENT_NEEDS_PMU, name.span,
-					      ppe_unit_pmus(call, place.unit)->count ?
-						      "'%s' is for another version of the PMU %s" :
-						      "'%s' needs the PMU %s, which this machine does not show",
-					      shown, unit);
+			*finding = ppe_report(
+				job->report, PPE_CODE_EVENT_NEEDS_PMU, name.span,
+				ppe_unit_pmus(call, place.unit)->count ?
+					"'%s' is for another version of the PMU %s" :
+					"'%s' needs the PMU %s, which this machine does not show",
+				shown, unit);
 		return true;
 	}
 	if (!places.count)
 		return false;
 	if (!ppe_identity(call)->cpuid)
-		*finding = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
-				      "'%s' is an event of %s, and this machine's CPU is unknown without %s",
-				      shown, name_models(call, &places), ppe_identity(call)->missing);
+		*finding = ppe_report(
+			job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
+			"'%s' is an event of %s, and this machine's CPU is unknown without %s",
+			shown, name_models(call, &places), ppe_identity(call)->missing);
 	else
 		*finding = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
 				      "'%s' exists only on other CPUs (%s); this one is %s", shown,
 				      name_models(call, &places),
-				      model < 0 ? ppe_identity(call)->cpuid : ppe_table_model(call, model).name);
+				      model < 0 ? ppe_identity(call)->cpuid :
+						  ppe_table_model(call, model).name);
 	ppe_help_with_table(job, *finding);
 	return true;
 }
@@ -119,7 +126,8 @@ static struct ppe_similar similar_events(struct ppe_job *job, const char *name)
 	for (size_t i = 0; i < machine->pmus.count; i++) {
 		struct ppe_pmu *pmu = machine->pmus.items[i];
 
-		/* Instances share their events, but the cores of a family such as armv8_cortex do not. */
+		/* Instances share their events, but the cores of a family such as armv8_cortex do
+		 * not. */
 		if (pmu->first_of_family || !ppe_after(pmu->name, "uncore_"))
 			ppe_pmu_offer_names(&job->call, pmu, &search);
 	}
@@ -135,9 +143,10 @@ static const char *unreadable_events(struct ppe_job *job)
 
 		ppe_sysfs_event_count(&job->call, pmu);
 		if (pmu->events_error && pmu->events_error != ENOENT)
-			return ppe_file_problem(job->call.arena, PPE_AREA_PMUS,
-						ppe_path(job->call.arena, pmu->name, "events", NULL),
-						pmu->events_error);
+			return ppe_file_problem(
+				job->call.arena, PPE_AREA_PMUS,
+				ppe_path(job->call.arena, pmu->name, "events", NULL),
+				pmu->events_error);
 	}
 	return NULL;
 }
@@ -156,7 +165,8 @@ static struct ppe_finding *report_unknown(struct ppe_job *job, struct ppe_word n
 
 	if (ppe_is_impossible_cache_event(name.text))
 		return ppe_report(job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
-				  "'%s' is no cache event: that cache does not have that operation", shown);
+				  "'%s' is no cache event: that cache does not have that operation",
+				  shown);
 	if (ppe_parse_raw_code(name.text, &code) == PPE_NUMBER_TOO_BIG)
 		return ppe_report(job->report, PPE_CODE_VALUE_TOO_WIDE, name.span,
 				  "the raw code '%s' does not fit in 64 bits", shown);
@@ -165,7 +175,8 @@ static struct ppe_finding *report_unknown(struct ppe_job *job, struct ppe_word n
 				     "'%s' is a PMU: its event or terms go between slashes", shown);
 		if (ppe_after(name.text, "intel_") || ppe_after(name.text, "ibs_") ||
 		    ppe_after(name.text, "arm_spe") || ppe_equal(name.text, "cs_etm"))
-			ppe_report_fix(job->report, finding, ppe_span_at(name.span.end), "//", NULL);
+			ppe_report_fix(job->report, finding, ppe_span_at(name.span.end), "//",
+				       NULL);
 		return finding;
 	}
 	finding = ppe_report(job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
@@ -179,9 +190,10 @@ static struct ppe_finding *report_unknown(struct ppe_job *job, struct ppe_word n
 	else if (strchr(name.text, ','))
 		ppe_report_fix(job->report, finding, name.span, name.text, "without the quotes");
 	else if (is_topdown_name(name.text))
-		ppe_report_help(job->report, finding,
-				"Intel cores have slots and four topdown metrics from Ice Lake on, and "
-				"four more from Sapphire Rapids and Alder Lake; a hypervisor may hide them");
+		ppe_report_help(
+			job->report, finding,
+			"Intel cores have slots and four topdown metrics from Ice Lake on, and "
+			"four more from Sapphire Rapids and Alder Lake; a hypervisor may hide them");
 	else if ((unreadable = unreadable_events(job)))
 		ppe_report_help(job->report, finding, "%s", unreadable);
 	else
@@ -208,8 +220,9 @@ void ppe_explain_unknown_name(struct ppe_job *job, struct ppe_word name)
 
 static bool names_a_core_pmu(const char *name)
 {
-	static const char *const patterns[] = { "cpu", "cpu_core", "cpu_atom", "cpu_lowpower",
-						"armv[789]_*", "apple_*_pmu", "cpum_cf" };
+	static const char *const patterns[] = { "cpu",		"cpu_core",    "cpu_atom",
+						"cpu_lowpower", "armv[789]_*", "apple_*_pmu",
+						"cpum_cf" };
 
 	for (size_t i = 0; i < PPE_COUNT(patterns); i++)
 		if (ppe_glob_match(patterns[i], name))
@@ -228,12 +241,14 @@ static void explain_wrong_core(struct ppe_job *job, struct ppe_word name)
 		return;
 	}
 	for (size_t i = 0; i < cores->count; i++)
-		ppe_append_item(&names, i + 1 < cores->count ? ", " : " and ", cores->items[i]->name);
-	finding = ppe_report(job->report, PPE_CODE_WRONG_CORE_PMU, name.span,
-			     cores->count > 1 ?
-				     "there is no PMU '%s': this machine is hybrid, with the core PMUs %s" :
-				     "there is no PMU '%s': this machine has one kind of core, whose PMU is %s",
-			     ppe_clipped(job->call.arena, name.text), names.data);
+		ppe_append_item(&names, i + 1 < cores->count ? ", " : " and ",
+				cores->items[i]->name);
+	finding = ppe_report(
+		job->report, PPE_CODE_WRONG_CORE_PMU, name.span,
+		cores->count > 1 ?
+			"there is no PMU '%s': this machine is hybrid, with the core PMUs %s" :
+			"there is no PMU '%s': this machine has one kind of core, whose PMU is %s",
+		ppe_clipped(job->call.arena, name.text), names.data);
 	for (size_t i = 0; i < cores->count; i++)
 		ppe_report_fix(job->report, finding, name.span, cores->items[i]->name, NULL);
 }
@@ -270,21 +285,23 @@ static void explain_unknown_pmu(struct ppe_job *job, const struct ppe_request *r
 				const struct ppe_similar *search)
 {
 	struct ppe_word name = request->node->head;
-	struct ppe_finding *finding =
-		ppe_report(job->report, PPE_CODE_UNKNOWN_PMU, name.span, "no PMU on this machine %s '%s'",
-			   ppe_is_glob(name.text) ? "matches" : "is called",
-			   ppe_clipped(job->call.arena, name.text));
+	struct ppe_finding *finding = ppe_report(job->report, PPE_CODE_UNKNOWN_PMU, name.span,
+						 "no PMU on this machine %s '%s'",
+						 ppe_is_glob(name.text) ? "matches" : "is called",
+						 ppe_clipped(job->call.arena, name.text));
 	struct ppe_matches owners = { 0 };
 
 	ppe_offer_similar(job, finding, name.span, search);
 	if (!finding || search->count)
 		return;
 	if (request->terms->written.count)
-		ppe_find_everywhere(&job->call, request->terms->written.items[0].name.text, &owners);
+		ppe_find_everywhere(&job->call, request->terms->written.items[0].name.text,
+				    &owners);
 	for (size_t i = 0; i < owners.count && i < MOST_PMUS_OFFERED; i++)
 		ppe_report_fix(job->report, finding, name.span,
 			       ppe_family_name(&job->call, owners.items[i].pmu), NULL);
-	ppe_report_help(job->report, finding, "PMUs are the folders in /sys/bus/event_source/devices; "
+	ppe_report_help(job->report, finding,
+			"PMUs are the folders in /sys/bus/event_source/devices; "
 			"one is absent if its driver is not loaded or a hypervisor hides it");
 }
 

@@ -36,20 +36,23 @@ static void explain_generic_name(struct ppe_job *job, const struct ppe_request *
 {
 	const char *own = own_equivalent(job, pmu, generic);
 	struct ppe_report *report = job->report;
-	struct ppe_finding *finding =
-		ppe_report(report, PPE_CODE_GENERIC_NOT_ON_PMU, name.span,
-			   "%s has no event of its own called '%s'", pmu_shown(job, request, pmu), name.text);
+	struct ppe_finding *finding = ppe_report(report, PPE_CODE_GENERIC_NOT_ON_PMU, name.span,
+						 "%s has no event of its own called '%s'",
+						 pmu_shown(job, request, pmu), name.text);
 
-	ppe_report_fix(report, finding, name.span, own, "the PMU's own event, encoded as sysfs says");
+	ppe_report_fix(report, finding, name.span, own,
+		       "the PMU's own event, encoded as sysfs says");
 	if (pmu->kind != PPE_PMU_CORE) {
-		ppe_report_help(report, finding, "'%s' is a generic event, which only core PMUs count",
-				name.text);
+		ppe_report_help(report, finding,
+				"'%s' is a generic event, which only core PMUs count", name.text);
 		return;
 	}
-	ppe_report_certain_fix(report, finding, term.start == name.span.start ? name.span : term,
-			       ppe_format(job->call.arena, "hw:%s", name.text),
-			       "the generic event, which the kernel's driver maps to one of its choice");
-	ppe_report_help(report, finding, "between slashes a name is looked up on that PMU alone, "
+	ppe_report_certain_fix(
+		report, finding, term.start == name.span.start ? name.span : term,
+		ppe_format(job->call.arena, "hw:%s", name.text),
+		"the generic event, which the kernel's driver maps to one of its choice");
+	ppe_report_help(report, finding,
+			"between slashes a name is looked up on that PMU alone, "
 			"and never falls back to a generic event");
 }
 
@@ -74,8 +77,9 @@ static bool explain_other_pmu(struct ppe_job *job, const struct ppe_request *req
 	if (!count)
 		return false;
 	finding = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_PMU, name.span,
-			     "'%s' is an event of %s, not of %s", ppe_clipped(job->call.arena, name.text),
-			     list.data, pmu_shown(job, request, pmu));
+			     "'%s' is an event of %s, not of %s",
+			     ppe_clipped(job->call.arena, name.text), list.data,
+			     pmu_shown(job, request, pmu));
 	for (size_t i = 0; i < count; i++)
 		ppe_report_fix(job->report, finding, request->node->head.span, families[i], NULL);
 	return true;
@@ -107,21 +111,23 @@ void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_request *re
 		return;
 	}
 	if (pmu->events_error && pmu->events_error != ENOENT) {
-		ppe_report(job->report, PPE_CODE_BAD_MACHINE_FILE, name.span, "cannot look up '%s': %s",
-			   ppe_clipped(arena, name.text),
-			   ppe_file_problem(arena, PPE_AREA_PMUS, ppe_path(arena, pmu->name, "events", NULL),
+		ppe_report(job->report, PPE_CODE_BAD_MACHINE_FILE, name.span,
+			   "cannot look up '%s': %s", ppe_clipped(arena, name.text),
+			   ppe_file_problem(arena, PPE_AREA_PMUS,
+					    ppe_path(arena, pmu->name, "events", NULL),
 					    pmu->events_error));
 		return;
 	}
 	if (explain_other_pmu(job, request, pmu, name))
 		return;
 	if (!ppe_explain_from_table(job, name, &finding)) {
-		finding = ppe_report(job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
-				     "%s has no event or term called '%s'%s", pmu_shown(job, request, pmu),
-				     ppe_clipped(arena, name.text),
-				     pmu->in_sysfs && !pmu->event_count ?
-					     ppe_format(arena, " (%s/events/ is missing)", pmu->name) :
-					     "");
+		finding = ppe_report(
+			job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
+			"%s has no event or term called '%s'%s", pmu_shown(job, request, pmu),
+			ppe_clipped(arena, name.text),
+			pmu->in_sysfs && !pmu->event_count ?
+				ppe_format(arena, " (%s/events/ is missing)", pmu->name) :
+				"");
 		ppe_help_with_table(job, finding);
 	}
 	if (!finding)
@@ -136,9 +142,10 @@ const char *ppe_missing_format(struct ppe_job *job, const struct ppe_pmu *pmu, c
 	struct ppe_arena *arena = job->call.arena;
 	bool unreadable = pmu->formats_error && pmu->formats_error != ENOENT;
 
-	return ppe_file_problem(arena, PPE_AREA_PMUS,
-				ppe_path(arena, pmu->name, "format", unreadable ? NULL : ppe_clipped(arena, name)),
-				unreadable ? pmu->formats_error : ENOENT);
+	return ppe_file_problem(
+		arena, PPE_AREA_PMUS,
+		ppe_path(arena, pmu->name, "format", unreadable ? NULL : ppe_clipped(arena, name)),
+		unreadable ? pmu->formats_error : ENOENT);
 }
 
 void ppe_explain_missing_term(struct ppe_job *job, const struct ppe_request *request,
@@ -149,7 +156,8 @@ void ppe_explain_missing_term(struct ppe_job *job, const struct ppe_request *req
 	const char *shown = ppe_clipped(job->call.arena, term->name.text);
 	struct ppe_finding *finding;
 
-	if (pmu == job->call.machine->missing_core && ppe_equal(request->node->head.text, pmu->name)) {
+	if (pmu == job->call.machine->missing_core &&
+	    ppe_equal(request->node->head.text, pmu->name)) {
 		ppe_explain_no_core(job, request->node->head.span, request->node->head.text);
 		return;
 	}
@@ -180,14 +188,16 @@ void ppe_explain_unknown_generic(struct ppe_job *job, struct ppe_word word)
 	struct ppe_similar search = ppe_similar_to(name);
 	struct ppe_finding *finding =
 		*name ? ppe_report(job->report, PPE_CODE_UNKNOWN_GENERIC, word.span,
-				   "'%s' is not a generic event", ppe_clipped(job->call.arena, name)) :
+				   "'%s' is not a generic event",
+				   ppe_clipped(job->call.arena, name)) :
 			ppe_report(job->report, PPE_CODE_UNKNOWN_GENERIC, word.span,
 				   "a generic event's name must follow 'hw:'");
 
 	if (!finding)
 		return;
-	ppe_report_help(job->report, finding,
-			"'hw:' takes a hardware name such as cycles, or a cache name such as LLC-loads");
+	ppe_report_help(
+		job->report, finding,
+		"'hw:' takes a hardware name such as cycles, or a cache name such as LLC-loads");
 	if (*name)
 		ppe_report_fix(job->report, finding, word.span, name, "the PMU's own event");
 	ppe_pmu_offer_names(&job->call, job->call.machine->missing_core, &search);
@@ -202,8 +212,8 @@ void ppe_explain_not_core(struct ppe_job *job, const struct ppe_event *event, st
 			   "generic events are for core PMUs, and %s is not one",
 			   pmu_shown(job, event->request, event->pmu));
 
-	ppe_report_fix(job->report, finding, name, own_equivalent(job, event->pmu, event->definition),
-		       "the PMU's own event");
+	ppe_report_fix(job->report, finding, name,
+		       own_equivalent(job, event->pmu, event->definition), "the PMU's own event");
 	for (size_t i = 0; i < cores->count; i++)
 		ppe_report_fix(job->report, finding, event->request->node->head.span,
 			       cores->items[i]->name, NULL);
@@ -215,10 +225,10 @@ void ppe_explain_generic_with_config(struct ppe_job *job, const struct ppe_event
 	const struct ppe_event_node *node = event->request->node;
 	const char *own = own_equivalent(job, event->pmu, event->definition);
 	struct ppe_arena *arena = job->call.arena;
-	struct ppe_finding *finding =
-		ppe_report(job->report, PPE_CODE_GENERIC_WITH_CONFIG, term,
-			   "'%s' sets config bits, but the kernel chooses those of the generic event '%s'",
-			   ppe_clipped(arena, ppe_job_text(job, term)), ppe_job_text(job, name));
+	struct ppe_finding *finding = ppe_report(
+		job->report, PPE_CODE_GENERIC_WITH_CONFIG, term,
+		"'%s' sets config bits, but the kernel chooses those of the generic event '%s'",
+		ppe_clipped(arena, ppe_job_text(job, term)), ppe_job_text(job, name));
 
 	/* Before the slashes, the name moves inside them and the PMUs take its place. */
 	if (own && name.start == node->head.span.start) {
@@ -229,5 +239,6 @@ void ppe_explain_generic_with_config(struct ppe_job *job, const struct ppe_event
 			      ppe_format(arena, "%s/", own) :
 			      ppe_format(arena, "%s/%s,", event->pmu->name, own);
 	}
-	ppe_report_fix(job->report, finding, name, own, "the PMU's own event, which terms may change");
+	ppe_report_fix(job->report, finding, name, own,
+		       "the PMU's own event, which terms may change");
 }

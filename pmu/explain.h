@@ -8,7 +8,8 @@
 void ppe_explain_unknown_head(struct ppe_job *job, struct ppe_request *request);
 void ppe_explain_unknown_name(struct ppe_job *job, struct ppe_word name);
 /* Reports that the name belongs to other CPUs or to a PMU that is absent. False if it does not. */
-bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct ppe_finding **finding);
+bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name,
+			    struct ppe_finding **finding);
 void ppe_explain_no_core(struct ppe_job *job, struct ppe_span span, const char *what);
 /* Adds, as help, why vendor events are out of reach, if they are. */
 void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding);

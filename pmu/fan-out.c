@@ -4,7 +4,8 @@
 #include "pmu/resolve.h"
 
 static bool encode_match(struct ppe_encoder *encoder, struct ppe_job *job,
-			 const struct ppe_request *request, const struct ppe_match *match, bool explain)
+			 const struct ppe_request *request, const struct ppe_match *match,
+			 bool explain)
 {
 	*encoder = (struct ppe_encoder){
 		.job = job,
@@ -21,8 +22,9 @@ static void remark_on_cpus(struct ppe_job *job, const struct ppe_event *event)
 	if (pmu->cpus_problem)
 		ppe_report(job->report, PPE_CODE_BAD_CPU_MASK, ppe_event_span(event), "%s, so %s",
 			   pmu->cpus_problem,
-			   pmu->cpus->count ? "the online CPUs stand in and may count it several times" :
-					      "there is no CPU to count on");
+			   pmu->cpus->count ?
+				   "the online CPUs stand in and may count it several times" :
+				   "there is no CPU to count on");
 	else if (event->cpus->unknown && pmu->missing_cpus_file)
 		ppe_report(job->report, PPE_CODE_CPUS_UNKNOWN, ppe_span_at(0),
 			   "the CPUs to count on are not known: %s", pmu->missing_cpus_file);
@@ -41,7 +43,8 @@ static void remark_on_name(struct ppe_job *job, const struct ppe_event *event)
 		if (summary)
 			ppe_report_help(job->report, finding, "%s", summary);
 	}
-	if (event->type == PPE_TYPE_HW_CACHE && ppe_equal_nocase(node->head.text, "branches-misses")) {
+	if (event->type == PPE_TYPE_HW_CACHE &&
+	    ppe_equal_nocase(node->head.text, "branches-misses")) {
 		finding = ppe_report(job->report, PPE_CODE_MISLEADING_NAME, node->head.span,
 				     "'branches-misses' is the cache event branch-load-misses, not "
 				     "the hardware event branch-misses");
@@ -58,10 +61,12 @@ static void accept_event(struct ppe_job *job, struct ppe_event *event, uint32_t 
 		return;
 	remark_on_cpus(job, event);
 	remark_on_name(job, event);
-	if (event->flags & PPE_EVENT_BIND_TO_CPUS && event->definition->source == PPE_SOURCE_GENERIC)
-		ppe_report(job->report, PPE_CODE_NO_EXTENDED_TYPE, ppe_event_span(event),
-			   "this kernel cannot tie a generic event to a PMU (Arm before Linux 6.6), "
-			   "so the plain event must be opened once for each of the PMU's CPUs");
+	if (event->flags & PPE_EVENT_BIND_TO_CPUS &&
+	    event->definition->source == PPE_SOURCE_GENERIC)
+		ppe_report(
+			job->report, PPE_CODE_NO_EXTENDED_TYPE, ppe_event_span(event),
+			"this kernel cannot tie a generic event to a PMU (Arm before Linux 6.6), "
+			"so the plain event must be opened once for each of the PMU's CPUs");
 }
 
 /* A PMU that cannot take the event. */
@@ -80,12 +85,12 @@ static void note_skip(struct ppe_job *job, const struct ppe_request *request,
 	const char *why = "cannot encode this event; name it alone to see why";
 
 	if (skipped->miss == PPE_MISS_TERM)
-		why = ppe_format(arena, "has no term '%s'", ppe_clipped(arena, skipped->lacked_term));
+		why = ppe_format(arena, "has no term '%s'",
+				 ppe_clipped(arena, skipped->lacked_term));
 	else if (skipped->miss == PPE_MISS_CPUS)
 		why = "has no online CPU";
-	ppe_report(job->report, PPE_CODE_PMU_SKIPPED, request->node->span,
-		   "skipped %s, which %s%s", pmu->name, why,
-		   count > 1 ? ppe_format(arena, ", and %zu more", count - 1) : "");
+	ppe_report(job->report, PPE_CODE_PMU_SKIPPED, request->node->span, "skipped %s, which %s%s",
+		   pmu->name, why, count > 1 ? ppe_format(arena, ", and %zu more", count - 1) : "");
 }
 
 static bool is_nearer(const struct refusal *a, const struct refusal *b)
@@ -109,7 +114,8 @@ void ppe_fan_out(struct ppe_job *job, const struct ppe_request *request,
 			accepted++;
 			continue;
 		}
-		refusal = (struct refusal){ &matches->items[i], offline ? PPE_MISS_CPUS : encoder.miss,
+		refusal = (struct refusal){ &matches->items[i],
+					    offline ? PPE_MISS_CPUS : encoder.miss,
 					    encoder.miss_count, encoder.lacked_term };
 		/* Lacking the event, or the CPUs that were asked for, is what patterns are for. */
 		if ((offline || encoder.miss == PPE_MISS_TERM || encoder.miss == PPE_MISS_VALUE) &&
@@ -123,7 +129,8 @@ void ppe_fan_out(struct ppe_job *job, const struct ppe_request *request,
 	if (accepted || !nearest.match)
 		return;
 	if (job->call.machine->catch_all) {
-		const struct ppe_match last_resort = { job->call.machine->catch_all, &ppe_by_terms };
+		const struct ppe_match last_resort = { job->call.machine->catch_all,
+						       &ppe_by_terms };
 
 		if (encode_match(&encoder, job, request, &last_resort, true))
 			accept_event(job, &encoder.event, flags);

@@ -7,7 +7,15 @@
 struct ppe_call;
 struct ppe_pmu;
 
-enum ppe_arch { PPE_ARCH_UNKNOWN, PPE_ARCH_X86, PPE_ARCH_ARM64, PPE_ARCH_POWERPC, PPE_ARCH_S390, PPE_ARCH_RISCV, PPE_ARCH_OTHER };
+enum ppe_arch {
+	PPE_ARCH_UNKNOWN,
+	PPE_ARCH_X86,
+	PPE_ARCH_ARM64,
+	PPE_ARCH_POWERPC,
+	PPE_ARCH_S390,
+	PPE_ARCH_RISCV,
+	PPE_ARCH_OTHER
+};
 
 struct ppe_identity {
 	enum ppe_arch arch;
@@ -19,7 +27,7 @@ struct ppe_identity {
 
 enum { PPE_UNKNOWN_SETTING = -1000 };
 
-#define PPE_KERNEL_VERSION(major, minor) ((major) * 1000 + (minor))
+#define PPE_KERNEL_VERSION(major, minor) ((major)*1000 + (minor))
 
 /* Each is PPE_UNKNOWN_SETTING if the machine does not say. */
 struct ppe_kernel {

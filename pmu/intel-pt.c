@@ -28,8 +28,10 @@ static uint64_t bits_for(const struct ppe_call *call, struct ppe_pmu *pmu, const
 
 uint64_t ppe_intel_pt_default(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
-	uint64_t mtc = capability(call, pmu, "mtc", 1) ? capability(call, pmu, "mtc_periods", 0) : 0;
-	uint64_t psb = capability(call, pmu, "psb_cyc", 1) ? capability(call, pmu, "psb_periods", 0) : 0;
+	uint64_t mtc =
+		capability(call, pmu, "mtc", 1) ? capability(call, pmu, "mtc_periods", 0) : 0;
+	uint64_t psb =
+		capability(call, pmu, "psb_cyc", 1) ? capability(call, pmu, "psb_periods", 0) : 0;
 	uint64_t pt = bits_for(call, pmu, "pt", 1), branch = bits_for(call, pmu, "branch", 1);
 	uint64_t config = bits_for(call, pmu, "tsc", 1);
 

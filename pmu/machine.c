@@ -123,14 +123,17 @@ static bool looks_like_pmu(const struct ppe_call *call, const char *name)
 	const struct ppe_reader *reader = &call->machine->reader;
 	struct ppe_arena *arena = call->arena;
 
-	return ppe_read(arena, reader, PPE_AREA_PMUS, ppe_path(arena, name, "type", NULL)).error != ENOENT ||
-	       ppe_read_folder(arena, reader, PPE_AREA_PMUS, ppe_path(arena, name, "format", NULL)).count;
+	return ppe_read(arena, reader, PPE_AREA_PMUS, ppe_path(arena, name, "type", NULL)).error !=
+		       ENOENT ||
+	       ppe_read_folder(arena, reader, PPE_AREA_PMUS, ppe_path(arena, name, "format", NULL))
+		       .count;
 }
 
 static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 {
 	struct ppe_machine *machine = call->machine;
-	struct ppe_folder folder = ppe_read_folder(call->arena, &machine->reader, PPE_AREA_PMUS, "");
+	struct ppe_folder folder =
+		ppe_read_folder(call->arena, &machine->reader, PPE_AREA_PMUS, "");
 
 	if (folder.count > PPE_MAX_PMUS)
 		ppe_raise(call->arena->trap, E2BIG, "the machine is past the limit of %d PMUs",
@@ -151,9 +154,10 @@ static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 	if (folder.error && folder.error != ENOENT)
 		ppe_raise(call->arena->trap, folder.error, "cannot read the machine '%s': %s", path,
 			  ppe_file_problem(call->arena, PPE_AREA_PMUS, "", folder.error));
-	ppe_raise(call->arena->trap, EINVAL,
-		  "'%s' shows no PMU: expected files such as /sys/bus/event_source/devices/cpu/type",
-		  path);
+	ppe_raise(
+		call->arena->trap, EINVAL,
+		"'%s' shows no PMU: expected files such as /sys/bus/event_source/devices/cpu/type",
+		path);
 }
 
 void ppe_machine_find_pmus(const struct ppe_call *call, const char *path)

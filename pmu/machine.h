@@ -66,7 +66,13 @@ struct ppe_sysfs_event {
 };
 
 /* Whose rules a core PMU follows. */
-enum ppe_driver { PPE_DRIVER_OTHER, PPE_DRIVER_INTEL, PPE_DRIVER_AMD, PPE_DRIVER_PMUV3, PPE_DRIVER_APPLE };
+enum ppe_driver {
+	PPE_DRIVER_OTHER,
+	PPE_DRIVER_INTEL,
+	PPE_DRIVER_AMD,
+	PPE_DRIVER_PMUV3,
+	PPE_DRIVER_APPLE
+};
 
 struct ppe_pmu {
 	const char *name;

@@ -30,10 +30,12 @@ size_t ppe_family_length(const char *name)
 const char *ppe_family_name(const struct ppe_call *call, const struct ppe_pmu *pmu)
 {
 	const struct ppe_pmus *pmus = &call->machine->pmus;
-	bool has_next = pmu->index + 1 < pmus->count && !pmus->items[pmu->index + 1]->first_of_family;
+	bool has_next =
+		pmu->index + 1 < pmus->count && !pmus->items[pmu->index + 1]->first_of_family;
 	const char *family;
 
-	if (pmu->is_placeholder || (pmu->first_of_family && !has_next) || ppe_pmu_is_core(call, pmu))
+	if (pmu->is_placeholder || (pmu->first_of_family && !has_next) ||
+	    ppe_pmu_is_core(call, pmu))
 		return pmu->name;
 	family = ppe_strndup(call->arena, pmu->name, pmu->family_length);
 	return ppe_pmu_named(call->machine, family) ? pmu->name : family;

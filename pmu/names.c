@@ -2,28 +2,37 @@
 
 #include "base/text.h"
 
-#define NAMED(from, text, number, about) \
-	{ .name = (text), .source = (from), .config = (number), .description = (about) }
+#define NAMED(from, text, number, about)                                                     \
+	{                                                                                    \
+		.name = (text), .source = (from), .config = (number), .description = (about) \
+	}
 #define HARDWARE(...) NAMED(PPE_SOURCE_GENERIC, __VA_ARGS__)
 #define SOFTWARE(...) NAMED(PPE_SOURCE_SOFTWARE, __VA_ARGS__)
 #define TOOL(...) NAMED(PPE_SOURCE_TOOL, __VA_ARGS__)
-#define TIMER(from, text, number, about, factor, in) \
-	{ .name = (text), .source = (from), .config = (number), .description = (about), .scale = (factor), .unit = (in) }
+#define TIMER(from, text, number, about, factor, in)                                          \
+	{                                                                                     \
+		.name = (text), .source = (from), .config = (number), .description = (about), \
+		.scale = (factor), .unit = (in)                                               \
+	}
 
 static const struct ppe_definition hardware[] = {
 	HARDWARE("cycles", PPE_HW_CYCLES, "Core clock cycles"),
 	HARDWARE("instructions", PPE_HW_INSTRUCTIONS, "Instructions retired"),
-	HARDWARE("cache-references", PPE_HW_CACHE_REFERENCES, "Accesses to a cache that the driver picks"),
+	HARDWARE("cache-references", PPE_HW_CACHE_REFERENCES,
+		 "Accesses to a cache that the driver picks"),
 	HARDWARE("cache-misses", PPE_HW_CACHE_MISSES, "Misses in a cache that the driver picks"),
 	HARDWARE("branches", PPE_HW_BRANCHES, "Branches retired"),
 	HARDWARE("branch-misses", PPE_HW_BRANCH_MISSES, "Branches mispredicted"),
 	HARDWARE("bus-cycles", PPE_HW_BUS_CYCLES, "Bus clock cycles"),
-	HARDWARE("stalled-cycles-frontend", PPE_HW_STALLED_FRONTEND, "Cycles with nothing to issue"),
-	HARDWARE("stalled-cycles-backend", PPE_HW_STALLED_BACKEND, "Cycles waiting on execution or memory"),
+	HARDWARE("stalled-cycles-frontend", PPE_HW_STALLED_FRONTEND,
+		 "Cycles with nothing to issue"),
+	HARDWARE("stalled-cycles-backend", PPE_HW_STALLED_BACKEND,
+		 "Cycles waiting on execution or memory"),
 	HARDWARE("ref-cycles", PPE_HW_REF_CYCLES, "Cycles at a fixed reference rate"),
 	HARDWARE("cpu-cycles", PPE_HW_CYCLES, "Same as cycles"),
 	HARDWARE("branch-instructions", PPE_HW_BRANCHES, "Same as branches"),
-	HARDWARE("idle-cycles-frontend", PPE_HW_STALLED_FRONTEND, "Same as stalled-cycles-frontend"),
+	HARDWARE("idle-cycles-frontend", PPE_HW_STALLED_FRONTEND,
+		 "Same as stalled-cycles-frontend"),
 	HARDWARE("idle-cycles-backend", PPE_HW_STALLED_BACKEND, "Same as stalled-cycles-backend"),
 };
 
@@ -76,8 +85,12 @@ struct cache_word {
 };
 
 static const struct cache_word caches[] = {
-	{ { "L1-dcache", "l1-d", "l1d", "L1-data" }, "Level 1 data cache", READ | WRITE | PREFETCH },
-	{ { "L1-icache", "l1-i", "l1i", "L1-instruction" }, "Level 1 instruction cache", READ | PREFETCH },
+	{ { "L1-dcache", "l1-d", "l1d", "L1-data" },
+	  "Level 1 data cache",
+	  READ | WRITE | PREFETCH },
+	{ { "L1-icache", "l1-i", "l1i", "L1-instruction" },
+	  "Level 1 instruction cache",
+	  READ | PREFETCH },
 	{ { "LLC", "L2" }, "Last-level cache", READ | WRITE | PREFETCH },
 	{ { "dTLB", "d-tlb", "Data-TLB" }, "Data TLB", READ | WRITE | PREFETCH },
 	{ { "iTLB", "i-tlb", "Instruction-TLB" }, "Instruction TLB", READ },
@@ -251,7 +264,8 @@ const char *ppe_generic_equivalent(const struct ppe_definition *generic, size_t 
 	if (!index || !usual)
 		return usual;
 	for (size_t i = 0; i < PPE_COUNT(equivalents); i++)
-		if (ppe_equal(equivalents[i].generic, usual) && index <= PPE_COUNT(equivalents[i].own))
+		if (ppe_equal(equivalents[i].generic, usual) &&
+		    index <= PPE_COUNT(equivalents[i].own))
 			return equivalents[i].own[index - 1];
 	return NULL;
 }

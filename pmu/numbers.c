@@ -92,7 +92,9 @@ static const struct ppe_pair *read_access(struct ppe_job *job, struct ppe_reques
 
 	for (size_t i = 0; i < length; i++) {
 		char letter = part->name.text[i];
-		unsigned int bit = letter == 'r' ? PPE_BP_READ : letter == 'w' ? PPE_BP_WRITE : PPE_BP_EXECUTE;
+		unsigned int bit = letter == 'r' ? PPE_BP_READ :
+				   letter == 'w' ? PPE_BP_WRITE :
+						   PPE_BP_EXECUTE;
 
 		if (request->bp_type & bit)
 			ppe_report(job->report, PPE_CODE_BAD_BREAKPOINT, part->name.span,
@@ -114,7 +116,8 @@ static uint64_t default_length(struct ppe_job *job, unsigned int access)
 {
 	const struct ppe_identity *identity = ppe_identity(&job->call);
 
-	return access == PPE_BP_EXECUTE && identity->arch != PPE_ARCH_ARM64 ? identity->word_size : 4;
+	return access == PPE_BP_EXECUTE && identity->arch != PPE_ARCH_ARM64 ? identity->word_size :
+									      4;
 }
 
 void ppe_resolve_breakpoint(struct ppe_job *job, struct ppe_request *request)

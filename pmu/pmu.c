@@ -35,8 +35,9 @@ struct ppe_file ppe_pmu_read(const struct ppe_call *call, const struct ppe_pmu *
 {
 	if (!pmu->in_sysfs)
 		return (struct ppe_file){ .error = ENOENT };
-	return ppe_read(call->arena, &call->machine->reader, PPE_AREA_PMUS,
-			ppe_path(call->arena, pmu->name, folder ? folder : file, folder ? file : NULL));
+	return ppe_read(
+		call->arena, &call->machine->reader, PPE_AREA_PMUS,
+		ppe_path(call->arena, pmu->name, folder ? folder : file, folder ? file : NULL));
 }
 
 static bool kind_by_name(const char *name, enum ppe_pmu_kind *kind)
@@ -79,7 +80,8 @@ static const char *problem_with(const struct ppe_call *call, const struct ppe_pm
 
 	if (error)
 		return ppe_file_problem(call->arena, PPE_AREA_PMUS, path, error);
-	return ppe_format(call->arena, "%s is %s", ppe_full_path(call->arena, PPE_AREA_PMUS, path), why);
+	return ppe_format(call->arena, "%s is %s", ppe_full_path(call->arena, PPE_AREA_PMUS, path),
+			  why);
 }
 
 static void load_type(const struct ppe_call *call, struct ppe_pmu *pmu)
@@ -90,7 +92,8 @@ static void load_type(const struct ppe_call *call, struct ppe_pmu *pmu)
 	if (file.error || ppe_parse_number(file.text, &type) || type > UINT32_MAX)
 		pmu->problem = problem_with(call, pmu, "type", file.error, "not a 32-bit number");
 	else if (ppe_is_generic_type(type))
-		pmu->problem = problem_with(call, pmu, "type", 0, "a number kept for generic events");
+		pmu->problem =
+			problem_with(call, pmu, "type", 0, "a number kept for generic events");
 	else
 		pmu->type = type;
 }

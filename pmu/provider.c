@@ -52,7 +52,8 @@ static void add_pmu(void *argument)
 	if (pmu->is_catch_all)
 		sink->call->machine->catch_all = pmu;
 	if (given->cpus && !(pmu->cpus = ppe_cpuset_parse(arena, given->cpus, &problem)))
-		ppe_raise(arena->trap, EINVAL, "the provider's CPUs for %s are %s", pmu->name, problem);
+		ppe_raise(arena->trap, EINVAL, "the provider's CPUs for %s are %s", pmu->name,
+			  problem);
 	add_fields(arena, pmu, given->fields);
 }
 

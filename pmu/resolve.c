@@ -77,9 +77,10 @@ bool ppe_finish_request(struct ppe_job *job, struct ppe_request *request,
 	request->has_own_modifiers = request->modifiers.letters || request->modifiers.precise;
 	ok &= inherit_from_group(job, request);
 	if (!request->name && !on_tracepoint)
-		request->name = node->tail->parts || ppe_node_has_slashes(node) || node->is_breakpoint ?
-					ppe_job_text(job, node->span) :
-					node->head.text;
+		request->name =
+			node->tail->parts || ppe_node_has_slashes(node) || node->is_breakpoint ?
+				ppe_job_text(job, node->span) :
+				node->head.text;
 	return ok;
 }
 
@@ -94,11 +95,13 @@ static bool apply_filter(struct ppe_job *job, const struct ppe_request *request,
 		struct ppe_pmu *pmu = matches->items[i].pmu;
 
 		if (!pmu->in_sysfs || ppe_pmu_matches(&job->call, pmu, filter) ||
-		    (job->options.flags & PPE_FILTER_CORE_ONLY && !ppe_pmu_is_core(&job->call, pmu)))
+		    (job->options.flags & PPE_FILTER_CORE_ONLY &&
+		     !ppe_pmu_is_core(&job->call, pmu)))
 			matches->items[kept++] = matches->items[i];
 	}
 	if (!kept && job->call.machine->catch_all)
-		matches->items[kept++] = (struct ppe_match){ job->call.machine->catch_all, &ppe_by_terms };
+		matches->items[kept++] =
+			(struct ppe_match){ job->call.machine->catch_all, &ppe_by_terms };
 	if (!kept)
 		ppe_report(job->report, PPE_CODE_FILTERED_OUT, request->node->head.span,
 			   "'%s' is on %s, which the PMU filter '%s' leaves out",
@@ -111,7 +114,8 @@ static bool apply_filter(struct ppe_job *job, const struct ppe_request *request,
 static void resolve_matches(struct ppe_job *job, struct ppe_request *request,
 			    struct ppe_matches *matches, bool wildcard)
 {
-	struct ppe_pmu *owner = matches->items[0].definition == &ppe_by_terms ? matches->items[0].pmu : NULL;
+	struct ppe_pmu *owner =
+		matches->items[0].definition == &ppe_by_terms ? matches->items[0].pmu : NULL;
 	bool ok = ppe_finish_request(job, request, request->node->tail->parts, owner, false);
 	size_t count = job->events.count;
 
@@ -135,7 +139,8 @@ static bool resolve_name(struct ppe_job *job, struct ppe_request *request)
 		struct ppe_pmu *first = matches.items[0].pmu;
 
 		resolve_matches(job, request, &matches,
-				first != job->call.machine->software && first != job->call.machine->tool);
+				first != job->call.machine->software &&
+					first != job->call.machine->tool);
 		return true;
 	}
 	if (ppe_parse_raw_code(name, &code))
@@ -209,12 +214,14 @@ void ppe_resolve_tree(struct ppe_job *job, const struct ppe_event_node *first)
 {
 	for (const struct ppe_event_node *node = first; node; node = node->next)
 		job->unresolved++;
-	for (const struct ppe_event_node *node = first; node && !job->report->stopped; node = node->next) {
+	for (const struct ppe_event_node *node = first; node && !job->report->stopped;
+	     node = node->next) {
 		const struct ppe_group_node *group = node->group;
 		struct ppe_modifiers modifiers = { 0 };
 		size_t count = job->events.count;
-		bool bad_group = group && group->modifiers.text &&
-				 !ppe_parse_modifiers(job->report, group->modifiers, true, &modifiers);
+		bool bad_group =
+			group && group->modifiers.text &&
+			!ppe_parse_modifiers(job->report, group->modifiers, true, &modifiers);
 
 		job->unresolved--;
 		if (!node->broken)

@@ -94,7 +94,8 @@ static const char *read_part(const struct ppe_call *call, const struct ppe_sysfs
 			     int side, struct ppe_definition *definition)
 {
 	struct ppe_arena *arena = call->arena;
-	const char *name = side < 0 ? event->name : ppe_format(arena, "%s%s", event->name, suffixes[side]);
+	const char *name =
+		side < 0 ? event->name : ppe_format(arena, "%s%s", event->name, suffixes[side]);
 	const char *path = ppe_path(arena, event->pmu->name, "events", name);
 	struct ppe_file file = ppe_read(arena, &call->machine->reader, PPE_AREA_PMUS, path);
 	const char *why = NULL;
@@ -109,7 +110,8 @@ static const char *read_part(const struct ppe_call *call, const struct ppe_sysfs
 		definition->unit = file.text;
 	else if (side != SCALE && strcmp(file.text, "0") != 0)
 		definition->flags |= side == SNAPSHOT ? PPE_EVENT_SNAPSHOT : PPE_EVENT_PER_PACKAGE;
-	return why ? ppe_format(arena, "%s %s", ppe_full_path(arena, PPE_AREA_PMUS, path), why) : NULL;
+	return why ? ppe_format(arena, "%s %s", ppe_full_path(arena, PPE_AREA_PMUS, path), why) :
+		     NULL;
 }
 
 static void load_event(const struct ppe_call *call, void *object)
@@ -177,7 +179,8 @@ void ppe_sysfs_find_everywhere(const struct ppe_call *call, const char *name,
 		else
 			high = middle;
 	}
-	for (; low < machine->index_count && ppe_equal_nocase(machine->index[low]->name, name); low++) {
+	for (; low < machine->index_count && ppe_equal_nocase(machine->index[low]->name, name);
+	     low++) {
 		struct ppe_sysfs_event *event = machine->index[low];
 		struct ppe_match match = { event->pmu, NULL };
 

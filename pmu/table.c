@@ -124,15 +124,16 @@ static void read_header(const struct ppe_call *call)
 	table->size = ppe_le32(header + 16);
 	blocks = ((uint64_t)table->size + BLOCK_SIZE - 1) / BLOCK_SIZE;
 	if (table->mapped_size != table->size + 4 * blocks)
-		damaged(call, table->mapped_size < table->size + 4 * blocks ? "truncated" : "corrupt");
+		damaged(call,
+			table->mapped_size < table->size + 4 * blocks ? "truncated" : "corrupt");
 	table->checked = PPE_NEW_ARRAY(call->arena, atomic_bool, blocks);
 	bytes_at(call, 0, HEADER_SIZE);
 	table->cpus = array_at(header + 20);
 	table->units = array_at(header + 28);
 	table->models = array_at(header + 36);
 	table->index = array_at(header + 44);
-	if (table->units.count > MOST_IDS || table->models.count > MOST_IDS || !table->index.count ||
-	    table->index.count & (table->index.count - 1))
+	if (table->units.count > MOST_IDS || table->models.count > MOST_IDS ||
+	    !table->index.count || table->index.count & (table->index.count - 1))
 		damaged(call, "corrupt");
 }
 
@@ -214,8 +215,9 @@ struct ppe_model ppe_table_model(const struct ppe_call *call, uint32_t model)
 {
 	const unsigned char *row = row_of(call, call->machine->table.models, model, 24);
 
-	return (struct ppe_model){ string_at(call, ppe_le32(row)), string_at(call, ppe_le32(row + 4)),
-				   array_at(row + 8), array_at(row + 16) };
+	return (struct ppe_model){ string_at(call, ppe_le32(row)),
+				   string_at(call, ppe_le32(row + 4)), array_at(row + 8),
+				   array_at(row + 16) };
 }
 
 const char *ppe_table_model_event(const struct ppe_call *call, const struct ppe_model *model,
@@ -246,7 +248,8 @@ struct ppe_definition *ppe_table_definition(const struct ppe_call *call, const c
 {
 	const unsigned char *bytes = bytes_at(call, record, RECORD_SIZE);
 	size_t count = bytes[RECORD_SETTING_COUNT] | bytes[RECORD_SETTING_COUNT + 1] << 8;
-	const unsigned char *row = bytes_at(call, (uint64_t)record + RECORD_SIZE, count * SETTING_SIZE);
+	const unsigned char *row =
+		bytes_at(call, (uint64_t)record + RECORD_SIZE, count * SETTING_SIZE);
 	struct ppe_definition *definition = ppe_alloc(call->arena, sizeof(*definition));
 	struct ppe_setting *settings = ppe_alloc(call->arena, count * sizeof(*settings));
 	uint32_t problem = ppe_le32(bytes + RECORD_PROBLEM);
@@ -254,7 +257,8 @@ struct ppe_definition *ppe_table_definition(const struct ppe_call *call, const c
 	uint64_t scale = le64(bytes);
 
 	for (size_t i = 0; i < count; i++, row += SETTING_SIZE)
-		settings[i] = (struct ppe_setting){ string_at(call, ppe_le32(row)), le64(row + 4), false };
+		settings[i] = (struct ppe_setting){ string_at(call, ppe_le32(row)), le64(row + 4),
+						    false };
 	*definition = (struct ppe_definition){
 		.name = name,
 		.source = PPE_SOURCE_VENDOR,
@@ -272,8 +276,9 @@ struct ppe_definition *ppe_table_definition(const struct ppe_call *call, const c
 	if (!isfinite(definition->scale))
 		damaged(call, "corrupt");
 	if (problem)
-		definition->problem = ppe_format(call->arena, "gen-events.py could not encode it (%s)",
-						 string_at(call, problem));
+		definition->problem =
+			ppe_format(call->arena, "gen-events.py could not encode it (%s)",
+				   string_at(call, problem));
 	return definition;
 }
 

@@ -14,22 +14,42 @@ struct choice {
 };
 
 static const struct choice call_graphs[] = {
-	{ "fp", PPE_GRAPH_FP }, { "dwarf", PPE_GRAPH_DWARF }, { "lbr", PPE_GRAPH_LBR },
-	{ "no", PPE_GRAPH_NONE }, { 0 },
+	{ "fp", PPE_GRAPH_FP },
+	{ "dwarf", PPE_GRAPH_DWARF },
+	{ "lbr", PPE_GRAPH_LBR },
+	{ "no", PPE_GRAPH_NONE },
+	{ 0 },
 };
 
 static const struct choice aux_actions[] = {
-	{ "start-paused", 1 }, { "pause", 2 }, { "resume", 4 }, { 0 },
+	{ "start-paused", 1 },
+	{ "pause", 2 },
+	{ "resume", 4 },
+	{ 0 },
 };
 
 static const struct choice branch_types[] = {
-	{ "u", 1 << 0 },	  { "k", 1 << 1 },	    { "hv", 1 << 2 },
-	{ "any", 1 << 3 },	  { "any_call", 1 << 4 },   { "any_ret", 1 << 5 },
-	{ "ind_call", 1 << 6 },	  { "abort_tx", 1 << 7 },   { "in_tx", 1 << 8 },
-	{ "no_tx", 1 << 9 },	  { "cond", 1 << 10 },	    { "stack", 1 << 11 },
-	{ "ind_jmp", 1 << 12 },	  { "call", 1 << 13 },	    { "no_flags", 1 << 14 },
-	{ "no_cycles", 1 << 15 }, { "save_type", 1 << 16 }, { "hw_index", 1 << 17 },
-	{ "priv", 1 << 18 },	  { "counter", 1 << 19 },   { "no", 0 },
+	{ "u", 1 << 0 },
+	{ "k", 1 << 1 },
+	{ "hv", 1 << 2 },
+	{ "any", 1 << 3 },
+	{ "any_call", 1 << 4 },
+	{ "any_ret", 1 << 5 },
+	{ "ind_call", 1 << 6 },
+	{ "abort_tx", 1 << 7 },
+	{ "in_tx", 1 << 8 },
+	{ "no_tx", 1 << 9 },
+	{ "cond", 1 << 10 },
+	{ "stack", 1 << 11 },
+	{ "ind_jmp", 1 << 12 },
+	{ "call", 1 << 13 },
+	{ "no_flags", 1 << 14 },
+	{ "no_cycles", 1 << 15 },
+	{ "save_type", 1 << 16 },
+	{ "hw_index", 1 << 17 },
+	{ "priv", 1 << 18 },
+	{ "counter", 1 << 19 },
+	{ "no", 0 },
 	{ 0 },
 };
 
@@ -97,17 +117,20 @@ bool ppe_read_number(struct ppe_job *job, const char *what, struct ppe_word word
 	what = ppe_clipped(arena, what);
 	/* Intel's manuals write 3CH. */
 	digits = ppe_strndup(arena, word.text,
-			     strlen(word.text) - (ppe_ends_with(word.text, "H") || ppe_ends_with(word.text, "h")));
+			     strlen(word.text) - (ppe_ends_with(word.text, "H") ||
+						  ppe_ends_with(word.text, "h")));
 	if (status == PPE_NUMBER_TOO_BIG) {
 		ppe_report(job->report, PPE_CODE_VALUE_TOO_WIDE, word.span,
 			   "%s, given for '%s', does not fit in 64 bits", shown, what);
 	} else if (!ppe_parse_hex(digits, &ignored) && !ppe_after_nocase(digits, "0x")) {
 		finding = ppe_report(job->report, PPE_CODE_HEX_WITHOUT_PREFIX, word.span,
-				     "'%s' needs a number, and hexadecimal '%s' lacks its 0x", what, shown);
-		ppe_report_fix(job->report, finding, word.span, ppe_format(arena, "0x%s", digits), NULL);
+				     "'%s' needs a number, and hexadecimal '%s' lacks its 0x", what,
+				     shown);
+		ppe_report_fix(job->report, finding, word.span, ppe_format(arena, "0x%s", digits),
+			       NULL);
 	} else {
-		ppe_report(job->report, PPE_CODE_BAD_VALUE, word.span, "'%s' needs a number, not '%s'",
-			   what, shown);
+		ppe_report(job->report, PPE_CODE_BAD_VALUE, word.span,
+			   "'%s' needs a number, not '%s'", what, shown);
 	}
 	return false;
 }
@@ -115,8 +138,8 @@ bool ppe_read_number(struct ppe_job *job, const char *what, struct ppe_word word
 static bool require_value(struct ppe_job *job, const struct ppe_pair *pair)
 {
 	if (!pair->value.text)
-		ppe_report(job->report, PPE_CODE_MISSING_VALUE, pair->name.span, "'%s' needs a value",
-			   pair->name.text);
+		ppe_report(job->report, PPE_CODE_MISSING_VALUE, pair->name.span,
+			   "'%s' needs a value", pair->name.text);
 	return pair->value.text;
 }
 
@@ -130,7 +153,8 @@ static void report_choices(struct ppe_job *job, const struct rule *rule, struct 
 		ppe_append_item(&names, ", ", choice->name);
 		ppe_similar_offer(&search, choice->name);
 	}
-	finding = ppe_report(job->report, PPE_CODE_BAD_VALUE, value.span, "'%s' is not a value of '%s'",
+	finding = ppe_report(job->report, PPE_CODE_BAD_VALUE, value.span,
+			     "'%s' is not a value of '%s'",
 			     ppe_clipped(job->call.arena, value.text), rule->name);
 	ppe_report_help(job->report, finding, "it takes %s", names.data);
 	ppe_offer_similar(job, finding, value.span, &search);
@@ -158,8 +182,8 @@ static bool read_choices(struct ppe_job *job, struct ppe_terms *terms, struct pp
 	} while (choice && rest && term->id == PPE_TERM_BRANCH_TYPE);
 	if (choice && rest && term->id == PPE_TERM_CALL_GRAPH && !ppe_parse_number(rest, &size) &&
 	    size <= LARGEST_STACK) {
-		enum ppe_term_id id = term->meaning == PPE_GRAPH_DWARF ? PPE_TERM_STACK_SIZE :
-									 PPE_TERM_MAX_STACK;
+		enum ppe_term_id id =
+			term->meaning == PPE_GRAPH_DWARF ? PPE_TERM_STACK_SIZE : PPE_TERM_MAX_STACK;
 		struct ppe_built_in implied = { { rules[id].name, NULL, size }, id, 0, term->span };
 
 		PPE_PUSH(job->call.arena, &terms->built_in, implied);
@@ -170,7 +194,8 @@ static bool read_choices(struct ppe_job *job, struct ppe_terms *terms, struct pp
 		report_choices(job, rule, value);
 		return false;
 	}
-	if (term->id == PPE_TERM_BRANCH_TYPE && term->meaning && !(term->meaning & ~PPE_BRANCH_LEVELS))
+	if (term->id == PPE_TERM_BRANCH_TYPE && term->meaning &&
+	    !(term->meaning & ~PPE_BRANCH_LEVELS))
 		term->meaning |= PPE_BRANCH_ANY;
 	return true;
 }
@@ -192,8 +217,8 @@ static bool read_cpus(struct ppe_job *job, struct ppe_terms *terms, const struct
 			   ppe_clipped(job->call.arena, pair->value.text), problem);
 		return false;
 	}
-	terms->cpus_span = ppe_span_join(terms->cpus ? terms->cpus_span : pair->name.span,
-					 pair->value.span);
+	terms->cpus_span =
+		ppe_span_join(terms->cpus ? terms->cpus_span : pair->name.span, pair->value.span);
 	terms->cpus = terms->cpus ? ppe_cpuset_union(job->call.arena, terms->cpus, cpus) : cpus;
 	return true;
 }
@@ -210,7 +235,8 @@ static bool read_text_value(struct ppe_job *job, struct ppe_terms *terms, struct
 		return read_choices(job, terms, term, pair->value);
 	if (term->id == PPE_TERM_CPU)
 		return read_cpus(job, terms, pair);
-	if (term->id == PPE_TERM_RATIO_TO_PREV && !ppe_parse_positive_real(pair->value.text, &ratio)) {
+	if (term->id == PPE_TERM_RATIO_TO_PREV &&
+	    !ppe_parse_positive_real(pair->value.text, &ratio)) {
 		ppe_report(job->report, PPE_CODE_BAD_VALUE, pair->value.span,
 			   "'ratio-to-prev' needs a number above zero, such as 2.5");
 		return false;
@@ -235,7 +261,9 @@ static bool read_bounded(struct ppe_job *job, const struct ppe_pair *pair, uint6
 static bool read_built_in(struct ppe_job *job, struct ppe_terms *terms, enum ppe_term_id id,
 			  const struct ppe_pair *pair)
 {
-	struct ppe_built_in term = { .term.name = rules[id].name, .id = id, .span = ppe_pair_span(pair) };
+	struct ppe_built_in term = { .term.name = rules[id].name,
+				     .id = id,
+				     .span = ppe_pair_span(pair) };
 
 	if (rules[id].maximum ? !read_bounded(job, pair, rules[id].maximum, &term.term.number) :
 				!read_text_value(job, terms, &term, pair))
@@ -244,15 +272,16 @@ static bool read_built_in(struct ppe_job *job, struct ppe_terms *terms, enum ppe
 	return true;
 }
 
-/* perf 7.3 spells a generic event by number as legacy-hardware-config=N or legacy-cache-config=N. */
+/* perf 7.3 spells a generic event by number as legacy-hardware-config=N or legacy-cache-config=N.
+ */
 static bool read_generic_number(struct ppe_job *job, uint32_t type, struct ppe_written *written)
 {
 	struct ppe_definition *unnamed;
 	uint64_t config;
 
 	if (!require_value(job, written->pair) ||
-	    !read_bounded(job, written->pair, type == PPE_TYPE_HARDWARE ? PPE_HW_COUNT - 1 : 0x10206,
-			  &config))
+	    !read_bounded(job, written->pair,
+			  type == PPE_TYPE_HARDWARE ? PPE_HW_COUNT - 1 : 0x10206, &config))
 		return false;
 	written->kind = PPE_WRITTEN_GENERIC;
 	written->generic = ppe_generic_numbered(job->call.arena, type, config);
@@ -264,7 +293,9 @@ static bool read_generic_number(struct ppe_job *job, uint32_t type, struct ppe_w
 		return false;
 	}
 	written->generic = unnamed = PPE_NEW(job->call.arena, struct ppe_definition);
-	*unnamed = (struct ppe_definition){ .source = PPE_SOURCE_GENERIC, .type = type, .config = config };
+	*unnamed = (struct ppe_definition){ .source = PPE_SOURCE_GENERIC,
+					    .type = type,
+					    .config = config };
 	return true;
 }
 
@@ -277,7 +308,8 @@ static bool take_modifiers(struct ppe_job *job, struct ppe_request *request, str
 	if (!colon || !colon[1] || !ppe_spelt_like_modifiers(colon + 1) ||
 	    ppe_after(name->text, "hw") == colon)
 		return true;
-	letters = (struct ppe_word){ colon + 1, { name->span.end - strlen(colon + 1), name->span.end } };
+	letters = (struct ppe_word){ colon + 1,
+				     { name->span.end - strlen(colon + 1), name->span.end } };
 	name->text = ppe_strndup(job->call.arena, name->text, colon - name->text);
 	name->span.end = letters.span.start - 1;
 	return ppe_parse_modifiers(job->report, letters, false, &request->modifiers);
@@ -306,7 +338,8 @@ static bool read_written(struct ppe_job *job, struct ppe_request *request, struc
 
 	if (ppe_config_word(name) >= 0) {
 		written.kind = PPE_WRITTEN_CONFIG;
-		ok = require_value(job, pair) && ppe_read_number(job, name, pair->value, &written.value);
+		ok = require_value(job, pair) &&
+		     ppe_read_number(job, name, pair->value, &written.value);
 	} else if (ppe_equal(name, "legacy-hardware-config")) {
 		ok = read_generic_number(job, PPE_TYPE_HARDWARE, &written);
 	} else if (ppe_equal(name, "legacy-cache-config")) {
@@ -314,8 +347,9 @@ static bool read_written(struct ppe_job *job, struct ppe_request *request, struc
 	} else if (!pair->value.text) {
 		ok = read_word(job, request, &written);
 	} else {
-		written.kind = ppe_parse_number(pair->value.text, &written.value) ? PPE_WRITTEN_TEXT :
-										    PPE_WRITTEN_NUMBER;
+		written.kind = ppe_parse_number(pair->value.text, &written.value) ?
+				       PPE_WRITTEN_TEXT :
+				       PPE_WRITTEN_NUMBER;
 	}
 	if (ok)
 		PPE_PUSH(job->call.arena, &terms->written, written);
@@ -329,7 +363,8 @@ static const struct rule *rule_for(struct ppe_job *job, const struct ppe_pair *p
 		if (!ppe_equal(rules[i].name, pair->name.text))
 			continue;
 		/* No name is a keyword: a PMU may well have an event called "time". */
-		if (!pair->value.text && owner && ppe_find_on_pmu(&job->call, owner, pair->name.text))
+		if (!pair->value.text && owner &&
+		    ppe_find_on_pmu(&job->call, owner, pair->name.text))
 			return NULL;
 		return &rules[i];
 	}
@@ -372,7 +407,9 @@ bool ppe_read_terms(struct ppe_job *job, struct ppe_request *request, struct ppe
 			ok = false;
 		} else if (pair->is_sink) {
 			struct ppe_built_in sink = { { "driver-config", pair->name.text, 0 },
-						     PPE_TERM_SINK, 0, pair->name.span };
+						     PPE_TERM_SINK,
+						     0,
+						     pair->name.span };
 
 			PPE_PUSH(job->call.arena, &terms->built_in, sink);
 		} else if (rule) {

@@ -40,7 +40,8 @@ static int compare_points(const void *a, const void *b)
 
 static void list_systems(const struct ppe_call *call, void *unused)
 {
-	struct ppe_folder folder = ppe_read_folder(call->arena, &call->machine->reader, PPE_AREA_TRACING, "");
+	struct ppe_folder folder =
+		ppe_read_folder(call->arena, &call->machine->reader, PPE_AREA_TRACING, "");
 	struct ppe_tracing *tracing = PPE_NEW(call->arena, struct ppe_tracing);
 
 	(void)unused;
@@ -62,8 +63,8 @@ static const struct ppe_tracing *tracing_of(const struct ppe_call *call)
 static void list_points(const struct ppe_call *call, void *object)
 {
 	struct system *system = object;
-	struct ppe_folder folder =
-		ppe_read_folder(call->arena, &call->machine->reader, PPE_AREA_TRACING, system->name);
+	struct ppe_folder folder = ppe_read_folder(call->arena, &call->machine->reader,
+						   PPE_AREA_TRACING, system->name);
 
 	system->error = folder.error;
 	system->points = PPE_NEW_ARRAY(call->arena, struct point, folder.count);
@@ -119,8 +120,9 @@ static struct point *point_named(const struct system *system, const char *name)
 {
 	const struct point key = { .name = name };
 
-	return system->count ? bsearch(&key, system->points, system->count, sizeof(key), compare_points) :
-			       NULL;
+	return system->count ?
+		       bsearch(&key, system->points, system->count, sizeof(key), compare_points) :
+		       NULL;
 }
 
 static void add_point(const struct ppe_call *call, struct point *point, ppe_definitions *found)
@@ -166,11 +168,13 @@ bool ppe_is_trace_system(const struct ppe_call *call, const char *name)
 	return system_named(call, name);
 }
 
-static const struct ppe_definition *assumed(struct ppe_arena *arena, const struct ppe_event_node *node)
+static const struct ppe_definition *assumed(struct ppe_arena *arena,
+					    const struct ppe_event_node *node)
 {
 	struct ppe_definition *definition = PPE_NEW(arena, struct ppe_definition);
 
-	definition->name = ppe_format(arena, "%s:%s", node->head.text, node->tail->parts->name.text);
+	definition->name =
+		ppe_format(arena, "%s:%s", node->head.text, node->tail->parts->name.text);
 	definition->source = PPE_SOURCE_TRACEPOINT;
 	definition->config = UINT64_MAX;
 	return definition;
@@ -216,8 +220,8 @@ bool ppe_resolve_tracepoint(struct ppe_job *job, struct ppe_request *request)
 	return true;
 }
 
-static void suggest_in_system(struct ppe_job *job, struct ppe_finding *finding, struct ppe_span span,
-			      struct system *system, const char *name)
+static void suggest_in_system(struct ppe_job *job, struct ppe_finding *finding,
+			      struct ppe_span span, struct system *system, const char *name)
 {
 	struct ppe_similar search = ppe_similar_to(name);
 	struct ppe_arena *arena = job->call.arena;
@@ -245,7 +249,8 @@ static void suggest(struct ppe_job *job, struct ppe_finding *finding, struct ppe
 	for (size_t i = 0; i < tracing->count; i++)
 		ppe_similar_offer(&search, tracing->systems[i].name);
 	for (size_t i = 0; i < search.count; i++)
-		suggest_in_system(job, finding, span, system_named(&job->call, search.best[i]), name);
+		suggest_in_system(job, finding, span, system_named(&job->call, search.best[i]),
+				  name);
 	if (!finding->fixes && !ppe_is_glob(name))
 		ppe_find_tracepoints(&job->call, "*", name, &elsewhere);
 	for (size_t i = 0; i < elsewhere.count && i < PPE_MAX_SIMILAR; i++)
@@ -264,18 +269,22 @@ void ppe_explain_tracepoint(struct ppe_job *job, const struct ppe_event_node *no
 	struct ppe_finding *finding;
 
 	if (tracing->error == ENOENT) {
-		finding = ppe_report(job->report, PPE_CODE_TRACEFS_MISSING, span,
-				     "cannot look up the tracepoint '%s': %s", shown,
-				     live ? "tracefs is not mounted" :
-					    "this machine has no /sys/kernel/tracing/events, so tracefs "
-					    "was not mounted or not captured");
-		ppe_report_help(job->report, finding, "as root%s: mount -t tracefs nodev /sys/kernel/tracing",
+		finding = ppe_report(
+			job->report, PPE_CODE_TRACEFS_MISSING, span,
+			"cannot look up the tracepoint '%s': %s", shown,
+			live ? "tracefs is not mounted" :
+			       "this machine has no /sys/kernel/tracing/events, so tracefs "
+			       "was not mounted or not captured");
+		ppe_report_help(job->report, finding,
+				"as root%s: mount -t tracefs nodev /sys/kernel/tracing",
 				live ? "" : ", before capturing");
 	} else if (tracing->error) {
-		report_unreadable(job, span, ppe_file_problem(arena, PPE_AREA_TRACING, "", tracing->error));
-	} else if (system && listed(&job->call, system)->error) {
 		report_unreadable(job, span,
-				  ppe_file_problem(arena, PPE_AREA_TRACING, system->name, system->error));
+				  ppe_file_problem(arena, PPE_AREA_TRACING, "", tracing->error));
+	} else if (system && listed(&job->call, system)->error) {
+		report_unreadable(
+			job, span,
+			ppe_file_problem(arena, PPE_AREA_TRACING, system->name, system->error));
 	} else {
 		if (system || ppe_is_glob(node->head.text))
 			finding = ppe_report(job->report, PPE_CODE_UNKNOWN_TRACEPOINT, span,

@@ -177,7 +177,8 @@ static void load_unit(const struct ppe_call *call, void *object)
 	for (size_t i = 0; i < all->count; i++) {
 		struct ppe_pmu *pmu = all->items[i];
 
-		if (has_levels ? matches_levels(pmu->name, name) : ppe_is_instance_of(pmu->name, name))
+		if (has_levels ? matches_levels(pmu->name, name) :
+				 ppe_is_instance_of(pmu->name, name))
 			PPE_PUSH(call->arena, &found, pmu);
 	}
 	unit->pmus = found;
@@ -219,7 +220,7 @@ bool ppe_place_suits(const struct ppe_call *call, struct ppe_place place, struct
 		return ppe_pmu_model(call, pmu) == (int)place.model;
 	identifier = ppe_pmu_identifier(call, pmu);
 	pattern = identifier ? ppe_table_compat(call, place.record) : NULL;
-	for (; pattern; pattern = strchr(pattern, '\n'), pattern += pattern != NULL)
+	for (; pattern; pattern = ppe_next_line(pattern))
 		if (ppe_pattern_match(pattern, identifier, strlen(identifier)))
 			return true;
 	return false;

@@ -63,7 +63,8 @@ int ppe_walk_beneath(int root_fd, const char *path, int flags)
 
 int ppe_open_beneath(int root_fd, const char *path, int flags)
 {
-	struct open_how how = { .flags = flags, .resolve = RESOLVE_BENEATH | RESOLVE_NO_MAGICLINKS };
+	struct open_how how = { .flags = flags,
+				.resolve = RESOLVE_BENEATH | RESOLVE_NO_MAGICLINKS };
 	long fd = syscall(SYS_openat2, root_fd, path, &how, sizeof(how));
 
 	/* EAGAIN: a rename somewhere raced with our "..". */

@@ -26,17 +26,20 @@ const char *ppe_capture_as_snapshot(const struct ppe_capture *capture)
 	struct ppe_buffer out = { .arena = capture->arena };
 
 	ppe_appendf(&out, PPE_SNAPSHOT_HEADER PPE_SNAPSHOT_FORMAT "\n# origin: %s\n",
-		    capture->reader->live ? "captured on a live machine" : "copied from a directory or snapshot");
+		    capture->reader->live ? "captured on a live machine" :
+					    "copied from a directory or snapshot");
 	for (size_t i = 0; i < capture->files.count; i++) {
 		const struct ppe_captured *item = &capture->files.items[i];
-		const char *path = ppe_escaped(out.arena, ppe_full_path(out.arena, item->area, item->path));
+		const char *path =
+			ppe_escaped(out.arena, ppe_full_path(out.arena, item->area, item->path));
 		int error = item->file.error;
 
 		/* As grep would say it, so that the reader has one form to know. */
 		if (!error)
 			append_lines(&out, path, item->file.text);
 		else if (error != ENOENT)
-			ppe_appendf(&out, "%sgrep: %s: %s\n", strpbrk(path, ": \\") ? "# " : "", path,
+			ppe_appendf(&out, "%sgrep: %s: %s\n", strpbrk(path, ": \\") ? "# " : "",
+				    path,
 				    error == EACCES || error == EPERM ? "Permission denied" :
 				    error == EILSEQ		      ? "binary file matches" :
 									"not readable");
@@ -50,7 +53,8 @@ static int write_file(char *path, size_t root_length, const char *text)
 {
 	int fd, error = 0;
 
-	for (char *slash = path + root_length; !error && (slash = strchr(slash + 1, '/')); *slash = '/') {
+	for (char *slash = path + root_length; !error && (slash = strchr(slash + 1, '/'));
+	     *slash = '/') {
 		*slash = '\0';
 		error = mkdir(path, 0777) && errno != EEXIST ? errno : 0;
 	}
@@ -86,14 +90,16 @@ void ppe_capture_as_directory(const struct ppe_capture *capture, const char *pat
 	length = strlen(scratch);
 	for (size_t i = 0; i < capture->files.count; i++)
 		paths[i] = ppe_format(arena, "%s%s", scratch,
-				      ppe_full_path(arena, capture->files.items[i].area, capture->files.items[i].path));
+				      ppe_full_path(arena, capture->files.items[i].area,
+						    capture->files.items[i].path));
 	scratch[length - strlen("/new")] = '\0';
 	if (!mkdtemp(scratch))
 		ppe_raise(arena->trap, errno, "cannot create '%s': %s", path, strerror(errno));
 	scratch[length - strlen("/new")] = '/';
 	for (size_t i = 0; i < capture->files.count && !error; i++)
 		if (!capture->files.items[i].file.error)
-			error = write_file(memcpy(paths[i], scratch, length), length - strlen("/new"),
+			error = write_file(memcpy(paths[i], scratch, length),
+					   length - strlen("/new"),
 					   capture->files.items[i].file.text);
 	if (!error && rename(scratch, target))
 		error = errno;

@@ -5,7 +5,8 @@
 #include <errno.h>
 #include <sys/utsname.h>
 
-static void keep(struct ppe_capture *capture, enum ppe_area area, const char *path, struct ppe_file file)
+static void keep(struct ppe_capture *capture, enum ppe_area area, const char *path,
+		 struct ppe_file file)
 {
 	/* A snapshot's line could not hold such a path, and no event string could name it. */
 	if (strpbrk(path, ": \t") || ppe_escaped(capture->arena, path) != path)
@@ -40,10 +41,12 @@ void ppe_capture_pmu(struct ppe_capture *capture, const char *name)
 	for (size_t i = 0; i < PPE_COUNT(files); i++)
 		take_file(capture, PPE_AREA_PMUS, ppe_path(arena, name, files[i], NULL));
 	for (size_t i = 0; i < PPE_COUNT(folders); i++) {
-		struct ppe_folder folder = enter(capture, PPE_AREA_PMUS, ppe_path(arena, name, folders[i], NULL));
+		struct ppe_folder folder =
+			enter(capture, PPE_AREA_PMUS, ppe_path(arena, name, folders[i], NULL));
 
 		for (size_t j = 0; j < folder.count; j++)
-			take_file(capture, PPE_AREA_PMUS, ppe_path(arena, name, folders[i], folder.items[j].name));
+			take_file(capture, PPE_AREA_PMUS,
+				  ppe_path(arena, name, folders[i], folder.items[j].name));
 	}
 }
 
@@ -72,9 +75,10 @@ static void take_keys(struct ppe_capture *capture, const char *path, const char 
 
 static void take_proc(struct ppe_capture *capture)
 {
-	static const char *const cpuinfo[] = { "processor", "vendor_id", "cpu family", "model", "model name",
-					       "stepping", "flags", "cpu", "revision", "mvendorid", "marchid",
-					       "mimpid", "# processors", NULL };
+	static const char *const cpuinfo[] = { "processor",    "vendor_id", "cpu family", "model",
+					       "model name",   "stepping",  "flags",	  "cpu",
+					       "revision",     "mvendorid", "marchid",	  "mimpid",
+					       "# processors", NULL };
 	static const char *const sysinfo[] = { "Manufacturer", "Type", "Model", NULL };
 	static const char *const service_levels[] = { "CPU-MF", NULL };
 	static const char *const settings[] = { "osrelease", "nmi_watchdog", "perf_event_paranoid",
@@ -84,9 +88,11 @@ static void take_proc(struct ppe_capture *capture)
 
 	take_file(capture, PPE_AREA_PROC, "sys/kernel/arch");
 	if (count == capture->files.count && capture->reader->live && !uname(&host))
-		keep(capture, PPE_AREA_PROC, "sys/kernel/arch", (struct ppe_file){ ppe_strdup(capture->arena, host.machine), 0 });
+		keep(capture, PPE_AREA_PROC, "sys/kernel/arch",
+		     (struct ppe_file){ ppe_strdup(capture->arena, host.machine), 0 });
 	for (size_t i = 0; i < PPE_COUNT(settings); i++)
-		take_file(capture, PPE_AREA_PROC, ppe_path(capture->arena, "sys/kernel", settings[i], NULL));
+		take_file(capture, PPE_AREA_PROC,
+			  ppe_path(capture->arena, "sys/kernel", settings[i], NULL));
 	take_keys(capture, "cpuinfo", cpuinfo);
 	take_keys(capture, "sysinfo", sysinfo);
 	take_keys(capture, "service_levels", service_levels);
@@ -95,8 +101,9 @@ static void take_proc(struct ppe_capture *capture)
 static void take_cpus(struct ppe_capture *capture)
 {
 	static const char *const shared[] = { "online", "possible", "present", "smt/active" };
-	static const char *const own[] = { "regs/identification/midr_el1", "topology/physical_package_id",
-					   "topology/die_id", "topology/core_id", "topology/thread_siblings_list" };
+	static const char *const own[] = { "regs/identification/midr_el1",
+					   "topology/physical_package_id", "topology/die_id",
+					   "topology/core_id", "topology/thread_siblings_list" };
 	struct ppe_folder folder = enter(capture, PPE_AREA_CPUS, "");
 
 	for (size_t i = 0; i < PPE_COUNT(shared); i++)
@@ -104,8 +111,10 @@ static void take_cpus(struct ppe_capture *capture)
 	for (size_t i = 0; i < folder.count; i++) {
 		const char *name = folder.items[i].name;
 
-		for (size_t j = 0; ppe_after(name, "cpu") && ppe_is_digit(name[3]) && j < PPE_COUNT(own); j++)
-			take_file(capture, PPE_AREA_CPUS, ppe_path(capture->arena, name, own[j], NULL));
+		for (size_t j = 0;
+		     ppe_after(name, "cpu") && ppe_is_digit(name[3]) && j < PPE_COUNT(own); j++)
+			take_file(capture, PPE_AREA_CPUS,
+				  ppe_path(capture->arena, name, own[j], NULL));
 	}
 }
 
@@ -121,7 +130,9 @@ static void take_tracepoints(struct ppe_capture *capture)
 			points = enter(capture, PPE_AREA_TRACING, system);
 		for (size_t j = 0; j < points.count; j++)
 			if (points.items[j].may_be_folder)
-				take_file(capture, PPE_AREA_TRACING, ppe_path(capture->arena, system, points.items[j].name, "id"));
+				take_file(capture, PPE_AREA_TRACING,
+					  ppe_path(capture->arena, system, points.items[j].name,
+						   "id"));
 	}
 }
 

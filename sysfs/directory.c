@@ -183,8 +183,10 @@ static void find_layout(struct ppe_arena *arena, struct ppe_reader *reader)
 		const char *pmus, *cpus, *tracing, *proc;
 		bool only_pmus;
 	} layouts[] = {
-		{ "sys/" BUS_PATH, "sys/devices/system/cpu", "sys/kernel/tracing/events", "proc", true },
-		{ "sys/devices", "sys/devices/system/cpu", "sys/kernel/tracing/events", "proc", false },
+		{ "sys/" BUS_PATH, "sys/devices/system/cpu", "sys/kernel/tracing/events", "proc",
+		  true },
+		{ "sys/devices", "sys/devices/system/cpu", "sys/kernel/tracing/events", "proc",
+		  false },
 		{ BUS_PATH, "devices/system/cpu", "kernel/tracing/events", NULL, true },
 		{ "devices", "devices/system/cpu", "kernel/tracing/events", NULL, false },
 		{ ".", "system/cpu", NULL, NULL, false },

@@ -32,8 +32,8 @@ static void pass_over(struct paste *paste, const char *line)
 		return;
 	notice = count == MOST_NOTICES ?
 			 ppe_format(arena, "%s: more such lines were ignored", paste->name) :
-			 ppe_format(arena, "%s:%u: ignored, not a machine's file: '%s'", paste->name,
-				    paste->line_number, ppe_clipped(arena, line));
+			 ppe_format(arena, "%s:%u: ignored, not a machine's file: '%s'",
+				    paste->name, paste->line_number, ppe_clipped(arena, line));
 	PPE_PUSH(arena, &paste->reader->notices, ppe_escaped(arena, notice));
 }
 
@@ -152,8 +152,10 @@ static enum placement place(const char *path, struct ppe_snapshot_line *line)
 		const char *marker;
 		enum ppe_area area;
 	} markers[] = {
-		{ "event_source/devices", PPE_AREA_PMUS }, { "system/cpu", PPE_AREA_CPUS },
-		{ "tracing/events", PPE_AREA_TRACING },	   { "devices", PPE_AREA_PMUS },
+		{ "event_source/devices", PPE_AREA_PMUS },
+		{ "system/cpu", PPE_AREA_CPUS },
+		{ "tracing/events", PPE_AREA_TRACING },
+		{ "devices", PPE_AREA_PMUS },
 		{ "proc", PPE_AREA_PROC },
 	};
 	const char *slash;
@@ -169,7 +171,8 @@ static enum placement place(const char *path, struct ppe_snapshot_line *line)
 		return IRRELEVANT;
 	} else {
 		line->area = PPE_AREA_PMUS;
-		for (line->path = path; ppe_after(line->path, "./") || ppe_after(line->path, "../");)
+		for (line->path = path;
+		     ppe_after(line->path, "./") || ppe_after(line->path, "../");)
 			line->path = strchr(line->path, '/') + 1;
 	}
 	if (line->area != PPE_AREA_PMUS)
@@ -184,8 +187,8 @@ static enum placement place(const char *path, struct ppe_snapshot_line *line)
 static void keep(struct paste *paste, struct ppe_snapshot_line line)
 {
 	if (paste->reader->lines.count == PPE_MAX_FILES)
-		ppe_raise(paste->arena->trap, E2BIG, "%s is past the limit of %d lines", paste->name,
-			  PPE_MAX_FILES);
+		ppe_raise(paste->arena->trap, E2BIG, "%s is past the limit of %d lines",
+			  paste->name, PPE_MAX_FILES);
 	line.number = paste->line_number;
 	PPE_PUSH(paste->arena, &paste->reader->lines, line);
 }
@@ -301,7 +304,8 @@ void ppe_paste_parse(struct ppe_arena *arena, struct ppe_reader *reader, char *b
 
 	if (memchr(text, '\0', size))
 		ppe_raise(arena->trap, EINVAL,
-			  "%s is binary, not a snapshot; unpack it first if it is an archive", name);
+			  "%s is binary, not a snapshot; unpack it first if it is an archive",
+			  name);
 	text[size] = '\0';
 	while (*text) {
 		char *end = text + strcspn(text, "\r\n");

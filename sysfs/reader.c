@@ -23,8 +23,9 @@ void ppe_reader_close(struct ppe_reader *reader)
 struct ppe_file ppe_read(struct ppe_arena *arena, const struct ppe_reader *reader,
 			 enum ppe_area area, const char *path)
 {
-	struct ppe_file file = reader->root_fd >= 0 ? ppe_directory_read(arena, reader, area, path) :
-						      ppe_snapshot_read(arena, reader, area, path);
+	struct ppe_file file = reader->root_fd >= 0 ?
+				       ppe_directory_read(arena, reader, area, path) :
+				       ppe_snapshot_read(arena, reader, area, path);
 
 	if (file.text)
 		file.text = ppe_trim(file.text);

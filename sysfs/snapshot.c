@@ -33,10 +33,12 @@ void ppe_reader_open_snapshot(struct ppe_arena *arena, struct ppe_reader *reader
 		ssize_t got;
 
 		if (known > PPE_MAX_SNAPSHOT_BYTES || size > PPE_MAX_SNAPSHOT_BYTES)
-			ppe_raise(arena->trap, EFBIG, "%s is past the limit of %d MiB for a snapshot",
-				  name, PPE_MAX_SNAPSHOT_BYTES >> 20);
+			ppe_raise(arena->trap, EFBIG,
+				  "%s is past the limit of %d MiB for a snapshot", name,
+				  PPE_MAX_SNAPSHOT_BYTES >> 20);
 		if (size + 1 >= capacity) {
-			size_t larger = capacity ? capacity + capacity / 2 : known + PPE_LARGE_BLOCK;
+			size_t larger =
+				capacity ? capacity + capacity / 2 : known + PPE_LARGE_BLOCK;
 
 			bytes = ppe_realloc(arena, bytes, capacity, larger);
 			capacity = larger;
@@ -86,7 +88,8 @@ struct ppe_file ppe_snapshot_read(struct ppe_arena *arena, const struct ppe_read
 		/* A paste may show one file twice: by both its paths, or quoted and again. */
 		if (text.data && !strcmp(text.data, line->text))
 			continue;
-		if (text.length + strnlen(line->text, PPE_MAX_FILE_BYTES + 1) > PPE_MAX_FILE_BYTES) {
+		if (text.length + strnlen(line->text, PPE_MAX_FILE_BYTES + 1) >
+		    PPE_MAX_FILE_BYTES) {
 			if (area == PPE_AREA_PROC)
 				break;
 			return (struct ppe_file){ .error = EFBIG };
@@ -113,7 +116,8 @@ void ppe_snapshot_list(struct ppe_arena *arena, const struct ppe_reader *reader,
 		if (!length || *rest == '.' || (!strncmp(latest, rest, length) && !latest[length]))
 			continue;
 		latest = ppe_strndup(arena, rest, length);
-		PPE_PUSH(arena, folder, ((struct ppe_entry){ latest, rest[length] || line->error }));
+		PPE_PUSH(arena, folder,
+			 ((struct ppe_entry){ latest, rest[length] || line->error }));
 	}
 	if (!folder->count) {
 		int error = ppe_snapshot_read(arena, reader, area, path).error;

@@ -14,12 +14,12 @@ for word; do
 	case $word in
 	--no-table) table= ;;
 	test) packages+=(libcunit1-dev binutils locales) ;;
-	lint) packages+=(clang-format clang-tidy mypy shellcheck gcovr git) ;;
+	lint) packages+=(clang-format clang-tidy mypy shellcheck gcovr git libpfm4-dev) ;;
 	biglittle) packages+=(qemu-system-arm device-tree-compiler cpio gcc-aarch64-linux-gnu libc6-dev-arm64-cross) ;;
 	perf) packages+=(g++ pkg-config libelf-dev libtraceevent-dev liblzma-dev libssl-dev zlib1g-dev linux-perf) ;;
 	package) packages+=(build-essential debhelper pkg-config git zsh man-db) ;;
 	fuzz) packages+=(clang libclang-rt-dev) ;;
-	bench) packages+=(libpfm4-dev) ;;
+	bench) packages+=(libpfm4-dev time) ;;
 	*)
 		sed -n '2,7s/^# \?//p' tools/bootstrap.sh >&2
 		exit 2

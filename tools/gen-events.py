@@ -39,9 +39,7 @@ def main() -> int:
         help="tools/perf/pmu-events/arch, its parent, or the kernel tree",
     )
     parser.add_argument("-o", "--output", metavar="TABLE", type=Path, required=True)
-    parser.add_argument(
-        "--strict", action="store_true", help="fail if an event has to be disabled"
-    )
+    parser.add_argument("--strict", action="store_true", help="fail if an event has to be disabled")
     args = parser.parse_args()
     try:
         catalogue = read_catalogue(find_arch_folder(args.source))

@@ -46,7 +46,8 @@ static unsigned int counted(const char *text, int cpu)
 	struct ppe_error error = { .message = "rejected" };
 	unsigned int mask = 0;
 
-	if (ppe_resolve(machine, text, NULL, &result, &error) || ppe_counters_open(result, NULL, &counters, &error)) {
+	if (ppe_resolve(machine, text, NULL, &result, &error) ||
+	    ppe_counters_open(result, NULL, &counters, &error)) {
 		check(false, error.message, text);
 		return 0;
 	}
@@ -87,9 +88,12 @@ static void check_counting(void)
 	      "is rejected", "armv8_cortex_a53/cycles/");
 	ppe_result_free(result);
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		check(counted(cases[i].text, A53_CPU) == cases[i].on_a53, "on an A53", cases[i].text);
-		check(counted(cases[i].text, A72_CPU) == cases[i].on_a72, "on an A72", cases[i].text);
-		check(counted(cases[i].text, BOTH) == (cases[i].on_a53 | cases[i].on_a72), "on both", cases[i].text);
+		check(counted(cases[i].text, A53_CPU) == cases[i].on_a53, "on an A53",
+		      cases[i].text);
+		check(counted(cases[i].text, A72_CPU) == cases[i].on_a72, "on an A72",
+		      cases[i].text);
+		check(counted(cases[i].text, BOTH) == (cases[i].on_a53 | cases[i].on_a72),
+		      "on both", cases[i].text);
 	}
 }
 
@@ -103,15 +107,46 @@ static size_t below(size_t limit)
 
 static void generate(char *text, size_t size)
 {
-	static const char *const usual[] = { "cycles", "cpu_cycles", "armv8_cortex_a53/event=0x8/",
-					     "armv8_cortex*/event=0x3/", "armv8_cortex*/event=0x4,long/",
-					     "armv8_cortex_a72/hw:cycles/", "cpu_cycles/long/", "cs", "r10" };
+	static const char *const usual[] = { "cycles",
+					     "cpu_cycles",
+					     "armv8_cortex_a53/event=0x8/",
+					     "armv8_cortex*/event=0x3/",
+					     "armv8_cortex*/event=0x4,long/",
+					     "armv8_cortex_a72/hw:cycles/",
+					     "cpu_cycles/long/",
+					     "cs",
+					     "r10" };
 	static const char *const odd[] = {
-		"instructions", "ref-cycles", "branches", "bus-cycles", "L1-dcache-loads", "L1-dcache-stores",
-		"L1-dcache-prefetch-misses", "dTLB-load-misses", "node-loads", "node-load-misses", "LLC-loads", "r1e",
-		"0:0x800000000", "0:0x100000000", "0:10", "3:7", "77:0", "cycles:I", "cycles:D", "cs:e", "cycles:pp",
-		"cycles:uH", "mem:0x1000/8:r", "mem:0x1001/3:w", "mem:0x1000/9", "mem:0x1000:wx", "mem:0x1002:x",
-		"mem:0xffff800000000000:u", "sched:sched_switch", "task-clock:S",
+		"instructions",
+		"ref-cycles",
+		"branches",
+		"bus-cycles",
+		"L1-dcache-loads",
+		"L1-dcache-stores",
+		"L1-dcache-prefetch-misses",
+		"dTLB-load-misses",
+		"node-loads",
+		"node-load-misses",
+		"LLC-loads",
+		"r1e",
+		"0:0x800000000",
+		"0:0x100000000",
+		"0:10",
+		"3:7",
+		"77:0",
+		"cycles:I",
+		"cycles:D",
+		"cs:e",
+		"cycles:pp",
+		"cycles:uH",
+		"mem:0x1000/8:r",
+		"mem:0x1001/3:w",
+		"mem:0x1000/9",
+		"mem:0x1000:wx",
+		"mem:0x1002:x",
+		"mem:0xffff800000000000:u",
+		"sched:sched_switch",
+		"task-clock:S",
 	};
 	size_t members = below(3) ? 1 + below(10) : 1, length = snprintf(text, size, "{");
 	bool has_breakpoint = false;
@@ -123,7 +158,8 @@ static void generate(char *text, size_t size)
 		if (!strncmp(event, "mem:", 4) && has_breakpoint)
 			event = "cs";
 		has_breakpoint |= !strncmp(event, "mem:", 4);
-		length += snprintf(text + length, size - length, "%s%s", event, i + 1 < members ? "," : "}");
+		length += snprintf(text + length, size - length, "%s%s", event,
+				   i + 1 < members ? "," : "}");
 	}
 }
 
@@ -136,7 +172,8 @@ static int check_prediction(const char *text)
 	const struct ppe_event *event;
 	int predicted = 0, refused = 0;
 
-	if (ppe_resolve(machine, text, NULL, &result, NULL) || ppe_counters_open(result, &probe, &counters, NULL)) {
+	if (ppe_resolve(machine, text, NULL, &result, NULL) ||
+	    ppe_counters_open(result, &probe, &counters, NULL)) {
 		check(false, "resolves and probes", text);
 		return 0;
 	}
@@ -148,7 +185,8 @@ static int check_prediction(const char *text)
 			predicted = ppe_result_verdict(result, i)->error_number;
 		if (next && ppe_event_leader(next) == ppe_event_leader(event))
 			continue;
-		check(predicted == count->error_number, count->failure ? count->failure : "opens, against the prediction", text);
+		check(predicted == count->error_number,
+		      count->failure ? count->failure : "opens, against the prediction", text);
 		refused += count->error_number != 0;
 		predicted = 0;
 	}
@@ -171,7 +209,8 @@ int main(void)
 		refused += check_prediction(text);
 	}
 	check(refused > GENERATED / 10, "some are refused", "the generated groups");
-	printf("Linux %s: %d generated strings, %d groups refused\n", kernel.release, GENERATED, refused);
+	printf("Linux %s: %d generated strings, %d groups refused\n", kernel.release, GENERATED,
+	       refused);
 	printf("biglittle: %d passed, %d failed\n", passed, failed);
 	return failed != 0;
 }

@@ -118,7 +118,9 @@ class Input(TestCase):
             (STRACE_LOG, "cpu/hw:LLC-load-misses/,msr/tsc/H,mem:0x10/8:w"),
             ("cycles: type: 4, size: 136, config: 0xc0, pinned: 1", "cpu/instructions/D"),
         ):
-            self.assertEqual(canonical(ask(command="decode", machine="icelake", stdin=log)), expected)
+            self.assertEqual(
+                canonical(ask(command="decode", machine="icelake", stdin=log)), expected
+            )
 
     def test_every_listed_name_resolves_as_shown(self):
         for machine in machines():

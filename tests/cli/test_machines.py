@@ -78,7 +78,9 @@ class Directories(TestCase):
     def test_offline_core_type(self):
         text = re.sub(r"(cpu_atom/cpus:).*", r"\1", fixture("alderlake").read_text())
         answer = ask("cycles", machine=self.write(text))
-        self.assertEqual((canonical(answer), codes(answer)), ("cpu_core/hw:cycles/", ["pmu-skipped"]))
+        self.assertEqual(
+            (canonical(answer), codes(answer)), ("cpu_core/hw:cycles/", ["pmu-skipped"])
+        )
 
 
 class Pastes(TestCase):
@@ -99,7 +101,10 @@ class Pastes(TestCase):
             *(re.sub("^/", f"{margin}/", PASTE, flags=re.M) for margin in ("> > ", "\t", "\xa0 ")),
             *(PASTE.replace("/sys/devices/", start) for start in ("", "./", "devices//")),
             PASTE.replace(":", "\x1b[36m\x1b[K:\x1b[m"),
-            *(f"> \xe9 $ ls\n{PASTE}".encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be")),
+            *(
+                f"> \xe9 $ ls\n{PASTE}".encode(name)
+                for name in ("utf-16", "utf-16-le", "utf-16-be")
+            ),
         ]
         for variant in variants:
             with self.subTest(variant):
@@ -135,7 +140,9 @@ class Captures(TestCase):
             with self.subTest(machine):
                 snapshot = self.write(run(command="capture", machine=machine).stdout)
                 folder = self.tmp / f"copy-of-{machine}"
-                self.assertEqual(run("-o", folder, command="capture", machine=machine).returncode, 0)
+                self.assertEqual(
+                    run("-o", folder, command="capture", machine=machine).returncode, 0
+                )
                 answers = [
                     [answer["events"] for answer in ask_each(STRINGS, machine=source)]
                     for source in (machine, snapshot, folder)

@@ -14,11 +14,14 @@ static void require(bool condition)
 
 struct ppe_machine *some_fixture(uint8_t choice)
 {
-	static const char *const names[] = { "icelake.txt", "alderlake.txt", "rk3399", "apple-m1",
-					     "power10.txt", "damaged.txt", "amd-zen4.txt", "qemu-biglittle-6.1" };
+	static const char *const names[] = { "icelake.txt",  "alderlake.txt",	  "rk3399",
+					     "apple-m1",     "power10.txt",	  "damaged.txt",
+					     "amd-zen4.txt", "qemu-biglittle-6.1" };
 	static struct ppe_machine *machines[8];
 	char path[128];
-	const struct ppe_machine_options options = { .size = sizeof(options), .path = path, .events_table = TEST_TABLE };
+	const struct ppe_machine_options options = { .size = sizeof(options),
+						     .path = path,
+						     .events_table = TEST_TABLE };
 
 	snprintf(path, sizeof(path), "tests/fixtures/sysfs-trees/%s", names[choice % 8]);
 	require(machines[choice % 8] || !ppe_machine_open(&options, &machines[choice % 8], NULL));
@@ -37,13 +40,15 @@ const char *as_file(const uint8_t *data, size_t size)
 	return path;
 }
 
-static void examine_diagnostic(const struct ppe_result *result, const struct ppe_diagnostic *diagnostic)
+static void examine_diagnostic(const struct ppe_result *result,
+			       const struct ppe_diagnostic *diagnostic)
 {
 	size_t length = strlen(diagnostic->message);
 	char *text;
 
 	require(length && ppe_escape(diagnostic->message, 0, NULL, 0) == length);
-	require(diagnostic->start <= diagnostic->end && diagnostic->end <= strlen(ppe_result_text(result)));
+	require(diagnostic->start <= diagnostic->end &&
+		diagnostic->end <= strlen(ppe_result_text(result)));
 	require(!ppe_diagnostic_render(result, diagnostic, NULL, &text) && !strchr(text, '\033'));
 	free(text);
 }
@@ -73,15 +78,18 @@ void examine(int status, struct ppe_result *result)
 
 void exercise(const struct ppe_machine_options *options)
 {
-	const struct ppe_options keep_going = { .size = sizeof(keep_going), .flags = PPE_KEEP_GOING };
+	const struct ppe_options keep_going = { .size = sizeof(keep_going),
+						.flags = PPE_KEEP_GOING };
 	struct ppe_machine *machine;
 	struct ppe_result *result;
 	int status;
 
 	if (ppe_machine_open(options, &machine, NULL))
 		return;
-	status = ppe_emit(machine, "{cycles,low.n0,far.hit,cs},topdown-retiring,*/event=1/,odd/good/,*:*,slts,mem:8",
-			  &keep_going, &result, NULL);
+	status = ppe_emit(
+		machine,
+		"{cycles,low.n0,far.hit,cs},topdown-retiring,*/event=1/,odd/good/,*:*,slts,mem:8",
+		&keep_going, &result, NULL);
 	examine(status, result);
 	status = ppe_list(machine, NULL, &result, NULL);
 	examine(status, result);

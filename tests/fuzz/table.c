@@ -20,11 +20,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 		for (size_t i = block * BLOCK; i < size && i < (block + 1) * BLOCK; i++)
 			high += low += table[i];
-		memcpy(table + size + 4 * block, &(uint32_t){ high % ADLER_MODULUS << 16 | low % ADLER_MODULUS }, 4);
+		memcpy(table + size + 4 * block,
+		       &(uint32_t){ high % ADLER_MODULUS << 16 | low % ADLER_MODULUS }, 4);
 	}
 	exercise(&(struct ppe_machine_options){
 		.size = sizeof(struct ppe_machine_options),
-		.path = size % 2 ? "tests/fixtures/sysfs-trees/icelake.txt" : "tests/fixtures/sysfs-trees/qemu-biglittle-6.1",
+		.path = size % 2 ? "tests/fixtures/sysfs-trees/icelake.txt" :
+				   "tests/fixtures/sysfs-trees/qemu-biglittle-6.1",
 		.events_table = as_file(table, size + 4 * blocks) });
 	free(table);
 	return 0;

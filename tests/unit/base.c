@@ -45,7 +45,8 @@ static void escaping(void)
 {
 	char small[6];
 
-	EXPECT_TEXT(ppe_escaped(scratch, "\033[2J\xff\xc2\x9b \xc3\xa9"), "\\x1b[2J\\xff\\xc2\\x9b \xc3\xa9");
+	EXPECT_TEXT(ppe_escaped(scratch, "\033[2J\xff\xc2\x9b \xc3\xa9"),
+		    "\\x1b[2J\\xff\\xc2\\x9b \xc3\xa9");
 	EXPECT_TEXT(ppe_escaped(scratch, "\xed\xa0\x80"), "\\xed\\xa0\\x80");
 	CU_ASSERT_EQUAL(ppe_escape("ab\001c", 0, small, sizeof(small)), 7);
 	EXPECT_TEXT(small, "ab");
@@ -62,4 +63,5 @@ static void nearest_name(void)
 	EXPECT_TEXT(search.best[0], "cycles");
 }
 
-SUITE(base, TEST(cpu_sets), TEST(numbers), TEST(globs_and_order), TEST(escaping), TEST(nearest_name));
+SUITE(base, TEST(cpu_sets), TEST(numbers), TEST(globs_and_order), TEST(escaping),
+      TEST(nearest_name));

@@ -67,7 +67,8 @@ static int take(int status, struct ppe_result **result, size_t *digest)
 	if (status >= 0)
 		status = ppe_result_canonical(*result, &text);
 	if (status >= 0)
-		*digest = *digest * 31 + strlen(text) + 1000 * ppe_result_diagnostic_count(*result) +
+		*digest = *digest * 31 + strlen(text) +
+			  1000 * ppe_result_diagnostic_count(*result) +
 			  (ppe_result_output(*result) ? strlen(ppe_result_output(*result)) : 0);
 	free(text);
 	ppe_result_free(*result);
@@ -81,17 +82,22 @@ static int use(struct ppe_machine *machine, const char *text, size_t *digest)
 	int status = take(ppe_resolve(machine, text, NULL, &result, NULL), &result, digest);
 
 	if (!status)
-		status = take(ppe_migrate(machine, "default_core/cycles/,instrutions", NULL, &result, NULL), &result, digest);
+		status = take(ppe_migrate(machine, "default_core/cycles/,instrutions", NULL,
+					  &result, NULL),
+			      &result, digest);
 	if (!status)
 		status = take(ppe_emit(machine, "cycles", NULL, &result, NULL), &result, digest);
 	if (!status)
-		status = take(ppe_decode(machine, "type=1 config=3", &result, NULL), &result, digest);
+		status = take(ppe_decode(machine, "type=1 config=3", &result, NULL), &result,
+			      digest);
 	return status ? status : take(ppe_list(machine, &list, &result, NULL), &result, digest);
 }
 
 static void fail_each_call(const char *path, const char *text)
 {
-	const struct ppe_machine_options options = { .size = sizeof(options), .path = path, .events_table = TEST_TABLE };
+	const struct ppe_machine_options options = { .size = sizeof(options),
+						     .path = path,
+						     .events_table = TEST_TABLE };
 	int descriptors = open_descriptors();
 	size_t expected = 0;
 	long nth = 0;
@@ -127,7 +133,8 @@ static void in_a_directory(void)
 
 static void in_a_snapshot(void)
 {
-	fail_each_call(FIXTURES "icelake.txt", "topdown-retiring,{low.n0,any.one},power/energy-pkg/u");
+	fail_each_call(FIXTURES "icelake.txt",
+		       "topdown-retiring,{low.n0,any.one},power/energy-pkg/u");
 }
 
 SUITE(fault, TEST(in_a_directory), TEST(in_a_snapshot));

@@ -4,25 +4,33 @@
 
 static void by_pmu_and_cpu(void)
 {
-	struct ppe_machine *server = fixture("cascadelake-2s.txt"), *hybrid = fixture("alderlake.txt");
+	struct ppe_machine *server = fixture("cascadelake-2s.txt"),
+			   *hybrid = fixture("alderlake.txt");
 	const struct ppe_result *result = resolve(server, "{cstate_pkg/c2-residency/,msr/tsc/}", 0);
 
 	EXPECT_TEXT(outcome(result), "cstate_pkg/c2-residency/,msr/tsc/");
 	EXPECT_TEXT(ppe_event_cpus(ppe_result_event(result, 0)), "0,24");
 	EXPECT_TEXT(ppe_event_cpus(ppe_result_event(result, 1)), "0-95");
-	REWRITES(server, "{cycles/cpu=0/,instructions}", "cpu/hw:cycles,cpu=0/,cpu/hw:instructions/");
-	REWRITES(hybrid, "{dummy:D,cycles}", "{dummy:D,cpu_atom/hw:cycles/},{dummy:D,cpu_core/hw:cycles/}");
-	REWRITES(hybrid, "{cycles,dummy/cpu=0-17/}", "cpu_atom/hw:cycles/,cpu_core/hw:cycles/,dummy/cpu=0-17/");
-	REWRITES(hybrid, "{cycles,duration_time}", "{cpu_atom/hw:cycles/,duration_time},cpu_core/hw:cycles/");
-	REWRITES(hybrid, "{intel_pt//,cycles}", "{intel_pt//,cpu_atom/hw:cycles/},{intel_pt//,cpu_core/hw:cycles/}");
+	REWRITES(server, "{cycles/cpu=0/,instructions}",
+		 "cpu/hw:cycles,cpu=0/,cpu/hw:instructions/");
+	REWRITES(hybrid, "{dummy:D,cycles}",
+		 "{dummy:D,cpu_atom/hw:cycles/},{dummy:D,cpu_core/hw:cycles/}");
+	REWRITES(hybrid, "{cycles,dummy/cpu=0-17/}",
+		 "cpu_atom/hw:cycles/,cpu_core/hw:cycles/,dummy/cpu=0-17/");
+	REWRITES(hybrid, "{cycles,duration_time}",
+		 "{cpu_atom/hw:cycles/,duration_time},cpu_core/hw:cycles/");
+	REWRITES(hybrid, "{intel_pt//,cycles}",
+		 "{intel_pt//,cpu_atom/hw:cycles/},{intel_pt//,cpu_core/hw:cycles/}");
 }
 
 static void lone_metrics(void)
 {
 	struct ppe_machine *icelake = fixture("icelake.txt");
 
-	REWRITES(icelake, "topdown-retiring,{cycles,slots}", "{cpu/slots/,cpu/hw:cycles/,cpu/topdown-retiring/}");
-	REWRITES(icelake, "slots:k,topdown-retiring:u", "cpu/slots/k,{cpu/slots/u,cpu/topdown-retiring/u}");
+	REWRITES(icelake, "topdown-retiring,{cycles,slots}",
+		 "{cpu/slots/,cpu/hw:cycles/,cpu/topdown-retiring/}");
+	REWRITES(icelake, "slots:k,topdown-retiring:u",
+		 "cpu/slots/k,{cpu/slots/u,cpu/topdown-retiring/u}");
 	REWRITES(icelake, "r8000,r8100,{slots,r8000}",
 		 "{cpu/slots/,cpu/umask=0x80/,cpu/umask=0x81/},{cpu/slots/,cpu/umask=0x80/}");
 	REWRITES(icelake, "topdown-retiring:D", "{cpu/slots/D,cpu/topdown-retiring/}");
@@ -33,18 +41,22 @@ static void unmovable_events(void)
 	struct ppe_machine *icelake = fixture("icelake.txt");
 
 	REWRITES(icelake, "slots,topdown-retiring:X", "cpu/slots/,cpu/topdown-retiring/X");
-	REWRITES(icelake, "{cycles,slots:X,topdown-retiring}", "{cpu/hw:cycles/,cpu/slots/X,cpu/topdown-retiring/}");
+	REWRITES(icelake, "{cycles,slots:X,topdown-retiring}",
+		 "{cpu/hw:cycles/,cpu/slots/X,cpu/topdown-retiring/}");
 	REWRITES(icelake, "{power/energy-pkg/,msr/tsc/X}", "{power/energy-pkg/,msr/tsc/X}");
 	REWRITES(icelake, "{cycles,power/energy-pkg/X}", "!cannot-stay-in-group");
 }
 
 static void samplers(void)
 {
-	const struct ppe_result *result = resolve(fixture("icelake.txt"), "{cycles,topdown-retiring,cs/period=5/}:S", 0);
+	const struct ppe_result *result =
+		resolve(fixture("icelake.txt"), "{cycles,topdown-retiring,cs/period=5/}:S", 0);
 
 	CU_ASSERT_EQUAL_FATAL(ppe_result_event_count(result), 4);
 	for (size_t i = 0; i < 4; i++)
-		CU_ASSERT_EQUAL(!!(ppe_event_flags(ppe_result_event(result, i)) & PPE_EVENT_SAMPLES), i % 2);
+		CU_ASSERT_EQUAL(
+			!!(ppe_event_flags(ppe_result_event(result, i)) & PPE_EVENT_SAMPLES),
+			i % 2);
 }
 
 SUITE(group, TEST(by_pmu_and_cpu), TEST(lone_metrics), TEST(unmovable_events), TEST(samplers));

@@ -15,14 +15,18 @@ void expect_text(const char *actual, const char *expected, const char *file, int
 	bool same = actual && !strcmp(actual, expected);
 
 	if (!same)
-		fprintf(stderr, "%s:%d:\n  expected %s\n  actual   %s\n", file, line, expected, actual ? actual : "NULL");
+		fprintf(stderr, "%s:%d:\n  expected %s\n  actual   %s\n", file, line, expected,
+			actual ? actual : "NULL");
 	CU_assertImplementation(same, line, "the texts are equal", file, "", CU_FALSE);
 }
 
 struct ppe_machine *fixture(const char *name)
 {
-	const struct ppe_machine_options options = { .size = sizeof(options), .events_table = TEST_TABLE,
-						     .path = name ? ppe_format(scratch, FIXTURES "%s", name) : NULL };
+	const struct ppe_machine_options options = {
+		.size = sizeof(options),
+		.events_table = TEST_TABLE,
+		.path = name ? ppe_format(scratch, FIXTURES "%s", name) : NULL
+	};
 	struct ppe_machine *machine;
 
 	CU_ASSERT_EQUAL_FATAL(ppe_machine_open(&options, &machine, NULL), 0);
@@ -79,11 +83,13 @@ static void tear_down(void)
 int main(int argc, char **argv)
 {
 #define LISTED(name) { #name, NULL, NULL, NULL, tear_down, name##_tests }
-	CU_SuiteInfo suites[] = { LISTED(base), LISTED(parse), LISTED(sysfs), LISTED(pmu), LISTED(group),
-				  LISTED(api), LISTED(open), LISTED(property), LISTED(fault), CU_SUITE_INFO_NULL };
+	CU_SuiteInfo suites[] = { LISTED(base),	 LISTED(parse),	    LISTED(sysfs), LISTED(pmu),
+				  LISTED(group), LISTED(api),	    LISTED(open),  LISTED(property),
+				  LISTED(fault), CU_SUITE_INFO_NULL };
 	unsigned int failures;
 
-	if (CU_initialize_registry() || CU_register_suites(suites) || (argc > 1 && !CU_get_suite(argv[1])))
+	if (CU_initialize_registry() || CU_register_suites(suites) ||
+	    (argc > 1 && !CU_get_suite(argv[1])))
 		return 2;
 	if (argc > 1)
 		CU_basic_run_suite(CU_get_suite(argv[1]));

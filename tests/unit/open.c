@@ -16,7 +16,8 @@ static struct kernel {
 		bool open, enabled;
 	} fds[MOST_FDS];
 	int next, open_count, fail_at;
-	uint64_t atom_running; /* of the 400 ns that the task spends on CPU 16; it has 600 on CPU 0 */
+	uint64_t atom_running; /* of the 400 ns that the task spends on CPU 16; it has 600 on CPU 0
+				*/
 } kernel;
 
 static bool is_metric(const struct perf_event_attr *attr)
@@ -24,7 +25,8 @@ static bool is_metric(const struct perf_event_attr *attr)
 	return attr->type == PERF_TYPE_RAW && (attr->config & 0xf8ff) == 0x8000;
 }
 
-static int fake_open(void *context, const struct perf_event_attr *attr, int pid, int cpu, int group, unsigned long flags)
+static int fake_open(void *context, const struct perf_event_attr *attr, int pid, int cpu, int group,
+		     unsigned long flags)
 {
 	struct descriptor *leader = group < 0 ? NULL : &kernel.fds[group];
 	bool takes_counter = attr->type == PERF_TYPE_RAW && attr->config & 0xff;
@@ -37,10 +39,11 @@ static int fake_open(void *context, const struct perf_event_attr *attr, int pid,
 		return -EOPNOTSUPP;
 	if ((attr->type == CSTATE_PKG && (pid >= 0 || (cpu != 0 && cpu != 24))) ||
 	    (is_metric(attr) && (!leader || leader->attr.config != 0x400)) ||
-	    (leader && (!leader->open || leader->cpu != cpu || leader->leader != group || attr->pinned ||
-			leader->counters + takes_counter > COUNTERS)))
+	    (leader && (!leader->open || leader->cpu != cpu || leader->leader != group ||
+			attr->pinned || leader->counters + takes_counter > COUNTERS)))
 		return -EINVAL;
-	kernel.fds[kernel.next] = (struct descriptor){ *attr, cpu, leader ? group : kernel.next, .open = true };
+	kernel.fds[kernel.next] =
+		(struct descriptor){ *attr, cpu, leader ? group : kernel.next, .open = true };
 	leader = &kernel.fds[kernel.fds[kernel.next].leader];
 	leader->members++;
 	leader->counters += takes_counter;
@@ -54,7 +57,8 @@ static long fake_read(void *context, int fd, void *buffer, size_t size)
 	uint64_t *words = buffer;
 
 	(void)context;
-	CU_ASSERT(leader->open && leader->leader == fd && size >= (3 + (size_t)leader->members) * 8);
+	CU_ASSERT(leader->open && leader->leader == fd &&
+		  size >= (3 + (size_t)leader->members) * 8);
 	leader->reads++;
 	words[0] = leader->members;
 	words[1] = words[2] = 1000;
@@ -89,9 +93,11 @@ static struct ppe_error error;
 
 static int open_and_read(const char *machine, const char *text, uint64_t flags, const char *cpus)
 {
-	static const struct ppe_syscalls calls = { sizeof(calls), NULL, fake_open, fake_read, fake_ioctl, fake_close };
+	static const struct ppe_syscalls calls = { sizeof(calls), NULL,	      fake_open,
+						   fake_read,	  fake_ioctl, fake_close };
 	const struct ppe_open_options options = { sizeof(options), flags, 0, cpus, &calls };
-	int status = ppe_counters_open(resolve(fixture(machine), text, 0), &options, &counters, &error);
+	int status =
+		ppe_counters_open(resolve(fixture(machine), text, 0), &options, &counters, &error);
 
 	if (!status)
 		CU_ASSERT(!ppe_counters_enable(counters) && !ppe_counters_read(counters));
@@ -109,7 +115,8 @@ static void finish(void)
 
 static void topdown_is_read_once(void)
 {
-	CU_ASSERT_EQUAL_FATAL(open_and_read("icelake.txt", "topdown-retiring,topdown-be-bound", 0, NULL), 0);
+	CU_ASSERT_EQUAL_FATAL(
+		open_and_read("icelake.txt", "topdown-retiring,topdown-be-bound", 0, NULL), 0);
 	CU_ASSERT(kernel.open_count == 3 && kernel.fds[0].reads == 1 && kernel.fds[0].enabled);
 	CU_ASSERT(COUNT(0)->raw == 100 && COUNT(2)->raw == 102 && !COUNT(3));
 	CU_ASSERT(!ppe_counters_disable(counters) && !kernel.fds[0].enabled);
@@ -118,36 +125,48 @@ static void topdown_is_read_once(void)
 
 static void group_fds_go_by_cpu_number(void)
 {
-	CU_ASSERT_EQUAL_FATAL(open_and_read("cascadelake-2s.txt", "{cstate_pkg/c2-residency/,msr/tsc/,cstate_pkg/c6-residency/}",
-					    PPE_OPEN_SYSTEM_WIDE, NULL), 0);
+	CU_ASSERT_EQUAL_FATAL(
+		open_and_read("cascadelake-2s.txt",
+			      "{cstate_pkg/c2-residency/,msr/tsc/,cstate_pkg/c6-residency/}",
+			      PPE_OPEN_SYSTEM_WIDE, NULL),
+		0);
 	CU_ASSERT_EQUAL(kernel.open_count, 2 * 2 + 96);
-	CU_ASSERT_EQUAL(kernel.fds[ppe_counters_fd(counters, 1, 24)].leader, ppe_counters_fd(counters, 0, 24));
+	CU_ASSERT_EQUAL(kernel.fds[ppe_counters_fd(counters, 1, 24)].leader,
+			ppe_counters_fd(counters, 0, 24));
 	CU_ASSERT(ppe_counters_fd(counters, 1, 1) == -ENOENT && COUNT(2)->raw == 9600);
 	finish();
-	CU_ASSERT_EQUAL_FATAL(open_and_read("cascadelake-2s.txt", "c2-residency,tsc", PPE_OPEN_SYSTEM_WIDE, "1-2"), 0);
+	CU_ASSERT_EQUAL_FATAL(open_and_read("cascadelake-2s.txt", "c2-residency,tsc",
+					    PPE_OPEN_SYSTEM_WIDE, "1-2"),
+			      0);
 	CU_ASSERT(COUNT(0)->error_number == ENODEV && COUNT(1)->raw == 200);
 	finish();
 }
 
 static void weak_groups_keep_metrics_with_slots(void)
 {
-	CU_ASSERT_EQUAL_FATAL(open_and_read("icelake.txt", "{slots,r1,r2,topdown-retiring,r3,r4,r5}:W", 0, NULL), 0);
-	CU_ASSERT_EQUAL(kernel.fds[ppe_counters_fd(counters, 3, -1)].leader, ppe_counters_fd(counters, 0, -1));
-	CU_ASSERT(COUNT(1)->left_weak_group && !COUNT(3)->left_weak_group && kernel.open_count == 7);
+	CU_ASSERT_EQUAL_FATAL(
+		open_and_read("icelake.txt", "{slots,r1,r2,topdown-retiring,r3,r4,r5}:W", 0, NULL),
+		0);
+	CU_ASSERT_EQUAL(kernel.fds[ppe_counters_fd(counters, 3, -1)].leader,
+			ppe_counters_fd(counters, 0, -1));
+	CU_ASSERT(COUNT(1)->left_weak_group && !COUNT(3)->left_weak_group &&
+		  kernel.open_count == 7);
 	finish();
 }
 
 static void highest_precision(void)
 {
 	CU_ASSERT_EQUAL_FATAL(open_and_read("icelake.txt", "cycles:PS,cs:D", 0, NULL), 0);
-	CU_ASSERT(COUNT(0)->precise_ip == 2 && kernel.fds[0].attr.precise_ip == 2 && !COUNT(1)->raw);
+	CU_ASSERT(COUNT(0)->precise_ip == 2 && kernel.fds[0].attr.precise_ip == 2 &&
+		  !COUNT(1)->raw);
 	finish();
 }
 
 static void other_core_types_are_not_multiplexing(void)
 {
 	kernel.atom_running = 200;
-	CU_ASSERT_EQUAL_FATAL(open_and_read("alderlake.txt", "cpu_core/r1/,cpu_atom/r1/", 0, NULL), 0);
+	CU_ASSERT_EQUAL_FATAL(open_and_read("alderlake.txt", "cpu_core/r1/,cpu_atom/r1/", 0, NULL),
+			      0);
 	CU_ASSERT(COUNT(0)->estimate == 100 && COUNT(0)->time_enabled == 600);
 	CU_ASSERT(COUNT(1)->estimate == 200 && COUNT(1)->time_enabled == 400);
 	finish();
@@ -155,7 +174,9 @@ static void other_core_types_are_not_multiplexing(void)
 
 static void failures_explain_and_leak_nothing(void)
 {
-	CU_ASSERT_EQUAL(open_and_read("icelake.txt", "cs,{low.n0,low.n1,low.n2,low.n3,low.n4}", 0, NULL), -EINVAL);
+	CU_ASSERT_EQUAL(
+		open_and_read("icelake.txt", "cs,{low.n0,low.n1,low.n2,low.n3,low.n4}", 0, NULL),
+		-EINVAL);
 	CU_ASSERT_PTR_NOT_NULL(strstr(error.message, "compete for counters 0-3"));
 	finish();
 	CU_ASSERT_EQUAL(open_and_read("cascadelake-2s.txt", "c2-residency", 0, NULL), -EINVAL);
@@ -167,7 +188,9 @@ static void failures_explain_and_leak_nothing(void)
 		CU_ASSERT_EQUAL(open_and_read("alderlake.txt", "{cycles,cs}", 0, NULL), -EMFILE);
 		finish();
 	}
-	CU_ASSERT_EQUAL(ppe_counters_open(resolve(fixture("icelake.txt"), "cs", 0), NULL, &counters, NULL), -EINVAL);
+	CU_ASSERT_EQUAL(
+		ppe_counters_open(resolve(fixture("icelake.txt"), "cs", 0), NULL, &counters, NULL),
+		-EINVAL);
 }
 
 static void live_software_event_counts(void)
@@ -176,7 +199,8 @@ static void live_software_event_counts(void)
 	uint64_t count = 0;
 	int fd;
 
-	ppe_event_attr(ppe_result_event(resolve(fixture(NULL), "task-clock:u", 0), 0), &attr, sizeof(attr));
+	ppe_event_attr(ppe_result_event(resolve(fixture(NULL), "task-clock:u", 0), 0), &attr,
+		       sizeof(attr));
 	fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
 	if (fd < 0 && (errno == EACCES || errno == EPERM || errno == ENOSYS)) {
 		fputs("skipped: this user may not open events\n", stderr);
@@ -188,6 +212,7 @@ static void live_software_event_counts(void)
 	close(fd);
 }
 
-SUITE(open, TEST(topdown_is_read_once), TEST(group_fds_go_by_cpu_number), TEST(weak_groups_keep_metrics_with_slots),
-      TEST(highest_precision), TEST(other_core_types_are_not_multiplexing), TEST(failures_explain_and_leak_nothing),
+SUITE(open, TEST(topdown_is_read_once), TEST(group_fds_go_by_cpu_number),
+      TEST(weak_groups_keep_metrics_with_slots), TEST(highest_precision),
+      TEST(other_core_types_are_not_multiplexing), TEST(failures_explain_and_leak_nothing),
       TEST(live_software_event_counts));

@@ -14,10 +14,12 @@ static const char *tree(const char *text, uint64_t flags)
 	struct ppe_report report = { .arena = scratch };
 	struct ppe_buffer out = { .arena = scratch };
 
-	for (const struct ppe_event_node *node = ppe_parse(&report, text, strlen(text), flags); node; node = node->next) {
+	for (const struct ppe_event_node *node = ppe_parse(&report, text, strlen(text), flags);
+	     node; node = node->next) {
 		if (node->broken)
 			continue;
-		ppe_appendf(&out, "%s(%s%s", node->group ? "g" : "", node->is_breakpoint ? "@" : "", node->head.text);
+		ppe_appendf(&out, "%s(%s%s", node->group ? "g" : "", node->is_breakpoint ? "@" : "",
+			    node->head.text);
 		if (node->tail->length.text)
 			ppe_appendf(&out, " #%s", node->tail->length.text);
 		append_pairs(&out, ":", node->tail->parts);
@@ -38,7 +40,8 @@ static void forms(void)
 {
 	EXPECT_TEXT(tree(" a , n{ b:u , c/x=1, y/k }:W ,", 0), "(a)g(b :u)g(c /x=1 /y +k)");
 	EXPECT_TEXT(tree("p/hw:cycles,name='a,b=c'/:u", 0), "(p /hw:cycles /name=a,b=c +u)");
-	EXPECT_TEXT(tree("mem:0x10/4:rw/name=b/u,mem:8/nr=1/", 0), "(@0x10 #4 :rw /name=b +u)(@8 /nr=1)");
+	EXPECT_TEXT(tree("mem:0x10/4:rw/name=b/u,mem:8/nr=1/", 0),
+		    "(@0x10 #4 :rw /name=b +u)(@8 /nr=1)");
 	EXPECT_TEXT(tree("4:0x3c:p,r1a,p//", 0), "(4 :0x3c :p)(r1a)(p)");
 }
 
@@ -55,7 +58,8 @@ static void ranges(void)
 
 	CU_ASSERT(node->span.start == 4 && node->span.end == 12);
 	CU_ASSERT(node->group->span.start == 3 && node->group->span.end == 13);
-	CU_ASSERT(node->tail->terms->value.span.start == 8 && node->tail->terms->value.span.end == 10);
+	CU_ASSERT(node->tail->terms->value.span.start == 8 &&
+		  node->tail->terms->value.span.end == 10);
 }
 
 static void recovery(void)
@@ -64,7 +68,8 @@ static void recovery(void)
 		    "(a)g(e)g(f)(g) empty-event@2-3 syntax@5-6 stray-character@8-9 syntax@20-21");
 	EXPECT_TEXT(tree("a/x=1,b/y=2/,c", 0), "(c) unclosed-terms@1-5");
 	EXPECT_TEXT(tree("a/x=1,b/y/,c", 0), "(c) unclosed-terms@1-5");
-	EXPECT_TEXT(tree("{a/x=1},b/=,y=/,c", 0), "(c) unclosed-terms@2-6 syntax@10-11 missing-value@13-14");
+	EXPECT_TEXT(tree("{a/x=1},b/=,y=/,c", 0),
+		    "(c) unclosed-terms@2-6 syntax@10-11 missing-value@13-14");
 	EXPECT_TEXT(tree("", 0), " empty-event@0-0");
 }
 

@@ -1,7 +1,8 @@
 #include "pmu/vendor.h"
 #include "tests/unit/support.h"
 
-#define CONFIG(machine, text, word) ppe_event_config(ppe_result_event(resolve(machine, text, 0), 0), word)
+#define CONFIG(machine, text, word) \
+	ppe_event_config(ppe_result_event(resolve(machine, text, 0), 0), word)
 
 static void namespaces_never_fall_back(void)
 {
@@ -10,7 +11,8 @@ static void namespaces_never_fall_back(void)
 	CU_ASSERT_EQUAL(CONFIG(m1, "apple_icestorm_pmu/cycles/", 0), 2);
 	CU_ASSERT_EQUAL(CONFIG(m1, "apple_icestorm_pmu/hw:cycles/", 0), 8ULL << 32);
 	EXPECT_TEXT(outcome(resolve(rk3399, "armv8_cortex_a53/cycles/", 0)), "!generic-not-on-pmu");
-	EXPECT_TEXT(outcome(resolve(rk3399, "armv8_cortex_a53/event=cycles/", 0)), "!generic-not-on-pmu");
+	EXPECT_TEXT(outcome(resolve(rk3399, "armv8_cortex_a53/event=cycles/", 0)),
+		    "!generic-not-on-pmu");
 	CU_ASSERT_EQUAL(CONFIG(fixture("qemu-biglittle-6.1"), "armv8_cortex_a72/hw:cycles/", 0), 0);
 }
 
@@ -26,9 +28,11 @@ static void layers(void)
 
 static void instance_names(void)
 {
-	CU_ASSERT(ppe_is_instance_of("uncore_cha_10", "cha") && ppe_is_instance_of("imx8_ddr0", "imx8_ddr"));
+	CU_ASSERT(ppe_is_instance_of("uncore_cha_10", "cha") &&
+		  ppe_is_instance_of("imx8_ddr0", "imx8_ddr"));
 	CU_ASSERT(ppe_is_instance_of("smmuv3_pmcg_27ffe0202", "smmuv3_pmcg"));
-	CU_ASSERT(!ppe_is_instance_of("uncore_cha_10", "cha_1") && !ppe_is_instance_of("cpum_cf", "cpum"));
+	CU_ASSERT(!ppe_is_instance_of("uncore_cha_10", "cha_1") &&
+		  !ppe_is_instance_of("cpum_cf", "cpum"));
 	CU_ASSERT(!ppe_is_instance_of("uncore_imc_free_running_0", "imc"));
 }
 
@@ -41,12 +45,15 @@ static void table_patterns(void)
 
 static void filters(void)
 {
-	struct ppe_options options = { .size = sizeof(options), .pmu_filter = "cpu_atom", .flags = PPE_FILTER_CORE_ONLY };
+	struct ppe_options options = { .size = sizeof(options),
+				       .pmu_filter = "cpu_atom",
+				       .flags = PPE_FILTER_CORE_ONLY };
 	struct ppe_machine *machine = fixture("alderlake.txt");
 	struct ppe_result *result;
 
 	ppe_resolve(machine, "cycles,cs,tsc,cpu_core/slots/", &options, &result, NULL);
-	EXPECT_TEXT(outcome(result), "cpu_atom/hw:cycles/,context-switches,msr/tsc/,cpu_core/slots/");
+	EXPECT_TEXT(outcome(result),
+		    "cpu_atom/hw:cycles/,context-switches,msr/tsc/,cpu_core/slots/");
 	ppe_result_free(result);
 	options.flags = 0;
 	ppe_resolve(machine, "tsc", &options, &result, NULL);
@@ -54,4 +61,5 @@ static void filters(void)
 	ppe_result_free(result);
 }
 
-SUITE(pmu, TEST(namespaces_never_fall_back), TEST(layers), TEST(instance_names), TEST(table_patterns), TEST(filters));
+SUITE(pmu, TEST(namespaces_never_fall_back), TEST(layers), TEST(instance_names),
+      TEST(table_patterns), TEST(filters));

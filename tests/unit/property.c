@@ -7,15 +7,40 @@
 enum { ROUNDS = 1500 };
 
 static const char *const events[] = {
-	"cycles", "instructions", "LLC-loads", "cs", "dummy", "duration_time", "tsc", "slots", "topdown-retiring",
-	"topdown-be-bound", "r8200", "r400", "low.n0", "low.n1", "far.hit", "c2-residency", "energy-pkg", "clockticks",
-	"sched:sched_w*", "mem:0x1000/8:w", "cpu_cycles", "0:1", "r11", "mem-loads", "default_core", "intel_pt",
+	"cycles",
+	"instructions",
+	"LLC-loads",
+	"cs",
+	"dummy",
+	"duration_time",
+	"tsc",
+	"slots",
+	"topdown-retiring",
+	"topdown-be-bound",
+	"r8200",
+	"r400",
+	"low.n0",
+	"low.n1",
+	"far.hit",
+	"c2-residency",
+	"energy-pkg",
+	"clockticks",
+	"sched:sched_w*",
+	"mem:0x1000/8:w",
+	"cpu_cycles",
+	"0:1",
+	"r11",
+	"mem-loads",
+	"default_core",
+	"intel_pt",
 };
-static const char *const terms[] = { "//", "/cpu=0/", "/cpu=0-4,cpu=17/", "/period=1000/", "/name='a,b'/",
-				     "/config1=5/", "/call-graph=dwarf/", "/event=0x3c,freq=9/" };
+static const char *const terms[] = {
+	"//",		"/cpu=0/",     "/cpu=0-4,cpu=17/",   "/period=1000/",
+	"/name='a,b'/", "/config1=5/", "/call-graph=dwarf/", "/event=0x3c,freq=9/"
+};
 static const char *const modifiers[] = { "u", "k", "uk", "D", "p", "H", "S", "I", "X" };
-static const char *const machines[] = { "icelake.txt", "alderlake.txt", "cascadelake-2s.txt", "rk3399",
-					"apple-m1", "qemu-biglittle-6.1" };
+static const char *const machines[] = { "icelake.txt", "alderlake.txt", "cascadelake-2s.txt",
+					"rk3399",      "apple-m1",	"qemu-biglittle-6.1" };
 
 static uint64_t seed;
 
@@ -69,7 +94,8 @@ static bool same_attr(const struct ppe_event *a, const struct ppe_event *b)
 	return !memcmp(x, y, sizeof(x)) && ppe_event_pmu(a) == ppe_event_pmu(b);
 }
 
-static void check_round_trip(struct ppe_machine *machine, const struct ppe_result *result, uint64_t flags)
+static void check_round_trip(struct ppe_machine *machine, const struct ppe_result *result,
+			     uint64_t flags)
 {
 	const struct ppe_result *again = resolve(machine, outcome(result), flags);
 	const char *text = ppe_result_text(result);
@@ -77,7 +103,8 @@ static void check_round_trip(struct ppe_machine *machine, const struct ppe_resul
 	HOLDS(ppe_result_event_count(again) == ppe_result_event_count(result), text);
 	HOLDS(!strcmp(outcome(again), outcome(result)), text);
 	for (size_t i = 0; ppe_result_event(again, i) && ppe_result_event(result, i); i++) {
-		const struct ppe_event *a = ppe_result_event(result, i), *b = ppe_result_event(again, i);
+		const struct ppe_event *a = ppe_result_event(result, i),
+				       *b = ppe_result_event(again, i);
 
 		HOLDS(same_attr(a, b) && ppe_event_leader(a) == ppe_event_leader(b), text);
 		HOLDS(!strcmp(ppe_event_cpus(a), ppe_event_cpus(b)), text);
@@ -94,7 +121,8 @@ static void check_nothing_is_lost(const struct ppe_result *result)
 		bool found = false;
 
 		for (size_t j = 0; (event = ppe_result_event(result, j)); j++)
-			found |= ppe_event_start(event) == written[i].start && !(ppe_event_flags(event) & PPE_EVENT_ADDED);
+			found |= ppe_event_start(event) == written[i].start &&
+				 !(ppe_event_flags(event) & PPE_EVENT_ADDED);
 		HOLDS(found, ppe_result_text(result));
 	}
 }
@@ -117,12 +145,15 @@ static void check_group_rules(const struct ppe_result *result)
 		hardware = ppe_event_pmu(event);
 		if (ppe_event_flags(event) & PPE_EVENT_TOPDOWN_METRIC) {
 			HOLDS(ppe_event_flags(leader) & PPE_EVENT_TOPDOWN_SLOTS, text);
-			HOLDS(!((ppe_event_flags(leader) | ppe_event_flags(event)) & PPE_EVENT_SAMPLES), text);
+			HOLDS(!((ppe_event_flags(leader) | ppe_event_flags(event)) &
+				PPE_EVENT_SAMPLES),
+			      text);
 		}
 	}
 }
 
-static size_t check_fixes(struct ppe_machine *machine, const struct ppe_result *result, uint64_t flags)
+static size_t check_fixes(struct ppe_machine *machine, const struct ppe_result *result,
+			  uint64_t flags)
 {
 	const char *text = ppe_result_text(result);
 	const struct ppe_diagnostic *diagnostic;
@@ -130,9 +161,17 @@ static size_t check_fixes(struct ppe_machine *machine, const struct ppe_result *
 	size_t tried = 0;
 
 	/* With several mistakes, no one fix can be the whole cure. */
-	for (size_t i = 0; !strchr(codes_of(result, PPE_ERROR), ' ') && (diagnostic = ppe_result_diagnostic(result, i)); i++)
-		for (size_t j = 0; (ppe_result_ok(result) || diagnostic->severity == PPE_ERROR) && (fix = ppe_diagnostic_fix(diagnostic, j)); j++, tried++)
-			HOLDS(ppe_result_ok(resolve(machine, ppe_format(scratch, "%.*s%s%s", (int)fix->start, text, fix->text, text + fix->end), flags)), text);
+	for (size_t i = 0; !strchr(codes_of(result, PPE_ERROR), ' ') &&
+			   (diagnostic = ppe_result_diagnostic(result, i));
+	     i++)
+		for (size_t j = 0; (ppe_result_ok(result) || diagnostic->severity == PPE_ERROR) &&
+				   (fix = ppe_diagnostic_fix(diagnostic, j));
+		     j++, tried++)
+			HOLDS(ppe_result_ok(resolve(machine,
+						    ppe_format(scratch, "%.*s%s%s", (int)fix->start,
+							       text, fix->text, text + fix->end),
+						    flags)),
+			      text);
 	return tried;
 }
 
@@ -146,7 +185,8 @@ static void sound_strings(void)
 
 		for (int round = 0; round < ROUNDS; round++) {
 			uint64_t flags = below(5) ? 0 : PPE_RECORD;
-			const struct ppe_result *result = resolve(machine, random_string(machine, true), flags);
+			const struct ppe_result *result =
+				resolve(machine, random_string(machine, true), flags);
 
 			check_fixes(machine, result, flags);
 			if (!ppe_result_ok(result))

@@ -7,7 +7,10 @@
 #include <CUnit/Basic.h>
 
 #define FIXTURES "tests/fixtures/sysfs-trees/"
-#define TEST(function) { #function, function }
+#define TEST(function)              \
+	{                           \
+#function, function \
+	}
 #define SUITE(name, ...) CU_TestInfo name##_tests[] = { __VA_ARGS__, CU_TEST_INFO_NULL }
 
 extern CU_TestInfo base_tests[], parse_tests[], sysfs_tests[], pmu_tests[], group_tests[],
@@ -25,6 +28,5 @@ struct ppe_result *resolve(struct ppe_machine *machine, const char *text, uint64
 /* The canonical string, or the codes of the errors after a "!". */
 const char *outcome(const struct ppe_result *result);
 const char *codes_of(const struct ppe_result *result, enum ppe_severity severity);
-
 
 #endif

@@ -11,11 +11,14 @@
 
 static void formats(void)
 {
-	static const char *const malformed[] = { "", "config", "config:", "config:8-1", "config:64", "flags:0", "config5:0" };
+	static const char *const malformed[] = { "",	      "config",	 "config:",  "config:8-1",
+						 "config:64", "flags:0", "config5:0" };
 	struct ppe_field field;
 
-	CU_ASSERT(!ppe_parse_format(scratch, "config:0-7,32-35", &field) && field.mask == 0xf000000ff);
-	CU_ASSERT(!ppe_parse_format(scratch, "config4:0-7,4-11", &field) && field.mask == 0xfff && field.word == 4);
+	CU_ASSERT(!ppe_parse_format(scratch, "config:0-7,32-35", &field) &&
+		  field.mask == 0xf000000ff);
+	CU_ASSERT(!ppe_parse_format(scratch, "config4:0-7,4-11", &field) && field.mask == 0xfff &&
+		  field.word == 4);
 	for (size_t i = 0; i < PPE_COUNT(malformed); i++)
 		CU_ASSERT_PTR_NOT_NULL(ppe_parse_format(scratch, malformed[i], &field));
 }
@@ -24,8 +27,10 @@ static void settings(void)
 {
 	struct ppe_settings read;
 
-	CU_ASSERT_FATAL(!ppe_parse_settings(scratch, "event=0x3c, edge,core=?", &read) && read.count == 3);
-	CU_ASSERT(read.items[0].value == 0x3c && read.items[1].value == 1 && read.items[2].is_parameter);
+	CU_ASSERT_FATAL(!ppe_parse_settings(scratch, "event=0x3c, edge,core=?", &read) &&
+			read.count == 3);
+	CU_ASSERT(read.items[0].value == 0x3c && read.items[1].value == 1 &&
+		  read.items[2].is_parameter);
 	CU_ASSERT_PTR_NOT_NULL(ppe_parse_settings(scratch, "event=1\nevent=2", &read));
 	CU_ASSERT_PTR_NOT_NULL(ppe_parse_settings(scratch, "event=1,,", &read));
 	CU_ASSERT_PTR_NOT_NULL(ppe_parse_settings(scratch, "", &read));
@@ -41,9 +46,13 @@ static void both_back_ends(void)
 		ppe_reader_init(&reader);
 		ppe_reader_open_path(scratch, &reader, machines[i], false);
 		EXPECT_TEXT(ppe_read(scratch, &reader, PPE_AREA_PMUS, "software/type").text, "1");
-		CU_ASSERT_EQUAL(ppe_read(scratch, &reader, PPE_AREA_PMUS, "software/cpus").error, ENOENT);
-		CU_ASSERT_EQUAL(ppe_read_folder(scratch, &reader, PPE_AREA_PMUS, "uprobe/format").count, 2);
-		CU_ASSERT_EQUAL(ppe_read_folder(scratch, &reader, PPE_AREA_PMUS, "uprobe/events").error, ENOENT);
+		CU_ASSERT_EQUAL(ppe_read(scratch, &reader, PPE_AREA_PMUS, "software/cpus").error,
+				ENOENT);
+		CU_ASSERT_EQUAL(
+			ppe_read_folder(scratch, &reader, PPE_AREA_PMUS, "uprobe/format").count, 2);
+		CU_ASSERT_EQUAL(
+			ppe_read_folder(scratch, &reader, PPE_AREA_PMUS, "uprobe/events").error,
+			ENOENT);
 		ppe_reader_close(&reader);
 	}
 }
@@ -54,8 +63,12 @@ static void links_stay_inside(void)
 		const char *name, *target;
 		int error;
 	} links[] = {
-		{ "inside", "folder/../folder/./", 0 }, { "folder/up", "..", 0 }, { "out", "folder/up/..", EXDEV },
-		{ "absolute", "/", EXDEV }, { "loop", "loop", ELOOP }, { "dangling", "nothing", ENOENT },
+		{ "inside", "folder/../folder/./", 0 },
+		{ "folder/up", "..", 0 },
+		{ "out", "folder/up/..", EXDEV },
+		{ "absolute", "/", EXDEV },
+		{ "loop", "loop", ELOOP },
+		{ "dangling", "nothing", ENOENT },
 	};
 	int (*const openers[])(int, const char *, int) = { ppe_open_beneath, ppe_walk_beneath };
 	char path[] = "/tmp/ppe-test-XXXXXX";

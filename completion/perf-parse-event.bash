@@ -1,0 +1,44 @@
+# Bash completion for perf-parse-event. PMUs, events and terms come from the machine.
+# shellcheck shell=bash
+
+_perf_parse_event() {
+	# Bash splits words at ':' and '=', so the line is read afresh.
+	local line=${COMP_LINE:0:COMP_POINT} words word previous='' machine=() i
+	read -ra words <<<"$line"
+	[[ $line == *[[:space:]] ]] && words+=('')
+	word=${words[-1]#[\'\"]}
+	((${#words[@]} > 1)) && previous=${words[-2]}
+	for ((i = 1; i < ${#words[@]} - 1; i++)); do
+		[[ ${words[i]} == --machine ]] && machine=(--machine "${words[i + 1]/#\~/$HOME}")
+		[[ ${words[i]} == --machine=* ]] && machine=("${words[i]}")
+	done
+
+	COMPREPLY=()
+	case $previous in
+	--machine | --events | --from | -o)
+		compopt -o default 2>/dev/null
+		return
+		;;
+	--pmu | --cputype)
+		mapfile -t COMPREPLY < <("${words[0]}" list "${machine[@]}" --pmus --names --pmu "$word*" 2>/dev/null)
+		return
+		;;
+	esac
+	if [[ $word == -* ]]; then
+		mapfile -t COMPREPLY < <("${words[@]:0:${#words[@]} > 2 ? 2 : 1}" --help 2>/dev/null |
+			grep -oE -- '--[a-z][a-z-]+' | sort -u | grep -F -- "$word")
+		return
+	fi
+
+	# Bash replaces only what follows the last ':' or '=' outside quotes.
+	local kept=''
+	[[ ${words[-1]} != [\'\"]* && $word == *[:=]* ]] && kept=${word%"${word##*[:=]}"}
+	mapfile -t COMPREPLY < <("${words[0]}" complete "${machine[@]}" -- "$word" 2>/dev/null)
+	COMPREPLY=("${COMPREPLY[@]#"$kept"}")
+	((${#words[@]} == 2)) &&
+		mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W 'capture count decode fix list' -- "$word")
+	compopt -o nospace 2>/dev/null
+	return 0
+}
+
+complete -F _perf_parse_event perf-parse-event

@@ -1,0 +1,76 @@
+#!/bin/bash
+# Installs from a clone of the committed tree, by `make install` and from the Debian packages,
+# deletes the clone, and uses what was installed. The packages need root; they are removed again.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+work=$(mktemp -d)
+packages=(perf-parse-event libperf-parse-event-dev libperf-parse-event0)
+installed=
+trap '[[ ! $installed ]] || dpkg --purge "${packages[@]}" >/dev/null; rm -rf "$work"' EXIT
+machine=$PWD/tests/fixtures/sysfs-trees/icelake.txt
+unset MAKEFLAGS MAKELEVEL
+
+expect() {
+	local pattern=$1 output
+	shift
+	output=$("$@")
+	grep -qE -- "$pattern" <<<"$output" || {
+		printf 'FAIL: %s\nwanted %s in:\n%s\n' "$*" "$pattern" "$output"
+		exit 1
+	}
+}
+
+bash_completes() {
+	# shellcheck disable=SC2016 # The inner shell expands these.
+	bash -c 'source "$1"; COMP_LINE=$2 COMP_POINT=${#2}; _perf_parse_event; echo "${COMPREPLY[@]}"' - "$@"
+}
+
+zsh_completes() {
+	# shellcheck disable=SC2016
+	zsh -fc 'compadd() { print -l -- $found; }; words=(${=2}); CURRENT=$#words PREFIX=$words[-1]
+		() { source $1; } $1' - "$@"
+}
+
+use() {
+	local prefix=$1 zsh_folder=$2 compiler flags
+	local line="$prefix/bin/perf-parse-event --machine $machine"
+	expect config=0x20d1 "$prefix/bin/perf-parse-event" --machine "$machine" mem_load_retired.l3_miss
+	read -ra flags < <(pkg-config --cflags --libs perf-parse-event)
+	for compiler in 'cc -x c -std=c11' 'c++ -x c++'; do
+		$compiler -Wall -Wextra -Werror examples/count-self.c "${flags[@]}" -o "$work/example"
+		expect 'task-clock:u on software' "$work/example"
+	done
+	# Only a library that has found its table knows where this event belongs.
+	expect 'other CPUs|core PMU' sh -c "'$work/example' pm_run_cyc 2>&1 || true"
+	expect 'cpu/umask=' bash_completes "$prefix/share/bash-completion/completions/perf-parse-event" "$line cpu/um"
+	expect 'cs,cstate_pkg/' zsh_completes "$prefix/share/zsh/$zsh_folder/_perf-parse-event" "$line cs,cstate_p"
+}
+
+git clone -q "file://$PWD" "$work/clone"
+if [[ -d build/pmu-events ]]; then
+	mkdir "$work/clone/build"
+	cp -r build/pmu-events "$work/clone/build/"
+fi
+"$work/clone/tools/bootstrap.sh"
+make -s -C "$work/clone" install PREFIX="$work/prefix"
+make -s -C "$work/clone" install PREFIX=/opt/staged DESTDIR="$work/stage"
+make -s -C "$work/clone" deb >"$work/deb.log" 2>&1 || {
+	tail -n 30 "$work/deb.log"
+	exit 1
+}
+mv "$work"/clone/build/deb/*.deb "$work/"
+rm -rf "$work/clone"
+
+expect '^/opt/staged/lib$' pkg-config --variable=libdir "$work/stage/opt/staged/lib/pkgconfig/perf-parse-event.pc"
+expect 'ppe_resolve' man -M "$work/prefix/share/man" 3 libperf-parse-event
+PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig LD_LIBRARY_PATH=$work/prefix/lib use "$work/prefix" site-functions
+echo "make install: works"
+
+if ((EUID != 0)) || dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+	echo "packages: built, but not tried: that needs root, and them not installed already"
+	exit
+fi
+installed=yes
+dpkg -i "$work"/{perf-parse-event,libperf-parse-event-dev,libperf-parse-event0}_*.deb >/dev/null
+use /usr vendor-completions
+echo "packages: work"

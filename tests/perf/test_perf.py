@@ -1,0 +1,206 @@
+"""Tests of the perf that `make perf` builds, and of --emit against unmodified perfs."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+
+from support import BUILD, ROOT, TestCase, ask, fixture  # noqa: E402
+
+from snapshots import unpack  # noqa: E402
+
+PERF, STOCK = BUILD / "perf/perf", BUILD / "perf/stock-perf"
+ORACLE = os.environ.get("PPE_ORACLE")
+BUSY = [sys.executable, "-c", "sum(range(10**7))"]
+SUITES = (
+    "Parse event definition",
+    "PMU JSON event",
+    "PMU events",
+    "Sysfs PMU",
+    "Roundtrip evsel",
+    "Parse and process metrics",
+    "Event expansion for cgroups",
+    "Simple expression parser",
+    "Tool PMU",
+    "Hwmon PMU",
+    "Event groups",
+)
+
+
+def perf(*args, program=PERF, env=None, cwd=None):
+    done = subprocess.run(
+        [program, *args],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=os.environ | (env or {}),
+        cwd=cwd,
+        text=True,
+        errors="replace",
+        timeout=1500,
+        check=False,
+    )
+    return done.returncode, done.stdout
+
+
+def attrs_in(log):
+    """The type and config of each attr that perf tried to open, in order, without its retries."""
+    found = []
+    for block in log.split("perf_event_attr:")[1:]:
+        fields = dict(re.findall(r"^  (type|config) +(\w+)", block.split("---")[0], re.MULTILINE))
+        attr = (int(fields.get("type", "0"), 0), int(fields.get("config", "0"), 0))
+        if attr not in found:
+            found.append(attr)
+    return found
+
+
+class OwnTests(TestCase):
+    def outcomes(self, program):
+        _, listing = perf("test", "list", program=program)
+        numbers = [
+            n for n, name in re.findall(r"^ *(\d+): (.*)", listing, re.M) if name.startswith(SUITES)
+        ]
+        _, log = perf("test", "-v", *numbers, program=program, cwd=self.tmp)
+        passed = set(re.findall(r"^ *[\d.]+: (.*?) *: Ok$", log, re.MULTILINE))
+        return passed, set(re.findall(r"Event test failure: test \d+ '(.*)'", log)), log
+
+    def test_what_passes_in_stock_perf_passes(self):
+        manual = (ROOT / "docs/perf.md").read_text().split("## perf's own tests")[1]
+        excused = set(re.findall(r"`([^`]+)`", "".join(re.findall(r"^\|[^|]*", manual, re.M))))
+        stock_passed, stock_cases, _ = self.outcomes(STOCK)
+        passed, cases, log = self.outcomes(PERF)
+        (BUILD / "perf/test.log").write_text(log)
+        print(f"\nperf test: {len(passed)} pass, and {len(stock_passed)} in stock perf")
+        self.assertGreater(len(stock_passed), 10)
+        self.assertEqual(cases - stock_cases - excused, set())
+        # The listed strings are all cases of this one test.
+        self.assertEqual(
+            stock_passed - passed - ({"Test event parsing"} if cases else set()), set()
+        )
+
+
+class Commands(TestCase):
+    def stat(self, *args):
+        status, log = perf("stat", "-x;", *args, "--", *BUSY)
+        self.assertEqual(status, 0, log)
+        rows = [line.split(";") for line in log.splitlines() if line.count(";") > 3]
+        return {row[2]: (float(row[0]), row[1]) for row in rows if row[0][:1].isdigit()}
+
+    def test_stat(self):
+        events = "{faults:u,cs/name=switches/},syscalls:sys_enter_read,mem:0x1000/8:w,duration_time"
+        counts = self.stat("-e", "task-clock", "-e", events)
+        self.assertEqual(counts["task-clock"][1], "msec")
+        self.assertLessEqual({"switches", "mem:0x1000/8:w"}, set(counts))
+        for name in ("task-clock", "faults:u", "syscalls:sys_enter_read", "duration_time"):
+            self.assertGreater(counts[name][0], 0, name)
+
+    @unittest.skipUnless(Path("/sys/bus/event_source/devices/msr").exists(), "needs the msr PMU")
+    def test_msr_and_verdicts(self):
+        self.assertGreater(self.stat("-e", "msr/tsc/")["msr/tsc/"][0], 0)
+        self.assertIn("cannot tell privilege levels apart", perf("stat", "-e", "tsc:k", "true")[1])
+
+    def test_filter_applies_to_the_last_e(self):
+        reads, closes = "syscalls:sys_enter_read", "syscalls:sys_enter_close"
+        counts = self.stat("-e", closes, "-e", reads, "--filter", "fd == 9999")
+        self.assertTrue(counts[closes][0] > 0 and counts[reads][0] == 0, counts)
+
+    def test_record_and_report(self):
+        data = self.tmp / "perf.data"
+        events = "cpu-clock/period=100000,call-graph=fp/,syscalls:sys_enter_read,mem:0x1000:w"
+        for options, expected in ((["-e", events], "sys_enter_read"), ([], "Samples")):
+            self.assertEqual(perf("record", "-o", data, *options, "--", *BUSY)[0], 0)
+            self.assertIn(expected, perf("report", "--stdio", "-i", data)[1])
+            if options:
+                self.assertRegex(perf("evlist", "-v", "-i", data)[1], r"}: 100000,.*CALLCHAIN")
+
+    def test_list(self):
+        self.assertEqual(perf("list", "--raw-dump"), perf("list", "--raw-dump", program=STOCK))
+
+    def test_metrics_that_stock_perf_can_count(self):
+        _, listing = perf("list", "--raw-dump", "metrics", program=STOCK)
+        for metric in listing.split():
+            status, log = perf("stat", "-M", metric, "true", program=STOCK)
+            self.assertEqual(perf("stat", "-M", metric, "true")[0], status, f"{metric}: {log}")
+
+    def test_errors_have_the_library_s_text(self):
+        status, log = perf("stat", "-e", "task-clok", "true")
+        self.assertNotEqual(status, 0)
+        self.assertRegex(log, "no event on this machine is called 'task-clok'\n+try: task-clock")
+
+
+class OnFixtures(TestCase):
+    def log(self, machine, *args, program=PERF, cpuid=None):
+        root = fixture(machine)
+        if root.is_file():
+            unpack(root, root := self.tmp / machine)
+        env = {"SYSFS_PATH": f"{root}/sys"} | ({"PERF_CPUID": cpuid} if cpuid else {})
+        if program == ORACLE:
+            return subprocess.check_output([ORACLE], input=args[0], env=env, text=True)
+        return perf("stat", "-vv", *args, "true", program=program, env=env)[1]
+
+    def assert_opens(self, machine, expected, *args, **options):
+        log = self.log(machine, *args, **options)
+        self.assertEqual([attr for attr in attrs_in(log) if attr in expected], expected, log)
+        return log
+
+    def test_apple_and_cortex(self):
+        self.assert_opens("apple-m1", [(8, 2)], "-e", "apple_icestorm_pmu/cycles/")
+        self.assert_opens("rk3399", [(0, 8 << 32)], "-e", "armv8_cortex_a53/hw:cycles/")
+        self.assert_opens("qemu-biglittle-6.1", [(9, 0x11)], "-e", "armv8_cortex_a72/hw:cycles/")
+        log = self.log("rk3399", "-e", "armv8_cortex_a53/cycles/")
+        self.assertIn("try: armv8_cortex_a53/cpu_cycles/", log)
+
+    def test_topdown_and_cstate(self):
+        self.assertIn("added slots", self.assert_opens("icelake", [(4, 0x400)], "-e", "r8000"))
+        group = "{cstate_pkg/c2-residency/,msr/tsc/}"
+        log = self.assert_opens("cascadelake-2s", [(56, 0), (10, 0)], "-a", "-e", group)
+        self.assertNotRegex(log, r"group_fd \d")
+
+    def test_cputype_and_perf_s_own_vendor_table(self):
+        log = self.assert_opens("alderlake", [(0, 10 << 32)], "--cputype=atom", "-e", "cycles")
+        self.assertNotIn((0, 4 << 32), attrs_in(log)[-1:])
+        ice_lake = {"cpuid": "GenuineIntel-6-7E-5"}
+        self.assert_opens("icelake", [(4, 0x20D1)], "-e", "mem_load_retired.l3_miss", **ice_lake)
+
+    def test_metrics_find_their_events(self):
+        log = self.log("icelake", "-M", "tma_info_thread_ipc", cpuid="GenuineIntel-6-7E-5")
+        self.assertIn((4, 0xC0), attrs_in(log))
+
+    EMITTED = (
+        ("rk3399", "armv8_cortex_a53/hw:cycles/,armv8_cortex_a72/hw:L1-dcache-loads/u,cpu_cycles"),
+        ("apple-m1", "cycles,apple_icestorm_pmu/instructions/"),
+        ("alderlake", "cpu_core/hw:cycles/,cpu_atom/any.one/,cpu_atom/hw:LLC-loads/"),
+        ("icelake", "cycles,instructions,cpu/mem-loads,ldlat=30/,far.hit,mem:0x1000/8:w,r1a,cs:k"),
+        ("icelake", "topdown-retiring,cpu/event=1,edge/"),
+        ("cascadelake-2s", "{cstate_pkg/c2-residency/,msr/tsc/},imc/cas_count_read/"),
+    )
+
+    def test_emit_for_the_system_s_and_this_tree_s_stock_perf(self):
+        for program in filter(None, (shutil.which("perf"), STOCK)):
+            for machine, text in self.EMITTED:
+                with self.subTest(program=program, text=text):
+                    answer = ask("--emit", text, machine=machine)
+                    # This kernel refuses a foreign leader, so perf never tries its members.
+                    leaders = [e for n, e in enumerate(answer["events"]) if e["leader"] == n]
+                    expected = [(e["attr"]["type"], int(e["attr"]["config"], 16)) for e in leaders]
+                    options = ("-a", "-e", answer["output"])
+                    self.assert_opens(machine, expected, *options, program=program)
+
+    @unittest.skipUnless(ORACLE, "set ORACLE to a filter that runs perf 7.3's parser")
+    def test_emit_for_the_oracle(self):
+        def essence(event):
+            attr = {key: int(str(value), 0) for key, value in event["attr"].items()}
+            return event["leader"], {key: value for key, value in attr.items() if value}
+
+        for machine, text in (
+            *self.EMITTED,
+            ("alderlake", "{instructions,topdown-fe-bound,cs}:uD"),
+        ):
+            ours = ask("--emit", text, machine=machine)
+            theirs = json.loads(self.log(machine, ours["output"], program=ORACLE))
+            self.assertEqual(*([essence(e) for e in side["events"]] for side in (ours, theirs)))
