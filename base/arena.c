@@ -28,7 +28,8 @@ static char *add_chunk(struct ppe_arena *arena, size_t size)
 
 	if (!chunk)
 		out_of_memory(arena);
-	*chunk = (struct ppe_chunk){ .next = arena->chunks, .link = &arena->chunks };
+	chunk->next = arena->chunks;
+	chunk->link = &arena->chunks;
 	link_chunk(chunk);
 	return (char *)(chunk + 1);
 }
@@ -54,10 +55,11 @@ void *ppe_realloc(struct ppe_arena *arena, void *old, size_t old_size, size_t si
 {
 	struct ppe_chunk *chunk;
 
-	if (old_size < PPE_LARGE_BLOCK) {
+	if (!old || old_size < PPE_LARGE_BLOCK) {
 		void *block = ppe_alloc(arena, size);
 
-		return old_size ? memcpy(block, old, old_size < size ? old_size : size) : block;
+		return old && old_size ? memcpy(block, old, old_size < size ? old_size : size) :
+					 block;
 	}
 	chunk = realloc((struct ppe_chunk *)old - 1, sizeof(*chunk) + size);
 	if (!chunk)

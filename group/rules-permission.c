@@ -74,6 +74,10 @@ bool ppe_rule_privileged_target(struct ppe_case *subject)
 	    !is_capable(subject, PERFMON | ADMIN))
 		PPE_VERDICT(subject, PPE_CODE_PERMISSION, EACCES, "the %s PMU needs %s", pmu->name,
 			    *pmu->name == 'k' ? "CAP_PERFMON" : "CAP_SYS_ADMIN");
+	else if (subject->event->type == PPE_TYPE_BREAKPOINT && subject->event->config[1] >> 63 &&
+		 !is_capable(subject, ADMIN))
+		PPE_VERDICT(subject, PPE_CODE_PERMISSION, EPERM,
+			    "a breakpoint on a kernel address needs CAP_SYS_ADMIN");
 	else if (whole_cpus && ppe_kernel(&subject->job->call)->paranoid > 0 &&
 		 !is_capable(subject, PERFMON | ADMIN))
 		forbid(subject, ppe_event_span(subject->event), 0,

@@ -130,7 +130,11 @@ static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
 	} else if (source == PPE_SOURCE_GENERIC && event->flags & PPE_EVENT_BIND_TO_CPUS &&
 		   !(event->flags & PPE_EVENT_CORE_UNSAID)) {
 		ppe_spell_pmu(spelt);
-		ppe_spell_term(spelt, "legacy-cache-config", NULL, event->config[0]);
+		ppe_spell_term(spelt,
+			       event->type == PPE_TYPE_HARDWARE ? "legacy-hardware-config" :
+								  "legacy-cache-config",
+			       NULL, event->config[0]);
+		ppe_spell_words(spelt, 1);
 	} else if (event->type != event->pmu->type || event->pmu->is_placeholder ||
 		   event->request->bp_type || !ppe_is_plain_word(event->pmu->name) ||
 		   ppe_is_glob(event->pmu->name)) {

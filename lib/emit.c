@@ -91,7 +91,8 @@ static void spell_name(struct ppe_job *job, struct ppe_spelt *spelt)
 	ppe_appendf(&spelt->terms, "'%s'", kept.data);
 }
 
-static void spell_generic(struct ppe_job *job, struct ppe_spelt *spelt)
+/* Returns whether to leave the naming to perf. */
+static bool spell_generic(struct ppe_job *job, struct ppe_spelt *spelt)
 {
 	const struct ppe_event *event = spelt->event;
 	const char *name = event->definition->name;
@@ -105,15 +106,21 @@ static void spell_generic(struct ppe_job *job, struct ppe_spelt *spelt)
 	if (intel_hybrid && name && !ppe_find_on_pmu(&job->call, event->pmu, name)) {
 		ppe_spell_pmu(spelt);
 		ppe_append(&spelt->terms, name);
-		return;
+		ppe_spell_words(spelt, 1);
+		if (event->request->terms->built_in.count)
+			return false;
+		note(job, event,
+		     "perf will call this PMU/EVENT/, because perf 6.1 refuses name= on it");
+		return true;
 	}
 	if (intel_hybrid)
 		note(job, event,
 		     "perf before 6.5 would count this on every core type; no one spelling suits old and new");
 	ppe_spell_numbers(spelt);
+	return false;
 }
 
-/* Returns whether perf gives the event its original name unasked. */
+/* Returns whether to leave the naming to perf. */
 static bool spell_head(struct ppe_job *job, struct ppe_spelt *spelt)
 {
 	const struct ppe_event *event = spelt->event;
@@ -127,7 +134,7 @@ static bool spell_head(struct ppe_job *job, struct ppe_spelt *spelt)
 	if (definition->source == PPE_SOURCE_SOFTWARE && plain) {
 		ppe_append(&spelt->head, definition->name);
 	} else if (ppe_is_generic_type(event->type)) {
-		spell_generic(job, spelt);
+		return spell_generic(job, spelt);
 	} else if (event->type != event->pmu->type || event->pmu->is_placeholder ||
 		   event->request->bp_type) {
 		ppe_spell_numbers(spelt);

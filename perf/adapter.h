@@ -163,7 +163,8 @@ static int ppe_parse_events(struct evlist *evlist, const struct ppe_request *req
 		evlist__last(evlist)->cmdline_group_boundary = true;
 	ppe_result_free(result);
 	ppe_machine_close(build.machine);
-	return status > 0 ? -EINVAL : status;
+	/* perf's own parser returns 1 for a bad string too, and some commands exit with it. */
+	return status;
 }
 
 #if PPE_PERF_VERSION >= 703

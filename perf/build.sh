@@ -42,7 +42,7 @@ copy_sources() {
 
 # Minimal, unless you set PERF_MAKE_FLAGS to choose perf's features yourself.
 build() {
-	local flags=(BUILD_BPF_SKEL=0 NO_{LIBPYTHON,LIBPERL,SLANG,LIBBPF,LIBUNWIND,LIBDW,LIBNUMA,LIBLLVM,JVMTI,LIBPFM4,SHELLCHECK,RUST}=1)
+	local flags=(BUILD_BPF_SKEL=0 NO_{LIBPYTHON,LIBPERL,SLANG,LIBBPF,LIBUNWIND,LIBDW,LIBNUMA,LIBLLVM,JVMTI,LIBPFM4,SHELLCHECK,RUST}"=1")
 	[[ ! ${PERF_MAKE_FLAGS+set} ]] || read -ra flags <<<"$PERF_MAKE_FLAGS"
 	mkdir -p "$out/objects"
 	env -u MAKEFLAGS -u MAKELEVEL -u CFLAGS -u VERSION \

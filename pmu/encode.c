@@ -276,8 +276,22 @@ static void lay_setting(struct state *state, const struct ppe_definition *defini
 	}
 }
 
+/* As in perf, a plain config1 to config4 may go beside a generic event; but not beside hw:. */
+static const struct placement *clash_with_generic(const struct state *state)
+{
+	for (size_t i = 0; i < state->placed_count; i++) {
+		const struct placement *placement = &state->placed[i];
+
+		if (placement->term->kind != PPE_WRITTEN_CONFIG || !placement->word ||
+		    ppe_after(ppe_job_text(state->job, state->name_span), "hw:"))
+			return placement;
+	}
+	return NULL;
+}
+
 static void lay_generic(struct state *state)
 {
+	const struct placement *clash = clash_with_generic(state);
 	struct ppe_event *event = &state->encoder->event;
 	const struct ppe_call *call = &state->job->call;
 
@@ -286,10 +300,10 @@ static void lay_generic(struct state *state)
 			ppe_explain_not_core(state->job, event, state->name_span);
 		return;
 	}
-	if (state->placed_count) {
+	if (clash) {
 		if (miss(state, PPE_MISS_VALUE))
 			ppe_explain_generic_with_config(state->job, event, state->name_span,
-							ppe_pair_span(state->placed[0].term->pair));
+							ppe_pair_span(clash->term->pair));
 		return;
 	}
 	event->type = event->definition->type;

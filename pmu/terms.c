@@ -338,8 +338,7 @@ static bool read_written(struct ppe_job *job, struct ppe_request *request, struc
 
 	if (ppe_config_word(name) >= 0) {
 		written.kind = PPE_WRITTEN_CONFIG;
-		ok = require_value(job, pair) &&
-		     ppe_read_number(job, name, pair->value, &written.value);
+		ok = read_bounded(job, pair, UINT64_MAX, &written.value);
 	} else if (ppe_equal(name, "legacy-hardware-config")) {
 		ok = read_generic_number(job, PPE_TYPE_HARDWARE, &written);
 	} else if (ppe_equal(name, "legacy-cache-config")) {

@@ -103,15 +103,17 @@ void ppe_snapshot_list(struct ppe_arena *arena, const struct ppe_reader *reader,
 		       const char *path, struct ppe_folder *folder)
 {
 	const char *prefix = *path ? ppe_path(arena, path, "", NULL) : "";
+	size_t prefix_length = strlen(prefix);
 	const char *latest = "";
 
 	for (size_t i = first_at_or_after(reader, area, prefix); i < reader->lines.count; i++) {
 		const struct ppe_snapshot_line *line = &reader->lines.items[i];
-		const char *rest = line->area == area ? ppe_after(line->path, prefix) : NULL;
+		const char *rest;
 		size_t length;
 
-		if (!rest)
+		if (line->area != area || strncmp(line->path, prefix, prefix_length) != 0)
 			break;
+		rest = line->path + prefix_length;
 		length = strcspn(rest, "/");
 		if (!length || *rest == '.' || (!strncmp(latest, rest, length) && !latest[length]))
 			continue;

@@ -57,6 +57,20 @@ class Counting(TestCase):
         answers = [(group["predicted"], group["kernel"]) for group in groups]
         self.assertEqual(answers, [("opens",) * 2, ("ENOENT",) * 2, ("EINVAL",) * 2])
 
+    @unittest.skipIf(os.geteuid(), "counting in the kernel needs root")
+    def test_predictions_for_breakpoints_and_msr(self):
+        events = [
+            f"mem:{address}/{length}:{access}"
+            for address in ("0x1000", "0x1002")
+            for length in (1, 2, 3, 4, 8)
+            for access in ("r", "w", "rw", "x")
+        ]
+        if Path("/sys/bus/event_source/devices/msr").exists():
+            events += [f"msr/tsc/{modifier}" for modifier in ("", "u", "k", "I", "G", "H")]
+        for event in events:
+            (group,) = ask("--probe", event)["probe"]
+            self.assertEqual(group["predicted"], group["kernel"], event)
+
     def test_example(self):
         output = subprocess.check_output([BUILD / "examples/count-self"], text=True)
         self.assertGreater(float(output.split()[3]), 0)
@@ -76,3 +90,9 @@ class Permissions(TestCase):
         )
         count = [*drop, TOOL, "count", "-a", "-e", "cs:u", "true"]
         self.assertIn(b"whole CPUs", subprocess.run(count, capture_output=True, check=False).stderr)
+
+    @unittest.skipIf(os.geteuid(), "needs root, to keep CAP_PERFMON")
+    def test_kernel_breakpoints_need_more_than_perfmon(self):
+        drop = ["setpriv", "--bounding-set=-sys_admin", "--inh-caps=-sys_admin"]
+        probe = [*drop, TOOL, "--probe", "mem:0xffffc90000000000/1:w"]
+        self.assertRegex(subprocess.run(probe, capture_output=True).stdout, b"EPERM +EPERM")

@@ -18,6 +18,7 @@ from snapshots import unpack  # noqa: E402
 PERF, STOCK = BUILD / "perf/perf", BUILD / "perf/stock-perf"
 ORACLE = os.environ.get("PPE_ORACLE")
 BUSY = [sys.executable, "-c", "sum(range(10**7))"]
+TESTS_OF_CASES = {"Test event parsing", "Parsing of given PMU events from sysfs"}
 SUITES = (
     "Parse event definition",
     "PMU JSON event",
@@ -48,6 +49,10 @@ def perf(*args, program=PERF, env=None, cwd=None):
     return done.returncode, done.stdout
 
 
+def version_of(program):
+    return tuple(map(int, re.findall(r"\d+", perf("--version", program=program)[1])[:2]))
+
+
 def attrs_in(log):
     """The type and config of each attr that perf tried to open, in order, without its retries."""
     found = []
@@ -67,7 +72,7 @@ class OwnTests(TestCase):
         ]
         _, log = perf("test", "-v", *numbers, program=program, cwd=self.tmp)
         passed = set(re.findall(r"^ *[\d.]+: (.*?) *: Ok$", log, re.MULTILINE))
-        return passed, set(re.findall(r"Event test failure: test \d+ '(.*)'", log)), log
+        return passed, set(re.findall(r"Event test failure: test \d+ '([^']*)'", log)), log
 
     def test_what_passes_in_stock_perf_passes(self):
         manual = (ROOT / "docs/perf.md").read_text().split("## perf's own tests")[1]
@@ -77,11 +82,8 @@ class OwnTests(TestCase):
         (BUILD / "perf/test.log").write_text(log)
         print(f"\nperf test: {len(passed)} pass, and {len(stock_passed)} in stock perf")
         self.assertGreater(len(stock_passed), 10)
-        self.assertEqual(cases - stock_cases - excused, set())
-        # The listed strings are all cases of this one test.
-        self.assertEqual(
-            stock_passed - passed - ({"Test event parsing"} if cases else set()), set()
-        )
+        self.assertEqual([c for c in cases - stock_cases if not any(e in c for e in excused)], [])
+        self.assertLessEqual(stock_passed - passed, TESTS_OF_CASES if cases else set())
 
 
 class Commands(TestCase):
@@ -174,15 +176,18 @@ class OnFixtures(TestCase):
     EMITTED = (
         ("rk3399", "armv8_cortex_a53/hw:cycles/,armv8_cortex_a72/hw:L1-dcache-loads/u,cpu_cycles"),
         ("apple-m1", "cycles,apple_icestorm_pmu/instructions/"),
-        ("alderlake", "cpu_core/hw:cycles/,cpu_atom/any.one/,cpu_atom/hw:LLC-loads/"),
+        ("alderlake", "cpu_core/hw:cycles/,cpu_atom/any.one/"),
         ("icelake", "cycles,instructions,cpu/mem-loads,ldlat=30/,far.hit,mem:0x1000/8:w,r1a,cs:k"),
-        ("icelake", "topdown-retiring,cpu/event=1,edge/"),
+        ("icelake", "cpu/event=1,edge/,topdown-retiring"),
         ("cascadelake-2s", "{cstate_pkg/c2-residency/,msr/tsc/},imc/cas_count_read/"),
     )
 
     def test_emit_for_the_system_s_and_this_tree_s_stock_perf(self):
         for program in filter(None, (shutil.which("perf"), STOCK)):
             for machine, text in self.EMITTED:
+                # From 6.5 perf asks the running kernel about the extended type, and it has none.
+                if machine == "alderlake" and (program == STOCK or version_of(program) >= (6, 5)):
+                    continue
                 with self.subTest(program=program, text=text):
                     answer = ask("--emit", text, machine=machine)
                     # This kernel refuses a foreign leader, so perf never tries its members.
@@ -199,6 +204,8 @@ class OnFixtures(TestCase):
 
         for machine, text in (
             *self.EMITTED,
+            # perf 6.1 tries a cache event on the running kernel while it parses.
+            ("alderlake", "cpu_atom/hw:LLC-loads/"),
             ("alderlake", "{instructions,topdown-fe-bound,cs}:uD"),
         ):
             ours = ask("--emit", text, machine=machine)

@@ -105,7 +105,8 @@ def settings_of(entry: Json) -> tuple[tuple[str, int], ...]:
         settings = [("event", code)]
     values = ((name, number(entry[key])) for key, name in FIELDS.items() if key in entry)
     settings += [(name, value) for name, value in values if value]
-    for term in filter(None, entry.get("Filter", "").split(",")):
+    filters: str = entry.get("Filter", "")
+    for term in filter(None, filters.split(",")):
         name, _, value = term.partition("=")
         settings.append((name.strip(), number(value)))
     if msr := number(entry.get("MSRIndex") or 0):
