@@ -27,7 +27,9 @@ class Docs(TestCase):
         declared = set(re.findall(r"PPE_API [^(;]*?\b(ppe_\w+)\(", header))
         listing = subprocess.check_output(["nm", "-D", BUILD / "libperf-parse-event.so"], text=True)
         self.assertEqual(set(re.findall(r" T (\w+)@@PPE_", listing)), declared)
-        self.assertNotRegex(listing, r" U (exit|abort|printf|puts|fprintf)@")
+        # gcov's runtime, and flex's unused handler when it is not optimised away, print and exit.
+        if not list(BUILD.glob("lib/*.gcno")):
+            self.assertNotRegex(listing, r" U (exit|abort|printf|puts|fprintf)@")
 
     def test_static_symbols_are_prefixed(self):
         listing = subprocess.check_output(["nm", "-g", BUILD / "libperf-parse-event.a"], text=True)
