@@ -31,7 +31,7 @@ static inline bool ppe_equal(const char *a, const char *b)
 
 static inline int ppe_compare_nocase(const char *a, const char *b)
 {
-	for (; *a && ppe_lower(*a) == ppe_lower(*b); a++)
+	for (; *a && (*a == *b || ppe_lower(*a) == ppe_lower(*b)); a++)
 		b++;
 	return (unsigned char)ppe_lower(*a) - (unsigned char)ppe_lower(*b);
 }

@@ -16,7 +16,8 @@ ROOT = Path(__file__).resolve().parents[1]
 VENDOR_EVENT = "mem_load_retired.l3_miss:u"
 PFM_EVENT = "MEM_LOAD_RETIRED:L3_MISS:u"
 TOPDOWN = "{slots,topdown-retiring,topdown-bad-spec,topdown-fe-bound,topdown-be-bound}"
-REPEATS = 9
+# Other load on the host only ever adds time, so each side gets its best run.
+REPEATS = 21
 Timer = Callable[[str, int], dict[str, float]]
 
 
@@ -57,9 +58,9 @@ class Bench:
         fields = "cpu/event=0xd1,umask=0x20/u"
         print(f"{'Work':24}{'ours, us':>10}  {'peer':8}{'us':>10}{'times':>8}{'target':>8}")
         for label, text, key, rounds, name, peer, target in (
-            ("warm, vendor event", VENDOR_EVENT, "warm_us", 200000, "libpfm4", pfm, 3),
-            ("warm, fields", fields, "warm_us", 200000, "perf", perf, 8),
-            ("warm, topdown", TOPDOWN, "warm_us", 30000, "perf", perf, 200),
+            ("warm, vendor event", VENDOR_EVENT, "warm_us", 50000, "libpfm4", pfm, 3),
+            ("warm, fields", fields, "warm_us", 50000, "perf", perf, 8),
+            ("warm, topdown", TOPDOWN, "warm_us", 15000, "perf", perf, 200),
             ("cold, vendor event", VENDOR_EVENT, "first_us", 1, "perf", perf, 20),
             ("warm, 100 x 56 uncore", uncore, "warm_us", 50, "perf", perf, 50),
         ):
@@ -68,7 +69,7 @@ class Bench:
             for _ in range(REPEATS):
                 mine.append(self.ours()(text, rounds)[key])
                 theirs.append(peer(peer_text, max(1, rounds * 2 // target))[key] if peer else 0)
-            us, other = statistics.median(mine), statistics.median(theirs)
+            us, other = min(mine), min(theirs)
             figures = f"{other:10.2f}{other / us:8.1f}{target:8}" if peer else "   skipped"
             print(f"{label:24}{us:10.2f}  {name:8}{figures}")
 

@@ -142,6 +142,7 @@ static bool judge_event(struct ppe_case *subject, bool live)
 			    ppe_excluded(event->modifiers, PPE_MOD_SIDES) |
 			    (event->modifiers.letters & PPE_MOD_NOT_IDLE);
 	traits = traits_of(subject, live);
+#pragma GCC unroll 32
 	for (size_t i = 0; i < PPE_COUNT(rules); i++)
 		if (rules[i].traits & traits && rules[i].kinds & kind && rules[i].check(subject))
 			return true;

@@ -20,17 +20,19 @@ struct ppe_pair *ppe_build_pair(struct ppe_parser *parser, struct ppe_word name,
 	return pair;
 }
 
-struct ppe_pair_list ppe_build_list(struct ppe_parser *parser, struct ppe_pair_list list,
-				    struct ppe_pair *pair)
+struct ppe_pair_list *ppe_build_list(struct ppe_parser *parser, struct ppe_pair_list *list,
+				     struct ppe_pair *pair)
 {
 	if (!pair)
 		return list;
-	if (list.count == PPE_MAX_TERMS)
+	if (!list)
+		list = PPE_NEW(parser->arena, struct ppe_pair_list);
+	if (list->count++ == PPE_MAX_TERMS)
 		ppe_report_limit(parser->report, pair->name.span, "terms in one event",
 				 PPE_MAX_TERMS);
-	if (list.last)
-		list.last->next = pair;
-	return (struct ppe_pair_list){ list.first ? list.first : pair, pair, list.count + 1 };
+	*(list->last ? &list->last->next : &list->first) = pair;
+	list->last = pair;
+	return list;
 }
 
 void ppe_build_event(struct ppe_parser *parser, struct ppe_span span, struct ppe_word head,

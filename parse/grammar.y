@@ -23,8 +23,16 @@ int ppe_yylex(PPE_YYSTYPE *value, PPE_YYLTYPE *span, void *scanner);
 			      ppe_span_at(YYRHSLOC(rhs, 0).end))
 #define YYMALLOC(size) ppe_alloc(parser->arena, size)
 #define YYFREE(block) ((void)(block))
-#define NO_WORD ((struct ppe_word){ 0 })
-#define NO_PAIRS ((struct ppe_pair_list){ 0 })
+
+static const struct ppe_word no_word;
+
+static void end_event(struct ppe_parser *parser, struct ppe_span span, const struct ppe_word *head,
+		      const struct ppe_pair_list *parts, bool is_breakpoint)
+{
+	if (parts)
+		ppe_build_tail(parser)->parts = parts->first;
+	ppe_build_event(parser, span, *head, is_breakpoint);
+}
 
 static void yyerror(const struct ppe_span *span, struct ppe_parser *parser, void *scanner,
 		    const char *message)
@@ -36,10 +44,11 @@ static void yyerror(const struct ppe_span *span, struct ppe_parser *parser, void
 }
 }
 
+/* Pointers alone: the parser copies a value at every step, and a wider one stalls the CPU. */
 %union {
-	struct ppe_word word;
+	const struct ppe_word *word;
 	struct ppe_pair *pair;
-	struct ppe_pair_list pairs;
+	struct ppe_pair_list *pairs; /* NULL if empty */
 }
 
 %token <word> WORD SINK LENGTH
@@ -74,31 +83,28 @@ items	: item
 comma	: ',' { yyerrok; }
 	;
 
-item	: event
+item	: head parts slashes { end_event(parser, @$, $1, $2, false); }
+	| BREAKPOINT WORD length parts slashes { end_event(parser, @$, $2, $4, true); }
 	| group
 	| error { parser->tail = NULL; }
 	;
 
-group	: group_start list group_end { ppe_build_close_group(parser, $3, @$); }
+group	: group_start list group_end { ppe_build_close_group(parser, *$3, @$); }
 	;
 
 group_start
-	: '{' { ppe_build_open_group(parser, NO_WORD, @$); }
-	| WORD '{' { ppe_build_open_group(parser, $1, @$); }
+	: '{' { ppe_build_open_group(parser, no_word, @$); }
+	| WORD '{' { ppe_build_open_group(parser, *$1, @$); }
 	;
 
 group_end
 	: '}' group_modifiers { $$ = $2; }
-	| MISSING_BRACE { ppe_syntax_unclosed_group(parser, @1); $$ = NO_WORD; }
+	| MISSING_BRACE { ppe_syntax_unclosed_group(parser, @1); $$ = &no_word; }
 	;
 
 group_modifiers
-	: %empty { $$ = NO_WORD; }
+	: %empty { $$ = &no_word; }
 	| ':' WORD { $$ = $2; }
-	;
-
-event	: head suffix { ppe_build_event(parser, @$, $1, false); }
-	| BREAKPOINT WORD length suffix { ppe_build_event(parser, @$, $2, true); }
 	;
 
 head	: WORD
@@ -106,19 +112,16 @@ head	: WORD
 	;
 
 length	: %empty
-	| LENGTH { ppe_build_tail(parser)->length = $1; }
+	| LENGTH { ppe_build_tail(parser)->length = *$1; }
 	;
 
-suffix	: parts slashes { if ($1.first) ppe_build_tail(parser)->parts = $1.first; }
-	;
-
-parts	: %empty { $$ = NO_PAIRS; }
+parts	: %empty { $$ = NULL; }
 	| parts ':' pair { $$ = ppe_build_list(parser, $1, $3); }
 	| parts ':'
 		{
 			struct ppe_word empty = { "", ppe_span_at(@2.end) };
 
-			$$ = ppe_build_list(parser, $1, ppe_build_pair(parser, empty, NO_WORD));
+			$$ = ppe_build_list(parser, $1, ppe_build_pair(parser, empty, no_word));
 		}
 	;
 
@@ -127,11 +130,12 @@ slashes	: %empty
 		{
 			struct ppe_event_tail *tail = ppe_build_tail(parser);
 
-			tail->terms = $2.first;
+			tail->terms = $2 ? $2->first : NULL;
 			tail->slashes = ppe_span_join(@1, @3);
-			tail->modifiers = $4;
+			tail->modifiers = *$4;
 		}
-	| OPEN terms MISSING_SLASH { ppe_syntax_unclosed_terms(parser, @$, $2.first); }
+	| OPEN terms MISSING_SLASH
+		{ ppe_syntax_unclosed_terms(parser, @$, $2 ? $2->first : NULL); }
 	;
 
 event_modifiers
@@ -139,21 +143,21 @@ event_modifiers
 	| WORD
 	;
 
-terms	: %empty { $$ = NO_PAIRS; }
+terms	: %empty { $$ = NULL; }
 	| term_list
 	| term_list TERM_COMMA
 	;
 
 term_list
-	: term { $$ = ppe_build_list(parser, NO_PAIRS, $1); }
+	: term { $$ = ppe_build_list(parser, NULL, $1); }
 	| term_list TERM_COMMA { yyerrok; } term { $$ = ppe_build_list(parser, $1, $4); }
 	;
 
 term	: pair
-	| SINK { $$ = ppe_build_pair(parser, $1, NO_WORD); $$->is_sink = true; }
+	| SINK { $$ = ppe_build_pair(parser, *$1, no_word); $$->is_sink = true; }
 	| error { $$ = NULL; }
 	;
 
-pair	: WORD { $$ = ppe_build_pair(parser, $1, NO_WORD); }
-	| WORD '=' WORD { $$ = ppe_build_pair(parser, $1, $3); }
+pair	: WORD { $$ = ppe_build_pair(parser, *$1, no_word); }
+	| WORD '=' WORD { $$ = ppe_build_pair(parser, *$1, *$3); }
 	;

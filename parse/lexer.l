@@ -23,22 +23,22 @@
 	((void)yy_fatal_error, ppe_raise(yyget_extra(yyscanner)->arena->trap, ENOMEM, "%s", message))
 #define YY_INPUT(buffer, result, size) ((result) = 0)
 #define YY_USER_ACTION \
-	yylloc->start = parser->offset; \
-	yylloc->end = parser->offset += yyleng;
+	span.start = parser->offset; \
+	span.end = parser->offset += yyleng;
 
-#define EMIT(token) return emit(parser, token, *yylloc)
+#define EMIT(token) return emit(parser, token, *yylloc = span)
 #define EMIT_WORD(token, skip, drop) \
 	do { \
-		yylval->word.text = ppe_strndup(parser->arena, yytext + (skip), yyleng - (skip) - (drop)); \
-		yylval->word.span = *yylloc; \
+		yylval->word = new_word(parser, yytext + (skip), yyleng - (skip) - (drop), span); \
 		EMIT(token); \
 	} while (0)
+
 /* Puts the match back, to be read again after a token that stands for something missing. */
 #define PUT_BACK() \
 	do { \
-		parser->offset = yylloc->start; \
+		parser->offset = span.start; \
 		yyless(0); \
-		*yylloc = ppe_span_at(parser->token.span.end); \
+		span = ppe_span_at(parser->token.span.end); \
 	} while (0)
 /* After the first word of an event, a slash opens terms. */
 #define ADVANCE() \
@@ -46,6 +46,15 @@
 		if (YY_START == INITIAL) \
 			BEGIN(EVENT); \
 	} while (0)
+
+static const struct ppe_word *new_word(struct ppe_parser *parser, const char *text, size_t length,
+				       struct ppe_span span)
+{
+	struct ppe_word *word = ppe_alloc(parser->arena, sizeof(*word));
+
+	*word = (struct ppe_word){ ppe_strndup(parser->arena, text, length), span };
+	return word;
+}
 
 static int emit(struct ppe_parser *parser, int kind, struct ppe_span span)
 {
@@ -67,6 +76,7 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 %%
 
 	struct ppe_parser *parser = yyextra;
+	struct ppe_span span;
 
 	if (parser->report->stopped)
 		return TOKEN_YYEOF;
@@ -76,8 +86,8 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 "#"[^\n]*	{
 			if (!(parser->flags & PPE_COMMENTS)) {
 				yyless(1 + strcspn(yytext + 1, " \t,{}/:="));
-				yylloc->end = parser->offset = yylloc->start + yyleng;
-				ppe_syntax_bad_word(parser, *yylloc);
+				span.end = parser->offset = span.start + yyleng;
+				ppe_syntax_bad_word(parser, span);
 				ADVANCE();
 				EMIT_WORD(TOKEN_WORD, 0, 0);
 			}
@@ -112,7 +122,7 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 "/"		EMIT(TOKEN_LEADING_SLASH);
 "mem"{blank}*":"{blank}*[0-9]	{
 			yyless(yyleng - 1);
-			yylloc->end = --parser->offset;
+			span.end = --parser->offset;
 			BEGIN(ADDRESS);
 			EMIT(TOKEN_BREAKPOINT);
 		}
@@ -121,7 +131,7 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 <ADDRESS>"/"{blank}*[0-9]{name_char}*	{
 			size_t skip = 1 + strspn(yytext + 1, " \t\r\v\f");
 
-			yylloc->start += skip;
+			span.start += skip;
 			BEGIN(EVENT);
 			EMIT_WORD(TOKEN_LENGTH, skip, 0);
 		}
@@ -136,31 +146,31 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 
 "'"[^'\n]*"'"	{
 			if (yyleng == 2 || ppe_escape(yytext, 0, NULL, 0) != (size_t)yyleng)
-				ppe_syntax_bad_word(parser, *yylloc);
+				ppe_syntax_bad_word(parser, span);
 			ADVANCE();
 			EMIT_WORD(TOKEN_WORD, 1, 1);
 		}
 
 {wrong_quote}{wrongly_quoted}*{wrong_quote}	{
-			ppe_syntax_wrong_quotes(parser, *yylloc);
+			ppe_syntax_wrong_quotes(parser, span);
 			ADVANCE();
 			EMIT_WORD(TOKEN_WORD, 0, 0);
 		}
 
 {other_char}+	{
-			ppe_syntax_bad_word(parser, *yylloc);
+			ppe_syntax_bad_word(parser, span);
 			ADVANCE();
 			EMIT_WORD(TOKEN_WORD, 0, 0);
 		}
 
 "'"{name_char}*	{
-			ppe_syntax_unclosed_quote(parser, *yylloc);
+			ppe_syntax_unclosed_quote(parser, span);
 			ADVANCE();
 			EMIT_WORD(TOKEN_WORD, 1, 0);
 		}
 
 <<EOF>>		{
-			*yylloc = ppe_span_at(parser->token.span.end);
+			span = ppe_span_at(parser->token.span.end);
 			if (YY_START == TERMS) {
 				BEGIN(EVENT);
 				EMIT(TOKEN_MISSING_SLASH);

@@ -17,14 +17,11 @@ static const struct ppe_definition *from_table(const struct ppe_call *call, stru
 					       const char *name)
 {
 	struct ppe_places places = ppe_table_find(call, name);
+	struct ppe_place place;
 
-	for (uint32_t i = 0; i < places.count; i++) {
-		struct ppe_place place = ppe_place_at(&places, i);
-
-		if (ppe_machine_has_model(call, place.model) &&
-		    ppe_unit_covers(call, place.unit, pmu) && ppe_place_suits(call, place, pmu))
+	for (uint32_t i = 0; ppe_next_own_place(call, &places, &i, &place);)
+		if (ppe_unit_covers(call, place.unit, pmu) && ppe_place_suits(call, place, pmu))
 			return ppe_table_definition(call, places.name, place.record);
-	}
 	return NULL;
 }
 
@@ -67,33 +64,52 @@ static void add_match(const struct ppe_call *call, struct ppe_matches *found,
 	found->items[at] = match;
 }
 
-static void add_place(const struct ppe_call *call, const char *name, struct ppe_place place,
-		      struct ppe_matches *found)
+static void add_place(const struct ppe_call *call, const char *written, const char *name,
+		      struct ppe_place place, struct ppe_matches *found)
 {
 	const struct ppe_pmus *pmus = ppe_unit_pmus(call, place.unit);
 	const struct ppe_definition *definition = NULL;
 
 	for (size_t i = 0; i < pmus->count; i++) {
-		if (!ppe_place_suits(call, place, pmus->items[i]))
+		struct ppe_pmu *pmu = pmus->items[i];
+		struct ppe_sysfs_event *own;
+
+		if (!ppe_place_suits(call, place, pmu))
 			continue;
-		if (!definition)
+		own = ppe_sysfs_event(call, pmu, written);
+		if (!own && !definition)
 			definition = ppe_table_definition(call, name, place.record);
-		add_match(call, found, (struct ppe_match){ pmus->items[i], definition });
+		add_match(call, found,
+			  (struct ppe_match){ pmu,
+					      own ? ppe_sysfs_definition(call, own) : definition });
 	}
+}
+
+static void add_from_sysfs(const struct ppe_call *call, const char *name, struct ppe_matches *found)
+{
+	struct ppe_matches from_table = *found;
+
+	*found = (struct ppe_matches){ 0 };
+	ppe_sysfs_find_everywhere(call, name, found);
+	if (!found->count) {
+		*found = from_table;
+		return;
+	}
+	for (size_t i = 0; i < from_table.count; i++)
+		add_match(call, found, from_table.items[i]);
 }
 
 void ppe_find_everywhere(const struct ppe_call *call, const char *name, struct ppe_matches *found)
 {
 	const struct ppe_machine *machine = call->machine;
 	struct ppe_places places = ppe_table_find(call, name);
+	struct ppe_place place;
 
-	ppe_sysfs_find_everywhere(call, name, found);
-	for (uint32_t i = 0; i < places.count; i++) {
-		struct ppe_place place = ppe_place_at(&places, i);
-
-		if (ppe_machine_has_model(call, place.model))
-			add_place(call, places.name, place, found);
-	}
+	for (uint32_t i = 0; ppe_next_own_place(call, &places, &i, &place);)
+		add_place(call, name, places.name, place, found);
+	/* Drivers put no dot in their names, so a vendor's dotted name spares listing every PMU. */
+	if (!found->count || !strchr(name, '.'))
+		add_from_sysfs(call, name, found);
 	for (size_t i = 0; machine->provider.list_events && i < machine->pmus.count; i++) {
 		struct ppe_match match = { machine->pmus.items[i], NULL };
 

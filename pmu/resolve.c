@@ -16,9 +16,14 @@ static void add_match(struct ppe_job *job, struct ppe_matches *found, struct ppe
 void ppe_find_bare_name(struct ppe_job *job, const char *name, struct ppe_matches *found)
 {
 	struct ppe_machine *machine = job->call.machine;
-	const struct ppe_definition *definition = ppe_generic_named(job->call.arena, name);
+	const struct ppe_definition *definition;
 
-	if (definition) {
+	/* No built-in name has a dot, and most vendor names do. */
+	if (strchr(name, '.')) {
+		ppe_find_everywhere(&job->call, name, found);
+		return;
+	}
+	if ((definition = ppe_generic_named(job->call.arena, name))) {
 		const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
 
 		for (size_t i = 0; i < cores->count; i++)

@@ -186,7 +186,7 @@ struct ppe_places ppe_table_find(const struct ppe_call *call, const char *name)
 		if (!at)
 			break;
 		places.name = string_at(call, at + 4);
-		if (!ppe_equal_nocase(places.name, name))
+		if (!ppe_equal(places.name, name) && !ppe_equal_nocase(places.name, name))
 			continue;
 		head = bytes_at(call, at, 8);
 		places.count = ppe_le32(head);

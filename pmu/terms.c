@@ -358,6 +358,7 @@ static bool read_written(struct ppe_job *job, struct ppe_request *request, struc
 static const struct rule *rule_for(struct ppe_job *job, const struct ppe_pair *pair,
 				   struct ppe_pmu *owner)
 {
+#pragma GCC unroll 32
 	for (size_t i = 0; i < PPE_COUNT(rules); i++) {
 		if (!ppe_equal(rules[i].name, pair->name.text))
 			continue;

@@ -39,7 +39,15 @@ static bool atom_matches(const char *atom, const char *end, char c)
 /* Tracks every position that the atoms so far can reach, so no pattern can make it slow. */
 bool ppe_pattern_match(const char *pattern, const char *text, size_t length)
 {
-	uint64_t reached = length < 64;
+	uint64_t reached;
+
+	/* Most rows differ from the text in their literal start. */
+	for (; length && *pattern == *text && !strchr("[\\.*\n", *pattern) && pattern[1] != '*';
+	     length--) {
+		pattern++;
+		text++;
+	}
+	reached = length < 64;
 
 	while (reached && *pattern && *pattern != '\n') {
 		const char *end = atom_end(pattern);
@@ -134,6 +142,24 @@ int ppe_pmu_model(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
 	ppe_load(call, &pmu->model_loaded, load_model, pmu);
 	return pmu->model;
+}
+
+bool ppe_next_own_place(const struct ppe_call *call, const struct ppe_places *places,
+			uint32_t *index, struct ppe_place *place)
+{
+	const bool *has_model = *index < places->count ? vendor_of(call)->has_model : NULL;
+	uint32_t models = call->machine->table.models.count;
+
+	for (uint32_t i = *index; i < places->count; i++) {
+		struct ppe_place candidate = ppe_place_at(places, i);
+
+		if (candidate.model < models && has_model[candidate.model]) {
+			*place = candidate;
+			*index = i + 1;
+			return true;
+		}
+	}
+	return false;
 }
 
 bool ppe_machine_has_model(const struct ppe_call *call, uint32_t model)

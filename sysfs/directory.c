@@ -234,7 +234,8 @@ static const char *wider_root(struct ppe_arena *arena, const char *path, bool us
 	char real[PATH_MAX];
 	const char *parent;
 
-	if (!realpath(path, real))
+	/* The usual case, a whole capture, is cheaper to see than the real path. */
+	if (!access(ppe_path(arena, path, "sys/" BUS_PATH, NULL), F_OK) || !realpath(path, real))
 		return NULL;
 	if (ppe_ends_with(real, "/" BUS_PATH))
 		return ppe_strndup(arena, real, strlen(real) - strlen(BUS_PATH));
