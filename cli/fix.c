@@ -15,8 +15,11 @@ static int run(const struct settings *settings)
 	free(text);
 	text = must(strdup(ppe_result_output(result) ? ppe_result_output(result) : ""));
 	/* Line by line, so that a file of events comes out as a file again. */
-	for (rest = text; !settings->json && (line = strsep(&rest, "\n")) && (rest || *line);) {
-		line[strcspn(line, "\r")] = '\0';
+	for (line = text; !settings->json && *line; line = rest) {
+		char *end = line + strcspn(line, "\r\n");
+
+		rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+		*end = '\0';
 		for (char *tab = line; (tab = strchr(tab, '\t'));)
 			*tab = ' ';
 		say(stdout, "%s\n", line);

@@ -142,7 +142,7 @@ char *event_text(const struct settings *settings, struct ppe_options *options)
 		if (!*texts->items[i])
 			usage_error(settings, "event string %zu is empty", i + 1);
 		for (const char *c = texts->items[i]; *c; c++)
-			*end++ = (char)(*c == '\n' ? ' ' : *c);
+			*end++ = (char)(*c == '\n' || *c == '\r' ? ' ' : *c);
 		*end++ = i + 1 < texts->count ? '\n' : '\0';
 	}
 	return text;

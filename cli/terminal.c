@@ -161,9 +161,11 @@ void advance_to(struct line_counter *counter, size_t offset)
 {
 	for (; counter->offset < offset; counter->offset++) {
 		char c = counter->text[counter->offset];
+		bool ends_line =
+			c == '\n' || (c == '\r' && counter->text[counter->offset + 1] != '\n');
 
-		counter->line += c == '\n';
-		counter->column = c == '\n' ? 0 : counter->column + ((c & 0xc0) != 0x80);
+		counter->line += ends_line;
+		counter->column = ends_line ? 0 : counter->column + ((c & 0xc0) != 0x80);
 	}
 }
 

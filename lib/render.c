@@ -77,7 +77,7 @@ static struct excerpt excerpt_of(struct page *page, size_t start, size_t end)
 	const char *text = page->result->job.text;
 	size_t from = start, to = end;
 
-	while (from && text[from - 1] != '\n' && start - from < NEAR)
+	while (from && text[from - 1] != '\n' && text[from - 1] != '\r' && start - from < NEAR)
 		from--;
 	while (text[to] && !strchr("\r\n", text[to]) && to - end < NEAR)
 		to++;

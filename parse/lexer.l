@@ -81,9 +81,9 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 	if (parser->report->stopped)
 		return TOKEN_YYEOF;
 
-{blank}+	;
+[ \t\v\f]+	;
 
-"#"[^\n]*	{
+"#"[^\r\n]*	{
 			if (!(parser->flags & PPE_COMMENTS)) {
 				yyless(1 + strcspn(yytext + 1, " \t,{}/:="));
 				span.end = parser->offset = span.start + yyleng;
@@ -93,7 +93,7 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 			}
 		}
 
-\n		{
+\r\n?|\n	{
 			if (parser->flags & PPE_LINES) {
 				if (YY_START == TERMS) {
 					PUT_BACK();

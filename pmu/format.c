@@ -54,6 +54,16 @@ const struct ppe_field *ppe_pmu_format_at(const struct ppe_call *call, struct pp
 	return &format->field;
 }
 
+bool ppe_pmu_has_format(const struct ppe_call *call, struct ppe_pmu *pmu, const char *name)
+{
+	size_t count = ppe_pmu_format_count(call, pmu);
+
+	for (size_t i = 0; i < count; i++)
+		if (ppe_equal(pmu->formats[i].field.name, name))
+			return true;
+	return false;
+}
+
 const struct ppe_field *ppe_pmu_format(const struct ppe_call *call, struct ppe_pmu *pmu,
 				       const char *name)
 {

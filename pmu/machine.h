@@ -179,6 +179,8 @@ unsigned int ppe_pmu_max_precise(const struct ppe_call *call, struct ppe_pmu *pm
 
 /* format.c */
 size_t ppe_pmu_format_count(const struct ppe_call *call, struct ppe_pmu *pmu);
+/* Does not read the file. */
+bool ppe_pmu_has_format(const struct ppe_call *call, struct ppe_pmu *pmu, const char *name);
 const struct ppe_field *ppe_pmu_format_at(const struct ppe_call *call, struct ppe_pmu *pmu,
 					  size_t index);
 const struct ppe_field *ppe_pmu_format(const struct ppe_call *call, struct ppe_pmu *pmu,

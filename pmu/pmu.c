@@ -132,7 +132,7 @@ static enum ppe_driver driver_of(const struct ppe_call *call, struct ppe_pmu *pm
 	event = ppe_pmu_format(call, pmu, "event");
 	if (event && event->mask == 0xf000000ff)
 		return PPE_DRIVER_AMD;
-	if (event && event->mask == 0xff && ppe_pmu_format(call, pmu, "pc"))
+	if (event && event->mask == 0xff && ppe_pmu_has_format(call, pmu, "pc"))
 		return PPE_DRIVER_INTEL;
 	return PPE_DRIVER_OTHER;
 }

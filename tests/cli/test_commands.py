@@ -95,12 +95,19 @@ class Input(TestCase):
 
     def test_from_a_file(self):
         text = "# mine\r\ndummy  # é\r\n\r\n{tsc, cylces}\r\n"
-        for encoding in ("utf-8", "utf-8-sig", "utf-16"):
-            path = self.write(text.encode(encoding))
+        saved = [text.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16")]
+        for content in (*saved, text.replace("\n", "").encode(), text.replace("\r", "").encode()):
+            path = self.write(content)
             answer = ask("--keep-going", "--from", path, machine="icelake")
             self.assertEqual(canonical(answer), "dummy,msr/tsc/")
             self.assertEqual([(d["line"], d["column"]) for d in answer["diagnostics"]], [(4, 7)])
         self.assertIn(f"{path}:4:7: error", run("--from", path, machine="icelake").stderr)
+
+    def test_fix_keeps_every_line_of_a_file(self):
+        for end in ("\n", "\r\n", "\r"):
+            path = self.write(f"# mine{end}{end}cpu_core/cycles/{end}cs".encode())
+            fixed = run("--from", path, command="fix", machine="alderlake").stdout
+            self.assertEqual(fixed, "# mine\n\ncpu_core/hw:cycles/\ncs\n")
 
     def test_a_long_string_shows_what_matters(self):
         done = run("cs," * 3000 + "cylces,cpu/umsk=1/" + ",cs" * 3000, machine="icelake")
