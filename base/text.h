@@ -50,7 +50,8 @@ static inline const char *ppe_after(const char *text, const char *prefix)
 	return text;
 }
 
-static inline const char *ppe_after_nocase(const char *text, const char *prefix)
+__attribute__((nonnull)) static inline const char *ppe_after_nocase(const char *text,
+								    const char *prefix)
 {
 	for (; *prefix; prefix++, text++)
 		if (ppe_lower(*text) != ppe_lower(*prefix))

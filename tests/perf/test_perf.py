@@ -56,6 +56,8 @@ def version_of(program):
 def attrs_in(log):
     """The type and config of each attr that perf tried to open, in order, without its retries."""
     found = []
+    # perf tries attrs on itself to learn about the kernel, even while it is printing another.
+    log = re.sub(r"-+\nperf_event_attr:\n(  .*\n)*-+\nsys_perf_event_open: pid 0 .*", "", log)
     for block in log.split("perf_event_attr:")[1:]:
         fields = dict(re.findall(r"^  (type|config) +(\w+)", block.split("---")[0], re.MULTILINE))
         attr = (int(fields.get("type", "0"), 0), int(fields.get("config", "0"), 0))
@@ -98,8 +100,12 @@ class Commands(TestCase):
         counts = self.stat("-e", "task-clock", "-e", events)
         self.assertEqual(counts["task-clock"][1], "msec")
         self.assertLessEqual({"switches", "mem:0x1000/8:w"}, set(counts))
-        for name in ("task-clock", "faults:u", "syscalls:sys_enter_read", "duration_time"):
+        for name in ("task-clock", "faults:u", "syscalls:sys_enter_read"):
             self.assertGreater(counts[name][0], 0, name)
+        # Stock perf 7.3 reads 0 here.
+        stock = perf("stat", "-x;", "-e", events, "--", *BUSY, program=STOCK)[1]
+        stock_duration = int(re.search(r"(\d+);\w*;duration_time", stock)[1])
+        self.assertEqual(counts["duration_time"][0] > 0, stock_duration > 0)
 
     @unittest.skipUnless(Path("/sys/bus/event_source/devices/msr").exists(), "needs the msr PMU")
     def test_msr_and_verdicts(self):
@@ -193,8 +199,9 @@ class OnFixtures(TestCase):
                     # This kernel refuses a foreign leader, so perf never tries its members.
                     leaders = [e for n, e in enumerate(answer["events"]) if e["leader"] == n]
                     expected = [(e["attr"]["type"], int(e["attr"]["config"], 16)) for e in leaders]
-                    options = ("-a", "-e", answer["output"])
-                    self.assert_opens(machine, expected, *options, program=program)
+                    # It opens them CPU by CPU, and so in any order.
+                    log = self.log(machine, "-a", "-e", answer["output"], program=program)
+                    self.assertLessEqual(set(expected), set(attrs_in(log)), log)
 
     @unittest.skipUnless(ORACLE, "set ORACLE to a filter that runs perf 7.3's parser")
     def test_emit_for_the_oracle(self):
