@@ -23,6 +23,7 @@ struct state {
 	struct ppe_job *job;
 	struct ppe_pmu *pmu;
 	struct ppe_span name_span; /* where the named event stands */
+	bool has_hw_term;
 	struct placement *placed;
 	size_t placed_count;
 };
@@ -181,6 +182,7 @@ static void take_assignment(struct state *state, const struct ppe_written *term)
 
 static void take_term(struct state *state, const struct ppe_written *term)
 {
+	state->has_hw_term |= term->kind == PPE_WRITTEN_GENERIC && !term->pair->value.text;
 	if (term->kind == PPE_WRITTEN_CONFIG)
 		place(state, (struct placement){ term, WHOLE_WORD, ppe_config_word(term->name.text),
 						 UINT64_MAX, term->value });
@@ -283,7 +285,7 @@ static const struct placement *clash_with_generic(const struct state *state)
 		const struct placement *placement = &state->placed[i];
 
 		if (placement->term->kind != PPE_WRITTEN_CONFIG || !placement->word ||
-		    ppe_after(ppe_job_text(state->job, state->name_span), "hw:"))
+		    state->has_hw_term)
 			return placement;
 	}
 	return NULL;

@@ -15,7 +15,8 @@ enum ppe_miss {
 
 struct ppe_encoder {
 	struct ppe_job *job;
-	bool explain; /* report the misses, and not only count them */
+	/* Report the misses, and not only count them. Without it the job needs only its call. */
+	bool explain;
 
 	/*
 	 * In: pmu, request, and the definition that stood before the slashes or ppe_by_terms.

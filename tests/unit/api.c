@@ -69,6 +69,33 @@ static void events_map_back_to_the_text(void)
 		    "no:such");
 }
 
+static void written_bits_of_every_form(void)
+{
+	static const struct {
+		const char *text;
+		unsigned int word;
+		uint64_t bits;
+	} cases[] = {
+		{ "cs,cycles/config1=3/", 1, UINT64_MAX },
+		{ "cs,cpu/hw:cycles/", 0, 0 },
+		{ "cs,0:0/config2=1/", 2, UINT64_MAX },
+		{ "cs,cpu/mem-loads,ldlat=4/", 1, 0xffff },
+		{ "cs,cpu/event=1,inv/", 0, 0x8000ff },
+		{ "cs,cpu/r1d1/", 0, UINT64_MAX },
+	};
+	struct ppe_machine *icelake = fixture("icelake.txt");
+
+	for (size_t i = 0; i < PPE_COUNT(cases); i++) {
+		const struct ppe_event *event =
+			ppe_result_event(resolve(icelake, cases[i].text, 0), 1);
+
+		CU_ASSERT_PTR_NOT_NULL_FATAL(event);
+		CU_ASSERT_EQUAL(ppe_event_written_bits(event, cases[i].word), cases[i].bits);
+	}
+	EXPECT_TEXT(outcome(resolve(icelake, "cpu/'hw:cycles',config1=1/", 0)),
+		    "!generic-with-config");
+}
+
 static int list_pmus(void *context, struct ppe_sink *sink)
 {
 	static const char *const fields[] = { "id", "config1:4-7", "bad", "config9:0", NULL };
@@ -192,4 +219,5 @@ static void threads_share_a_machine(void)
 }
 
 SUITE(api, TEST(attr_is_copied_by_size), TEST(options_can_grow), TEST(events_map_back_to_the_text),
-      TEST(providers), TEST(scales_ignore_the_locale), TEST(threads_share_a_machine));
+      TEST(written_bits_of_every_form), TEST(providers), TEST(scales_ignore_the_locale),
+      TEST(threads_share_a_machine));
