@@ -117,7 +117,8 @@ void *ppe_vector_grow(struct ppe_arena *arena, void *items, size_t *capacity, si
 {
 	size_t larger = *capacity ? *capacity + *capacity / 2 + 2 : 2;
 
-	items = ppe_realloc(arena, items, *capacity * item_size, larger * item_size);
+	items = items ? ppe_realloc(arena, items, *capacity * item_size, larger * item_size) :
+			ppe_alloc(arena, larger * item_size);
 	*capacity = larger;
 	return items;
 }

@@ -1,7 +1,5 @@
 #include "base/map.h"
 
-#include "base/text.h"
-
 struct ppe_map_slot {
 	struct ppe_key key;
 	void *value;
@@ -47,13 +45,4 @@ void **ppe_map_at(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key k
 		map->count++;
 	}
 	return &slot->value;
-}
-
-uint32_t ppe_hash_nocase(const char *text)
-{
-	uint32_t hash = 0x811c9dc5;
-
-	for (; *text; text++)
-		hash = (hash ^ (unsigned char)ppe_lower(*text)) * 0x01000193;
-	return hash;
 }

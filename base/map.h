@@ -16,7 +16,4 @@ struct ppe_map {
 /* The place of the key's value, which is NULL for a new key. Valid until the next call. */
 void **ppe_map_at(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key key);
 
-/* FNV-1a over the lower-cased text. The event table's index uses it too. */
-uint32_t ppe_hash_nocase(const char *text);
-
 #endif

@@ -1,6 +1,7 @@
 /* Output for people. Nothing that came from a machine or a user is printed raw. */
 #include "cli/cli.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,6 +136,18 @@ void set_style(FILE *stream, const char *style)
 		fprintf(stream, "\033[%sm", style);
 }
 
+/* How much of a word to put on one line. A list of CPUs may break; a name must stay whole. */
+static int piece_length(const char *word, int room)
+{
+	int length = (int)strlen(word);
+
+	for (int at = room; length > room && at > 1; at--)
+		if (word[at - 1] == ',' && isdigit((unsigned char)word[at - 2]) &&
+		    !word[at + strspn(word + at, "0123456789,-")])
+			return at;
+	return length;
+}
+
 void say_wrapped(FILE *stream, int column, int indent, const char *text)
 {
 	static int width;
@@ -149,6 +162,11 @@ void say_wrapped(FILE *stream, int column, int indent, const char *text)
 			fprintf(stream, "\n%*s", indent, "");
 			column = indent;
 			first = true;
+		}
+		for (int length; word[length = piece_length(word, width - column)];
+		     word += length) {
+			fprintf(stream, "%.*s\n%*s", length, word, indent, "");
+			column = indent;
 		}
 		column += fprintf(stream, "%s%s", first ? "" : " ", word);
 		first = false;

@@ -18,7 +18,8 @@ int ppe_event_attr(const struct ppe_event *event, struct perf_event_attr *out, s
 		if (bytes[i])
 			return -E2BIG;
 	attr.size = size;
-	memset(out, 0, size);
+	if (size > sizeof(attr))
+		memset(out, 0, size);
 	memcpy(out, &attr, size < sizeof(attr) ? size : sizeof(attr));
 	return 0;
 }

@@ -6,12 +6,13 @@
 #include <errno.h>
 #include <stdlib.h>
 
-/* A usual string needs no memory beyond what comes with the result. */
+/* A usual string needs a block or two of at most 1 KiB, which malloc() has ready to hand. */
 #ifdef PPE_ARENA_SEPARATE_BLOCKS
 enum { FIRST_ROOM = 0 };
 #else
-enum { FIRST_ROOM = 3584 };
+enum { FIRST_ROOM = 1032 - sizeof(struct ppe_result) };
 #endif
+enum { SECOND_ROOM = 896 };
 
 enum { KNOWN_FLAGS = 2 * PPE_ASSUME_TRACEPOINTS - 1 };
 
@@ -60,7 +61,10 @@ int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_
 	if (!result)
 		return ppe_fail(error, ENOMEM, "out of memory");
 	*result = (struct ppe_result){
-		.arena = { .next = (char *)(result + 1), .room = FIRST_ROOM, .trap = &trap },
+		.arena = { .next = (char *)(result + 1),
+			   .room = FIRST_ROOM,
+			   .chunk_size = SECOND_ROOM,
+			   .trap = &trap },
 		.report.arena = &result->arena,
 		.job = { .call = { machine, &result->arena },
 			 .report = &result->report,

@@ -91,21 +91,19 @@ void ppe_build_close_group(struct ppe_parser *parser, struct ppe_word modifiers,
 struct ppe_event_node *ppe_parse(struct ppe_report *report, const char *text, size_t length,
 				 uint64_t flags)
 {
-	struct ppe_parser parser = {
-		.arena = report->arena, .report = report, .text = text, .flags = flags
-	};
+	struct ppe_parser parser = { .arena = report->arena,
+				     .report = report,
+				     .text = text,
+				     .length = length,
+				     .flags = flags };
 	const char *nul = memchr(text, '\0', length);
-	/* Flex scans in place, and needs two NULs at the end. */
-	char *buffer = ppe_alloc(parser.arena, length + 2);
 
 	if (nul) {
 		ppe_report(report, PPE_CODE_STRAY_CHARACTER, ppe_span_at(nul - text),
 			   "stray NUL byte; is the text UTF-16, or binary?");
 		return NULL;
 	}
-	memcpy(buffer, text, length);
-	buffer[length] = buffer[length + 1] = '\0';
-	ppe_lexer_start(&parser, buffer, length + 2);
+	ppe_lexer_start(&parser);
 	ppe_yyparse(&parser, parser.scanner);
 	if (!parser.first && !report->errors)
 		ppe_report(report, PPE_CODE_EMPTY_EVENT, ppe_span_at(0), "no event is given");

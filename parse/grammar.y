@@ -34,6 +34,17 @@ static void end_event(struct ppe_parser *parser, struct ppe_span span, const str
 	ppe_build_event(parser, span, *head, is_breakpoint);
 }
 
+static struct ppe_pair_list *add_part(struct ppe_parser *parser, struct ppe_pair_list *parts,
+				      struct ppe_word name, struct ppe_word value)
+{
+	return ppe_build_list(parser, parts, ppe_build_pair(parser, name, value));
+}
+
+static struct ppe_word empty_word_after(struct ppe_span colon)
+{
+	return (struct ppe_word){ "", ppe_span_at(colon.end) };
+}
+
 static void yyerror(const struct ppe_span *span, struct ppe_parser *parser, void *scanner,
 		    const char *message)
 {
@@ -58,18 +69,32 @@ static void yyerror(const struct ppe_span *span, struct ppe_parser *parser, void
 /* The lexer supplies these where a line or a group ends too early. */
 %token MISSING_SLASH MISSING_BRACE
 
-%type <word> head group_end group_modifiers event_modifiers
+%type <word> slashed_head  group_end group_modifiers event_modifiers
 %type <pair> pair term
-%type <pairs> parts terms term_list
+%type <pairs> any_parts parts terms term_list
 
 %%
 
-lines	: line
-	| lines NEWLINE { yyerrok; } line
+/* Each reduction costs about as much as a token, so no rule is there only to name another. */
+text	: %empty
+	| lines
+	| lines comma
+	| ended_lines
 	;
 
-line	: %empty
-	| list
+lines	: item
+	| lines comma item
+	| ended_lines item
+	;
+
+ended_lines
+	: newline
+	| lines newline
+	| lines comma newline
+	| ended_lines newline
+	;
+
+newline	: NEWLINE { yyerrok; }
 	;
 
 list	: items
@@ -83,8 +108,12 @@ items	: item
 comma	: ',' { yyerrok; }
 	;
 
-item	: head parts slashes { end_event(parser, @$, $1, $2, false); }
-	| BREAKPOINT WORD length parts slashes { end_event(parser, @$, $2, $4, true); }
+item	: WORD { end_event(parser, @$, $1, NULL, false); }
+	| WORD parts { end_event(parser, @$, $1, $2, false); }
+	| WORD slashes { end_event(parser, @$, $1, NULL, false); }
+	| WORD parts slashes { end_event(parser, @$, $1, $2, false); }
+	| slashed_head any_parts any_slashes { end_event(parser, @$, $1, $2, false); }
+	| BREAKPOINT WORD length any_parts any_slashes { end_event(parser, @$, $2, $4, true); }
 	| group
 	| error { parser->tail = NULL; }
 	;
@@ -107,26 +136,32 @@ group_modifiers
 	| ':' WORD { $$ = $2; }
 	;
 
-head	: WORD
-	| LEADING_SLASH WORD { ppe_syntax_leading_slash(parser, @1); $$ = $2; }
+slashed_head
+	: LEADING_SLASH WORD { ppe_syntax_leading_slash(parser, @1); $$ = $2; }
 	;
 
 length	: %empty
 	| LENGTH { ppe_build_tail(parser)->length = *$1; }
 	;
 
-parts	: %empty { $$ = NULL; }
-	| parts ':' pair { $$ = ppe_build_list(parser, $1, $3); }
-	| parts ':'
-		{
-			struct ppe_word empty = { "", ppe_span_at(@2.end) };
-
-			$$ = ppe_build_list(parser, $1, ppe_build_pair(parser, empty, no_word));
-		}
+any_parts
+	: %empty { $$ = NULL; }
+	| parts
 	;
 
-slashes	: %empty
-	| OPEN terms CLOSE event_modifiers
+parts	: ':' WORD { $$ = add_part(parser, NULL, *$2, no_word); }
+	| ':' WORD '=' WORD { $$ = add_part(parser, NULL, *$2, *$4); }
+	| ':' { $$ = add_part(parser, NULL, empty_word_after(@1), no_word); }
+	| parts ':' pair { $$ = ppe_build_list(parser, $1, $3); }
+	| parts ':' { $$ = add_part(parser, $1, empty_word_after(@2), no_word); }
+	;
+
+any_slashes
+	: %empty
+	| slashes
+	;
+
+slashes	: OPEN terms CLOSE event_modifiers
 		{
 			struct ppe_event_tail *tail = ppe_build_tail(parser);
 

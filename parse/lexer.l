@@ -40,6 +40,20 @@
 		yyless(0); \
 		span = ppe_span_at(parser->token.span.end); \
 	} while (0)
+/* Closes what is still open, one token to a call. */
+#define END_OF_TEXT() \
+	do { \
+		span = ppe_span_at(parser->token.span.end); \
+		if (YY_START == TERMS) { \
+			BEGIN(EVENT); \
+			EMIT(TOKEN_MISSING_SLASH); \
+		} \
+		if (parser->open_braces) { \
+			parser->open_braces--; \
+			EMIT(TOKEN_MISSING_BRACE); \
+		} \
+		EMIT(TOKEN_YYEOF); \
+	} while (0)
 /* After the first word of an event, a slash opens terms. */
 #define ADVANCE() \
 	do { \
@@ -80,6 +94,8 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 
 	if (parser->report->stopped)
 		return TOKEN_YYEOF;
+	if (parser->offset >= parser->length)
+		END_OF_TEXT();
 
 [ \t\v\f]+	;
 
@@ -94,6 +110,8 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 		}
 
 \r\n?|\n	{
+			if (span.start == parser->length)
+				END_OF_TEXT();
 			if (parser->flags & PPE_LINES) {
 				if (YY_START == TERMS) {
 					PUT_BACK();
@@ -169,25 +187,23 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 			EMIT_WORD(TOKEN_WORD, 1, 0);
 		}
 
-<<EOF>>		{
-			span = ppe_span_at(parser->token.span.end);
-			if (YY_START == TERMS) {
-				BEGIN(EVENT);
-				EMIT(TOKEN_MISSING_SLASH);
-			}
-			if (parser->open_braces) {
-				parser->open_braces--;
-				EMIT(TOKEN_MISSING_BRACE);
-			}
-			EMIT(TOKEN_YYEOF);
-		}
+<<EOF>>		END_OF_TEXT();
 
 %%
 
-void ppe_lexer_start(struct ppe_parser *parser, char *buffer, size_t size)
+/*
+ * Flex scans in place, and needs two NULs at the end. Reaching them is slow, so a CR comes first:
+ * it ends any token and is part of none.
+ */
+void ppe_lexer_start(struct ppe_parser *parser)
 {
+	static const char end[3] = "\r";
+	char *buffer = ppe_alloc(parser->arena, parser->length + sizeof(end));
+
+	memcpy(buffer, parser->text, parser->length);
+	memcpy(buffer + parser->length, end, sizeof(end));
 	yylex_init_extra(parser, &parser->scanner);
-	yy_scan_buffer(buffer, size, parser->scanner);
+	yy_scan_buffer(buffer, parser->length + sizeof(end), parser->scanner);
 }
 
 void ppe_lexer_set_in_terms(struct ppe_parser *parser, bool in_terms)

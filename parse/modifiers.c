@@ -14,7 +14,7 @@ static unsigned int bit_of(char letter)
 
 bool ppe_spelt_like_modifiers(const char *text)
 {
-	while (*text == 'p' || bit_of(*text))
+	while (*text && (*text == 'p' || bit_of(*text)))
 		text++;
 	return !*text;
 }

@@ -18,6 +18,7 @@ struct ppe_parser {
 	struct ppe_arena *arena;
 	struct ppe_report *report;
 	const char *text;
+	size_t length;
 	uint64_t flags;
 	void *scanner;
 
@@ -34,7 +35,7 @@ struct ppe_parser {
 };
 
 /* lexer.l */
-void ppe_lexer_start(struct ppe_parser *parser, char *buffer, size_t size);
+void ppe_lexer_start(struct ppe_parser *parser);
 void ppe_lexer_set_in_terms(struct ppe_parser *parser, bool in_terms);
 
 /* build.c */

@@ -4,6 +4,8 @@
 #include "pmu/names.h"
 #include "pmu/vendor.h"
 
+#include <stdlib.h>
+
 static const struct ppe_name_list *built_in_names(const struct ppe_pmu *pmu)
 {
 	static const struct ppe_name_list none;
@@ -13,16 +15,24 @@ static const struct ppe_name_list *built_in_names(const struct ppe_pmu *pmu)
 	return pmu == pmu->machine->tool ? &ppe_tool_names : &none;
 }
 
-static const struct ppe_definition *from_table(const struct ppe_call *call, struct ppe_pmu *pmu,
-					       const char *name)
+static int compare_to_match(const void *pmu, const void *match)
 {
-	struct ppe_places places = ppe_table_find(call, name);
-	struct ppe_place place;
+	size_t a = ((const struct ppe_pmu *)pmu)->index;
+	size_t b = ((const struct ppe_match *)match)->pmu->index;
 
-	for (uint32_t i = 0; ppe_next_own_place(call, &places, &i, &place);)
-		if (ppe_unit_covers(call, place.unit, pmu) && ppe_place_suits(call, place, pmu))
-			return ppe_table_definition(call, places.name, place.record);
-	return NULL;
+	return (a > b) - (a < b);
+}
+
+static const struct ppe_definition *from_table(const struct ppe_call *call,
+					       const struct ppe_pmu *pmu, const char *name)
+{
+	const struct ppe_vendor_event *event = ppe_vendor_event(call, name);
+	const struct ppe_match *match =
+		event ? bsearch(pmu, event->matches.items, event->matches.count, sizeof(*match),
+				compare_to_match) :
+			NULL;
+
+	return match ? match->definition : NULL;
 }
 
 static const struct ppe_definition *from_provider(const struct ppe_call *call,
@@ -48,9 +58,7 @@ const struct ppe_definition *ppe_find_on_pmu(const struct ppe_call *call, struct
 	return definition ? definition : from_provider(call, pmu, name);
 }
 
-/* Keeps the list in PMU order. A PMU that is in it already has the name from a better source. */
-static void add_match(const struct ppe_call *call, struct ppe_matches *found,
-		      struct ppe_match match)
+void ppe_add_match(const struct ppe_call *call, struct ppe_matches *found, struct ppe_match match)
 {
 	size_t at = found->count;
 
@@ -64,58 +72,22 @@ static void add_match(const struct ppe_call *call, struct ppe_matches *found,
 	found->items[at] = match;
 }
 
-static void add_place(const struct ppe_call *call, const char *written, const char *name,
-		      struct ppe_place place, struct ppe_matches *found)
-{
-	const struct ppe_pmus *pmus = ppe_unit_pmus(call, place.unit);
-	const struct ppe_definition *definition = NULL;
-
-	for (size_t i = 0; i < pmus->count; i++) {
-		struct ppe_pmu *pmu = pmus->items[i];
-		struct ppe_sysfs_event *own;
-
-		if (!ppe_place_suits(call, place, pmu))
-			continue;
-		own = ppe_sysfs_event(call, pmu, written);
-		if (!own && !definition)
-			definition = ppe_table_definition(call, name, place.record);
-		add_match(call, found,
-			  (struct ppe_match){ pmu,
-					      own ? ppe_sysfs_definition(call, own) : definition });
-	}
-}
-
-static void add_from_sysfs(const struct ppe_call *call, const char *name, struct ppe_matches *found)
-{
-	struct ppe_matches from_table = *found;
-
-	*found = (struct ppe_matches){ 0 };
-	ppe_sysfs_find_everywhere(call, name, found);
-	if (!found->count) {
-		*found = from_table;
-		return;
-	}
-	for (size_t i = 0; i < from_table.count; i++)
-		add_match(call, found, from_table.items[i]);
-}
-
 void ppe_find_everywhere(const struct ppe_call *call, const char *name, struct ppe_matches *found)
 {
 	const struct ppe_machine *machine = call->machine;
-	struct ppe_places places = ppe_table_find(call, name);
-	struct ppe_place place;
+	struct ppe_vendor_event *vendor = ppe_vendor_event(call, name);
 
-	for (uint32_t i = 0; ppe_next_own_place(call, &places, &i, &place);)
-		add_place(call, name, places.name, place, found);
 	/* Drivers put no dot in their names, so a vendor's dotted name spares listing every PMU. */
-	if (!found->count || !strchr(name, '.'))
-		add_from_sysfs(call, name, found);
+	if (!vendor || !strchr(name, '.') || ppe_is_shadowed(call, vendor))
+		ppe_sysfs_find_everywhere(call, name, found);
+	for (size_t i = 0; vendor && i < vendor->matches.count; i++)
+		ppe_add_match(call, found, vendor->matches.items[i]);
 	for (size_t i = 0; machine->provider.list_events && i < machine->pmus.count; i++) {
 		struct ppe_match match = { machine->pmus.items[i], NULL };
 
 		match.definition = from_provider(call, match.pmu, name);
 		if (match.definition)
-			add_match(call, found, match);
+			ppe_add_match(call, found, match);
 	}
 }
 

@@ -23,7 +23,22 @@ struct ppe_sysfs_event *ppe_sysfs_event(const struct ppe_call *call, struct ppe_
 void ppe_sysfs_find_everywhere(const struct ppe_call *call, const char *name,
 			       struct ppe_matches *found);
 
+/* vendor-events.c */
+struct ppe_vendor_event {
+	const char *name;
+	struct ppe_matches matches; /* in PMU order; never empty */
+	atomic_bool shadow_loaded;
+	bool shadowed;
+};
+
+/* NULL unless the table gives the name to a PMU of this machine. */
+struct ppe_vendor_event *ppe_vendor_event(const struct ppe_call *call, const char *name);
+/* Whether one of its PMUs has the name in sysfs too. */
+bool ppe_is_shadowed(const struct ppe_call *call, struct ppe_vendor_event *event);
+
 /* catalog.c. None of these ever gives a generic event. */
+/* Keeps the list in PMU order. A PMU that is in it already has the name from a better source. */
+void ppe_add_match(const struct ppe_call *call, struct ppe_matches *found, struct ppe_match match);
 const struct ppe_definition *ppe_find_on_pmu(const struct ppe_call *call, struct ppe_pmu *pmu,
 					     const char *name);
 /* In PMU order. */

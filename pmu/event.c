@@ -9,6 +9,8 @@ enum { DEFAULT_FREQUENCY = 4000, DEFAULT_STACK_SIZE = 8192, DEFAULT_SPE_PERIOD =
 
 const char *ppe_job_text(const struct ppe_job *job, struct ppe_span span)
 {
+	if (!job->text[span.end])
+		return job->text + span.start;
 	return ppe_strndup(job->call.arena, job->text + span.start, span.end - span.start);
 }
 

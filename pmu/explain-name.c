@@ -77,7 +77,7 @@ static const char *name_models(const struct ppe_call *call, const struct ppe_pla
 bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct ppe_finding **finding)
 {
 	const struct ppe_call *call = &job->call;
-	struct ppe_places places = ppe_table_find(call, name.text);
+	struct ppe_places places = ppe_table_places(call, ppe_table_slot(call, name.text));
 	const char *shown = ppe_clipped(call->arena, name.text);
 	int model = places.count ? ppe_machine_model(call) : -1;
 
@@ -319,7 +319,7 @@ void ppe_explain_unknown_head(struct ppe_job *job, struct ppe_request *request)
 	pmus = similar_pmus(job, name.text);
 	if (names_a_core_pmu(name.text) && (!pmus.count || ppe_after(name.text, "cpu")))
 		explain_wrong_core(job, name);
-	else if (ppe_table_find(&job->call, name.text).count ||
+	else if (ppe_table_slot(&job->call, name.text) != PPE_NO_SLOT ||
 		 (!pmus.count && similar_events(job, name.text).count))
 		ppe_explain_unknown_name(job, name);
 	else

@@ -187,8 +187,8 @@ static void resolve_with_parts(struct ppe_job *job, struct ppe_request *request)
 	bool only_modifiers = may_be_modifiers && !first->next && !ppe_node_has_slashes(node);
 	uint64_t number;
 
-	if (ppe_parse_number(node->head.text, &number) != PPE_NOT_A_NUMBER &&
-	    ppe_is_digit(*first->name.text)) {
+	if (ppe_is_digit(*first->name.text) &&
+	    ppe_parse_number(node->head.text, &number) != PPE_NOT_A_NUMBER) {
 		ppe_resolve_numeric(job, request);
 		return;
 	}

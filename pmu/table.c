@@ -1,4 +1,3 @@
-#include "base/map.h"
 #include "base/text.h"
 #include "pmu/machine.h"
 
@@ -133,7 +132,8 @@ static void read_header(const struct ppe_call *call)
 	table->models = array_at(header + 36);
 	table->index = array_at(header + 44);
 	if (table->units.count > MOST_IDS || table->models.count > MOST_IDS ||
-	    !table->index.count || table->index.count & (table->index.count - 1))
+	    !table->index.count || table->index.count & (table->index.count - 1) ||
+	    table->index.count > table->size / 4)
 		damaged(call, "corrupt");
 }
 
@@ -173,27 +173,62 @@ void ppe_table_close(struct ppe_table *table)
 	table->bytes = NULL;
 }
 
-struct ppe_places ppe_table_find(const struct ppe_call *call, const char *name)
+/* Eight bytes at a step, each with bit 5 set so that case does not matter. */
+static uint32_t hash_of(const char *name, size_t length)
+{
+	const unsigned char *bytes = (const unsigned char *)name;
+	uint64_t hash = 0;
+
+	for (size_t at = 0; at < length; at += 8) {
+		uint64_t word = 0;
+
+		if (at + 8 <= length)
+			word = le64(bytes + at);
+		else
+			for (size_t i = length; i > at; i--)
+				word = word << 8 | bytes[i - 1];
+		hash = (hash ^ (word | 0x2020202020202020)) * 0x9e3779b97f4a7c15;
+		hash ^= hash >> 32;
+	}
+	return hash;
+}
+
+uint32_t ppe_table_slot(const struct ppe_call *call, const char *name)
 {
 	struct ppe_table_array index = call->machine->table.index;
-	uint32_t hash = index.count ? ppe_hash_nocase(name) : 0;
+	size_t length = strlen(name);
+	uint32_t slot = hash_of(name, length);
 
-	for (uint32_t probes = 0; probes < index.count; probes++, hash++) {
-		uint64_t at = ppe_le32(row_of(call, index, hash & (index.count - 1), 4));
-		struct ppe_places places;
-		const unsigned char *head;
+	for (uint32_t probes = 0; probes < index.count; probes++, slot++) {
+		uint64_t at = ppe_le32(row_of(call, index, slot &= index.count - 1, 4));
+		const char *listed;
 
 		if (!at)
 			break;
-		places.name = string_at(call, at + 4);
-		if (!ppe_equal(places.name, name) && !ppe_equal_nocase(places.name, name))
+		if (ppe_le32(bytes_at(call, at + 4, 4)) != length)
 			continue;
-		head = bytes_at(call, at, 8);
-		places.count = ppe_le32(head);
-		places.bytes = bytes_at(call, at + 9 + ppe_le32(head + 4), places.count * 8ULL);
-		return places;
+		listed = (const char *)bytes_at(call, at + 8, length);
+		if (!memcmp(name, listed, length) ||
+		    ppe_equal_nocase(name, string_at(call, at + 4)))
+			return slot;
 	}
-	return (struct ppe_places){ 0 };
+	return PPE_NO_SLOT;
+}
+
+struct ppe_places ppe_table_places(const struct ppe_call *call, uint32_t slot)
+{
+	const unsigned char *head;
+	uint64_t at;
+
+	if (slot == PPE_NO_SLOT)
+		return (struct ppe_places){ 0 };
+	at = ppe_le32(row_of(call, call->machine->table.index, slot, 4));
+	head = bytes_at(call, at, 8);
+	return (struct ppe_places){
+		.name = string_at(call, at + 4),
+		.bytes = bytes_at(call, at + 9 + ppe_le32(head + 4), ppe_le32(head) * 8ULL),
+		.count = ppe_le32(head),
+	};
 }
 
 struct ppe_cpu_row ppe_table_cpu(const struct ppe_call *call, uint32_t index)

@@ -52,7 +52,10 @@ struct ppe_cpu_row {
 void ppe_table_open(const struct ppe_call *call, const char *path, bool required);
 void ppe_table_close(struct ppe_table *table);
 
-struct ppe_places ppe_table_find(const struct ppe_call *call, const char *name);
+/* Where the index has a name, in any case; or PPE_NO_SLOT, which has no places. */
+#define PPE_NO_SLOT UINT32_MAX
+uint32_t ppe_table_slot(const struct ppe_call *call, const char *name);
+struct ppe_places ppe_table_places(const struct ppe_call *call, uint32_t slot);
 struct ppe_cpu_row ppe_table_cpu(const struct ppe_call *call, uint32_t index);
 const char *ppe_table_unit(const struct ppe_call *call, uint32_t unit);
 struct ppe_model ppe_table_model(const struct ppe_call *call, uint32_t model);

@@ -144,24 +144,6 @@ int ppe_pmu_model(const struct ppe_call *call, struct ppe_pmu *pmu)
 	return pmu->model;
 }
 
-bool ppe_next_own_place(const struct ppe_call *call, const struct ppe_places *places,
-			uint32_t *index, struct ppe_place *place)
-{
-	const bool *has_model = *index < places->count ? vendor_of(call)->has_model : NULL;
-	uint32_t models = call->machine->table.models.count;
-
-	for (uint32_t i = *index; i < places->count; i++) {
-		struct ppe_place candidate = ppe_place_at(places, i);
-
-		if (candidate.model < models && has_model[candidate.model]) {
-			*place = candidate;
-			*index = i + 1;
-			return true;
-		}
-	}
-	return false;
-}
-
 bool ppe_machine_has_model(const struct ppe_call *call, uint32_t model)
 {
 	return model < call->machine->table.models.count && vendor_of(call)->has_model[model];

@@ -8,9 +8,6 @@
 int ppe_pmu_model(const struct ppe_call *call, struct ppe_pmu *pmu);
 /* Whether the model is one of this machine's. The system model always is. */
 bool ppe_machine_has_model(const struct ppe_call *call, uint32_t model);
-/* Steps through the places that are in this machine's models. Start with *index at 0. */
-bool ppe_next_own_place(const struct ppe_call *call, const struct ppe_places *places,
-			uint32_t *index, struct ppe_place *place);
 /* The machine's first model, or -1. */
 int ppe_machine_model(const struct ppe_call *call);
 /* The PMUs that a table unit such as "uncore_cha" stands for. */

@@ -15,11 +15,13 @@ PER_PACKAGE, DEPRECATED, FIXED_ONLY = 1, 2, 4
 
 
 def name_hash(name: str) -> int:
-    """FNV-1a."""
-    value = 0x811C9DC5
-    for byte in name.encode():
-        value = (value ^ byte) * 0x01000193 & 0xFFFFFFFF
-    return value
+    """Eight bytes at a step, each with bit 5 set so that case does not matter."""
+    encoded, value = name.encode(), 0
+    for at in range(0, len(encoded), 8):
+        word = int.from_bytes(encoded[at : at + 8], "little") | 0x2020202020202020
+        value = (value ^ word) * 0x9E3779B97F4A7C15 % 2**64
+        value ^= value >> 32
+    return value % 2**32
 
 
 def words(values: Iterable[int]) -> bytes:
