@@ -161,6 +161,8 @@ bool ppe_glob_match(const char *pattern, const char *text)
 		const char *next;
 
 		if (*pattern == '*') {
+			if (!pattern[1])
+				return true;
 			after_star = ++pattern;
 			retry = text;
 		} else if ((next = match_element(pattern, *text))) {

@@ -16,8 +16,8 @@ ROOT = Path(__file__).resolve().parents[1]
 VENDOR_EVENT = "mem_load_retired.l3_miss:u"
 PFM_EVENT = "MEM_LOAD_RETIRED:L3_MISS:u"
 TOPDOWN = "{slots,topdown-retiring,topdown-bad-spec,topdown-fe-bound,topdown-be-bound}"
-# Other load on the host only ever adds time, so each side gets its best run.
-REPEATS = 21
+# A shared host changes speed from moment to moment, so runs are short and compared in pairs.
+REPEATS = 101
 Timer = Callable[[str, int], dict[str, float]]
 
 
@@ -58,20 +58,21 @@ class Bench:
         fields = "cpu/event=0xd1,umask=0x20/u"
         print(f"{'Work':24}{'ours, us':>10}  {'peer':8}{'us':>10}{'times':>8}{'target':>8}")
         for label, text, key, rounds, name, peer, target in (
-            ("warm, vendor event", VENDOR_EVENT, "warm_us", 50000, "libpfm4", pfm, 3),
-            ("warm, fields", fields, "warm_us", 50000, "perf", perf, 8),
-            ("warm, topdown", TOPDOWN, "warm_us", 15000, "perf", perf, 200),
+            ("warm, vendor event", VENDOR_EVENT, "warm_us", 10000, "libpfm4", pfm, 3),
+            ("warm, fields", fields, "warm_us", 10000, "perf", perf, 8),
+            ("warm, topdown", TOPDOWN, "warm_us", 3000, "perf", perf, 200),
             ("cold, vendor event", VENDOR_EVENT, "first_us", 1, "perf", perf, 20),
-            ("warm, 100 x 56 uncore", uncore, "warm_us", 50, "perf", perf, 50),
+            ("warm, 100 x 56 uncore", uncore, "warm_us", 10, "perf", perf, 50),
         ):
             peer_text = PFM_EVENT if peer is pfm else text
             mine, theirs = [], []
             for _ in range(REPEATS):
                 mine.append(self.ours()(text, rounds)[key])
                 theirs.append(peer(peer_text, max(1, rounds * 2 // target))[key] if peer else 0)
-            us, other = min(mine), min(theirs)
-            figures = f"{other:10.2f}{other / us:8.1f}{target:8}" if peer else "   skipped"
-            print(f"{label:24}{us:10.2f}  {name:8}{figures}")
+            times = statistics.median(other / us for us, other in zip(mine, theirs, strict=True))
+            figures = f"{statistics.median(theirs):10.2f}{times:8.1f}{target:8}"
+            figures = figures if peer else "   skipped"
+            print(f"{label:24}{statistics.median(mine):10.2f}  {name:8}{figures}")
 
     def whole_process(self, name: str, argv: list[str], text: str) -> None:
         times = []

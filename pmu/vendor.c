@@ -36,18 +36,24 @@ static bool atom_matches(const char *atom, const char *end, char c)
 	return false;
 }
 
+static bool starts_with_literal(const char *pattern)
+{
+	char c = *pattern;
+
+	return c && c != '[' && c != '\\' && c != '.' && c != '*' && c != '\n' && pattern[1] != '*';
+}
+
 /* Tracks every position that the atoms so far can reach, so no pattern can make it slow. */
 bool ppe_pattern_match(const char *pattern, const char *text, size_t length)
 {
 	uint64_t reached;
 
 	/* Most rows differ from the text in their literal start. */
-	for (; length && *pattern == *text && !strchr("[\\.*\n", *pattern) && pattern[1] != '*';
-	     length--) {
+	for (; length && *pattern == *text && starts_with_literal(pattern); length--) {
 		pattern++;
 		text++;
 	}
-	reached = length < 64;
+	reached = length < 64 && !starts_with_literal(pattern);
 
 	while (reached && *pattern && *pattern != '\n') {
 		const char *end = atom_end(pattern);
