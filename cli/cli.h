@@ -70,6 +70,8 @@ _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2))
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void *must(void *allocation);
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Adds to the end of *text, which came from malloc or is NULL. */
+void extend_text(char **text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 char *escaped(const char *text, uint64_t flags);
 /* printf with the whole result made safe for a terminal, but for line breaks in `format`. */
 int say(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));

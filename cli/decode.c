@@ -9,12 +9,8 @@ static char *joined(const struct strings *words)
 {
 	char *text = must(strdup(words->items[0]));
 
-	for (size_t i = 1; i < words->count; i++) {
-		char *longer = format_text("%s\n%s", text, words->items[i]);
-
-		free(text);
-		text = longer;
-	}
+	for (size_t i = 1; i < words->count; i++)
+		extend_text(&text, "\n%s", words->items[i]);
 	return text;
 }
 
@@ -48,13 +44,9 @@ static void print_decoded(const struct ppe_event *event)
 	set_style(stdout, "0");
 	putchar('\n');
 	print_line(4, format_text("%s: %s", ppe_pmu_name(ppe_event_pmu(event)), encoding));
-	json_object_foreach (fields, name, value) {
-		char *longer = format_text("%s %s=%s", list ? list : "fields:", name,
-					   json_string_value(value));
-
-		free(list);
-		list = longer;
-	}
+	json_object_foreach (fields, name, value)
+		extend_text(&list, "%s %s=%s", list ? "" : "fields:", name,
+			    json_string_value(value));
 	if (list)
 		print_line(4, list);
 	if (known_as)

@@ -26,13 +26,9 @@ static void print_pmu(const struct ppe_listed_pmu *listed, bool with_fields)
 	free(line);
 	free(count);
 	line = NULL;
-	for (size_t i = 0; with_fields && !ppe_pmu_field(pmu, i, &field); i++) {
-		char *longer = format_text("%s %s=%s", line ? line : "fields:", field->name,
-					   field->problem ? "(disabled)" : field->bits);
-
-		free(line);
-		line = longer;
-	}
+	for (size_t i = 0; with_fields && !ppe_pmu_field(pmu, i, &field); i++)
+		extend_text(&line, "%s %s=%s", line ? "" : "fields:", field->name,
+			    field->problem ? "(disabled)" : field->bits);
 	if (line)
 		print_line(2, line);
 }

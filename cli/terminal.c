@@ -36,6 +36,19 @@ char *format_text(const char *format, ...)
 	return text;
 }
 
+void extend_text(char **text, const char *format, ...)
+{
+	char *start = *text, *end;
+	va_list arguments;
+
+	va_start(arguments, format);
+	end = vformat_text(format, arguments);
+	va_end(arguments);
+	*text = format_text("%s%s", start ? start : "", end);
+	free(start);
+	free(end);
+}
+
 char *escaped(const char *text, uint64_t flags)
 {
 	size_t size = ppe_escape(text, flags, NULL, 0) + 1;

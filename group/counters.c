@@ -140,7 +140,8 @@ static void add_intel_fixed(const struct ppe_call *call, uint64_t config, struct
 	struct ppe_pmu *pmu = demand->event->pmu;
 	int general = pmu->counters->widened ? 4 : __builtin_popcountll(pmu->counters->general);
 
-	for (size_t i = 0; i < PPE_COUNT(fixed) && !(config & PPE_INTEL_FILTER_BITS & ~(1U << 21));
+	for (size_t i = 0;
+	     i < PPE_COUNT(fixed) && !(config & PPE_INTEL_FILTER_BITS & ~PPE_INTEL_ANY_THREAD);
 	     i++) {
 		if (fixed[i].code != (config & PPE_INTEL_EVENT_AND_UMASK) ||
 		    general < fixed[i].with_counters)
@@ -229,8 +230,7 @@ bool ppe_watchdog_demand(const struct ppe_call *call, struct ppe_pmu *pmu,
 			 struct ppe_demand *demand)
 {
 	/* On Arm the watchdog is often another kind, which takes no counter. */
-	if ((pmu->driver != PPE_DRIVER_INTEL && pmu->driver != PPE_DRIVER_AMD) ||
-	    ppe_kernel(call)->nmi_watchdog != 1)
+	if (!ppe_is_x86_core(pmu) || ppe_kernel(call)->nmi_watchdog != 1)
 		return false;
 	*demand = (struct ppe_demand){ .counters = ppe_counters_of(call, pmu)->general |
 						   (pmu->driver == PPE_DRIVER_INTEL ? PPE_FIXED(1) :

@@ -57,6 +57,12 @@ enum {
 	PPE_INTEL_MEM_LOADS_AUX = 0x8203,
 };
 
+static inline bool ppe_is_x86_core(const struct ppe_pmu *pmu)
+{
+	return pmu->driver == PPE_DRIVER_INTEL || pmu->driver == PPE_DRIVER_AMD;
+}
+
+#define PPE_INTEL_ANY_THREAD (1U << 21)
 /* edge, pc, any, inv, cmask, in_tx and in_tx_cp. */
 #define PPE_INTEL_FILTER_BITS 0x3ffac0000ULL
 

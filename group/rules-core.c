@@ -13,7 +13,6 @@ enum {
 	APPLE_BRANCHES = 0x8d,
 	APPLE_BRANCH_MISSES = 0xcb,
 	INTEL_LOAD_LATENCY = 0x01cd,
-	INTEL_ANY_THREAD = 1 << 21,
 	INTEL_SHORTEST_CHECKPOINTED_PERIOD = 0x7fffffff,
 };
 
@@ -56,15 +55,19 @@ static bool is_arm_extra(const char *pmu, const char *event)
 	return false;
 }
 
-static enum mapping map_on_apple(const struct ppe_call *call, uint64_t config, uint64_t *code)
+static bool is_known_to_be_6_12_or_older(const struct ppe_call *call)
 {
 	int version = ppe_kernel(call)->version;
 
+	return version != PPE_UNKNOWN_SETTING && version <= PPE_KERNEL_VERSION(6, 12);
+}
+
+static enum mapping map_on_apple(const struct ppe_call *call, uint64_t config, uint64_t *code)
+{
 	if (config != PPE_HW_BRANCHES && config != PPE_HW_BRANCH_MISSES)
 		return UNMAPPED;
 	*code = config == PPE_HW_BRANCHES ? APPLE_BRANCHES : APPLE_BRANCH_MISSES;
-	return version != PPE_UNKNOWN_SETTING && version <= PPE_KERNEL_VERSION(6, 12) ? UNMAPPED :
-											MAPPED;
+	return is_known_to_be_6_12_or_older(call) ? UNMAPPED : MAPPED;
 }
 
 static enum mapping map_generic(const struct ppe_call *call, const struct ppe_event *event,
@@ -73,11 +76,10 @@ static enum mapping map_generic(const struct ppe_call *call, const struct ppe_ev
 	const struct ppe_definition *generic =
 		ppe_generic_numbered(call->arena, event->type, ppe_generic_config(event));
 	struct ppe_pmu *pmu = event->pmu;
-	bool on_x86 = pmu->driver == PPE_DRIVER_INTEL || pmu->driver == PPE_DRIVER_AMD;
 	bool is_cache = event->type == PPE_TYPE_HW_CACHE;
 	const char *name;
 
-	if (pmu->driver == PPE_DRIVER_OTHER || (on_x86 && is_cache) ||
+	if (pmu->driver == PPE_DRIVER_OTHER || (ppe_is_x86_core(pmu) && is_cache) ||
 	    !ppe_sysfs_event_count(call, pmu))
 		return MAPPED_SOMEHOW;
 	for (size_t i = 0; generic && (name = ppe_generic_equivalent(generic, i)); i++) {
@@ -164,7 +166,7 @@ bool ppe_rule_precision(struct ppe_case *subject)
 				"AMD samples precisely through IBS, which has only cycles and retired ops (rc1)");
 		return false;
 	}
-	if (event->pmu->driver != PPE_DRIVER_INTEL && event->pmu->driver != PPE_DRIVER_AMD)
+	if (!ppe_is_x86_core(event->pmu))
 		return false;
 	maximum = ppe_pmu_max_precise(call, event->pmu);
 	if (wanted > maximum)
@@ -194,16 +196,14 @@ bool ppe_rule_arm_chain(struct ppe_case *subject)
 bool ppe_rule_apple_guest(struct ppe_case *subject)
 {
 	const struct ppe_event *event = subject->event;
-	int version;
 
 	if (event->pmu->driver != PPE_DRIVER_APPLE || !(event->modifiers.letters & PPE_MOD_GUEST))
 		return false;
-	version = ppe_kernel(&subject->job->call)->version;
 	ppe_offer_modifiers(
 		subject,
 		PPE_VERDICT(
 			subject, PPE_CODE_EXCLUDE_REFUSED, EOPNOTSUPP, "Apple's driver %s",
-			version != PPE_UNKNOWN_SETTING && version <= PPE_KERNEL_VERSION(6, 12) ?
+			is_known_to_be_6_12_or_older(&subject->job->call) ?
 				"cannot count in guests on this kernel" :
 				"may refuse to count in guests: it needs the kernel to run at EL2"),
 		"G", "");
@@ -274,7 +274,7 @@ bool ppe_rule_transactions(struct ppe_case *subject)
 	ppe_build_attr(event, &attr);
 	if (config & INTEL_IN_TX_CP)
 		subject->checkpointed = event;
-	if (config & INTEL_ANY_THREAD || attr.precise_ip)
+	if (config & PPE_INTEL_ANY_THREAD || attr.precise_ip)
 		PPE_VERDICT(subject, PPE_CODE_PRECISION_REFUSED, EOPNOTSUPP,
 			    "in_tx and in_tx_cp go with neither 'any' nor precise sampling");
 	else if (config & INTEL_IN_TX_CP && subject->samples && !attr.freq &&

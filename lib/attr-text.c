@@ -1,6 +1,7 @@
 #include "lib/attr-text.h"
 
 #include "base/text.h"
+#include "lib/spell.h"
 
 #include <inttypes.h>
 
@@ -168,10 +169,8 @@ static void finish_attr(struct scan *scan)
 		return;
 	ppe_append(&scan->out, scan->out.length ? "," : "");
 	if (breakpoint)
-		ppe_appendf(&scan->out, "mem:0x%" PRIx64 "/%" PRIu64 ":%s%s%s", values[CONFIG1],
-			    values[CONFIG2], values[BP_TYPE] & PPE_BP_READ ? "r" : "",
-			    values[BP_TYPE] & PPE_BP_WRITE ? "w" : "",
-			    values[BP_TYPE] & PPE_BP_EXECUTE ? "x" : "");
+		ppe_append_breakpoint(&scan->out, values[CONFIG1], values[CONFIG2],
+				      values[BP_TYPE]);
 	else
 		ppe_appendf(&scan->out, "%" PRIu64 ":0x%" PRIx64, values[TYPE], values[CONFIG]);
 	for (int key = CONFIG1; key <= CONFIG4 && !breakpoint; key++) {

@@ -44,7 +44,7 @@ static const encoding_list *encodings_of(const struct ppe_call *call, struct ppe
 /* 0 if the entry is another event; more for a better name. */
 static int likeness(const struct ppe_event *event, const struct named_encoding *entry)
 {
-	bool x86 = event->pmu->driver == PPE_DRIVER_INTEL || event->pmu->driver == PPE_DRIVER_AMD;
+	bool x86 = ppe_is_x86_core(event->pmu);
 	bool exact = !memcmp(entry->config + 1, event->config + 1,
 			     sizeof(entry->config) - sizeof(uint64_t));
 

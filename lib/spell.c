@@ -38,14 +38,20 @@ void ppe_spell_words(struct ppe_spelt *spelt, unsigned int first)
 				       spelt->event->config[word]);
 }
 
+void ppe_append_breakpoint(struct ppe_buffer *out, uint64_t address, uint64_t length,
+			   uint64_t access)
+{
+	ppe_appendf(out, "mem:0x%" PRIx64 "/%" PRIu64 ":%s%s%s", address, length,
+		    access & PPE_BP_READ ? "r" : "", access & PPE_BP_WRITE ? "w" : "",
+		    access & PPE_BP_EXECUTE ? "x" : "");
+}
+
 static void spell_breakpoint(struct ppe_spelt *spelt)
 {
 	const struct ppe_event *event = spelt->event;
-	unsigned int access = event->request->bp_type;
 
-	ppe_appendf(&spelt->head, "mem:0x%" PRIx64 "/%" PRIu64 ":%s%s%s", event->config[1],
-		    event->config[2], access & PPE_BP_READ ? "r" : "",
-		    access & PPE_BP_WRITE ? "w" : "", access & PPE_BP_EXECUTE ? "x" : "");
+	ppe_append_breakpoint(&spelt->head, event->config[1], event->config[2],
+			      event->request->bp_type);
 	if (event->config[0])
 		ppe_spell_term(spelt, "config", NULL, event->config[0]);
 	/* A length of 0 before the colon would mean the default. */
@@ -87,17 +93,16 @@ void ppe_spell_built_in(struct ppe_spelt *spelt)
 	for (size_t i = 0; i < terms->built_in.count; i++) {
 		const struct ppe_built_in *term = &terms->built_in.items[i];
 
+		if (term->id == PPE_TERM_NAME || term->id == PPE_TERM_CPU)
+			continue;
 		if (term->id == PPE_TERM_SINK) {
 			ppe_append_item(&spelt->terms, ",", "@");
 			ppe_append(&spelt->terms, term->term.text);
-		} else if (term->id != PPE_TERM_NAME && term->id != PPE_TERM_CPU) {
+		} else if (term->term.text) {
+			ppe_spell_term(spelt, term->term.name, term->term.text, 0);
+		} else {
 			ppe_append_item(&spelt->terms, ",", term->term.name);
-			if (term->term.text)
-				ppe_appendf(&spelt->terms,
-					    ppe_is_plain_word(term->term.text) ? "=%s" : "='%s'",
-					    term->term.text);
-			else
-				ppe_appendf(&spelt->terms, "=%" PRIu64, term->term.number);
+			ppe_appendf(&spelt->terms, "=%" PRIu64, term->term.number);
 		}
 	}
 	spell_cpus(spelt);

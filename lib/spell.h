@@ -16,6 +16,8 @@ struct ppe_spelt {
 struct ppe_spelt ppe_start_spelling(const struct ppe_call *call, const struct ppe_event *event);
 void ppe_spell_term(struct ppe_spelt *spelt, const char *name, const char *text, uint64_t number);
 void ppe_spell_pmu(struct ppe_spelt *spelt);
+void ppe_append_breakpoint(struct ppe_buffer *out, uint64_t address, uint64_t length,
+			   uint64_t access);
 /* TYPE:CONFIG or a raw code, or a breakpoint. */
 void ppe_spell_numbers(struct ppe_spelt *spelt);
 /* `configN=` for the words from `first` on that are not zero. */

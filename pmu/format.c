@@ -54,25 +54,28 @@ const struct ppe_field *ppe_pmu_format_at(const struct ppe_call *call, struct pp
 	return &format->field;
 }
 
-bool ppe_pmu_has_format(const struct ppe_call *call, struct ppe_pmu *pmu, const char *name)
+static const struct ppe_format *format_named(const struct ppe_call *call, struct ppe_pmu *pmu,
+					     const char *name)
 {
 	size_t count = ppe_pmu_format_count(call, pmu);
 
 	for (size_t i = 0; i < count; i++)
 		if (ppe_equal(pmu->formats[i].field.name, name))
-			return true;
-	return false;
+			return &pmu->formats[i];
+	return NULL;
+}
+
+bool ppe_pmu_has_format(const struct ppe_call *call, struct ppe_pmu *pmu, const char *name)
+{
+	return format_named(call, pmu, name);
 }
 
 const struct ppe_field *ppe_pmu_format(const struct ppe_call *call, struct ppe_pmu *pmu,
 				       const char *name)
 {
-	size_t count = ppe_pmu_format_count(call, pmu);
+	const struct ppe_format *format = format_named(call, pmu, name);
 
-	for (size_t i = 0; i < count; i++)
-		if (ppe_equal(pmu->formats[i].field.name, name))
-			return ppe_pmu_format_at(call, pmu, i);
-	return NULL;
+	return format ? ppe_pmu_format_at(call, pmu, format - pmu->formats) : NULL;
 }
 
 /* Takes the lowest run of ones off *mask, and returns it. */
