@@ -1,7 +1,7 @@
 # Tests, linters, fuzzers and benchmarks. Included by the top Makefile.
 
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
-	test-biglittle test-perf test-install fuzz fuzz-short bench
+	test-biglittle test-perf test-install test-release fuzz fuzz-short bench
 
 UNIT := $(BUILD)/tests/unit/run
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
@@ -89,6 +89,9 @@ test-perf: perf $(TOOL) $(TEST_TABLE)
 
 test-install:
 	tests/install.sh
+
+test-release: all
+	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/release release
 
 FUZZERS := $(filter-out common,$(basename $(notdir $(wildcard tests/fuzz/*.c))))
 FUZZ_SECONDS ?= 600

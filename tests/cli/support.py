@@ -1,7 +1,11 @@
 """Runs the built tool. Vendor events come from the made-up table unless a test says otherwise."""
 
+import ctypes
+import errno
 import json
 import os
+import platform
+import struct
 import subprocess
 import sys
 import tempfile
@@ -17,6 +21,36 @@ SANITIZED = BUILD.name == "asan"
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("PERF_CPUID", "SYSFS_PATH")}
 
 sys.path[:0] = [str(ROOT / "tools"), str(ROOT / "tests")]
+
+
+def kernel_refusal():
+    """Why this user cannot open an event, or None. It asks the kernel, and none of our code."""
+    numbers = {
+        "x86_64": 298,
+        "i686": 336,
+        "armv7l": 364,
+        "ppc64le": 319,
+        "ppc64": 319,
+        "s390x": 331,
+    }
+    software, size, dummy, exclude_kernel_and_hv = (
+        1,
+        64,
+        9,
+        0x60 if sys.byteorder == "little" else 6 << 56,
+    )
+    attr = struct.pack("=IIQ24xQ16x", software, size, dummy, exclude_kernel_and_hv)
+    number = numbers.get(platform.machine(), 241)
+    libc = ctypes.CDLL(None, use_errno=True)
+    fd = libc.syscall(ctypes.c_long(number), attr, *map(ctypes.c_long, (0, -1, -1, 0)))
+    if fd >= 0:
+        return os.close(fd)
+    error = ctypes.get_errno()
+    assert error in (errno.EACCES, errno.EPERM, errno.ENOSYS), os.strerror(error)
+    return f"perf_event_open: {os.strerror(error)}"
+
+
+needs_perf_events = unittest.skipIf(kernel_refusal(), kernel_refusal())
 
 
 def fixture(name):
