@@ -30,7 +30,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 COMPILE = $(CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(VARIANT) -pthread
 LINK = $(CC) $(CFLAGS) $(VARIANT) $(LDFLAGS) -pthread
 
-LIB_SOURCES := $(wildcard $(addsuffix /*.c,base parse sysfs pmu group lib))
+# In the order of the stages: a folder may use only those before it.
+LIB_FOLDERS := base parse sysfs pmu driver resolve group verdict print decode count lib
+LIB_SOURCES := $(wildcard $(LIB_FOLDERS:=/*.c) $(LIB_FOLDERS:=/*/*.c))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/parse/grammar.o $(BUILD)/parse/lexer.o
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
@@ -108,11 +110,11 @@ install: all
 	mkdir -p '$(DESTDIR)$(LIBDIR)/pkgconfig'
 	sed $(foreach name,PREFIX LIBDIR INCLUDEDIR VERSION,-e 's|@$(name)@|$($(name))|') \
 		lib/$(NAME).pc.in >'$(DESTDIR)$(LIBDIR)/pkgconfig/$(NAME).pc'
-	install -Dm644 -t '$(DESTDIR)$(DATADIR)/man/man1' man/*.1
-	install -Dm644 -t '$(DESTDIR)$(DATADIR)/man/man3' man/*.3
+	install -Dm644 -t '$(DESTDIR)$(DATADIR)/man/man1' docs/*.1
+	install -Dm644 -t '$(DESTDIR)$(DATADIR)/man/man3' docs/*.3
 	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)' README.md docs/*.md examples/*.c
-	install -Dm644 completion/$(NAME).bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/$(NAME)'
-	install -Dm644 -t '$(DESTDIR)$(ZSHDIR)' completion/_$(NAME)
+	install -Dm644 cli/completion/$(NAME).bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/$(NAME)'
+	install -Dm644 -t '$(DESTDIR)$(ZSHDIR)' cli/completion/_$(NAME)
 	@if [ -z '$(DESTDIR)' ] && [ "$$(id -u)" = 0 ]; then ldconfig; fi
 	@if [ -f $(TABLE) ]; then install -vDm644 $(TABLE) '$(DESTDIR)$(INSTALLED_TABLE)'; else \
 		echo 'No vendor event table to install: run tools/bootstrap.sh, or set KERNEL_SRC.'; fi

@@ -5,7 +5,7 @@
 #ifndef PPE_GROUP_REWRITE_H
 #define PPE_GROUP_REWRITE_H
 
-#include "pmu/event.h"
+#include "resolve/event.h"
 
 void ppe_split_groups(struct ppe_job *job);
 /* Returns whether there is any topdown event. */

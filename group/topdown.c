@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "group/rewrite.h"
 #include "pmu/catalog.h"
-#include "pmu/encode.h"
-#include "pmu/terms.h"
+#include "resolve/encode.h"
+#include "resolve/terms.h"
 
 /* What a leader's modifiers say of its whole group, and so pass to the next leader. */
 enum { SAYS_OF_GROUP = PPE_MOD_LEADER_ONLY | PPE_MOD_SAMPLE_READ };

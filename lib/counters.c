@@ -1,5 +1,5 @@
 /* The entry points for counting. */
-#include "group/open.h"
+#include "count/open.h"
 #include "lib/result.h"
 
 #include <errno.h>

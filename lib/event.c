@@ -1,7 +1,7 @@
 /* The public view of an event. */
 #include "lib/result.h"
 #include "pmu/catalog.h"
-#include "pmu/encode.h"
+#include "resolve/encode.h"
 
 #include <errno.h>
 

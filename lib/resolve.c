@@ -1,9 +1,9 @@
 /* Runs the stages in order. */
-#include "pmu/resolve.h"
+#include "resolve/resolve.h"
 
 #include "group/rewrite.h"
-#include "group/verdict.h"
 #include "lib/result.h"
+#include "verdict/verdict.h"
 
 void ppe_run_stages(struct ppe_result *result)
 {

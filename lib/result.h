@@ -2,7 +2,7 @@
 #ifndef PPE_LIB_RESULT_H
 #define PPE_LIB_RESULT_H
 
-#include "pmu/event.h"
+#include "resolve/event.h"
 
 struct ppe_result {
 	struct ppe_arena arena;

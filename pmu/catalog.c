@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "pmu/names.h"
-#include "pmu/vendor.h"
+#include "pmu/table/model.h"
 
 #include <stdlib.h>
 

@@ -2,11 +2,11 @@
 #ifndef PPE_PMU_MACHINE_H
 #define PPE_PMU_MACHINE_H
 
+#include "base/attr.h"
 #include "base/cpuset.h"
 #include "base/similar.h"
-#include "pmu/attr.h"
 #include "pmu/host.h"
-#include "pmu/table.h"
+#include "pmu/table/table.h"
 #include "sysfs/contents.h"
 #include "sysfs/reader.h"
 

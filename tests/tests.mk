@@ -50,21 +50,21 @@ coverage:
 	find $(BUILD) -name '*.gcda' -delete
 	+$(call variant,coverage,--coverage -O0) test-unit test-cli
 	gcovr --object-directory $(BUILD)/coverage $(BUILD)/coverage --fail-under-line 95 \
-		--filter '(base|parse|sysfs|pmu|group|lib)/' --gcov-ignore-parse-errors
+		$(LIB_FOLDERS:%=--filter %/) --gcov-ignore-parse-errors
 
 C_FILES = $(shell git ls-files '*.c' '*.h')
-SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md') completion/perf-parse-event.bash
+SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md') cli/completion/perf-parse-event.bash
 TIDY = $(patsubst %,$(BUILD)/tidy/%,$(filter-out perf/%,$(filter %.c,$(C_FILES))))
 
 lint: $(BUILD)/parse/grammar.h
 	clang-format --dry-run -Werror $(C_FILES)
 	ruff check .
 	ruff format --check .
-	mypy --strict tools bench
+	mypy --strict tools tests/bench
 	shellcheck $(SHELL_FILES)
 	+$(MAKE) $(TIDY)
 
-$(BUILD)/tidy/%.c: %.c .clang-tidy $(wildcard */*.h)
+$(BUILD)/tidy/%.c: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- -std=c11 $(INCLUDES) -Wall -Wextra -DTEST_TABLE='""' \
 		-DPPE_INSTALLED_TABLE='""' 2>$@.log || { cat $@.log; exit 1; }
@@ -116,8 +116,8 @@ fuzz:
 fuzz-short:
 	+$(MAKE) fuzz FUZZ_LIMIT='-seed=1 -runs=10000'
 
-$(BUILD)/bench/measure: $(BUILD)/bench/measure.o $(STATIC)
+$(BUILD)/tests/bench/measure: $(BUILD)/tests/bench/measure.o $(STATIC)
 	$(LINK) $^ -o $@
 
-bench: all $(BUILD)/bench/measure
-	$(PYTHON) -B bench/run.py --build $(BUILD) $(if $(ORACLE),--oracle $(ORACLE))
+bench: all $(BUILD)/tests/bench/measure
+	$(PYTHON) -B tests/bench/run.py --build $(BUILD) $(if $(ORACLE),--oracle $(ORACLE))

@@ -1,4 +1,4 @@
-#include "pmu/vendor.h"
+#include "pmu/table/model.h"
 #include "tests/unit/support.h"
 
 #define CONFIG(machine, text, word) \

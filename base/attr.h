@@ -1,0 +1,100 @@
+/*
+ * The kernel's perf_event_attr and its constants, as of Linux 7.3. The build machine's headers
+ * may be older than the machine being asked about, so they are not used.
+ */
+#ifndef PPE_BASE_ATTR_H
+#define PPE_BASE_ATTR_H
+
+#include "perf-parse-event.h"
+
+struct ppe_attr {
+	uint32_t type, size;
+	uint64_t config;
+	uint64_t sample_period; /* or the frequency */
+	uint64_t sample_type, read_format;
+	/* clang-format off */
+	uint64_t disabled : 1, inherit : 1, pinned : 1, exclusive : 1,
+		 exclude_user : 1, exclude_kernel : 1, exclude_hv : 1, exclude_idle : 1,
+		 mmap : 1, comm : 1, freq : 1, inherit_stat : 1,
+		 enable_on_exec : 1, task : 1, watermark : 1, precise_ip : 2,
+		 mmap_data : 1, sample_id_all : 1, exclude_host : 1, exclude_guest : 1,
+		 exclude_callchain_kernel : 1, exclude_callchain_user : 1, mmap2 : 1, comm_exec : 1,
+		 use_clockid : 1, context_switch : 1, write_backward : 1, namespaces : 1,
+		 ksymbol : 1, bpf_event : 1, aux_output : 1, later_flags : 32;
+	/* clang-format on */
+	uint32_t wakeup_events, bp_type;
+	uint64_t config1, config2;
+	uint64_t branch_sample_type, sample_regs_user;
+	uint32_t sample_stack_user;
+	int32_t clockid;
+	uint64_t sample_regs_intr;
+	uint32_t aux_watermark;
+	uint16_t sample_max_stack, reserved;
+	uint32_t aux_sample_size, aux_action;
+	uint64_t sig_data, config3, config4;
+};
+
+_Static_assert(sizeof(struct ppe_attr) == PPE_ATTR_SIZE, "the attr's layout is the kernel's");
+
+enum {
+	PPE_TYPE_HARDWARE,
+	PPE_TYPE_SOFTWARE,
+	PPE_TYPE_TRACEPOINT,
+	PPE_TYPE_HW_CACHE,
+	PPE_TYPE_RAW,
+	PPE_TYPE_BREAKPOINT,
+};
+
+/* perf's number for its tool PMU. */
+#define PPE_TYPE_TOOL 0xfffffffeU
+
+enum {
+	PPE_HW_CYCLES,
+	PPE_HW_INSTRUCTIONS,
+	PPE_HW_CACHE_REFERENCES,
+	PPE_HW_CACHE_MISSES,
+	PPE_HW_BRANCHES,
+	PPE_HW_BRANCH_MISSES,
+	PPE_HW_BUS_CYCLES,
+	PPE_HW_STALLED_FRONTEND,
+	PPE_HW_STALLED_BACKEND,
+	PPE_HW_REF_CYCLES,
+	PPE_HW_COUNT,
+};
+
+enum {
+	PPE_EXTENDED_TYPE_SHIFT = 32,
+	PPE_SW_DUMMY = 9,
+
+	PPE_BP_READ = 1,
+	PPE_BP_WRITE = 2,
+	PPE_BP_EXECUTE = 4,
+
+	PPE_SAMPLE_TIME = 1 << 2,
+	PPE_SAMPLE_READ = 1 << 4,
+	PPE_SAMPLE_CALLCHAIN = 1 << 5,
+	PPE_SAMPLE_PERIOD = 1 << 8,
+	PPE_SAMPLE_BRANCH_STACK = 1 << 11,
+	PPE_SAMPLE_STACK_USER = 1 << 13,
+	PPE_SAMPLE_AUX = 1 << 20,
+
+	PPE_BRANCH_USER = 1 << 0,
+	PPE_BRANCH_LEVELS = 7,
+	PPE_BRANCH_ANY = 1 << 3,
+	PPE_BRANCH_CALL_STACK = 1 << 11,
+	PPE_BRANCH_NO_FLAGS = 1 << 14,
+	PPE_BRANCH_NO_CYCLES = 1 << 15,
+
+	PPE_FORMAT_TIME_ENABLED = 1 << 0,
+	PPE_FORMAT_TIME_RUNNING = 1 << 1,
+	PPE_FORMAT_GROUP = 1 << 3,
+
+	PPE_FLAG_FD_CLOEXEC = 1 << 3,
+};
+
+static inline bool ppe_is_generic_type(uint32_t type)
+{
+	return type == PPE_TYPE_HARDWARE || type == PPE_TYPE_HW_CACHE;
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* Decides which of the table's events belong to which of a machine's PMUs. */
+#ifndef PPE_PMU_TABLE_MODEL_H
+#define PPE_PMU_TABLE_MODEL_H
+
+#include "pmu/machine.h"
+
+/* The table's model for the CPU behind a PMU, or -1. */
+int ppe_pmu_model(const struct ppe_call *call, struct ppe_pmu *pmu);
+/* Whether the model is one of this machine's. The system model always is. */
+bool ppe_machine_has_model(const struct ppe_call *call, uint32_t model);
+/* The machine's first model, or -1. */
+int ppe_machine_model(const struct ppe_call *call);
+/* The PMUs that a table unit such as "uncore_cha" stands for. */
+const struct ppe_pmus *ppe_unit_pmus(const struct ppe_call *call, uint32_t unit);
+bool ppe_unit_covers(const struct ppe_call *call, uint32_t unit, const struct ppe_pmu *pmu);
+/* Whether a PMU of the place's unit has the right CPU or identifier for it. */
+bool ppe_place_suits(const struct ppe_call *call, struct ppe_place place, struct ppe_pmu *pmu);
+
+/* Matches the first `length` bytes of `text` against a table pattern, up to its line's end. */
+bool ppe_pattern_match(const char *pattern, const char *text, size_t length);
+
+#endif

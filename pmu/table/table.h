@@ -1,0 +1,89 @@
+/*
+ * The vendor event table, mapped and searched in place. docs/formats.md gives the layout.
+ * Each block is checked against its checksum when first touched; damage raises EBADMSG.
+ */
+#ifndef PPE_PMU_TABLE_TABLE_H
+#define PPE_PMU_TABLE_TABLE_H
+
+#include "base/arena.h"
+
+#include <stdatomic.h>
+
+struct ppe_call;
+struct ppe_definition;
+
+struct ppe_table_array {
+	uint32_t offset, count;
+};
+
+struct ppe_table {
+	const char *path;
+	const unsigned char *bytes; /* NULL if there is no table */
+	size_t mapped_size;
+	uint32_t size; /* without the checksums */
+	atomic_bool *checked;
+	struct ppe_table_array cpus, units, models, index;
+};
+
+enum { PPE_SYSTEM_MODEL = 0 };
+
+/* Where one model defines a name, and for which kind of PMU. */
+struct ppe_place {
+	uint32_t model, unit, record;
+};
+
+struct ppe_places {
+	const char *name;
+	const unsigned char *bytes;
+	uint32_t count;
+};
+
+struct ppe_model {
+	const char *name, *vendor;
+	struct ppe_table_array events, counters;
+};
+
+struct ppe_cpu_row {
+	const char *arch, *pattern;
+	uint32_t model;
+};
+
+/* A missing file is an error only if `required`. */
+void ppe_table_open(const struct ppe_call *call, const char *path, bool required);
+void ppe_table_close(struct ppe_table *table);
+
+/* Where the index has a name, in any case; or PPE_NO_SLOT, which has no places. */
+#define PPE_NO_SLOT UINT32_MAX
+uint32_t ppe_table_slot(const struct ppe_call *call, const char *name);
+struct ppe_places ppe_table_places(const struct ppe_call *call, uint32_t slot);
+struct ppe_cpu_row ppe_table_cpu(const struct ppe_call *call, uint32_t index);
+const char *ppe_table_unit(const struct ppe_call *call, uint32_t unit);
+struct ppe_model ppe_table_model(const struct ppe_call *call, uint32_t model);
+/* The model's event at `index`: returns its name and fills in place->unit and place->record. */
+const char *ppe_table_model_event(const struct ppe_call *call, const struct ppe_model *model,
+				  uint32_t index, struct ppe_place *place);
+/* The number of general counters, or 0 if the table does not say. */
+uint32_t ppe_table_counters(const struct ppe_call *call, uint32_t model, uint32_t unit);
+
+struct ppe_definition *ppe_table_definition(const struct ppe_call *call, const char *name,
+					    uint32_t record);
+/* The identifier patterns of a system PMU's event, one to a line. */
+const char *ppe_table_compat(const struct ppe_call *call, uint32_t record);
+
+enum ppe_prose { PPE_PROSE_SUMMARY, PPE_PROSE_DETAILS, PPE_PROSE_TOPIC };
+const char *ppe_table_prose(const struct ppe_call *call, uint32_t prose, enum ppe_prose which);
+
+static inline uint32_t ppe_le32(const unsigned char *bytes)
+{
+	return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static inline struct ppe_place ppe_place_at(const struct ppe_places *places, uint32_t index)
+{
+	const unsigned char *bytes = places->bytes + (size_t)index * 8;
+	uint32_t both = ppe_le32(bytes);
+
+	return (struct ppe_place){ both & 0xffff, both >> 16, ppe_le32(bytes + 4) };
+}
+
+#endif

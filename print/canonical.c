@@ -1,0 +1,199 @@
+/* The canonical string: one PMU, the event's own name if it has one, and the fields that differ. */
+#include "base/text.h"
+#include "lib/result.h"
+#include "pmu/names.h"
+#include "print/spell.h"
+#include "resolve/encode.h"
+
+static bool is_built_in_name(const char *name)
+{
+	for (size_t i = 0; ppe_term_name(i); i++)
+		if (ppe_equal(ppe_term_name(i), name))
+			return true;
+	return false;
+}
+
+/* Fields overlap (ldlat, frontend, offcore_rsp): the one that was used says what is meant. */
+static int preference(const struct ppe_event *event, const struct ppe_field *field)
+{
+	const struct ppe_settings *settings = &event->definition->settings;
+	const struct ppe_terms *terms = event->request->terms;
+	int score = __builtin_popcountll(field->mask);
+
+	for (size_t i = 0; i < settings->count; i++)
+		score |= ppe_equal(settings->items[i].name, field->name) << 8;
+	for (size_t i = 0; i < terms->written.count; i++)
+		score |= ppe_equal(terms->written.items[i].name.text, field->name) << 9;
+	return score | ppe_equal(field->name, "event") << 10;
+}
+
+static const struct ppe_field *field_covering(struct ppe_spelt *spelt, unsigned int word,
+					      uint64_t bit)
+{
+	struct ppe_pmu *pmu = spelt->event->pmu;
+	size_t count = ppe_pmu_format_count(spelt->call, pmu);
+	const struct ppe_field *best = NULL;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct ppe_field *field = ppe_pmu_format_at(spelt->call, pmu, i);
+
+		if (field->word == word && field->mask & bit && ppe_is_plain_word(field->name) &&
+		    !is_built_in_name(field->name) &&
+		    (!best || preference(spelt->event, field) > preference(spelt->event, best)))
+			best = field;
+	}
+	return best;
+}
+
+static void spell_differences(struct ppe_spelt *spelt, const uint64_t base[PPE_CONFIG_WORDS])
+{
+	for (unsigned int word = 0; word < PPE_CONFIG_WORDS; word++) {
+		uint64_t value = spelt->event->config[word], left = value ^ base[word];
+		size_t before = spelt->terms.length;
+		const struct ppe_field *field;
+
+		while (left && (field = field_covering(spelt, word, left & -left))) {
+			ppe_spell_term(spelt, field->name, NULL, ppe_extract(value, field->mask));
+			left &= ~field->mask;
+		}
+		if (left) {
+			spelt->terms.length = before;
+			ppe_spell_term(spelt, ppe_config_word_name(word), NULL, value);
+		}
+	}
+}
+
+static void spell_on_pmu(struct ppe_spelt *spelt)
+{
+	const struct ppe_event *event = spelt->event;
+	const struct ppe_definition *definition = event->definition;
+	uint64_t base[PPE_CONFIG_WORDS] = { event->pmu->default_config };
+
+	ppe_spell_pmu(spelt);
+	if (definition->settings.count && definition->name && ppe_is_plain_word(definition->name) &&
+	    !ppe_pmu_format(spelt->call, event->pmu, definition->name)) {
+		ppe_append(&spelt->terms, definition->name);
+		ppe_encode_definition(spelt->call, event->pmu, definition, base);
+		for (size_t i = 0; i < definition->settings.count; i++) {
+			const struct ppe_setting *setting = &definition->settings.items[i];
+			const struct ppe_field *field =
+				setting->is_parameter ?
+					ppe_pmu_format(spelt->call, event->pmu, setting->name) :
+					NULL;
+
+			if (!field)
+				continue;
+			ppe_spell_term(spelt, field->name, NULL,
+				       ppe_event_field_value(event, field));
+			base[field->word] = (base[field->word] & ~field->mask) |
+					    (event->config[field->word] & field->mask);
+		}
+	}
+	spell_differences(spelt, base);
+	/* Empty slashes are the usual way to write a tracer or IBS, and odd for anything else. */
+	if (!spelt->terms.length && event->pmu->kind != PPE_PMU_AUX &&
+	    event->pmu->kind != PPE_PMU_OTHER)
+		ppe_spell_term(spelt, "config", NULL, event->config[0]);
+}
+
+/* Whether the definition alone gives the event's bits. */
+static bool is_as_defined(struct ppe_spelt *spelt)
+{
+	uint64_t config[PPE_CONFIG_WORDS];
+
+	return spelt->event->definition->name &&
+	       ppe_encode_definition(spelt->call, spelt->event->pmu, spelt->event->definition,
+				     config) &&
+	       !memcmp(config, spelt->event->config, sizeof(config));
+}
+
+static const char *usual_name(const struct ppe_definition *definition)
+{
+	if (definition->source == PPE_SOURCE_SOFTWARE)
+		return ppe_name_with_config(&ppe_software_names, definition->config)->name;
+	return definition->source == PPE_SOURCE_GENERIC ? ppe_generic_equivalent(definition, 0) :
+							  definition->name;
+}
+
+static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
+{
+	const struct ppe_event *event = spelt->event;
+	enum ppe_source source = event->definition->source;
+	bool goes_by_name = source == PPE_SOURCE_SOFTWARE || source == PPE_SOURCE_TOOL ||
+			    (source == PPE_SOURCE_TRACEPOINT && !needs_terms);
+
+	if (goes_by_name && is_as_defined(spelt)) {
+		ppe_append(&spelt->head, usual_name(event->definition));
+	} else if (source == PPE_SOURCE_GENERIC && is_as_defined(spelt)) {
+		ppe_spell_pmu(spelt);
+		ppe_appendf(&spelt->terms, "hw:%s", usual_name(event->definition));
+	} else if (source == PPE_SOURCE_GENERIC && event->flags & PPE_EVENT_BIND_TO_CPUS &&
+		   !(event->flags & PPE_EVENT_CORE_UNSAID)) {
+		ppe_spell_pmu(spelt);
+		ppe_spell_term(spelt,
+			       event->type == PPE_TYPE_HARDWARE ? "legacy-hardware-config" :
+								  "legacy-cache-config",
+			       NULL, event->config[0]);
+		ppe_spell_words(spelt, 1);
+	} else if (event->type != event->pmu->type || event->pmu->is_placeholder ||
+		   event->request->bp_type || !ppe_is_plain_word(event->pmu->name) ||
+		   ppe_is_glob(event->pmu->name)) {
+		ppe_spell_numbers(spelt);
+	} else {
+		spell_on_pmu(spelt);
+	}
+}
+
+static void spell_event(const struct ppe_call *call, const struct ppe_event *event,
+			struct ppe_buffer *out, void *in_its_group)
+{
+	struct ppe_spelt spelt = ppe_start_spelling(call, event);
+	const struct ppe_built_in *name = ppe_find_term(event, PPE_TERM_NAME);
+	bool samples = event->flags & PPE_EVENT_SAMPLES;
+	/* What kept it from sampling has to be said, if it is no longer there. */
+	bool held_back = event->flags & PPE_EVENT_RECORDED && !samples && !ppe_rate_term(event) &&
+			 event->pmu->kind != PPE_PMU_TOOL &&
+			 (!in_its_group || event->flags & PPE_EVENT_ADDED);
+
+	if (!in_its_group && !samples)
+		spelt.modifiers.letters &= ~PPE_MOD_SAMPLE_READ;
+	spell_head(&spelt, held_back);
+	ppe_spell_built_in(&spelt);
+	if (held_back)
+		ppe_spell_term(&spelt, "period", NULL, 0);
+	if (name)
+		ppe_spell_term(&spelt, "name", name->term.text, 0);
+	ppe_finish_spelling(&spelt, out);
+}
+
+struct printing {
+	const struct ppe_event *event;
+	const struct ppe_events *events;
+	char **text;
+};
+
+static void print(const struct ppe_call *call, void *argument)
+{
+	struct printing *printing = argument;
+	struct ppe_buffer out = { .arena = call->arena };
+
+	if (printing->event)
+		spell_event(call, printing->event, &out, NULL);
+	else
+		ppe_spell_groups(call, printing->events, &out, spell_event, printing);
+	*printing->text = ppe_hand_over(call, ppe_buffer_text(&out));
+}
+
+int ppe_event_canonical(const struct ppe_event *event, char **text)
+{
+	*text = NULL;
+	return ppe_with_scratch(event->pmu->machine, print, &(struct printing){ event, NULL, text },
+				NULL);
+}
+
+int ppe_result_canonical(const struct ppe_result *result, char **text)
+{
+	*text = NULL;
+	return ppe_with_scratch(result->job.call.machine, print,
+				&(struct printing){ NULL, &result->job.events, text }, NULL);
+}

@@ -1,0 +1,141 @@
+#include "print/spell.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+
+struct ppe_spelt ppe_start_spelling(const struct ppe_call *call, const struct ppe_event *event)
+{
+	struct ppe_spelt spelt = {
+		call, event, { .arena = call->arena }, { .arena = call->arena }, event->modifiers,
+		false
+	};
+
+	spelt.modifiers.letters &= ~PPE_MOD_WEAK;
+	return spelt;
+}
+
+void ppe_spell_term(struct ppe_spelt *spelt, const char *name, const char *text, uint64_t number)
+{
+	ppe_append_item(&spelt->terms, ",", name);
+	if (text)
+		ppe_appendf(&spelt->terms, ppe_is_plain_word(text) ? "=%s" : "='%s'", text);
+	else
+		ppe_appendf(&spelt->terms, number < 10 ? "=%" PRIu64 : "=0x%" PRIx64, number);
+}
+
+void ppe_spell_pmu(struct ppe_spelt *spelt)
+{
+	ppe_append(&spelt->head, spelt->event->pmu->name);
+	spelt->head_is_pmu = true;
+}
+
+void ppe_spell_words(struct ppe_spelt *spelt, unsigned int first)
+{
+	for (unsigned int word = first; word < PPE_CONFIG_WORDS; word++)
+		if (spelt->event->config[word])
+			ppe_spell_term(spelt, ppe_config_word_name(word), NULL,
+				       spelt->event->config[word]);
+}
+
+void ppe_append_breakpoint(struct ppe_buffer *out, uint64_t address, uint64_t length,
+			   uint64_t access)
+{
+	ppe_appendf(out, "mem:0x%" PRIx64 "/%" PRIu64 ":%s%s%s", address, length,
+		    access & PPE_BP_READ ? "r" : "", access & PPE_BP_WRITE ? "w" : "",
+		    access & PPE_BP_EXECUTE ? "x" : "");
+}
+
+static void spell_breakpoint(struct ppe_spelt *spelt)
+{
+	const struct ppe_event *event = spelt->event;
+
+	ppe_append_breakpoint(&spelt->head, event->config[1], event->config[2],
+			      event->request->bp_type);
+	if (event->config[0])
+		ppe_spell_term(spelt, "config", NULL, event->config[0]);
+	/* A length of 0 before the colon would mean the default. */
+	if (!event->config[2])
+		ppe_spell_term(spelt, "config2", NULL, 0);
+	ppe_spell_words(spelt, 3);
+}
+
+void ppe_spell_numbers(struct ppe_spelt *spelt)
+{
+	const struct ppe_event *event = spelt->event;
+
+	if (event->request->bp_type) {
+		spell_breakpoint(spelt);
+		return;
+	}
+	ppe_appendf(&spelt->head, "%" PRIu32 ":0x%" PRIx64, event->type, event->config[0]);
+	ppe_spell_words(spelt, 1);
+}
+
+static void spell_cpus(struct ppe_spelt *spelt)
+{
+	const struct ppe_event *event = spelt->event;
+	char *rest, *range;
+
+	/* The rewriter narrows a software event again, if it finds it in the same group. */
+	if (!event->request->terms->cpus && (ppe_is_software_context(event->pmu) ||
+					     ppe_cpuset_equal(event->cpus, event->pmu->cpus)))
+		return;
+	rest = ppe_strdup(spelt->call->arena, event->cpus->text);
+	while ((range = ppe_next_piece(&rest, ',')) && *range)
+		ppe_spell_term(spelt, "cpu", range, 0);
+}
+
+void ppe_spell_built_in(struct ppe_spelt *spelt)
+{
+	const struct ppe_terms *terms = spelt->event->request->terms;
+
+	for (size_t i = 0; i < terms->built_in.count; i++) {
+		const struct ppe_built_in *term = &terms->built_in.items[i];
+
+		if (term->id == PPE_TERM_NAME || term->id == PPE_TERM_CPU)
+			continue;
+		if (term->id == PPE_TERM_SINK) {
+			ppe_append_item(&spelt->terms, ",", "@");
+			ppe_append(&spelt->terms, term->term.text);
+		} else if (term->term.text) {
+			ppe_spell_term(spelt, term->term.name, term->term.text, 0);
+		} else {
+			ppe_append_item(&spelt->terms, ",", term->term.name);
+			ppe_appendf(&spelt->terms, "=%" PRIu64, term->term.number);
+		}
+	}
+	spell_cpus(spelt);
+}
+
+void ppe_finish_spelling(struct ppe_spelt *spelt, struct ppe_buffer *out)
+{
+	ppe_append(out, ppe_buffer_text(&spelt->head));
+	if (spelt->head_is_pmu || spelt->terms.length)
+		ppe_appendf(out, "/%s/", ppe_buffer_text(&spelt->terms));
+	else if (spelt->modifiers.letters || spelt->modifiers.precise)
+		ppe_append(out, ":");
+	ppe_append_modifiers(out, spelt->modifiers);
+}
+
+void ppe_spell_groups(const struct ppe_call *call, const struct ppe_events *events,
+		      struct ppe_buffer *out, ppe_speller *spell, void *context)
+{
+	struct ppe_group group = { 0 };
+
+	while (ppe_next_group(events, &group)) {
+		const struct ppe_group_node *written = ppe_written_group(group.events[0]);
+		const char *name = written && written->name.text ? written->name.text : "";
+		bool weak = group.events[0]->modifiers.letters & PPE_MOD_WEAK;
+		bool braces = group.count > 1 || weak;
+
+		ppe_append(out, out->length ? "," : "");
+		if (braces)
+			ppe_appendf(out, !*name || ppe_is_plain_word(name) ? "%s{" : "'%s'{", name);
+		for (size_t i = 0; i < group.count; i++) {
+			ppe_append(out, i ? "," : "");
+			spell(call, group.events[i], out, context);
+		}
+		ppe_append(out, !braces ? "" : weak ? "}:W" : "}");
+	}
+}

@@ -1,0 +1,140 @@
+/* Events written as numbers: raw codes, TYPE:CONFIG and breakpoints. */
+#include "resolve/resolve.h"
+#include "resolve/terms.h"
+
+static const struct ppe_definition *numbered(struct ppe_job *job, enum ppe_source source,
+					     uint64_t config)
+{
+	struct ppe_definition *definition = PPE_NEW(job->call.arena, struct ppe_definition);
+
+	definition->source = source;
+	definition->config = config;
+	return definition;
+}
+
+/* Returns the event, or NULL if it was refused. */
+static struct ppe_event *add(struct ppe_job *job, const struct ppe_request *request,
+			     struct ppe_match match, uint32_t type, uint32_t flags)
+{
+	const struct ppe_matches matches = { &match, 1, 1 };
+	size_t count = job->events.count;
+
+	ppe_fan_out(job, request, &matches, flags);
+	if (job->events.count == count)
+		return NULL;
+	job->events.items[count]->type = type;
+	return job->events.items[count];
+}
+
+struct ppe_pmu *ppe_pmu_for_numbers(const struct ppe_call *call, uint32_t type, uint64_t config,
+				    uint32_t *flags)
+{
+	uint32_t named = ppe_is_generic_type(type) ? config >> PPE_EXTENDED_TYPE_SHIFT : type;
+	bool for_core = ppe_is_generic_type(type) || type == PPE_TYPE_RAW;
+	struct ppe_pmu *pmu = named && type != PPE_TYPE_RAW ? ppe_pmu_of_type(call, named) : NULL;
+
+	if (pmu && (!for_core || pmu->kind == PPE_PMU_CORE))
+		return pmu;
+	if (!for_core)
+		return call->machine->unknown_type;
+	pmu = ppe_default_core(call);
+	if (ppe_core_pmus(call)->count > 1)
+		*flags |= PPE_EVENT_CORE_UNSAID;
+	/* On Arm, which PMU would take it for a task is an accident of probing order. */
+	if (ppe_core_pmus(call)->count > 1 && pmu->type != PPE_TYPE_RAW)
+		*flags |= PPE_EVENT_BIND_TO_CPUS;
+	return pmu;
+}
+
+static void add_numbers(struct ppe_job *job, const struct ppe_request *request,
+			enum ppe_source source, uint32_t type, uint64_t config)
+{
+	struct ppe_match match = { .definition = numbered(job, source, config) };
+	uint32_t flags = 0;
+
+	match.pmu = ppe_pmu_for_numbers(&job->call, type, config, &flags);
+	add(job, request, match, type, flags);
+}
+
+void ppe_resolve_raw(struct ppe_job *job, struct ppe_request *request, uint64_t code)
+{
+	ppe_finish_request(job, request, request->node->tail->parts, NULL, false);
+	add_numbers(job, request, PPE_SOURCE_RAW, PPE_TYPE_RAW, code);
+}
+
+void ppe_resolve_numeric(struct ppe_job *job, struct ppe_request *request)
+{
+	const struct ppe_event_node *node = request->node;
+	const struct ppe_pair *second = node->tail->parts;
+	uint64_t type = 0, config = 0;
+	bool ok = ppe_read_number(job, "type", node->head, &type);
+
+	if (ok && type > UINT32_MAX) {
+		ppe_report(job->report, PPE_CODE_VALUE_TOO_WIDE, node->head.span,
+			   "a PMU's type has 32 bits");
+		ok = false;
+	}
+	if (second->value.text)
+		ppe_report(job->report, PPE_CODE_SYNTAX, ppe_pair_span(second),
+			   "expected a number after the type, not a term");
+	ok &= ppe_read_number(job, "config", second->name, &config);
+	ppe_finish_request(job, request, second->next, NULL, false);
+	if (ok)
+		add_numbers(job, request, PPE_SOURCE_NUMERIC, type, config);
+}
+
+/* Reads r, w and x off the first part. Returns the parts that are left for the modifiers. */
+static const struct ppe_pair *read_access(struct ppe_job *job, struct ppe_request *request)
+{
+	const struct ppe_pair *part = request->node->tail->parts;
+	size_t length = part && !part->value.text ? strspn(part->name.text, "rwx") : 0;
+	struct ppe_pair *rest;
+
+	for (size_t i = 0; i < length; i++) {
+		char letter = part->name.text[i];
+		unsigned int bit = letter == 'r' ? PPE_BP_READ :
+				   letter == 'w' ? PPE_BP_WRITE :
+						   PPE_BP_EXECUTE;
+
+		if (request->bp_type & bit)
+			ppe_report(job->report, PPE_CODE_BAD_BREAKPOINT, part->name.span,
+				   "the access '%c' is given twice", letter);
+		request->bp_type |= bit;
+	}
+	if (!length)
+		request->bp_type = PPE_BP_READ | PPE_BP_WRITE;
+	if (!length || !part->name.text[length])
+		return length ? part->next : part;
+	rest = PPE_NEW(job->call.arena, struct ppe_pair);
+	*rest = *part;
+	rest->name.text += length;
+	rest->name.span.start += length;
+	return rest;
+}
+
+static uint64_t default_length(struct ppe_job *job, unsigned int access)
+{
+	const struct ppe_identity *identity = ppe_identity(&job->call);
+
+	return access == PPE_BP_EXECUTE && identity->arch != PPE_ARCH_ARM64 ? identity->word_size :
+									      4;
+}
+
+void ppe_resolve_breakpoint(struct ppe_job *job, struct ppe_request *request)
+{
+	const struct ppe_event_node *node = request->node;
+	struct ppe_definition *definition = PPE_NEW(job->call.arena, struct ppe_definition);
+	struct ppe_setting address = { .name = "config1" }, length = { .name = "config2" };
+
+	ppe_read_number(job, "address", node->head, &address.value);
+	if (node->tail->length.text)
+		ppe_read_number(job, "length", node->tail->length, &length.value);
+	ppe_finish_request(job, request, read_access(job, request), NULL, false);
+	if (!length.value)
+		length.value = default_length(job, request->bp_type);
+	definition->source = PPE_SOURCE_BREAKPOINT;
+	PPE_PUSH(job->call.arena, &definition->settings, address);
+	PPE_PUSH(job->call.arena, &definition->settings, length);
+	add(job, request, (struct ppe_match){ job->call.machine->breakpoint, definition },
+	    PPE_TYPE_BREAKPOINT, 0);
+}

@@ -1,0 +1,424 @@
+#include "resolve/terms.h"
+
+#include "pmu/catalog.h"
+#include "pmu/names.h"
+#include "resolve/explain/explain.h"
+
+#include <inttypes.h>
+
+const struct ppe_terms ppe_no_terms;
+
+struct choice {
+	const char *name;
+	uint64_t meaning;
+};
+
+static const struct choice call_graphs[] = {
+	{ "fp", PPE_GRAPH_FP },
+	{ "dwarf", PPE_GRAPH_DWARF },
+	{ "lbr", PPE_GRAPH_LBR },
+	{ "no", PPE_GRAPH_NONE },
+	{ 0 },
+};
+
+static const struct choice aux_actions[] = {
+	{ "start-paused", 1 },
+	{ "pause", 2 },
+	{ "resume", 4 },
+	{ 0 },
+};
+
+static const struct choice branch_types[] = {
+	{ "u", 1 << 0 },
+	{ "k", 1 << 1 },
+	{ "hv", 1 << 2 },
+	{ "any", 1 << 3 },
+	{ "any_call", 1 << 4 },
+	{ "any_ret", 1 << 5 },
+	{ "ind_call", 1 << 6 },
+	{ "abort_tx", 1 << 7 },
+	{ "in_tx", 1 << 8 },
+	{ "no_tx", 1 << 9 },
+	{ "cond", 1 << 10 },
+	{ "stack", 1 << 11 },
+	{ "ind_jmp", 1 << 12 },
+	{ "call", 1 << 13 },
+	{ "no_flags", 1 << 14 },
+	{ "no_cycles", 1 << 15 },
+	{ "save_type", 1 << 16 },
+	{ "hw_index", 1 << 17 },
+	{ "priv", 1 << 18 },
+	{ "counter", 1 << 19 },
+	{ "no", 0 },
+	{ 0 },
+};
+
+/* The kernel keeps a stack dump's size in 16 bits, in steps of eight. */
+enum { LARGEST_STACK = 65528 };
+
+static const struct rule {
+	const char *name;
+	uint64_t maximum; /* 0 if the value is text */
+	const struct choice *choices;
+	bool on_tracepoints;
+} rules[] = {
+	[PPE_TERM_NAME] = { "name", 0, NULL, false },
+	[PPE_TERM_METRIC_ID] = { "metric-id", 0, NULL, false },
+	[PPE_TERM_CPU] = { "cpu", 0, NULL, false },
+	[PPE_TERM_PERIOD] = { "period", INT64_MAX, NULL, false },
+	[PPE_TERM_FREQ] = { "freq", INT64_MAX, NULL, false },
+	[PPE_TERM_TIME] = { "time", 1, NULL, false },
+	[PPE_TERM_BRANCH_TYPE] = { "branch_type", 0, branch_types, false },
+	[PPE_TERM_CALL_GRAPH] = { "call-graph", 0, call_graphs, true },
+	[PPE_TERM_STACK_SIZE] = { "stack-size", LARGEST_STACK, NULL, true },
+	[PPE_TERM_MAX_STACK] = { "max-stack", UINT16_MAX, NULL, true },
+	[PPE_TERM_NR] = { "nr", UINT64_MAX, NULL, true },
+	[PPE_TERM_INHERIT] = { "inherit", UINT64_MAX, NULL, true },
+	[PPE_TERM_NO_INHERIT] = { "no-inherit", UINT64_MAX, NULL, true },
+	[PPE_TERM_OVERWRITE] = { "overwrite", UINT64_MAX, NULL, true },
+	[PPE_TERM_NO_OVERWRITE] = { "no-overwrite", UINT64_MAX, NULL, true },
+	[PPE_TERM_PERCORE] = { "percore", 1, NULL, false },
+	[PPE_TERM_AUX_OUTPUT] = { "aux-output", UINT64_MAX, NULL, true },
+	[PPE_TERM_AUX_ACTION] = { "aux-action", 0, aux_actions, true },
+	[PPE_TERM_AUX_SAMPLE_SIZE] = { "aux-sample-size", UINT32_MAX, NULL, true },
+	[PPE_TERM_RATIO_TO_PREV] = { "ratio-to-prev", 0, NULL, false },
+};
+
+void ppe_offer_term_names(struct ppe_similar *search)
+{
+	for (size_t i = 0; ppe_term_name(i); i++)
+		ppe_similar_offer(search, ppe_term_name(i));
+}
+
+const char *ppe_term_name(size_t index)
+{
+	if (index < PPE_COUNT(rules))
+		return rules[index].name;
+	index -= PPE_COUNT(rules);
+	return index < PPE_CONFIG_WORDS ? ppe_config_word_name(index) : NULL;
+}
+
+enum ppe_number_status ppe_parse_raw_code(const char *text, uint64_t *value)
+{
+	return *text == 'r' ? ppe_parse_hex(text + 1, value) : PPE_NOT_A_NUMBER;
+}
+
+bool ppe_read_number(struct ppe_job *job, const char *what, struct ppe_word word, uint64_t *value)
+{
+	enum ppe_number_status status = ppe_parse_number(word.text, value);
+	struct ppe_arena *arena = job->call.arena;
+	const char *shown, *digits;
+	struct ppe_finding *finding;
+	uint64_t ignored;
+
+	if (!status)
+		return true;
+	shown = ppe_clipped(arena, word.text);
+	what = ppe_clipped(arena, what);
+	/* Intel's manuals write 3CH. */
+	digits = ppe_strndup(arena, word.text,
+			     strlen(word.text) - (ppe_ends_with(word.text, "H") ||
+						  ppe_ends_with(word.text, "h")));
+	if (status == PPE_NUMBER_TOO_BIG) {
+		ppe_report(job->report, PPE_CODE_VALUE_TOO_WIDE, word.span,
+			   "%s, given for '%s', does not fit in 64 bits", shown, what);
+	} else if (!ppe_parse_hex(digits, &ignored) && !ppe_after_nocase(digits, "0x")) {
+		finding = ppe_report(job->report, PPE_CODE_HEX_WITHOUT_PREFIX, word.span,
+				     "'%s' needs a number, and hexadecimal '%s' lacks its 0x", what,
+				     shown);
+		ppe_report_fix(job->report, finding, word.span, ppe_format(arena, "0x%s", digits),
+			       NULL);
+	} else {
+		ppe_report(job->report, PPE_CODE_BAD_VALUE, word.span,
+			   "'%s' needs a number, not '%s'", what, shown);
+	}
+	return false;
+}
+
+static bool require_value(struct ppe_job *job, const struct ppe_pair *pair)
+{
+	if (!pair->value.text)
+		ppe_report(job->report, PPE_CODE_MISSING_VALUE, pair->name.span,
+			   "'%s' needs a value", pair->name.text);
+	return pair->value.text;
+}
+
+static void report_choices(struct ppe_job *job, const struct rule *rule, struct ppe_word value)
+{
+	struct ppe_buffer names = { .arena = job->call.arena };
+	struct ppe_similar search = ppe_similar_to(value.text);
+	struct ppe_finding *finding;
+
+	for (const struct choice *choice = rule->choices; choice->name; choice++) {
+		ppe_append_item(&names, ", ", choice->name);
+		ppe_similar_offer(&search, choice->name);
+	}
+	finding = ppe_report(job->report, PPE_CODE_BAD_VALUE, value.span,
+			     "'%s' is not a value of '%s'",
+			     ppe_clipped(job->call.arena, value.text), rule->name);
+	ppe_report_help(job->report, finding, "it takes %s", names.data);
+	ppe_offer_similar(job, finding, value.span, &search);
+}
+
+static const struct choice *choice_named(const struct choice *choices, const char *name)
+{
+	while (choices->name && !ppe_equal_nocase(choices->name, name))
+		choices++;
+	return choices->name ? choices : NULL;
+}
+
+/* Quotes let a value hold commas: branch_type='any_call,u' and call-graph='dwarf,4096'. */
+static bool read_choices(struct ppe_job *job, struct ppe_terms *terms, struct ppe_built_in *term,
+			 struct ppe_word value)
+{
+	const struct rule *rule = &rules[term->id];
+	char *rest = ppe_strdup(job->call.arena, value.text);
+	const struct choice *choice;
+	uint64_t size;
+
+	do {
+		choice = choice_named(rule->choices, ppe_next_piece(&rest, ','));
+		term->meaning |= choice ? choice->meaning : 0;
+	} while (choice && rest && term->id == PPE_TERM_BRANCH_TYPE);
+	if (choice && rest && term->id == PPE_TERM_CALL_GRAPH && !ppe_parse_number(rest, &size) &&
+	    size <= LARGEST_STACK) {
+		enum ppe_term_id id =
+			term->meaning == PPE_GRAPH_DWARF ? PPE_TERM_STACK_SIZE : PPE_TERM_MAX_STACK;
+		struct ppe_built_in implied = { { rules[id].name, NULL, size }, id, 0, term->span };
+
+		PPE_PUSH(job->call.arena, &terms->built_in, implied);
+		term->term.text = choice->name;
+		rest = NULL;
+	}
+	if (!choice || rest) {
+		report_choices(job, rule, value);
+		return false;
+	}
+	if (term->id == PPE_TERM_BRANCH_TYPE && term->meaning &&
+	    !(term->meaning & ~PPE_BRANCH_LEVELS))
+		term->meaning |= PPE_BRANCH_ANY;
+	return true;
+}
+
+static bool read_cpus(struct ppe_job *job, struct ppe_terms *terms, const struct ppe_pair *pair)
+{
+	struct ppe_pmu *pmu = ppe_pmu_named(job->call.machine, pair->value.text);
+	const struct ppe_cpuset *cpus;
+	const char *problem = NULL;
+
+	if (pmu)
+		ppe_pmu_load(&job->call, pmu);
+	cpus = pmu ? pmu->cpus : ppe_cpuset_parse(job->call.arena, pair->value.text, &problem);
+	if (!cpus && job->call.machine->catch_all)
+		return true;
+	if (!cpus) {
+		ppe_report(job->report, PPE_CODE_BAD_VALUE, pair->value.span,
+			   "'cpu' takes CPUs or a PMU's name, and '%s' is %s",
+			   ppe_clipped(job->call.arena, pair->value.text), problem);
+		return false;
+	}
+	terms->cpus_span =
+		ppe_span_join(terms->cpus ? terms->cpus_span : pair->name.span, pair->value.span);
+	terms->cpus = terms->cpus ? ppe_cpuset_union(job->call.arena, terms->cpus, cpus) : cpus;
+	return true;
+}
+
+static bool read_text_value(struct ppe_job *job, struct ppe_terms *terms, struct ppe_built_in *term,
+			    const struct ppe_pair *pair)
+{
+	double ratio;
+
+	if (!require_value(job, pair))
+		return false;
+	term->term.text = pair->value.text;
+	if (rules[term->id].choices)
+		return read_choices(job, terms, term, pair->value);
+	if (term->id == PPE_TERM_CPU)
+		return read_cpus(job, terms, pair);
+	if (term->id == PPE_TERM_RATIO_TO_PREV &&
+	    !ppe_parse_positive_real(pair->value.text, &ratio)) {
+		ppe_report(job->report, PPE_CODE_BAD_VALUE, pair->value.span,
+			   "'ratio-to-prev' needs a number above zero, such as 2.5");
+		return false;
+	}
+	return true;
+}
+
+/* As in perf, a number left out is 1. */
+static bool read_bounded(struct ppe_job *job, const struct ppe_pair *pair, uint64_t maximum,
+			 uint64_t *value)
+{
+	*value = 1;
+	if (pair->value.text && !ppe_read_number(job, pair->name.text, pair->value, value))
+		return false;
+	if (*value > maximum)
+		ppe_report(job->report, PPE_CODE_VALUE_TOO_WIDE, pair->value.span,
+			   "%" PRIu64 " is too large for '%s', whose maximum is %" PRIu64, *value,
+			   pair->name.text, maximum);
+	return *value <= maximum;
+}
+
+static bool read_built_in(struct ppe_job *job, struct ppe_terms *terms, enum ppe_term_id id,
+			  const struct ppe_pair *pair)
+{
+	struct ppe_built_in term = { .term.name = rules[id].name,
+				     .id = id,
+				     .span = ppe_pair_span(pair) };
+
+	if (rules[id].maximum ? !read_bounded(job, pair, rules[id].maximum, &term.term.number) :
+				!read_text_value(job, terms, &term, pair))
+		return false;
+	PPE_PUSH(job->call.arena, &terms->built_in, term);
+	return true;
+}
+
+/* perf 7.3 spells a generic event by number as legacy-hardware-config=N or legacy-cache-config=N.
+ */
+static bool read_generic_number(struct ppe_job *job, uint32_t type, struct ppe_written *written)
+{
+	struct ppe_definition *unnamed;
+	uint64_t config;
+
+	if (!require_value(job, written->pair) ||
+	    !read_bounded(job, written->pair,
+			  type == PPE_TYPE_HARDWARE ? PPE_HW_COUNT - 1 : 0x10206, &config))
+		return false;
+	written->kind = PPE_WRITTEN_GENERIC;
+	written->generic = ppe_generic_numbered(job->call.arena, type, config);
+	if (written->generic)
+		return true;
+	if ((config & 0xff) > 6 || (config >> 8 & 0xff) > 2) {
+		ppe_report(job->report, PPE_CODE_BAD_VALUE, written->pair->value.span,
+			   "%#" PRIx64 " names no cache and operation", config);
+		return false;
+	}
+	written->generic = unnamed = PPE_NEW(job->call.arena, struct ppe_definition);
+	*unnamed = (struct ppe_definition){ .source = PPE_SOURCE_GENERIC,
+					    .type = type,
+					    .config = config };
+	return true;
+}
+
+/* Takes the modifiers off `name:u`, which is how perf prints an event. */
+static bool take_modifiers(struct ppe_job *job, struct ppe_request *request, struct ppe_word *name)
+{
+	const char *colon = strrchr(name->text, ':');
+	struct ppe_word letters;
+
+	if (!colon || !colon[1] || !ppe_spelt_like_modifiers(colon + 1) ||
+	    ppe_after(name->text, "hw") == colon)
+		return true;
+	letters = (struct ppe_word){ colon + 1,
+				     { name->span.end - strlen(colon + 1), name->span.end } };
+	name->text = ppe_strndup(job->call.arena, name->text, colon - name->text);
+	name->span.end = letters.span.start - 1;
+	return ppe_parse_modifiers(job->report, letters, false, &request->modifiers);
+}
+
+static bool read_word(struct ppe_job *job, struct ppe_request *request, struct ppe_written *written)
+{
+	bool ok = take_modifiers(job, request, &written->name);
+	const char *generic = ppe_after(written->name.text, "hw:");
+
+	if (!generic)
+		return ok;
+	written->kind = PPE_WRITTEN_GENERIC;
+	written->generic = ppe_generic_named(job->call.arena, generic);
+	if (!written->generic)
+		ppe_explain_unknown_generic(job, written->name);
+	return ok && written->generic;
+}
+
+static bool read_written(struct ppe_job *job, struct ppe_request *request, struct ppe_terms *terms,
+			 const struct ppe_pair *pair)
+{
+	struct ppe_written written = { .pair = pair, .name = pair->name };
+	const char *name = pair->name.text;
+	bool ok = true;
+
+	if (ppe_config_word(name) >= 0) {
+		written.kind = PPE_WRITTEN_CONFIG;
+		ok = read_bounded(job, pair, UINT64_MAX, &written.value);
+	} else if (ppe_equal(name, "legacy-hardware-config")) {
+		ok = read_generic_number(job, PPE_TYPE_HARDWARE, &written);
+	} else if (ppe_equal(name, "legacy-cache-config")) {
+		ok = read_generic_number(job, PPE_TYPE_HW_CACHE, &written);
+	} else if (!pair->value.text) {
+		ok = read_word(job, request, &written);
+	} else {
+		written.kind = ppe_parse_number(pair->value.text, &written.value) ?
+				       PPE_WRITTEN_TEXT :
+				       PPE_WRITTEN_NUMBER;
+	}
+	if (ok)
+		PPE_PUSH(job->call.arena, &terms->written, written);
+	return ok;
+}
+
+static const struct rule *rule_for(struct ppe_job *job, const struct ppe_pair *pair,
+				   struct ppe_pmu *owner)
+{
+#pragma GCC unroll 32
+	for (size_t i = 0; i < PPE_COUNT(rules); i++) {
+		if (!ppe_equal(rules[i].name, pair->name.text))
+			continue;
+		/* No name is a keyword: a PMU may well have an event called "time". */
+		if (!pair->value.text && owner &&
+		    ppe_find_on_pmu(&job->call, owner, pair->name.text))
+			return NULL;
+		return &rules[i];
+	}
+	return NULL;
+}
+
+static void refuse_on_tracepoint(struct ppe_job *job, const struct ppe_pair *pair)
+{
+	struct ppe_similar search = ppe_similar_to(pair->name.text);
+	struct ppe_buffer names = { .arena = job->call.arena };
+	struct ppe_finding *finding = ppe_report(job->report, PPE_CODE_TERM_NOT_ALLOWED,
+						 pair->name.span, "a tracepoint does not take '%s'",
+						 ppe_clipped(job->call.arena, pair->name.text));
+
+	for (size_t i = 0; i < PPE_COUNT(rules); i++) {
+		if (rules[i].on_tracepoints) {
+			ppe_append_item(&names, ", ", rules[i].name);
+			ppe_similar_offer(&search, rules[i].name);
+		}
+	}
+	ppe_report_help(job->report, finding, "it takes %s", names.data);
+	ppe_offer_similar(job, finding, pair->name.span, &search);
+}
+
+bool ppe_read_terms(struct ppe_job *job, struct ppe_request *request, struct ppe_pmu *owner,
+		    bool on_tracepoint)
+{
+	const struct ppe_pair *pair = request->node->tail->terms;
+	struct ppe_terms *terms;
+	bool ok = true;
+
+	if (!pair)
+		return true;
+	request->terms = terms = PPE_NEW(job->call.arena, struct ppe_terms);
+	for (; pair; pair = pair->next) {
+		const struct rule *rule = pair->is_sink ? NULL : rule_for(job, pair, owner);
+
+		if (on_tracepoint && (!rule || !rule->on_tracepoints)) {
+			refuse_on_tracepoint(job, pair);
+			ok = false;
+		} else if (pair->is_sink) {
+			struct ppe_built_in sink = { { "driver-config", pair->name.text, 0 },
+						     PPE_TERM_SINK,
+						     0,
+						     pair->name.span };
+
+			PPE_PUSH(job->call.arena, &terms->built_in, sink);
+		} else if (rule) {
+			ok &= read_built_in(job, terms, rule - rules, pair);
+			if (rule == &rules[PPE_TERM_NAME] && pair->value.text)
+				request->name = pair->value.text;
+		} else {
+			ok &= read_written(job, request, terms, pair);
+		}
+	}
+	return ok;
+}

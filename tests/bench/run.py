@@ -1,0 +1,125 @@
+"""Measure the library beside libpfm4 and perf's own parser. docs/performance.md has the method."""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+VENDOR_EVENT = "mem_load_retired.l3_miss:u"
+PFM_EVENT = "MEM_LOAD_RETIRED:L3_MISS:u"
+TOPDOWN = "{slots,topdown-retiring,topdown-bad-spec,topdown-fe-bound,topdown-be-bound}"
+# A shared host changes speed from moment to moment, so runs are short and compared in pairs.
+REPEATS = 101
+Timer = Callable[[str, int], dict[str, float]]
+
+
+class Bench:
+    def __init__(self, build: Path, work: Path, oracle: Path | None, pfm_source: Path) -> None:
+        self.machine = work / "machine"
+        snapshot = ROOT / "tests/fixtures/sysfs-trees/sapphirerapids-2s.txt"
+        subprocess.run([ROOT / "tools/snapshots.py", snapshot, self.machine], check=True)
+        self.build, self.oracle, self.work = build, oracle, work
+        self.tool = [str(build / "perf-parse-event")]
+        self.env = os.environ | {
+            "SYSFS_PATH": f"{self.machine}/sys",
+            "PERF_CPUID": "GenuineIntel-6-8F-8",
+            "LIBPFM_FORCE_PMU": "spr",
+        }
+        self.pfm = work / "pfm-bench"
+        compile_pfm = ["cc", "-O2", str(pfm_source), "-o", str(self.pfm), "-lpfm"]
+        self.has_pfm = not subprocess.run(compile_pfm, capture_output=True, check=False).returncode
+
+    def timer(self, *command: object) -> Timer:
+        def run(text: str, rounds: int) -> dict[str, float]:
+            argv = [*map(str, command), str(rounds)]
+            answer = json.loads(subprocess.check_output(argv, input=text.encode(), env=self.env))
+            if not answer.get("ok", True):
+                sys.exit(f"{argv[0]} rejects {text[:60]}")
+            return dict(answer)
+
+        return run
+
+    def ours(self) -> Timer:
+        return self.timer(
+            self.build / "tests/bench/measure", self.machine, self.build / "events.ppe"
+        )
+
+    def compare(self) -> None:
+        pfm = self.timer(self.pfm) if self.has_pfm else None
+        perf = self.timer(self.oracle, "--bench") if self.oracle else None
+        listing = [*self.tool, "list", f"--machine={self.machine}", "--names", "unc_cha_*"]
+        uncore = ",".join(subprocess.check_output(listing, text=True).split()[:100])
+        fields = "cpu/event=0xd1,umask=0x20/u"
+        print(f"{'Work':24}{'ours, us':>10}  {'peer':8}{'us':>10}{'times':>8}{'target':>8}")
+        for label, text, key, rounds, name, peer, target in (
+            ("warm, vendor event", VENDOR_EVENT, "warm_us", 10000, "libpfm4", pfm, 3),
+            ("warm, fields", fields, "warm_us", 10000, "perf", perf, 8),
+            ("warm, topdown", TOPDOWN, "warm_us", 3000, "perf", perf, 200),
+            ("cold, vendor event", VENDOR_EVENT, "first_us", 1, "perf", perf, 20),
+            ("warm, 100 x 56 uncore", uncore, "warm_us", 10, "perf", perf, 50),
+        ):
+            peer_text = PFM_EVENT if peer is pfm else text
+            mine, theirs = [], []
+            for _ in range(REPEATS):
+                mine.append(self.ours()(text, rounds)[key])
+                theirs.append(peer(peer_text, max(1, rounds * 2 // target))[key] if peer else 0)
+            times = statistics.median(other / us for us, other in zip(mine, theirs, strict=True))
+            figures = f"{statistics.median(theirs):10.2f}{times:8.1f}{target:8}"
+            figures = figures if peer else "   skipped"
+            print(f"{label:24}{statistics.median(mine):10.2f}  {name:8}{figures}")
+
+    def whole_process(self, name: str, argv: list[str], text: str) -> None:
+        times = []
+        for _ in range(200):
+            start = time.perf_counter()
+            subprocess.run(argv, input=text.encode(), capture_output=True, env=self.env, check=True)
+            times.append(time.perf_counter() - start)
+        memory = "peak memory needs GNU time"
+        if gnu_time := shutil.which("time"):
+            measured = [gnu_time, "-f%M", *argv]
+            run = subprocess.run(measured, input=text.encode(), capture_output=True, env=self.env)
+            memory = f"{int(run.stderr.split()[-1]) / 1024:.1f} MiB"
+        print(f"whole process, {name:9}{statistics.median(times) * 1e3:6.2f} ms, {memory}")
+
+    def growth(self) -> None:
+        shapes: dict[str, Callable[[int], str]] = {
+            "one list": lambda n: ",".join(["mem_load_retired.l3_miss"] * n),
+            "one group": lambda n: "{" + ",".join(["mem_load_retired.l3_miss"] * n) + "}",
+            "topdown groups": lambda n: ",".join(["topdown-retiring,topdown-be-bound"] * (n // 2)),
+            "mistakes": lambda n: ",".join(f"mem_load_retired.l3_mis{i % 97}" for i in range(n)),
+        }
+        sizes = (1000, 10000, 100000)
+        print(f"\n{'Events':16}" + "".join(f"{size:>22,}" for size in sizes))
+        for label, make in shapes.items():
+            runs = [self.ours()(make(size), max(1, 30000 // size)) for size in sizes]
+            cells = (f"{r['warm_us'] / 1e3:9.2f} ms{r['peak_kib'] / 1024:6.1f} MiB" for r in runs)
+            print(f"{label:16}{''.join(cells)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
+    parser.add_argument("--oracle", type=Path, help="perf's parser, as a filter with --bench")
+    parser.add_argument("--pfm-bench", type=Path, default=ROOT / "tests/bench/pfm-bench.c")
+    args = parser.parse_args()
+    if not (args.build / "events.ppe").exists():
+        sys.exit("the benchmark needs the vendor table: run tools/bootstrap.sh")
+    with tempfile.TemporaryDirectory() as work:
+        bench = Bench(args.build, Path(work), args.oracle, args.pfm_bench)
+        bench.compare()
+        bench.whole_process("ours", [*bench.tool, f"--machine={bench.machine}", VENDOR_EVENT], "")
+        if bench.has_pfm:
+            bench.whole_process("libpfm4", [str(bench.pfm), "1"], PFM_EVENT)
+        bench.growth()
+
+
+if __name__ == "__main__":
+    main()
