@@ -84,7 +84,7 @@ char *ppe_strdup(struct ppe_arena *arena, const char *text)
 	return text ? ppe_strndup(arena, text, strlen(text)) : NULL;
 }
 
-char *ppe_vformat(struct ppe_arena *arena, const char *format, va_list arguments)
+char *ppe_vsprintf(struct ppe_arena *arena, const char *format, va_list arguments)
 {
 	char small[512], *text;
 	va_list again;
@@ -102,13 +102,13 @@ char *ppe_vformat(struct ppe_arena *arena, const char *format, va_list arguments
 	return text;
 }
 
-char *ppe_format(struct ppe_arena *arena, const char *format, ...)
+char *ppe_sprintf(struct ppe_arena *arena, const char *format, ...)
 {
 	va_list arguments;
 	char *text;
 
 	va_start(arguments, format);
-	text = ppe_vformat(arena, format, arguments);
+	text = ppe_vsprintf(arena, format, arguments);
 	va_end(arguments);
 	return text;
 }
@@ -162,7 +162,7 @@ void ppe_appendf(struct ppe_buffer *buffer, const char *format, ...)
 		return;
 	}
 	va_start(arguments, format);
-	ppe_append(buffer, ppe_vformat(buffer->arena, format, arguments));
+	ppe_append(buffer, ppe_vsprintf(buffer->arena, format, arguments));
 	va_end(arguments);
 }
 

@@ -59,8 +59,8 @@ static inline char *ppe_strndup(struct ppe_arena *arena, const char *text, size_
 
 /* NULL stays NULL. */
 char *ppe_strdup(struct ppe_arena *arena, const char *text);
-char *ppe_format(struct ppe_arena *arena, const char *format, ...) PPE_PRINTF(2, 3);
-char *ppe_vformat(struct ppe_arena *arena, const char *format, va_list arguments) PPE_PRINTF(2, 0);
+char *ppe_sprintf(struct ppe_arena *arena, const char *format, ...) PPE_PRINTF(2, 3);
+char *ppe_vsprintf(struct ppe_arena *arena, const char *format, va_list arguments) PPE_PRINTF(2, 0);
 
 /* A growing array in an arena. */
 #define PPE_VECTOR(type)                                              \

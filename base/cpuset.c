@@ -43,8 +43,8 @@ const struct ppe_cpuset *ppe_cpuset_parse(struct ppe_arena *arena, const char *t
 	char *rest = *text ? ppe_strdup(arena, text) : NULL, *last;
 	range_vector ranges = { 0 };
 
-	while ((last = ppe_next_piece(&rest, ','))) {
-		const char *first = ppe_trim(ppe_next_piece(&last, '-'));
+	while ((last = strsep(&rest, ","))) {
+		const char *first = ppe_trim(strsep(&last, "-"));
 		uint64_t from = 0, to = 0;
 		enum ppe_number_status low = ppe_parse_number(first, &from);
 		enum ppe_number_status high = ppe_parse_number(last ? ppe_trim(last) : first, &to);
@@ -53,7 +53,7 @@ const struct ppe_cpuset *ppe_cpuset_parse(struct ppe_arena *arena, const char *t
 		if (low == PPE_NOT_A_NUMBER || high == PPE_NOT_A_NUMBER)
 			*problem = "not a CPU list such as 0-3,8";
 		else if (low || high || to >= PPE_MAX_CPUS)
-			*problem = ppe_format(arena, "past the limit of %d CPUs", PPE_MAX_CPUS);
+			*problem = ppe_sprintf(arena, "past the limit of %d CPUs", PPE_MAX_CPUS);
 		else if (from > to)
 			*problem = "a CPU range that runs backwards";
 		if (*problem)

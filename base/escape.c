@@ -89,7 +89,7 @@ const char *ppe_clipped(struct ppe_arena *arena, const char *text)
 		return text;
 	while (keep && (text[keep] & 0xc0) == 0x80)
 		keep--;
-	return ppe_format(arena, "%.*s...", keep, text);
+	return ppe_sprintf(arena, "%.*s...", keep, text);
 }
 
 const char *ppe_errno_name(int number)

@@ -36,7 +36,7 @@ void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const cha
 
 	if (finding)
 		finding->public.message =
-			ppe_format(report->arena, "past the limit of %d %s", limit, what);
+			ppe_sprintf(report->arena, "past the limit of %d %s", limit, what);
 	report->stopped = true;
 }
 
@@ -57,7 +57,7 @@ struct ppe_finding *ppe_report(struct ppe_report *report, enum ppe_code code, st
 		return NULL;
 	va_start(arguments, format);
 	finding->public.message =
-		ppe_escaped(report->arena, ppe_vformat(report->arena, format, arguments));
+		ppe_escaped(report->arena, ppe_vsprintf(report->arena, format, arguments));
 	va_end(arguments);
 	return finding;
 }
@@ -78,7 +78,7 @@ void ppe_report_help(struct ppe_report *report, struct ppe_finding *finding, con
 		return;
 	va_start(arguments, format);
 	finding->public.help =
-		ppe_escaped(report->arena, ppe_vformat(report->arena, format, arguments));
+		ppe_escaped(report->arena, ppe_vsprintf(report->arena, format, arguments));
 	va_end(arguments);
 }
 

@@ -46,19 +46,6 @@ char *ppe_trim(char *text)
 	return text;
 }
 
-char *ppe_next_piece(char **rest, char separator)
-{
-	char *piece = *rest, *end;
-
-	if (!piece)
-		return NULL;
-	end = strchr(piece, separator);
-	*rest = end ? end + 1 : NULL;
-	if (end)
-		*end = '\0';
-	return piece;
-}
-
 char *ppe_lowercase(struct ppe_arena *arena, const char *text)
 {
 	char *copy = ppe_strndup(arena, text, strlen(text));

@@ -72,8 +72,6 @@ bool ppe_contains_nocase(const char *text, const char *part);
 int ppe_compare_natural(const char *a, const char *b);
 /* Strips white space from both ends, in place. */
 char *ppe_trim(char *text);
-/* Cuts the next piece off *rest, in place. NULL when none is left. */
-char *ppe_next_piece(char **rest, char separator);
 char *ppe_lowercase(struct ppe_arena *arena, const char *text);
 
 enum ppe_number_status { PPE_NUMBER_OK, PPE_NOT_A_NUMBER, PPE_NUMBER_TOO_BIG };

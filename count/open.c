@@ -87,10 +87,10 @@ static bool inherits(const struct ppe_counters *counters, const struct ppe_event
 	return attr.inherit;
 }
 
-static int open_member(struct ppe_counters *counters, const struct ppe_bundle *bundle,
+static int open_member(struct ppe_counters *counters, const struct ppe_kernel_group *group,
 		       size_t member, int pid, const struct ppe_opened *opened)
 {
-	size_t index = bundle->members.items[member];
+	size_t index = group->members.items[member];
 	const struct ppe_event *event = event_at(counters, index);
 	struct ppe_count *count = &counters->counts[index];
 	bool seeks_precision = event->modifiers.letters & PPE_MOD_PRECISE_MAX;
@@ -98,8 +98,8 @@ static int open_member(struct ppe_counters *counters, const struct ppe_bundle *b
 	int fd;
 
 	ppe_build_attr(event, &attr);
-	attr.inherit = pid >= 0 && inherits(counters, event_at(counters, bundle->members.items[0]));
-	if (opened == bundle->opened.items)
+	attr.inherit = pid >= 0 && inherits(counters, event_at(counters, group->members.items[0]));
+	if (opened == group->opened.items)
 		count->precise_ip = seeks_precision ? PPE_MAX_PRECISE : attr.precise_ip;
 	for (;; count->precise_ip--) {
 		attr.precise_ip = count->precise_ip;
@@ -110,39 +110,40 @@ static int open_member(struct ppe_counters *counters, const struct ppe_bundle *b
 	}
 }
 
-static void close_bundle(struct ppe_counters *counters, struct ppe_bundle *bundle)
+static void close_kernel_group(struct ppe_counters *counters, struct ppe_kernel_group *group)
 {
-	for (size_t i = 0; i < bundle->opened.count; i++)
-		for (size_t j = bundle->members.count; j--;)
-			if (bundle->opened.items[i].fds[j] >= 0)
+	for (size_t i = 0; i < group->opened.count; i++)
+		for (size_t j = group->members.count; j--;)
+			if (group->opened.items[i].fds[j] >= 0)
 				counters->syscalls.close(counters->syscalls.context,
-							 bundle->opened.items[i].fds[j]);
-	bundle->opened.count = 0;
+							 group->opened.items[i].fds[j]);
+	group->opened.count = 0;
 }
 
 /* A member's group fd is its leader's on this same CPU, so the two can never be mismatched. */
-static struct failure open_on_cpu(struct ppe_counters *counters, struct ppe_bundle *bundle, int pid,
-				  int cpu)
+static struct failure open_on_cpu(struct ppe_counters *counters, struct ppe_kernel_group *group,
+				  int pid, int cpu)
 {
 	struct ppe_opened *opened,
-		fresh = { cpu, ppe_alloc(&counters->arena, bundle->members.count * sizeof(int)) };
+		fresh = { cpu, ppe_alloc(&counters->arena, group->members.count * sizeof(int)) };
 
-	memset(fresh.fds, -1, bundle->members.count * sizeof(int));
-	PPE_PUSH(&counters->arena, &bundle->opened, fresh);
-	opened = &bundle->opened.items[bundle->opened.count - 1];
-	for (size_t i = 0; i < bundle->members.count; i++) {
-		int fd = open_member(counters, bundle, i, pid, opened);
+	memset(fresh.fds, -1, group->members.count * sizeof(int));
+	PPE_PUSH(&counters->arena, &group->opened, fresh);
+	opened = &group->opened.items[group->opened.count - 1];
+	for (size_t i = 0; i < group->members.count; i++) {
+		int fd = open_member(counters, group, i, pid, opened);
 
 		if (fd < 0)
-			return (struct failure){ -fd, bundle->members.items[i], cpu, NULL };
+			return (struct failure){ -fd, group->members.items[i], cpu, NULL };
 		opened->fds[i] = fd;
 	}
 	return (struct failure){ 0 };
 }
 
-static struct failure open_clocks(struct ppe_counters *counters, const struct ppe_bundle *bundle)
+static struct failure open_clocks(struct ppe_counters *counters,
+				  const struct ppe_kernel_group *group)
 {
-	for (int cpu = -1; (cpu = ppe_cpuset_next(bundle->timed_cpus, cpu)) >= 0;) {
+	for (int cpu = -1; (cpu = ppe_cpuset_next(group->timed_cpus, cpu)) >= 0;) {
 		struct ppe_attr attr = { .type = PPE_TYPE_SOFTWARE,
 					 .size = sizeof(attr),
 					 .config = PPE_SW_DUMMY,
@@ -154,21 +155,21 @@ static struct failure open_clocks(struct ppe_counters *counters, const struct pp
 		if (fd < 0)
 			fd = open_attr(counters, &attr, (int)counters->options.pid, cpu, -1);
 		if (fd < 0)
-			return (struct failure){ -fd, bundle->members.items[0], cpu, NULL };
+			return (struct failure){ -fd, group->members.items[0], cpu, NULL };
 		counters->clock_fds[cpu] = fd;
 	}
 	return (struct failure){ 0 };
 }
 
-static struct target choose_target(struct ppe_counters *counters, struct ppe_bundle *bundle)
+static struct target choose_target(struct ppe_counters *counters, struct ppe_kernel_group *group)
 {
-	const struct ppe_event *principal = event_at(counters, bundle->members.items[0]);
+	const struct ppe_event *principal = event_at(counters, group->members.items[0]);
 	uint64_t flags = counters->options.flags;
 	const struct ppe_cpuset *cpus;
 	bool bound = counters->options.cpus, system_wide;
 
-	for (size_t i = 0; i < bundle->members.count; i++) {
-		const struct ppe_event *event = event_at(counters, bundle->members.items[i]);
+	for (size_t i = 0; i < group->members.count; i++) {
+		const struct ppe_event *event = event_at(counters, group->members.items[i]);
 
 		bound |= event->flags & PPE_EVENT_BIND_TO_CPUS;
 		if (!ppe_is_software_context(event->pmu))
@@ -179,40 +180,41 @@ static struct target choose_target(struct ppe_counters *counters, struct ppe_bun
 	system_wide = flags & PPE_OPEN_SYSTEM_WIDE ||
 		      (principal->pmu->kind == PPE_PMU_UNCORE &&
 		       flags & (PPE_OPEN_UNCORE_SYSTEM_WIDE | PPE_OPEN_PROBE));
-	bundle->multiplexes = !ppe_is_software_context(principal->pmu);
-	bundle->starts_on_exec = !system_wide && flags & PPE_OPEN_ON_EXEC;
-	if (!system_wide && bundle->multiplexes && !cpus->unknown && !(flags & PPE_OPEN_PROBE) &&
+	group->multiplexes = !ppe_is_software_context(principal->pmu);
+	group->starts_on_exec = !system_wide && flags & PPE_OPEN_ON_EXEC;
+	if (!system_wide && group->multiplexes && !cpus->unknown && !(flags & PPE_OPEN_PROBE) &&
 	    (bound || !ppe_cpuset_within(counters->online, cpus)))
-		bundle->timed_cpus = cpus;
+		group->timed_cpus = cpus;
 	return (struct target){ system_wide ? -1 : (int)counters->options.pid,
 				system_wide || bound ? cpus : NULL };
 }
 
-static struct failure open_bundle(struct ppe_counters *counters, struct ppe_bundle *bundle)
+static struct failure open_kernel_group(struct ppe_counters *counters,
+					struct ppe_kernel_group *group)
 {
-	struct target target = choose_target(counters, bundle);
+	struct target target = choose_target(counters, group);
 	struct failure failure = { 0 };
 
-	PPE_PUSH(&counters->arena, &counters->bundles, bundle);
-	for (size_t i = 0; i < bundle->members.count; i++) {
-		counters->bundle_of[bundle->members.items[i]] = bundle;
-		counters->counts[bundle->members.items[i]].system_wide = target.pid < 0;
+	PPE_PUSH(&counters->arena, &counters->kernel_groups, group);
+	for (size_t i = 0; i < group->members.count; i++) {
+		counters->kernel_group_of[group->members.items[i]] = group;
+		counters->counts[group->members.items[i]].system_wide = target.pid < 0;
 	}
 	if (!target.cpus)
-		failure = open_on_cpu(counters, bundle, target.pid, -1);
+		failure = open_on_cpu(counters, group, target.pid, -1);
 	else if (!target.cpus->count)
-		failure = (struct failure){ ENODEV, bundle->members.items[0], -1,
+		failure = (struct failure){ ENODEV, group->members.items[0], -1,
 					    "none of the chosen online CPUs is one of its own" };
 	for (int cpu = -1;
 	     target.cpus && !failure.error && (cpu = ppe_cpuset_next(target.cpus, cpu)) >= 0;)
-		failure = open_on_cpu(counters, bundle, target.pid, cpu);
-	if (!failure.error && bundle->timed_cpus)
-		failure = open_clocks(counters, bundle);
+		failure = open_on_cpu(counters, group, target.pid, cpu);
+	if (!failure.error && group->timed_cpus)
+		failure = open_clocks(counters, group);
 	/* Breakpoints do not multiplex, so whether one opens depends on those before it. */
 	if (failure.error ||
 	    (counters->options.flags & PPE_OPEN_PROBE &&
-	     event_at(counters, bundle->members.items[0])->type != PPE_TYPE_BREAKPOINT))
-		close_bundle(counters, bundle);
+	     event_at(counters, group->members.items[0])->type != PPE_TYPE_BREAKPOINT))
+		close_kernel_group(counters, group);
 	return failure;
 }
 
@@ -221,7 +223,7 @@ static const char *explain(struct ppe_counters *counters, struct failure failure
 	const struct ppe_event *event = event_at(counters, failure.event);
 	const struct ppe_diagnostic *verdict =
 		counters->job->verdicts ? counters->job->verdicts[failure.event] : NULL;
-	const char *name = event->request->name ? event->request->name : event->definition->name;
+	const char *name = event->written->name ? event->written->name : event->definition->name;
 	const char *why = failure.why ? failure.why : strerror(failure.error);
 	struct ppe_arena *arena = &counters->arena;
 
@@ -236,14 +238,14 @@ static const char *explain(struct ppe_counters *counters, struct failure failure
 		why = "too many open files; each event takes one for each CPU (ulimit -n)";
 	return ppe_escaped(
 		arena,
-		ppe_format(arena, "cannot open '%s' on %s%s: %s: %s", ppe_clipped(arena, name),
-			   event->pmu->name,
-			   failure.cpu < 0 ? "" : ppe_format(arena, ", CPU %d", failure.cpu),
-			   ppe_errno_name(failure.error) ? ppe_errno_name(failure.error) : "error",
-			   why));
+		ppe_sprintf(arena, "cannot open '%s' on %s%s: %s: %s", ppe_clipped(arena, name),
+			    event->pmu->name,
+			    failure.cpu < 0 ? "" : ppe_sprintf(arena, ", CPU %d", failure.cpu),
+			    ppe_errno_name(failure.error) ? ppe_errno_name(failure.error) : "error",
+			    why));
 }
 
-static void give_up(struct ppe_counters *counters, const struct ppe_bundle *bundle,
+static void give_up(struct ppe_counters *counters, const struct ppe_kernel_group *group,
 		    struct failure failure)
 {
 	const char *message = explain(counters, failure);
@@ -251,16 +253,16 @@ static void give_up(struct ppe_counters *counters, const struct ppe_bundle *bund
 	/* Choosing CPUs is a way to leave other core types out, not a mistake. */
 	if (!(counters->options.flags & (PPE_OPEN_KEEP_GOING | PPE_OPEN_PROBE)) && !failure.why)
 		ppe_raise(counters->arena.trap, failure.error, "%s", message);
-	for (size_t i = 0; i < bundle->members.count; i++) {
-		counters->counts[bundle->members.items[i]].error_number = failure.error;
-		counters->counts[bundle->members.items[i]].failure = message;
+	for (size_t i = 0; i < group->members.count; i++) {
+		counters->counts[group->members.items[i]].error_number = failure.error;
+		counters->counts[group->members.items[i]].failure = message;
 	}
 }
 
 /* Metrics stay with slots, without which they would not open at all. */
-static void open_apart(struct ppe_counters *counters, const struct ppe_bundle *whole)
+static void open_apart(struct ppe_counters *counters, const struct ppe_kernel_group *whole)
 {
-	PPE_VECTOR(struct ppe_bundle *) pieces = { 0 };
+	PPE_VECTOR(struct ppe_kernel_group *) pieces = { 0 };
 
 	for (size_t i = 0; i < whole->members.count; i++) {
 		size_t index = whole->members.items[i];
@@ -268,32 +270,32 @@ static void open_apart(struct ppe_counters *counters, const struct ppe_bundle *w
 
 		if (!stays)
 			PPE_PUSH(&counters->arena, &pieces,
-				 PPE_NEW(&counters->arena, struct ppe_bundle));
+				 PPE_NEW(&counters->arena, struct ppe_kernel_group));
 		PPE_PUSH(&counters->arena, &pieces.items[stays ? 0 : pieces.count - 1]->members,
 			 index);
 		counters->counts[index].left_weak_group = i && !stays;
 	}
 	for (size_t i = 0; i < pieces.count; i++) {
-		struct failure failure = open_bundle(counters, pieces.items[i]);
+		struct failure failure = open_kernel_group(counters, pieces.items[i]);
 
 		if (failure.error)
 			give_up(counters, pieces.items[i], failure);
 	}
 }
 
-static void open_group(struct ppe_counters *counters, struct ppe_group group)
+static void open_group(struct ppe_counters *counters, struct ppe_group events)
 {
-	struct ppe_bundle *bundle = PPE_NEW(&counters->arena, struct ppe_bundle);
+	struct ppe_kernel_group *group = PPE_NEW(&counters->arena, struct ppe_kernel_group);
 	struct failure failure;
 	bool weak = false;
 
-	for (size_t i = 0; i < group.count; i++) {
-		const struct ppe_event *event = group.events[i];
+	for (size_t i = 0; i < events.count; i++) {
+		const struct ppe_event *event = events.events[i];
 		size_t index = event->leader + i;
 
 		weak |= event->modifiers.letters & PPE_MOD_WEAK;
 		if (event->pmu->kind != PPE_PMU_TOOL) {
-			PPE_PUSH(&counters->arena, &bundle->members, index);
+			PPE_PUSH(&counters->arena, &group->members, index);
 		} else if (event->config[0] != TOOL_DURATION &&
 			   !(counters->options.flags & PPE_OPEN_PROBE)) {
 			counters->counts[index].error_number = EOPNOTSUPP;
@@ -301,13 +303,13 @@ static void open_group(struct ppe_counters *counters, struct ppe_group group)
 				"this is a value of the perf tool, not of the kernel";
 		}
 	}
-	if (!bundle->members.count)
+	if (!group->members.count)
 		return;
-	failure = open_bundle(counters, bundle);
-	if (failure.error == EINVAL && weak && failure.event != bundle->members.items[0])
-		open_apart(counters, bundle);
+	failure = open_kernel_group(counters, group);
+	if (failure.error == EINVAL && weak && failure.event != group->members.items[0])
+		open_apart(counters, group);
 	else if (failure.error)
-		give_up(counters, bundle, failure);
+		give_up(counters, group, failure);
 }
 
 static void prepare(struct ppe_counters *counters)
@@ -335,7 +337,7 @@ static void prepare(struct ppe_counters *counters)
 		memset(ppe_alloc(arena, clock_count * sizeof(int)), -1, clock_count * sizeof(int));
 	counters->clock_count = clock_count;
 	counters->counts = PPE_NEW_ARRAY(arena, struct ppe_count, count);
-	counters->bundle_of = PPE_NEW_ARRAY(arena, struct ppe_bundle *, count);
+	counters->kernel_group_of = PPE_NEW_ARRAY(arena, struct ppe_kernel_group *, count);
 	counters->buffer = PPE_NEW_ARRAY(arena, uint64_t, count + 4);
 }
 
@@ -352,8 +354,8 @@ void ppe_open_all(struct ppe_counters *counters)
 
 void ppe_close_all(struct ppe_counters *counters)
 {
-	for (size_t i = 0; i < counters->bundles.count; i++)
-		close_bundle(counters, counters->bundles.items[i]);
+	for (size_t i = 0; i < counters->kernel_groups.count; i++)
+		close_kernel_group(counters, counters->kernel_groups.items[i]);
 	for (size_t cpu = 0; cpu < counters->clock_count; cpu++) {
 		if (counters->clock_fds[cpu] >= 0)
 			counters->syscalls.close(counters->syscalls.context,

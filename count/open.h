@@ -11,7 +11,7 @@ struct ppe_opened {
 };
 
 /* Events that the kernel schedules together: a group, or a piece of a weak one. */
-struct ppe_bundle {
+struct ppe_kernel_group {
 	PPE_VECTOR(size_t) members;	      /* indices of events */
 	PPE_VECTOR(struct ppe_opened) opened; /* in CPU order */
 	/* If a task may run where these cannot count: the CPUs where they can. */
@@ -27,8 +27,8 @@ struct ppe_counters {
 	struct ppe_syscalls syscalls;
 	const struct ppe_cpuset *cpus, *online;
 
-	PPE_VECTOR(struct ppe_bundle *) bundles;
-	struct ppe_bundle **bundle_of; /* by event */
+	PPE_VECTOR(struct ppe_kernel_group *) kernel_groups;
+	struct ppe_kernel_group **kernel_group_of; /* by event */
 	struct ppe_count *counts;
 	/*
 	 * By CPU: a dummy event on the task. It is never multiplexed, so its running time is the

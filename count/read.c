@@ -30,12 +30,12 @@ static void switch_fd(struct ppe_counters *counters, int fd, unsigned long reque
 static void switch_groups(struct ppe_counters *counters, unsigned long request, bool skip_on_exec,
 			  int *status)
 {
-	for (size_t i = 0; i < counters->bundles.count; i++) {
-		const struct ppe_bundle *bundle = counters->bundles.items[i];
+	for (size_t i = 0; i < counters->kernel_groups.count; i++) {
+		const struct ppe_kernel_group *group = counters->kernel_groups.items[i];
 
 		for (size_t j = 0;
-		     j < bundle->opened.count && !(skip_on_exec && bundle->starts_on_exec); j++)
-			switch_fd(counters, bundle->opened.items[j].fds[0], request, status);
+		     j < group->opened.count && !(skip_on_exec && group->starts_on_exec); j++)
+			switch_fd(counters, group->opened.items[j].fds[0], request, status);
 	}
 }
 
@@ -94,15 +94,15 @@ static double scaled(uint64_t value, uint64_t enabled, uint64_t running)
  * lost to multiplexing. The clocks say how long the task was where the group could count.
  */
 static void correct_for_other_cpus(const struct ppe_counters *counters,
-				   const struct ppe_bundle *bundle)
+				   const struct ppe_kernel_group *group)
 {
 	uint64_t eligible = 0;
 
 	for (int cpu = -1;
-	     bundle->timed_cpus && (cpu = ppe_cpuset_next(bundle->timed_cpus, cpu)) >= 0;)
+	     group->timed_cpus && (cpu = ppe_cpuset_next(group->timed_cpus, cpu)) >= 0;)
 		eligible += counters->clock_times[cpu];
-	for (size_t i = 0; i < bundle->members.count; i++) {
-		struct ppe_count *count = &counters->counts[bundle->members.items[i]];
+	for (size_t i = 0; i < group->members.count; i++) {
+		struct ppe_count *count = &counters->counts[group->members.items[i]];
 
 		/* Clocks and counters are switched a moment apart, which is no multiplexing either.
 		 */
@@ -113,18 +113,18 @@ static void correct_for_other_cpus(const struct ppe_counters *counters,
 	}
 }
 
-static int read_bundle(struct ppe_counters *counters, const struct ppe_bundle *bundle)
+static int read_kernel_group(struct ppe_counters *counters, const struct ppe_kernel_group *group)
 {
 	const uint64_t *words = counters->buffer;
 
-	for (size_t i = 0; i < bundle->opened.count; i++) {
+	for (size_t i = 0; i < group->opened.count; i++) {
 		int status =
-			read_group(counters, bundle->opened.items[i].fds[0], bundle->members.count);
+			read_group(counters, group->opened.items[i].fds[0], group->members.count);
 
 		if (status)
 			return status;
-		for (size_t j = 0; j < bundle->members.count; j++) {
-			struct ppe_count *count = &counters->counts[bundle->members.items[j]];
+		for (size_t j = 0; j < group->members.count; j++) {
+			struct ppe_count *count = &counters->counts[group->members.items[j]];
 
 			count->raw += words[FIRST_VALUE + j];
 			count->estimate += scaled(words[FIRST_VALUE + j], words[TIME_ENABLED],
@@ -133,8 +133,8 @@ static int read_bundle(struct ppe_counters *counters, const struct ppe_bundle *b
 			count->time_running += words[TIME_RUNNING];
 		}
 	}
-	if (bundle->opened.count && (bundle->timed_cpus || !bundle->multiplexes))
-		correct_for_other_cpus(counters, bundle);
+	if (group->opened.count && (group->timed_cpus || !group->multiplexes))
+		correct_for_other_cpus(counters, group);
 	return 0;
 }
 
@@ -146,7 +146,7 @@ int ppe_counters_read(struct ppe_counters *counters)
 
 	for (size_t i = 0; i < counters->job->events.count; i++) {
 		struct ppe_count *count = &counters->counts[i];
-		bool is_duration = !counters->bundle_of[i] && !count->error_number;
+		bool is_duration = !counters->kernel_group_of[i] && !count->error_number;
 
 		count->raw = count->time_enabled = count->time_running = is_duration ? elapsed : 0;
 		count->estimate = (double)count->raw;
@@ -157,7 +157,7 @@ int ppe_counters_read(struct ppe_counters *counters)
 			counters->clock_times[cpu] = counters->buffer[TIME_RUNNING];
 		}
 	}
-	for (size_t i = 0; i < counters->bundles.count && !status; i++)
-		status = read_bundle(counters, counters->bundles.items[i]);
+	for (size_t i = 0; i < counters->kernel_groups.count && !status; i++)
+		status = read_kernel_group(counters, counters->kernel_groups.items[i]);
 	return status;
 }

@@ -37,7 +37,7 @@ uint64_t ppe_cpus_key(const struct ppe_cpuset *cpus)
 
 static bool is_written_leader(const struct ppe_event *event)
 {
-	return event->request->node == ppe_written_group(event)->first;
+	return event->written->node == ppe_written_group(event)->first;
 }
 
 static bool is_valid_as_written(struct ppe_group group)
@@ -116,7 +116,7 @@ static const struct ppe_cpuset *cpus_under_leader(struct split *split,
 	const struct ppe_event *leader = split->written.events[0];
 
 	if (leader->pmu->kind != PPE_PMU_AUX || event->pmu->kind != PPE_PMU_CORE ||
-	    split->written.events[1]->request == leader->request ||
+	    split->written.events[1]->written == leader->written ||
 	    !ppe_cpuset_overlaps(event->cpus, leader->cpus))
 		return event->cpus;
 	return ppe_cpuset_intersect(split->job->call.arena, event->cpus, leader->cpus);
@@ -237,7 +237,7 @@ static void split_group(struct ppe_job *job, struct ppe_group written, struct pp
 	struct split split = { .job = job, .written = written, .out = out };
 	const struct ppe_event *leader = written.events[0];
 	unsigned int letters =
-		PPE_MOD_LEADER_ONLY & (leader->request->group_letters |
+		PPE_MOD_LEADER_ONLY & (leader->written->group_letters |
 				       (is_written_leader(leader) ? leader->modifiers.letters : 0));
 
 	if (is_valid_as_written(written)) {
@@ -252,7 +252,7 @@ static void split_group(struct ppe_job *job, struct ppe_group written, struct pp
 		struct ppe_event *event = written.events[i];
 
 		if (event->modifiers.letters & PPE_MOD_NO_REGROUP &&
-		    event->request != leader->request && is_written_leader(leader))
+		    event->written != leader->written && is_written_leader(leader))
 			place_unmovable(&split, event);
 		else if (ppe_is_software_context(event->pmu))
 			place_software(&split, event);

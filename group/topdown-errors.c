@@ -54,7 +54,7 @@ static void refuse_sampling(struct ppe_job *job, const struct ppe_event *event)
 	ppe_report_help(job->report, finding,
 			"let another event sample and read the metrics with it: "
 			"{slots,cycles,topdown-retiring}:S");
-	if (group && event->request->group_letters & PPE_MOD_SAMPLE_READ)
+	if (group && event->written->group_letters & PPE_MOD_SAMPLE_READ)
 		ppe_report_fix(job->report, finding, ppe_span_at(ppe_event_span(event).start),
 			       "cycles,", "cycles samples for the group");
 }

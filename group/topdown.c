@@ -13,8 +13,8 @@ struct ppe_topdown_info {
 	unsigned int metrics;
 };
 
-struct plan {
-	struct ppe_group group;
+struct topdown_group {
+	struct ppe_group members;
 	struct ppe_event *slots;
 	unsigned int metrics;
 	struct ppe_events joined;
@@ -23,11 +23,11 @@ struct plan {
 
 /* Groups that may take a lone metric. Each cursor skips those that have that metric already. */
 struct queue {
-	PPE_VECTOR(struct plan *) plans;
+	PPE_VECTOR(struct topdown_group *) groups;
 	size_t cursor[PPE_INTEL_METRIC_COUNT];
 };
 
-struct hosts {
+struct candidates {
 	struct queue written, started;
 };
 
@@ -90,21 +90,21 @@ static void offer_written_slots(struct ppe_job *job, struct ppe_finding *finding
 	ppe_append(&slots, modifiers.letters || modifiers.precise ? "slots:" : "slots");
 	ppe_append_modifiers(&slots, modifiers);
 	ppe_report_fix(job->report, finding, span,
-		       ppe_format(job->call.arena, "{%s,%s}", slots.data, ppe_job_text(job, span)),
+		       ppe_sprintf(job->call.arena, "{%s,%s}", slots.data, ppe_job_text(job, span)),
 		       "the same, written out");
 }
 
 static struct ppe_event *new_slots(struct ppe_job *job, const struct ppe_event *metric)
 {
-	struct ppe_request *request = PPE_NEW(job->call.arena, struct ppe_request);
+	struct ppe_written_event *written = PPE_NEW(job->call.arena, struct ppe_written_event);
 	struct ppe_event *slots = PPE_NEW(job->call.arena, struct ppe_event);
 
-	*request = *metric->request;
-	request->terms = &ppe_no_terms;
-	request->name = "slots";
+	*written = *metric->written;
+	written->terms = &ppe_no_terms;
+	written->name = "slots";
 	*slots = (struct ppe_event){
 		.pmu = metric->pmu,
-		.request = request,
+		.written = written,
 		.definition = metric->pmu->topdown->slots,
 		.cpus = metric->cpus,
 		.config = { PPE_INTEL_SLOTS },
@@ -122,37 +122,38 @@ static struct ppe_event *new_slots(struct ppe_job *job, const struct ppe_event *
 	return slots;
 }
 
-static bool is_lone_metric(const struct plan *plan)
+static bool is_lone_metric(const struct topdown_group *group)
 {
-	const struct ppe_event *event = plan->group.events[0];
+	const struct ppe_event *event = group->members.events[0];
 
-	return plan->group.count == 1 && event->flags & PPE_EVENT_TOPDOWN_METRIC &&
+	return group->members.count == 1 && event->flags & PPE_EVENT_TOPDOWN_METRIC &&
 	       is_movable(event);
 }
 
-static void survey(struct ppe_job *job, struct plan *plan)
+static void survey(struct ppe_job *job, struct topdown_group *group)
 {
 	const struct ppe_event *movable_metric = NULL;
 
-	for (size_t i = 0; i < plan->group.count; i++) {
-		struct ppe_event *event = plan->group.events[i];
+	for (size_t i = 0; i < group->members.count; i++) {
+		struct ppe_event *event = group->members.events[i];
 
-		if (event->flags & PPE_EVENT_TOPDOWN_SLOTS && !plan->slots)
-			plan->slots = event;
+		if (event->flags & PPE_EVENT_TOPDOWN_SLOTS && !group->slots)
+			group->slots = event;
 		if (!(event->flags & PPE_EVENT_TOPDOWN_METRIC))
 			continue;
-		plan->metrics |= 1U << metric_of(event);
+		group->metrics |= 1U << metric_of(event);
 		if (!movable_metric && is_movable(event))
 			movable_metric = event;
 	}
-	if (!plan->slots && movable_metric)
-		plan->slots = new_slots(job, movable_metric);
-	else if (plan->slots && plan->slots != plan->group.events[0] && !is_movable(plan->slots))
-		plan->slots = NULL;
+	if (!group->slots && movable_metric)
+		group->slots = new_slots(job, movable_metric);
+	else if (group->slots && group->slots != group->members.events[0] &&
+		 !is_movable(group->slots))
+		group->slots = NULL;
 }
 
-static struct hosts *hosts_for(struct ppe_job *job, struct ppe_map *map,
-			       const struct ppe_event *event)
+static struct candidates *candidates_for(struct ppe_job *job, struct ppe_map *map,
+					 const struct ppe_event *event)
 {
 	struct ppe_key key = { (uintptr_t)event->pmu,
 			       ppe_excluded(event->modifiers, PPE_MOD_LEVELS),
@@ -160,35 +161,36 @@ static struct hosts *hosts_for(struct ppe_job *job, struct ppe_map *map,
 	void **slot = ppe_map_at(job->call.arena, map, key);
 
 	if (!*slot)
-		*slot = PPE_NEW(job->call.arena, struct hosts);
+		*slot = PPE_NEW(job->call.arena, struct candidates);
 	return *slot;
 }
 
-static struct plan *first_lacking(struct queue *queue, unsigned int metric)
+static struct topdown_group *first_lacking(struct queue *queue, unsigned int metric)
 {
 	size_t *at = &queue->cursor[metric];
 
-	while (*at < queue->plans.count && queue->plans.items[*at]->metrics & 1U << metric)
+	while (*at < queue->groups.count && queue->groups.items[*at]->metrics & 1U << metric)
 		++*at;
-	return *at < queue->plans.count ? queue->plans.items[*at] : NULL;
+	return *at < queue->groups.count ? queue->groups.items[*at] : NULL;
 }
 
-static void house(struct ppe_job *job, struct ppe_map *map, struct plan *lone)
+static void place_lone_metric(struct ppe_job *job, struct ppe_map *map, struct topdown_group *lone)
 {
-	struct ppe_event *metric = lone->group.events[0];
-	struct hosts *hosts = hosts_for(job, map, metric);
-	struct plan *written = first_lacking(&hosts->written, metric_of(metric));
-	struct plan *started = first_lacking(&hosts->started, metric_of(metric));
-	struct plan *host = !written || (started && started < written) ? started : written;
+	struct ppe_event *metric = lone->members.events[0];
+	struct candidates *candidates = candidates_for(job, map, metric);
+	struct topdown_group *written = first_lacking(&candidates->written, metric_of(metric));
+	struct topdown_group *started = first_lacking(&candidates->started, metric_of(metric));
+	struct topdown_group *chosen =
+		!written || (started && started < written) ? started : written;
 
-	if (!host) {
+	if (!chosen) {
 		survey(job, lone);
-		PPE_PUSH(job->call.arena, &hosts->started.plans, lone);
+		PPE_PUSH(job->call.arena, &candidates->started.groups, lone);
 		return;
 	}
 	lone->dissolved = true;
-	host->metrics |= 1U << metric_of(metric);
-	PPE_PUSH(job->call.arena, &host->joined, metric);
+	chosen->metrics |= 1U << metric_of(metric);
+	PPE_PUSH(job->call.arena, &chosen->joined, metric);
 	ppe_report(job->report, PPE_CODE_METRIC_JOINED, ppe_event_span(metric),
 		   "'%s' joins the group that slots leads", ppe_event_shown(job, metric));
 }
@@ -200,13 +202,13 @@ static void demote(struct ppe_event *event, struct ppe_event *leader)
 	event->flags &= ~PPE_EVENT_LEADS;
 }
 
-static void emit(struct ppe_job *job, const struct plan *plan, struct ppe_events *out)
+static void emit(struct ppe_job *job, const struct topdown_group *group, struct ppe_events *out)
 {
 	struct ppe_event *leader =
-		plan->metrics && plan->slots ? plan->slots : plan->group.events[0];
+		group->metrics && group->slots ? group->slots : group->members.events[0];
 
-	if (leader != plan->group.events[0]) {
-		demote(plan->group.events[0], leader);
+	if (leader != group->members.events[0]) {
+		demote(group->members.events[0], leader);
 		leader->flags |= PPE_EVENT_LEADS;
 		if (!(leader->flags & PPE_EVENT_ADDED))
 			ppe_report(
@@ -215,12 +217,12 @@ static void emit(struct ppe_job *job, const struct plan *plan, struct ppe_events
 				ppe_event_shown(job, leader));
 	}
 	PPE_PUSH(job->call.arena, out, leader);
-	for (size_t i = 0; i < plan->group.count; i++)
-		if (plan->group.events[i] != leader)
-			PPE_PUSH(job->call.arena, out, plan->group.events[i]);
-	for (size_t i = 0; i < plan->joined.count; i++) {
-		demote(plan->joined.items[i], leader);
-		PPE_PUSH(job->call.arena, out, plan->joined.items[i]);
+	for (size_t i = 0; i < group->members.count; i++)
+		if (group->members.events[i] != leader)
+			PPE_PUSH(job->call.arena, out, group->members.events[i]);
+	for (size_t i = 0; i < group->joined.count; i++) {
+		demote(group->joined.items[i], leader);
+		PPE_PUSH(job->call.arena, out, group->joined.items[i]);
 	}
 }
 
@@ -228,9 +230,9 @@ bool ppe_rewrite_topdown(struct ppe_job *job)
 {
 	struct ppe_events out = { 0 };
 	struct ppe_group group = { 0 };
-	struct ppe_map hosts = { 0 };
+	struct ppe_map candidates = { 0 };
 	size_t count = 0, lone = 0;
-	struct plan *plans;
+	struct topdown_group *groups;
 	bool any = false;
 
 	for (size_t i = 0; i < job->events.count; i++) {
@@ -239,27 +241,27 @@ bool ppe_rewrite_topdown(struct ppe_job *job)
 	}
 	if (!any)
 		return false;
-	plans = PPE_NEW_ARRAY(job->call.arena, struct plan, count);
+	groups = PPE_NEW_ARRAY(job->call.arena, struct topdown_group, count);
 	for (size_t i = 0; ppe_next_group(&job->events, &group); i++) {
-		plans[i].group = group;
-		if (is_lone_metric(&plans[i]))
+		groups[i].members = group;
+		if (is_lone_metric(&groups[i]))
 			lone++;
 		else
-			survey(job, &plans[i]);
+			survey(job, &groups[i]);
 	}
 	for (size_t i = 0; lone && i < count; i++) {
-		struct hosts *found =
-			plans[i].slots ? hosts_for(job, &hosts, plans[i].slots) : NULL;
+		struct candidates *found =
+			groups[i].slots ? candidates_for(job, &candidates, groups[i].slots) : NULL;
 
 		if (found)
-			PPE_PUSH(job->call.arena, &found->written.plans, &plans[i]);
+			PPE_PUSH(job->call.arena, &found->written.groups, &groups[i]);
 	}
 	for (size_t i = 0; lone && i < count; i++)
-		if (is_lone_metric(&plans[i]))
-			house(job, &hosts, &plans[i]);
+		if (is_lone_metric(&groups[i]))
+			place_lone_metric(job, &candidates, &groups[i]);
 	for (size_t i = 0; i < count; i++)
-		if (!plans[i].dissolved)
-			emit(job, &plans[i], &out);
+		if (!groups[i].dissolved)
+			emit(job, &groups[i], &out);
 	job->events = out;
 	return true;
 }

@@ -76,14 +76,14 @@ const struct ppe_count *ppe_counters_count(const struct ppe_counters *counters, 
 
 int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu)
 {
-	const struct ppe_bundle *bundle =
-		index < counters->job->events.count ? counters->bundle_of[index] : NULL;
+	const struct ppe_kernel_group *group =
+		index < counters->job->events.count ? counters->kernel_group_of[index] : NULL;
 
-	for (size_t i = 0; bundle && i < bundle->opened.count; i++)
-		for (size_t j = 0; bundle->opened.items[i].cpu == cpu && j < bundle->members.count;
+	for (size_t i = 0; group && i < group->opened.count; i++)
+		for (size_t j = 0; group->opened.items[i].cpu == cpu && j < group->members.count;
 		     j++)
-			if (bundle->members.items[j] == index)
-				return bundle->opened.items[i].fds[j];
+			if (group->members.items[j] == index)
+				return group->opened.items[i].fds[j];
 	return -ENOENT;
 }
 

@@ -62,7 +62,7 @@ uint64_t ppe_event_written_bits(const struct ppe_event *event, unsigned int word
 
 const char *ppe_event_name(const struct ppe_event *event)
 {
-	return event->request->name ? event->request->name : event->definition->name;
+	return event->written->name ? event->written->name : event->definition->name;
 }
 
 const struct ppe_pmu *ppe_event_pmu(const struct ppe_event *event)
@@ -172,14 +172,14 @@ uint64_t ppe_event_flags(const struct ppe_event *event)
 	for (size_t i = 0; i < PPE_COUNT(from_letters); i++)
 		if (event->modifiers.letters & from_letters[i].letters)
 			flags |= from_letters[i].flag;
-	if (event->request->has_own_modifiers)
+	if (event->written->has_own_modifiers)
 		flags |= PPE_EVENT_OWN_MODIFIERS;
 	return flags;
 }
 
 const struct ppe_term *ppe_event_term(const struct ppe_event *event, size_t index)
 {
-	const struct ppe_terms *terms = event->request->terms;
+	const struct ppe_terms *terms = event->written->terms;
 
 	return index < terms->built_in.count ? &terms->built_in.items[index].term : NULL;
 }

@@ -111,7 +111,7 @@ void ppe_syntax_wrong_quotes(struct ppe_parser *parser, struct ppe_span span)
 		opens_ascii ? "double quotes belong to the shell, not the event" :
 			      "these are typographic quotes; were they pasted from a web page?");
 	if (parser->token.kind == '=')
-		fixed = ppe_format(parser->arena, "'%s'", fixed);
+		fixed = ppe_sprintf(parser->arena, "'%s'", fixed);
 	ppe_report_certain_fix(report, finding, span, fixed, NULL);
 }
 

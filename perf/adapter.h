@@ -3,7 +3,7 @@
 
 #include <api/fs/tracing_path.h>
 
-struct ppe_request {
+struct ppe_parse_call {
 	const char *text, *pmu_filter;
 	uint64_t flags;
 	bool fake_pmu;
@@ -79,23 +79,23 @@ static bool ppe_lacks_tracefs(const struct ppe_result *result)
 }
 
 /* A new machine each time: perf adds probes, and its tests add PMUs, between calls. */
-static int ppe_ask(struct ppe_build *build, const struct ppe_request *request,
+static int ppe_ask(struct ppe_build *build, const struct ppe_parse_call *call,
 		   struct ppe_result **result)
 {
-	const struct ppe_provider provider = ppe_perf_provider(request->fake_pmu);
+	const struct ppe_provider provider = ppe_perf_provider(call->fake_pmu);
 	const struct ppe_machine_options machine = {
 		.size = sizeof(machine),
 		.flags = PPE_MACHINE_USE_ENVIRONMENT | PPE_MACHINE_NO_TABLE,
 		.provider = &provider,
 	};
 	struct ppe_options options = { .size = sizeof(options),
-				       .flags = request->flags,
-				       .pmu_filter = request->pmu_filter };
+				       .flags = call->flags,
+				       .pmu_filter = call->pmu_filter };
 	struct ppe_error error;
 	int status;
 
 	/* Only perf stat restricts the terms; the other commands that take -e sample. */
-	if (request->from_user)
+	if (call->from_user)
 		options.flags |=
 			PPE_NO_PERMISSION_VERDICTS | (config_term_shrinked ? 0 : PPE_RECORD);
 	else
@@ -106,8 +106,8 @@ static int ppe_ask(struct ppe_build *build, const struct ppe_request *request,
 	status = ppe_machine_open(&machine, &build->machine, &error);
 	/* A metric's pmu/cycles/ was written for stock perf, and means pmu/hw:cycles/. */
 	if (!status)
-		status = (request->from_metrics ? ppe_migrate : ppe_resolve)(
-			build->machine, request->text, &options, result, &error);
+		status = (call->from_metrics ? ppe_migrate : ppe_resolve)(
+			build->machine, call->text, &options, result, &error);
 	if (status < 0 && build->error)
 		parse_events_error__handle(build->error, 0, strdup(error.message), NULL);
 	return status;
@@ -132,13 +132,13 @@ static int ppe_add_evsels(struct ppe_build *build, const struct ppe_result *resu
 	return status;
 }
 
-static int ppe_parse_events(struct evlist *evlist, const struct ppe_request *request,
+static int ppe_parse_events(struct evlist *evlist, const struct ppe_parse_call *call,
 			    struct parse_events_error *error)
 {
 	struct ppe_build build = {
 		.error = error,
 		.evsels = LIST_HEAD_INIT(build.evsels),
-		.fake_tracepoints = request->flags & PPE_ASSUME_TRACEPOINTS,
+		.fake_tracepoints = call->flags & PPE_ASSUME_TRACEPOINTS,
 #if PPE_PERF_VERSION >= 703
 		.index = evlist__nr_entries(evlist),
 #else
@@ -146,16 +146,16 @@ static int ppe_parse_events(struct evlist *evlist, const struct ppe_request *req
 #endif
 	};
 	struct ppe_result *result = NULL;
-	int status = ppe_ask(&build, request, &result);
+	int status = ppe_ask(&build, call, &result);
 
 	/* perf mounts tracefs when it first needs it. */
 	if (status == PPE_REJECTED && ppe_lacks_tracefs(result) && tracing_path_mount())
-		status = ppe_ask(&build, request, &result);
+		status = ppe_ask(&build, call, &result);
 	if (status == PPE_REJECTED)
 		ppe_pass_errors_on(result, error);
 	if (!status)
 		status = ppe_add_evsels(&build, result);
-	if (!status && request->from_user)
+	if (!status && call->from_user)
 		ppe_show_remarks(result);
 	/* The evlist owns even a partial list, and frees it. */
 	evlist__splice_list_tail(evlist, &build.evsels);
@@ -181,7 +181,7 @@ static int ppe_parse_events(struct evlist *evlist, const struct ppe_request *req
 		 struct parse_events_error *error, bool fake_pmu, bool warn_if_reordered,  \
 		 bool fake_tp)                                                             \
 	{                                                                                  \
-		const struct ppe_request request = {                                       \
+		const struct ppe_parse_call call = {                                       \
 			.text = text,                                                      \
 			.pmu_filter = pmu_filter,                                          \
 			.flags = PPE_FILTER_FLAG | (fake_tp ? PPE_ASSUME_TRACEPOINTS : 0), \
@@ -189,7 +189,7 @@ static int ppe_parse_events(struct evlist *evlist, const struct ppe_request *req
 			.from_user = is_from_user,                                         \
 			.from_metrics = !warn_if_reordered && strstr(text, "metric-id="),  \
 		};                                                                         \
-		return ppe_parse_events(evlist, &request, error);                          \
+		return ppe_parse_events(evlist, &call, error);                             \
 	}
 
 /* clang-format off */

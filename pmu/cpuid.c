@@ -100,20 +100,20 @@ static const char *x86_cpuid(struct ppe_arena *arena, const char *cpuinfo)
 	if (!vendor || !info_number(arena, cpuinfo, "cpu family", &family) ||
 	    !info_number(arena, cpuinfo, "model", &model))
 		return NULL;
-	id = ppe_format(arena, "%s-%" PRIu64 "-%" PRIX64, vendor, family, model);
+	id = ppe_sprintf(arena, "%s-%" PRIu64 "-%" PRIX64, vendor, family, model);
 	return info_number(arena, cpuinfo, "stepping", &stepping) ?
-		       ppe_format(arena, "%s-%" PRIX64, id, stepping) :
+		       ppe_sprintf(arena, "%s-%" PRIX64, id, stepping) :
 		       id;
 }
 
 static const char *arm_cpuid(const struct ppe_call *call, int cpu)
 {
-	const char *path = ppe_format(call->arena, "cpu%d/regs/identification/midr_el1", cpu);
+	const char *path = ppe_sprintf(call->arena, "cpu%d/regs/identification/midr_el1", cpu);
 	const char *text = ppe_read(call->arena, &call->machine->reader, PPE_AREA_CPUS, path).text;
 	uint64_t midr;
 
 	return text && !ppe_parse_hex(text, &midr) ?
-		       ppe_format(call->arena, "0x%016" PRIx64, midr) :
+		       ppe_sprintf(call->arena, "0x%016" PRIx64, midr) :
 		       NULL;
 }
 
@@ -129,7 +129,7 @@ static const char *power_cpuid(const struct ppe_call *call, const char *cpuinfo)
 		return "0x00ffffff";
 	if (!pvr || strlen(pvr) < strlen("(pvr 0080 0200"))
 		return NULL;
-	return ppe_format(call->arena, "0x%.4s%.4s", pvr + 5, pvr + 10);
+	return ppe_sprintf(call->arena, "0x%.4s%.4s", pvr + 5, pvr + 10);
 }
 
 static void append_words(struct ppe_buffer *id, const char *words)
@@ -176,7 +176,7 @@ static const char *riscv_cpuid(struct ppe_arena *arena, const char *cpuinfo)
 	const char *version = ppe_info_value(arena, cpuinfo, "mimpid");
 
 	return vendor && design && version ?
-		       ppe_format(arena, "%s-%s-%s", vendor, design, version) :
+		       ppe_sprintf(arena, "%s-%s-%s", vendor, design, version) :
 		       NULL;
 }
 

@@ -34,8 +34,8 @@ static void load_format(const struct ppe_call *call, void *object)
 	if (!file.error && !why)
 		return;
 	path = ppe_path(call->arena, format->pmu->name, "format", field->name);
-	field->problem = why ? ppe_format(call->arena, "%s %s",
-					  ppe_full_path(call->arena, PPE_AREA_PMUS, path), why) :
+	field->problem = why ? ppe_sprintf(call->arena, "%s %s",
+					   ppe_full_path(call->arena, PPE_AREA_PMUS, path), why) :
 			       ppe_file_problem(call->arena, PPE_AREA_PMUS, path, file.error);
 }
 

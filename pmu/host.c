@@ -25,7 +25,7 @@ static int read_setting(const struct ppe_call *call, enum ppe_area area, const c
 static int read_version(const struct ppe_call *call)
 {
 	char *rest = read_text(call, PPE_AREA_PROC, "sys/kernel/osrelease");
-	const char *first = ppe_next_piece(&rest, '.');
+	const char *first = strsep(&rest, ".");
 	uint64_t major, minor;
 
 	if (!rest)

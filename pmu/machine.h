@@ -151,9 +151,9 @@ struct ppe_machine {
 	struct ppe_sysfs_event **index; /* every PMU's sysfs events, by name */
 	size_t index_count;
 
-	atomic_bool vendor_loaded, shelves_loaded, tracing_loaded;
+	atomic_bool vendor_loaded, pages_loaded, tracing_loaded;
 	const struct ppe_vendor *vendor;
-	struct ppe_vendor_shelf *shelves;
+	struct ppe_vendor_page *pages;
 	const struct ppe_tracing *tracing;
 };
 

@@ -80,8 +80,8 @@ static const char *problem_with(const struct ppe_call *call, const struct ppe_pm
 
 	if (error)
 		return ppe_file_problem(call->arena, PPE_AREA_PMUS, path, error);
-	return ppe_format(call->arena, "%s is %s", ppe_full_path(call->arena, PPE_AREA_PMUS, path),
-			  why);
+	return ppe_sprintf(call->arena, "%s is %s", ppe_full_path(call->arena, PPE_AREA_PMUS, path),
+			   why);
 }
 
 static void load_type(const struct ppe_call *call, struct ppe_pmu *pmu)

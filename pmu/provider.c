@@ -27,7 +27,7 @@ static void add_fields(struct ppe_arena *arena, struct ppe_pmu *pmu, const char 
 		field->bits = ppe_strdup(arena, fields[2 * i + 1]);
 		why = ppe_parse_format(arena, field->bits, field);
 		if (why)
-			field->problem = ppe_format(arena, "the provider's format %s", why);
+			field->problem = ppe_sprintf(arena, "the provider's format %s", why);
 		pmu->formats[i].loaded = true;
 	}
 }
@@ -76,7 +76,7 @@ static void add_event(void *argument)
 		given->flags & (PPE_EVENT_PER_PACKAGE | PPE_EVENT_SNAPSHOT | PPE_EVENT_DEPRECATED);
 	why = ppe_parse_settings(arena, given->terms, &definition->settings);
 	if (why)
-		definition->problem = ppe_format(arena, "the provider's encoding %s", why);
+		definition->problem = ppe_sprintf(arena, "the provider's encoding %s", why);
 	for (size_t i = 0; i < definition->settings.count; i++)
 		if (ppe_equal(definition->settings.items[i].name, "period"))
 			definition->period = definition->settings.items[i].value;

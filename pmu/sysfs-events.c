@@ -95,7 +95,7 @@ static const char *read_part(const struct ppe_call *call, const struct ppe_sysfs
 {
 	struct ppe_arena *arena = call->arena;
 	const char *name =
-		side < 0 ? event->name : ppe_format(arena, "%s%s", event->name, suffixes[side]);
+		side < 0 ? event->name : ppe_sprintf(arena, "%s%s", event->name, suffixes[side]);
 	const char *path = ppe_path(arena, event->pmu->name, "events", name);
 	struct ppe_file file = ppe_read(arena, &call->machine->reader, PPE_AREA_PMUS, path);
 	const char *why = NULL;
@@ -110,7 +110,7 @@ static const char *read_part(const struct ppe_call *call, const struct ppe_sysfs
 		definition->unit = file.text;
 	else if (side != SCALE && strcmp(file.text, "0") != 0)
 		definition->flags |= side == SNAPSHOT ? PPE_EVENT_SNAPSHOT : PPE_EVENT_PER_PACKAGE;
-	return why ? ppe_format(arena, "%s %s", ppe_full_path(arena, PPE_AREA_PMUS, path), why) :
+	return why ? ppe_sprintf(arena, "%s %s", ppe_full_path(arena, PPE_AREA_PMUS, path), why) :
 		     NULL;
 }
 

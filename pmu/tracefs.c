@@ -96,13 +96,13 @@ static void load_point(const struct ppe_call *call, void *object)
 	if (file.error == ENOENT)
 		return;
 	definition = PPE_NEW(arena, struct ppe_definition);
-	definition->name = ppe_format(arena, "%s:%s", point->system, point->name);
+	definition->name = ppe_sprintf(arena, "%s:%s", point->system, point->name);
 	definition->source = PPE_SOURCE_TRACEPOINT;
 	if (file.error)
 		definition->problem = ppe_file_problem(arena, PPE_AREA_TRACING, path, file.error);
 	else if (ppe_parse_number(file.text, &definition->config))
-		definition->problem = ppe_format(arena, "%s is not a number",
-						 ppe_full_path(arena, PPE_AREA_TRACING, path));
+		definition->problem = ppe_sprintf(arena, "%s is not a number",
+						  ppe_full_path(arena, PPE_AREA_TRACING, path));
 	point->definition = definition;
 }
 
@@ -174,7 +174,7 @@ static const struct ppe_definition *assumed(struct ppe_arena *arena,
 	struct ppe_definition *definition = PPE_NEW(arena, struct ppe_definition);
 
 	definition->name =
-		ppe_format(arena, "%s:%s", node->head.text, node->tail->parts->name.text);
+		ppe_sprintf(arena, "%s:%s", node->head.text, node->tail->parts->name.text);
 	definition->source = PPE_SOURCE_TRACEPOINT;
 	definition->config = UINT64_MAX;
 	return definition;
@@ -189,9 +189,9 @@ static void report_unreadable(struct ppe_job *job, struct ppe_span span, const c
 			"mount -o remount,mode=750,gid=GID /sys/kernel/tracing");
 }
 
-bool ppe_resolve_tracepoint(struct ppe_job *job, struct ppe_request *request)
+bool ppe_resolve_tracepoint(struct ppe_job *job, struct ppe_written_event *written)
 {
-	const struct ppe_event_node *node = request->node;
+	const struct ppe_event_node *node = written->node;
 	const struct ppe_pair *second = node->tail->parts;
 	/* Globs can multiply, so their matches are not kept once they have become events. */
 	ppe_definitions *found = &job->scratch;
@@ -206,7 +206,7 @@ bool ppe_resolve_tracepoint(struct ppe_job *job, struct ppe_request *request)
 		ppe_find_tracepoints(&job->call, node->head.text, second->name.text, found);
 	if (!found->count)
 		return false;
-	if (!ppe_finish_request(job, request, second->next, NULL, true))
+	if (!ppe_read_terms_and_modifiers(job, written, second->next, NULL, true))
 		return true;
 	for (size_t i = 0; i < found->count && !job->report->stopped; i++) {
 		struct ppe_match match = { job->call.machine->tracepoint, found->items[i] };
@@ -215,7 +215,7 @@ bool ppe_resolve_tracepoint(struct ppe_job *job, struct ppe_request *request)
 			report_unreadable(job, node->span, match.definition->problem);
 			break;
 		}
-		ppe_fan_out(job, request, &(struct ppe_matches){ &match, 1, 1 }, 0);
+		ppe_fan_out(job, written, &(struct ppe_matches){ &match, 1, 1 }, 0);
 	}
 	return true;
 }
@@ -225,7 +225,7 @@ static void suggest_in_system(struct ppe_job *job, struct ppe_finding *finding,
 {
 	struct ppe_similar search = ppe_similar_to(name);
 	struct ppe_arena *arena = job->call.arena;
-	const char *prefixed = ppe_format(arena, "%s_%s", system->name, name);
+	const char *prefixed = ppe_sprintf(arena, "%s_%s", system->name, name);
 
 	listed(&job->call, system);
 	for (size_t i = 0; i < system->count; i++)
@@ -236,7 +236,7 @@ static void suggest_in_system(struct ppe_job *job, struct ppe_finding *finding,
 	}
 	for (size_t i = 0; i < search.count; i++)
 		ppe_report_fix(job->report, finding, span,
-			       ppe_format(arena, "%s:%s", system->name, search.best[i]), NULL);
+			       ppe_sprintf(arena, "%s:%s", system->name, search.best[i]), NULL);
 }
 
 static void suggest(struct ppe_job *job, struct ppe_finding *finding, struct ppe_span span,

@@ -17,13 +17,13 @@ static bool is_built_in_name(const char *name)
 static int preference(const struct ppe_event *event, const struct ppe_field *field)
 {
 	const struct ppe_settings *settings = &event->definition->settings;
-	const struct ppe_terms *terms = event->request->terms;
+	const struct ppe_terms *terms = event->written->terms;
 	int score = __builtin_popcountll(field->mask);
 
 	for (size_t i = 0; i < settings->count; i++)
 		score |= ppe_equal(settings->items[i].name, field->name) << 8;
-	for (size_t i = 0; i < terms->written.count; i++)
-		score |= ppe_equal(terms->written.items[i].name.text, field->name) << 9;
+	for (size_t i = 0; i < terms->config.count; i++)
+		score |= ppe_equal(terms->config.items[i].name.text, field->name) << 9;
 	return score | ppe_equal(field->name, "event") << 10;
 }
 
@@ -136,7 +136,7 @@ static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
 			       NULL, event->config[0]);
 		ppe_spell_words(spelt, 1);
 	} else if (event->type != event->pmu->type || event->pmu->is_placeholder ||
-		   event->request->bp_type || !ppe_is_plain_word(event->pmu->name) ||
+		   event->written->bp_type || !ppe_is_plain_word(event->pmu->name) ||
 		   ppe_is_glob(event->pmu->name)) {
 		ppe_spell_numbers(spelt);
 	} else {

@@ -8,11 +8,11 @@
 /* perf ORs fields together, where we let a later layer replace an earlier one. */
 static bool fields_overlap(const struct ppe_call *call, const struct ppe_event *event)
 {
-	const struct ppe_terms *terms = event->request->terms;
+	const struct ppe_terms *terms = event->written->terms;
 	uint64_t seen[PPE_CONFIG_WORDS] = { 0 };
 
-	for (size_t i = 0; i < terms->written.count; i++) {
-		const char *name = terms->written.items[i].name.text;
+	for (size_t i = 0; i < terms->config.count; i++) {
+		const char *name = terms->config.items[i].name.text;
 		const struct ppe_field *field = ppe_pmu_format(call, event->pmu, name);
 		int word = field ? (int)field->word : ppe_config_word(name);
 		uint64_t mask = field ? field->mask : UINT64_MAX;
@@ -27,14 +27,14 @@ static bool fields_overlap(const struct ppe_call *call, const struct ppe_event *
 /* perf takes a generic name between slashes for the generic event, in some versions. */
 static bool has_safe_sysfs_name(const struct ppe_call *call, const struct ppe_event *event)
 {
-	const struct ppe_terms *terms = event->request->terms;
+	const struct ppe_terms *terms = event->written->terms;
 	bool named_in_slashes =
-		terms->written.count == 1 && terms->written.items[0].kind == PPE_WRITTEN_WORD &&
-		ppe_equal_nocase(terms->written.items[0].name.text,
+		terms->config.count == 1 && terms->config.items[0].kind == PPE_CONFIG_BARE &&
+		ppe_equal_nocase(terms->config.items[0].name.text,
 				 event->definition->name ? event->definition->name : "");
 
 	return event->definition->source == PPE_SOURCE_SYSFS &&
-	       (named_in_slashes || !terms->written.count) &&
+	       (named_in_slashes || !terms->config.count) &&
 	       ppe_is_plain_word(event->definition->name) &&
 	       !ppe_generic_named(call->arena, event->definition->name);
 }
@@ -43,7 +43,7 @@ static bool has_safe_sysfs_name(const struct ppe_call *call, const struct ppe_ev
 static bool means_the_same_as_written(const struct ppe_spelt *spelt, const char *text)
 {
 	const struct ppe_event *event = spelt->event;
-	const struct ppe_event_node *node = event->request->node;
+	const struct ppe_event_node *node = event->written->node;
 	const char *letters = node->tail->modifiers.text ? node->tail->modifiers.text : "";
 	struct ppe_modifiers own = { 0 };
 
@@ -83,10 +83,10 @@ static void spell_name(struct ppe_job *job, struct ppe_spelt *spelt)
 		ppe_append(&kept, "_");
 	if (strcmp(kept.data, name) != 0)
 		note(job, spelt->event,
-		     ppe_format(kept.arena,
-				"perf's name= cannot hold every character of "
-				"this name, so it becomes '%s'",
-				ppe_clipped(kept.arena, kept.data)));
+		     ppe_sprintf(kept.arena,
+				 "perf's name= cannot hold every character of "
+				 "this name, so it becomes '%s'",
+				 ppe_clipped(kept.arena, kept.data)));
 	ppe_append_item(&spelt->terms, ",", "name=");
 	ppe_appendf(&spelt->terms, "'%s'", kept.data);
 }
@@ -107,7 +107,7 @@ static bool spell_generic(struct ppe_job *job, struct ppe_spelt *spelt)
 		ppe_spell_pmu(spelt);
 		ppe_append(&spelt->terms, name);
 		ppe_spell_words(spelt, 1);
-		if (event->request->terms->built_in.count)
+		if (event->written->terms->built_in.count)
 			return false;
 		note(job, event,
 		     "perf will call this PMU/EVENT/, because perf 6.1 refuses name= on it");
@@ -125,7 +125,7 @@ static bool spell_head(struct ppe_job *job, struct ppe_spelt *spelt)
 {
 	const struct ppe_event *event = spelt->event;
 	const struct ppe_definition *definition = event->definition;
-	bool plain = !event->request->terms->written.count;
+	bool plain = !event->written->terms->config.count;
 
 	if (definition->source == PPE_SOURCE_TRACEPOINT || definition->source == PPE_SOURCE_TOOL) {
 		ppe_append(&spelt->head, definition->name);
@@ -136,7 +136,7 @@ static bool spell_head(struct ppe_job *job, struct ppe_spelt *spelt)
 	} else if (ppe_is_generic_type(event->type)) {
 		return spell_generic(job, spelt);
 	} else if (event->type != event->pmu->type || event->pmu->is_placeholder ||
-		   event->request->bp_type) {
+		   event->written->bp_type) {
 		ppe_spell_numbers(spelt);
 	} else if (has_safe_sysfs_name(&job->call, event)) {
 		ppe_spell_pmu(spelt);

@@ -91,8 +91,8 @@ static const char *keep_start(struct page *page, const char *text, size_t column
 {
 	if (columns_of(text) <= columns)
 		return text;
-	return ppe_format(page->out.arena, "%.*s...", (int)(skip_columns(text, columns - 3) - text),
-			  text);
+	return ppe_sprintf(page->out.arena, "%.*s...",
+			   (int)(skip_columns(text, columns - 3) - text), text);
 }
 
 /* Cuts the excerpt down to `room` columns, keeping what matters and a little on each side. */
@@ -109,8 +109,8 @@ static void fit(struct page *page, struct excerpt *excerpt, size_t room)
 		return;
 	allowed = after < room / 2 ? room - after : room / 2;
 	if (before > allowed)
-		excerpt->before = ppe_format(page->out.arena, "...%s",
-					     skip_columns(excerpt->before, before - allowed + 3));
+		excerpt->before = ppe_sprintf(page->out.arena, "...%s",
+					      skip_columns(excerpt->before, before - allowed + 3));
 	excerpt->after = keep_start(page, excerpt->after, room - columns_of(excerpt->before));
 }
 
@@ -151,7 +151,7 @@ static void show_fix(struct page *page, const struct ppe_fix *fix, bool first)
 	if (fix->reason) {
 		ppe_appendf(&page->out, "%*s", MARGIN + 2, "");
 		wrap(page, MARGIN + 2, MARGIN + 2,
-		     ppe_format(page->out.arena, "(%s)", fix->reason));
+		     ppe_sprintf(page->out.arena, "(%s)", fix->reason));
 	}
 }
 
@@ -159,7 +159,7 @@ static const char *location(struct page *page)
 {
 	if (!page->options.file)
 		return "";
-	return ppe_format(
+	return ppe_sprintf(
 		page->out.arena, "%s:%llu:%llu: ", ppe_escaped(page->out.arena, page->options.file),
 		(unsigned long long)page->options.line, (unsigned long long)page->options.column);
 }
@@ -179,8 +179,8 @@ static void render(const struct ppe_call *call, void *argument)
 	paint(page, colours[diagnostic->severity], words[diagnostic->severity]);
 	ppe_append(&page->out, ": ");
 	wrap(page, columns_of(where) + strlen(words[diagnostic->severity]) + 2, 2,
-	     ppe_format(call->arena, "%s [%s%s%s]", diagnostic->message, diagnostic->code,
-			errno_name ? ", " : "", errno_name ? errno_name : ""));
+	     ppe_sprintf(call->arena, "%s [%s%s%s]", diagnostic->message, diagnostic->code,
+			 errno_name ? ", " : "", errno_name ? errno_name : ""));
 	underline(page, colours[diagnostic->severity]);
 	for (size_t i = 0; (fix = ppe_diagnostic_fix(diagnostic, i)); i++)
 		show_fix(page, fix, !i);

@@ -51,7 +51,7 @@ static void spell_breakpoint(struct ppe_spelt *spelt)
 	const struct ppe_event *event = spelt->event;
 
 	ppe_append_breakpoint(&spelt->head, event->config[1], event->config[2],
-			      event->request->bp_type);
+			      event->written->bp_type);
 	if (event->config[0])
 		ppe_spell_term(spelt, "config", NULL, event->config[0]);
 	/* A length of 0 before the colon would mean the default. */
@@ -64,7 +64,7 @@ void ppe_spell_numbers(struct ppe_spelt *spelt)
 {
 	const struct ppe_event *event = spelt->event;
 
-	if (event->request->bp_type) {
+	if (event->written->bp_type) {
 		spell_breakpoint(spelt);
 		return;
 	}
@@ -78,17 +78,17 @@ static void spell_cpus(struct ppe_spelt *spelt)
 	char *rest, *range;
 
 	/* The rewriter narrows a software event again, if it finds it in the same group. */
-	if (!event->request->terms->cpus && (ppe_is_software_context(event->pmu) ||
+	if (!event->written->terms->cpus && (ppe_is_software_context(event->pmu) ||
 					     ppe_cpuset_equal(event->cpus, event->pmu->cpus)))
 		return;
 	rest = ppe_strdup(spelt->call->arena, event->cpus->text);
-	while ((range = ppe_next_piece(&rest, ',')) && *range)
+	while ((range = strsep(&rest, ",")) && *range)
 		ppe_spell_term(spelt, "cpu", range, 0);
 }
 
 void ppe_spell_built_in(struct ppe_spelt *spelt)
 {
-	const struct ppe_terms *terms = spelt->event->request->terms;
+	const struct ppe_terms *terms = spelt->event->written->terms;
 
 	for (size_t i = 0; i < terms->built_in.count; i++) {
 		const struct ppe_built_in *term = &terms->built_in.items[i];

@@ -12,7 +12,7 @@ const struct ppe_definition ppe_by_terms = { .source = PPE_SOURCE_TERMS };
 enum layer { WHOLE_WORD, EVENT_FIELD, OTHER_FIELD, LAYER_COUNT };
 
 struct placement {
-	const struct ppe_written *term;
+	const struct ppe_config_term *term;
 	enum layer layer;
 	unsigned int word;
 	uint64_t mask, bits;
@@ -86,7 +86,7 @@ static void refuse_width(struct state *state, struct ppe_span span, const struct
 			   width == 1 ? "" : "s", maximum, maximum);
 }
 
-static void place_field(struct state *state, const struct ppe_written *term,
+static void place_field(struct state *state, const struct ppe_config_term *term,
 			const struct ppe_field *field, uint64_t value)
 {
 	enum layer layer = ppe_equal(field->name, "event") ? EVENT_FIELD : OTHER_FIELD;
@@ -119,7 +119,7 @@ static void name_event(struct state *state, const struct ppe_definition *definit
 	}
 }
 
-static void take_word(struct state *state, const struct ppe_written *term)
+static void take_word(struct state *state, const struct ppe_config_term *term)
 {
 	const struct ppe_call *call = &state->job->call;
 	const struct ppe_field *field = ppe_pmu_format(call, state->pmu, term->name.text);
@@ -142,21 +142,21 @@ static void take_word(struct state *state, const struct ppe_written *term)
 	} else if (state->encoder->event.definition != &ppe_by_terms) {
 		state->encoder->lacked_term = term->name.text;
 		if (miss(state, PPE_MISS_TERM))
-			ppe_explain_missing_term(state->job, state->encoder->event.request,
+			ppe_explain_missing_term(state->job, state->encoder->event.written,
 						 state->pmu, term);
 	} else if (miss(state, PPE_MISS_EVENT)) {
-		ppe_explain_missing_event(state->job, state->encoder->event.request, state->pmu,
+		ppe_explain_missing_event(state->job, state->encoder->event.written, state->pmu,
 					  term->name, ppe_pair_span(term->pair));
 	}
 }
 
-static void take_assignment(struct state *state, const struct ppe_written *term)
+static void take_assignment(struct state *state, const struct ppe_config_term *term)
 {
-	const struct ppe_request *request = state->encoder->event.request;
+	const struct ppe_written_event *written = state->encoder->event.written;
 	const struct ppe_call *call = &state->job->call;
 	const struct ppe_field *field = ppe_pmu_format(call, state->pmu, term->name.text);
 	bool may_name_event =
-		term->kind == PPE_WRITTEN_TEXT && ppe_equal_nocase(term->name.text, "event");
+		term->kind == PPE_CONFIG_TEXT && ppe_equal_nocase(term->name.text, "event");
 	struct ppe_word value = term->pair->value;
 	const struct ppe_definition *definition =
 		may_name_event ? ppe_find_on_pmu(call, state->pmu, value.text) : NULL;
@@ -167,30 +167,30 @@ static void take_assignment(struct state *state, const struct ppe_written *term)
 	} else if (may_name_event && !ppe_is_digit(*value.text) &&
 		   ppe_parse_hex(value.text, &number) == PPE_NOT_A_NUMBER) {
 		if (miss(state, PPE_MISS_EVENT))
-			ppe_explain_missing_event(state->job, request, state->pmu, value,
+			ppe_explain_missing_event(state->job, written, state->pmu, value,
 						  ppe_pair_span(term->pair));
 	} else if (!field) {
 		state->encoder->lacked_term = term->name.text;
 		if (miss(state, PPE_MISS_TERM))
-			ppe_explain_missing_term(state->job, request, state->pmu, term);
-	} else if (term->kind == PPE_WRITTEN_NUMBER) {
+			ppe_explain_missing_term(state->job, written, state->pmu, term);
+	} else if (term->kind == PPE_CONFIG_NUMBER) {
 		place_field(state, term, field, term->value);
 	} else if (miss(state, PPE_MISS_VALUE)) {
 		ppe_read_number(state->job, field->name, value, &number);
 	}
 }
 
-static void take_term(struct state *state, const struct ppe_written *term)
+static void take_term(struct state *state, const struct ppe_config_term *term)
 {
-	state->has_hw_term |= term->kind == PPE_WRITTEN_GENERIC && !term->pair->value.text;
-	if (term->kind == PPE_WRITTEN_CONFIG)
+	state->has_hw_term |= term->kind == PPE_CONFIG_GENERIC && !term->pair->value.text;
+	if (term->kind == PPE_CONFIG_WHOLE)
 		place(state, (struct placement){ term, WHOLE_WORD, ppe_config_word(term->name.text),
 						 UINT64_MAX, term->value });
-	else if (term->kind == PPE_WRITTEN_GENERIC)
+	else if (term->kind == PPE_CONFIG_GENERIC)
 		name_event(state, term->generic, term->name.span);
 	else if (state->pmu->is_catch_all)
 		return;
-	else if (term->kind == PPE_WRITTEN_WORD)
+	else if (term->kind == PPE_CONFIG_BARE)
 		take_word(state, term);
 	else
 		take_assignment(state, term);
@@ -214,10 +214,10 @@ static const struct ppe_field *field_for(const struct ppe_call *call, struct ppe
 
 static bool was_written(const struct state *state, const char *name)
 {
-	const struct ppe_terms *terms = state->encoder->event.request->terms;
+	const struct ppe_terms *terms = state->encoder->event.written->terms;
 
-	for (size_t i = 0; i < terms->written.count; i++)
-		if (ppe_equal(terms->written.items[i].name.text, name))
+	for (size_t i = 0; i < terms->config.count; i++)
+		if (ppe_equal(terms->config.items[i].name.text, name))
 			return true;
 	return false;
 }
@@ -232,7 +232,7 @@ static void refuse_parameters(struct state *state, const struct ppe_definition *
 
 		if (setting->is_parameter && !was_written(state, setting->name))
 			ppe_append_item(&missing, " and ",
-					ppe_format(missing.arena, "'%s'", setting->name));
+					ppe_sprintf(missing.arena, "'%s'", setting->name));
 	}
 	finding = ppe_report(state->job->report, PPE_CODE_MISSING_PARAMETER, state->name_span,
 			     "'%s' needs a value for %s", definition->name,
@@ -270,8 +270,8 @@ static void lay_setting(struct state *state, const struct ppe_definition *defini
 		refuse_unusable(state, state->name_span, definition->name, field->problem);
 	} else if (!ppe_deposit(setting->value, field->mask, &bits)) {
 		refuse_width(state, state->name_span, field, setting->value,
-			     ppe_format(call->arena, "which %s gives for '%s'",
-					supplier_of(definition), definition->name));
+			     ppe_sprintf(call->arena, "which %s gives for '%s'",
+					 supplier_of(definition), definition->name));
 	} else {
 		state->encoder->event.config[field->word] |= bits;
 		state->encoder->written_bits[field->word] |= field->mask;
@@ -284,7 +284,7 @@ static const struct placement *clash_with_generic(const struct state *state)
 	for (size_t i = 0; i < state->placed_count; i++) {
 		const struct placement *placement = &state->placed[i];
 
-		if (placement->term->kind != PPE_WRITTEN_CONFIG || !placement->word ||
+		if (placement->term->kind != PPE_CONFIG_WHOLE || !placement->word ||
 		    state->has_hw_term)
 			return placement;
 	}
@@ -346,7 +346,7 @@ static void lay_bits(struct state *state)
 static void choose_cpus(struct state *state)
 {
 	struct ppe_event *event = &state->encoder->event;
-	const struct ppe_terms *terms = event->request->terms;
+	const struct ppe_terms *terms = event->written->terms;
 
 	event->cpus = state->pmu->cpus;
 	if (!terms->cpus)
@@ -362,24 +362,24 @@ static void choose_cpus(struct state *state)
 
 bool ppe_encode(struct ppe_encoder *encoder)
 {
-	const struct ppe_request *request = encoder->event.request;
-	size_t count = request->terms->written.count;
+	const struct ppe_written_event *written = encoder->event.written;
+	size_t count = written->terms->config.count;
 	struct placement few[16];
 	struct state state = { .encoder = encoder,
 			       .job = encoder->job,
 			       .pmu = encoder->event.pmu,
-			       .name_span = request->node->head.span,
+			       .name_span = written->node->head.span,
 			       .placed = few };
 
 	if (count > PPE_COUNT(few))
 		state.placed = PPE_NEW_ARRAY(state.job->call.arena, struct placement, count);
 	ppe_pmu_load(&state.job->call, state.pmu);
 	encoder->event.type = state.pmu->type;
-	encoder->event.modifiers = request->modifiers;
+	encoder->event.modifiers = written->modifiers;
 	for (size_t i = 0; i < count; i++)
-		take_term(&state, &request->terms->written.items[i]);
+		take_term(&state, &written->terms->config.items[i]);
 	if (state.pmu->problem && !encoder->miss)
-		refuse_unusable(&state, request->node->head.span, state.pmu->name,
+		refuse_unusable(&state, written->node->head.span, state.pmu->name,
 				state.pmu->problem);
 	else
 		lay_bits(&state);
@@ -392,10 +392,10 @@ bool ppe_encode_definition(const struct ppe_call *call, struct ppe_pmu *pmu,
 			   uint64_t config[PPE_CONFIG_WORDS])
 {
 	static const struct ppe_event_node no_node;
-	const struct ppe_request request = { .node = &no_node, .terms = &ppe_no_terms };
+	const struct ppe_written_event written = { .node = &no_node, .terms = &ppe_no_terms };
 	struct ppe_job job = { .call = *call };
 	struct ppe_encoder encoder = {
-		.job = &job, .event = { .pmu = pmu, .request = &request, .definition = definition }
+		.job = &job, .event = { .pmu = pmu, .written = &written, .definition = definition }
 	};
 	bool ok = ppe_encode(&encoder);
 

@@ -19,7 +19,7 @@ struct ppe_encoder {
 	bool explain;
 
 	/*
-	 * In: pmu, request, and the definition that stood before the slashes or ppe_by_terms.
+	 * In: pmu, written, and the definition that stood before the slashes or ppe_by_terms.
 	 * Out: the rest.
 	 */
 	struct ppe_event event;

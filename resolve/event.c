@@ -20,7 +20,7 @@ const char *ppe_event_shown(const struct ppe_job *job, const struct ppe_event *e
 	struct ppe_span span = ppe_event_span(event);
 
 	if (event->flags & PPE_EVENT_ADDED)
-		return event->request->name;
+		return event->written->name;
 	if (span.end - span.start > MORE_THAN_SHOWN)
 		span.end = span.start + MORE_THAN_SHOWN;
 	return ppe_clipped(job->call.arena, ppe_job_text(job, span));
@@ -43,7 +43,7 @@ struct ppe_event *ppe_job_add_event(struct ppe_job *job, struct ppe_events *even
 
 const struct ppe_built_in *ppe_find_term(const struct ppe_event *event, enum ppe_term_id id)
 {
-	const struct ppe_terms *terms = event->request->terms;
+	const struct ppe_terms *terms = event->written->terms;
 
 	for (size_t i = terms->built_in.count; i--;)
 		if (terms->built_in.items[i].id == id)
@@ -142,7 +142,7 @@ static void apply_sampling_term(const struct ppe_built_in *term, struct ppe_attr
 
 void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 {
-	const struct ppe_terms *terms = event->request->terms;
+	const struct ppe_terms *terms = event->written->terms;
 	struct ppe_modifiers modifiers = event->modifiers;
 	unsigned int excluded =
 		ppe_excluded(modifiers, PPE_MOD_LEVELS) | ppe_excluded(modifiers, PPE_MOD_SIDES);
@@ -159,7 +159,7 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 		.config2 = event->config[2],
 		.config3 = event->config[3],
 		.config4 = event->config[4],
-		.bp_type = event->request->bp_type,
+		.bp_type = event->written->bp_type,
 		.pinned = !!(modifiers.letters & PPE_MOD_PINNED),
 		.exclusive = !!(modifiers.letters & PPE_MOD_EXCLUSIVE),
 		.exclude_user = !!(excluded & PPE_MOD_USER),

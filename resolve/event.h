@@ -38,14 +38,14 @@ struct ppe_built_in {
 };
 
 /* A term whose meaning depends on the PMU. */
-struct ppe_written {
+struct ppe_config_term {
 	const struct ppe_pair *pair;
 	enum {
-		PPE_WRITTEN_WORD,    /* a field, an event or a raw code */
-		PPE_WRITTEN_NUMBER,  /* field=1 */
-		PPE_WRITTEN_TEXT,    /* field=text, good only as event=name */
-		PPE_WRITTEN_CONFIG,  /* configN=1, or a raw code before the slashes */
-		PPE_WRITTEN_GENERIC, /* hw:name */
+		PPE_CONFIG_BARE,    /* a field, an event or a raw code */
+		PPE_CONFIG_NUMBER,  /* field=1 */
+		PPE_CONFIG_TEXT,    /* field=text, good only as event=name */
+		PPE_CONFIG_WHOLE,   /* configN=1, or a raw code before the slashes */
+		PPE_CONFIG_GENERIC, /* hw:name */
 	} kind;
 	struct ppe_word name; /* less any modifiers */
 	uint64_t value;
@@ -54,13 +54,13 @@ struct ppe_written {
 
 struct ppe_terms {
 	PPE_VECTOR(struct ppe_built_in) built_in;
-	PPE_VECTOR(struct ppe_written) written;
+	PPE_VECTOR(struct ppe_config_term) config;
 	const struct ppe_cpuset *cpus; /* NULL without `cpu=` */
 	struct ppe_span cpus_span;
 };
 
 /* One written event. All the events that it fans out to share it. */
-struct ppe_request {
+struct ppe_written_event {
 	const struct ppe_event_node *node;
 	const struct ppe_terms *terms; /* never NULL */
 	const char *name;	       /* NULL if each event goes by its definition's name */
@@ -82,7 +82,7 @@ enum {
 
 struct ppe_event {
 	struct ppe_pmu *pmu;
-	const struct ppe_request *request;
+	const struct ppe_written_event *written;
 	const struct ppe_definition *definition; /* never NULL */
 	const struct ppe_cpuset *cpus;
 	uint64_t config[PPE_CONFIG_WORDS];
@@ -111,12 +111,12 @@ struct ppe_job {
 
 static inline struct ppe_span ppe_event_span(const struct ppe_event *event)
 {
-	return event->request->node->span;
+	return event->written->node->span;
 }
 
 static inline const struct ppe_group_node *ppe_written_group(const struct ppe_event *event)
 {
-	return event->request->node->group;
+	return event->written->node->group;
 }
 
 /* For a generic event, its config less the extended type. */

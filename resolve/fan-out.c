@@ -4,13 +4,13 @@
 #include "resolve/resolve.h"
 
 static bool encode_match(struct ppe_encoder *encoder, struct ppe_job *job,
-			 const struct ppe_request *request, const struct ppe_match *match,
+			 const struct ppe_written_event *written, const struct ppe_match *match,
 			 bool explain)
 {
 	*encoder = (struct ppe_encoder){
 		.job = job,
 		.explain = explain,
-		.event = { .pmu = match->pmu, .request = request, .definition = match->definition },
+		.event = { .pmu = match->pmu, .written = written, .definition = match->definition },
 	};
 	return ppe_encode(encoder);
 }
@@ -32,7 +32,7 @@ static void remark_on_cpus(struct ppe_job *job, const struct ppe_event *event)
 
 static void remark_on_name(struct ppe_job *job, const struct ppe_event *event)
 {
-	const struct ppe_event_node *node = event->request->node;
+	const struct ppe_event_node *node = event->written->node;
 	struct ppe_finding *finding;
 
 	if (event->flags & PPE_EVENT_DEPRECATED) {
@@ -77,7 +77,7 @@ struct refusal {
 	const char *lacked_term;
 };
 
-static void note_skip(struct ppe_job *job, const struct ppe_request *request,
+static void note_skip(struct ppe_job *job, const struct ppe_written_event *written,
 		      const struct refusal *skipped, size_t count)
 {
 	const struct ppe_pmu *pmu = skipped->match->pmu;
@@ -85,12 +85,13 @@ static void note_skip(struct ppe_job *job, const struct ppe_request *request,
 	const char *why = "cannot encode this event; name it alone to see why";
 
 	if (skipped->miss == PPE_MISS_TERM)
-		why = ppe_format(arena, "has no term '%s'",
-				 ppe_clipped(arena, skipped->lacked_term));
+		why = ppe_sprintf(arena, "has no term '%s'",
+				  ppe_clipped(arena, skipped->lacked_term));
 	else if (skipped->miss == PPE_MISS_CPUS)
 		why = "has no online CPU";
-	ppe_report(job->report, PPE_CODE_PMU_SKIPPED, request->node->span, "skipped %s, which %s%s",
-		   pmu->name, why, count > 1 ? ppe_format(arena, ", and %zu more", count - 1) : "");
+	ppe_report(job->report, PPE_CODE_PMU_SKIPPED, written->node->span, "skipped %s, which %s%s",
+		   pmu->name, why,
+		   count > 1 ? ppe_sprintf(arena, ", and %zu more", count - 1) : "");
 }
 
 static bool is_nearer(const struct refusal *a, const struct refusal *b)
@@ -98,7 +99,7 @@ static bool is_nearer(const struct refusal *a, const struct refusal *b)
 	return a->miss != b->miss ? a->miss > b->miss : a->miss_count < b->miss_count;
 }
 
-void ppe_fan_out(struct ppe_job *job, const struct ppe_request *request,
+void ppe_fan_out(struct ppe_job *job, const struct ppe_written_event *written,
 		 const struct ppe_matches *matches, uint32_t flags)
 {
 	struct refusal nearest = { 0 }, skipped = { 0 }, refusal;
@@ -106,7 +107,7 @@ void ppe_fan_out(struct ppe_job *job, const struct ppe_request *request,
 	struct ppe_encoder encoder;
 
 	for (size_t i = 0; i < matches->count && !job->report->stopped; i++) {
-		bool ok = encode_match(&encoder, job, request, &matches->items[i], false);
+		bool ok = encode_match(&encoder, job, written, &matches->items[i], false);
 		bool offline = ok && matches->count > 1 && ppe_cpuset_is_empty(encoder.event.cpus);
 
 		if (ok && !offline) {
@@ -125,16 +126,16 @@ void ppe_fan_out(struct ppe_job *job, const struct ppe_request *request,
 			nearest = refusal;
 	}
 	if (accepted && skip_count)
-		note_skip(job, request, &skipped, skip_count);
+		note_skip(job, written, &skipped, skip_count);
 	if (accepted || !nearest.match)
 		return;
 	if (job->call.machine->catch_all) {
 		const struct ppe_match last_resort = { job->call.machine->catch_all,
 						       &ppe_by_terms };
 
-		if (encode_match(&encoder, job, request, &last_resort, true))
+		if (encode_match(&encoder, job, written, &last_resort, true))
 			accept_event(job, &encoder.event, flags);
-	} else if (encode_match(&encoder, job, request, nearest.match, true)) {
+	} else if (encode_match(&encoder, job, written, nearest.match, true)) {
 		accept_event(job, &encoder.event, flags);
 	}
 }

@@ -66,7 +66,7 @@ static const struct ppe_definition *with_zero_parameters(struct ppe_buffer *term
 	if (!names.data)
 		return definition;
 	copy->description =
-		ppe_format(terms->arena, "Give %s the values that you want", names.data);
+		ppe_sprintf(terms->arena, "Give %s the values that you want", names.data);
 	return copy;
 }
 
@@ -88,17 +88,17 @@ static void list_event(struct listing *listing, const struct ppe_definition *def
 {
 	static const struct ppe_event_node nowhere;
 	struct ppe_job *job = listing->job;
-	struct ppe_request *request = PPE_NEW(job->call.arena, struct ppe_request);
+	struct ppe_written_event *written = PPE_NEW(job->call.arena, struct ppe_written_event);
 	struct ppe_encoder encoder = {
-		.job = job, .event = { .pmu = listing->family.items[0], .request = request }
+		.job = job, .event = { .pmu = listing->family.items[0], .written = written }
 	};
 	struct ppe_buffer terms = { .arena = job->call.arena };
 	const struct ppe_field *homonym =
 		ppe_pmu_format(&job->call, encoder.event.pmu, definition->name);
 
-	*request = (struct ppe_request){ .node = &nowhere,
-					 .terms = &ppe_no_terms,
-					 .further_instances = listing->family.count - 1 };
+	*written = (struct ppe_written_event){ .node = &nowhere,
+					       .terms = &ppe_no_terms,
+					       .further_instances = listing->family.count - 1 };
 	ppe_appendf(&terms, "%s%s",
 		    definition->source == PPE_SOURCE_GENERIC ? "hw:" :
 		    homonym				     ? "event=" :
@@ -108,16 +108,16 @@ static void list_event(struct listing *listing, const struct ppe_definition *def
 	if (!ppe_encode(&encoder) ||
 	    (definition->source != PPE_SOURCE_TRACEPOINT && !ppe_is_plain_word(definition->name))) {
 		if (!listing->unusable++)
-			listing->first_unusable = ppe_format(
+			listing->first_unusable = ppe_sprintf(
 				job->call.arena, "%s/%s/", listing->family_name, definition->name);
 		return;
 	}
 	if (ppe_is_unmapped(&job->call, &encoder.event))
 		return;
-	request->name =
+	written->name =
 		bare_name_suffices(listing, definition) ?
 			definition->name :
-			ppe_format(job->call.arena, "%s/%s/", listing->family_name, terms.data);
+			ppe_sprintf(job->call.arena, "%s/%s/", listing->family_name, terms.data);
 	encoder.event.flags |= PPE_EVENT_LEADS;
 	ppe_job_add_event(job, &job->events, &encoder.event);
 }
@@ -251,5 +251,5 @@ const struct ppe_listed_pmu *ppe_result_pmu(const struct ppe_result *result, siz
 
 size_t ppe_event_instances(const struct ppe_event *event)
 {
-	return 1 + (size_t)event->request->further_instances;
+	return 1 + (size_t)event->written->further_instances;
 }

@@ -13,13 +13,13 @@ static const struct ppe_definition *numbered(struct ppe_job *job, enum ppe_sourc
 }
 
 /* Returns the event, or NULL if it was refused. */
-static struct ppe_event *add(struct ppe_job *job, const struct ppe_request *request,
+static struct ppe_event *add(struct ppe_job *job, const struct ppe_written_event *written,
 			     struct ppe_match match, uint32_t type, uint32_t flags)
 {
 	const struct ppe_matches matches = { &match, 1, 1 };
 	size_t count = job->events.count;
 
-	ppe_fan_out(job, request, &matches, flags);
+	ppe_fan_out(job, written, &matches, flags);
 	if (job->events.count == count)
 		return NULL;
 	job->events.items[count]->type = type;
@@ -46,25 +46,25 @@ struct ppe_pmu *ppe_pmu_for_numbers(const struct ppe_call *call, uint32_t type, 
 	return pmu;
 }
 
-static void add_numbers(struct ppe_job *job, const struct ppe_request *request,
+static void add_numbers(struct ppe_job *job, const struct ppe_written_event *written,
 			enum ppe_source source, uint32_t type, uint64_t config)
 {
 	struct ppe_match match = { .definition = numbered(job, source, config) };
 	uint32_t flags = 0;
 
 	match.pmu = ppe_pmu_for_numbers(&job->call, type, config, &flags);
-	add(job, request, match, type, flags);
+	add(job, written, match, type, flags);
 }
 
-void ppe_resolve_raw(struct ppe_job *job, struct ppe_request *request, uint64_t code)
+void ppe_resolve_raw(struct ppe_job *job, struct ppe_written_event *written, uint64_t code)
 {
-	ppe_finish_request(job, request, request->node->tail->parts, NULL, false);
-	add_numbers(job, request, PPE_SOURCE_RAW, PPE_TYPE_RAW, code);
+	ppe_read_terms_and_modifiers(job, written, written->node->tail->parts, NULL, false);
+	add_numbers(job, written, PPE_SOURCE_RAW, PPE_TYPE_RAW, code);
 }
 
-void ppe_resolve_numeric(struct ppe_job *job, struct ppe_request *request)
+void ppe_resolve_numeric(struct ppe_job *job, struct ppe_written_event *written)
 {
-	const struct ppe_event_node *node = request->node;
+	const struct ppe_event_node *node = written->node;
 	const struct ppe_pair *second = node->tail->parts;
 	uint64_t type = 0, config = 0;
 	bool ok = ppe_read_number(job, "type", node->head, &type);
@@ -78,15 +78,15 @@ void ppe_resolve_numeric(struct ppe_job *job, struct ppe_request *request)
 		ppe_report(job->report, PPE_CODE_SYNTAX, ppe_pair_span(second),
 			   "expected a number after the type, not a term");
 	ok &= ppe_read_number(job, "config", second->name, &config);
-	ppe_finish_request(job, request, second->next, NULL, false);
+	ppe_read_terms_and_modifiers(job, written, second->next, NULL, false);
 	if (ok)
-		add_numbers(job, request, PPE_SOURCE_NUMERIC, type, config);
+		add_numbers(job, written, PPE_SOURCE_NUMERIC, type, config);
 }
 
 /* Reads r, w and x off the first part. Returns the parts that are left for the modifiers. */
-static const struct ppe_pair *read_access(struct ppe_job *job, struct ppe_request *request)
+static const struct ppe_pair *read_access(struct ppe_job *job, struct ppe_written_event *written)
 {
-	const struct ppe_pair *part = request->node->tail->parts;
+	const struct ppe_pair *part = written->node->tail->parts;
 	size_t length = part && !part->value.text ? strspn(part->name.text, "rwx") : 0;
 	struct ppe_pair *rest;
 
@@ -96,13 +96,13 @@ static const struct ppe_pair *read_access(struct ppe_job *job, struct ppe_reques
 				   letter == 'w' ? PPE_BP_WRITE :
 						   PPE_BP_EXECUTE;
 
-		if (request->bp_type & bit)
+		if (written->bp_type & bit)
 			ppe_report(job->report, PPE_CODE_BAD_BREAKPOINT, part->name.span,
 				   "the access '%c' is given twice", letter);
-		request->bp_type |= bit;
+		written->bp_type |= bit;
 	}
 	if (!length)
-		request->bp_type = PPE_BP_READ | PPE_BP_WRITE;
+		written->bp_type = PPE_BP_READ | PPE_BP_WRITE;
 	if (!length || !part->name.text[length])
 		return length ? part->next : part;
 	rest = PPE_NEW(job->call.arena, struct ppe_pair);
@@ -120,21 +120,21 @@ static uint64_t default_length(struct ppe_job *job, unsigned int access)
 									      4;
 }
 
-void ppe_resolve_breakpoint(struct ppe_job *job, struct ppe_request *request)
+void ppe_resolve_breakpoint(struct ppe_job *job, struct ppe_written_event *written)
 {
-	const struct ppe_event_node *node = request->node;
+	const struct ppe_event_node *node = written->node;
 	struct ppe_definition *definition = PPE_NEW(job->call.arena, struct ppe_definition);
 	struct ppe_setting address = { .name = "config1" }, length = { .name = "config2" };
 
 	ppe_read_number(job, "address", node->head, &address.value);
 	if (node->tail->length.text)
 		ppe_read_number(job, "length", node->tail->length, &length.value);
-	ppe_finish_request(job, request, read_access(job, request), NULL, false);
+	ppe_read_terms_and_modifiers(job, written, read_access(job, written), NULL, false);
 	if (!length.value)
-		length.value = default_length(job, request->bp_type);
+		length.value = default_length(job, written->bp_type);
 	definition->source = PPE_SOURCE_BREAKPOINT;
 	PPE_PUSH(job->call.arena, &definition->settings, address);
 	PPE_PUSH(job->call.arena, &definition->settings, length);
-	add(job, request, (struct ppe_match){ job->call.machine->breakpoint, definition },
+	add(job, written, (struct ppe_match){ job->call.machine->breakpoint, definition },
 	    PPE_TYPE_BREAKPOINT, 0);
 }

@@ -39,10 +39,10 @@ void ppe_find_bare_name(struct ppe_job *job, const char *name, struct ppe_matche
 	}
 }
 
-static bool read_modifiers(struct ppe_job *job, struct ppe_request *request,
+static bool read_modifiers(struct ppe_job *job, struct ppe_written_event *written,
 			   const struct ppe_pair *parts)
 {
-	const struct ppe_event_node *node = request->node;
+	const struct ppe_event_node *node = written->node;
 
 	if (parts && (parts->next || parts->value.text || ppe_node_has_slashes(node))) {
 		ppe_explain_misplaced_modifiers(job, node, parts);
@@ -51,38 +51,39 @@ static bool read_modifiers(struct ppe_job *job, struct ppe_request *request,
 	if (!parts && !node->tail->modifiers.text)
 		return true;
 	return ppe_parse_modifiers(job->report, parts ? parts->name : node->tail->modifiers, false,
-				   &request->modifiers);
+				   &written->modifiers);
 }
 
-static bool inherit_from_group(struct ppe_job *job, struct ppe_request *request)
+static bool inherit_from_group(struct ppe_job *job, struct ppe_written_event *written)
 {
-	const struct ppe_group_node *group = request->node->group;
+	const struct ppe_group_node *group = written->node->group;
 	struct ppe_modifiers modifiers = { 0 };
 
 	/* A mistake here is reported with the group's first event; the others repeat it unheard. */
 	if (!group || !group->modifiers.text ||
 	    !ppe_parse_modifiers(job->report, group->modifiers, true, &modifiers))
 		return true;
-	request->group_letters = modifiers.letters;
-	request->modifiers = ppe_inherit_modifiers(request->modifiers, modifiers);
-	if (request->modifiers.precise <= PPE_MAX_PRECISE)
+	written->group_letters = modifiers.letters;
+	written->modifiers = ppe_inherit_modifiers(written->modifiers, modifiers);
+	if (written->modifiers.precise <= PPE_MAX_PRECISE)
 		return true;
-	ppe_report(job->report, PPE_CODE_BAD_MODIFIER, request->node->span,
+	ppe_report(job->report, PPE_CODE_BAD_MODIFIER, written->node->span,
 		   "with the group's, this event has 'p' more than three times");
 	return false;
 }
 
-bool ppe_finish_request(struct ppe_job *job, struct ppe_request *request,
-			const struct ppe_pair *parts, struct ppe_pmu *owner, bool on_tracepoint)
+bool ppe_read_terms_and_modifiers(struct ppe_job *job, struct ppe_written_event *written,
+				  const struct ppe_pair *parts, struct ppe_pmu *owner,
+				  bool on_tracepoint)
 {
-	const struct ppe_event_node *node = request->node;
-	bool ok = ppe_read_terms(job, request, owner, on_tracepoint);
+	const struct ppe_event_node *node = written->node;
+	bool ok = ppe_read_terms(job, written, owner, on_tracepoint);
 
-	ok &= read_modifiers(job, request, parts);
-	request->has_own_modifiers = request->modifiers.letters || request->modifiers.precise;
-	ok &= inherit_from_group(job, request);
-	if (!request->name && !on_tracepoint)
-		request->name =
+	ok &= read_modifiers(job, written, parts);
+	written->has_own_modifiers = written->modifiers.letters || written->modifiers.precise;
+	ok &= inherit_from_group(job, written);
+	if (!written->name && !on_tracepoint)
+		written->name =
 			node->tail->parts || ppe_node_has_slashes(node) || node->is_breakpoint ?
 				ppe_job_text(job, node->span) :
 				node->head.text;
@@ -90,7 +91,7 @@ bool ppe_finish_request(struct ppe_job *job, struct ppe_request *request,
 }
 
 /* Returns false if the filter leaves nothing, which is reported. */
-static bool apply_filter(struct ppe_job *job, const struct ppe_request *request,
+static bool apply_filter(struct ppe_job *job, const struct ppe_written_event *written,
 			 struct ppe_matches *matches)
 {
 	const char *filter = job->options.pmu_filter;
@@ -108,34 +109,35 @@ static bool apply_filter(struct ppe_job *job, const struct ppe_request *request,
 		matches->items[kept++] =
 			(struct ppe_match){ job->call.machine->catch_all, &ppe_by_terms };
 	if (!kept)
-		ppe_report(job->report, PPE_CODE_FILTERED_OUT, request->node->head.span,
+		ppe_report(job->report, PPE_CODE_FILTERED_OUT, written->node->head.span,
 			   "'%s' is on %s, which the PMU filter '%s' leaves out",
-			   ppe_clipped(job->call.arena, request->node->head.text),
+			   ppe_clipped(job->call.arena, written->node->head.text),
 			   ppe_family_name(&job->call, matches->items[0].pmu), filter);
 	matches->count = kept;
 	return kept;
 }
 
-static void resolve_matches(struct ppe_job *job, struct ppe_request *request,
+static void resolve_matches(struct ppe_job *job, struct ppe_written_event *written,
 			    struct ppe_matches *matches, bool wildcard)
 {
 	struct ppe_pmu *owner =
 		matches->items[0].definition == &ppe_by_terms ? matches->items[0].pmu : NULL;
-	bool ok = ppe_finish_request(job, request, request->node->tail->parts, owner, false);
+	bool ok = ppe_read_terms_and_modifiers(job, written, written->node->tail->parts, owner,
+					       false);
 	size_t count = job->events.count;
 
-	if (wildcard && job->options.pmu_filter && !apply_filter(job, request, matches))
+	if (wildcard && job->options.pmu_filter && !apply_filter(job, written, matches))
 		return;
 	/* Even after a mistake, the other terms may hold more. */
-	ppe_fan_out(job, request, matches, wildcard ? PPE_EVENT_WILDCARD : 0);
+	ppe_fan_out(job, written, matches, wildcard ? PPE_EVENT_WILDCARD : 0);
 	if (!ok)
 		job->events.count = count;
 }
 
 /* Returns false if the head is no event's name and no raw code. */
-static bool resolve_name(struct ppe_job *job, struct ppe_request *request)
+static bool resolve_name(struct ppe_job *job, struct ppe_written_event *written)
 {
-	const char *name = request->node->head.text;
+	const char *name = written->node->head.text;
 	struct ppe_matches matches = { 0 };
 	uint64_t code;
 
@@ -143,45 +145,45 @@ static bool resolve_name(struct ppe_job *job, struct ppe_request *request)
 	if (matches.count) {
 		struct ppe_pmu *first = matches.items[0].pmu;
 
-		resolve_matches(job, request, &matches,
+		resolve_matches(job, written, &matches,
 				first != job->call.machine->software &&
 					first != job->call.machine->tool);
 		return true;
 	}
 	if (ppe_parse_raw_code(name, &code))
 		return false;
-	ppe_resolve_raw(job, request, code);
+	ppe_resolve_raw(job, written, code);
 	return true;
 }
 
 /* Returns false if the head is no PMU's name. */
-static bool resolve_pmu(struct ppe_job *job, struct ppe_request *request)
+static bool resolve_pmu(struct ppe_job *job, struct ppe_written_event *written)
 {
 	struct ppe_matches matches = { 0 };
 	struct ppe_pmus pmus = { 0 };
-	bool pattern = ppe_match_pmus(&job->call, request->node->head.text, &pmus);
+	bool pattern = ppe_match_pmus(&job->call, written->node->head.text, &pmus);
 
 	for (size_t i = 0; i < pmus.count; i++)
 		add_match(job, &matches, pmus.items[i], &ppe_by_terms);
 	if (matches.count)
-		resolve_matches(job, request, &matches, pattern);
+		resolve_matches(job, written, &matches, pattern);
 	return matches.count;
 }
 
-static bool resolve_on_catch_all(struct ppe_job *job, struct ppe_request *request)
+static bool resolve_on_catch_all(struct ppe_job *job, struct ppe_written_event *written)
 {
 	struct ppe_match match = { job->call.machine->catch_all, &ppe_by_terms };
 	struct ppe_matches matches = { &match, 1, 1 };
 
 	if (match.pmu)
-		resolve_matches(job, request, &matches, false);
+		resolve_matches(job, written, &matches, false);
 	return match.pmu;
 }
 
 /* `a:b` is an event with modifiers if there is such an event, and else a tracepoint. */
-static void resolve_with_parts(struct ppe_job *job, struct ppe_request *request)
+static void resolve_with_parts(struct ppe_job *job, struct ppe_written_event *written)
 {
-	const struct ppe_event_node *node = request->node;
+	const struct ppe_event_node *node = written->node;
 	const struct ppe_pair *first = node->tail->parts;
 	bool may_be_modifiers = !first->value.text && ppe_spelt_like_modifiers(first->name.text);
 	bool only_modifiers = may_be_modifiers && !first->next && !ppe_node_has_slashes(node);
@@ -189,28 +191,28 @@ static void resolve_with_parts(struct ppe_job *job, struct ppe_request *request)
 
 	if (ppe_is_digit(*first->name.text) &&
 	    ppe_parse_number(node->head.text, &number) != PPE_NOT_A_NUMBER) {
-		ppe_resolve_numeric(job, request);
+		ppe_resolve_numeric(job, written);
 		return;
 	}
-	if (only_modifiers && (resolve_name(job, request) || resolve_on_catch_all(job, request)))
+	if (only_modifiers && (resolve_name(job, written) || resolve_on_catch_all(job, written)))
 		return;
-	if (!ppe_resolve_tracepoint(job, request))
-		ppe_explain_colons(job, request);
+	if (!ppe_resolve_tracepoint(job, written))
+		ppe_explain_colons(job, written);
 }
 
 static void resolve_node(struct ppe_job *job, const struct ppe_event_node *node)
 {
-	struct ppe_request *request = ppe_alloc(job->call.arena, sizeof(*request));
+	struct ppe_written_event *written = ppe_alloc(job->call.arena, sizeof(*written));
 	size_t count = job->events.count, errors = job->report->errors;
 
-	*request = (struct ppe_request){ .node = node, .terms = &ppe_no_terms };
+	*written = (struct ppe_written_event){ .node = node, .terms = &ppe_no_terms };
 	if (node->is_breakpoint)
-		ppe_resolve_breakpoint(job, request);
+		ppe_resolve_breakpoint(job, written);
 	else if (node->tail->parts)
-		resolve_with_parts(job, request);
-	else if (!(ppe_node_has_slashes(node) && resolve_pmu(job, request)) &&
-		 !resolve_name(job, request) && !resolve_on_catch_all(job, request))
-		ppe_explain_unknown_head(job, request);
+		resolve_with_parts(job, written);
+	else if (!(ppe_node_has_slashes(node) && resolve_pmu(job, written)) &&
+		 !resolve_name(job, written) && !resolve_on_catch_all(job, written))
+		ppe_explain_unknown_head(job, written);
 	if (job->report->errors != errors)
 		job->events.count = count;
 }

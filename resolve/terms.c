@@ -126,7 +126,7 @@ bool ppe_read_number(struct ppe_job *job, const char *what, struct ppe_word word
 		finding = ppe_report(job->report, PPE_CODE_HEX_WITHOUT_PREFIX, word.span,
 				     "'%s' needs a number, and hexadecimal '%s' lacks its 0x", what,
 				     shown);
-		ppe_report_fix(job->report, finding, word.span, ppe_format(arena, "0x%s", digits),
+		ppe_report_fix(job->report, finding, word.span, ppe_sprintf(arena, "0x%s", digits),
 			       NULL);
 	} else {
 		ppe_report(job->report, PPE_CODE_BAD_VALUE, word.span,
@@ -177,7 +177,7 @@ static bool read_choices(struct ppe_job *job, struct ppe_terms *terms, struct pp
 	uint64_t size;
 
 	do {
-		choice = choice_named(rule->choices, ppe_next_piece(&rest, ','));
+		choice = choice_named(rule->choices, strsep(&rest, ","));
 		term->meaning |= choice ? choice->meaning : 0;
 	} while (choice && rest && term->id == PPE_TERM_BRANCH_TYPE);
 	if (choice && rest && term->id == PPE_TERM_CALL_GRAPH && !ppe_parse_number(rest, &size) &&
@@ -274,25 +274,25 @@ static bool read_built_in(struct ppe_job *job, struct ppe_terms *terms, enum ppe
 
 /* perf 7.3 spells a generic event by number as legacy-hardware-config=N or legacy-cache-config=N.
  */
-static bool read_generic_number(struct ppe_job *job, uint32_t type, struct ppe_written *written)
+static bool read_generic_number(struct ppe_job *job, uint32_t type, struct ppe_config_term *term)
 {
 	struct ppe_definition *unnamed;
 	uint64_t config;
 
-	if (!require_value(job, written->pair) ||
-	    !read_bounded(job, written->pair,
-			  type == PPE_TYPE_HARDWARE ? PPE_HW_COUNT - 1 : 0x10206, &config))
+	if (!require_value(job, term->pair) ||
+	    !read_bounded(job, term->pair, type == PPE_TYPE_HARDWARE ? PPE_HW_COUNT - 1 : 0x10206,
+			  &config))
 		return false;
-	written->kind = PPE_WRITTEN_GENERIC;
-	written->generic = ppe_generic_numbered(job->call.arena, type, config);
-	if (written->generic)
+	term->kind = PPE_CONFIG_GENERIC;
+	term->generic = ppe_generic_numbered(job->call.arena, type, config);
+	if (term->generic)
 		return true;
 	if ((config & 0xff) > 6 || (config >> 8 & 0xff) > 2) {
-		ppe_report(job->report, PPE_CODE_BAD_VALUE, written->pair->value.span,
+		ppe_report(job->report, PPE_CODE_BAD_VALUE, term->pair->value.span,
 			   "%#" PRIx64 " names no cache and operation", config);
 		return false;
 	}
-	written->generic = unnamed = PPE_NEW(job->call.arena, struct ppe_definition);
+	term->generic = unnamed = PPE_NEW(job->call.arena, struct ppe_definition);
 	*unnamed = (struct ppe_definition){ .source = PPE_SOURCE_GENERIC,
 					    .type = type,
 					    .config = config };
@@ -300,7 +300,8 @@ static bool read_generic_number(struct ppe_job *job, uint32_t type, struct ppe_w
 }
 
 /* Takes the modifiers off `name:u`, which is how perf prints an event. */
-static bool take_modifiers(struct ppe_job *job, struct ppe_request *request, struct ppe_word *name)
+static bool take_modifiers(struct ppe_job *job, struct ppe_written_event *written,
+			   struct ppe_word *name)
 {
 	const char *colon = strrchr(name->text, ':');
 	struct ppe_word letters;
@@ -312,46 +313,46 @@ static bool take_modifiers(struct ppe_job *job, struct ppe_request *request, str
 				     { name->span.end - strlen(colon + 1), name->span.end } };
 	name->text = ppe_strndup(job->call.arena, name->text, colon - name->text);
 	name->span.end = letters.span.start - 1;
-	return ppe_parse_modifiers(job->report, letters, false, &request->modifiers);
+	return ppe_parse_modifiers(job->report, letters, false, &written->modifiers);
 }
 
-static bool read_word(struct ppe_job *job, struct ppe_request *request, struct ppe_written *written)
+static bool read_word(struct ppe_job *job, struct ppe_written_event *written,
+		      struct ppe_config_term *term)
 {
-	bool ok = take_modifiers(job, request, &written->name);
-	const char *generic = ppe_after(written->name.text, "hw:");
+	bool ok = take_modifiers(job, written, &term->name);
+	const char *generic = ppe_after(term->name.text, "hw:");
 
 	if (!generic)
 		return ok;
-	written->kind = PPE_WRITTEN_GENERIC;
-	written->generic = ppe_generic_named(job->call.arena, generic);
-	if (!written->generic)
-		ppe_explain_unknown_generic(job, written->name);
-	return ok && written->generic;
+	term->kind = PPE_CONFIG_GENERIC;
+	term->generic = ppe_generic_named(job->call.arena, generic);
+	if (!term->generic)
+		ppe_explain_unknown_generic(job, term->name);
+	return ok && term->generic;
 }
 
-static bool read_written(struct ppe_job *job, struct ppe_request *request, struct ppe_terms *terms,
-			 const struct ppe_pair *pair)
+static bool read_config_term(struct ppe_job *job, struct ppe_written_event *written,
+			     struct ppe_terms *terms, const struct ppe_pair *pair)
 {
-	struct ppe_written written = { .pair = pair, .name = pair->name };
+	struct ppe_config_term term = { .pair = pair, .name = pair->name };
 	const char *name = pair->name.text;
 	bool ok = true;
 
 	if (ppe_config_word(name) >= 0) {
-		written.kind = PPE_WRITTEN_CONFIG;
-		ok = read_bounded(job, pair, UINT64_MAX, &written.value);
+		term.kind = PPE_CONFIG_WHOLE;
+		ok = read_bounded(job, pair, UINT64_MAX, &term.value);
 	} else if (ppe_equal(name, "legacy-hardware-config")) {
-		ok = read_generic_number(job, PPE_TYPE_HARDWARE, &written);
+		ok = read_generic_number(job, PPE_TYPE_HARDWARE, &term);
 	} else if (ppe_equal(name, "legacy-cache-config")) {
-		ok = read_generic_number(job, PPE_TYPE_HW_CACHE, &written);
+		ok = read_generic_number(job, PPE_TYPE_HW_CACHE, &term);
 	} else if (!pair->value.text) {
-		ok = read_word(job, request, &written);
+		ok = read_word(job, written, &term);
 	} else {
-		written.kind = ppe_parse_number(pair->value.text, &written.value) ?
-				       PPE_WRITTEN_TEXT :
-				       PPE_WRITTEN_NUMBER;
+		term.kind = ppe_parse_number(pair->value.text, &term.value) ? PPE_CONFIG_TEXT :
+									      PPE_CONFIG_NUMBER;
 	}
 	if (ok)
-		PPE_PUSH(job->call.arena, &terms->written, written);
+		PPE_PUSH(job->call.arena, &terms->config, term);
 	return ok;
 }
 
@@ -389,16 +390,16 @@ static void refuse_on_tracepoint(struct ppe_job *job, const struct ppe_pair *pai
 	ppe_offer_similar(job, finding, pair->name.span, &search);
 }
 
-bool ppe_read_terms(struct ppe_job *job, struct ppe_request *request, struct ppe_pmu *owner,
+bool ppe_read_terms(struct ppe_job *job, struct ppe_written_event *written, struct ppe_pmu *owner,
 		    bool on_tracepoint)
 {
-	const struct ppe_pair *pair = request->node->tail->terms;
+	const struct ppe_pair *pair = written->node->tail->terms;
 	struct ppe_terms *terms;
 	bool ok = true;
 
 	if (!pair)
 		return true;
-	request->terms = terms = PPE_NEW(job->call.arena, struct ppe_terms);
+	written->terms = terms = PPE_NEW(job->call.arena, struct ppe_terms);
 	for (; pair; pair = pair->next) {
 		const struct rule *rule = pair->is_sink ? NULL : rule_for(job, pair, owner);
 
@@ -415,9 +416,9 @@ bool ppe_read_terms(struct ppe_job *job, struct ppe_request *request, struct ppe
 		} else if (rule) {
 			ok &= read_built_in(job, terms, rule - rules, pair);
 			if (rule == &rules[PPE_TERM_NAME] && pair->value.text)
-				request->name = pair->value.text;
+				written->name = pair->value.text;
 		} else {
-			ok &= read_written(job, request, terms, pair);
+			ok &= read_config_term(job, written, terms, pair);
 		}
 	}
 	return ok;

@@ -10,10 +10,10 @@ enum { PPE_GRAPH_NONE, PPE_GRAPH_FP, PPE_GRAPH_DWARF, PPE_GRAPH_LBR };
 extern const struct ppe_terms ppe_no_terms;
 
 /*
- * Fills in request->terms and adds to request->modifiers. `owner` is the PMU before the slashes,
+ * Fills in written->terms and adds to written->modifiers. `owner` is the PMU before the slashes,
  * if there is one. Returns false after reporting mistakes; the other terms are still sorted.
  */
-bool ppe_read_terms(struct ppe_job *job, struct ppe_request *request, struct ppe_pmu *owner,
+bool ppe_read_terms(struct ppe_job *job, struct ppe_written_event *written, struct ppe_pmu *owner,
 		    bool on_tracepoint);
 void ppe_offer_term_names(struct ppe_similar *search);
 /* Reads a term's value or an address. Reports why if it is no number. */

@@ -28,7 +28,7 @@ int ppe_walk_beneath(int root_fd, const char *path, int flags)
 
 	if (snprintf(pending, sizeof(pending), "%s", path) >= (int)sizeof(pending))
 		return fail(ENAMETOOLONG);
-	while ((name = ppe_next_piece(&rest, '/'))) {
+	while ((name = strsep(&rest, "/"))) {
 		size_t room = sizeof(done) - length;
 		ssize_t size;
 

@@ -14,7 +14,7 @@ static void append_lines(struct ppe_buffer *out, const char *path, const char *t
 {
 	char *rest = ppe_strdup(out->arena, text), *line;
 
-	while ((line = ppe_next_piece(&rest, '\n'))) {
+	while ((line = strsep(&rest, "\n"))) {
 		for (char *tab = line; (tab = strchr(tab, '\t'));)
 			*tab = ' ';
 		ppe_appendf(out, "%s:%s\n", path, ppe_escaped(out->arena, line));
@@ -86,12 +86,12 @@ void ppe_capture_as_directory(const struct ppe_capture *capture, const char *pat
 	while (length > 1 && target[length - 1] == '/')
 		target[--length] = '\0';
 	/* Everything is allocated first: nothing may unwind while the scratch folder exists. */
-	scratch = ppe_format(arena, "%s.XXXXXX/new", target);
+	scratch = ppe_sprintf(arena, "%s.XXXXXX/new", target);
 	length = strlen(scratch);
 	for (size_t i = 0; i < capture->files.count; i++)
-		paths[i] = ppe_format(arena, "%s%s", scratch,
-				      ppe_full_path(arena, capture->files.items[i].area,
-						    capture->files.items[i].path));
+		paths[i] = ppe_sprintf(arena, "%s%s", scratch,
+				       ppe_full_path(arena, capture->files.items[i].area,
+						     capture->files.items[i].path));
 	scratch[length - strlen("/new")] = '\0';
 	if (!mkdtemp(scratch))
 		ppe_raise(arena->trap, errno, "cannot create '%s': %s", path, strerror(errno));

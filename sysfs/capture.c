@@ -58,7 +58,7 @@ static void take_keys(struct ppe_capture *capture, const char *path, const char 
 	char *rest = file.text, *line;
 	uint32_t seen = 0;
 
-	while ((line = ppe_next_piece(&rest, '\n'))) {
+	while ((line = strsep(&rest, "\n"))) {
 		for (size_t i = 0; keys[i]; i++) {
 			const char *after = ppe_after(line, keys[i]);
 

@@ -25,17 +25,17 @@ const char *ppe_config_word_name(unsigned int word)
 const char *ppe_parse_format(struct ppe_arena *arena, const char *text, struct ppe_field *field)
 {
 	char *rest = ppe_strdup(arena, text), *last;
-	const char *name = ppe_trim(ppe_next_piece(&rest, ':'));
+	const char *name = ppe_trim(strsep(&rest, ":"));
 	int word = ppe_config_word(name);
 	uint64_t mask = 0;
 
 	if (word < 0 && rest && ppe_after(name, "config"))
-		return ppe_format(arena, "uses %s, which is newer than this library",
-				  ppe_clipped(arena, name));
+		return ppe_sprintf(arena, "uses %s, which is newer than this library",
+				   ppe_clipped(arena, name));
 	if (word < 0 || !rest)
 		return "is not of the form config:0-7";
-	while ((last = ppe_next_piece(&rest, ','))) {
-		const char *first = ppe_trim(ppe_next_piece(&last, '-'));
+	while ((last = strsep(&rest, ","))) {
+		const char *first = ppe_trim(strsep(&last, "-"));
 		uint64_t low, high;
 
 		if (ppe_parse_number(first, &low) ||
@@ -60,8 +60,8 @@ const char *ppe_parse_settings(struct ppe_arena *arena, const char *text,
 		return "is empty";
 	if (strchr(text, '\n'))
 		return "has more than one line";
-	while ((value = ppe_next_piece(&rest, ','))) {
-		struct ppe_setting setting = { ppe_trim(ppe_next_piece(&value, '=')), 1, false };
+	while ((value = strsep(&rest, ","))) {
+		struct ppe_setting setting = { ppe_trim(strsep(&value, "=")), 1, false };
 
 		if (!*setting.name || settings->count == PPE_MAX_TERMS)
 			return "is not a list of name=value terms";
@@ -70,8 +70,8 @@ const char *ppe_parse_settings(struct ppe_arena *arena, const char *text,
 		if (setting.is_parameter)
 			setting.value = 0;
 		else if (value && ppe_parse_number(value, &setting.value))
-			return ppe_format(arena, "gives '%s' a value that is not a 64-bit number",
-					  ppe_clipped(arena, setting.name));
+			return ppe_sprintf(arena, "gives '%s' a value that is not a 64-bit number",
+					   ppe_clipped(arena, setting.name));
 		PPE_PUSH(arena, settings, setting);
 	}
 	return NULL;

@@ -22,7 +22,8 @@ enum {
 #define BUS_PATH "bus/event_source/devices"
 
 /* An error that says nothing about the machine must not be cached as a fact about it. */
-static int lasting(struct ppe_arena *arena, enum ppe_area area, const char *path, int error)
+static int raise_if_transient(struct ppe_arena *arena, enum ppe_area area, const char *path,
+			      int error)
 {
 	if (error == ENOMEM || error == EMFILE || error == ENFILE || error == EIO)
 		ppe_raise(arena->trap, error, "%s", ppe_file_problem(arena, area, path, error));
@@ -52,8 +53,8 @@ static int open_in_area(struct ppe_arena *arena, const struct ppe_reader *reader
 	fd = open_from(reader, reader->root_fd, ppe_path(arena, prefix, path, NULL), flags);
 	if (fd >= 0 || errno != ENOENT || area != PPE_AREA_TRACING)
 		return fd;
-	older = ppe_format(arena, "%s/kernel/debug/tracing/events/%s",
-			   reader->prefix[PPE_AREA_PROC] ? "sys" : ".", path);
+	older = ppe_sprintf(arena, "%s/kernel/debug/tracing/events/%s",
+			    reader->prefix[PPE_AREA_PROC] ? "sys" : ".", path);
 	fd = open_from(reader, reader->root_fd, older, flags);
 	if (fd < 0 && errno == EACCES)
 		errno = ENOENT;
@@ -92,11 +93,12 @@ struct ppe_file ppe_directory_read(struct ppe_arena *arena, const struct ppe_rea
 	ssize_t length;
 
 	if (fd < 0)
-		return (struct ppe_file){ .error = lasting(arena, area, path, errno) };
+		return (struct ppe_file){ .error = raise_if_transient(arena, area, path, errno) };
 	length = read_regular(fd, buffer, start_only ? 8192 : sizeof(buffer), !reader->live);
 	close(fd);
 	if (length < 0)
-		return (struct ppe_file){ .error = lasting(arena, area, path, (int)-length) };
+		return (struct ppe_file){ .error = raise_if_transient(arena, area, path,
+								      (int)-length) };
 	if (length > PPE_MAX_FILE_BYTES)
 		return (struct ppe_file){ .error = EFBIG };
 	/* Some drivers count the NUL after their text. */
@@ -165,7 +167,7 @@ void ppe_directory_list(struct ppe_arena *arena, const struct ppe_reader *reader
 		folder->error = errno;
 	else
 		run_and_close(&job, read_entries);
-	folder->error = lasting(arena, area, path, folder->error);
+	folder->error = raise_if_transient(arena, area, path, folder->error);
 }
 
 static bool open_pmu_folder(struct ppe_arena *arena, struct ppe_reader *reader, const char *path)
@@ -173,7 +175,7 @@ static bool open_pmu_folder(struct ppe_arena *arena, struct ppe_reader *reader, 
 	reader->prefix[PPE_AREA_PMUS] = path;
 	reader->pmus_fd = open_from(reader, reader->root_fd, path, FOLDER_FLAGS);
 	if (reader->pmus_fd < 0)
-		lasting(arena, PPE_AREA_PMUS, "", errno);
+		raise_if_transient(arena, PPE_AREA_PMUS, "", errno);
 	return reader->pmus_fd >= 0;
 }
 

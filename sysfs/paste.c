@@ -31,9 +31,9 @@ static void pass_over(struct paste *paste, const char *line)
 	if (count > MOST_NOTICES)
 		return;
 	notice = count == MOST_NOTICES ?
-			 ppe_format(arena, "%s: more such lines were ignored", paste->name) :
-			 ppe_format(arena, "%s:%u: ignored, not a machine's file: '%s'",
-				    paste->name, paste->line_number, ppe_clipped(arena, line));
+			 ppe_sprintf(arena, "%s: more such lines were ignored", paste->name) :
+			 ppe_sprintf(arena, "%s:%u: ignored, not a machine's file: '%s'",
+				     paste->name, paste->line_number, ppe_clipped(arena, line));
 	PPE_PUSH(arena, &paste->reader->notices, ppe_escaped(arena, notice));
 }
 

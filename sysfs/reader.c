@@ -88,23 +88,23 @@ const char *ppe_file_problem(struct ppe_arena *arena, enum ppe_area area, const 
 
 	switch (error) {
 	case ENOENT:
-		return ppe_format(arena, "%s is missing", full);
+		return ppe_sprintf(arena, "%s is missing", full);
 	case EACCES:
 	case EPERM:
-		return ppe_format(arena, "%s is not readable: permission denied", full);
+		return ppe_sprintf(arena, "%s is not readable: permission denied", full);
 	case EXDEV:
-		return ppe_format(arena, "%s is a link out of the machine's directory", full);
+		return ppe_sprintf(arena, "%s is a link out of the machine's directory", full);
 	case ELOOP:
-		return ppe_format(arena, "%s is a loop of links", full);
+		return ppe_sprintf(arena, "%s is a loop of links", full);
 	case EFBIG:
-		return ppe_format(arena, "%s is past the limit of %d bytes", full,
-				  PPE_MAX_FILE_BYTES);
+		return ppe_sprintf(arena, "%s is past the limit of %d bytes", full,
+				   PPE_MAX_FILE_BYTES);
 	case EILSEQ:
-		return ppe_format(arena, "%s is not text", full);
+		return ppe_sprintf(arena, "%s is not text", full);
 	case EISDIR:
 	case ENXIO:
-		return ppe_format(arena, "%s is not a regular file", full);
+		return ppe_sprintf(arena, "%s is not a regular file", full);
 	default:
-		return ppe_format(arena, "%s is not readable: %s", full, strerror(error));
+		return ppe_sprintf(arena, "%s is not readable: %s", full, strerror(error));
 	}
 }

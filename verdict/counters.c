@@ -70,8 +70,8 @@ static uint64_t amd_family(const struct ppe_call *call)
 	char *rest = ppe_strdup(call->arena, ppe_identity(call)->cpuid);
 	uint64_t family;
 
-	ppe_next_piece(&rest, '-');
-	return rest && !ppe_parse_number(ppe_next_piece(&rest, '-'), &family) ? family : 0;
+	strsep(&rest, "-");
+	return rest && !ppe_parse_number(strsep(&rest, "-"), &family) ? family : 0;
 }
 
 static void load_counters(const struct ppe_call *call, void *object)
@@ -245,7 +245,7 @@ const char *ppe_counter_names(struct ppe_arena *arena, const struct ppe_pmu *pmu
 
 	for (int i = 0; i < PPE_FIRST_FIXED; i++)
 		if (counters >> i & 1)
-			ppe_append_item(&list, ",", ppe_format(arena, "%d", i));
+			ppe_append_item(&list, ",", ppe_sprintf(arena, "%d", i));
 	if (list.data)
 		ppe_appendf(&names, "counter%s %s", strchr(list.data, ',') ? "s" : "",
 			    ppe_cpuset_parse(arena, list.data, &problem)->text);
@@ -254,6 +254,6 @@ const char *ppe_counter_names(struct ppe_arena *arena, const struct ppe_pmu *pmu
 			ppe_append_item(&names, " and ",
 					pmu->driver == PPE_DRIVER_PMUV3 ?
 						"the cycle counter" :
-						ppe_format(arena, "fixed counter %d", i));
+						ppe_sprintf(arena, "fixed counter %d", i));
 	return ppe_buffer_text(&names);
 }

@@ -187,7 +187,7 @@ static void offer(struct fitting *fitting, struct ppe_finding *finding, struct p
 	struct ppe_buffer *parts = PPE_NEW_ARRAY(arena, struct ppe_buffer, rank_count);
 	struct ppe_buffer text = { .arena = arena };
 	const char *close =
-		written->modifiers.text ? ppe_format(arena, "}:%s", written->modifiers.text) : "}";
+		written->modifiers.text ? ppe_sprintf(arena, "}:%s", written->modifiers.text) : "}";
 
 	for (const struct ppe_event_node *node = written->first; node && node->group == written;
 	     node = node->next) {
@@ -199,7 +199,7 @@ static void offer(struct fitting *fitting, struct ppe_finding *finding, struct p
 	ppe_appendf(&text, "%s{", written->name.text ? written->name.text : "");
 	for (size_t i = 0, shown = 0; i < rank_count; i++) {
 		if (parts[i].data && shown++)
-			ppe_append(&text, separate ? ppe_format(arena, "%s,{", close) : ",");
+			ppe_append(&text, separate ? ppe_sprintf(arena, "%s,{", close) : ",");
 		ppe_append(&text, ppe_buffer_text(&parts[i]));
 	}
 	ppe_append(&text, close);
@@ -223,7 +223,7 @@ static bool offer_order(struct fitting *fitting, struct ppe_finding *finding)
 				continue;
 			if (add(&fitting->board, &demand))
 				return false;
-			*rank_of(fitting, &ranks, group.events[i]->request->node) = choices;
+			*rank_of(fitting, &ranks, group.events[i]->written->node) = choices;
 		}
 	}
 	offer(fitting, finding, &ranks, PPE_FIRST_FIXED, false);
@@ -247,7 +247,7 @@ static void offer_split(struct fitting *fitting, struct ppe_finding *finding)
 			restart(fitting, true);
 			add(&fitting->board, &demand);
 		}
-		*rank_of(fitting, &ranks, group.events[i]->request->node) = part;
+		*rank_of(fitting, &ranks, group.events[i]->written->node) = part;
 	}
 	offer(fitting, finding, &ranks, part + 1, true);
 }
@@ -265,23 +265,23 @@ static struct ppe_finding *report(struct fitting *fitting, const struct ppe_dema
 	if (outcome == NO_REGISTER)
 		return ppe_verdict(
 			fitting->subject, PPE_CODE_TOO_FEW_REGISTERS, span, EINVAL,
-			ppe_format(arena,
-				   "%s need different values in the %s registers, and there %s %u",
-				   names, registers[loser->extra],
-				   loser->extra_count > 1 ? "are" : "is", loser->extra_count));
+			ppe_sprintf(arena,
+				    "%s need different values in the %s registers, and there %s %u",
+				    names, registers[loser->extra],
+				    loser->extra_count > 1 ? "are" : "is", loser->extra_count));
 	if (because_of_watchdog)
 		return ppe_verdict(
 			fitting->subject, PPE_CODE_WATCHDOG, span, 0,
-			ppe_format(arena,
-				   "the group opens but will never count: %s need %s, and the NMI "
-				   "watchdog holds one of them",
-				   names, counters));
+			ppe_sprintf(arena,
+				    "the group opens but will never count: %s need %s, and the NMI "
+				    "watchdog holds one of them",
+				    names, counters));
 	return ppe_verdict(
 		fitting->subject, PPE_CODE_TOO_FEW_COUNTERS, span, EINVAL,
-		ppe_format(arena, "the group does not fit on %s%s: %s compete for %s",
-			   ppe_family_name(&fitting->job->call, fitting->pmu),
-			   fitting->info->assumed ? ", if it has the usual six counters" : "",
-			   names, counters));
+		ppe_sprintf(arena, "the group does not fit on %s%s: %s compete for %s",
+			    ppe_family_name(&fitting->job->call, fitting->pmu),
+			    fitting->info->assumed ? ", if it has the usual six counters" : "",
+			    names, counters));
 }
 
 void ppe_judge_fit(struct ppe_case *subject)

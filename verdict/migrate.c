@@ -55,7 +55,7 @@ static bool apply_fixes(struct ppe_result *result, change_list *changes)
 		if (fix == &end)
 			break;
 		change.span = (struct ppe_span){ text.length, text.length + strlen(fix->text) };
-		change.message = ppe_format(
+		change.message = ppe_sprintf(
 			arena, "replaced '%s' with '%s'%s",
 			ppe_clipped(arena,
 				    ppe_job_text(job, (struct ppe_span){ fix->start, fix->end })),

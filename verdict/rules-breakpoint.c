@@ -51,7 +51,7 @@ static const char *arm_objection(struct breakpoint point)
 
 static void offer_read_write(struct ppe_case *subject, struct ppe_finding *finding)
 {
-	const struct ppe_pair *access = subject->event->request->node->tail->parts;
+	const struct ppe_pair *access = subject->event->written->node->tail->parts;
 
 	if (access && *access->name.text == 'r')
 		ppe_report_fix(subject->job->report, finding,
@@ -61,7 +61,7 @@ static void offer_read_write(struct ppe_case *subject, struct ppe_finding *findi
 bool ppe_rule_breakpoint(struct ppe_case *subject)
 {
 	const struct ppe_event *event = subject->event;
-	struct breakpoint point = { event->config[1], event->config[2], event->request->bp_type,
+	struct breakpoint point = { event->config[1], event->config[2], event->written->bp_type,
 				    NULL };
 	struct ppe_finding *finding;
 	const char *why;

@@ -172,9 +172,9 @@ bool ppe_rule_precision(struct ppe_case *subject)
 	if (wanted > maximum)
 		return refuse_precision(
 			subject, EOPNOTSUPP, subject->samples ? maximum : 0,
-			ppe_format(call->arena,
-				   "%s is precise up to level %u, and this asks for %u",
-				   event->pmu->name, (unsigned int)maximum, wanted));
+			ppe_sprintf(call->arena,
+				    "%s is precise up to level %u, and this asks for %u",
+				    event->pmu->name, (unsigned int)maximum, wanted));
 	return !subject->samples &&
 	       refuse_precision(subject, EINVAL, 0,
 				"'p' is for sampling, and this event only counts");
@@ -254,10 +254,10 @@ bool ppe_rule_mem_loads(struct ppe_case *subject)
 		"to sample data sources, as perf mem does, this event needs mem-loads-aux "
 		"before it in its group");
 	ppe_report_fix(job->report, finding, span,
-		       ppe_format(job->call.arena,
-				  ppe_written_group(event) ? "%s/mem-loads-aux/,%s" :
-							     "{%s/mem-loads-aux/,%s}",
-				  event->pmu->name, ppe_job_text(job, span)),
+		       ppe_sprintf(job->call.arena,
+				   ppe_written_group(event) ? "%s/mem-loads-aux/,%s" :
+							      "{%s/mem-loads-aux/,%s}",
+				   event->pmu->name, ppe_job_text(job, span)),
 		       NULL);
 	return true;
 }

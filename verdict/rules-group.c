@@ -49,7 +49,7 @@ bool ppe_rule_aux(struct ppe_case *subject)
 	const struct ppe_pmu *leader = subject->group.events[0]->pmu;
 	struct ppe_attr attr;
 
-	if (!subject->event->request->terms->built_in.count)
+	if (!subject->event->written->terms->built_in.count)
 		return false;
 	ppe_build_attr(subject->event, &attr);
 	if (attr.aux_output &&

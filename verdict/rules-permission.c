@@ -28,8 +28,8 @@ static struct ppe_finding *forbid(struct ppe_case *subject, struct ppe_span span
 	struct ppe_job *job = subject->job;
 	struct ppe_finding *finding =
 		ppe_verdict(subject, PPE_CODE_PERMISSION, span, EACCES,
-			    ppe_format(job->call.arena, "perf_event_paranoid is %d, %s",
-				       ppe_kernel(&job->call)->paranoid, what));
+			    ppe_sprintf(job->call.arena, "perf_event_paranoid is %d, %s",
+					ppe_kernel(&job->call)->paranoid, what));
 
 	ppe_report_help(job->report, finding,
 			"run as root or with CAP_PERFMON, or: sysctl kernel.perf_event_paranoid=%d",

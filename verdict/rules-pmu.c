@@ -84,7 +84,7 @@ bool ppe_rule_pmu_exists(struct ppe_case *subject)
 bool ppe_rule_core_type(struct ppe_case *subject)
 {
 	const struct ppe_pmus *cores = ppe_core_pmus(&subject->job->call);
-	const struct ppe_event_node *node = subject->event->request->node;
+	const struct ppe_event_node *node = subject->event->written->node;
 	struct ppe_finding *finding = PPE_VERDICT(
 		subject, PPE_CODE_ONE_CORE_TYPE, 0,
 		"'%s' names no PMU, so it counts on one core type only (%s)",
@@ -99,9 +99,9 @@ bool ppe_rule_core_type(struct ppe_case *subject)
 	for (size_t i = 0; subject->event->definition->source == PPE_SOURCE_RAW && i < cores->count;
 	     i++)
 		ppe_report_fix(subject->job->report, finding, span,
-			       ppe_format(subject->job->call.arena, "%s/%s%s",
-					  cores->items[i]->name, node->head.text,
-					  has_terms ? "," : "/"),
+			       ppe_sprintf(subject->job->call.arena, "%s/%s%s",
+					   cores->items[i]->name, node->head.text,
+					   has_terms ? "," : "/"),
 			       NULL);
 	return false;
 }

@@ -71,7 +71,7 @@ struct ppe_finding *ppe_verdict(struct ppe_case *subject, enum ppe_code code, st
 void ppe_offer_modifiers(struct ppe_case *subject, struct ppe_finding *finding, const char *remove,
 			 const char *add)
 {
-	const struct ppe_event_node *node = subject->event->request->node;
+	const struct ppe_event_node *node = subject->event->written->node;
 	struct ppe_buffer letters = { .arena = subject->job->call.arena };
 	struct ppe_word word = node->tail->modifiers;
 	bool slashes = ppe_node_has_slashes(node), changed = *add;
@@ -95,8 +95,8 @@ void ppe_offer_modifiers(struct ppe_case *subject, struct ppe_finding *finding, 
 				      node->span.end;
 	ppe_report_fix(subject->job->report, finding,
 		       (struct ppe_span){ word.span.start, node->span.end },
-		       ppe_format(letters.arena, "%s%s", slashes || !letters.length ? "" : ":",
-				  letters.data),
+		       ppe_sprintf(letters.arena, "%s%s", slashes || !letters.length ? "" : ":",
+				   letters.data),
 		       NULL);
 }
 

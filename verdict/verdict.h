@@ -69,7 +69,7 @@ struct ppe_finding *ppe_verdict(struct ppe_case *subject, enum ppe_code code, st
 				int error, const char *message);
 #define PPE_VERDICT(subject, code, error, ...)                              \
 	ppe_verdict(subject, code, ppe_event_span((subject)->event), error, \
-		    ppe_format((subject)->job->call.arena, __VA_ARGS__))
+		    ppe_sprintf((subject)->job->call.arena, __VA_ARGS__))
 /* Offers the event with these letters taken off its own modifiers, and those added. */
 void ppe_offer_modifiers(struct ppe_case *subject, struct ppe_finding *finding, const char *remove,
 			 const char *add);

@@ -2,15 +2,15 @@
 #include "pmu/catalog.h"
 #include "pmu/table/model.h"
 
-/* Each slot of the table's index has a cell. Few are used, so they come a shelf at a time. */
-enum { CELLS_PER_SHELF = 128 };
+/* Each slot of the table's index has a cell. Few are used, so they come a page at a time. */
+enum { CELLS_PER_PAGE = 128 };
 
 struct cell {
 	atomic_bool loaded;
 	struct ppe_vendor_event *event;
 };
 
-struct ppe_vendor_shelf {
+struct ppe_vendor_page {
 	atomic_bool loaded;
 	struct cell *cells;
 };
@@ -20,20 +20,20 @@ struct wanted {
 	uint32_t slot;
 };
 
-static void load_shelves(const struct ppe_call *call, void *unused)
+static void load_pages(const struct ppe_call *call, void *unused)
 {
 	struct ppe_machine *machine = call->machine;
 
 	(void)unused;
-	machine->shelves = PPE_NEW_ARRAY(call->arena, struct ppe_vendor_shelf,
-					 machine->table.index.count / CELLS_PER_SHELF + 1);
+	machine->pages = PPE_NEW_ARRAY(call->arena, struct ppe_vendor_page,
+				       machine->table.index.count / CELLS_PER_PAGE + 1);
 }
 
-static void load_shelf(const struct ppe_call *call, void *object)
+static void load_page(const struct ppe_call *call, void *object)
 {
-	struct ppe_vendor_shelf *shelf = object;
+	struct ppe_vendor_page *page = object;
 
-	shelf->cells = PPE_NEW_ARRAY(call->arena, struct cell, CELLS_PER_SHELF);
+	page->cells = PPE_NEW_ARRAY(call->arena, struct cell, CELLS_PER_PAGE);
 }
 
 static void add_place(const struct ppe_call *call, struct ppe_vendor_event *event,
@@ -72,14 +72,14 @@ struct ppe_vendor_event *ppe_vendor_event(const struct ppe_call *call, const cha
 {
 	struct ppe_machine *machine = call->machine;
 	struct wanted wanted = { .slot = ppe_table_slot(call, name) };
-	struct ppe_vendor_shelf *shelf;
+	struct ppe_vendor_page *page;
 
 	if (wanted.slot == PPE_NO_SLOT)
 		return NULL;
-	ppe_load(call, &machine->shelves_loaded, load_shelves, NULL);
-	shelf = &machine->shelves[wanted.slot / CELLS_PER_SHELF];
-	ppe_load(call, &shelf->loaded, load_shelf, shelf);
-	wanted.cell = &shelf->cells[wanted.slot % CELLS_PER_SHELF];
+	ppe_load(call, &machine->pages_loaded, load_pages, NULL);
+	page = &machine->pages[wanted.slot / CELLS_PER_PAGE];
+	ppe_load(call, &page->loaded, load_page, page);
+	wanted.cell = &page->cells[wanted.slot % CELLS_PER_PAGE];
 	ppe_load(call, &wanted.cell->loaded, load_event, &wanted);
 	return wanted.cell->event;
 }

@@ -325,8 +325,8 @@ struct ppe_definition *ppe_table_definition(const struct ppe_call *call, const c
 		damaged(call, "corrupt");
 	if (problem)
 		definition->problem =
-			ppe_format(call->arena, "gen-events.py could not encode it (%s)",
-				   string_at(call, problem));
+			ppe_sprintf(call->arena, "gen-events.py could not encode it (%s)",
+				    string_at(call, problem));
 	return definition;
 }
 

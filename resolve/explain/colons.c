@@ -116,8 +116,8 @@ static bool explain_foreign(struct ppe_job *job, const struct ppe_event_node *no
 	finding = ppe_report(job->report, PPE_CODE_FOREIGN_SYNTAX, node->span,
 			     "this is how libpfm4 or Intel's tools spell an event%s",
 			     known ? "" :
-				     ppe_format(job->call.arena, ", and this machine has no '%s'",
-						ppe_clipped(job->call.arena, name.text)));
+				     ppe_sprintf(job->call.arena, ", and this machine has no '%s'",
+						 ppe_clipped(job->call.arena, name.text)));
 	ppe_report_help(job->report, finding,
 			"perf joins a unit mask with a dot, and puts the rest "
 			"between slashes: event.umask/cmask=1,inv=1/u");
@@ -172,13 +172,13 @@ static bool explain_lost_slashes(struct ppe_job *job, const struct ppe_event_nod
 	finding = ppe_report(job->report, PPE_CODE_SYNTAX, span,
 			     "a PMU's event goes between slashes, not after a colon");
 	ppe_report_fix(job->report, finding, span,
-		       ppe_format(job->call.arena, "%s/%s/", pmu->name, second.text), NULL);
+		       ppe_sprintf(job->call.arena, "%s/%s/", pmu->name, second.text), NULL);
 	return true;
 }
 
-void ppe_explain_colons(struct ppe_job *job, struct ppe_request *request)
+void ppe_explain_colons(struct ppe_job *job, struct ppe_written_event *written)
 {
-	const struct ppe_event_node *node = request->node;
+	const struct ppe_event_node *node = written->node;
 	const struct ppe_pair *first = node->tail->parts;
 	bool is_system = ppe_is_trace_system(&job->call, node->head.text);
 	bool head_known = is_known_name(job, node->head.text);
@@ -197,11 +197,11 @@ void ppe_explain_colons(struct ppe_job *job, struct ppe_request *request)
 	} else if (head_known && !is_system) {
 		size_t errors = job->report->errors;
 
-		ppe_finish_request(job, request, first, NULL, false);
+		ppe_read_terms_and_modifiers(job, written, first, NULL, false);
 		if (job->report->errors == errors)
 			ppe_explain_tracepoint(job, node);
 	} else if (!is_system && ppe_spelt_like_modifiers(first->name.text)) {
-		ppe_explain_unknown_head(job, request);
+		ppe_explain_unknown_head(job, written);
 	} else {
 		ppe_explain_tracepoint(job, node);
 	}

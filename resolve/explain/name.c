@@ -185,7 +185,7 @@ static struct ppe_finding *report_unknown(struct ppe_job *job, struct ppe_word n
 		return NULL;
 	if (ppe_is_digit(*name.text) && !ppe_parse_hex(name.text, &code))
 		ppe_report_fix(job->report, finding, name.span,
-			       ppe_format(job->call.arena, "r%llx", (unsigned long long)code),
+			       ppe_sprintf(job->call.arena, "r%llx", (unsigned long long)code),
 			       "the raw code");
 	else if (strchr(name.text, ','))
 		ppe_report_fix(job->report, finding, name.span, name.text, "without the quotes");
@@ -257,7 +257,7 @@ static void explain_wrong_core(struct ppe_job *job, struct ppe_word name)
 static struct ppe_similar similar_pmus(struct ppe_job *job, const char *name)
 {
 	const struct ppe_pmus *pmus = &job->call.machine->pmus;
-	const char *ending = ppe_format(job->call.arena, "_%s", name);
+	const char *ending = ppe_sprintf(job->call.arena, "_%s", name);
 	struct ppe_similar search = ppe_similar_to(name);
 	const char *longer = NULL;
 
@@ -281,10 +281,10 @@ static struct ppe_similar similar_pmus(struct ppe_job *job, const char *name)
 	return search;
 }
 
-static void explain_unknown_pmu(struct ppe_job *job, const struct ppe_request *request,
+static void explain_unknown_pmu(struct ppe_job *job, const struct ppe_written_event *written,
 				const struct ppe_similar *search)
 {
-	struct ppe_word name = request->node->head;
+	struct ppe_word name = written->node->head;
 	struct ppe_finding *finding = ppe_report(job->report, PPE_CODE_UNKNOWN_PMU, name.span,
 						 "no PMU on this machine %s '%s'",
 						 ppe_is_glob(name.text) ? "matches" : "is called",
@@ -294,9 +294,8 @@ static void explain_unknown_pmu(struct ppe_job *job, const struct ppe_request *r
 	ppe_offer_similar(job, finding, name.span, search);
 	if (!finding || search->count)
 		return;
-	if (request->terms->written.count)
-		ppe_find_everywhere(&job->call, request->terms->written.items[0].name.text,
-				    &owners);
+	if (written->terms->config.count)
+		ppe_find_everywhere(&job->call, written->terms->config.items[0].name.text, &owners);
 	for (size_t i = 0; i < owners.count && i < MOST_PMUS_OFFERED; i++)
 		ppe_report_fix(job->report, finding, name.span,
 			       ppe_family_name(&job->call, owners.items[i].pmu), NULL);
@@ -305,14 +304,14 @@ static void explain_unknown_pmu(struct ppe_job *job, const struct ppe_request *r
 			"one is absent if its driver is not loaded or a hypervisor hides it");
 }
 
-void ppe_explain_unknown_head(struct ppe_job *job, struct ppe_request *request)
+void ppe_explain_unknown_head(struct ppe_job *job, struct ppe_written_event *written)
 {
-	struct ppe_word name = request->node->head;
+	struct ppe_word name = written->node->head;
 	struct ppe_similar pmus;
 
 	/* The terms and modifiers may hold mistakes of their own. */
-	ppe_finish_request(job, request, request->node->tail->parts, NULL, false);
-	if (!ppe_node_has_slashes(request->node)) {
+	ppe_read_terms_and_modifiers(job, written, written->node->tail->parts, NULL, false);
+	if (!ppe_node_has_slashes(written->node)) {
 		ppe_explain_unknown_name(job, name);
 		return;
 	}
@@ -323,5 +322,5 @@ void ppe_explain_unknown_head(struct ppe_job *job, struct ppe_request *request)
 		 (!pmus.count && similar_events(job, name.text).count))
 		ppe_explain_unknown_name(job, name);
 	else
-		explain_unknown_pmu(job, request, &pmus);
+		explain_unknown_pmu(job, written, &pmus);
 }

@@ -9,10 +9,10 @@
 enum { MOST_PMUS_NAMED = 4 };
 
 /* The PMU as the user named it: a pattern stands for more than the one being explained. */
-static const char *pmu_shown(struct ppe_job *job, const struct ppe_request *request,
+static const char *pmu_shown(struct ppe_job *job, const struct ppe_written_event *written,
 			     const struct ppe_pmu *pmu)
 {
-	const char *head = request->node->head.text;
+	const char *head = written->node->head.text;
 
 	if (ppe_is_glob(head) || ppe_is_instance_of(pmu->name, head))
 		return ppe_clipped(job->call.arena, head);
@@ -30,7 +30,7 @@ static const char *own_equivalent(struct ppe_job *job, struct ppe_pmu *pmu,
 	return NULL;
 }
 
-static void explain_generic_name(struct ppe_job *job, const struct ppe_request *request,
+static void explain_generic_name(struct ppe_job *job, const struct ppe_written_event *written,
 				 struct ppe_pmu *pmu, struct ppe_word name, struct ppe_span term,
 				 const struct ppe_definition *generic)
 {
@@ -38,7 +38,7 @@ static void explain_generic_name(struct ppe_job *job, const struct ppe_request *
 	struct ppe_report *report = job->report;
 	struct ppe_finding *finding = ppe_report(report, PPE_CODE_GENERIC_NOT_ON_PMU, name.span,
 						 "%s has no event of its own called '%s'",
-						 pmu_shown(job, request, pmu), name.text);
+						 pmu_shown(job, written, pmu), name.text);
 
 	ppe_report_fix(report, finding, name.span, own,
 		       "the PMU's own event, encoded as sysfs says");
@@ -49,14 +49,14 @@ static void explain_generic_name(struct ppe_job *job, const struct ppe_request *
 	}
 	ppe_report_certain_fix(
 		report, finding, term.start == name.span.start ? name.span : term,
-		ppe_format(job->call.arena, "hw:%s", name.text),
+		ppe_sprintf(job->call.arena, "hw:%s", name.text),
 		"the generic event, which the kernel's driver maps to one of its choice");
 	ppe_report_help(report, finding,
 			"between slashes a name is looked up on that PMU alone, "
 			"and never falls back to a generic event");
 }
 
-static bool explain_other_pmu(struct ppe_job *job, const struct ppe_request *request,
+static bool explain_other_pmu(struct ppe_job *job, const struct ppe_written_event *written,
 			      const struct ppe_pmu *pmu, struct ppe_word name)
 {
 	struct ppe_buffer list = { .arena = job->call.arena };
@@ -79,9 +79,9 @@ static bool explain_other_pmu(struct ppe_job *job, const struct ppe_request *req
 	finding = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_PMU, name.span,
 			     "'%s' is an event of %s, not of %s",
 			     ppe_clipped(job->call.arena, name.text), list.data,
-			     pmu_shown(job, request, pmu));
+			     pmu_shown(job, written, pmu));
 	for (size_t i = 0; i < count; i++)
-		ppe_report_fix(job->report, finding, request->node->head.span, families[i], NULL);
+		ppe_report_fix(job->report, finding, written->node->head.span, families[i], NULL);
 	return true;
 }
 
@@ -94,7 +94,7 @@ static void offer_terms(struct ppe_job *job, struct ppe_pmu *pmu, struct ppe_sim
 	ppe_offer_term_names(search);
 }
 
-void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_request *request,
+void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_written_event *written,
 			       struct ppe_pmu *pmu, struct ppe_word name, struct ppe_span term)
 {
 	const struct ppe_definition *generic = ppe_generic_named(job->call.arena, name.text);
@@ -103,11 +103,11 @@ void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_request *re
 	struct ppe_finding *finding;
 
 	if (generic && (pmu->kind == PPE_PMU_CORE || !pmu->is_placeholder)) {
-		explain_generic_name(job, request, pmu, name, term, generic);
+		explain_generic_name(job, written, pmu, name, term, generic);
 		return;
 	}
 	if (pmu == job->call.machine->missing_core) {
-		ppe_explain_no_core(job, request->node->head.span, request->node->head.text);
+		ppe_explain_no_core(job, written->node->head.span, written->node->head.text);
 		return;
 	}
 	if (pmu->events_error && pmu->events_error != ENOENT) {
@@ -118,15 +118,15 @@ void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_request *re
 					    pmu->events_error));
 		return;
 	}
-	if (explain_other_pmu(job, request, pmu, name))
+	if (explain_other_pmu(job, written, pmu, name))
 		return;
 	if (!ppe_explain_from_table(job, name, &finding)) {
 		finding = ppe_report(
 			job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
-			"%s has no event or term called '%s'%s", pmu_shown(job, request, pmu),
+			"%s has no event or term called '%s'%s", pmu_shown(job, written, pmu),
 			ppe_clipped(arena, name.text),
 			pmu->in_sysfs && !pmu->event_count ?
-				ppe_format(arena, " (%s/events/ is missing)", pmu->name) :
+				ppe_sprintf(arena, " (%s/events/ is missing)", pmu->name) :
 				"");
 		ppe_help_with_table(job, finding);
 	}
@@ -148,8 +148,8 @@ const char *ppe_missing_format(struct ppe_job *job, const struct ppe_pmu *pmu, c
 		unreadable ? pmu->formats_error : ENOENT);
 }
 
-void ppe_explain_missing_term(struct ppe_job *job, const struct ppe_request *request,
-			      struct ppe_pmu *pmu, const struct ppe_written *term)
+void ppe_explain_missing_term(struct ppe_job *job, const struct ppe_written_event *written,
+			      struct ppe_pmu *pmu, const struct ppe_config_term *term)
 {
 	struct ppe_buffer names = { .arena = job->call.arena };
 	struct ppe_similar search = ppe_similar_to(term->name.text);
@@ -157,17 +157,17 @@ void ppe_explain_missing_term(struct ppe_job *job, const struct ppe_request *req
 	struct ppe_finding *finding;
 
 	if (pmu == job->call.machine->missing_core &&
-	    ppe_equal(request->node->head.text, pmu->name)) {
-		ppe_explain_no_core(job, request->node->head.span, request->node->head.text);
+	    ppe_equal(written->node->head.text, pmu->name)) {
+		ppe_explain_no_core(job, written->node->head.span, written->node->head.text);
 		return;
 	}
 	if (pmu->in_sysfs && !ppe_pmu_format_count(&job->call, pmu))
 		finding = ppe_report(job->report, PPE_CODE_UNKNOWN_TERM, term->name.span,
-				     "%s has no term '%s': %s", pmu_shown(job, request, pmu), shown,
+				     "%s has no term '%s': %s", pmu_shown(job, written, pmu), shown,
 				     ppe_missing_format(job, pmu, term->name.text));
 	else
 		finding = ppe_report(job->report, PPE_CODE_UNKNOWN_TERM, term->name.span,
-				     "%s has no term '%s'", pmu_shown(job, request, pmu), shown);
+				     "%s has no term '%s'", pmu_shown(job, written, pmu), shown);
 	if (!finding)
 		return;
 	offer_terms(job, pmu, &search);
@@ -210,19 +210,19 @@ void ppe_explain_not_core(struct ppe_job *job, const struct ppe_event *event, st
 	struct ppe_finding *finding =
 		ppe_report(job->report, PPE_CODE_NOT_A_CORE_PMU, name,
 			   "generic events are for core PMUs, and %s is not one",
-			   pmu_shown(job, event->request, event->pmu));
+			   pmu_shown(job, event->written, event->pmu));
 
 	ppe_report_fix(job->report, finding, name,
 		       own_equivalent(job, event->pmu, event->definition), "the PMU's own event");
 	for (size_t i = 0; i < cores->count; i++)
-		ppe_report_fix(job->report, finding, event->request->node->head.span,
+		ppe_report_fix(job->report, finding, event->written->node->head.span,
 			       cores->items[i]->name, NULL);
 }
 
 void ppe_explain_generic_with_config(struct ppe_job *job, const struct ppe_event *event,
 				     struct ppe_span name, struct ppe_span term)
 {
-	const struct ppe_event_node *node = event->request->node;
+	const struct ppe_event_node *node = event->written->node;
 	const char *own = own_equivalent(job, event->pmu, event->definition);
 	struct ppe_arena *arena = job->call.arena;
 	struct ppe_finding *finding = ppe_report(
@@ -236,8 +236,8 @@ void ppe_explain_generic_with_config(struct ppe_job *job, const struct ppe_event
 
 		name.end = node->tail->slashes.start + 1;
 		own = hybrid && !ppe_generic_named(arena, own) ?
-			      ppe_format(arena, "%s/", own) :
-			      ppe_format(arena, "%s/%s,", event->pmu->name, own);
+			      ppe_sprintf(arena, "%s/", own) :
+			      ppe_sprintf(arena, "%s/%s,", event->pmu->name, own);
 	}
 	ppe_report_fix(job->report, finding, name, own,
 		       "the PMU's own event, which terms may change");

@@ -25,7 +25,7 @@ struct ppe_machine *fixture(const char *name)
 	const struct ppe_machine_options options = {
 		.size = sizeof(options),
 		.events_table = TEST_TABLE,
-		.path = name ? ppe_format(scratch, FIXTURES "%s", name) : NULL
+		.path = name ? ppe_sprintf(scratch, FIXTURES "%s", name) : NULL
 	};
 	struct ppe_machine *machine;
 
@@ -61,7 +61,7 @@ const char *outcome(const struct ppe_result *result)
 	char *text;
 
 	if (!ppe_result_ok(result))
-		return ppe_format(scratch, "!%s", codes_of(result, PPE_ERROR));
+		return ppe_sprintf(scratch, "!%s", codes_of(result, PPE_ERROR));
 	ppe_result_canonical(result, &text);
 	copy = ppe_strdup(scratch, text);
 	free(text);

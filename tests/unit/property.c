@@ -57,7 +57,7 @@ static void append_event(struct ppe_buffer *text, struct ppe_machine *machine, b
 	const char *event;
 
 	do
-		event = ppe_format(scratch, "%s%s", ANY_OF(events), below(4) ? "" : ANY_OF(terms));
+		event = ppe_sprintf(scratch, "%s%s", ANY_OF(events), below(4) ? "" : ANY_OF(terms));
 	while (sound && !ppe_result_ok(resolve(machine, event, 0)));
 	ppe_append(text, event);
 	if (!below(5))
@@ -167,10 +167,11 @@ static size_t check_fixes(struct ppe_machine *machine, const struct ppe_result *
 		for (size_t j = 0; (ppe_result_ok(result) || diagnostic->severity == PPE_ERROR) &&
 				   (fix = ppe_diagnostic_fix(diagnostic, j));
 		     j++, tried++)
-			HOLDS(ppe_result_ok(resolve(machine,
-						    ppe_format(scratch, "%.*s%s%s", (int)fix->start,
-							       text, fix->text, text + fix->end),
-						    flags)),
+			HOLDS(ppe_result_ok(
+				      resolve(machine,
+					      ppe_sprintf(scratch, "%.*s%s%s", (int)fix->start,
+							  text, fix->text, text + fix->end),
+					      flags)),
 			      text);
 	return tried;
 }
