@@ -113,62 +113,14 @@ char *ppe_sprintf(struct ppe_arena *arena, const char *format, ...)
 	return text;
 }
 
-void *ppe_vector_grow(struct ppe_arena *arena, void *items, size_t *capacity, size_t item_size)
+int ppe_arena_try(struct ppe_arena *arena, void (*work)(void *), void *argument)
 {
-	size_t larger = *capacity ? *capacity + *capacity / 2 + 2 : 2;
+	struct ppe_trap *outer = arena->trap, inner;
+	int status;
 
-	items = items ? ppe_realloc(arena, items, *capacity * item_size, larger * item_size) :
-			ppe_alloc(arena, larger * item_size);
-	*capacity = larger;
-	return items;
-}
-
-void ppe_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
-{
-	if (count > 1)
-		qsort(items, count, size, compare);
-}
-
-void ppe_append_bytes(struct ppe_buffer *buffer, const char *bytes, size_t length)
-{
-	if (!buffer->data || buffer->length + length >= buffer->capacity) {
-		size_t needed = buffer->length + length;
-		size_t capacity = needed + needed / 2 + 48;
-
-		buffer->data = ppe_realloc(buffer->arena, buffer->data, buffer->capacity, capacity);
-		buffer->capacity = capacity;
-	}
-	memcpy(buffer->data + buffer->length, bytes, length);
-	buffer->length += length;
-	buffer->data[buffer->length] = '\0';
-}
-
-void ppe_append(struct ppe_buffer *buffer, const char *text)
-{
-	ppe_append_bytes(buffer, text, strlen(text));
-}
-
-void ppe_appendf(struct ppe_buffer *buffer, const char *format, ...)
-{
-	char small[256];
-	va_list arguments;
-	int length;
-
-	va_start(arguments, format);
-	length = vsnprintf(small, sizeof(small), format, arguments);
-	va_end(arguments);
-	if (length >= 0 && (size_t)length < sizeof(small)) {
-		ppe_append_bytes(buffer, small, length);
-		return;
-	}
-	va_start(arguments, format);
-	ppe_append(buffer, ppe_vsprintf(buffer->arena, format, arguments));
-	va_end(arguments);
-}
-
-void ppe_append_item(struct ppe_buffer *buffer, const char *separator, const char *text)
-{
-	if (buffer->length)
-		ppe_append(buffer, separator);
-	ppe_append(buffer, text);
+	inner.error = outer->error;
+	arena->trap = &inner;
+	status = ppe_trap_run(&inner, work, argument);
+	arena->trap = outer;
+	return status;
 }

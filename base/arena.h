@@ -62,46 +62,10 @@ char *ppe_strdup(struct ppe_arena *arena, const char *text);
 char *ppe_sprintf(struct ppe_arena *arena, const char *format, ...) PPE_PRINTF(2, 3);
 char *ppe_vsprintf(struct ppe_arena *arena, const char *format, va_list arguments) PPE_PRINTF(2, 0);
 
-/* A growing array in an arena. */
-#define PPE_VECTOR(type)                                              \
-	struct {                                                      \
-		type *items; /* NOLINT(bugprone-macro-parentheses) */ \
-		size_t count, capacity;                               \
-	}
-
-void *ppe_vector_grow(struct ppe_arena *arena, void *items, size_t *capacity, size_t item_size);
-
-#define PPE_PUSH(arena, vector, item)                                                        \
-	do {                                                                                 \
-		if ((vector)->count == (vector)->capacity)                                   \
-			(vector)->items =                                                    \
-				ppe_vector_grow(arena, (vector)->items, &(vector)->capacity, \
-						sizeof(*(vector)->items));                   \
-		(vector)->items[(vector)->count] = (item);                                   \
-		(vector)->count++;                                                           \
-	} while (0)
-
-/* qsort that accepts an empty vector. */
-#define PPE_SORT(vector, compare) \
-	ppe_sort((vector)->items, (vector)->count, sizeof(*(vector)->items), compare)
-void ppe_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
-
-/* A growing string in an arena. `data` is NULL until something is added. */
-struct ppe_buffer {
-	struct ppe_arena *arena;
-	char *data;
-	size_t length, capacity;
-};
-
-void ppe_append_bytes(struct ppe_buffer *buffer, const char *bytes, size_t length);
-void ppe_append(struct ppe_buffer *buffer, const char *text);
-void ppe_appendf(struct ppe_buffer *buffer, const char *format, ...) PPE_PRINTF(2, 3);
-/* Adds `separator` first unless the buffer is empty. */
-void ppe_append_item(struct ppe_buffer *buffer, const char *separator, const char *text);
-
-static inline const char *ppe_buffer_text(const struct ppe_buffer *buffer)
-{
-	return buffer->data ? buffer->data : "";
-}
+/*
+ * Runs `work`, and returns 0 or the negated errno that it raised through this arena. It is for a
+ * caller that has something to release before it passes the failure on.
+ */
+int ppe_arena_try(struct ppe_arena *arena, void (*work)(void *), void *argument);
 
 #endif

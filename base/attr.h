@@ -97,4 +97,81 @@ static inline bool ppe_is_generic_type(uint32_t type)
 	return type == PPE_TYPE_HARDWARE || type == PPE_TYPE_HW_CACHE;
 }
 
+/* For a generic event, its config less the extended type. */
+static inline uint64_t ppe_generic_config(uint64_t config)
+{
+	return config & UINT32_MAX;
+}
+
+enum { PPE_CONFIG_WORDS = 5 };
+
+/* 0 for "config", 1 for "config1" and so on; -1 for any other name. */
+int ppe_config_word(const char *name);
+const char *ppe_config_word_name(unsigned int word);
+
+uint64_t ppe_attr_config(const struct ppe_attr *attr, unsigned int word);
+
+/* The six exclude bits as one mask. */
+enum ppe_exclude {
+	PPE_EXCLUDE_USER = 1 << 0,
+	PPE_EXCLUDE_KERNEL = 1 << 1,
+	PPE_EXCLUDE_HV = 1 << 2,
+	PPE_EXCLUDE_GUEST = 1 << 3,
+	PPE_EXCLUDE_HOST = 1 << 4,
+	PPE_EXCLUDE_IDLE = 1 << 5,
+
+	PPE_EXCLUDE_LEVELS = PPE_EXCLUDE_USER | PPE_EXCLUDE_KERNEL | PPE_EXCLUDE_HV,
+	PPE_EXCLUDE_SIDES = PPE_EXCLUDE_GUEST | PPE_EXCLUDE_HOST,
+	PPE_EXCLUDE_ANY = PPE_EXCLUDE_LEVELS | PPE_EXCLUDE_SIDES | PPE_EXCLUDE_IDLE,
+};
+
+static inline unsigned int ppe_attr_excludes(const struct ppe_attr *attr)
+{
+	return attr->exclude_user | attr->exclude_kernel << 1 | attr->exclude_hv << 2 |
+	       attr->exclude_guest << 3 | attr->exclude_host << 4 | attr->exclude_idle << 5;
+}
+
+/* The fields that an event string can set, with their widths, in the order that they are shown. */
+/* clang-format off */
+#define PPE_ATTR_FIELDS(X) \
+	X(TYPE, type, 32) \
+	X(CONFIG, config, 64) \
+	X(CONFIG1, config1, 64) \
+	X(CONFIG2, config2, 64) \
+	X(CONFIG3, config3, 64) \
+	X(CONFIG4, config4, 64) \
+	X(BP_TYPE, bp_type, 32) \
+	X(SAMPLE_PERIOD, sample_period, 64) \
+	X(FREQ, freq, 1) \
+	X(SAMPLE_TYPE, sample_type, 64) \
+	X(BRANCH_SAMPLE_TYPE, branch_sample_type, 64) \
+	X(SAMPLE_STACK_USER, sample_stack_user, 32) \
+	X(SAMPLE_MAX_STACK, sample_max_stack, 16) \
+	X(AUX_SAMPLE_SIZE, aux_sample_size, 32) \
+	X(AUX_ACTION, aux_action, 32) \
+	X(AUX_OUTPUT, aux_output, 1) \
+	X(WRITE_BACKWARD, write_backward, 1) \
+	X(INHERIT, inherit, 1) \
+	X(PINNED, pinned, 1) \
+	X(EXCLUSIVE, exclusive, 1) \
+	X(EXCLUDE_USER, exclude_user, 1) \
+	X(EXCLUDE_KERNEL, exclude_kernel, 1) \
+	X(EXCLUDE_HV, exclude_hv, 1) \
+	X(EXCLUDE_IDLE, exclude_idle, 1) \
+	X(EXCLUDE_HOST, exclude_host, 1) \
+	X(EXCLUDE_GUEST, exclude_guest, 1) \
+	X(EXCLUDE_CALLCHAIN_USER, exclude_callchain_user, 1) \
+	X(PRECISE_IP, precise_ip, 2)
+/* clang-format on */
+
+#define PPE_FIELD_ENUM(id, member, width) PPE_ATTR_##id,
+enum ppe_attr_field { PPE_ATTR_FIELDS(PPE_FIELD_ENUM) PPE_ATTR_FIELD_COUNT };
+#undef PPE_FIELD_ENUM
+
+const char *ppe_attr_field_name(enum ppe_attr_field field);
+unsigned int ppe_attr_field_width(enum ppe_attr_field field);
+/* By its own name or by another of the same union, such as bp_addr. -1 if there is none. */
+int ppe_attr_field_named(const char *name);
+uint64_t ppe_attr_get(const struct ppe_attr *attr, enum ppe_attr_field field);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/vector.h"
 
 typedef PPE_VECTOR(struct ppe_cpu_range) range_vector;
 
@@ -63,20 +64,18 @@ const struct ppe_cpuset *ppe_cpuset_parse(struct ppe_arena *arena, const char *t
 	return build(arena, &ranges);
 }
 
+static int compare_to_last(const void *cpu, const void *range)
+{
+	return *(const int *)cpu - ((const struct ppe_cpu_range *)range)->last;
+}
+
 /* The first range that ends at or after `cpu`, or NULL. */
 static const struct ppe_cpu_range *range_from(const struct ppe_cpuset *set, int cpu)
 {
-	size_t low = 0, high = set->count;
+	size_t at = ppe_lower_bound(&cpu, set->ranges, set->count, sizeof(*set->ranges),
+				    compare_to_last);
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (set->ranges[middle].last < cpu)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < set->count ? &set->ranges[low] : NULL;
+	return at < set->count ? &set->ranges[at] : NULL;
 }
 
 bool ppe_cpuset_within(const struct ppe_cpuset *inner, const struct ppe_cpuset *outer)
@@ -144,9 +143,22 @@ const struct ppe_cpuset *ppe_cpuset_union(struct ppe_arena *arena, const struct 
 int ppe_cpuset_next(const struct ppe_cpuset *set, int after)
 {
 	const struct ppe_cpu_range *range =
-		after < PPE_MAX_CPUS ? range_from(set, after + 1) : NULL;
+		after < PPE_MAX_CPUS ? range_from(set, after < 0 ? 0 : after + 1) : NULL;
 
 	if (!range)
 		return -1;
 	return range->first > after ? range->first : after + 1;
+}
+
+uint64_t ppe_cpuset_key(const struct ppe_cpuset *cpus)
+{
+	uint64_t key = cpus->unknown;
+
+	for (size_t i = 0; i < cpus->count; i++) {
+		key = (key ^
+		       ((uint64_t)cpus->ranges[i].first << 32 | (cpus->ranges[i].last + 1U))) *
+		      0x9e3779b97f4a7c15;
+		key ^= key >> 29;
+	}
+	return key;
 }

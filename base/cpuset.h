@@ -27,6 +27,8 @@ const struct ppe_cpuset *ppe_cpuset_union(struct ppe_arena *arena, const struct 
 					  const struct ppe_cpuset *b);
 bool ppe_cpuset_within(const struct ppe_cpuset *inner, const struct ppe_cpuset *outer);
 bool ppe_cpuset_overlaps(const struct ppe_cpuset *a, const struct ppe_cpuset *b);
+/* Equal for equal sets, for use in a map's key. */
+uint64_t ppe_cpuset_key(const struct ppe_cpuset *cpus);
 /* The lowest CPU above `after`, or -1. */
 int ppe_cpuset_next(const struct ppe_cpuset *set, int after);
 

@@ -1,10 +1,7 @@
-/* Keeps control characters and invalid UTF-8 away from terminals. */
-#include "base/text.h"
+#include "base/escape.h"
 
-#include <errno.h>
 #include <stdio.h>
-
-enum { LONGEST_QUOTED = 96 };
+#include <string.h>
 
 size_t ppe_utf8_decode(const char *text, uint32_t *code_point)
 {
@@ -37,7 +34,7 @@ bool ppe_is_control(uint32_t c)
 	       (c >= 0x2028 && c <= 0x202e) || (c >= 0x2060 && c <= 0x2069) || c == 0xfeff;
 }
 
-size_t ppe_escape(const char *text, uint64_t flags, char *buffer, size_t size)
+size_t ppe_escape_into(const char *text, uint64_t flags, char *buffer, size_t size)
 {
 	size_t total = 0, written = 0;
 
@@ -63,54 +60,4 @@ size_t ppe_escape(const char *text, uint64_t flags, char *buffer, size_t size)
 	if (size)
 		buffer[written] = '\0';
 	return total;
-}
-
-const char *ppe_escaped(struct ppe_arena *arena, const char *text)
-{
-	const char *plain = text;
-	size_t size;
-	char *copy;
-
-	while (*plain >= ' ' && *plain <= '~')
-		plain++;
-	if (!*plain)
-		return text;
-	size = ppe_escape(text, 0, NULL, 0) + 1;
-	copy = ppe_alloc(arena, size);
-	ppe_escape(text, 0, copy, size);
-	return copy;
-}
-
-const char *ppe_clipped(struct ppe_arena *arena, const char *text)
-{
-	int keep = LONGEST_QUOTED - 3;
-
-	if (strnlen(text, LONGEST_QUOTED + 1) <= LONGEST_QUOTED)
-		return text;
-	while (keep && (text[keep] & 0xc0) == 0x80)
-		keep--;
-	return ppe_sprintf(arena, "%.*s...", keep, text);
-}
-
-const char *ppe_errno_name(int number)
-{
-#define NAMED(name)         \
-	{                   \
-		name, #name \
-	}
-	static const struct {
-		int number;
-		const char *name;
-	} names[] = {
-		NAMED(E2BIG),	   NAMED(EACCES),    NAMED(EBADF),  NAMED(EBUSY),   NAMED(EFAULT),
-		NAMED(EINTR),	   NAMED(EINVAL),    NAMED(EMFILE), NAMED(ENODATA), NAMED(ENODEV),
-		NAMED(ENOENT),	   NAMED(ENOMEM),    NAMED(ENOSPC), NAMED(ENOSYS),  NAMED(ENXIO),
-		NAMED(EOPNOTSUPP), NAMED(EOVERFLOW), NAMED(EPERM),  NAMED(ESRCH),
-	};
-#undef NAMED
-
-	for (size_t i = 0; i < PPE_COUNT(names); i++)
-		if (names[i].number == number)
-			return names[i].name;
-	return NULL;
 }

@@ -113,6 +113,13 @@ void ppe_report_certain_fix(struct ppe_report *report, struct ppe_finding *findi
 	add_fix(report, finding, (struct ppe_fix){ span.start, span.end, text, reason, true });
 }
 
+void ppe_report_similar(struct ppe_report *report, struct ppe_finding *finding,
+			struct ppe_span span, const struct ppe_similar *search)
+{
+	for (size_t i = 0; i < search->count; i++)
+		ppe_report_fix(report, finding, span, search->best[i], NULL);
+}
+
 static int compare_findings(const void *left, const void *right)
 {
 	const struct ppe_finding *a = *(struct ppe_finding *const *)left;

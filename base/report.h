@@ -4,6 +4,8 @@
 
 #include "base/codes.h"
 #include "base/map.h"
+#include "base/similar.h"
+#include "base/vector.h"
 
 struct ppe_span {
 	uint32_t start, end;
@@ -45,6 +47,9 @@ void ppe_report_fix(struct ppe_report *report, struct ppe_finding *finding, stru
 		    const char *text, const char *reason);
 void ppe_report_certain_fix(struct ppe_report *report, struct ppe_finding *finding,
 			    struct ppe_span span, const char *text, const char *reason);
+/* Offers each name that the search has found. */
+void ppe_report_similar(struct ppe_report *report, struct ppe_finding *finding,
+			struct ppe_span span, const struct ppe_similar *search);
 /* Reports a passed limit and stops the report. */
 void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const char *what, int limit);
 void ppe_report_sort(struct ppe_report *report);

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/escape.h"
+
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -163,4 +165,32 @@ bool ppe_glob_match(const char *pattern, const char *text)
 		}
 	}
 	return !pattern[strspn(pattern, "*")];
+}
+
+const char *ppe_escaped(struct ppe_arena *arena, const char *text)
+{
+	const char *plain = text;
+	size_t size;
+	char *copy;
+
+	while (*plain >= ' ' && *plain <= '~')
+		plain++;
+	if (!*plain)
+		return text;
+	size = ppe_escape_into(text, 0, NULL, 0) + 1;
+	copy = ppe_alloc(arena, size);
+	ppe_escape_into(text, 0, copy, size);
+	return copy;
+}
+
+const char *ppe_clipped(struct ppe_arena *arena, const char *text)
+{
+	enum { LONGEST_QUOTED = 96 };
+	int keep = LONGEST_QUOTED - 3;
+
+	if (strnlen(text, LONGEST_QUOTED + 1) <= LONGEST_QUOTED)
+		return text;
+	while (keep && (text[keep] & 0xc0) == 0x80)
+		keep--;
+	return ppe_sprintf(arena, "%.*s...", keep, text);
 }

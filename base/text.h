@@ -2,7 +2,7 @@
 #ifndef PPE_BASE_TEXT_H
 #define PPE_BASE_TEXT_H
 
-#include "base/arena.h"
+#include "base/buffer.h"
 
 static inline char ppe_lower(char c)
 {
@@ -88,9 +88,6 @@ bool ppe_is_plain_word(const char *text);
 bool ppe_is_glob(const char *text);
 bool ppe_glob_match(const char *pattern, const char *text);
 
-/* The length of the valid UTF-8 character at `text`, or 0. */
-size_t ppe_utf8_decode(const char *text, uint32_t *code_point);
-bool ppe_is_control(uint32_t code_point);
 /* `text` itself if it is safe to print, else an escaped copy. */
 const char *ppe_escaped(struct ppe_arena *arena, const char *text);
 /* `text` itself, or its start and "..." if it is too long for a message. */

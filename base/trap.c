@@ -1,5 +1,7 @@
 #include "base/trap.h"
 
+#include "base/escape.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -13,7 +15,7 @@ static void describe(struct ppe_error *error, int number, const char *format, va
 		return;
 	vsnprintf(raw, sizeof(raw), format, arguments);
 	error->number = number;
-	ppe_escape(raw, 0, error->message, sizeof(error->message));
+	ppe_escape_into(raw, 0, error->message, sizeof(error->message));
 }
 
 int ppe_trap_run(struct ppe_trap *trap, void (*work)(void *), void *argument)

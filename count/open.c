@@ -1,6 +1,7 @@
 /* Opens a result's groups. */
 #include "count/open.h"
 
+#include "base/errno-name.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -241,7 +242,8 @@ static const char *explain(struct ppe_counters *counters, struct failure failure
 		ppe_sprintf(arena, "cannot open '%s' on %s%s: %s: %s", ppe_clipped(arena, name),
 			    event->pmu->name,
 			    failure.cpu < 0 ? "" : ppe_sprintf(arena, ", CPU %d", failure.cpu),
-			    ppe_errno_name(failure.error) ? ppe_errno_name(failure.error) : "error",
+			    ppe_name_of_errno(failure.error) ? ppe_name_of_errno(failure.error) :
+							       "error",
 			    why));
 }
 

@@ -5,32 +5,10 @@
 
 #include <inttypes.h>
 
-enum key {
-	TYPE,
-	CONFIG,
-	CONFIG1,
-	CONFIG2,
-	CONFIG3,
-	CONFIG4,
-	BP_TYPE,
-	PRECISE,
-	NO_USER,
-	NO_KERNEL,
-	NO_HV,
-	NO_GUEST,
-	NO_HOST,
-	NO_IDLE,
-	PINNED,
-	EXCLUSIVE,
-	KEY_COUNT,
-};
-
-/* From NO_USER on, in the order of the modifiers' bits. */
-static const char *const keys[KEY_COUNT] = {
-	"type",		"config",	  "config1",	"config2",
-	"config3",	"config4",	  "bp_type",	"precise_ip",
-	"exclude_user", "exclude_kernel", "exclude_hv", "exclude_guest",
-	"exclude_host", "exclude_idle",	  "pinned",	"exclusive",
+/* The fields that become modifiers, in the order of the modifiers' bits. */
+static const enum ppe_attr_field modifier_fields[] = {
+	PPE_ATTR_EXCLUDE_USER, PPE_ATTR_EXCLUDE_KERNEL, PPE_ATTR_EXCLUDE_HV, PPE_ATTR_EXCLUDE_GUEST,
+	PPE_ATTR_EXCLUDE_HOST, PPE_ATTR_EXCLUDE_IDLE,	PPE_ATTR_PINNED,     PPE_ATTR_EXCLUSIVE,
 };
 
 /* The kernel's constants. Each one's value is its place in its list. */
@@ -54,8 +32,8 @@ struct scan {
 	struct ppe_job *job;
 	const char *at;
 	struct ppe_buffer out;
-	uint64_t values[KEY_COUNT];
-	unsigned int seen;
+	uint64_t values[PPE_ATTR_FIELD_COUNT];
+	uint64_t seen;
 	bool started;
 	struct ppe_span span; /* of the latest word */
 };
@@ -144,11 +122,12 @@ static bool take_value(struct scan *scan, uint64_t *value)
 
 static void append_modifiers(struct scan *scan, bool after_slash)
 {
-	struct ppe_modifiers modifiers = { .precise = scan->values[PRECISE] & PPE_MAX_PRECISE };
+	struct ppe_modifiers modifiers = { .precise = scan->values[PPE_ATTR_PRECISE_IP] &
+						      PPE_MAX_PRECISE };
 	unsigned int set = 0;
 
-	for (int key = NO_USER; key < KEY_COUNT; key++)
-		set |= (scan->values[key] != 0) << (key - NO_USER);
+	for (size_t i = 0; i < PPE_COUNT(modifier_fields); i++)
+		set |= (scan->values[modifier_fields[i]] != 0) << i;
 	if ((set & PPE_MOD_LEVELS) == PPE_MOD_LEVELS || (set & PPE_MOD_SIDES) == PPE_MOD_SIDES)
 		ppe_report(scan->job->report, PPE_CODE_BAD_ATTR, scan->span,
 			   "this attr excludes everything, which no event string can say");
@@ -162,21 +141,23 @@ static void append_modifiers(struct scan *scan, bool after_slash)
 static void finish_attr(struct scan *scan)
 {
 	const uint64_t *values = scan->values;
-	bool breakpoint = values[TYPE] == PPE_TYPE_BREAKPOINT && values[BP_TYPE] & 7,
+	bool breakpoint =
+		     values[PPE_ATTR_TYPE] == PPE_TYPE_BREAKPOINT && values[PPE_ATTR_BP_TYPE] & 7,
 	     has_terms = false;
 
 	if (!scan->started)
 		return;
 	ppe_append(&scan->out, scan->out.length ? "," : "");
 	if (breakpoint)
-		ppe_append_breakpoint(&scan->out, values[CONFIG1], values[CONFIG2],
-				      values[BP_TYPE]);
+		ppe_append_breakpoint(&scan->out, values[PPE_ATTR_CONFIG1],
+				      values[PPE_ATTR_CONFIG2], values[PPE_ATTR_BP_TYPE]);
 	else
-		ppe_appendf(&scan->out, "%" PRIu64 ":0x%" PRIx64, values[TYPE], values[CONFIG]);
-	for (int key = CONFIG1; key <= CONFIG4 && !breakpoint; key++) {
+		ppe_appendf(&scan->out, "%" PRIu64 ":0x%" PRIx64, values[PPE_ATTR_TYPE],
+			    values[PPE_ATTR_CONFIG]);
+	for (int key = PPE_ATTR_CONFIG1; key <= PPE_ATTR_CONFIG4 && !breakpoint; key++) {
 		if (values[key])
-			ppe_appendf(&scan->out, "%s%s=0x%" PRIx64, has_terms ? "," : "/", keys[key],
-				    values[key]);
+			ppe_appendf(&scan->out, "%s%s=0x%" PRIx64, has_terms ? "," : "/",
+				    ppe_attr_field_name(key), values[key]);
 		has_terms |= values[key] != 0;
 	}
 	ppe_append(&scan->out, has_terms ? "/" : "");
@@ -186,12 +167,15 @@ static void finish_attr(struct scan *scan)
 	scan->started = false;
 }
 
+/* -1 for a field that says how to sample or read, and not what to count. */
 static int key_named(const char *word)
 {
-	for (int key = 0; key < KEY_COUNT; key++)
-		if (ppe_equal(keys[key], word))
+	int key = ppe_attr_field_named(word);
+
+	for (size_t i = 0; i < PPE_COUNT(modifier_fields); i++)
+		if (key == (int)modifier_fields[i])
 			return key;
-	return ppe_equal(word, "bp_addr") ? CONFIG1 : ppe_equal(word, "bp_len") ? CONFIG2 : -1;
+	return key <= PPE_ATTR_BP_TYPE || key == PPE_ATTR_PRECISE_IP ? key : -1;
 }
 
 /* "key=1", "key: 1", "key   1" or "{ bp_addr, key }   1". */
@@ -203,9 +187,9 @@ static bool take_pair(struct scan *scan, int key)
 	if (!assigned && !ppe_is_digit(*value))
 		return true;
 	scan->at = value + assigned;
-	if (scan->seen & 1U << key)
+	if (scan->seen & 1ULL << key)
 		finish_attr(scan);
-	scan->seen |= 1U << key;
+	scan->seen |= 1ULL << key;
 	scan->started = true;
 	return take_value(scan, &scan->values[key]);
 }

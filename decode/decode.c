@@ -67,7 +67,8 @@ static void identify(const struct ppe_call *call, struct ppe_map *cache, struct 
 	if (event->definition->name)
 		return;
 	if (ppe_is_generic_type(event->type)) {
-		best = ppe_generic_numbered(call->arena, event->type, ppe_generic_config(event));
+		best = ppe_generic_numbered(call->arena, event->type,
+					    ppe_generic_config(event->config[0]));
 	} else {
 		const encoding_list *list = encodings_of(call, cache, event->pmu);
 

@@ -46,9 +46,6 @@ static inline bool ppe_is_software_context(const struct ppe_pmu *pmu)
 	       pmu->kind == PPE_PMU_TOOL;
 }
 
-/* Equal for equal CPU lists, for use in a map's key. */
-uint64_t ppe_cpus_key(const struct ppe_cpuset *cpus);
-
 enum {
 	PPE_INTEL_EVENT_AND_UMASK = 0xffff,
 	PPE_INTEL_SLOTS = 0x0400,

@@ -22,19 +22,6 @@ struct split {
 	PPE_VECTOR(struct part *) hardware, task_parts, in_order;
 };
 
-uint64_t ppe_cpus_key(const struct ppe_cpuset *cpus)
-{
-	uint64_t key = cpus->unknown;
-
-	for (size_t i = 0; i < cpus->count; i++) {
-		key = (key ^
-		       ((uint64_t)cpus->ranges[i].first << 32 | (cpus->ranges[i].last + 1U))) *
-		      0x9e3779b97f4a7c15;
-		key ^= key >> 29;
-	}
-	return key;
-}
-
 static bool is_written_leader(const struct ppe_event *event)
 {
 	return event->written->node == ppe_written_group(event)->first;
@@ -67,7 +54,7 @@ static struct part *part_for(struct split *split, struct ppe_pmu *pmu,
 			     const struct ppe_cpuset *cpus)
 {
 	struct ppe_arena *arena = split->job->call.arena;
-	struct ppe_key key = { (uintptr_t)pmu, ppe_cpus_key(cpus), 0 };
+	struct ppe_key key = { (uintptr_t)pmu, ppe_cpuset_key(cpus), 0 };
 	struct part *part;
 	void **slot;
 

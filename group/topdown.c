@@ -157,7 +157,7 @@ static struct candidates *candidates_for(struct ppe_job *job, struct ppe_map *ma
 {
 	struct ppe_key key = { (uintptr_t)event->pmu,
 			       ppe_excluded(event->modifiers, PPE_MOD_LEVELS),
-			       ppe_cpus_key(event->cpus) };
+			       ppe_cpuset_key(event->cpus) };
 	void **slot = ppe_map_at(job->call.arena, map, key);
 
 	if (!*slot)

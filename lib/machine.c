@@ -10,11 +10,6 @@ struct opening {
 	struct ppe_machine_options options;
 };
 
-const char *ppe_version(void)
-{
-	return PPE_VERSION;
-}
-
 static const char *from_environment(const struct ppe_machine_options *options, const char *name)
 {
 	const char *value =

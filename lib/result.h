@@ -2,6 +2,7 @@
 #ifndef PPE_LIB_RESULT_H
 #define PPE_LIB_RESULT_H
 
+#include "parse/parse.h"
 #include "resolve/event.h"
 
 struct ppe_result {

@@ -1,6 +1,6 @@
-/* Runs the grammar and builds the tree from its actions. */
+#include "parse/build.h"
+
 #include "base/limits.h"
-#include "grammar.h"
 
 static const struct ppe_event_tail no_tail;
 
@@ -86,26 +86,4 @@ void ppe_build_close_group(struct ppe_parser *parser, struct ppe_word modifiers,
 	if (modifiers.text && parser->error_end > modifiers.span.start)
 		parser->group->modifiers.text = NULL;
 	parser->group = NULL;
-}
-
-struct ppe_event_node *ppe_parse(struct ppe_report *report, const char *text, size_t length,
-				 uint64_t flags)
-{
-	struct ppe_parser parser = { .arena = report->arena,
-				     .report = report,
-				     .text = text,
-				     .length = length,
-				     .flags = flags };
-	const char *nul = memchr(text, '\0', length);
-
-	if (nul) {
-		ppe_report(report, PPE_CODE_STRAY_CHARACTER, ppe_span_at(nul - text),
-			   "stray NUL byte; is the text UTF-16, or binary?");
-		return NULL;
-	}
-	ppe_lexer_start(&parser);
-	ppe_yyparse(&parser, parser.scanner);
-	if (!parser.first && !report->errors)
-		ppe_report(report, PPE_CODE_EMPTY_EVENT, ppe_span_at(0), "no event is given");
-	return report->stopped ? NULL : parser.first;
 }

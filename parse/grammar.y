@@ -18,6 +18,9 @@ int ppe_yylex(PPE_YYSTYPE *value, PPE_YYLTYPE *span, void *scanner);
 }
 
 %code {
+#include "parse/build.h"
+#include "parse/mistakes.h"
+
 #define YYLLOC_DEFAULT(result, rhs, count) \
 	((result) = (count) ? ppe_span_join(YYRHSLOC(rhs, 1), YYRHSLOC(rhs, count)) : \
 			      ppe_span_at(YYRHSLOC(rhs, 0).end))

@@ -1,7 +1,8 @@
-/* Splits an event string into words and punctuation. No name is a keyword. */
 %top{
-#include "parse/parser.h"
+#include "parse/lexer.h"
+#include "base/escape.h"
 #include "base/text.h"
+#include "parse/mistakes.h"
 #include "grammar.h"
 
 #include <errno.h>
@@ -94,6 +95,10 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 
 	if (parser->report->stopped)
 		return TOKEN_YYEOF;
+	if (parser->resume) {
+		BEGIN(parser->resume == PPE_RESUME_IN_TERMS ? TERMS : EVENT);
+		parser->resume = PPE_RESUME_AS_BEFORE;
+	}
 	if (parser->offset >= parser->length)
 		END_OF_TEXT();
 
@@ -163,7 +168,7 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 {name_char}+	{ ADVANCE(); EMIT_WORD(TOKEN_WORD, 0, 0); }
 
 "'"[^'\n]*"'"	{
-			if (yyleng == 2 || ppe_escape(yytext, 0, NULL, 0) != (size_t)yyleng)
+			if (yyleng == 2 || ppe_escape_into(yytext, 0, NULL, 0) != (size_t)yyleng)
 				ppe_syntax_bad_word(parser, span);
 			ADVANCE();
 			EMIT_WORD(TOKEN_WORD, 1, 1);
@@ -204,13 +209,6 @@ void ppe_lexer_start(struct ppe_parser *parser)
 	memcpy(buffer + parser->length, end, sizeof(end));
 	yylex_init_extra(parser, &parser->scanner);
 	yy_scan_buffer(buffer, parser->length + sizeof(end), parser->scanner);
-}
-
-void ppe_lexer_set_in_terms(struct ppe_parser *parser, bool in_terms)
-{
-	struct yyguts_t *yyg = parser->scanner;
-
-	BEGIN(in_terms ? TERMS : EVENT);
 }
 
 void *yyalloc(yy_size_t size, yyscan_t scanner)

@@ -1,4 +1,6 @@
-/* Explains syntax errors. */
+#include "parse/mistakes.h"
+
+#include "base/escape.h"
 #include "base/text.h"
 #include "grammar.h"
 
@@ -180,7 +182,7 @@ static bool explain_swallowed_pmu(struct ppe_parser *parser, const struct ppe_ev
 		return false;
 	slashes = (struct ppe_span){ event->tail->slashes.start, ppe_pair_span(before_last).end };
 	ppe_syntax_unclosed_terms(parser, slashes, NULL);
-	ppe_lexer_set_in_terms(parser, kind == '=');
+	parser->resume = kind == '=' ? PPE_RESUME_IN_TERMS : PPE_RESUME_IN_EVENT;
 	return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef PPE_PARSE_MODIFIERS_H
 #define PPE_PARSE_MODIFIERS_H
 
+#include "base/buffer.h"
 #include "parse/tree.h"
 
 /* Bit N is letter N. */

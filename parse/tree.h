@@ -55,8 +55,4 @@ static inline struct ppe_span ppe_pair_span(const struct ppe_pair *pair)
 				  pair->name.span;
 }
 
-/* Returns the events in written order. `flags` may hold PPE_LINES and PPE_COMMENTS. */
-struct ppe_event_node *ppe_parse(struct ppe_report *report, const char *text, size_t length,
-				 uint64_t flags);
-
 #endif

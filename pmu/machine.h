@@ -3,6 +3,7 @@
 #define PPE_PMU_MACHINE_H
 
 #include "base/attr.h"
+#include "base/bits.h"
 #include "base/cpuset.h"
 #include "base/similar.h"
 #include "pmu/host.h"
@@ -186,10 +187,6 @@ const struct ppe_field *ppe_pmu_format_at(const struct ppe_call *call, struct pp
 					  size_t index);
 const struct ppe_field *ppe_pmu_format(const struct ppe_call *call, struct ppe_pmu *pmu,
 				       const char *name);
-/* Spreads `value` over the mask's bits, lowest first. False if it does not fit. */
-bool ppe_deposit(uint64_t value, uint64_t mask, uint64_t *bits);
-uint64_t ppe_extract(uint64_t word, uint64_t mask);
-
 /* match.c */
 size_t ppe_family_length(const char *name);
 /* The name less its instance suffix if it has siblings, else all of it. */

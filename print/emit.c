@@ -101,7 +101,7 @@ static bool spell_generic(struct ppe_job *job, struct ppe_spelt *spelt)
 
 	/* Old perfs copy TYPE:CONFIG to each Intel core type; new ones prefer a sysfs event. */
 	if (intel_hybrid && name && event->type == PPE_TYPE_HARDWARE &&
-	    ppe_generic_config(event) == PPE_HW_CYCLES)
+	    ppe_generic_config(event->config[0]) == PPE_HW_CYCLES)
 		name = "cycles";
 	if (intel_hybrid && name && !ppe_find_on_pmu(&job->call, event->pmu, name)) {
 		ppe_spell_pmu(spelt);

@@ -1,4 +1,5 @@
 /* Prints a diagnostic as a compiler would. */
+#include "base/errno-name.h"
 #include "base/text.h"
 #include "lib/result.h"
 
@@ -170,7 +171,7 @@ static void render(const struct ppe_call *call, void *argument)
 	static const char *const colours[] = { "1;31", "1;35", "1;36" };
 	struct page *page = argument;
 	const struct ppe_diagnostic *diagnostic = page->diagnostic;
-	const char *errno_name = ppe_errno_name(diagnostic->error_number), *where;
+	const char *errno_name = ppe_name_of_errno(diagnostic->error_number), *where;
 	const struct ppe_fix *fix;
 
 	page->out.arena = call->arena;

@@ -119,12 +119,6 @@ static inline const struct ppe_group_node *ppe_written_group(const struct ppe_ev
 	return event->written->node->group;
 }
 
-/* For a generic event, its config less the extended type. */
-static inline uint64_t ppe_generic_config(const struct ppe_event *event)
-{
-	return event->config[0] & UINT32_MAX;
-}
-
 /* event.c */
 const char *ppe_job_text(const struct ppe_job *job, struct ppe_span span);
 /* The event as written, cut short for a message. */

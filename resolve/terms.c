@@ -157,7 +157,7 @@ static void report_choices(struct ppe_job *job, const struct rule *rule, struct 
 			     "'%s' is not a value of '%s'",
 			     ppe_clipped(job->call.arena, value.text), rule->name);
 	ppe_report_help(job->report, finding, "it takes %s", names.data);
-	ppe_offer_similar(job, finding, value.span, &search);
+	ppe_report_similar(job->report, finding, value.span, &search);
 }
 
 static const struct choice *choice_named(const struct choice *choices, const char *name)
@@ -387,7 +387,7 @@ static void refuse_on_tracepoint(struct ppe_job *job, const struct ppe_pair *pai
 		}
 	}
 	ppe_report_help(job->report, finding, "it takes %s", names.data);
-	ppe_offer_similar(job, finding, pair->name.span, &search);
+	ppe_report_similar(job->report, finding, pair->name.span, &search);
 }
 
 bool ppe_read_terms(struct ppe_job *job, struct ppe_written_event *written, struct ppe_pmu *owner,

@@ -3,25 +3,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-int ppe_config_word(const char *name)
-{
-	const char *digit = ppe_after(name, "config");
-
-	if (digit && !*digit)
-		return 0;
-	if (digit && *digit >= '1' && *digit < '0' + PPE_CONFIG_WORDS && !digit[1])
-		return *digit - '0';
-	return -1;
-}
-
-const char *ppe_config_word_name(unsigned int word)
-{
-	static const char *const names[PPE_CONFIG_WORDS] = { "config", "config1", "config2",
-							     "config3", "config4" };
-
-	return names[word];
-}
-
 const char *ppe_parse_format(struct ppe_arena *arena, const char *text, struct ppe_field *field)
 {
 	char *rest = ppe_strdup(arena, text), *last;

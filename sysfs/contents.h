@@ -2,9 +2,8 @@
 #ifndef PPE_SYSFS_CONTENTS_H
 #define PPE_SYSFS_CONTENTS_H
 
-#include "base/arena.h"
-
-enum { PPE_CONFIG_WORDS = 5 };
+#include "base/attr.h"
+#include "base/vector.h"
 
 /* One `name=value` of a named event. */
 struct ppe_setting {
@@ -17,10 +16,6 @@ struct ppe_settings {
 	struct ppe_setting *items;
 	size_t count, capacity;
 };
-
-/* 0 for "config", 1 for "config1" and so on; -1 for any other name. */
-int ppe_config_word(const char *name);
-const char *ppe_config_word_name(unsigned int word);
 
 /* "config1:0-7,32-35" */
 const char *ppe_parse_format(struct ppe_arena *arena, const char *text, struct ppe_field *field);

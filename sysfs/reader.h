@@ -2,7 +2,7 @@
 #ifndef PPE_SYSFS_READER_H
 #define PPE_SYSFS_READER_H
 
-#include "base/arena.h"
+#include "base/vector.h"
 
 /* The places we read. Paths below are relative to one of them. */
 enum ppe_area { PPE_AREA_PMUS, PPE_AREA_CPUS, PPE_AREA_TRACING, PPE_AREA_PROC, PPE_AREA_COUNT };

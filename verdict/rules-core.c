@@ -73,8 +73,8 @@ static enum mapping map_on_apple(const struct ppe_call *call, uint64_t config, u
 static enum mapping map_generic(const struct ppe_call *call, const struct ppe_event *event,
 				uint64_t *code)
 {
-	const struct ppe_definition *generic =
-		ppe_generic_numbered(call->arena, event->type, ppe_generic_config(event));
+	const struct ppe_definition *generic = ppe_generic_numbered(
+		call->arena, event->type, ppe_generic_config(event->config[0]));
 	struct ppe_pmu *pmu = event->pmu;
 	bool is_cache = event->type == PPE_TYPE_HW_CACHE;
 	const char *name;
@@ -94,7 +94,7 @@ static enum mapping map_generic(const struct ppe_call *call, const struct ppe_ev
 		return MAPPED;
 	}
 	if (pmu->driver == PPE_DRIVER_APPLE && !is_cache)
-		return map_on_apple(call, ppe_generic_config(event), code);
+		return map_on_apple(call, ppe_generic_config(event->config[0]), code);
 	return generic && is_cache && is_arm_extra(pmu->name, generic->name) ? MAPPED_SOMEHOW :
 									       UNMAPPED;
 }
@@ -114,7 +114,7 @@ bool ppe_is_unmapped(const struct ppe_call *call, const struct ppe_event *event)
 
 static bool is_out_of_range(const struct ppe_event *event)
 {
-	uint64_t config = ppe_generic_config(event);
+	uint64_t config = ppe_generic_config(event->config[0]);
 
 	if (event->type == PPE_TYPE_HARDWARE)
 		return config >= PPE_HW_COUNT;
@@ -128,7 +128,7 @@ bool ppe_rule_generic(struct ppe_case *subject)
 	if (is_out_of_range(event))
 		PPE_VERDICT(subject, PPE_CODE_GENERIC_UNMAPPED, EINVAL,
 			    "%#llx is not a generic event",
-			    (unsigned long long)ppe_generic_config(event));
+			    (unsigned long long)ppe_generic_config(event->config[0]));
 	else if (ppe_is_unmapped(&subject->job->call, event))
 		PPE_VERDICT(subject, PPE_CODE_GENERIC_UNMAPPED, ENOENT,
 			    "the driver of %s maps no event to the generic '%s'", event->pmu->name,

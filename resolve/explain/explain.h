@@ -13,9 +13,6 @@ bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name,
 void ppe_explain_no_core(struct ppe_job *job, struct ppe_span span, const char *what);
 /* Adds, as help, why vendor events are out of reach, if they are. */
 void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding);
-void ppe_offer_similar(struct ppe_job *job, struct ppe_finding *finding, struct ppe_span span,
-		       const struct ppe_similar *search);
-
 /* explain-term.c: the words between the slashes. */
 void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_written_event *written,
 			       struct ppe_pmu *pmu, struct ppe_word name, struct ppe_span term);

@@ -9,13 +9,6 @@
 
 enum { MOST_MODELS_NAMED = 4, MOST_PMUS_OFFERED = 4 };
 
-void ppe_offer_similar(struct ppe_job *job, struct ppe_finding *finding, struct ppe_span span,
-		       const struct ppe_similar *search)
-{
-	for (size_t i = 0; i < search->count; i++)
-		ppe_report_fix(job->report, finding, span, search->best[i], NULL);
-}
-
 void ppe_explain_no_core(struct ppe_job *job, struct ppe_span span, const char *what)
 {
 	ppe_report_help(job->report,
@@ -215,7 +208,7 @@ void ppe_explain_unknown_name(struct ppe_job *job, struct ppe_word name)
 	if (!finding)
 		return;
 	search = similar_events(job, name.text);
-	ppe_offer_similar(job, finding, name.span, &search);
+	ppe_report_similar(job->report, finding, name.span, &search);
 }
 
 static bool names_a_core_pmu(const char *name)
@@ -291,7 +284,7 @@ static void explain_unknown_pmu(struct ppe_job *job, const struct ppe_written_ev
 						 ppe_clipped(job->call.arena, name.text));
 	struct ppe_matches owners = { 0 };
 
-	ppe_offer_similar(job, finding, name.span, search);
+	ppe_report_similar(job->report, finding, name.span, search);
 	if (!finding || search->count)
 		return;
 	if (written->terms->config.count)

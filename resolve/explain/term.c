@@ -134,7 +134,7 @@ void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_written_eve
 		return;
 	ppe_pmu_offer_names(&job->call, pmu, &search);
 	offer_terms(job, pmu, &search);
-	ppe_offer_similar(job, finding, name.span, &search);
+	ppe_report_similar(job->report, finding, name.span, &search);
 }
 
 const char *ppe_missing_format(struct ppe_job *job, const struct ppe_pmu *pmu, const char *name)
@@ -171,7 +171,7 @@ void ppe_explain_missing_term(struct ppe_job *job, const struct ppe_written_even
 	if (!finding)
 		return;
 	offer_terms(job, pmu, &search);
-	ppe_offer_similar(job, finding, term->name.span, &search);
+	ppe_report_similar(job->report, finding, term->name.span, &search);
 	if (term->pair->value.text && ppe_find_on_pmu(&job->call, pmu, term->name.text))
 		ppe_report_fix(job->report, finding, ppe_pair_span(term->pair), term->name.text,
 			       "an event takes no value");
@@ -201,7 +201,7 @@ void ppe_explain_unknown_generic(struct ppe_job *job, struct ppe_word word)
 	if (*name)
 		ppe_report_fix(job->report, finding, word.span, name, "the PMU's own event");
 	ppe_pmu_offer_names(&job->call, job->call.machine->missing_core, &search);
-	ppe_offer_similar(job, finding, span, &search);
+	ppe_report_similar(job->report, finding, span, &search);
 }
 
 void ppe_explain_not_core(struct ppe_job *job, const struct ppe_event *event, struct ppe_span name)

@@ -2,7 +2,8 @@
 #ifndef PPE_TESTS_SUPPORT_H
 #define PPE_TESTS_SUPPORT_H
 
-#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/vector.h"
 
 #include <CUnit/Basic.h>
 

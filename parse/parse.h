@@ -1,0 +1,11 @@
+/* Text to a syntax tree. */
+#ifndef PPE_PARSE_PARSE_H
+#define PPE_PARSE_PARSE_H
+
+#include "parse/tree.h"
+
+/* Returns the events in written order. `flags` may hold PPE_LINES and PPE_COMMENTS. */
+struct ppe_event_node *ppe_parse(struct ppe_report *report, const char *text, size_t length,
+				 uint64_t flags);
+
+#endif
