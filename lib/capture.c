@@ -1,7 +1,6 @@
-#include "sysfs/capture.h"
-
 #include "base/text.h"
 #include "lib/result.h"
+#include "sysfs/capture-write.h"
 
 #include <errno.h>
 

@@ -22,7 +22,8 @@ static int check(const struct ppe_counters *counters, struct ppe_error *error)
 				"that is no task; PPE_OPEN_SYSTEM_WIDE counts them all");
 	if (!calls->open || !calls->read || !calls->ioctl || !calls->close)
 		return ppe_fail(error, EINVAL, "one of the system calls is NULL");
-	if (!counters->options.syscalls && !counters->job->call.machine->reader.live)
+	if (!counters->options.syscalls &&
+	    !ppe_reader_is_live(&counters->job->call.machine->reader))
 		return ppe_fail(error, EINVAL,
 				"these events are for another machine, not the live one");
 	return counters->job->events.count ? 0 :

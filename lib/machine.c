@@ -30,8 +30,8 @@ static void open_machine(void *argument)
 
 	if (options->flags & PPE_MACHINE_FROM_FD) {
 		path = options->path ? options->path : "the snapshot";
-		ppe_reader_open_snapshot(call.arena, &machine->reader, (int)options->snapshot_fd,
-					 path);
+		ppe_snapshot_load(call.arena, &machine->reader.snapshot, (int)options->snapshot_fd,
+				  path);
 	} else if (path) {
 		ppe_reader_open_path(call.arena, &machine->reader, path, !options->path);
 	} else {
@@ -93,12 +93,14 @@ void ppe_machine_close(struct ppe_machine *machine)
 
 bool ppe_machine_is_live(const struct ppe_machine *machine)
 {
-	return machine->reader.live;
+	return ppe_reader_is_live(&machine->reader);
 }
 
 const char *ppe_machine_notice(const struct ppe_machine *machine, size_t index)
 {
-	return index < machine->reader.notices.count ? machine->reader.notices.items[index] : NULL;
+	return index < machine->reader.snapshot.notices.count ?
+		       machine->reader.snapshot.notices.items[index] :
+		       NULL;
 }
 
 const char *ppe_pmu_name(const struct ppe_pmu *pmu)

@@ -68,7 +68,7 @@ static void find_arch(const struct ppe_call *call, struct ppe_identity *identity
 	const char *name = read_proc(call, "sys/kernel/arch");
 	struct utsname host;
 
-	if (!name && call->machine->reader.live && !uname(&host))
+	if (!name && ppe_reader_is_live(&call->machine->reader) && !uname(&host))
 		name = host.machine;
 	for (size_t i = 0; name && !identity->arch; i++) {
 		if (ppe_glob_match(uname_machines[i].pattern, name)) {

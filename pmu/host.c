@@ -127,7 +127,7 @@ static void load_extended_type(const struct ppe_call *call, void *object)
 	*supported = true;
 	if (core->driver == PPE_DRIVER_INTEL)
 		return;
-	if (call->machine->reader.live) {
+	if (ppe_reader_is_live(&call->machine->reader)) {
 		int error = probe_extended_type(core);
 
 		*supported = !error;

@@ -142,14 +142,14 @@ static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 		const struct ppe_entry *entry = &folder.items[i];
 		struct ppe_pmu *pmu;
 
-		if (!entry->may_be_folder ||
-		    (!machine->reader.only_pmus && !looks_like_pmu(call, entry->name)))
+		if (!entry->may_be_folder || (!ppe_reader_has_only_pmus(&machine->reader) &&
+					      !looks_like_pmu(call, entry->name)))
 			continue;
 		pmu = new_pmu(call, entry->name);
 		pmu->in_sysfs = true;
 		PPE_PUSH(call->arena, &machine->pmus, pmu);
 	}
-	if (machine->pmus.count || machine->reader.live)
+	if (machine->pmus.count || ppe_reader_is_live(&machine->reader))
 		return;
 	if (folder.error && folder.error != ENOENT)
 		ppe_raise(call->arena->trap, folder.error, "cannot read the machine '%s': %s", path,

@@ -265,7 +265,7 @@ void ppe_explain_tracepoint(struct ppe_job *job, const struct ppe_event_node *no
 	struct system *system = system_named(&job->call, node->head.text);
 	struct ppe_arena *arena = job->call.arena;
 	const char *shown = ppe_clipped(arena, ppe_job_text(job, span));
-	bool live = job->call.machine->reader.live;
+	bool live = ppe_reader_is_live(&job->call.machine->reader);
 	struct ppe_finding *finding;
 
 	if (tracing->error == ENOENT) {

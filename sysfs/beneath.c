@@ -1,12 +1,12 @@
 #include "sysfs/beneath.h"
 
-#include "base/text.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/openat2.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -18,18 +18,24 @@ static int fail(int error)
 	return -1;
 }
 
-int ppe_walk_beneath(int root_fd, const char *path, int flags)
+/* Too large for a small thread's stack. */
+struct walk {
+	char done[PATH_MAX]; /* holds no link, so ".." can be taken off it as text */
+	char pending[PATH_MAX], target[PATH_MAX];
+};
+
+static int follow(struct walk *walk, int root_fd, const char *path, int flags)
 {
-	/* `done` holds no link, so ".." can be taken off it as text. */
-	char done[PATH_MAX] = ".", pending[PATH_MAX], target[PATH_MAX], *rest = pending;
+	char *done = memcpy(walk->done, ".", 2), *pending = walk->pending, *target = walk->target;
+	char *rest = pending;
 	size_t length = 1;
 	const char *name;
 	int links = 0;
 
-	if (snprintf(pending, sizeof(pending), "%s", path) >= (int)sizeof(pending))
+	if (snprintf(pending, PATH_MAX, "%s", path) >= PATH_MAX)
 		return fail(ENAMETOOLONG);
 	while ((name = strsep(&rest, "/"))) {
-		size_t room = sizeof(done) - length;
+		size_t room = PATH_MAX - length;
 		ssize_t size;
 
 		if (!*name || !strcmp(name, "."))
@@ -43,7 +49,7 @@ int ppe_walk_beneath(int root_fd, const char *path, int flags)
 		}
 		if (snprintf(done + length, room, "/%s", name) >= (int)room)
 			return fail(ENAMETOOLONG);
-		size = readlinkat(root_fd, done, target, sizeof(target) - 1);
+		size = readlinkat(root_fd, done, target, PATH_MAX - 1);
 		if (size < 0 && errno != EINVAL)
 			return -1;
 		if (size < 0) {
@@ -52,13 +58,22 @@ int ppe_walk_beneath(int root_fd, const char *path, int flags)
 		}
 		if (++links > MOST_LINKS || target[0] == '/')
 			return fail(links > MOST_LINKS ? ELOOP : EXDEV);
-		room = sizeof(target) - size;
+		room = PATH_MAX - size;
 		if (snprintf(target + size, room, "/%s", rest ? rest : "") >= (int)room)
 			return fail(ENAMETOOLONG);
 		done[length] = '\0';
 		rest = memcpy(pending, target, strlen(target) + 1);
 	}
 	return openat(root_fd, done, flags | O_NOFOLLOW);
+}
+
+int ppe_walk_beneath(int root_fd, const char *path, int flags)
+{
+	struct walk *walk = malloc(sizeof(*walk));
+	int fd = walk ? follow(walk, root_fd, path, flags) : -1, error = errno;
+
+	free(walk);
+	return fd < 0 ? fail(error) : fd;
 }
 
 int ppe_open_beneath(int root_fd, const char *path, int flags)

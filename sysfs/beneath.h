@@ -1,3 +1,4 @@
+/* Opens a file without leaving a machine's directory. */
 #ifndef PPE_SYSFS_BENEATH_H
 #define PPE_SYSFS_BENEATH_H
 

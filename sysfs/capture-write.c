@@ -1,6 +1,6 @@
+#include "sysfs/capture-write.h"
+
 #include "base/text.h"
-#include "sysfs/capture.h"
-#include "sysfs/snapshot.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,8 +26,8 @@ const char *ppe_capture_as_snapshot(const struct ppe_capture *capture)
 	struct ppe_buffer out = { .arena = capture->arena };
 
 	ppe_appendf(&out, PPE_SNAPSHOT_HEADER PPE_SNAPSHOT_FORMAT "\n# origin: %s\n",
-		    capture->reader->live ? "captured on a live machine" :
-					    "copied from a directory or snapshot");
+		    ppe_reader_is_live(capture->reader) ? "captured on a live machine" :
+							  "copied from a directory or snapshot");
 	for (size_t i = 0; i < capture->files.count; i++) {
 		const struct ppe_captured *item = &capture->files.items[i];
 		const char *path =

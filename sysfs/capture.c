@@ -87,7 +87,7 @@ static void take_proc(struct ppe_capture *capture)
 	struct utsname host;
 
 	take_file(capture, PPE_AREA_PROC, "sys/kernel/arch");
-	if (count == capture->files.count && capture->reader->live && !uname(&host))
+	if (count == capture->files.count && ppe_reader_is_live(capture->reader) && !uname(&host))
 		keep(capture, PPE_AREA_PROC, "sys/kernel/arch",
 		     (struct ppe_file){ ppe_strdup(capture->arena, host.machine), 0 });
 	for (size_t i = 0; i < PPE_COUNT(settings); i++)

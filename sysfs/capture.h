@@ -1,4 +1,4 @@
-/* Collects the files that describe a machine, and writes them as a snapshot or a directory. */
+/* Collects the files that describe a machine. */
 #ifndef PPE_SYSFS_CAPTURE_H
 #define PPE_SYSFS_CAPTURE_H
 
@@ -19,9 +19,5 @@ struct ppe_capture {
 /* A file that does not exist is left out; one that cannot be read is kept with its error. */
 void ppe_capture_pmu(struct ppe_capture *capture, const char *name);
 void ppe_capture_rest(struct ppe_capture *capture);
-
-/* capture-write.c */
-const char *ppe_capture_as_snapshot(const struct ppe_capture *capture);
-void ppe_capture_as_directory(const struct ppe_capture *capture, const char *path);
 
 #endif

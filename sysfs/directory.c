@@ -1,23 +1,15 @@
-/* Reads the live machine, or a directory that may have come from a stranger. */
+#include "sysfs/directory.h"
+
 #include "base/limits.h"
 #include "base/text.h"
 #include "sysfs/beneath.h"
-#include "sysfs/reader.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
-
-/* O_NONBLOCK keeps a FIFO from hanging the open. */
-enum {
-	FILE_FLAGS = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY,
-	FOLDER_FLAGS = O_RDONLY | O_CLOEXEC | O_DIRECTORY,
-};
 
 #define BUS_PATH "bus/event_source/devices"
 
@@ -30,156 +22,151 @@ static int raise_if_transient(struct ppe_arena *arena, enum ppe_area area, const
 	return error == ENOTDIR ? ENOENT : error;
 }
 
-static int open_from(const struct ppe_reader *reader, int fd, const char *path, int flags)
+static int open_from(const struct ppe_directory *directory, int fd, const char *path, int flags)
 {
-	return reader->live ? openat(fd, path, flags) : ppe_open_beneath(fd, path, flags);
+	return directory->live ? openat(fd, path, flags) : ppe_open_beneath(fd, path, flags);
 }
 
-static int open_in_area(struct ppe_arena *arena, const struct ppe_reader *reader,
+static int open_in_area(struct ppe_arena *arena, const struct ppe_directory *directory,
 			enum ppe_area area, const char *path, int flags)
 {
-	const char *prefix = reader->prefix[area], *older;
+	const char *prefix = directory->prefix[area], *older;
 	int fd;
 
 	errno = ENOENT;
 	if (!prefix)
 		return -1;
-	if (area == PPE_AREA_PMUS && reader->pmus_fd >= 0) {
-		fd = open_from(reader, reader->pmus_fd, *path ? path : ".", flags);
+	if (area == PPE_AREA_PMUS && directory->pmus_fd >= 0) {
+		fd = open_from(directory, directory->pmus_fd, *path ? path : ".", flags);
 		/* Sysfs links each PMU out of this folder, though not out of the root. */
 		if (fd >= 0 || errno != EXDEV)
 			return fd;
 	}
-	fd = open_from(reader, reader->root_fd, ppe_path(arena, prefix, path, NULL), flags);
+	fd = open_from(directory, directory->root_fd, ppe_path(arena, prefix, path, NULL), flags);
 	if (fd >= 0 || errno != ENOENT || area != PPE_AREA_TRACING)
 		return fd;
 	older = ppe_sprintf(arena, "%s/kernel/debug/tracing/events/%s",
-			    reader->prefix[PPE_AREA_PROC] ? "sys" : ".", path);
-	fd = open_from(reader, reader->root_fd, older, flags);
+			    directory->prefix[PPE_AREA_PROC] ? "sys" : ".", path);
+	fd = open_from(directory, directory->root_fd, older, flags);
 	if (fd < 0 && errno == EACCES)
 		errno = ENOENT;
 	return fd;
 }
 
-/* Returns the number of bytes, or a negated errno. */
-static ssize_t read_regular(int fd, char *buffer, size_t size, bool short_read_is_end)
+struct file_reading {
+	int fd;
+	size_t limit;
+	struct ppe_buffer text;
+	int error;
+};
+
+static void read_regular(void *argument)
 {
+	struct file_reading *reading = argument;
 	struct stat status;
-	size_t length = 0;
+	char piece[2048];
+	ssize_t got;
 
-	if (fstat(fd, &status))
-		return -errno;
-	if (!S_ISREG(status.st_mode))
-		return -ENXIO;
-	while (length < size) {
-		ssize_t got = read(fd, buffer + length, size - length);
-
-		if (got < 0 && errno != EINTR)
-			return -errno;
-		length += got > 0 ? got : 0;
-		if (!got || (short_read_is_end && length == (size_t)status.st_size))
-			break;
+	if (fstat(reading->fd, &status))
+		reading->error = errno;
+	else if (!S_ISREG(status.st_mode))
+		reading->error = ENXIO;
+	ppe_append(&reading->text, "");
+	while (!reading->error && reading->text.length < reading->limit &&
+	       (got = read(reading->fd, piece, sizeof(piece)))) {
+		if (got > 0)
+			ppe_append_bytes(&reading->text, piece, got);
+		else if (errno != EINTR)
+			reading->error = errno;
 	}
-	return (ssize_t)length;
 }
 
-struct ppe_file ppe_directory_read(struct ppe_arena *arena, const struct ppe_reader *reader,
+struct ppe_file ppe_directory_read(struct ppe_arena *arena, const struct ppe_directory *directory,
 				   enum ppe_area area, const char *path)
 {
 	/* Only the first CPU of cpuinfo matters, and the kernel is slow to describe the rest. */
-	bool start_only = area == PPE_AREA_PROC;
-	int fd = open_in_area(arena, reader, area, path, FILE_FLAGS);
-	char buffer[PPE_MAX_FILE_BYTES + 1];
-	ssize_t length;
-
-	if (fd < 0)
-		return (struct ppe_file){ .error = raise_if_transient(arena, area, path, errno) };
-	length = read_regular(fd, buffer, start_only ? 8192 : sizeof(buffer), !reader->live);
-	close(fd);
-	if (length < 0)
-		return (struct ppe_file){ .error = raise_if_transient(arena, area, path,
-								      (int)-length) };
-	if (length > PPE_MAX_FILE_BYTES)
-		return (struct ppe_file){ .error = EFBIG };
-	/* Some drivers count the NUL after their text. */
-	while (length && !buffer[length - 1])
-		length--;
-	if (memchr(buffer, '\0', length))
-		return (struct ppe_file){ .error = EILSEQ };
-	return (struct ppe_file){ .text = ppe_strndup(arena, buffer, length) };
-}
-
-struct with_fd {
-	struct ppe_arena *arena;
-	int fd;
-	void *target;
-	const char *name;
-};
-
-/* Runs `work` and closes the descriptor, even if `work` raises. */
-static void run_and_close(struct with_fd *job, void (*work)(void *))
-{
-	struct ppe_trap *outer = job->arena->trap, inner;
+	struct file_reading reading = {
+		.fd = open_in_area(arena, directory, area, path, PPE_FILE_FLAGS),
+		.limit = area == PPE_AREA_PROC ? 8192 : PPE_MAX_FILE_BYTES + 1,
+		.text.arena = arena,
+	};
+	size_t length;
 	int status;
 
-	inner.error = outer->error;
-	job->arena->trap = &inner;
-	status = ppe_trap_run(&inner, work, job);
-	job->arena->trap = outer;
-	close(job->fd);
+	if (reading.fd < 0)
+		return (struct ppe_file){ .error = raise_if_transient(arena, area, path, errno) };
+	status = ppe_arena_try(arena, read_regular, &reading);
+	close(reading.fd);
 	if (status)
-		ppe_reraise(outer, -status);
+		ppe_reraise(arena->trap, -status);
+	if (reading.error)
+		return (struct ppe_file){ .error = raise_if_transient(arena, area, path,
+								      reading.error) };
+	if (reading.text.length > PPE_MAX_FILE_BYTES)
+		return (struct ppe_file){ .error = EFBIG };
+	/* Some drivers count the NUL after their text. */
+	for (length = reading.text.length; length && !reading.text.data[length - 1];)
+		length--;
+	if (memchr(reading.text.data, '\0', length))
+		return (struct ppe_file){ .error = EILSEQ };
+	return (struct ppe_file){ .text = reading.text.data };
 }
 
-/* getdents64 rather than opendir, which allocates 32 KiB and makes two more calls. */
+struct folder_reading {
+	struct ppe_arena *arena;
+	DIR *stream;
+	struct ppe_folder *folder;
+};
+
 static void read_entries(void *argument)
 {
-	struct with_fd *job = argument;
-	struct ppe_folder *folder = job->target;
-	_Alignas(struct dirent64) char buffer[8192];
-	long size;
+	const struct folder_reading *reading = argument;
+	const struct dirent *record;
 
-	while ((size = syscall(SYS_getdents64, job->fd, buffer, sizeof(buffer))) > 0) {
-		for (long at = 0; at < size;) {
-			const struct dirent64 *record = (const struct dirent64 *)(buffer + at);
-			struct ppe_entry entry = { .may_be_folder = record->d_type != DT_REG };
+	for (errno = 0; (record = readdir(reading->stream)); errno = 0) {
+		struct ppe_entry entry = { .may_be_folder = record->d_type != DT_REG };
 
-			at += record->d_reclen;
-			if (record->d_name[0] == '.')
-				continue;
-			entry.name = ppe_strdup(job->arena, record->d_name);
-			PPE_PUSH(job->arena, folder, entry);
-		}
-		if (folder->count > PPE_MAX_FILES)
-			ppe_raise(job->arena->trap, E2BIG, "a folder is past the limit of %d files",
-				  PPE_MAX_FILES);
+		if (record->d_name[0] == '.')
+			continue;
+		if (reading->folder->count == PPE_MAX_FILES)
+			ppe_raise(reading->arena->trap, E2BIG,
+				  "a folder is past the limit of %d files", PPE_MAX_FILES);
+		entry.name = ppe_strdup(reading->arena, record->d_name);
+		PPE_PUSH(reading->arena, reading->folder, entry);
 	}
-	folder->error = size ? errno : 0;
+	reading->folder->error = errno;
 }
 
-void ppe_directory_list(struct ppe_arena *arena, const struct ppe_reader *reader,
+void ppe_directory_list(struct ppe_arena *arena, const struct ppe_directory *directory,
 			enum ppe_area area, const char *path, struct ppe_folder *folder)
 {
-	struct with_fd job = { .arena = arena, .target = folder };
+	int fd = open_in_area(arena, directory, area, path, PPE_FOLDER_FLAGS), status = 0;
+	struct folder_reading reading = { arena, fd < 0 ? NULL : fdopendir(fd), folder };
 
-	job.fd = open_in_area(arena, reader, area, path, FOLDER_FLAGS);
-	if (job.fd < 0)
+	if (reading.stream) {
+		status = ppe_arena_try(arena, read_entries, &reading);
+		closedir(reading.stream);
+	} else {
 		folder->error = errno;
-	else
-		run_and_close(&job, read_entries);
+		if (fd >= 0)
+			close(fd);
+	}
+	if (status)
+		ppe_reraise(arena->trap, -status);
 	folder->error = raise_if_transient(arena, area, path, folder->error);
 }
 
-static bool open_pmu_folder(struct ppe_arena *arena, struct ppe_reader *reader, const char *path)
+static bool open_pmu_folder(struct ppe_arena *arena, struct ppe_directory *directory,
+			    const char *path)
 {
-	reader->prefix[PPE_AREA_PMUS] = path;
-	reader->pmus_fd = open_from(reader, reader->root_fd, path, FOLDER_FLAGS);
-	if (reader->pmus_fd < 0)
+	directory->prefix[PPE_AREA_PMUS] = path;
+	directory->pmus_fd = open_from(directory, directory->root_fd, path, PPE_FOLDER_FLAGS);
+	if (directory->pmus_fd < 0)
 		raise_if_transient(arena, PPE_AREA_PMUS, "", errno);
-	return reader->pmus_fd >= 0;
+	return directory->pmus_fd >= 0;
 }
 
-static void find_layout(struct ppe_arena *arena, struct ppe_reader *reader)
+void ppe_directory_find_layout(struct ppe_arena *arena, struct ppe_directory *directory)
 {
 	static const struct {
 		const char *pmus, *cpus, *tracing, *proc;
@@ -195,49 +182,24 @@ static void find_layout(struct ppe_arena *arena, struct ppe_reader *reader)
 	};
 	size_t i = 0;
 
-	while (!open_pmu_folder(arena, reader, layouts[i].pmus) && !reader->live &&
+	while (!open_pmu_folder(arena, directory, layouts[i].pmus) && !directory->live &&
 	       i + 1 < PPE_COUNT(layouts))
 		i++;
-	reader->prefix[PPE_AREA_CPUS] = layouts[i].cpus;
-	reader->prefix[PPE_AREA_TRACING] = layouts[i].tracing;
-	reader->prefix[PPE_AREA_PROC] = layouts[i].proc;
-	reader->only_pmus = layouts[i].only_pmus;
+	directory->prefix[PPE_AREA_CPUS] = layouts[i].cpus;
+	directory->prefix[PPE_AREA_TRACING] = layouts[i].tracing;
+	directory->prefix[PPE_AREA_PROC] = layouts[i].proc;
+	directory->only_pmus = layouts[i].only_pmus;
 }
 
-static int open_or_raise(struct ppe_arena *arena, const char *path, int flags)
+const char *ppe_directory_root(struct ppe_arena *arena, const char *path, bool use_sibling_proc)
 {
-	int fd = open(path, flags);
-
-	if (fd < 0)
-		ppe_raise(arena->trap, errno, "cannot read the machine '%s': %s", path,
-			  strerror(errno));
-	return fd;
-}
-
-void ppe_reader_open_live(struct ppe_arena *arena, struct ppe_reader *reader)
-{
-	reader->live = true;
-	reader->root_fd = open_or_raise(arena, "/", FOLDER_FLAGS);
-	find_layout(arena, reader);
-}
-
-static void read_snapshot(void *argument)
-{
-	struct with_fd *job = argument;
-
-	/* Now that it is open, a pipe with a writer is worth waiting for. */
-	fcntl(job->fd, F_SETFL, 0);
-	ppe_reader_open_snapshot(job->arena, job->target, job->fd, job->name);
-}
-
-/* The directory that holds everything this one may link to, or NULL if that is itself. */
-static const char *wider_root(struct ppe_arena *arena, const char *path, bool use_sibling_proc)
-{
-	char real[PATH_MAX];
-	const char *parent;
+	const char *real, *parent;
 
 	/* The usual case, a whole capture, is cheaper to see than the real path. */
-	if (!access(ppe_path(arena, path, "sys/" BUS_PATH, NULL), F_OK) || !realpath(path, real))
+	if (!access(ppe_path(arena, path, "sys/" BUS_PATH, NULL), F_OK))
+		return NULL;
+	real = realpath(path, ppe_alloc(arena, PATH_MAX));
+	if (!real)
 		return NULL;
 	if (ppe_ends_with(real, "/" BUS_PATH))
 		return ppe_strndup(arena, real, strlen(real) - strlen(BUS_PATH));
@@ -245,24 +207,4 @@ static const char *wider_root(struct ppe_arena *arena, const char *path, bool us
 		return NULL;
 	parent = ppe_strndup(arena, real, strlen(real) - strlen("sys"));
 	return access(ppe_path(arena, parent, "proc", NULL), F_OK) ? NULL : parent;
-}
-
-void ppe_reader_open_path(struct ppe_arena *arena, struct ppe_reader *reader, const char *path,
-			  bool use_sibling_proc)
-{
-	const char *wider = wider_root(arena, path, use_sibling_proc);
-	struct with_fd job = { .arena = arena, .target = reader, .name = path };
-	struct stat status;
-
-	if (use_sibling_proc && wider && !strcmp(wider, "/")) {
-		ppe_reader_open_live(arena, reader);
-		return;
-	}
-	job.fd = open_or_raise(arena, wider ? wider : path, FILE_FLAGS);
-	if (!fstat(job.fd, &status) && S_ISDIR(status.st_mode)) {
-		reader->root_fd = job.fd;
-		find_layout(arena, reader);
-	} else {
-		run_and_close(&job, read_snapshot);
-	}
 }

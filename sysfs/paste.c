@@ -1,15 +1,16 @@
-/* Finds the `path:content` lines in text that has been through mail clients and editors. */
+#include "sysfs/paste.h"
+
 #include "base/limits.h"
 #include "base/text.h"
-#include "sysfs/snapshot.h"
 
 #include <errno.h>
+#include <iconv.h>
 
 enum { MOST_NOTICES = 20 };
 
 struct paste {
 	struct ppe_arena *arena;
-	struct ppe_reader *reader;
+	struct ppe_snapshot *snapshot;
 	const char *name;
 	uint32_t line_number;
 	uint32_t last_data_line;
@@ -25,7 +26,7 @@ static _Noreturn void refuse(const struct paste *paste, const char *line, const 
 static void pass_over(struct paste *paste, const char *line)
 {
 	struct ppe_arena *arena = paste->arena;
-	size_t count = paste->reader->notices.count;
+	size_t count = paste->snapshot->notices.count;
 	const char *notice;
 
 	if (count > MOST_NOTICES)
@@ -34,41 +35,40 @@ static void pass_over(struct paste *paste, const char *line)
 			 ppe_sprintf(arena, "%s: more such lines were ignored", paste->name) :
 			 ppe_sprintf(arena, "%s:%u: ignored, not a machine's file: '%s'",
 				     paste->name, paste->line_number, ppe_clipped(arena, line));
-	PPE_PUSH(arena, &paste->reader->notices, ppe_escaped(arena, notice));
+	PPE_PUSH(arena, &paste->snapshot->notices, ppe_escaped(arena, notice));
 }
 
-static size_t encode_utf8(char *out, unsigned int c)
+/* Without a byte-order mark, the NULs of ASCII text give UTF-16 away. */
+static const char *utf16_form(const char *bytes, size_t size)
 {
-	size_t length = c < 0x80 ? 1 : c < 0x800 ? 2 : 3;
-
-	for (size_t i = length - 1; i; i--, c >>= 6)
-		out[i] = (char)(0x80 | (c & 0x3f));
-	out[0] = (char)(length == 1 ? c : length == 2 ? 0xc0 | c : 0xe0 | c);
-	return length;
+	if (size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || (bytes[0] && !bytes[1])))
+		return "UTF-16LE";
+	if (size >= 2 && (!memcmp(bytes, "\xfe\xff", 2) || (!bytes[0] && bytes[1])))
+		return "UTF-16BE";
+	return NULL;
 }
 
-/* Returns UTF-8. Without a byte-order mark, the NULs of ASCII text give UTF-16 away. */
-static char *decode(struct paste *paste, char *bytes, size_t *size)
+static char *as_utf8(const struct paste *paste, char *bytes, size_t *size)
 {
-	const unsigned char *in = (const unsigned char *)bytes;
-	bool little = *size >= 2 && ((in[0] == 0xff && in[1] == 0xfe) || (in[0] && !in[1]));
-	bool big = *size >= 2 && ((in[0] == 0xfe && in[1] == 0xff) || (!in[0] && in[1]));
-	size_t length = 0;
-	char *out;
+	const char *form = utf16_form(bytes, *size);
+	size_t room = *size / 2 * 3, converted;
+	iconv_t converter;
+	char *text, *end;
 
-	if (!little && !big)
+	if (!form)
 		return bytes;
-	if (*size % 2)
-		ppe_raise(paste->arena->trap, EINVAL, "%s is binary, or UTF-16 that was cut short",
-			  paste->name);
-	out = ppe_alloc(paste->arena, *size / 2 * 3 + 1);
-	for (size_t i = 0; i < *size; i += 2) {
-		unsigned int c = in[i + big] | in[i + little] << 8;
-
-		length += encode_utf8(out + length, c >= 0xd800 && c < 0xe000 ? 0xfffd : c);
-	}
-	*size = length;
-	return out;
+	end = text = ppe_alloc(paste->arena, room + 1);
+	converter = iconv_open("UTF-8", form);
+	if ((intptr_t)converter == -1)
+		ppe_raise(paste->arena->trap, errno, "cannot convert %s from %s: %s", paste->name,
+			  form, strerror(errno));
+	converted = iconv(converter, &bytes, size, &end, &room);
+	iconv_close(converter);
+	if (converted == (size_t)-1)
+		ppe_raise(paste->arena->trap, EINVAL,
+			  "%s is binary, or UTF-16 that is damaged or was cut short", paste->name);
+	*size = end - text;
+	return text;
 }
 
 /* Removes `grep --color` sequences, and turns no-break spaces back into spaces. */
@@ -186,11 +186,11 @@ static enum placement place(const char *path, struct ppe_snapshot_line *line)
 
 static void keep(struct paste *paste, struct ppe_snapshot_line line)
 {
-	if (paste->reader->lines.count == PPE_MAX_FILES)
+	if (paste->snapshot->lines.count == PPE_MAX_FILES)
 		ppe_raise(paste->arena->trap, E2BIG, "%s is past the limit of %d lines",
 			  paste->name, PPE_MAX_FILES);
 	line.number = paste->line_number;
-	PPE_PUSH(paste->arena, &paste->reader->lines, line);
+	PPE_PUSH(paste->arena, &paste->snapshot->lines, line);
 }
 
 /* "grep: PATH: Permission denied" and "Binary file PATH matches". */
@@ -296,11 +296,11 @@ static void take_line(struct paste *paste, char *text)
 	}
 }
 
-void ppe_paste_parse(struct ppe_arena *arena, struct ppe_reader *reader, char *bytes, size_t size,
-		     const char *name)
+void ppe_paste_parse(struct ppe_arena *arena, struct ppe_snapshot *snapshot, char *bytes,
+		     size_t size, const char *name)
 {
-	struct paste paste = { .arena = arena, .reader = reader, .name = name };
-	char *text = decode(&paste, bytes, &size);
+	struct paste paste = { .arena = arena, .snapshot = snapshot, .name = name };
+	char *text = as_utf8(&paste, bytes, &size);
 
 	if (memchr(text, '\0', size))
 		ppe_raise(arena->trap, EINVAL,

@@ -1,31 +1,88 @@
 #include "sysfs/reader.h"
 
-#include "base/limits.h"
 #include "base/text.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void ppe_reader_init(struct ppe_reader *reader)
 {
-	*reader = (struct ppe_reader){ .root_fd = -1, .pmus_fd = -1 };
+	*reader = (struct ppe_reader){ .directory = { .root_fd = -1, .pmus_fd = -1 } };
+}
+
+static int open_or_raise(struct ppe_arena *arena, const char *path, int flags)
+{
+	int fd = open(path, flags);
+
+	if (fd < 0)
+		ppe_raise(arena->trap, errno, "cannot read the machine '%s': %s", path,
+			  strerror(errno));
+	return fd;
+}
+
+void ppe_reader_open_live(struct ppe_arena *arena, struct ppe_reader *reader)
+{
+	reader->directory.live = true;
+	reader->directory.root_fd = open_or_raise(arena, "/", PPE_FOLDER_FLAGS);
+	ppe_directory_find_layout(arena, &reader->directory);
+}
+
+struct snapshot_loading {
+	struct ppe_arena *arena;
+	struct ppe_snapshot *snapshot;
+	int fd;
+	const char *name;
+};
+
+static void load_snapshot(void *argument)
+{
+	const struct snapshot_loading *loading = argument;
+
+	/* Now that it is open, a pipe with a writer is worth waiting for. */
+	fcntl(loading->fd, F_SETFL, 0);
+	ppe_snapshot_load(loading->arena, loading->snapshot, loading->fd, loading->name);
+}
+
+void ppe_reader_open_path(struct ppe_arena *arena, struct ppe_reader *reader, const char *path,
+			  bool use_sibling_proc)
+{
+	const char *root = ppe_directory_root(arena, path, use_sibling_proc);
+	struct stat file;
+	int fd, status;
+
+	if (use_sibling_proc && root && !strcmp(root, "/")) {
+		ppe_reader_open_live(arena, reader);
+		return;
+	}
+	fd = open_or_raise(arena, root ? root : path, PPE_FILE_FLAGS);
+	if (!fstat(fd, &file) && S_ISDIR(file.st_mode)) {
+		reader->directory.root_fd = fd;
+		ppe_directory_find_layout(arena, &reader->directory);
+		return;
+	}
+	status = ppe_arena_try(arena, load_snapshot,
+			       &(struct snapshot_loading){ arena, &reader->snapshot, fd, path });
+	close(fd);
+	if (status)
+		ppe_reraise(arena->trap, -status);
 }
 
 void ppe_reader_close(struct ppe_reader *reader)
 {
-	if (reader->root_fd >= 0)
-		close(reader->root_fd);
-	if (reader->pmus_fd >= 0)
-		close(reader->pmus_fd);
+	if (reader->directory.root_fd >= 0)
+		close(reader->directory.root_fd);
+	if (reader->directory.pmus_fd >= 0)
+		close(reader->directory.pmus_fd);
 	ppe_reader_init(reader);
 }
 
 struct ppe_file ppe_read(struct ppe_arena *arena, const struct ppe_reader *reader,
 			 enum ppe_area area, const char *path)
 {
-	struct ppe_file file = reader->root_fd >= 0 ?
-				       ppe_directory_read(arena, reader, area, path) :
-				       ppe_snapshot_read(arena, reader, area, path);
+	struct ppe_file file = reader->directory.root_fd >= 0 ?
+				       ppe_directory_read(arena, &reader->directory, area, path) :
+				       ppe_snapshot_read(arena, &reader->snapshot, area, path);
 
 	if (file.text)
 		file.text = ppe_trim(file.text);
@@ -44,10 +101,10 @@ struct ppe_folder ppe_read_folder(struct ppe_arena *arena, const struct ppe_read
 	struct ppe_folder folder = { 0 };
 	size_t kept = 0;
 
-	if (reader->root_fd >= 0)
-		ppe_directory_list(arena, reader, area, path, &folder);
+	if (reader->directory.root_fd >= 0)
+		ppe_directory_list(arena, &reader->directory, area, path, &folder);
 	else
-		ppe_snapshot_list(arena, reader, area, path, &folder);
+		ppe_snapshot_list(arena, &reader->snapshot, area, path, &folder);
 	PPE_SORT(&folder, compare_entries);
 	for (size_t i = 0; i < folder.count; i++) {
 		if (kept && ppe_equal(folder.items[kept - 1].name, folder.items[i].name))
@@ -57,54 +114,4 @@ struct ppe_folder ppe_read_folder(struct ppe_arena *arena, const struct ppe_read
 	}
 	folder.count = kept;
 	return folder;
-}
-
-const char *ppe_path(struct ppe_arena *arena, const char *a, const char *b, const char *c)
-{
-	char *path = ppe_alloc(arena, strlen(a) + strlen(b) + (c ? strlen(c) : 0) + 3);
-	char *end = stpcpy(stpcpy(stpcpy(path, a), "/"), b);
-
-	if (c)
-		stpcpy(stpcpy(end, "/"), c);
-	return path;
-}
-
-const char *ppe_full_path(struct ppe_arena *arena, enum ppe_area area, const char *path)
-{
-	static const char *const roots[] = {
-		[PPE_AREA_PMUS] = "/sys/bus/event_source/devices",
-		[PPE_AREA_CPUS] = "/sys/devices/system/cpu",
-		[PPE_AREA_TRACING] = "/sys/kernel/tracing/events",
-		[PPE_AREA_PROC] = "/proc",
-	};
-
-	return *path ? ppe_path(arena, roots[area], path, NULL) : roots[area];
-}
-
-const char *ppe_file_problem(struct ppe_arena *arena, enum ppe_area area, const char *path,
-			     int error)
-{
-	const char *full = ppe_full_path(arena, area, path);
-
-	switch (error) {
-	case ENOENT:
-		return ppe_sprintf(arena, "%s is missing", full);
-	case EACCES:
-	case EPERM:
-		return ppe_sprintf(arena, "%s is not readable: permission denied", full);
-	case EXDEV:
-		return ppe_sprintf(arena, "%s is a link out of the machine's directory", full);
-	case ELOOP:
-		return ppe_sprintf(arena, "%s is a loop of links", full);
-	case EFBIG:
-		return ppe_sprintf(arena, "%s is past the limit of %d bytes", full,
-				   PPE_MAX_FILE_BYTES);
-	case EILSEQ:
-		return ppe_sprintf(arena, "%s is not text", full);
-	case EISDIR:
-	case ENXIO:
-		return ppe_sprintf(arena, "%s is not a regular file", full);
-	default:
-		return ppe_sprintf(arena, "%s is not readable: %s", full, strerror(error));
-	}
 }

@@ -1,4 +1,3 @@
-/* Loads a snapshot and looks files up in it. */
 #include "sysfs/snapshot.h"
 
 #include "base/limits.h"
@@ -21,8 +20,8 @@ static int compare_lines(const void *left, const void *right)
 	return order ? order : (a->number > b->number) - (a->number < b->number);
 }
 
-void ppe_reader_open_snapshot(struct ppe_arena *arena, struct ppe_reader *reader, int fd,
-			      const char *name)
+void ppe_snapshot_load(struct ppe_arena *arena, struct ppe_snapshot *snapshot, int fd,
+		       const char *name)
 {
 	struct stat status;
 	size_t known = !fstat(fd, &status) && S_ISREG(status.st_mode) ? status.st_size : 0;
@@ -50,34 +49,25 @@ void ppe_reader_open_snapshot(struct ppe_arena *arena, struct ppe_reader *reader
 			ppe_raise(arena->trap, errno, "cannot read %s: %s", name, strerror(errno));
 		size += got > 0 ? got : 0;
 	}
-	ppe_paste_parse(arena, reader, bytes, size, name);
-	PPE_SORT(&reader->lines, compare_lines);
-	reader->only_pmus = true;
+	ppe_paste_parse(arena, snapshot, bytes, size, name);
+	PPE_SORT(&snapshot->lines, compare_lines);
 }
 
-static size_t first_at_or_after(const struct ppe_reader *reader, int area, const char *path)
+static size_t first_at_or_after(const struct ppe_snapshot *snapshot, int area, const char *path)
 {
-	size_t low = 0, high = reader->lines.count;
+	const struct ppe_snapshot_line before_all = { .path = path, .area = area };
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (compare_place(&reader->lines.items[middle], area, path) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return PPE_LOWER_BOUND(&before_all, &snapshot->lines, compare_lines);
 }
 
-struct ppe_file ppe_snapshot_read(struct ppe_arena *arena, const struct ppe_reader *reader,
+struct ppe_file ppe_snapshot_read(struct ppe_arena *arena, const struct ppe_snapshot *snapshot,
 				  enum ppe_area area, const char *path)
 {
 	struct ppe_buffer text = { .arena = arena };
 	int error = ENOENT;
 
-	for (size_t i = first_at_or_after(reader, area, path); i < reader->lines.count; i++) {
-		const struct ppe_snapshot_line *line = &reader->lines.items[i];
+	for (size_t i = first_at_or_after(snapshot, area, path); i < snapshot->lines.count; i++) {
+		const struct ppe_snapshot_line *line = &snapshot->lines.items[i];
 
 		if (compare_place(line, area, path))
 			break;
@@ -99,15 +89,15 @@ struct ppe_file ppe_snapshot_read(struct ppe_arena *arena, const struct ppe_read
 	return (struct ppe_file){ .text = text.data, .error = text.data ? 0 : error };
 }
 
-void ppe_snapshot_list(struct ppe_arena *arena, const struct ppe_reader *reader, enum ppe_area area,
-		       const char *path, struct ppe_folder *folder)
+void ppe_snapshot_list(struct ppe_arena *arena, const struct ppe_snapshot *snapshot,
+		       enum ppe_area area, const char *path, struct ppe_folder *folder)
 {
 	const char *prefix = *path ? ppe_path(arena, path, "", NULL) : "";
 	size_t prefix_length = strlen(prefix);
 	const char *latest = "";
 
-	for (size_t i = first_at_or_after(reader, area, prefix); i < reader->lines.count; i++) {
-		const struct ppe_snapshot_line *line = &reader->lines.items[i];
+	for (size_t i = first_at_or_after(snapshot, area, prefix); i < snapshot->lines.count; i++) {
+		const struct ppe_snapshot_line *line = &snapshot->lines.items[i];
 		const char *rest;
 		size_t length;
 
@@ -122,7 +112,7 @@ void ppe_snapshot_list(struct ppe_arena *arena, const struct ppe_reader *reader,
 			 ((struct ppe_entry){ latest, rest[length] || line->error }));
 	}
 	if (!folder->count) {
-		int error = ppe_snapshot_read(arena, reader, area, path).error;
+		int error = ppe_snapshot_read(arena, snapshot, area, path).error;
 
 		folder->error = error ? error : ENOENT;
 	}

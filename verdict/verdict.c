@@ -151,7 +151,7 @@ static bool judge_event(struct ppe_case *subject, bool live)
 
 void ppe_judge(struct ppe_job *job)
 {
-	bool live = job->call.machine->reader.live &&
+	bool live = ppe_reader_is_live(&job->call.machine->reader) &&
 		    !(job->options.flags & PPE_NO_PERMISSION_VERDICTS);
 	struct ppe_case subject = { .job = job, .capabilities = -1 };
 
