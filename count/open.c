@@ -4,6 +4,7 @@
 #include "base/errno-name.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "pmu/cores.h"
 
 #include <errno.h>
 #include <sys/ioctl.h>

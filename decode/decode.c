@@ -1,5 +1,4 @@
 /* From an encoding back to a name. */
-#include "base/text.h"
 #include "decode/attr-text.h"
 #include "group/rewrite.h"
 #include "lib/result.h"
@@ -107,7 +106,7 @@ static void decode(struct ppe_result *result, const void *unused)
 
 		event->flags |= PPE_EVENT_LEADS;
 		identify(&job->call, &cache, event);
-		if (event->pmu->is_placeholder)
+		if (!ppe_pmu_exists(event->pmu))
 			ppe_report(
 				job->report, PPE_CODE_NO_PMU, ppe_event_span(event),
 				"no PMU of this machine counts this; was the attr made on another?");

@@ -40,12 +40,6 @@ static inline struct ppe_span ppe_group_span(const struct ppe_event *leader)
 	return ppe_written_group(leader) ? ppe_written_group(leader)->span : ppe_event_span(leader);
 }
 
-static inline bool ppe_is_software_context(const struct ppe_pmu *pmu)
-{
-	return pmu->kind == PPE_PMU_SOFTWARE || pmu->kind == PPE_PMU_AUX ||
-	       pmu->kind == PPE_PMU_TOOL;
-}
-
 enum {
 	PPE_INTEL_EVENT_AND_UMASK = 0xffff,
 	PPE_INTEL_SLOTS = 0x0400,

@@ -1,6 +1,6 @@
 /* Topdown requests that no rewrite can save. */
-#include "base/text.h"
 #include "group/rewrite.h"
+#include "pmu/format.h"
 
 static const char *filter_names(struct ppe_job *job, const struct ppe_event *event,
 				const uint64_t forbidden[3])

@@ -1,7 +1,6 @@
 /* Intel's topdown metrics count only in a group that slots leads. This pass arranges that. */
-#include "base/text.h"
 #include "group/rewrite.h"
-#include "pmu/catalog.h"
+#include "pmu/sysfs-events.h"
 #include "resolve/encode.h"
 #include "resolve/terms.h"
 
@@ -31,7 +30,7 @@ struct candidates {
 	struct queue written, started;
 };
 
-static void load_info(const struct ppe_call *call, void *object)
+static const void *load_info(const struct ppe_call *call, void *object)
 {
 	struct ppe_topdown_info *info = PPE_NEW(call->arena, struct ppe_topdown_info);
 	struct ppe_pmu *pmu = object;
@@ -49,7 +48,7 @@ static void load_info(const struct ppe_call *call, void *object)
 		info->metrics |= number < 0 ? 0 : 1U << number;
 	}
 	info->slots = slots ? ppe_sysfs_definition(call, slots) : NULL;
-	pmu->topdown = info;
+	return info;
 }
 
 static bool classify(const struct ppe_call *call, struct ppe_event *event)
@@ -59,9 +58,9 @@ static bool classify(const struct ppe_call *call, struct ppe_event *event)
 
 	if (code != PPE_INTEL_SLOTS && number < 0)
 		return false;
-	ppe_load(call, &event->pmu->topdown_loaded, load_info, event->pmu);
-	if (!event->pmu->topdown->slots ||
-	    (number >= 0 && !(event->pmu->topdown->metrics & 1U << number)))
+	const struct ppe_topdown_info *info =
+		ppe_cached(call, &event->pmu->cache, load_info, event->pmu);
+	if (!info->slots || (number >= 0 && !(info->metrics & 1U << number)))
 		return false;
 	event->flags |= number < 0 ? PPE_EVENT_TOPDOWN_SLOTS : PPE_EVENT_TOPDOWN_METRIC;
 	return true;
@@ -105,7 +104,9 @@ static struct ppe_event *new_slots(struct ppe_job *job, const struct ppe_event *
 	*slots = (struct ppe_event){
 		.pmu = metric->pmu,
 		.written = written,
-		.definition = metric->pmu->topdown->slots,
+		.definition = ((const struct ppe_topdown_info *)ppe_cache_find(&metric->pmu->cache,
+									       load_info))
+				      ->slots,
 		.cpus = metric->cpus,
 		.config = { PPE_INTEL_SLOTS },
 		.type = metric->type,

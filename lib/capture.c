@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "lib/result.h"
 #include "sysfs/capture-write.h"
 

@@ -1,4 +1,5 @@
 /* The public view of an event. */
+#include "base/bits.h"
 #include "lib/result.h"
 #include "pmu/catalog.h"
 #include "resolve/encode.h"

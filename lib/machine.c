@@ -1,6 +1,8 @@
 /* Opens and closes machines, and describes their PMUs. */
-#include "base/text.h"
 #include "lib/result.h"
+#include "pmu/discover.h"
+#include "pmu/format.h"
+#include "pmu/table/table.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -27,6 +29,7 @@ static void open_machine(void *argument)
 	const char *path = options->path ? options->path : from_environment(options, "SYSFS_PATH");
 	const char *cpuid =
 		options->cpuid ? options->cpuid : from_environment(options, "PERF_CPUID");
+	const char *table = options->events_table ? options->events_table : PPE_INSTALLED_TABLE;
 
 	if (options->flags & PPE_MACHINE_FROM_FD) {
 		path = options->path ? options->path : "the snapshot";
@@ -38,10 +41,8 @@ static void open_machine(void *argument)
 		ppe_reader_open_live(call.arena, &machine->reader);
 	}
 	machine->cpuid_override = ppe_strdup(call.arena, cpuid);
-	if (!(options->flags & PPE_MACHINE_NO_TABLE))
-		ppe_table_open(&call,
-			       options->events_table ? options->events_table : PPE_INSTALLED_TABLE,
-			       options->events_table);
+	ppe_table_open(&call, options->flags & PPE_MACHINE_NO_TABLE ? NULL : table,
+		       options->events_table);
 	ppe_machine_find_pmus(&call, path);
 }
 
@@ -84,7 +85,7 @@ void ppe_machine_close(struct ppe_machine *machine)
 {
 	if (!machine || atomic_fetch_sub(&machine->references, 1) != 1)
 		return;
-	ppe_table_close(&machine->table);
+	ppe_table_close(machine->table);
 	ppe_reader_close(&machine->reader);
 	ppe_arena_release(&machine->arena);
 	pthread_mutex_destroy(&machine->lock);

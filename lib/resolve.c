@@ -1,7 +1,5 @@
 /* Runs the stages in order. */
 #include "resolve/resolve.h"
-
-#include "group/rewrite.h"
 #include "lib/result.h"
 #include "verdict/verdict.h"
 

@@ -27,7 +27,8 @@
 	span.start = parser->offset; \
 	span.end = parser->offset += yyleng;
 
-#define EMIT(token) return emit(parser, token, *yylloc = span)
+#define EMIT(token) return emit(parser, PPE_TOKEN_##token, *yylloc = span), TOKEN_##token
+#define EMIT_PUNCTUATION(character) return emit(parser, character, *yylloc = span)
 #define EMIT_WORD(token, skip, drop) \
 	do { \
 		yylval->word = new_word(parser, yytext + (skip), yyleng - (skip) - (drop), span); \
@@ -47,13 +48,13 @@
 		span = ppe_span_at(parser->token.span.end); \
 		if (YY_START == TERMS) { \
 			BEGIN(EVENT); \
-			EMIT(TOKEN_MISSING_SLASH); \
+			EMIT(MISSING_SLASH); \
 		} \
 		if (parser->open_braces) { \
 			parser->open_braces--; \
-			EMIT(TOKEN_MISSING_BRACE); \
+			EMIT(MISSING_BRACE); \
 		} \
-		EMIT(TOKEN_YYEOF); \
+		EMIT(YYEOF); \
 	} while (0)
 /* After the first word of an event, a slash opens terms. */
 #define ADVANCE() \
@@ -110,7 +111,7 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 				span.end = parser->offset = span.start + yyleng;
 				ppe_syntax_bad_word(parser, span);
 				ADVANCE();
-				EMIT_WORD(TOKEN_WORD, 0, 0);
+				EMIT_WORD(WORD, 0, 0);
 			}
 		}
 
@@ -121,33 +122,33 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 				if (YY_START == TERMS) {
 					PUT_BACK();
 					BEGIN(EVENT);
-					EMIT(TOKEN_MISSING_SLASH);
+					EMIT(MISSING_SLASH);
 				}
 				if (parser->open_braces) {
 					PUT_BACK();
 					parser->open_braces--;
-					EMIT(TOKEN_MISSING_BRACE);
+					EMIT(MISSING_BRACE);
 				}
 				BEGIN(INITIAL);
-				EMIT(TOKEN_NEWLINE);
+				EMIT(NEWLINE);
 			}
 		}
 
 <TERMS>{
-"/"		{ BEGIN(EVENT); EMIT(TOKEN_CLOSE); }
-","		EMIT(TOKEN_TERM_COMMA);
-[{}]		{ PUT_BACK(); BEGIN(EVENT); EMIT(TOKEN_MISSING_SLASH); }
-({name_char}|:)+	EMIT_WORD(TOKEN_WORD, 0, 0);
-"@"{name_char}+("="({name_char}|:)+)?	EMIT_WORD(TOKEN_SINK, 1, 0);
+"/"		{ BEGIN(EVENT); EMIT(CLOSE); }
+","		EMIT(TERM_COMMA);
+[{}]		{ PUT_BACK(); BEGIN(EVENT); EMIT(MISSING_SLASH); }
+({name_char}|:)+	EMIT_WORD(WORD, 0, 0);
+"@"{name_char}+("="({name_char}|:)+)?	EMIT_WORD(SINK, 1, 0);
 }
 
 <INITIAL>{
-"/"		EMIT(TOKEN_LEADING_SLASH);
+"/"		EMIT(LEADING_SLASH);
 "mem"{blank}*":"{blank}*[0-9]	{
 			yyless(yyleng - 1);
 			span.end = --parser->offset;
 			BEGIN(ADDRESS);
-			EMIT(TOKEN_BREAKPOINT);
+			EMIT(BREAKPOINT);
 		}
 }
 
@@ -156,40 +157,40 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 
 			span.start += skip;
 			BEGIN(EVENT);
-			EMIT_WORD(TOKEN_LENGTH, skip, 0);
+			EMIT_WORD(LENGTH, skip, 0);
 		}
 
-"/"		{ BEGIN(TERMS); EMIT(TOKEN_OPEN); }
-","		{ BEGIN(INITIAL); EMIT(','); }
-"{"		{ parser->open_braces++; BEGIN(INITIAL); EMIT('{'); }
-"}"		{ parser->open_braces -= parser->open_braces > 0; BEGIN(EVENT); EMIT('}'); }
-[:=]		EMIT(yytext[0]);
+"/"		{ BEGIN(TERMS); EMIT(OPEN); }
+","		{ BEGIN(INITIAL); EMIT_PUNCTUATION(','); }
+"{"		{ parser->open_braces++; BEGIN(INITIAL); EMIT_PUNCTUATION('{'); }
+"}"		{ parser->open_braces -= parser->open_braces > 0; BEGIN(EVENT); EMIT_PUNCTUATION('}'); }
+[:=]		EMIT_PUNCTUATION(yytext[0]);
 
-{name_char}+	{ ADVANCE(); EMIT_WORD(TOKEN_WORD, 0, 0); }
+{name_char}+	{ ADVANCE(); EMIT_WORD(WORD, 0, 0); }
 
 "'"[^'\n]*"'"	{
 			if (yyleng == 2 || ppe_escape_into(yytext, 0, NULL, 0) != (size_t)yyleng)
 				ppe_syntax_bad_word(parser, span);
 			ADVANCE();
-			EMIT_WORD(TOKEN_WORD, 1, 1);
+			EMIT_WORD(WORD, 1, 1);
 		}
 
 {wrong_quote}{wrongly_quoted}*{wrong_quote}	{
 			ppe_syntax_wrong_quotes(parser, span);
 			ADVANCE();
-			EMIT_WORD(TOKEN_WORD, 0, 0);
+			EMIT_WORD(WORD, 0, 0);
 		}
 
 {other_char}+	{
 			ppe_syntax_bad_word(parser, span);
 			ADVANCE();
-			EMIT_WORD(TOKEN_WORD, 0, 0);
+			EMIT_WORD(WORD, 0, 0);
 		}
 
 "'"{name_char}*	{
 			ppe_syntax_unclosed_quote(parser, span);
 			ADVANCE();
-			EMIT_WORD(TOKEN_WORD, 1, 0);
+			EMIT_WORD(WORD, 1, 0);
 		}
 
 <<EOF>>		END_OF_TEXT();

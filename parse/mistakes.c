@@ -2,7 +2,6 @@
 
 #include "base/escape.h"
 #include "base/text.h"
-#include "grammar.h"
 
 enum { MOST_SLASH_FIXES = 8 };
 
@@ -174,7 +173,7 @@ static bool explain_swallowed_pmu(struct ppe_parser *parser, const struct ppe_ev
 	int kind = parser->token.kind;
 	struct ppe_span slashes;
 
-	if ((kind != '=' && kind != TOKEN_OPEN) || !before_last || !before_last->next)
+	if ((kind != '=' && kind != PPE_TOKEN_OPEN) || !before_last || !before_last->next)
 		return false;
 	while (before_last->next->next)
 		before_last = before_last->next;
@@ -188,13 +187,13 @@ static bool explain_swallowed_pmu(struct ppe_parser *parser, const struct ppe_ev
 
 static bool starts_item(int previous)
 {
-	return !previous || previous == ',' || previous == '{' || previous == TOKEN_NEWLINE;
+	return !previous || previous == ',' || previous == '{' || previous == PPE_TOKEN_NEWLINE;
 }
 
 static bool ends_item(int kind)
 {
-	return kind == ',' || kind == '}' || kind == TOKEN_MISSING_BRACE || kind == TOKEN_NEWLINE ||
-	       kind == TOKEN_YYEOF;
+	return kind == ',' || kind == '}' || kind == PPE_TOKEN_MISSING_BRACE ||
+	       kind == PPE_TOKEN_NEWLINE || kind == PPE_TOKEN_YYEOF;
 }
 
 static void explain_token(struct ppe_parser *parser)
@@ -214,22 +213,22 @@ static void explain_token(struct ppe_parser *parser)
 		ppe_report_fix(report, finding, token.span, token.kind == ',' ? "" : NULL, NULL);
 	} else if (previous.kind == '=') {
 		ppe_report(report, PPE_CODE_MISSING_VALUE, previous.span, "no value follows '='");
-	} else if (token.kind == TOKEN_WORD && previous.kind == '}') {
+	} else if (token.kind == PPE_TOKEN_WORD && previous.kind == '}') {
 		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span,
 				     "expected ':' or ',' between the group and '%s'", text);
 		ppe_report_fix(report, finding, ppe_span_at(previous.span.end), ":", NULL);
 		ppe_report_fix(report, finding, ppe_span_at(previous.span.end), ",", NULL);
-	} else if (token.kind == TOKEN_WORD || token.kind == '{') {
+	} else if (token.kind == PPE_TOKEN_WORD || token.kind == '{') {
 		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span,
 				     "expected ',' before '%s'", text);
 		ppe_report_fix(report, finding,
 			       (struct ppe_span){ previous.span.end, token.span.start }, ",", NULL);
-	} else if (!*text || token.kind == TOKEN_NEWLINE) {
+	} else if (!*text || token.kind == PPE_TOKEN_NEWLINE) {
 		ppe_report(report, PPE_CODE_SYNTAX, previous.span, "something must follow '%s'",
 			   shown(parser, previous.span));
 	} else {
 		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span, "unexpected '%s'", text);
-		if (token.kind == '=' && previous.kind == TOKEN_WORD)
+		if (token.kind == '=' && previous.kind == PPE_TOKEN_WORD)
 			ppe_report_help(report, finding,
 					"terms go between slashes, after an event "
 					"or a PMU: pmu/name=value/");
@@ -245,7 +244,7 @@ void ppe_syntax_unexpected(struct ppe_parser *parser)
 	/* A word that the lexer has refused needs no second message. */
 	bool reported = parser->error_end > parser->previous.span.start &&
 			!starts_item(parser->previous.kind) &&
-			parser->previous.kind != TOKEN_TERM_COMMA;
+			parser->previous.kind != PPE_TOKEN_TERM_COMMA;
 
 	if (after_event)
 		event->broken = true;

@@ -1,7 +1,5 @@
 #include "parse/modifiers.h"
 
-#include "base/text.h"
-
 static const char letters[] = PPE_MODIFIER_LETTERS;
 
 static unsigned int bit_of(char letter)

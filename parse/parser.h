@@ -4,6 +4,22 @@
 
 #include "parse/tree.h"
 
+/* The grammar's tokens, for the code that explains mistakes. Punctuation stands for itself. */
+enum ppe_token_kind {
+	PPE_TOKEN_YYEOF,
+	PPE_TOKEN_WORD = 256,
+	PPE_TOKEN_SINK,
+	PPE_TOKEN_LENGTH,
+	PPE_TOKEN_BREAKPOINT,
+	PPE_TOKEN_LEADING_SLASH,
+	PPE_TOKEN_NEWLINE,
+	PPE_TOKEN_OPEN,
+	PPE_TOKEN_CLOSE,
+	PPE_TOKEN_TERM_COMMA,
+	PPE_TOKEN_MISSING_SLASH,
+	PPE_TOKEN_MISSING_BRACE,
+};
+
 struct ppe_token {
 	int kind;
 	struct ppe_span span;

@@ -2,9 +2,10 @@
 
 #include "base/text.h"
 #include "pmu/names.h"
+#include "pmu/provider.h"
+#include "pmu/sysfs-events.h"
+#include "pmu/table/events.h"
 #include "pmu/table/model.h"
-
-#include <stdlib.h>
 
 static const struct ppe_name_list *built_in_names(const struct ppe_pmu *pmu)
 {
@@ -28,9 +29,7 @@ static const struct ppe_definition *from_table(const struct ppe_call *call,
 {
 	const struct ppe_vendor_event *event = ppe_vendor_event(call, name);
 	const struct ppe_match *match =
-		event ? bsearch(pmu, event->matches.items, event->matches.count, sizeof(*match),
-				compare_to_match) :
-			NULL;
+		event ? PPE_SEARCH(pmu, &event->matches, compare_to_match) : NULL;
 
 	return match ? match->definition : NULL;
 }
@@ -56,20 +55,6 @@ const struct ppe_definition *ppe_find_on_pmu(const struct ppe_call *call, struct
 	if (!definition)
 		definition = from_table(call, pmu, name);
 	return definition ? definition : from_provider(call, pmu, name);
-}
-
-void ppe_add_match(const struct ppe_call *call, struct ppe_matches *found, struct ppe_match match)
-{
-	size_t at = found->count;
-
-	while (at && found->items[at - 1].pmu->index > match.pmu->index)
-		at--;
-	if (at && found->items[at - 1].pmu == match.pmu)
-		return;
-	PPE_PUSH(call->arena, found, match);
-	for (size_t i = found->count - 1; i > at; i--)
-		found->items[i] = found->items[i - 1];
-	found->items[at] = match;
 }
 
 void ppe_find_everywhere(const struct ppe_call *call, const char *name, struct ppe_matches *found)
@@ -109,17 +94,17 @@ static void add_model_events(const struct ppe_call *call, struct ppe_pmu *pmu, u
 	}
 }
 
-void ppe_pmu_events(const struct ppe_call *call, struct ppe_pmu *pmu, ppe_definitions *events)
+void ppe_pmu_unprovided_events(const struct ppe_call *call, struct ppe_pmu *pmu,
+			       ppe_definitions *events)
 {
 	const struct ppe_name_list *built_in = built_in_names(pmu);
 	size_t count = ppe_sysfs_event_count(call, pmu);
-	ppe_definitions provided = { 0 };
 
 	for (size_t i = 0; i < count; i++)
 		PPE_PUSH(call->arena, events, ppe_sysfs_definition(call, &pmu->events[i]));
 	for (size_t i = 0; i < built_in->count; i++)
 		PPE_PUSH(call->arena, events, &built_in->items[i]);
-	if (call->machine->table.bytes && pmu->in_sysfs) {
+	if (ppe_has_table(call) && pmu->origin == PPE_FROM_SYSFS) {
 		int model = ppe_pmu_model(call, pmu);
 
 		if (model > PPE_SYSTEM_MODEL)
@@ -127,6 +112,14 @@ void ppe_pmu_events(const struct ppe_call *call, struct ppe_pmu *pmu, ppe_defini
 		if (ppe_pmu_identifier(call, pmu))
 			add_model_events(call, pmu, PPE_SYSTEM_MODEL, events);
 	}
+}
+
+void ppe_pmu_events(const struct ppe_call *call, struct ppe_pmu *pmu, ppe_definitions *events)
+{
+	const struct ppe_name_list *built_in = built_in_names(pmu);
+	ppe_definitions provided = { 0 };
+
+	ppe_pmu_unprovided_events(call, pmu, events);
 	ppe_provider_events(call, pmu, NULL, &provided);
 	for (size_t i = 0; i < provided.count; i++) {
 		const char *name = provided.items[i]->name;
@@ -135,31 +128,6 @@ void ppe_pmu_events(const struct ppe_call *call, struct ppe_pmu *pmu, ppe_defini
 		    !from_table(call, pmu, name))
 			PPE_PUSH(call->arena, events, provided.items[i]);
 	}
-}
-
-static void load_spellings(const struct ppe_call *call, void *object)
-{
-	struct ppe_pmu *pmu = object;
-	ppe_definitions events = { 0 };
-
-	ppe_pmu_events(call, pmu, &events);
-	/* The names that `hw:` takes are kept with the stand-in core PMU, which has no others. */
-	if (pmu == call->machine->missing_core) {
-		ppe_generic_events(call->arena, &events);
-		for (size_t i = PPE_HW_COUNT; i < ppe_hardware_names.count; i++)
-			PPE_PUSH(call->arena, &events, &ppe_hardware_names.items[i]);
-	}
-	pmu->spellings = PPE_NEW_ARRAY(call->arena, struct ppe_spelling, events.count);
-	pmu->spelling_count = events.count;
-	for (size_t i = 0; i < events.count; i++)
-		pmu->spellings[i] = ppe_spelling_of(events.items[i]->name);
-}
-
-void ppe_pmu_offer_names(const struct ppe_call *call, struct ppe_pmu *pmu,
-			 struct ppe_similar *search)
-{
-	ppe_load(call, &pmu->spellings_loaded, load_spellings, pmu);
-	ppe_similar_offer_all(search, pmu->spellings, pmu->spelling_count);
 }
 
 const char *ppe_definition_summary(const struct ppe_call *call,

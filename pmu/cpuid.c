@@ -1,6 +1,8 @@
-/* Identifies the architecture and the CPU from the machine's own files. */
+#include "pmu/cpuid.h"
+
 #include "base/text.h"
-#include "pmu/machine.h"
+#include "pmu/cores.h"
+#include "pmu/load.h"
 
 #include <inttypes.h>
 #include <sys/utsname.h>
@@ -180,10 +182,11 @@ static const char *riscv_cpuid(struct ppe_arena *arena, const char *cpuinfo)
 		       NULL;
 }
 
-static void load_identity(const struct ppe_call *call, void *object)
+static const void *read_identity(const struct ppe_call *call, void *unused)
 {
 	struct ppe_identity identity = { .word_size = 8, .missing = "/proc/cpuinfo" };
 
+	(void)unused;
 	identity.cpuinfo = read_proc(call, "cpuinfo");
 	find_arch(call, &identity);
 	if (call->machine->cpuid_override) {
@@ -203,15 +206,12 @@ static void load_identity(const struct ppe_call *call, void *object)
 	} else if (identity.arch == PPE_ARCH_RISCV) {
 		identity.cpuid = riscv_cpuid(call->arena, identity.cpuinfo);
 	}
-	*(struct ppe_identity *)object = identity;
+	return memcpy(PPE_NEW(call->arena, struct ppe_identity), &identity, sizeof(identity));
 }
 
 const struct ppe_identity *ppe_identity(const struct ppe_call *call)
 {
-	struct ppe_machine *machine = call->machine;
-
-	ppe_load(call, &machine->identity_loaded, load_identity, &machine->identity);
-	return &machine->identity;
+	return ppe_cached(call, &call->machine->cache, read_identity, NULL);
 }
 
 const char *ppe_pmu_cpuid(const struct ppe_call *call, struct ppe_pmu *pmu)

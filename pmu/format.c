@@ -1,15 +1,14 @@
-/* A PMU's format fields. Each file is read only when its field is used. */
-#include "base/text.h"
-#include "pmu/machine.h"
+#include "pmu/format.h"
 
-#include <errno.h>
+#include "base/text.h"
+#include "sysfs/contents.h"
 
 static void list_formats(const struct ppe_call *call, void *object)
 {
 	struct ppe_pmu *pmu = object;
 	struct ppe_folder folder;
 
-	if (!pmu->in_sysfs)
+	if (pmu->origin != PPE_FROM_SYSFS)
 		return;
 	folder = ppe_read_folder(call->arena, &call->machine->reader, PPE_AREA_PMUS,
 				 ppe_path(call->arena, pmu->name, "format", NULL));

@@ -2,7 +2,7 @@
 #ifndef PPE_PMU_NAMES_H
 #define PPE_PMU_NAMES_H
 
-#include "pmu/machine.h"
+#include "pmu/definition.h"
 
 struct ppe_name_list {
 	const struct ppe_definition *items;

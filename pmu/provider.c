@@ -1,6 +1,7 @@
-/* PMUs and events that the calling program supplies. */
+#include "pmu/provider.h"
+
 #include "base/text.h"
-#include "pmu/machine.h"
+#include "pmu/format.h"
 
 #include <errno.h>
 
@@ -45,11 +46,10 @@ static void add_pmu(void *argument)
 		ppe_raise(arena->trap, EINVAL, "the provider gave a malformed PMU");
 	if (ppe_pmu_named(sink->call->machine, given->name))
 		return;
-	pmu = ppe_machine_add_pmu(sink->call, ppe_strdup(arena, given->name));
+	pmu = ppe_machine_add_pmu(sink->call, ppe_strdup(arena, given->name), PPE_FROM_PROVIDER);
 	pmu->type = given->type;
 	pmu->kind = given->kind;
-	pmu->is_catch_all = given->flags & PPE_PROVIDED_CATCH_ALL;
-	if (pmu->is_catch_all)
+	if (given->flags & PPE_PROVIDED_CATCH_ALL)
 		sink->call->machine->catch_all = pmu;
 	if (given->cpus && !(pmu->cpus = ppe_cpuset_parse(arena, given->cpus, &problem)))
 		ppe_raise(arena->trap, EINVAL, "the provider's CPUs for %s are %s", pmu->name,
@@ -88,25 +88,20 @@ static int take(struct ppe_sink *sink, void *ours, size_t size, const void *give
 		void (*work)(void *))
 {
 	struct ppe_arena *arena = sink->call->arena;
-	struct ppe_trap *outer = arena->trap, inner;
 
-	inner.error = outer->error;
 	if (!sink->status)
-		sink->status = ppe_copy_sized(ours, size, given, outer->error);
-	if (!sink->status) {
-		arena->trap = &inner;
-		sink->status = ppe_trap_run(&inner, work, sink);
-		arena->trap = outer;
-	}
+		sink->status = ppe_copy_sized(ours, size, given, arena->trap->error);
+	if (!sink->status)
+		sink->status = ppe_arena_try(arena, work, sink);
 	return sink->status;
 }
 
-int ppe_sink_add_pmu(struct ppe_sink *sink, const struct ppe_provided_pmu *pmu)
+int ppe_sink_take_pmu(struct ppe_sink *sink, const struct ppe_provided_pmu *pmu)
 {
 	return take(sink, &sink->pmu, sizeof(sink->pmu), pmu, add_pmu);
 }
 
-int ppe_sink_add_event(struct ppe_sink *sink, const struct ppe_provided_event *event)
+int ppe_sink_take_event(struct ppe_sink *sink, const struct ppe_provided_event *event)
 {
 	return take(sink, &sink->event, sizeof(sink->event), event, add_event);
 }
@@ -136,6 +131,6 @@ void ppe_provider_events(const struct ppe_call *call, const struct ppe_pmu *pmu,
 	const struct ppe_provider *provider = &call->machine->provider;
 	struct ppe_sink sink = { .call = call, .events = found };
 
-	if (provider->list_events && !pmu->is_placeholder)
+	if (provider->list_events && ppe_pmu_exists(pmu))
 		finish(&sink, provider->list_events(provider->context, pmu->name, name, &sink));
 }

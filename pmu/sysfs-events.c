@@ -1,6 +1,6 @@
-/* The events that PMUs list in sysfs. Each file is read only when its event is used. */
+#include "pmu/sysfs-events.h"
+
 #include "base/text.h"
-#include "pmu/catalog.h"
 
 enum side_file { SCALE, UNIT, PER_PACKAGE, SNAPSHOT, SIDE_FILE_COUNT };
 
@@ -24,23 +24,21 @@ static int compare_events(const void *left, const void *right)
 	return order ? order : strcmp(a->name, b->name);
 }
 
+static int compare_to_event(const void *name, const void *event)
+{
+	return ppe_compare_nocase(name, ((const struct ppe_sysfs_event *)event)->name);
+}
+
 /* Of names that differ in case alone, the one spelt exactly so wins, and else the first. */
 static struct ppe_sysfs_event *search(struct ppe_pmu *pmu, const char *name)
 {
-	size_t low = 0, high = pmu->event_count;
+	size_t at = ppe_lower_bound(name, pmu->events, pmu->event_count, sizeof(*pmu->events),
+				    compare_to_event);
 	struct ppe_sysfs_event *found = NULL;
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (ppe_compare_nocase(pmu->events[middle].name, name) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	for (; low < pmu->event_count && ppe_equal_nocase(pmu->events[low].name, name); low++)
-		if (!found || ppe_equal(pmu->events[low].name, name))
-			found = &pmu->events[low];
+	for (; at < pmu->event_count && ppe_equal_nocase(pmu->events[at].name, name); at++)
+		if (!found || ppe_equal(pmu->events[at].name, name))
+			found = &pmu->events[at];
 	return found;
 }
 
@@ -49,7 +47,7 @@ static void list_events(const struct ppe_call *call, void *object)
 	struct ppe_pmu *pmu = object;
 	struct ppe_folder folder;
 
-	if (!pmu->in_sysfs)
+	if (pmu->origin != PPE_FROM_SYSFS)
 		return;
 	folder = ppe_read_folder(call->arena, &call->machine->reader, PPE_AREA_PMUS,
 				 ppe_path(call->arena, pmu->name, "events", NULL));
@@ -146,10 +144,18 @@ static int compare_indexed(const void *left, const void *right)
 	return order ? order : (a->pmu->index > b->pmu->index) - (a->pmu->index < b->pmu->index);
 }
 
-static void load_index(const struct ppe_call *call, void *unused)
+static int compare_to_indexed(const void *name, const void *event)
+{
+	return compare_to_event(name, *(struct ppe_sysfs_event *const *)event);
+}
+
+/* Every PMU's events, by name. */
+typedef PPE_VECTOR(struct ppe_sysfs_event *) event_index;
+
+static const void *make_index(const struct ppe_call *call, void *unused)
 {
 	struct ppe_machine *machine = call->machine;
-	PPE_VECTOR(struct ppe_sysfs_event *) index = { 0 };
+	event_index *index = PPE_NEW(call->arena, event_index);
 
 	(void)unused;
 	for (size_t i = 0; i < machine->pmus.count; i++) {
@@ -157,31 +163,20 @@ static void load_index(const struct ppe_call *call, void *unused)
 		size_t count = ppe_sysfs_event_count(call, pmu);
 
 		for (size_t j = 0; j < count; j++)
-			PPE_PUSH(call->arena, &index, &pmu->events[j]);
+			PPE_PUSH(call->arena, index, &pmu->events[j]);
 	}
-	PPE_SORT(&index, compare_indexed);
-	machine->index = index.items;
-	machine->index_count = index.count;
+	PPE_SORT(index, compare_indexed);
+	return index;
 }
 
 void ppe_sysfs_find_everywhere(const struct ppe_call *call, const char *name,
 			       struct ppe_matches *found)
 {
-	struct ppe_machine *machine = call->machine;
-	size_t low = 0, high;
+	const event_index *index = ppe_cached(call, &call->machine->cache, make_index, NULL);
 
-	ppe_load(call, &machine->index_loaded, load_index, NULL);
-	for (high = machine->index_count; low < high;) {
-		size_t middle = (low + high) / 2;
-
-		if (ppe_compare_nocase(machine->index[middle]->name, name) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	for (; low < machine->index_count && ppe_equal_nocase(machine->index[low]->name, name);
-	     low++) {
-		struct ppe_sysfs_event *event = machine->index[low];
+	for (size_t at = PPE_LOWER_BOUND(name, index, compare_to_indexed);
+	     at < index->count && ppe_equal_nocase(index->items[at]->name, name); at++) {
+		struct ppe_sysfs_event *event = index->items[at];
 		struct ppe_match match = { event->pmu, NULL };
 
 		if (!found->count || found->items[found->count - 1].pmu != event->pmu)

@@ -1,6 +1,8 @@
 /* The canonical string: one PMU, the event's own name if it has one, and the fields that differ. */
+#include "base/bits.h"
 #include "base/text.h"
 #include "lib/result.h"
+#include "pmu/format.h"
 #include "pmu/names.h"
 #include "print/spell.h"
 #include "resolve/encode.h"
@@ -135,7 +137,7 @@ static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
 								  "legacy-cache-config",
 			       NULL, event->config[0]);
 		ppe_spell_words(spelt, 1);
-	} else if (event->type != event->pmu->type || event->pmu->is_placeholder ||
+	} else if (event->type != event->pmu->type || !ppe_pmu_exists(event->pmu) ||
 		   event->written->bp_type || !ppe_is_plain_word(event->pmu->name) ||
 		   ppe_is_glob(event->pmu->name)) {
 		ppe_spell_numbers(spelt);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "lib/result.h"
 #include "pmu/catalog.h"
+#include "pmu/format.h"
 #include "pmu/names.h"
 #include "print/spell.h"
 
@@ -135,7 +136,7 @@ static bool spell_head(struct ppe_job *job, struct ppe_spelt *spelt)
 		ppe_append(&spelt->head, definition->name);
 	} else if (ppe_is_generic_type(event->type)) {
 		return spell_generic(job, spelt);
-	} else if (event->type != event->pmu->type || event->pmu->is_placeholder ||
+	} else if (event->type != event->pmu->type || !ppe_pmu_exists(event->pmu) ||
 		   event->written->bp_type) {
 		ppe_spell_numbers(spelt);
 	} else if (has_safe_sysfs_name(&job->call, event)) {

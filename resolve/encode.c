@@ -1,6 +1,12 @@
 #include "resolve/encode.h"
 
+#include "base/bits.h"
+#include "driver/extended-type.h"
 #include "pmu/catalog.h"
+#include "pmu/cores.h"
+#include "pmu/format.h"
+#include "pmu/load.h"
+#include "pmu/match.h"
 #include "resolve/explain/explain.h"
 #include "resolve/terms.h"
 
@@ -188,7 +194,7 @@ static void take_term(struct state *state, const struct ppe_config_term *term)
 						 UINT64_MAX, term->value });
 	else if (term->kind == PPE_CONFIG_GENERIC)
 		name_event(state, term->generic, term->name.span);
-	else if (state->pmu->is_catch_all)
+	else if (state->pmu == state->pmu->machine->catch_all)
 		return;
 	else if (term->kind == PPE_CONFIG_BARE)
 		take_word(state, term);
@@ -297,7 +303,7 @@ static void lay_generic(struct state *state)
 	struct ppe_event *event = &state->encoder->event;
 	const struct ppe_call *call = &state->job->call;
 
-	if (state->pmu->kind != PPE_PMU_CORE && !state->pmu->is_catch_all) {
+	if (state->pmu->kind != PPE_PMU_CORE && state->pmu != state->pmu->machine->catch_all) {
 		if (miss(state, PPE_MISS_EVENT))
 			ppe_explain_not_core(state->job, event, state->name_span);
 		return;

@@ -2,7 +2,6 @@
 #include "resolve/event.h"
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "resolve/terms.h"
 
 enum { DEFAULT_FREQUENCY = 4000, DEFAULT_STACK_SIZE = 8192, DEFAULT_SPE_PERIOD = 4096 };

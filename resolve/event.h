@@ -3,7 +3,7 @@
 #define PPE_RESOLVE_EVENT_H
 
 #include "parse/modifiers.h"
-#include "pmu/machine.h"
+#include "pmu/owners.h"
 
 /* perf's built-in terms, other than those that set config bits. */
 enum ppe_term_id {

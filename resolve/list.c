@@ -1,6 +1,10 @@
 /* Lists what a machine can count. */
 #include "lib/result.h"
+#include "pmu/format.h"
+#include "pmu/load.h"
+#include "pmu/match.h"
 #include "pmu/names.h"
+#include "pmu/table/table.h"
 #include "pmu/tracefs.h"
 #include "resolve/encode.h"
 #include "resolve/explain/explain.h"
@@ -205,7 +209,7 @@ static void list(struct ppe_result *result, const void *options)
 	if (listing.options.pattern)
 		listing.options.pattern = ppe_lowercase(call->arena, listing.options.pattern);
 	ppe_match_pmus(call, listing.options.pmu ? listing.options.pmu : "*", &pmus);
-	if (!pmus.count || pmus.items[0]->is_placeholder) {
+	if (!pmus.count || !ppe_pmu_exists(pmus.items[0])) {
 		ppe_report(&result->report, PPE_CODE_UNKNOWN_PMU, ppe_span_at(0),
 			   "no PMU on this machine matches '%s'", listing.options.pmu);
 		return;
@@ -226,7 +230,7 @@ static void list(struct ppe_result *result, const void *options)
 			&result->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
 			"left out as unusable on this machine: %zu; resolve one, such as %s, to see why",
 			listing.unusable, listing.first_unusable);
-	else if (!(listing.options.flags & PPE_LIST_NO_EVENTS) && !call->machine->table.bytes)
+	else if (!(listing.options.flags & PPE_LIST_NO_EVENTS) && !ppe_has_table(call))
 		ppe_help_with_table(listing.job,
 				    ppe_report(&result->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
 					       "vendor events are left out"));

@@ -1,4 +1,7 @@
 /* Events written as numbers: raw codes, TYPE:CONFIG and breakpoints. */
+#include "pmu/cores.h"
+#include "pmu/cpuid.h"
+#include "pmu/load.h"
 #include "resolve/resolve.h"
 #include "resolve/terms.h"
 
@@ -36,7 +39,7 @@ struct ppe_pmu *ppe_pmu_for_numbers(const struct ppe_call *call, uint32_t type, 
 	if (pmu && (!for_core || pmu->kind == PPE_PMU_CORE))
 		return pmu;
 	if (!for_core)
-		return call->machine->unknown_type;
+		return call->machine->absent_other;
 	pmu = ppe_default_core(call);
 	if (ppe_core_pmus(call)->count > 1)
 		*flags |= PPE_EVENT_CORE_UNSAID;

@@ -1,11 +1,13 @@
 /* Decides which kind of event each node is, and which PMUs it is for. */
 #include "resolve/resolve.h"
 
+#include "pmu/cores.h"
+#include "pmu/match.h"
 #include "pmu/names.h"
-#include "pmu/tracefs.h"
 #include "resolve/encode.h"
 #include "resolve/explain/explain.h"
 #include "resolve/terms.h"
+#include "resolve/tracepoint.h"
 
 static void add_match(struct ppe_job *job, struct ppe_matches *found, struct ppe_pmu *pmu,
 		      const struct ppe_definition *definition)
@@ -29,7 +31,7 @@ void ppe_find_bare_name(struct ppe_job *job, const char *name, struct ppe_matche
 		for (size_t i = 0; i < cores->count; i++)
 			add_match(job, found, cores->items[i], definition);
 		if (!cores->count)
-			add_match(job, found, machine->missing_core, definition);
+			add_match(job, found, machine->absent_core, definition);
 	} else if ((definition = ppe_name_in(&ppe_software_names, name))) {
 		add_match(job, found, machine->software, definition);
 	} else if ((definition = ppe_name_in(&ppe_tool_names, name))) {
@@ -100,7 +102,7 @@ static bool apply_filter(struct ppe_job *job, const struct ppe_written_event *wr
 	for (size_t i = 0; i < matches->count; i++) {
 		struct ppe_pmu *pmu = matches->items[i].pmu;
 
-		if (!pmu->in_sysfs || ppe_pmu_matches(&job->call, pmu, filter) ||
+		if (pmu->origin != PPE_FROM_SYSFS || ppe_pmu_matches(&job->call, pmu, filter) ||
 		    (job->options.flags & PPE_FILTER_CORE_ONLY &&
 		     !ppe_pmu_is_core(&job->call, pmu)))
 			matches->items[kept++] = matches->items[i];

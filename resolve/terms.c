@@ -1,6 +1,7 @@
 #include "resolve/terms.h"
 
 #include "pmu/catalog.h"
+#include "pmu/load.h"
 #include "pmu/names.h"
 #include "resolve/explain/explain.h"
 

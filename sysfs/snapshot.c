@@ -1,7 +1,7 @@
 #include "sysfs/snapshot.h"
 
+#include "base/buffer.h"
 #include "base/limits.h"
-#include "base/text.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -1,6 +1,10 @@
 #include "verdict/counters.h"
 
 #include "pmu/catalog.h"
+#include "pmu/cpuid.h"
+#include "pmu/format.h"
+#include "pmu/kernel.h"
+#include "pmu/sysfs-events.h"
 #include "pmu/table/model.h"
 #include "resolve/encode.h"
 
@@ -28,7 +32,7 @@ static void load_constraints(const struct ppe_call *call, struct ppe_pmu *pmu,
 	struct ppe_constraint *all;
 	size_t kept = 0;
 
-	ppe_pmu_events(call, pmu, &events);
+	ppe_pmu_unprovided_events(call, pmu, &events);
 	for (size_t i = 0; i < events.count; i++) {
 		const struct ppe_definition *event = events.items[i];
 		uint64_t config[PPE_CONFIG_WORDS];
@@ -56,7 +60,7 @@ static uint64_t counters_in_table(const struct ppe_call *call, struct ppe_pmu *p
 	int model = ppe_pmu_model(call, pmu);
 	uint32_t most = 0;
 
-	for (uint32_t unit = 0; model >= 0 && unit < call->machine->table.units.count; unit++) {
+	for (uint32_t unit = 0; model >= 0 && unit < call->machine->table->units.count; unit++) {
 		uint32_t count = ppe_table_counters(call, model, unit);
 
 		if (count > most && ppe_unit_covers(call, unit, pmu))
@@ -74,7 +78,7 @@ static uint64_t amd_family(const struct ppe_call *call)
 	return rest && !ppe_parse_number(strsep(&rest, "-"), &family) ? family : 0;
 }
 
-static void load_counters(const struct ppe_call *call, void *object)
+static const void *load_counters(const struct ppe_call *call, void *object)
 {
 	struct ppe_counter_info *info = PPE_NEW(call->arena, struct ppe_counter_info);
 	struct ppe_pmu *pmu = object;
@@ -96,13 +100,12 @@ static void load_counters(const struct ppe_call *call, void *object)
 		   ppe_pmu_format(call, pmu, "umask")) {
 		info->general = counters_in_table(call, pmu);
 	}
-	pmu->counters = info;
+	return info;
 }
 
 const struct ppe_counter_info *ppe_counters_of(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
-	ppe_load(call, &pmu->counters_loaded, load_counters, pmu);
-	return pmu->counters;
+	return ppe_cached(call, &pmu->cache, load_counters, pmu);
 }
 
 static uint64_t apple_counters(uint64_t code)
@@ -138,7 +141,9 @@ static void add_intel_fixed(const struct ppe_call *call, uint64_t config, struct
 		{ 0x0700, 6, 8 }, { 0x02c2, 6, 8 },
 	};
 	struct ppe_pmu *pmu = demand->event->pmu;
-	int general = pmu->counters->widened ? 4 : __builtin_popcountll(pmu->counters->general);
+	int general = ppe_counters_of(call, pmu)->widened ?
+			      4 :
+			      __builtin_popcountll(ppe_counters_of(call, pmu)->general);
 
 	for (size_t i = 0;
 	     i < PPE_COUNT(fixed) && !(config & PPE_INTEL_FILTER_BITS & ~PPE_INTEL_ANY_THREAD);
@@ -158,7 +163,7 @@ static void add_intel_fixed(const struct ppe_call *call, uint64_t config, struct
 
 static void intel_demand(const struct ppe_call *call, uint64_t config, struct ppe_demand *demand)
 {
-	const struct ppe_counter_info *info = demand->event->pmu->counters;
+	const struct ppe_counter_info *info = ppe_counters_of(call, demand->event->pmu);
 	struct ppe_constraint key = { .code = config & PPE_INTEL_EVENT_AND_UMASK };
 	const struct ppe_constraint *found =
 		info->constraints.count ?

@@ -1,4 +1,5 @@
 /* Will the group fit? Places its events on counters as the driver would. */
+#include "pmu/match.h"
 #include "verdict/counters.h"
 
 #include <errno.h>

@@ -1,4 +1,5 @@
 /* What the debug registers of x86 and arm64 can watch. */
+#include "pmu/cpuid.h"
 #include "verdict/verdict.h"
 
 #include <errno.h>

@@ -1,6 +1,8 @@
 /* What the core PMUs' drivers refuse. */
-#include "pmu/catalog.h"
+#include "pmu/format.h"
+#include "pmu/kernel.h"
 #include "pmu/names.h"
+#include "pmu/sysfs-events.h"
 #include "resolve/encode.h"
 #include "verdict/verdict.h"
 
@@ -147,6 +149,14 @@ static bool refuse_precision(struct ppe_case *subject, int error, uint64_t allow
 	return true;
 }
 
+static uint64_t max_precise(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	const char *text = ppe_pmu_read(call, pmu, "caps", "max_precise").text;
+	uint64_t level;
+
+	return text && !ppe_parse_number(text, &level) && level < 3 ? level : 3;
+}
+
 bool ppe_rule_precision(struct ppe_case *subject)
 {
 	const struct ppe_call *call = &subject->job->call;
@@ -168,7 +178,7 @@ bool ppe_rule_precision(struct ppe_case *subject)
 	}
 	if (!ppe_is_x86_core(event->pmu))
 		return false;
-	maximum = ppe_pmu_max_precise(call, event->pmu);
+	maximum = max_precise(call, event->pmu);
 	if (wanted > maximum)
 		return refuse_precision(
 			subject, EOPNOTSUPP, subject->samples ? maximum : 0,

@@ -1,4 +1,5 @@
 /* What perf_event_paranoid and the caller's capabilities forbid. For the live machine only. */
+#include "pmu/kernel.h"
 #include "verdict/verdict.h"
 
 #include <errno.h>

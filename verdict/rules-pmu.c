@@ -1,5 +1,10 @@
 /* What whole PMUs refuse. */
-#include "pmu/catalog.h"
+#include "driver/extended-type.h"
+#include "pmu/cores.h"
+#include "pmu/format.h"
+#include "pmu/load.h"
+#include "pmu/match.h"
+#include "pmu/sysfs-events.h"
 #include "resolve/encode.h"
 #include "verdict/verdict.h"
 
@@ -28,19 +33,20 @@ static const struct ppe_pmu_rules by_name[] = {
 	{ "*", 0, 0, 0, false, false },
 };
 
-static void load_rules(const struct ppe_call *call, void *object)
+static const void *find_rules(const struct ppe_call *call, void *object)
 {
-	struct ppe_pmu *pmu = object;
+	const struct ppe_pmu_rules *rules = by_name;
+	const struct ppe_pmu *pmu = object;
 
 	(void)call;
-	for (pmu->rules = by_name; !ppe_glob_match(pmu->rules->pattern, pmu->name);)
-		pmu->rules++;
+	while (!ppe_glob_match(rules->pattern, pmu->name))
+		rules++;
+	return rules;
 }
 
 const struct ppe_pmu_rules *ppe_rules_of(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
-	ppe_load(call, &pmu->rules_loaded, load_rules, pmu);
-	return pmu->rules;
+	return ppe_cached(call, &pmu->cache, find_rules, pmu);
 }
 
 static const char *pmu_shown(const struct ppe_case *subject)
@@ -57,7 +63,7 @@ bool ppe_rule_pmu_exists(struct ppe_case *subject)
 	const struct ppe_pmu *other =
 		named && named != event->pmu->type ? ppe_pmu_of_type(call, named) : NULL;
 
-	if (event->pmu == call->machine->missing_core)
+	if (event->pmu == call->machine->absent_core)
 		ppe_report_help(
 			subject->job->report,
 			PPE_VERDICT(subject, PPE_CODE_NO_PMU, ENOENT,
@@ -65,7 +71,7 @@ bool ppe_rule_pmu_exists(struct ppe_case *subject)
 				    ppe_event_shown(subject->job, event)),
 			"a virtual machine has one only if its hypervisor passes the PMU through; "
 			"software events such as cpu-clock work without");
-	else if (event->pmu->is_placeholder)
+	else if (!ppe_pmu_exists(event->pmu))
 		PPE_VERDICT(subject, PPE_CODE_NO_PMU, ENOENT, "no PMU has the type %u",
 			    event->type);
 	else if (other && (other != call->machine->software || ppe_is_recent_kernel(call)))

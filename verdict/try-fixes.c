@@ -2,7 +2,6 @@
  * Tries each offered fix, so that the stages can guess freely. In a long text a fix is tried on
  * the event or group around it alone, which keeps the work linear.
  */
-#include "base/text.h"
 #include "lib/result.h"
 
 enum { SHORT_TEXT = 512 };

@@ -111,7 +111,7 @@ static unsigned int traits_of(const struct ppe_case *subject, bool live)
 	       (ppe_is_generic_type(event->type) ? GENERIC : 0) |
 	       (driver == PPE_DRIVER_INTEL ? INTEL : 0) |
 	       (driver == PPE_DRIVER_PMUV3 || driver == PPE_DRIVER_APPLE ? ARM : 0) |
-	       (event->pmu->is_placeholder || event->flags & PPE_EVENT_CORE_UNSAID ? UNPLACED : 0);
+	       (!ppe_pmu_exists(event->pmu) || event->flags & PPE_EVENT_CORE_UNSAID ? UNPLACED : 0);
 }
 
 static void remember(struct ppe_case *subject)
@@ -134,7 +134,7 @@ static bool judge_event(struct ppe_case *subject, bool live)
 	const struct ppe_event *event = subject->event;
 	unsigned int kind = KIND(event->pmu->kind), traits;
 
-	if (event->pmu->is_catch_all)
+	if (event->pmu == event->pmu->machine->catch_all)
 		return false;
 	subject->rules = ppe_rules_of(&subject->job->call, event->pmu);
 	subject->samples = event->flags & PPE_EVENT_SAMPLES;

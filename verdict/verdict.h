@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "group/rewrite.h"
+#include "pmu/kernel.h"
 
 void ppe_judge(struct ppe_job *job);
 

@@ -1,6 +1,8 @@
 /* The config that `intel_pt//` starts from: branch and timing packets, as far as the CPU can. */
+#include "base/bits.h"
 #include "base/text.h"
-#include "pmu/machine.h"
+#include "pmu/format.h"
+#include "pmu/load.h"
 
 static uint64_t capability(const struct ppe_call *call, const struct ppe_pmu *pmu, const char *name,
 			   uint64_t if_absent)

@@ -1,5 +1,6 @@
-/* The table's events as this machine has them. Like a sysfs event, each is decoded on first use. */
-#include "pmu/catalog.h"
+#include "pmu/table/events.h"
+
+#include "pmu/sysfs-events.h"
 #include "pmu/table/model.h"
 
 /* Each slot of the table's index has a cell. Few are used, so they come a page at a time. */
@@ -10,7 +11,7 @@ struct cell {
 	struct ppe_vendor_event *event;
 };
 
-struct ppe_vendor_page {
+struct page {
 	atomic_bool loaded;
 	struct cell *cells;
 };
@@ -20,18 +21,16 @@ struct wanted {
 	uint32_t slot;
 };
 
-static void load_pages(const struct ppe_call *call, void *unused)
+static const void *make_pages(const struct ppe_call *call, void *unused)
 {
-	struct ppe_machine *machine = call->machine;
-
 	(void)unused;
-	machine->pages = PPE_NEW_ARRAY(call->arena, struct ppe_vendor_page,
-				       machine->table.index.count / CELLS_PER_PAGE + 1);
+	return PPE_NEW_ARRAY(call->arena, struct page,
+			     call->machine->table->index.count / CELLS_PER_PAGE + 1);
 }
 
 static void load_page(const struct ppe_call *call, void *object)
 {
-	struct ppe_vendor_page *page = object;
+	struct page *page = object;
 
 	page->cells = PPE_NEW_ARRAY(call->arena, struct cell, CELLS_PER_PAGE);
 }
@@ -70,14 +69,13 @@ static void load_event(const struct ppe_call *call, void *object)
 
 struct ppe_vendor_event *ppe_vendor_event(const struct ppe_call *call, const char *name)
 {
-	struct ppe_machine *machine = call->machine;
 	struct wanted wanted = { .slot = ppe_table_slot(call, name) };
-	struct ppe_vendor_page *page;
+	struct page *page;
 
 	if (wanted.slot == PPE_NO_SLOT)
 		return NULL;
-	ppe_load(call, &machine->pages_loaded, load_pages, NULL);
-	page = &machine->pages[wanted.slot / CELLS_PER_PAGE];
+	page = (struct page *)ppe_cached(call, &call->machine->cache, make_pages, NULL) +
+	       wanted.slot / CELLS_PER_PAGE;
 	ppe_load(call, &page->loaded, load_page, page);
 	wanted.cell = &page->cells[wanted.slot % CELLS_PER_PAGE];
 	ppe_load(call, &wanted.cell->loaded, load_event, &wanted);

@@ -2,7 +2,8 @@
 #ifndef PPE_PMU_TABLE_MODEL_H
 #define PPE_PMU_TABLE_MODEL_H
 
-#include "pmu/machine.h"
+#include "pmu/pmu.h"
+#include "pmu/table/table.h"
 
 /* The table's model for the CPU behind a PMU, or -1. */
 int ppe_pmu_model(const struct ppe_call *call, struct ppe_pmu *pmu);
@@ -15,8 +16,5 @@ const struct ppe_pmus *ppe_unit_pmus(const struct ppe_call *call, uint32_t unit)
 bool ppe_unit_covers(const struct ppe_call *call, uint32_t unit, const struct ppe_pmu *pmu);
 /* Whether a PMU of the place's unit has the right CPU or identifier for it. */
 bool ppe_place_suits(const struct ppe_call *call, struct ppe_place place, struct ppe_pmu *pmu);
-
-/* Matches the first `length` bytes of `text` against a table pattern, up to its line's end. */
-bool ppe_pattern_match(const char *pattern, const char *text, size_t length);
 
 #endif

@@ -1,5 +1,6 @@
+#include "pmu/table/table.h"
+
 #include "base/text.h"
-#include "pmu/machine.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,7 +38,7 @@ static _Noreturn void damaged(const struct ppe_call *call, const char *how)
 {
 	ppe_raise(call->arena->trap, EBADMSG,
 		  "the event table '%s' is %s; make it again with gen-events.py",
-		  call->machine->table.path, how);
+		  call->machine->table->path, how);
 }
 
 static uint64_t le64(const unsigned char *bytes)
@@ -72,7 +73,7 @@ static uint32_t checksum(const unsigned char *bytes, size_t length)
 
 static void check_block(const struct ppe_call *call, size_t block)
 {
-	const struct ppe_table *table = &call->machine->table;
+	const struct ppe_table *table = call->machine->table;
 	size_t start = block * BLOCK_SIZE, rest = table->size - start;
 
 	if (checksum(table->bytes + start, rest < BLOCK_SIZE ? rest : BLOCK_SIZE) !=
@@ -84,7 +85,7 @@ static void check_block(const struct ppe_call *call, size_t block)
 static inline const unsigned char *bytes_at(const struct ppe_call *call, uint64_t offset,
 					    uint64_t length)
 {
-	const struct ppe_table *table = &call->machine->table;
+	const struct ppe_table *table = call->machine->table;
 
 	if (offset + length > table->size)
 		damaged(call, "corrupt");
@@ -123,7 +124,7 @@ static struct ppe_table_array array_at(const unsigned char *bytes)
 
 static void read_header(const struct ppe_call *call)
 {
-	struct ppe_table *table = &call->machine->table;
+	struct ppe_table *table = call->machine->table;
 	const unsigned char *header = table->bytes;
 	uint64_t blocks;
 
@@ -152,11 +153,14 @@ static void read_header(const struct ppe_call *call)
 
 void ppe_table_open(const struct ppe_call *call, const char *path, bool required)
 {
-	struct ppe_table *table = &call->machine->table;
+	struct ppe_table *table = PPE_NEW(call->arena, struct ppe_table);
 	struct stat status = { 0 };
 	void *map = MAP_FAILED;
 	int fd, error = 0;
 
+	call->machine->table = table;
+	if (!path)
+		return;
 	table->path = ppe_strdup(call->arena, path);
 	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (fd < 0 && errno == ENOENT && !required)
@@ -181,9 +185,8 @@ void ppe_table_open(const struct ppe_call *call, const char *path, bool required
 
 void ppe_table_close(struct ppe_table *table)
 {
-	if (table->bytes)
+	if (table && table->bytes)
 		munmap((void *)table->bytes, table->mapped_size);
-	table->bytes = NULL;
 }
 
 /* Eight bytes at a step, each with bit 5 set so that case does not matter. */
@@ -208,7 +211,7 @@ static uint32_t hash_of(const char *name, size_t length)
 
 uint32_t ppe_table_slot(const struct ppe_call *call, const char *name)
 {
-	struct ppe_table_array index = call->machine->table.index;
+	struct ppe_table_array index = call->machine->table->index;
 	size_t length = strlen(name);
 	uint32_t slot = hash_of(name, length);
 
@@ -235,7 +238,7 @@ struct ppe_places ppe_table_places(const struct ppe_call *call, uint32_t slot)
 
 	if (slot == PPE_NO_SLOT)
 		return (struct ppe_places){ 0 };
-	at = ppe_le32(row_of(call, call->machine->table.index, slot, 4));
+	at = ppe_le32(row_of(call, call->machine->table->index, slot, 4));
 	head = bytes_at(call, at, 8);
 	return (struct ppe_places){
 		.name = string_at(call, at + 4),
@@ -246,9 +249,9 @@ struct ppe_places ppe_table_places(const struct ppe_call *call, uint32_t slot)
 
 struct ppe_cpu_row ppe_table_cpu(const struct ppe_call *call, uint32_t index)
 {
-	const unsigned char *row = row_of(call, call->machine->table.cpus, index, 12);
+	const unsigned char *row = row_of(call, call->machine->table->cpus, index, 12);
 
-	if (ppe_le32(row + 8) >= call->machine->table.models.count)
+	if (ppe_le32(row + 8) >= call->machine->table->models.count)
 		damaged(call, "corrupt");
 	return (struct ppe_cpu_row){ string_at(call, ppe_le32(row)),
 				     string_at(call, ppe_le32(row + 4)), ppe_le32(row + 8) };
@@ -256,12 +259,12 @@ struct ppe_cpu_row ppe_table_cpu(const struct ppe_call *call, uint32_t index)
 
 const char *ppe_table_unit(const struct ppe_call *call, uint32_t unit)
 {
-	return string_at(call, ppe_le32(row_of(call, call->machine->table.units, unit, 4)));
+	return string_at(call, ppe_le32(row_of(call, call->machine->table->units, unit, 4)));
 }
 
 struct ppe_model ppe_table_model(const struct ppe_call *call, uint32_t model)
 {
-	const unsigned char *row = row_of(call, call->machine->table.models, model, 24);
+	const unsigned char *row = row_of(call, call->machine->table->models, model, 24);
 
 	return (struct ppe_model){ string_at(call, ppe_le32(row)),
 				   string_at(call, ppe_le32(row + 4)), array_at(row + 8),

@@ -5,12 +5,8 @@
 #ifndef PPE_PMU_TABLE_TABLE_H
 #define PPE_PMU_TABLE_TABLE_H
 
-#include "base/arena.h"
-
-#include <stdatomic.h>
-
-struct ppe_call;
-struct ppe_definition;
+#include "pmu/definition.h"
+#include "pmu/machine.h"
 
 struct ppe_table_array {
 	uint32_t offset, count;
@@ -48,9 +44,15 @@ struct ppe_cpu_row {
 	uint32_t model;
 };
 
-/* A missing file is an error only if `required`. */
+/* A missing file is an error only if `required`. A NULL path gives an empty table. */
 void ppe_table_open(const struct ppe_call *call, const char *path, bool required);
+/* Accepts NULL. */
 void ppe_table_close(struct ppe_table *table);
+
+static inline bool ppe_has_table(const struct ppe_call *call)
+{
+	return call->machine->table->bytes;
+}
 
 /* Where the index has a name, in any case; or PPE_NO_SLOT, which has no places. */
 #define PPE_NO_SLOT UINT32_MAX

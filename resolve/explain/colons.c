@@ -1,6 +1,7 @@
 /* Words joined by colons may be modifiers, a tracepoint, or libpfm4's or Intel's spelling. */
 #include "pmu/tracefs.h"
 #include "resolve/explain/explain.h"
+#include "resolve/explain/tracepoint.h"
 #include "resolve/resolve.h"
 #include "resolve/terms.h"
 
@@ -180,7 +181,7 @@ void ppe_explain_colons(struct ppe_job *job, struct ppe_written_event *written)
 {
 	const struct ppe_event_node *node = written->node;
 	const struct ppe_pair *first = node->tail->parts;
-	bool is_system = ppe_is_trace_system(&job->call, node->head.text);
+	bool is_system = ppe_trace_system(&job->call, node->head.text);
 	bool head_known = is_known_name(job, node->head.text);
 	uint64_t address;
 

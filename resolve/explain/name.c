@@ -1,5 +1,9 @@
-#include "pmu/catalog.h"
+#include "pmu/cores.h"
+#include "pmu/cpuid.h"
+#include "pmu/match.h"
 #include "pmu/names.h"
+#include "pmu/suggest.h"
+#include "pmu/sysfs-events.h"
 #include "pmu/table/model.h"
 #include "resolve/explain/explain.h"
 #include "resolve/resolve.h"
@@ -25,7 +29,7 @@ void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding)
 
 	if (!finding || call->machine->provider.list_events)
 		return;
-	if (!call->machine->table.bytes)
+	if (!ppe_has_table(call))
 		ppe_report_help(
 			job->report, finding,
 			"no vendor event table is loaded; tools/bootstrap.sh makes one, as does "
@@ -115,14 +119,14 @@ static struct ppe_similar similar_events(struct ppe_job *job, const char *name)
 	struct ppe_machine *machine = job->call.machine;
 	struct ppe_similar search = ppe_similar_to(name);
 
-	ppe_pmu_offer_names(&job->call, machine->missing_core, &search);
+	ppe_offer_generic_names(&job->call, &search);
 	for (size_t i = 0; i < machine->pmus.count; i++) {
 		struct ppe_pmu *pmu = machine->pmus.items[i];
 
 		/* Instances share their events, but the cores of a family such as armv8_cortex do
 		 * not. */
 		if (pmu->first_of_family || !ppe_after(pmu->name, "uncore_"))
-			ppe_pmu_offer_names(&job->call, pmu, &search);
+			ppe_offer_pmu_names(&job->call, pmu, &search);
 	}
 	return search;
 }

@@ -1,5 +1,10 @@
-#include "pmu/catalog.h"
+#include "pmu/cores.h"
+#include "pmu/format.h"
+#include "pmu/instance.h"
+#include "pmu/match.h"
 #include "pmu/names.h"
+#include "pmu/suggest.h"
+#include "pmu/sysfs-events.h"
 #include "resolve/explain/explain.h"
 #include "resolve/resolve.h"
 #include "resolve/terms.h"
@@ -102,11 +107,11 @@ void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_written_eve
 	struct ppe_similar search = ppe_similar_to(name.text);
 	struct ppe_finding *finding;
 
-	if (generic && (pmu->kind == PPE_PMU_CORE || !pmu->is_placeholder)) {
+	if (generic && (pmu->kind == PPE_PMU_CORE || ppe_pmu_exists(pmu))) {
 		explain_generic_name(job, written, pmu, name, term, generic);
 		return;
 	}
-	if (pmu == job->call.machine->missing_core) {
+	if (pmu == job->call.machine->absent_core) {
 		ppe_explain_no_core(job, written->node->head.span, written->node->head.text);
 		return;
 	}
@@ -125,14 +130,14 @@ void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_written_eve
 			job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
 			"%s has no event or term called '%s'%s", pmu_shown(job, written, pmu),
 			ppe_clipped(arena, name.text),
-			pmu->in_sysfs && !pmu->event_count ?
+			pmu->origin == PPE_FROM_SYSFS && !pmu->event_count ?
 				ppe_sprintf(arena, " (%s/events/ is missing)", pmu->name) :
 				"");
 		ppe_help_with_table(job, finding);
 	}
 	if (!finding)
 		return;
-	ppe_pmu_offer_names(&job->call, pmu, &search);
+	ppe_offer_pmu_names(&job->call, pmu, &search);
 	offer_terms(job, pmu, &search);
 	ppe_report_similar(job->report, finding, name.span, &search);
 }
@@ -156,12 +161,12 @@ void ppe_explain_missing_term(struct ppe_job *job, const struct ppe_written_even
 	const char *shown = ppe_clipped(job->call.arena, term->name.text);
 	struct ppe_finding *finding;
 
-	if (pmu == job->call.machine->missing_core &&
+	if (pmu == job->call.machine->absent_core &&
 	    ppe_equal(written->node->head.text, pmu->name)) {
 		ppe_explain_no_core(job, written->node->head.span, written->node->head.text);
 		return;
 	}
-	if (pmu->in_sysfs && !ppe_pmu_format_count(&job->call, pmu))
+	if (pmu->origin == PPE_FROM_SYSFS && !ppe_pmu_format_count(&job->call, pmu))
 		finding = ppe_report(job->report, PPE_CODE_UNKNOWN_TERM, term->name.span,
 				     "%s has no term '%s': %s", pmu_shown(job, written, pmu), shown,
 				     ppe_missing_format(job, pmu, term->name.text));
@@ -200,7 +205,7 @@ void ppe_explain_unknown_generic(struct ppe_job *job, struct ppe_word word)
 		"'hw:' takes a hardware name such as cycles, or a cache name such as LLC-loads");
 	if (*name)
 		ppe_report_fix(job->report, finding, word.span, name, "the PMU's own event");
-	ppe_pmu_offer_names(&job->call, job->call.machine->missing_core, &search);
+	ppe_offer_generic_names(&job->call, &search);
 	ppe_report_similar(job->report, finding, span, &search);
 }
 

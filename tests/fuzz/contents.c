@@ -1,9 +1,10 @@
 /* The parsers of single sysfs files. */
 #include "sysfs/contents.h"
 
+#include "base/bits.h"
 #include "base/cpuset.h"
 #include "base/text.h"
-#include "pmu/machine.h"
+#include "pmu/cpuid.h"
 #include "tests/fuzz/common.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-#include "pmu/table/model.h"
+#include "pmu/instance.h"
+#include "pmu/table/pattern.h"
 #include "tests/unit/support.h"
 
 #define CONFIG(machine, text, word) \

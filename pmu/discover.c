@@ -1,0 +1,93 @@
+#include "pmu/discover.h"
+
+#include "base/limits.h"
+#include "pmu/provider.h"
+
+#include <errno.h>
+
+/* These have fixed type numbers, so a snapshot that leaves them out loses nothing. */
+static struct ppe_pmu *built_in(const struct ppe_call *call, const char *name, uint32_t type,
+				enum ppe_pmu_kind kind)
+{
+	struct ppe_pmu *pmu = ppe_pmu_named(call->machine, name);
+
+	if (!pmu)
+		pmu = ppe_machine_add_pmu(call, name, PPE_BUILT_IN);
+	pmu->origin = PPE_BUILT_IN;
+	pmu->type = type;
+	pmu->kind = kind;
+	return pmu;
+}
+
+static struct ppe_pmu *absent(const struct ppe_call *call, const char *name, enum ppe_pmu_kind kind)
+{
+	struct ppe_pmu *pmu = ppe_pmu_new(call, name, PPE_ABSENT);
+
+	pmu->index = call->machine->pmus.count;
+	pmu->first_of_family = true;
+	pmu->type = PPE_TYPE_RAW;
+	pmu->kind = kind;
+	return pmu;
+}
+
+static bool looks_like_pmu(const struct ppe_call *call, const char *name)
+{
+	const struct ppe_reader *reader = &call->machine->reader;
+	struct ppe_arena *arena = call->arena;
+
+	return ppe_read(arena, reader, PPE_AREA_PMUS, ppe_path(arena, name, "type", NULL)).error !=
+		       ENOENT ||
+	       ppe_read_folder(arena, reader, PPE_AREA_PMUS, ppe_path(arena, name, "format", NULL))
+		       .count;
+}
+
+static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
+{
+	struct ppe_machine *machine = call->machine;
+	struct ppe_folder folder =
+		ppe_read_folder(call->arena, &machine->reader, PPE_AREA_PMUS, "");
+
+	if (folder.count > PPE_MAX_PMUS)
+		ppe_raise(call->arena->trap, E2BIG, "the machine is past the limit of %d PMUs",
+			  PPE_MAX_PMUS);
+	for (size_t i = 0; i < folder.count; i++) {
+		const struct ppe_entry *entry = &folder.items[i];
+
+		if (entry->may_be_folder && (ppe_reader_has_only_pmus(&machine->reader) ||
+					     looks_like_pmu(call, entry->name)))
+			PPE_PUSH(call->arena, &machine->pmus,
+				 ppe_pmu_new(call, entry->name, PPE_FROM_SYSFS));
+	}
+	if (machine->pmus.count || ppe_reader_is_live(&machine->reader))
+		return;
+	if (folder.error && folder.error != ENOENT)
+		ppe_raise(call->arena->trap, folder.error, "cannot read the machine '%s': %s", path,
+			  ppe_file_problem(call->arena, PPE_AREA_PMUS, "", folder.error));
+	ppe_raise(
+		call->arena->trap, EINVAL,
+		"'%s' shows no PMU: expected files such as /sys/bus/event_source/devices/cpu/type",
+		path);
+}
+
+void ppe_machine_find_pmus(const struct ppe_call *call, const char *path)
+{
+	struct ppe_machine *machine = call->machine;
+
+	list_sysfs_pmus(call, path);
+	machine->software = built_in(call, "software", PPE_TYPE_SOFTWARE, PPE_PMU_SOFTWARE);
+	machine->tracepoint = built_in(call, "tracepoint", PPE_TYPE_TRACEPOINT, PPE_PMU_SOFTWARE);
+	machine->breakpoint = built_in(call, "breakpoint", PPE_TYPE_BREAKPOINT, PPE_PMU_SOFTWARE);
+	machine->tool = built_in(call, "tool", PPE_TYPE_TOOL, PPE_PMU_TOOL);
+	ppe_provider_add_pmus(call);
+	machine->absent_core = absent(call, "cpu", PPE_PMU_CORE);
+	machine->absent_other = absent(call, "unknown", PPE_PMU_OTHER);
+	for (size_t i = 0; i < machine->pmus.count; i++) {
+		struct ppe_pmu *pmu = machine->pmus.items[i];
+		const struct ppe_pmu *before = i ? machine->pmus.items[i - 1] : NULL;
+
+		pmu->index = i;
+		pmu->first_of_family = !before || before->family_length != pmu->family_length ||
+				       !before->name[before->family_length] ||
+				       strncmp(before->name, pmu->name, pmu->family_length) != 0;
+	}
+}

@@ -1,0 +1,54 @@
+#include "pmu/kernel.h"
+
+#include "base/text.h"
+
+#include <limits.h>
+
+static char *read_text(const struct ppe_call *call, enum ppe_area area, const char *path)
+{
+	return ppe_read(call->arena, &call->machine->reader, area, path).text;
+}
+
+static int read_setting(const struct ppe_call *call, enum ppe_area area, const char *path)
+{
+	const char *text = read_text(call, area, path);
+	uint64_t value;
+
+	if (!text || ppe_parse_number(text + (*text == '-'), &value) || value > INT_MAX)
+		return PPE_UNKNOWN_SETTING;
+	return *text == '-' ? -(int)value : (int)value;
+}
+
+static int read_version(const struct ppe_call *call)
+{
+	char *rest = read_text(call, PPE_AREA_PROC, "sys/kernel/osrelease");
+	const char *first = strsep(&rest, ".");
+	uint64_t major, minor;
+
+	if (!rest)
+		return PPE_UNKNOWN_SETTING;
+	rest[strspn(rest, "0123456789")] = '\0';
+	if (ppe_parse_number(first, &major) || ppe_parse_number(rest, &minor) || major > 999 ||
+	    minor > 999)
+		return PPE_UNKNOWN_SETTING;
+	return (int)PPE_KERNEL_VERSION(major, minor);
+}
+
+static const void *read_settings(const struct ppe_call *call, void *unused)
+{
+	struct ppe_kernel *kernel = PPE_NEW(call->arena, struct ppe_kernel);
+
+	(void)unused;
+	kernel->version = read_version(call);
+	kernel->paranoid = read_setting(call, PPE_AREA_PROC, "sys/kernel/perf_event_paranoid");
+	kernel->nmi_watchdog = read_setting(call, PPE_AREA_PROC, "sys/kernel/nmi_watchdog");
+	kernel->max_sample_rate =
+		read_setting(call, PPE_AREA_PROC, "sys/kernel/perf_event_max_sample_rate");
+	kernel->smt_active = read_setting(call, PPE_AREA_CPUS, "smt/active");
+	return kernel;
+}
+
+const struct ppe_kernel *ppe_kernel(const struct ppe_call *call)
+{
+	return ppe_cached(call, &call->machine->cache, read_settings, NULL);
+}

@@ -1,0 +1,19 @@
+/* The kernel's version and settings. */
+#ifndef PPE_PMU_KERNEL_H
+#define PPE_PMU_KERNEL_H
+
+#include "pmu/machine.h"
+
+enum { PPE_UNKNOWN_SETTING = -1000 };
+
+#define PPE_KERNEL_VERSION(major, minor) ((major)*1000 + (minor))
+
+/* Each is PPE_UNKNOWN_SETTING if the machine does not say. */
+struct ppe_kernel {
+	int version;
+	int paranoid, nmi_watchdog, smt_active, max_sample_rate;
+};
+
+const struct ppe_kernel *ppe_kernel(const struct ppe_call *call);
+
+#endif
