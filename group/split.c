@@ -74,18 +74,18 @@ static struct part *part_for(struct split *split, struct ppe_pmu *pmu,
 static void put(struct split *split, struct part *part, struct ppe_event *event)
 {
 	struct ppe_job *job = split->job;
+	bool narrowed = !ppe_cpuset_equal(event->cpus, part->cpus);
 
 	if (split->out->count + split->placed++ >= PPE_MAX_EVENTS) {
 		ppe_report_limit(job->report, ppe_event_span(event), "events", PPE_MAX_EVENTS);
 		return;
 	}
-	if (!ppe_cpuset_equal(event->cpus, part->cpus)) {
-		struct ppe_event *narrowed = PPE_NEW(job->call.arena, struct ppe_event);
-
-		*narrowed = *event;
-		narrowed->cpus = part->cpus;
-		narrowed->flags |= PPE_EVENT_OWN_CPUS;
-		event = narrowed;
+	/* A software event may follow several groups, and has a leader of its own in each. */
+	if (narrowed || ppe_is_software_context(event->pmu))
+		event = memcpy(PPE_NEW(job->call.arena, struct ppe_event), event, sizeof(*event));
+	if (narrowed) {
+		event->cpus = part->cpus;
+		event->flags |= PPE_EVENT_OWN_CPUS;
 		ppe_report(job->report, PPE_CODE_MEMBER_NARROWED, ppe_event_span(event),
 			   "'%s' counts only on the CPUs of the group it is in",
 			   ppe_event_shown(job, event));

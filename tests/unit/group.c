@@ -23,6 +23,22 @@ static void by_pmu_and_cpu(void)
 		 "{intel_pt//,cpu_atom/hw:cycles/},{intel_pt//,cpu_core/hw:cycles/}");
 }
 
+static void a_member_of_two_groups_is_two_events(void)
+{
+	static const size_t leaders[] = { 0, 0, 2, 2 };
+	const struct ppe_result *result =
+		resolve(fixture("amd-zen4.txt"), "{ibs_op//,cs,cycles}", 0);
+
+	EXPECT_TEXT(outcome(result),
+		    "{ibs_op//,context-switches},{context-switches,cpu/hw:cycles/}");
+	CU_ASSERT_EQUAL_FATAL(ppe_result_event_count(result), PPE_COUNT(leaders));
+	for (size_t i = 0; i < PPE_COUNT(leaders); i++)
+		CU_ASSERT_EQUAL(ppe_event_leader(ppe_result_event(result, i)), leaders[i]);
+	/* Without a core PMU, the absent one and an unknown type have the same CPUs too. */
+	EXPECT_TEXT(outcome(resolve(fixture("vm-no-pmu"), "{cycles,99:1,dummy}", 0)),
+		    "{cpu/hw:cycles/,dummy},{99:0x1,dummy}");
+}
+
 static void lone_metrics(void)
 {
 	struct ppe_machine *icelake = fixture("icelake.txt");
@@ -59,4 +75,5 @@ static void samplers(void)
 			i % 2);
 }
 
-SUITE(group, TEST(by_pmu_and_cpu), TEST(lone_metrics), TEST(unmovable_events), TEST(samplers));
+SUITE(group, TEST(by_pmu_and_cpu), TEST(a_member_of_two_groups_is_two_events), TEST(lone_metrics),
+      TEST(unmovable_events), TEST(samplers));
