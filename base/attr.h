@@ -103,6 +103,12 @@ static inline uint64_t ppe_generic_config(uint64_t config)
 	return config & UINT32_MAX;
 }
 
+/* The type of the PMU that a generic event names, or 0. */
+static inline uint32_t ppe_extended_type(const struct ppe_attr *attr)
+{
+	return ppe_is_generic_type(attr->type) ? attr->config >> PPE_EXTENDED_TYPE_SHIFT : 0;
+}
+
 enum { PPE_CONFIG_WORDS = 5 };
 
 /* 0 for "config", 1 for "config1" and so on; -1 for any other name. */

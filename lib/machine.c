@@ -1,4 +1,5 @@
 /* Opens and closes machines, and describes their PMUs. */
+#include "driver/registry.h"
 #include "lib/result.h"
 #include "pmu/discover.h"
 #include "pmu/format.h"
@@ -40,6 +41,7 @@ static void open_machine(void *argument)
 	} else {
 		ppe_reader_open_live(call.arena, &machine->reader);
 	}
+	machine->drivers = &ppe_driver_facts;
 	machine->cpuid_override = ppe_strdup(call.arena, cpuid);
 	ppe_table_open(&call, options->flags & PPE_MACHINE_NO_TABLE ? NULL : table,
 		       options->events_table);

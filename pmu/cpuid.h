@@ -2,17 +2,8 @@
 #ifndef PPE_PMU_CPUID_H
 #define PPE_PMU_CPUID_H
 
+#include "pmu/driver-facts.h"
 #include "pmu/pmu.h"
-
-enum ppe_arch {
-	PPE_ARCH_UNKNOWN,
-	PPE_ARCH_X86,
-	PPE_ARCH_ARM64,
-	PPE_ARCH_POWERPC,
-	PPE_ARCH_S390,
-	PPE_ARCH_RISCV,
-	PPE_ARCH_OTHER
-};
 
 struct ppe_identity {
 	enum ppe_arch arch;

@@ -52,3 +52,15 @@ const struct ppe_kernel *ppe_kernel(const struct ppe_call *call)
 {
 	return ppe_cached(call, &call->machine->cache, read_settings, NULL);
 }
+
+bool ppe_kernel_is_at_least(const struct ppe_call *call, int major, int minor)
+{
+	return ppe_kernel(call)->version >= PPE_KERNEL_VERSION(major, minor);
+}
+
+bool ppe_kernel_is_at_most(const struct ppe_call *call, int major, int minor)
+{
+	int version = ppe_kernel(call)->version;
+
+	return version != PPE_UNKNOWN_SETTING && version <= PPE_KERNEL_VERSION(major, minor);
+}

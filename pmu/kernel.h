@@ -15,5 +15,8 @@ struct ppe_kernel {
 };
 
 const struct ppe_kernel *ppe_kernel(const struct ppe_call *call);
+/* Both are false if the version is not known. */
+bool ppe_kernel_is_at_least(const struct ppe_call *call, int major, int minor);
+bool ppe_kernel_is_at_most(const struct ppe_call *call, int major, int minor);
 
 #endif

@@ -50,7 +50,7 @@ static bool load_mask(const struct ppe_call *call, struct ppe_pmu *pmu, const ch
 	return true;
 }
 
-static enum ppe_driver driver_of(const struct ppe_call *call, struct ppe_pmu *pmu)
+static enum ppe_core_driver driver_of(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
 	const struct ppe_field *event;
 

@@ -79,6 +79,7 @@ struct ppe_machine {
 	struct ppe_reader reader;
 	struct ppe_table *table; /* empty if there is none */
 	struct ppe_provider provider;
+	const struct ppe_driver_facts *drivers;
 	const char *cpuid_override;
 
 	struct ppe_pmus pmus; /* in natural order */

@@ -269,3 +269,12 @@ const char *ppe_generic_equivalent(const struct ppe_definition *generic, size_t 
 			return equivalents[i].own[index - 1];
 	return NULL;
 }
+
+const char *ppe_usual_name(const struct ppe_definition *definition)
+{
+	if (definition->source == PPE_SOURCE_SOFTWARE)
+		return ppe_name_with_config(&ppe_software_names, definition->config)->name;
+	if (definition->source == PPE_SOURCE_GENERIC && definition->type == PPE_TYPE_HARDWARE)
+		return hardware[definition->config].name;
+	return definition->name;
+}

@@ -6,7 +6,7 @@
 #include "pmu/machine.h"
 
 /* Whose rules a core PMU follows. */
-enum ppe_driver {
+enum ppe_core_driver {
 	PPE_DRIVER_OTHER,
 	PPE_DRIVER_INTEL,
 	PPE_DRIVER_AMD,
@@ -29,7 +29,7 @@ struct ppe_pmu {
 	atomic_bool loaded;
 	uint32_t type;
 	enum ppe_pmu_kind kind;
-	enum ppe_driver driver;
+	enum ppe_core_driver driver;
 	const struct ppe_cpuset *cpus;
 	const char *problem;	  /* it cannot be used at all */
 	const char *cpus_problem; /* `cpus` is a stand-in */

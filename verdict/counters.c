@@ -208,7 +208,7 @@ bool ppe_demand_of(const struct ppe_call *call, const struct ppe_event *event,
 		   struct ppe_demand *demand)
 {
 	enum { AMD_PAIR_EVENT = 0x003, UNCORE_FIXED_EVENT = 0xff };
-	enum ppe_driver driver = event->pmu->driver;
+	enum ppe_core_driver driver = event->pmu->driver;
 	uint64_t code;
 
 	if (ppe_is_software_context(event->pmu) || event->flags & PPE_EVENT_TOPDOWN_METRIC)

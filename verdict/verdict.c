@@ -103,7 +103,7 @@ void ppe_offer_modifiers(struct ppe_case *subject, struct ppe_finding *finding, 
 static unsigned int traits_of(const struct ppe_case *subject, bool live)
 {
 	const struct ppe_event *event = subject->event;
-	enum ppe_driver driver = event->pmu->driver;
+	enum ppe_core_driver driver = event->pmu->driver;
 
 	return ALWAYS | (live ? LIVE : 0) | (subject->position ? MEMBER : 0) |
 	       (subject->samples ? SAMPLES : 0) | (subject->excluded ? EXCLUDES : 0) |

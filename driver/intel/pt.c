@@ -1,8 +1,11 @@
-/* The config that `intel_pt//` starts from: branch and timing packets, as far as the CPU can. */
+/* Intel Processor Trace: pt_event_init() in arch/x86/events/intel/pt.c. */
 #include "base/bits.h"
 #include "base/text.h"
+#include "driver/driver.h"
 #include "pmu/format.h"
 #include "pmu/load.h"
+
+#include <errno.h>
 
 static uint64_t capability(const struct ppe_call *call, const struct ppe_pmu *pmu, const char *name,
 			   uint64_t if_absent)
@@ -28,7 +31,8 @@ static uint64_t bits_for(const struct ppe_call *call, struct ppe_pmu *pmu, const
 	return field && !field->word && ppe_deposit(value, field->mask, &bits) ? bits : 0;
 }
 
-uint64_t ppe_intel_pt_default(const struct ppe_call *call, struct ppe_pmu *pmu)
+/* Branch and timing packets, as far as the CPU can. */
+static uint64_t usual_config(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
 	uint64_t mtc =
 		capability(call, pmu, "mtc", 1) ? capability(call, pmu, "mtc_periods", 0) : 0;
@@ -44,3 +48,34 @@ uint64_t ppe_intel_pt_default(const struct ppe_call *call, struct ppe_pmu *pmu)
 		config |= bits_for(call, pmu, "psb_period", usual_period(psb));
 	return pt && branch ? config | pt | branch : config;
 }
+
+static const void *make_default(const struct ppe_call *call, void *pmu)
+{
+	uint64_t *config = PPE_NEW(call->arena, uint64_t);
+
+	*config = usual_config(call, pmu);
+	return config;
+}
+
+static uint64_t default_config(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	return *(const uint64_t *)ppe_cached(call, &pmu->cache, make_default, pmu);
+}
+
+/* Until the encoder asks the driver. */
+uint64_t ppe_intel_pt_default(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	return usual_config(call, pmu);
+}
+
+const struct ppe_driver ppe_intel_pt_driver = {
+	.names = PPE_NAMES("intel_pt"),
+	.kind = PPE_PMU_AUX,
+	.arch = PPE_ARCH_X86,
+	.capabilities = PPE_CAP_AUX_OUTPUT | PPE_CAP_NO_EVENTS,
+	.default_config = default_config,
+	.default_period = 1,
+	.second_event_error = EBUSY,
+	.if_absent =
+		"it needs an Intel CPU whose flags in /proc/cpuinfo include intel_pt; most hypervisors hide that",
+};

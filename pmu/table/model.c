@@ -184,3 +184,17 @@ bool ppe_place_suits(const struct ppe_call *call, struct ppe_place place, struct
 			return true;
 	return false;
 }
+
+uint32_t ppe_pmu_counter_count(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	int model = ppe_pmu_model(call, pmu);
+	uint32_t most = 0;
+
+	for (uint32_t unit = 0; model >= 0 && unit < call->machine->table->units.count; unit++) {
+		uint32_t count = ppe_table_counters(call, model, unit);
+
+		if (count > most && ppe_unit_covers(call, unit, pmu))
+			most = count;
+	}
+	return most;
+}

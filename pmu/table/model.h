@@ -11,6 +11,8 @@ int ppe_pmu_model(const struct ppe_call *call, struct ppe_pmu *pmu);
 bool ppe_machine_has_model(const struct ppe_call *call, uint32_t model);
 /* The machine's first model, or -1. */
 int ppe_machine_model(const struct ppe_call *call);
+/* How many general counters the table gives the PMU, or 0 if it does not say. */
+uint32_t ppe_pmu_counter_count(const struct ppe_call *call, struct ppe_pmu *pmu);
 /* The PMUs that a table unit such as "uncore_cha" stands for. */
 const struct ppe_pmus *ppe_unit_pmus(const struct ppe_call *call, uint32_t unit);
 bool ppe_unit_covers(const struct ppe_call *call, uint32_t unit, const struct ppe_pmu *pmu);

@@ -1,0 +1,87 @@
+/* The cores of Apple's M1 and M2: drivers/perf/apple_m1_cpu_pmu.c. */
+#include "driver/arm/arm-pmu.h"
+#include "driver/generic.h"
+#include "pmu/kernel.h"
+
+#include <errno.h>
+
+enum { EVENT_BITS = 0xff, BRANCHES = 0x8d, BRANCH_MISSES = 0xcb };
+/* Counter 0 is for cycles alone, and counter 1 for instructions. */
+enum { GENERAL_COUNTERS = 0x3fc };
+
+/* m1_pmu_perf_map. Kernels after 6.12 map two more events than they list. */
+static enum ppe_mapping map_generic(const struct ppe_call *call, struct ppe_pmu *pmu, uint32_t type,
+				    uint64_t config, uint64_t *raw)
+{
+	enum ppe_mapping mapping = ppe_map_as_listed(call, pmu, type, config, NULL, raw);
+
+	if (mapping != PPE_UNMAPPED || type != PPE_TYPE_HARDWARE ||
+	    (config != PPE_HW_BRANCHES && config != PPE_HW_BRANCH_MISSES) ||
+	    ppe_kernel_is_at_most(call, 6, 12))
+		return mapping;
+	*raw = config == PPE_HW_BRANCHES ? BRANCHES : BRANCH_MISSES;
+	return PPE_MAPPED;
+}
+
+/* m1_pmu_set_event_filter() */
+static struct ppe_refusal *check_guest(const struct ppe_opening *opening)
+{
+	struct ppe_refusal *refusal;
+	bool certain;
+
+	if (opening->attr->exclude_guest)
+		return NULL;
+	certain = ppe_kernel_is_at_most(opening->call, 6, 12);
+	refusal = ppe_refuse(
+		opening, PPE_CODE_EXCLUDE_REFUSED, EOPNOTSUPP, "Apple's driver %s",
+		certain ? "cannot count in guests on this kernel" :
+			  "may refuse to count in guests: it needs the kernel to run at EL2");
+	refusal->uncertain = !certain;
+	return ppe_with_remedy(refusal, PPE_SET_EXCLUDES, PPE_EXCLUDE_GUEST);
+}
+
+/* m1_pmu_get_event_idx() */
+static struct ppe_hw_counters counters_of(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	(void)call;
+	(void)pmu;
+	return (struct ppe_hw_counters){ .general = GENERAL_COUNTERS, .scheduler = PPE_FIRST_FIT };
+}
+
+/* m1_pmu_event_affinity */
+static void constrain(const struct ppe_call *call, const struct ppe_member *member,
+		      struct ppe_demand *demand)
+{
+	static const struct {
+		uint8_t first, last;
+		uint16_t counters;
+	} ranges[] = {
+		{ 0x01, 0x01, 0x80 }, { 0x02, 0x02, 0x3fd }, { 0x8c, 0x8c, 0x82 },
+		{ 0x8d, 0x90, 0xe0 }, { 0x93, 0x95, 0xe0 },  { 0x96, 0x97, 0x80 },
+		{ 0x98, 0x99, 0xe0 }, { 0x9a, 0x9b, 0x80 },  { 0x9c, 0x9c, 0xe0 },
+		{ 0x9f, 0x9f, 0x80 }, { 0xbf, 0xc1, 0xe0 },  { 0xc4, 0xc6, 0xe0 },
+		{ 0xc8, 0xc8, 0xe0 }, { 0xca, 0xcb, 0xe0 },  { 0xf5, 0xf7, 0x54 },
+		{ 0xf8, 0xf8, 0xfc }, { 0xfd, 0xfd, 0x54 },
+	};
+	uint64_t raw = member->attr.config;
+
+	if (ppe_is_generic_type(member->attr.type) &&
+	    map_generic(call, member->pmu, member->attr.type, ppe_generic_config(raw), &raw) !=
+		    PPE_MAPPED)
+		return;
+	for (size_t i = 0; i < PPE_COUNT(ranges); i++)
+		if ((raw & EVENT_BITS) >= ranges[i].first && (raw & EVENT_BITS) <= ranges[i].last)
+			demand->counters = ranges[i].counters;
+}
+
+const struct ppe_driver ppe_apple_driver = {
+	.names = PPE_NAMES("apple_*_pmu"),
+	.kind = PPE_PMU_CORE,
+	.arch = PPE_ARCH_ARM64,
+	.default_excludes = PPE_EXCLUDE_GUEST,
+	.map_generic = map_generic,
+	.lacks_extended_type = ppe_arm_lacks_extended_type,
+	.checks = PPE_CHECKS(ppe_arm_check_extended_type, ppe_check_generic, check_guest),
+	.counters = counters_of,
+	.constrain = constrain,
+};

@@ -1,0 +1,13 @@
+/* What the drivers of Arm cores share: drivers/perf/arm_pmu.c, and the architecture's event names.
+ */
+#ifndef PPE_DRIVER_ARM_ARM_PMU_H
+#define PPE_DRIVER_ARM_ARM_PMU_H
+
+#include "driver/driver.h"
+
+extern const struct ppe_generic_alias ppe_arm_aliases[];
+
+const char *ppe_arm_lacks_extended_type(const struct ppe_call *call);
+struct ppe_refusal *ppe_arm_check_extended_type(const struct ppe_opening *opening);
+
+#endif

@@ -1,0 +1,115 @@
+/*
+ * What one of the kernel's PMU drivers does, as a table of operations. Each driver is a file that
+ * defines one of these, and a line in drivers.def. Any member may be left out but `kind`.
+ *
+ * A false alarm is worse than silence: where the machine does not tell, a check says nothing.
+ */
+#ifndef PPE_DRIVER_DRIVER_H
+#define PPE_DRIVER_DRIVER_H
+
+#include "driver/assign.h"
+#include "driver/refusal.h"
+#include "pmu/cpuid.h"
+#include "pmu/definition.h"
+
+/* A list that ends with NULL, for `names` and `checks`. */
+#define PPE_NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+#define PPE_CHECKS(...) ((ppe_check *const[]){ __VA_ARGS__, NULL })
+
+enum ppe_capability {
+	PPE_CAP_NO_EXCLUDE = 1 << 0,	    /* any exclude bit is EINVAL */
+	PPE_CAP_AUX_OUTPUT = 1 << 1,	    /* its members may write their samples into its trace */
+	PPE_CAP_CORE_WITHOUT_CPUS = 1 << 2, /* a core PMU even if it has no `cpus` file */
+	PPE_CAP_NO_EVENTS = 1 << 3,	    /* it does one thing, so it is opened with no terms */
+	/* perf before 6.5 copies TYPE:CONFIG to each of these PMUs, whatever type it names. */
+	PPE_CAP_COPIED_BY_OLD_PERF = 1 << 4,
+};
+
+enum { PPE_TOPDOWN_METRICS = 8 };
+
+/* What an event is to the rest of its group, like the flags in the kernel's hw_perf_event. */
+enum ppe_role {
+	PPE_ROLE_METRIC = (1 << PPE_TOPDOWN_METRICS) - 1, /* bit N is topdown metric N */
+	PPE_ROLE_SLOTS = 1 << 8,
+	PPE_ROLE_AUXILIARY = 1 << 9, /* it is there only to make a later member work */
+	PPE_ROLE_PRIVATE = 1 << 10,  /* this bit and the five above are the driver's own */
+};
+
+enum ppe_mapping {
+	PPE_MAPPED,
+	PPE_MAPPED_SOMEHOW, /* or perhaps not at all: the machine does not tell */
+	PPE_UNMAPPED,
+};
+
+/* What a PMU calls its own equivalent of a generic event, in the order that the driver tries. */
+struct ppe_generic_alias {
+	const char *generic, *own;
+};
+
+struct ppe_hw_counters {
+	uint64_t general; /* 0 if nothing is known of them */
+	enum ppe_scheduler scheduler;
+	uint64_t watchdog;	/* the NMI watchdog holds one of these, or none if this is 0 */
+	const char *assumption; /* "if it has ...", where the machine does not show the number */
+	const char *fixed_name; /* of the only fixed counter, if it does not go by a number */
+};
+
+struct ppe_topdown {
+	uint64_t slots_config;
+	const struct ppe_definition *(*slots)(const struct ppe_call *call, struct ppe_pmu *pmu);
+	/* Clears the bits of `config` that an event of this role may set. */
+	void (*keep_forbidden)(const struct ppe_call *call, struct ppe_pmu *pmu, unsigned int role,
+			       uint64_t config[PPE_CONFIG_WORDS]);
+};
+
+struct ppe_driver {
+	/* Which PMUs it claims. `names` are globs; `claims` is asked about a PMU that no driver
+	 * names. */
+	const char *const *names;
+	bool (*claims)(const struct ppe_call *call, struct ppe_pmu *pmu);
+	enum ppe_pmu_kind kind;
+	enum ppe_arch arch;	   /* if its PMUs give the architecture away */
+	unsigned int capabilities; /* enum ppe_capability */
+	/* The identity under which the vendor table has its events, where that is not the CPU's. */
+	const char *(*cpuid)(const struct ppe_call *call);
+
+	/* What its events have unless the user says otherwise. */
+	uint64_t (*default_config)(const struct ppe_call *call, struct ppe_pmu *pmu);
+	unsigned int default_excludes;
+	uint64_t default_period; /* 0 to sample by frequency */
+	uint64_t ignored_config; /* bits that make no difference to it */
+
+	/* Generic events. `config` has no extended type, and `raw` gets what it is mapped to. */
+	enum ppe_mapping (*map_generic)(const struct ppe_call *call, struct ppe_pmu *pmu,
+					uint32_t type, uint64_t config, uint64_t *raw);
+	const struct ppe_generic_alias *aliases; /* ends with an empty one */
+	/* Names the kernels that lack the extended type, if this is one of them. Else NULL. */
+	const char *(*lacks_extended_type)(const struct ppe_call *call);
+
+	/* What it refuses. The checks are those of its event_init(), in that order. */
+	ppe_check *const *checks;
+	int sampling_error;	/* 0 if it can sample */
+	int second_event_error; /* 0 if a group may hold several of its events */
+
+	/* Groups. `role` is asked about the config of an event that is not generic. */
+	unsigned int (*role)(const struct ppe_call *call, struct ppe_pmu *pmu, uint64_t config);
+	const struct ppe_topdown *topdown; /* needed if a role is slots or a metric */
+
+	/* Counters. `constrain` is given a demand for any general one, and leaves 0 for none. */
+	struct ppe_hw_counters (*counters)(const struct ppe_call *call, struct ppe_pmu *pmu);
+	void (*constrain)(const struct ppe_call *call, const struct ppe_member *member,
+			  struct ppe_demand *demand);
+
+	/* What to tell someone whose machine lacks its PMU, or an event that only some of its PMUs
+	 * list. */
+	const char *if_absent;
+	const char *(*if_event_absent)(const char *name);
+};
+
+static inline unsigned int ppe_role_of(const struct ppe_call *call, const struct ppe_driver *driver,
+				       struct ppe_pmu *pmu, uint32_t type, uint64_t config)
+{
+	return driver->role && !ppe_is_generic_type(type) ? driver->role(call, pmu, config) : 0;
+}
+
+#endif

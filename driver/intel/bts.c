@@ -1,0 +1,15 @@
+/* Intel's Branch Trace Store: bts_event_init() in arch/x86/events/intel/bts.c. */
+#include "driver/driver.h"
+
+#include <errno.h>
+
+const struct ppe_driver ppe_intel_bts_driver = {
+	.names = PPE_NAMES("intel_bts"),
+	.kind = PPE_PMU_AUX,
+	.arch = PPE_ARCH_X86,
+	.capabilities = PPE_CAP_NO_EVENTS,
+	.default_period = 1,
+	.second_event_error = EBUSY,
+	.if_absent =
+		"it needs an Intel CPU with bts among its flags, and a kernel without page-table isolation",
+};

@@ -1,0 +1,16 @@
+/* The bits of an Intel core event's config, which follow IA32_PERFEVTSELx. */
+#ifndef PPE_DRIVER_INTEL_CONFIG_H
+#define PPE_DRIVER_INTEL_CONFIG_H
+
+#define PPE_INTEL_EVENT 0xffULL
+#define PPE_INTEL_EVENT_AND_UMASK 0xffffULL
+#define PPE_INTEL_ANY_THREAD (1ULL << 21)
+#define PPE_INTEL_IN_TX (1ULL << 32)
+#define PPE_INTEL_IN_TX_CP (1ULL << 33)
+/* edge, pc, any, inv, cmask, in_tx and in_tx_cp. */
+#define PPE_INTEL_FILTER_BITS 0x3ffac0000ULL
+
+/* Events and umasks. */
+enum { PPE_INTEL_LOAD_LATENCY = 0x01cd, PPE_INTEL_MEM_LOADS_AUX = 0x8203 };
+
+#endif

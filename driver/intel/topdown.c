@@ -1,0 +1,105 @@
+#include "driver/intel/topdown.h"
+
+#include "base/text.h"
+#include "driver/intel/config.h"
+#include "pmu/encode.h"
+#include "pmu/format.h"
+#include "pmu/sysfs-events.h"
+
+#include <errno.h>
+
+enum { SLOTS = 0x0400, FIRST_METRIC = 0x8000, METRIC_NUMBER = 0x0700 };
+
+/* What the PMU lists in sysfs. */
+struct listed {
+	const struct ppe_definition *slots; /* NULL if it has no metrics */
+	unsigned int metrics;
+};
+
+/* The metric's bit if the config is in the metrics' range, whether or not the PMU has that one. */
+static unsigned int metric_bit(uint64_t config)
+{
+	if ((config & PPE_INTEL_EVENT_AND_UMASK & ~METRIC_NUMBER) != FIRST_METRIC)
+		return 0;
+	return 1U << ((config & METRIC_NUMBER) >> 8);
+}
+
+static const void *read_listed(const struct ppe_call *call, void *object)
+{
+	struct listed *listed = PPE_NEW(call->arena, struct listed);
+	struct ppe_pmu *pmu = object;
+	struct ppe_sysfs_event *slots = ppe_sysfs_event(call, pmu, "slots");
+	uint64_t config;
+
+	for (size_t i = 0; slots && i < pmu->event_count; i++)
+		if (ppe_after_nocase(pmu->events[i].name, "topdown-") &&
+		    ppe_config_of(call, pmu, ppe_sysfs_definition(call, &pmu->events[i]), &config))
+			listed->metrics |= metric_bit(config);
+	listed->slots = slots ? ppe_sysfs_definition(call, slots) : NULL;
+	return listed;
+}
+
+static const struct listed *listed_by(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	return ppe_cached(call, &pmu->cache, read_listed, pmu);
+}
+
+/* is_slots_event(), is_available_metric_event() */
+unsigned int ppe_intel_topdown_role(const struct ppe_call *call, struct ppe_pmu *pmu,
+				    uint64_t config)
+{
+	if ((config & PPE_INTEL_EVENT_AND_UMASK) == SLOTS)
+		return listed_by(call, pmu)->slots ? PPE_ROLE_SLOTS : 0;
+	return metric_bit(config) ? metric_bit(config) & listed_by(call, pmu)->metrics : 0;
+}
+
+static const struct ppe_definition *slots_of(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	return listed_by(call, pmu)->slots;
+}
+
+/* intel_pmu_hw_config() */
+static void keep_forbidden(const struct ppe_call *call, struct ppe_pmu *pmu, unsigned int role,
+			   uint64_t config[PPE_CONFIG_WORDS])
+{
+	const struct ppe_field *clear = role & PPE_ROLE_SLOTS && config[1] ?
+						ppe_pmu_format(call, pmu, "metrics_clear") :
+						NULL;
+
+	config[0] &= PPE_INTEL_FILTER_BITS;
+	if (clear && clear->word == 1)
+		config[1] &= ~clear->mask;
+	config[3] = config[4] = 0;
+}
+
+const struct ppe_topdown ppe_intel_topdown = { SLOTS, slots_of, keep_forbidden };
+
+/* intel_pmu_hw_config(), validate_group() */
+struct ppe_refusal *ppe_intel_check_topdown(const struct ppe_opening *opening)
+{
+	const struct ppe_attr *attr = opening->attr;
+
+	if (opening->role & PPE_ROLE_METRIC && !(opening->siblings.leader_role & PPE_ROLE_SLOTS))
+		return ppe_with_remedy(ppe_refuse_for(opening, PPE_CODE_GROUP_REFUSED, EINVAL,
+						      PPE_CAUSE_METRIC_WITHOUT_SLOTS),
+				       PPE_REGROUP, 0);
+	if (opening->role & opening->siblings.roles & PPE_ROLE_SLOTS)
+		return ppe_refuse(opening, PPE_CODE_GROUP_REFUSED, EINVAL,
+				  "there is one slots counter, and the group uses it already");
+	if (!(opening->role & PPE_ROLE_METRIC) && !ppe_is_generic_type(attr->type) &&
+	    metric_bit(attr->config) && slots_of(opening->call, opening->pmu))
+		return ppe_refuse(
+			opening, PPE_CODE_METRIC_UNSUPPORTED, 0,
+			"%s does not have this topdown metric: it opens, but its count means nothing",
+			opening->pmu->name);
+	return NULL;
+}
+
+/* The kernel lists these in sysfs on the CPUs that have them, so no table knows them. */
+const char *ppe_intel_if_topdown_absent(const char *name)
+{
+	if (!ppe_equal_nocase(name, "slots") && !ppe_after_nocase(name, "topdown-"))
+		return NULL;
+	return "Intel cores have slots and four topdown metrics from Ice Lake on, and four more from "
+	       "Sapphire Rapids and Alder Lake; a hypervisor may hide them";
+}

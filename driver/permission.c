@@ -1,0 +1,95 @@
+#include "driver/permission.h"
+
+#include "driver/driver.h"
+#include "pmu/kernel.h"
+
+#include <errno.h>
+#include <linux/capability.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Older headers do not have it. */
+enum { CAP_PERFMON_NUMBER = 38 };
+
+static unsigned int read_capabilities(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct data[_LINUX_CAPABILITY_U32S_3] = { 0 };
+
+	if (syscall(SYS_capget, &header, data) || data[0].effective >> CAP_SYS_ADMIN & 1)
+		return PPE_SYS_ADMIN | PPE_PERFMON;
+	return data[1].effective >> (CAP_PERFMON_NUMBER - 32) & 1 ? PPE_PERFMON : 0;
+}
+
+bool ppe_has_privilege(const struct ppe_opening *opening, enum ppe_privilege privilege)
+{
+	struct ppe_target *target = opening->target;
+
+	if (!target->checks_permissions)
+		return true;
+	if (!target->capabilities_read)
+		target->capabilities = read_capabilities();
+	target->capabilities_read = true;
+	return target->capabilities & privilege;
+}
+
+/* NULL if the level is at most `allowed`, or the caller is above the setting. */
+static struct ppe_refusal *forbid_above(const struct ppe_opening *opening, int allowed,
+					const char *what)
+{
+	int level = ppe_kernel(opening->call)->paranoid;
+	struct ppe_refusal *refusal;
+
+	if (level <= allowed || ppe_has_privilege(opening, PPE_PERFMON))
+		return NULL;
+	refusal = ppe_refuse(opening, PPE_CODE_PERMISSION, EACCES, "perf_event_paranoid is %d, %s",
+			     level, what);
+	refusal->help = ppe_sprintf(
+		opening->call->arena,
+		"run as root or with CAP_PERFMON, or: sysctl kernel.perf_event_paranoid=%d",
+		allowed);
+	return refusal;
+}
+
+/* perf_event_open(), perf_allow_kernel() */
+struct ppe_refusal *ppe_check_paranoid(const struct ppe_opening *opening)
+{
+	struct ppe_refusal *refusal;
+
+	if (!opening->target->checks_permissions)
+		return NULL;
+	refusal = forbid_above(opening, 2,
+			       "at which Debian's and Android's kernels refuse every event");
+	if (refusal) {
+		refusal->of_any_event = true;
+		return refusal;
+	}
+	if (!opening->attr->exclude_kernel)
+		refusal = forbid_above(opening, 1, "which forbids counting in the kernel");
+	if (refusal && !(opening->driver->capabilities & PPE_CAP_NO_EXCLUDE))
+		ppe_with_remedy(refusal, PPE_SET_EXCLUDES, PPE_EXCLUDE_KERNEL);
+	return refusal;
+}
+
+/* perf_event_open() */
+struct ppe_refusal *ppe_check_sample_rate(const struct ppe_opening *opening)
+{
+	int most;
+
+	if (!opening->target->checks_permissions || !opening->attr->freq)
+		return NULL;
+	most = ppe_kernel(opening->call)->max_sample_rate;
+	if (most <= 0 || opening->attr->sample_period <= (uint64_t)most)
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
+			  "the frequency is above kernel.perf_event_max_sample_rate, %d", most);
+}
+
+/* perf_allow_cpu() */
+struct ppe_refusal *ppe_check_cpu_permission(const struct ppe_opening *opening)
+{
+	if (!opening->target->checks_permissions ||
+	    (!opening->target->system_wide && opening->pmu->kind != PPE_PMU_UNCORE))
+		return NULL;
+	return forbid_above(opening, 0, "which forbids counting whole CPUs");
+}

@@ -1,0 +1,44 @@
+#include "driver/refusal.h"
+
+struct ppe_refusal *ppe_refuse_for(const struct ppe_opening *opening, enum ppe_code code, int error,
+				   enum ppe_cause cause)
+{
+	struct ppe_refusal *refusal = PPE_NEW(opening->call->arena, struct ppe_refusal);
+
+	refusal->error = error;
+	refusal->code = code;
+	refusal->cause = cause;
+	return refusal;
+}
+
+struct ppe_refusal *ppe_refuse(const struct ppe_opening *opening, enum ppe_code code, int error,
+			       const char *format, ...)
+{
+	struct ppe_refusal *refusal = ppe_refuse_for(opening, code, error, PPE_CAUSE_STATED);
+	va_list arguments;
+
+	va_start(arguments, format);
+	refusal->reason = ppe_vsprintf(opening->call->arena, format, arguments);
+	va_end(arguments);
+	return refusal;
+}
+
+struct ppe_refusal *ppe_with_remedy(struct ppe_refusal *refusal, enum ppe_remedy_kind kind,
+				    unsigned int value)
+{
+	refusal->remedy = (struct ppe_remedy){ .kind = kind, .value = value };
+	return refusal;
+}
+
+struct ppe_refusal *ppe_refuse_excludes(const struct ppe_opening *opening, unsigned int excludes,
+					int error)
+{
+	unsigned int set = ppe_attr_excludes(opening->attr) & excludes;
+	struct ppe_refusal *refusal;
+
+	if (!set)
+		return NULL;
+	refusal = ppe_refuse_for(opening, PPE_CODE_EXCLUDE_REFUSED, error, PPE_CAUSE_EXCLUDES);
+	refusal->excludes = set;
+	return ppe_with_remedy(refusal, PPE_CLEAR_EXCLUDES, excludes);
+}

@@ -1,0 +1,64 @@
+/* A driver's answer to an attr that it will not open, or that will open and not count. */
+#ifndef PPE_DRIVER_REFUSAL_H
+#define PPE_DRIVER_REFUSAL_H
+
+#include "base/codes.h"
+#include "driver/opening.h"
+
+/* Causes whose wording depends on how the event was asked for, and so is left to the caller. */
+enum ppe_cause {
+	PPE_CAUSE_STATED, /* `reason` is the whole sentence */
+	PPE_CAUSE_NO_CORE_PMU,
+	PPE_CAUSE_UNMAPPED,
+	PPE_CAUSE_EXCLUDES, /* those in `excludes`; `reason` is a condition, or NULL */
+	PPE_CAUSE_PRECISE_BUT_COUNTING,
+	PPE_CAUSE_METRIC_WITHOUT_SLOTS,
+	PPE_CAUSE_SECOND_PMU,
+	PPE_CAUSE_MEMBER_PINNED,
+};
+
+/* The change that would get the event past a refusal. */
+enum ppe_remedy_kind {
+	PPE_NO_REMEDY,
+	PPE_CLEAR_EXCLUDES, /* those in `value` */
+	PPE_SET_EXCLUDES,   /* those in `value` */
+	PPE_SET_PRECISE_IP, /* to `value` */
+	PPE_WATCH_WRITES,   /* add them to bp_type */
+	PPE_UNPIN,	    /* clear `pinned` and `exclusive` */
+	PPE_REGROUP,
+	PPE_ADD_SIBLING, /* open the PMU's `event` before it, in its group */
+};
+
+struct ppe_remedy {
+	enum ppe_remedy_kind kind;
+	unsigned int value;
+	const char *event;
+};
+
+struct ppe_refusal {
+	int error; /* the errno, or 0 if it opens and does not count what it seems to */
+	enum ppe_code code;
+	bool uncertain;	   /* the machine's files do not settle it */
+	bool of_any_event; /* it is nothing about this event that the kernel refuses */
+	enum ppe_cause cause;
+	const char *reason, *help; /* about the kernel and the machine, never about anyone's text */
+	unsigned int excludes;
+	const struct ppe_pmu *other_pmu;
+	struct ppe_remedy remedy;
+};
+
+/* One of the kernel's checks. Returns NULL if the event passes it. */
+typedef struct ppe_refusal *ppe_check(const struct ppe_opening *opening);
+
+struct ppe_refusal *ppe_refuse(const struct ppe_opening *opening, enum ppe_code code, int error,
+			       const char *format, ...) PPE_PRINTF(4, 5);
+struct ppe_refusal *ppe_refuse_for(const struct ppe_opening *opening, enum ppe_code code, int error,
+				   enum ppe_cause cause);
+/* Returns `refusal`. */
+struct ppe_refusal *ppe_with_remedy(struct ppe_refusal *refusal, enum ppe_remedy_kind kind,
+				    unsigned int value);
+/* NULL unless the attr sets one of these exclude bits. */
+struct ppe_refusal *ppe_refuse_excludes(const struct ppe_opening *opening, unsigned int excludes,
+					int error);
+
+#endif

@@ -1,0 +1,20 @@
+/* Probes on kernel code that need no tracefs: kernel/events/core.c. */
+#include "driver/driver.h"
+#include "driver/permission.h"
+
+#include <errno.h>
+
+/* perf_kprobe_event_init() */
+static struct ppe_refusal *check_privilege(const struct ppe_opening *opening)
+{
+	if (ppe_has_privilege(opening, PPE_PERFMON))
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_PERMISSION, EACCES, "the kprobe PMU needs CAP_PERFMON");
+}
+
+const struct ppe_driver ppe_kprobe_driver = {
+	.names = PPE_NAMES("kprobe"),
+	.kind = PPE_PMU_SOFTWARE,
+	.checks = PPE_CHECKS(check_privilege),
+	.if_absent = "it needs a kernel with CONFIG_KPROBE_EVENTS",
+};

@@ -1,0 +1,21 @@
+/* Probes on user code that need no tracefs: kernel/events/core.c. */
+#include "driver/driver.h"
+#include "driver/permission.h"
+
+#include <errno.h>
+
+/* perf_uprobe_event_init() */
+static struct ppe_refusal *check_privilege(const struct ppe_opening *opening)
+{
+	if (ppe_has_privilege(opening, PPE_SYS_ADMIN))
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_PERMISSION, EACCES,
+			  "the uprobe PMU needs CAP_SYS_ADMIN");
+}
+
+const struct ppe_driver ppe_uprobe_driver = {
+	.names = PPE_NAMES("uprobe"),
+	.kind = PPE_PMU_SOFTWARE,
+	.checks = PPE_CHECKS(check_privilege),
+	.if_absent = "it needs a kernel with CONFIG_UPROBE_EVENTS",
+};

@@ -1,0 +1,29 @@
+/* Lays a named event's settings into config words, through its PMU's format fields. */
+#ifndef PPE_PMU_ENCODE_H
+#define PPE_PMU_ENCODE_H
+
+#include "pmu/definition.h"
+#include "pmu/pmu.h"
+
+struct ppe_config {
+	uint64_t words[PPE_CONFIG_WORDS];
+	uint64_t written_bits[PPE_CONFIG_WORDS]; /* those that were set, even if to 0 */
+};
+
+enum ppe_setting_status {
+	PPE_SETTING_LAID,
+	PPE_SETTING_IS_PARAMETER,
+	PPE_SETTING_HAS_NO_FIELD,
+	PPE_SETTING_FIELD_UNUSABLE,
+	PPE_SETTING_TOO_WIDE,
+};
+
+/* Sets *found to the field that the setting names, or to NULL. */
+enum ppe_setting_status ppe_lay_setting(const struct ppe_call *call, struct ppe_pmu *pmu,
+					const struct ppe_setting *setting,
+					struct ppe_config *config, const struct ppe_field **found);
+/* The `config` of a PMU's own event. False if the event is unusable or needs parameters. */
+bool ppe_config_of(const struct ppe_call *call, struct ppe_pmu *pmu,
+		   const struct ppe_definition *definition, uint64_t *config);
+
+#endif
