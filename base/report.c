@@ -9,25 +9,45 @@ static const struct {
 	enum ppe_severity severity;
 } codes[] = { PPE_CODES(CODE_ROW) };
 
-static struct ppe_finding *add(struct ppe_report *report, enum ppe_code code, struct ppe_span span)
+static struct ppe_finding *new_finding(struct ppe_report *report, enum ppe_code code,
+				       struct ppe_span span, int error)
 {
-	struct ppe_key key = { code, span.start, span.end };
-	void **seen = ppe_map_at(report->arena, &report->seen, key);
-	struct ppe_finding *finding;
+	struct ppe_finding *finding = PPE_NEW(report->arena, struct ppe_finding);
 
-	if (*seen)
-		return NULL;
-	*seen = finding = PPE_NEW(report->arena, struct ppe_finding);
 	finding->public.severity = codes[code].severity;
+	finding->public.error_number = error;
 	finding->public.code = codes[code].text;
 	finding->public.message = "";
 	finding->public.start = span.start;
 	finding->public.end = span.end;
 	finding->code = code;
+	return finding;
+}
+
+static void **place_of(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
+		       int error)
+{
+	return ppe_map_at(report->arena, &report->seen,
+			  (struct ppe_key){ code | (uint64_t)error << 32, span.start, span.end });
+}
+
+static struct ppe_finding *list(struct ppe_report *report, struct ppe_finding *finding)
+{
 	finding->order = report->findings.count;
 	PPE_PUSH(report->arena, &report->findings, finding);
-	report->errors += codes[code].severity == PPE_ERROR;
+	report->errors += finding->public.severity == PPE_ERROR;
 	return finding;
+}
+
+/* NULL if the report has it already. */
+static struct ppe_finding *add(struct ppe_report *report, enum ppe_code code, struct ppe_span span)
+{
+	void **seen = place_of(report, code, span, 0);
+
+	if (*seen)
+		return NULL;
+	*seen = new_finding(report, code, span, 0);
+	return list(report, *seen);
 }
 
 void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const char *what, int limit)
@@ -62,11 +82,24 @@ struct ppe_finding *ppe_report(struct ppe_report *report, enum ppe_code code, st
 	return finding;
 }
 
-struct ppe_finding *ppe_report_find(struct ppe_report *report, enum ppe_code code,
-				    struct ppe_span span)
+struct ppe_finding *ppe_report_verdict(struct ppe_report *report, enum ppe_code code,
+				       struct ppe_span span, int error, const char *message,
+				       struct ppe_finding **own)
 {
-	return *ppe_map_at(report->arena, &report->seen,
-			   (struct ppe_key){ code, span.start, span.end });
+	void **seen = place_of(report, code, span, error);
+	struct ppe_finding *listed = *seen;
+
+	message = ppe_escaped(report->arena, message);
+	if (listed && ppe_equal(listed->public.message, message)) {
+		*own = listed;
+		return NULL;
+	}
+	*own = new_finding(report, code, span, error);
+	(*own)->public.message = message;
+	if (listed)
+		return NULL;
+	*seen = *own;
+	return report->findings.count < PPE_MAX_DIAGNOSTICS ? list(report, *own) : NULL;
 }
 
 void ppe_report_help(struct ppe_report *report, struct ppe_finding *finding, const char *format,

@@ -38,8 +38,13 @@ struct ppe_report {
  */
 struct ppe_finding *ppe_report(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
 			       const char *format, ...) PPE_PRINTF(4, 5);
-struct ppe_finding *ppe_report_find(struct ppe_report *report, enum ppe_code code,
-				    struct ppe_span span);
+/*
+ * The same for what the kernel will say of one event. One code and errno on one range is listed
+ * once, but each PMU may have a message of its own: *own gets the finding that has this one.
+ */
+struct ppe_finding *ppe_report_verdict(struct ppe_report *report, enum ppe_code code,
+				       struct ppe_span span, int error, const char *message,
+				       struct ppe_finding **own);
 void ppe_report_help(struct ppe_report *report, struct ppe_finding *finding, const char *format,
 		     ...) PPE_PRINTF(3, 4);
 /* Offer fixes freely: those that do not resolve are dropped before the caller sees them. */

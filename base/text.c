@@ -194,3 +194,8 @@ const char *ppe_clipped(struct ppe_arena *arena, const char *text)
 		keep--;
 	return ppe_sprintf(arena, "%.*s...", keep, text);
 }
+
+enum ppe_number_status ppe_parse_raw_code(const char *text, uint64_t *value)
+{
+	return *text == 'r' ? ppe_parse_hex(text + 1, value) : PPE_NOT_A_NUMBER;
+}

@@ -80,6 +80,8 @@ enum ppe_number_status { PPE_NUMBER_OK, PPE_NOT_A_NUMBER, PPE_NUMBER_TOO_BIG };
 enum ppe_number_status ppe_parse_number(const char *text, uint64_t *value);
 /* Hexadecimal, with or without 0x. */
 enum ppe_number_status ppe_parse_hex(const char *text, uint64_t *value);
+/* "r1a" or "r0x1a". */
+enum ppe_number_status ppe_parse_raw_code(const char *text, uint64_t *value);
 /* A finite decimal fraction above zero. */
 bool ppe_parse_positive_real(const char *text, double *value);
 

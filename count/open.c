@@ -1,50 +1,14 @@
-/* Opens a result's groups. */
 #include "count/open.h"
 
 #include "base/errno-name.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "group/group.h"
 #include "pmu/cores.h"
 
 #include <errno.h>
-#include <sys/ioctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 enum { TOOL_DURATION = 1 };
-
-static int kernel_open(void *context, const struct perf_event_attr *attr, int pid, int cpu,
-		       int group_fd, unsigned long flags)
-{
-	long fd = syscall(SYS_perf_event_open, attr, pid, cpu, group_fd, flags);
-
-	(void)context;
-	return fd < 0 ? -errno : (int)fd;
-}
-
-static long kernel_read(void *context, int fd, void *buffer, size_t size)
-{
-	ssize_t got = read(fd, buffer, size);
-
-	(void)context;
-	return got < 0 ? -errno : got;
-}
-
-static int kernel_ioctl(void *context, int fd, unsigned long request, unsigned long argument)
-{
-	(void)context;
-	return ioctl(fd, request, argument) ? -errno : 0;
-}
-
-static int kernel_close(void *context, int fd)
-{
-	(void)context;
-	return close(fd) ? -errno : 0;
-}
-
-const struct ppe_syscalls ppe_kernel_syscalls = {
-	sizeof(struct ppe_syscalls), NULL, kernel_open, kernel_read, kernel_ioctl, kernel_close
-};
 
 struct failure {
 	int error; /* positive; 0 if there is none */
@@ -71,7 +35,8 @@ static int open_attr(struct ppe_counters *counters, struct ppe_attr *attr, int p
 	attr->read_format = PPE_FORMAT_GROUP | PPE_FORMAT_TIME_ENABLED | PPE_FORMAT_TIME_RUNNING;
 	attr->sample_type &= ~(uint64_t)PPE_SAMPLE_READ;
 	attr->disabled = group_fd < 0;
-	/* Without this, Arm would leave a disabled leader out when it checks that a group fits. */
+	/* Without this, some drivers leave a disabled leader out when it checks that a group fits.
+	 */
 	attr->enable_on_exec =
 		attr->disabled && pid >= 0 && flags & (PPE_OPEN_ON_EXEC | PPE_OPEN_PROBE);
 	return counters->syscalls.open(counters->syscalls.context, (struct perf_event_attr *)attr,
@@ -83,7 +48,8 @@ static bool inherits(const struct ppe_counters *counters, const struct ppe_event
 {
 	struct ppe_attr attr;
 
-	if (!ppe_find_term(leader, PPE_TERM_INHERIT) && !ppe_find_term(leader, PPE_TERM_NO_INHERIT))
+	if (!ppe_find_term(leader->written->terms, PPE_TERM_INHERIT) &&
+	    !ppe_find_term(leader->written->terms, PPE_TERM_NO_INHERIT))
 		return counters->options.flags & PPE_OPEN_INHERIT;
 	ppe_build_attr(leader, &attr);
 	return attr.inherit;
@@ -223,9 +189,8 @@ static struct failure open_kernel_group(struct ppe_counters *counters,
 static const char *explain(struct ppe_counters *counters, struct failure failure)
 {
 	const struct ppe_event *event = event_at(counters, failure.event);
-	const struct ppe_diagnostic *verdict =
-		counters->job->verdicts ? counters->job->verdicts[failure.event] : NULL;
-	const char *name = event->written->name ? event->written->name : event->definition->name;
+	const struct ppe_diagnostic *verdict = event->verdict ? &event->verdict->public : NULL;
+	const char *name = ppe_name_of(event);
 	const char *why = failure.why ? failure.why : strerror(failure.error);
 	struct ppe_arena *arena = &counters->arena;
 

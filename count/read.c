@@ -1,5 +1,4 @@
-/* Starts, stops and reads open events. */
-#include "count/open.h"
+#include "count/read.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
@@ -40,7 +39,7 @@ static void switch_groups(struct ppe_counters *counters, unsigned long request, 
 }
 
 /* The clocks run inside the counters' time, so that the gap never looks like multiplexing. */
-int ppe_counters_enable(struct ppe_counters *counters)
+int ppe_enable_all(struct ppe_counters *counters)
 {
 	bool left_to_exec = counters->options.flags & PPE_OPEN_ON_EXEC && !counters->enabled_before;
 	int status = 0;
@@ -54,7 +53,7 @@ int ppe_counters_enable(struct ppe_counters *counters)
 	return status;
 }
 
-int ppe_counters_disable(struct ppe_counters *counters)
+int ppe_disable_all(struct ppe_counters *counters)
 {
 	int status = 0;
 
@@ -138,7 +137,7 @@ static int read_kernel_group(struct ppe_counters *counters, const struct ppe_ker
 	return 0;
 }
 
-int ppe_counters_read(struct ppe_counters *counters)
+int ppe_read_all(struct ppe_counters *counters)
 {
 	uint64_t elapsed =
 		counters->elapsed + (counters->enabled_at ? now() - counters->enabled_at : 0);

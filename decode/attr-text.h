@@ -1,7 +1,8 @@
+/* Reads attrs from the logs of strace and perf. */
 #ifndef PPE_DECODE_ATTR_TEXT_H
 #define PPE_DECODE_ATTR_TEXT_H
 
-#include "resolve/event.h"
+#include "resolve/job.h"
 
 /*
  * If the job's text shows attrs, as strace and perf print them, returns an event string for them.

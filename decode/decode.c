@@ -1,14 +1,11 @@
-/* From an encoding back to a name. */
+#include "decode/decode.h"
+
 #include "decode/attr-text.h"
-#include "group/rewrite.h"
-#include "lib/result.h"
+#include "pmu/catalog.h"
 #include "pmu/names.h"
 #include "pmu/tracefs.h"
-#include "resolve/encode.h"
 #include "resolve/resolve.h"
-
-/* usr, os, int and en: raw codes often carry them, and the x86 drivers ignore them. */
-#define X86_CONTROL_BITS 0x530000ULL
+#include "verdict/try-fixes.h"
 
 struct named_encoding {
 	const struct ppe_definition *definition;
@@ -33,9 +30,13 @@ static const encoding_list *encodings_of(const struct ppe_call *call, struct ppe
 		ppe_pmu_events(call, pmu, &events);
 	for (size_t i = 0; i < events.count; i++) {
 		struct named_encoding entry = { .definition = events.items[i] };
+		struct ppe_encoding encoding;
 
-		if (ppe_encode_definition(call, pmu, entry.definition, entry.config))
-			PPE_PUSH(call->arena, list, entry);
+		if (!ppe_encode(call, (struct ppe_match){ pmu, entry.definition }, &ppe_no_terms,
+				&encoding, NULL))
+			continue;
+		memcpy(entry.config, encoding.config.words, sizeof(entry.config));
+		PPE_PUSH(call->arena, list, entry);
 	}
 	return list;
 }
@@ -43,11 +44,10 @@ static const encoding_list *encodings_of(const struct ppe_call *call, struct ppe
 /* 0 if the entry is another event; more for a better name. */
 static int likeness(const struct ppe_event *event, const struct named_encoding *entry)
 {
-	bool x86 = ppe_is_x86_core(event->pmu);
 	bool exact = !memcmp(entry->config + 1, event->config + 1,
 			     sizeof(entry->config) - sizeof(uint64_t));
 
-	if ((entry->config[0] ^ event->config[0]) & ~(x86 ? X86_CONTROL_BITS : 0))
+	if ((entry->config[0] ^ event->config[0]) & ~event->driver->ignored_config)
 		return 0;
 	/* The kernel's own names are the ones that terms such as ldlat are meant to adjust. */
 	if (!exact && entry->definition->source != PPE_SOURCE_SYSFS)
@@ -60,7 +60,8 @@ static void identify(const struct ppe_call *call, struct ppe_map *cache, struct 
 	const struct ppe_definition *best = NULL;
 	int best_likeness = 0;
 
-	if (event->pmu->driver == PPE_DRIVER_APPLE &&
+	/* What the driver has by default needs no modifier. */
+	if (event->driver->default_excludes & PPE_EXCLUDE_GUEST &&
 	    (event->modifiers.letters & PPE_MOD_SIDES) == PPE_MOD_HOST)
 		event->modifiers.letters &= ~PPE_MOD_HOST;
 	if (event->definition->name)
@@ -84,21 +85,19 @@ static void identify(const struct ppe_call *call, struct ppe_map *cache, struct 
 		event->definition = best;
 }
 
-static void decode(struct ppe_result *result, const void *unused)
+void ppe_decode_text(struct ppe_job *job)
 {
-	struct ppe_job *job = &result->job;
 	const char *translated = ppe_attrs_as_string(job);
 	struct ppe_map cache = { 0 };
 
-	(void)unused;
 	if (job->report->errors)
 		return;
 	if (translated) {
 		job->text = translated;
-		result->text_length = strlen(translated);
+		job->options.text_length = strlen(translated);
 	}
-	result->tree = ppe_parse(job->report, job->text, result->text_length, PPE_LINES);
-	ppe_resolve_tree(job, result->tree);
+	job->options.flags |= PPE_LINES;
+	ppe_resolve_text(job);
 	if (job->report->errors)
 		job->events.count = 0;
 	for (size_t i = 0; i < job->events.count; i++) {
@@ -111,13 +110,6 @@ static void decode(struct ppe_result *result, const void *unused)
 				job->report, PPE_CODE_NO_PMU, ppe_event_span(event),
 				"no PMU of this machine counts this; was the attr made on another?");
 	}
-	ppe_finish_groups(job);
 	ppe_report_sort(job->report);
-	ppe_verify_fixes(result);
-}
-
-int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
-	       struct ppe_error *error)
-{
-	return ppe_produce(machine, text, NULL, decode, NULL, result, error);
+	ppe_try_fixes(job);
 }

@@ -37,7 +37,7 @@ struct ppe_opening {
 		const struct ppe_driver *leader_driver;
 		unsigned int leader_role;
 		unsigned int roles; /* of all of them */
-		const struct ppe_pmu *hardware, *tracer;
+		struct ppe_pmu *hardware, *tracer;
 	} siblings;
 
 	size_t breakpoints; /* that are open already, in any group, on all CPUs */

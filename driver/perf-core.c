@@ -15,7 +15,9 @@ struct ppe_refusal *ppe_check_named_pmu(const struct ppe_opening *opening)
 	const struct ppe_pmu *other =
 		named && named != opening->pmu->type ? ppe_pmu_of_type(call, named) : NULL;
 
-	if (!other || (other == call->machine->software && !ppe_kernel_is_at_least(call, 6, 6)))
+	/* That there is no core PMU at all is the more useful thing to say. */
+	if (!other || !ppe_pmu_exists(opening->pmu) ||
+	    (other == call->machine->software && !ppe_kernel_is_at_least(call, 6, 6)))
 		return NULL;
 	return ppe_refuse(opening, PPE_CODE_NO_PMU, ENOENT,
 			  "config bits 32-63 name %s, which counts no generic event", other->name);

@@ -1,9 +1,10 @@
-/* Decides which events sample. */
+#include "group/sampling.h"
+
 #include "base/text.h"
-#include "group/rewrite.h"
+#include "group/group.h"
 
 /* The member that samples for a group marked S, or NULL if it is not marked. */
-static struct ppe_event *sampler_of(struct ppe_group group)
+static struct ppe_event *sampler_of(const struct ppe_call *call, struct ppe_group group)
 {
 	const struct ppe_event *leader = group.events[0];
 	bool has_metrics = false;
@@ -13,10 +14,9 @@ static struct ppe_event *sampler_of(struct ppe_group group)
 	for (size_t i = 0; i < group.count; i++)
 		has_metrics |= group.events[i]->flags & PPE_EVENT_TOPDOWN_METRIC;
 	/* Some leaders are only there to make the others work. */
-	if (group.count > 1 && ((has_metrics && leader->flags & PPE_EVENT_TOPDOWN_SLOTS) ||
-				leader->pmu->kind == PPE_PMU_AUX ||
-				(leader->pmu->driver == PPE_DRIVER_INTEL &&
-				 ppe_intel_code(leader) == PPE_INTEL_MEM_LOADS_AUX)))
+	if (group.count > 1 &&
+	    ((has_metrics && leader->flags & PPE_EVENT_TOPDOWN_SLOTS) ||
+	     leader->pmu->kind == PPE_PMU_AUX || ppe_event_role(call, leader) & PPE_ROLE_AUXILIARY))
 		return group.events[1];
 	return group.events[0];
 }
@@ -49,7 +49,8 @@ static uint64_t period_of(const struct ppe_event *event)
 /* `ratio-to-prev` derives one period of a pair from the other. */
 static void apply_ratio(struct ppe_job *job, struct ppe_event *previous, struct ppe_event *event)
 {
-	const struct ppe_built_in *term = ppe_find_term(event, PPE_TERM_RATIO_TO_PREV);
+	const struct ppe_built_in *term =
+		ppe_find_term(event->written->terms, PPE_TERM_RATIO_TO_PREV);
 	double ratio;
 
 	if (!term || !ppe_parse_positive_real(term->term.text, &ratio) ||
@@ -67,13 +68,13 @@ void ppe_choose_samplers(struct ppe_job *job)
 	struct ppe_group group = { 0 };
 
 	while (ppe_next_group(&job->events, &group)) {
-		struct ppe_event *sampler = sampler_of(group);
+		struct ppe_event *sampler = sampler_of(&job->call, group);
 
 		if (sampler)
 			sampler->modifiers.letters |= PPE_MOD_SAMPLE_READ;
 		for (size_t i = 0; (sampler || recording) && i < group.count; i++) {
 			struct ppe_event *event = group.events[i];
-			const struct ppe_built_in *rate = ppe_rate_term(event);
+			const struct ppe_built_in *rate = ppe_rate_term(event->written->terms);
 			bool by_default =
 				sampler ? event == sampler : !(event->flags & PPE_EVENT_ADDED);
 

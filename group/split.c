@@ -1,7 +1,8 @@
-/* Splits written groups by PMU and by CPU list. */
+#include "group/split.h"
+
 #include "base/limits.h"
 #include "base/text.h"
-#include "group/rewrite.h"
+#include "group/group.h"
 
 /* Software events follow at most this many groups, which keeps the pass linear. */
 enum { MOST_FOLLOWED = 256, MOST_PMUS_NAMED = 4 };
@@ -279,25 +280,4 @@ void ppe_split_groups(struct ppe_job *job)
 			emit(job, &out, (struct ppe_group){ in.items + at, 1 }, 0);
 	}
 	job->events = out;
-}
-
-void ppe_finish_groups(struct ppe_job *job)
-{
-	struct ppe_events *events = &job->events;
-	size_t kept = 0, leader = 0;
-
-	for (size_t i = 0; i < events->count; i++) {
-		struct ppe_event *event = events->items[i];
-
-		if (event->flags & PPE_EVENT_DROPPED)
-			continue;
-		if (event->flags & PPE_EVENT_LEADS)
-			leader = kept;
-		event->leader = leader;
-		events->items[kept++] = event;
-	}
-	events->count = kept;
-	if (kept > PPE_MAX_EVENTS)
-		ppe_report_limit(job->report, ppe_event_span(events->items[PPE_MAX_EVENTS]),
-				 "events", PPE_MAX_EVENTS);
 }

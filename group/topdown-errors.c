@@ -1,44 +1,41 @@
-/* Topdown requests that no rewrite can save. */
-#include "group/rewrite.h"
+#include "group/topdown-errors.h"
+
+#include "group/group.h"
 #include "pmu/format.h"
 
-static const char *filter_names(struct ppe_job *job, const struct ppe_event *event,
-				const uint64_t forbidden[3])
+/* NULL if no bit is set. */
+static const char *filter_names(struct ppe_job *job, struct ppe_pmu *pmu,
+				const uint64_t forbidden[PPE_CONFIG_WORDS])
 {
 	struct ppe_buffer names = { .arena = job->call.arena };
-	size_t count = ppe_pmu_format_count(&job->call, event->pmu);
+	size_t count = forbidden[0] ? ppe_pmu_format_count(&job->call, pmu) : 0;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct ppe_field *field = ppe_pmu_format_at(&job->call, event->pmu, i);
+		const struct ppe_field *field = ppe_pmu_format_at(&job->call, pmu, i);
 
 		if (!field->word && field->mask & forbidden[0])
 			ppe_append_item(&names, ", ", field->name);
 	}
-	for (unsigned int word = names.data ? 1 : 0; word < 3; word++)
+	for (unsigned int word = names.data ? 1 : 0; word < PPE_CONFIG_WORDS; word++)
 		if (forbidden[word])
 			ppe_append_item(&names, ", ",
 					word ? ppe_config_word_name(word) : "the filter bits");
 	return names.data;
 }
 
-static bool refuse_filter(struct ppe_job *job, const struct ppe_event *event)
+static bool refuse_filter(struct ppe_job *job, const struct ppe_event *event, unsigned int role)
 {
-	uint64_t forbidden[3] = { event->config[0] & PPE_INTEL_FILTER_BITS, event->config[1],
-				  event->config[2] };
-	bool is_slots = event->flags & PPE_EVENT_TOPDOWN_SLOTS;
+	uint64_t forbidden[PPE_CONFIG_WORDS];
+	const char *names;
 
-	if (is_slots && forbidden[1]) {
-		const struct ppe_field *clear =
-			ppe_pmu_format(&job->call, event->pmu, "metrics_clear");
-
-		forbidden[1] &= clear && clear->word == 1 ? ~clear->mask : UINT64_MAX;
-	}
-	if (!(forbidden[0] | forbidden[1] | forbidden[2]))
-		return false;
-	ppe_report(job->report, PPE_CODE_TOPDOWN_FILTER, ppe_event_span(event),
-		   "%s takes no filter, and this sets %s", is_slots ? "slots" : "a topdown metric",
-		   filter_names(job, event, forbidden));
-	return true;
+	memcpy(forbidden, event->config, sizeof(forbidden));
+	event->driver->topdown->keep_forbidden(&job->call, event->pmu, role, forbidden);
+	names = filter_names(job, event->pmu, forbidden);
+	if (names)
+		ppe_report(job->report, PPE_CODE_TOPDOWN_FILTER, ppe_event_span(event),
+			   "%s takes no filter, and this sets %s",
+			   role & PPE_ROLE_SLOTS ? "slots" : "a topdown metric", names);
+	return names;
 }
 
 static void refuse_sampling(struct ppe_job *job, const struct ppe_event *event)
@@ -66,11 +63,11 @@ static bool refuse_group(struct ppe_job *job, struct ppe_group group)
 
 	for (size_t i = 0; i < group.count; i++) {
 		const struct ppe_event *event = group.events[i];
-		unsigned int bit = 1U << (event->config[0] >> 8 & (PPE_INTEL_METRIC_COUNT - 1));
+		unsigned int role = ppe_event_role(&job->call, event), bit = role & PPE_ROLE_METRIC;
 
-		if (event->flags & (PPE_EVENT_TOPDOWN_METRIC | PPE_EVENT_TOPDOWN_SLOTS))
-			refused |= refuse_filter(job, event);
-		if (!(event->flags & PPE_EVENT_TOPDOWN_METRIC))
+		if (role & (PPE_ROLE_METRIC | PPE_ROLE_SLOTS))
+			refused |= refuse_filter(job, event, role);
+		if (!bit)
 			continue;
 		if (seen & bit) {
 			ppe_report(job->report, PPE_CODE_TOPDOWN_DUPLICATE, ppe_event_span(event),

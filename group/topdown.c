@@ -1,16 +1,9 @@
-/* Intel's topdown metrics count only in a group that slots leads. This pass arranges that. */
-#include "group/rewrite.h"
-#include "pmu/sysfs-events.h"
-#include "resolve/encode.h"
-#include "resolve/terms.h"
+#include "group/topdown.h"
+
+#include "group/group.h"
 
 /* What a leader's modifiers say of its whole group, and so pass to the next leader. */
 enum { SAYS_OF_GROUP = PPE_MOD_LEADER_ONLY | PPE_MOD_SAMPLE_READ };
-
-struct ppe_topdown_info {
-	const struct ppe_definition *slots; /* NULL if the PMU has no metrics */
-	unsigned int metrics;
-};
 
 struct topdown_group {
 	struct ppe_group members;
@@ -23,47 +16,22 @@ struct topdown_group {
 /* Groups that may take a lone metric. Each cursor skips those that have that metric already. */
 struct queue {
 	PPE_VECTOR(struct topdown_group *) groups;
-	size_t cursor[PPE_INTEL_METRIC_COUNT];
+	size_t cursor[PPE_TOPDOWN_METRICS];
 };
 
 struct candidates {
 	struct queue written, started;
 };
 
-static const void *load_info(const struct ppe_call *call, void *object)
-{
-	struct ppe_topdown_info *info = PPE_NEW(call->arena, struct ppe_topdown_info);
-	struct ppe_pmu *pmu = object;
-	struct ppe_sysfs_event *slots = ppe_sysfs_event(call, pmu, "slots");
-
-	for (size_t i = 0; slots && i < pmu->event_count; i++) {
-		uint64_t config[PPE_CONFIG_WORDS];
-		int number;
-
-		if (!ppe_after_nocase(pmu->events[i].name, "topdown-") ||
-		    !ppe_encode_definition(call, pmu, ppe_sysfs_definition(call, &pmu->events[i]),
-					   config))
-			continue;
-		number = ppe_metric_number(config[0] & PPE_INTEL_EVENT_AND_UMASK);
-		info->metrics |= number < 0 ? 0 : 1U << number;
-	}
-	info->slots = slots ? ppe_sysfs_definition(call, slots) : NULL;
-	return info;
-}
-
 static bool classify(const struct ppe_call *call, struct ppe_event *event)
 {
-	uint32_t code = ppe_intel_code(event);
-	int number = ppe_metric_number(code);
+	unsigned int role = ppe_event_role(call, event);
 
-	if (code != PPE_INTEL_SLOTS && number < 0)
-		return false;
-	const struct ppe_topdown_info *info =
-		ppe_cached(call, &event->pmu->cache, load_info, event->pmu);
-	if (!info->slots || (number >= 0 && !(info->metrics & 1U << number)))
-		return false;
-	event->flags |= number < 0 ? PPE_EVENT_TOPDOWN_SLOTS : PPE_EVENT_TOPDOWN_METRIC;
-	return true;
+	if (role & PPE_ROLE_SLOTS)
+		event->flags |= PPE_EVENT_TOPDOWN_SLOTS;
+	if (role & PPE_ROLE_METRIC)
+		event->flags |= PPE_EVENT_TOPDOWN_METRIC;
+	return role & (PPE_ROLE_SLOTS | PPE_ROLE_METRIC);
 }
 
 static bool is_movable(const struct ppe_event *event)
@@ -71,9 +39,9 @@ static bool is_movable(const struct ppe_event *event)
 	return !(event->modifiers.letters & PPE_MOD_NO_REGROUP);
 }
 
-static unsigned int metric_of(const struct ppe_event *event)
+static unsigned int metric_of(const struct ppe_job *job, const struct ppe_event *event)
 {
-	return event->config[0] >> 8 & (PPE_INTEL_METRIC_COUNT - 1);
+	return __builtin_ctz(ppe_event_role(&job->call, event) & PPE_ROLE_METRIC);
 }
 
 static void offer_written_slots(struct ppe_job *job, struct ppe_finding *finding,
@@ -97,18 +65,22 @@ static struct ppe_event *new_slots(struct ppe_job *job, const struct ppe_event *
 {
 	struct ppe_written_event *written = PPE_NEW(job->call.arena, struct ppe_written_event);
 	struct ppe_event *slots = PPE_NEW(job->call.arena, struct ppe_event);
+	const struct ppe_topdown *topdown = metric->driver->topdown;
+	const struct ppe_match listed = { metric->pmu, topdown->slots(&job->call, metric->pmu) };
+	struct ppe_encoding *encoding = PPE_NEW(job->call.arena, struct ppe_encoding);
 
+	ppe_encode(&job->call, listed, &ppe_no_terms, encoding, NULL);
 	*written = *metric->written;
 	written->terms = &ppe_no_terms;
 	written->name = "slots";
 	*slots = (struct ppe_event){
 		.pmu = metric->pmu,
+		.driver = metric->driver,
 		.written = written,
-		.definition = ((const struct ppe_topdown_info *)ppe_cache_find(&metric->pmu->cache,
-									       load_info))
-				      ->slots,
+		.definition = listed.definition,
 		.cpus = metric->cpus,
-		.config = { PPE_INTEL_SLOTS },
+		.config = { topdown->slots_config },
+		.written_bits = encoding->config.written_bits,
 		.type = metric->type,
 		.flags = PPE_EVENT_ADDED | PPE_EVENT_TOPDOWN_SLOTS |
 			 (metric->flags & (PPE_EVENT_RECORDED | PPE_EVENT_OWN_CPUS)),
@@ -142,7 +114,7 @@ static void survey(struct ppe_job *job, struct topdown_group *group)
 			group->slots = event;
 		if (!(event->flags & PPE_EVENT_TOPDOWN_METRIC))
 			continue;
-		group->metrics |= 1U << metric_of(event);
+		group->metrics |= 1U << metric_of(job, event);
 		if (!movable_metric && is_movable(event))
 			movable_metric = event;
 	}
@@ -179,8 +151,8 @@ static void place_lone_metric(struct ppe_job *job, struct ppe_map *map, struct t
 {
 	struct ppe_event *metric = lone->members.events[0];
 	struct candidates *candidates = candidates_for(job, map, metric);
-	struct topdown_group *written = first_lacking(&candidates->written, metric_of(metric));
-	struct topdown_group *started = first_lacking(&candidates->started, metric_of(metric));
+	struct topdown_group *written = first_lacking(&candidates->written, metric_of(job, metric));
+	struct topdown_group *started = first_lacking(&candidates->started, metric_of(job, metric));
 	struct topdown_group *chosen =
 		!written || (started && started < written) ? started : written;
 
@@ -190,7 +162,7 @@ static void place_lone_metric(struct ppe_job *job, struct ppe_map *map, struct t
 		return;
 	}
 	lone->dissolved = true;
-	chosen->metrics |= 1U << metric_of(metric);
+	chosen->metrics |= 1U << metric_of(job, metric);
 	PPE_PUSH(job->call.arena, &chosen->joined, metric);
 	ppe_report(job->report, PPE_CODE_METRIC_JOINED, ppe_event_span(metric),
 		   "'%s' joins the group that slots leads", ppe_event_shown(job, metric));

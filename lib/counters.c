@@ -1,5 +1,7 @@
 /* The entry points for counting. */
 #include "count/open.h"
+#include "count/read.h"
+#include "count/syscalls.h"
 #include "lib/result.h"
 
 #include <errno.h>
@@ -88,9 +90,17 @@ int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu)
 	return -ENOENT;
 }
 
-const struct ppe_diagnostic *ppe_result_verdict(const struct ppe_result *result, size_t index)
+int ppe_counters_enable(struct ppe_counters *counters)
 {
-	return result->job.verdicts && index < result->job.events.count ?
-		       result->job.verdicts[index] :
-		       NULL;
+	return ppe_enable_all(counters);
+}
+
+int ppe_counters_disable(struct ppe_counters *counters)
+{
+	return ppe_disable_all(counters);
+}
+
+int ppe_counters_read(struct ppe_counters *counters)
+{
+	return ppe_read_all(counters);
 }

@@ -1,8 +1,8 @@
 /* The public view of an event. */
+#include "resolve/event.h"
 #include "base/bits.h"
-#include "lib/result.h"
+#include "lib/scratch.h"
 #include "pmu/catalog.h"
-#include "resolve/encode.h"
 
 #include <errno.h>
 
@@ -35,35 +35,14 @@ uint64_t ppe_event_config(const struct ppe_event *event, unsigned int word)
 	return word < PPE_CONFIG_WORDS ? event->config[word] : 0;
 }
 
-struct bits_query {
-	const struct ppe_event *event;
-	uint64_t bits[PPE_CONFIG_WORDS];
-};
-
-/* Few callers ask, so the masks are worked out again and not kept in every event. */
-static void find_written_bits(const struct ppe_call *call, void *argument)
-{
-	struct bits_query *query = argument;
-	struct ppe_job job = { .call = *call };
-	struct ppe_encoder encoder = { .job = &job, .event = *query->event };
-
-	ppe_encode(&encoder);
-	memcpy(query->bits, encoder.written_bits, sizeof(query->bits));
-}
-
 uint64_t ppe_event_written_bits(const struct ppe_event *event, unsigned int word)
 {
-	struct bits_query query = { .event = event };
-
-	if (word >= PPE_CONFIG_WORDS)
-		return 0;
-	ppe_with_scratch(event->pmu->machine, find_written_bits, &query, NULL);
-	return query.bits[word];
+	return word < PPE_CONFIG_WORDS ? event->written_bits[word] : 0;
 }
 
 const char *ppe_event_name(const struct ppe_event *event)
 {
-	return event->written->name ? event->written->name : event->definition->name;
+	return ppe_name_of(event);
 }
 
 const struct ppe_pmu *ppe_event_pmu(const struct ppe_event *event)
@@ -146,7 +125,7 @@ const char *ppe_event_description(const struct ppe_event *event)
 {
 	struct description_query query = { event, NULL };
 
-	ppe_with_scratch(event->pmu->machine, find_description, &query, NULL);
+	ppe_with_scratch(event->pmu->machine, find_description, &query);
 	return query.text;
 }
 

@@ -1,6 +1,6 @@
 /* Opens and closes machines, and describes their PMUs. */
 #include "driver/registry.h"
-#include "lib/result.h"
+#include "lib/scratch.h"
 #include "pmu/discover.h"
 #include "pmu/format.h"
 #include "pmu/table/table.h"
@@ -143,7 +143,7 @@ static void find_field(const struct ppe_call *call, void *argument)
 int ppe_pmu_field(const struct ppe_pmu *pmu, size_t index, const struct ppe_field **field)
 {
 	struct field_query query = { (struct ppe_pmu *)pmu, index, NULL };
-	int status = ppe_with_scratch(pmu->machine, find_field, &query, NULL);
+	int status = ppe_with_scratch(pmu->machine, find_field, &query);
 
 	*field = query.field;
 	return status || query.field ? status : -ENOENT;

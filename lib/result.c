@@ -29,13 +29,13 @@ static void produce(void *argument)
 	struct ppe_result *result = production->result;
 	struct ppe_job *job = &result->job;
 
-	if (result->text_length > PPE_MAX_TEXT_BYTES) {
+	if (job->options.text_length > PPE_MAX_TEXT_BYTES) {
 		ppe_report_limit(&result->report, ppe_span_at(0), "bytes of event text",
 				 PPE_MAX_TEXT_BYTES);
-		result->text_length = 0;
+		job->options.text_length = 0;
 		return;
 	}
-	job->text = ppe_strndup(&result->arena, production->text, result->text_length);
+	job->text = ppe_strndup(&result->arena, production->text, job->options.text_length);
 	job->options.pmu_filter = ppe_strdup(&result->arena, job->options.pmu_filter);
 	production->producer(result, production->argument);
 }
@@ -57,6 +57,8 @@ int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_
 		return ppe_fail(error, EINVAL, "the machine or the text is NULL");
 	if (own.flags & ~(uint64_t)KNOWN_FLAGS)
 		return ppe_fail(error, EINVAL, "a flag is newer than this library");
+	if (!own.text_length)
+		own.text_length = strnlen(text, PPE_MAX_TEXT_BYTES + 1);
 	production.result = result = malloc(sizeof(*result) + FIRST_ROOM);
 	if (!result)
 		return ppe_fail(error, ENOMEM, "out of memory");
@@ -70,8 +72,6 @@ int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_
 			 .report = &result->report,
 			 .options = own,
 			 .text = "" },
-		.text_length =
-			own.text_length ? own.text_length : strnlen(text, PPE_MAX_TEXT_BYTES + 1),
 	};
 	atomic_fetch_add_explicit(&machine->references, 1, memory_order_relaxed);
 	trap.error = error;
@@ -92,43 +92,6 @@ void ppe_result_free(struct ppe_result *result)
 	ppe_machine_close(result->job.call.machine);
 	ppe_arena_release(&result->arena);
 	free(result);
-}
-
-struct scratch {
-	struct ppe_call call;
-	void (*work)(const struct ppe_call *, void *);
-	void *argument;
-};
-
-static void run_scratch(void *argument)
-{
-	const struct scratch *scratch = argument;
-
-	scratch->work(&scratch->call, scratch->argument);
-}
-
-int ppe_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_call *, void *),
-		     void *argument, struct ppe_error *error)
-{
-	struct ppe_trap trap;
-	struct ppe_arena arena = { .trap = &trap };
-	struct scratch scratch = { { machine, &arena }, work, argument };
-	int status;
-
-	trap.error = error;
-	status = ppe_trap_run(&trap, run_scratch, &scratch);
-	ppe_arena_release(&arena);
-	return status;
-}
-
-char *ppe_hand_over(const struct ppe_call *call, const char *text)
-{
-	size_t size = strlen(text) + 1;
-	char *copy = malloc(size);
-
-	if (!copy)
-		ppe_raise(call->arena->trap, ENOMEM, "out of memory");
-	return memcpy(copy, text, size);
 }
 
 bool ppe_result_ok(const struct ppe_result *result)
@@ -182,8 +145,15 @@ size_t ppe_result_written(const struct ppe_result *result, struct ppe_range *ran
 {
 	size_t count = 0;
 
-	for (const struct ppe_event_node *node = result->tree; node; node = node->next, count++)
+	for (const struct ppe_event_node *node = result->job.tree; node; node = node->next, count++)
 		if (count < capacity)
 			ranges[count] = (struct ppe_range){ node->span.start, node->span.end };
 	return count;
+}
+
+const struct ppe_diagnostic *ppe_result_verdict(const struct ppe_result *result, size_t index)
+{
+	const struct ppe_event *event = ppe_result_event(result, index);
+
+	return event && event->verdict ? &event->verdict->public : NULL;
 }

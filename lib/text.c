@@ -1,6 +1,7 @@
 /* The public functions that need no machine. */
 #include "base/errno-name.h"
 #include "base/escape.h"
+#include "resolve/built-in-terms.h"
 
 const char *ppe_version(void)
 {
@@ -15,4 +16,9 @@ size_t ppe_escape(const char *text, uint64_t flags, char *buffer, size_t size)
 const char *ppe_errno_name(int number)
 {
 	return ppe_name_of_errno(number);
+}
+
+const char *ppe_term_name(size_t index)
+{
+	return ppe_built_in_term_name(index);
 }

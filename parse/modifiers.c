@@ -17,6 +17,14 @@ bool ppe_spelt_like_modifiers(const char *text)
 	return !*text;
 }
 
+bool ppe_parts_may_be_modifiers(const struct ppe_event_node *node)
+{
+	const struct ppe_pair *part = node->tail->parts;
+
+	return part && !part->next && !part->value.text && !ppe_node_has_slashes(node) &&
+	       ppe_spelt_like_modifiers(part->name.text);
+}
+
 static void report_unknown(struct ppe_report *report, struct ppe_word word, size_t at,
 			   struct ppe_span span)
 {

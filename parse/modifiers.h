@@ -2,19 +2,21 @@
 #ifndef PPE_PARSE_MODIFIERS_H
 #define PPE_PARSE_MODIFIERS_H
 
+#include "base/attr.h"
 #include "base/buffer.h"
 #include "parse/tree.h"
 
 /* Bit N is letter N. */
 #define PPE_MODIFIER_LETTERS "ukhGHIDeWPSbRX"
 
+/* The first six have the bits of the excludes that they are about. */
 enum ppe_modifier {
-	PPE_MOD_USER = 1 << 0,
-	PPE_MOD_KERNEL = 1 << 1,
-	PPE_MOD_HYPERVISOR = 1 << 2,
-	PPE_MOD_GUEST = 1 << 3,
-	PPE_MOD_HOST = 1 << 4,
-	PPE_MOD_NOT_IDLE = 1 << 5,
+	PPE_MOD_USER = PPE_EXCLUDE_USER,
+	PPE_MOD_KERNEL = PPE_EXCLUDE_KERNEL,
+	PPE_MOD_HYPERVISOR = PPE_EXCLUDE_HV,
+	PPE_MOD_GUEST = PPE_EXCLUDE_GUEST,
+	PPE_MOD_HOST = PPE_EXCLUDE_HOST,
+	PPE_MOD_NOT_IDLE = PPE_EXCLUDE_IDLE,
 	PPE_MOD_PINNED = 1 << 6,
 	PPE_MOD_EXCLUSIVE = 1 << 7,
 	PPE_MOD_WEAK = 1 << 8,
@@ -36,6 +38,8 @@ struct ppe_modifiers {
 };
 
 bool ppe_spelt_like_modifiers(const char *text);
+/* Whether the event has one word after one colon, and nothing else, as in `cycles:u`. */
+bool ppe_parts_may_be_modifiers(const struct ppe_event_node *node);
 /* Reports what is wrong and returns false. */
 bool ppe_parse_modifiers(struct ppe_report *report, struct ppe_word word, bool on_group,
 			 struct ppe_modifiers *modifiers);

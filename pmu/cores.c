@@ -4,54 +4,16 @@
 
 #include <errno.h>
 
-static const struct {
-	const char *pattern;
-	enum ppe_pmu_kind kind;
-} kinds_by_name[] = {
-	{ "msr", PPE_PMU_SOFTWARE },
-	{ "kprobe", PPE_PMU_SOFTWARE },
-	{ "uprobe", PPE_PMU_SOFTWARE },
-	{ "intel_pt", PPE_PMU_AUX },
-	{ "intel_bts", PPE_PMU_AUX },
-	{ "arm_spe*", PPE_PMU_AUX },
-	{ "cs_etm", PPE_PMU_AUX },
-	{ "hisi_ptt*", PPE_PMU_AUX },
-	{ "ibs_*", PPE_PMU_OTHER },
-	/* A cpumask would give these away, but pastes often leave it out. */
-	{ "uncore_*", PPE_PMU_UNCORE },
-	{ "cstate_*", PPE_PMU_UNCORE },
-	{ "power", PPE_PMU_UNCORE },
-	{ "power_core", PPE_PMU_UNCORE },
-	{ "amd_*", PPE_PMU_UNCORE },
-	{ "arm_dsu*", PPE_PMU_UNCORE },
-	{ "arm_cmn*", PPE_PMU_UNCORE },
-	{ "smmuv3_pmcg*", PPE_PMU_UNCORE },
-	{ "i915*", PPE_PMU_UNCORE },
-	{ "hv_*", PPE_PMU_UNCORE },
-};
-
-bool ppe_kind_by_name(const char *name, enum ppe_pmu_kind *kind)
-{
-	for (size_t i = 0; i < PPE_COUNT(kinds_by_name); i++) {
-		if (*name == *kinds_by_name[i].pattern &&
-		    ppe_glob_match(kinds_by_name[i].pattern, name)) {
-			*kind = kinds_by_name[i].kind;
-			return true;
-		}
-	}
-	return false;
-}
-
 bool ppe_pmu_is_core(const struct ppe_call *call, const struct ppe_pmu *pmu)
 {
 	enum ppe_pmu_kind kind;
 
 	if (pmu->origin != PPE_FROM_SYSFS)
 		return pmu->kind == PPE_PMU_CORE;
-	if (ppe_equal(pmu->name, "cpu") || ppe_equal(pmu->name, "cpum_cf"))
+	if (ppe_equal(pmu->name, "cpu"))
 		return true;
-	if (ppe_kind_by_name(pmu->name, &kind))
-		return false;
+	if (call->machine->drivers->kind(pmu->name, &kind))
+		return kind == PPE_PMU_CORE;
 	/* If the folder itself cannot be entered, every file in it fails alike. */
 	switch (ppe_pmu_read(call, pmu, NULL, "cpus").error) {
 	case 0:

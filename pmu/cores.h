@@ -4,7 +4,6 @@
 
 #include "pmu/pmu.h"
 
-bool ppe_kind_by_name(const char *name, enum ppe_pmu_kind *kind);
 /* Does not load the PMU. */
 bool ppe_pmu_is_core(const struct ppe_call *call, const struct ppe_pmu *pmu);
 /* In name order. */

@@ -20,16 +20,14 @@ static const struct {
 	{ "*", PPE_ARCH_OTHER, 8 },
 };
 
-/* For a machine without /proc/sys/kernel/arch, which is new in Linux 6.1. */
 static const struct {
-	const char *cpuinfo_key, *pmu_pattern;
+	const char *key;
 	enum ppe_arch arch;
-} clues[] = {
-	{ "cpu family", "msr", PPE_ARCH_X86 },	  { NULL, "intel_*", PPE_ARCH_X86 },
-	{ NULL, "cpu_core", PPE_ARCH_X86 },	  { NULL, "ibs_*", PPE_ARCH_X86 },
-	{ NULL, "armv[89]_*", PPE_ARCH_ARM64 },	  { NULL, "apple_*", PPE_ARCH_ARM64 },
-	{ "mvendorid", NULL, PPE_ARCH_RISCV },	  { "# processors", "cpum_cf*", PPE_ARCH_S390 },
-	{ "revision", "hv_*", PPE_ARCH_POWERPC },
+} cpuinfo_keys[] = {
+	{ "cpu family", PPE_ARCH_X86 },
+	{ "mvendorid", PPE_ARCH_RISCV },
+	{ "# processors", PPE_ARCH_S390 },
+	{ "revision", PPE_ARCH_POWERPC },
 };
 
 const char *ppe_arch_name(enum ppe_arch arch)
@@ -57,14 +55,6 @@ static char *read_proc(const struct ppe_call *call, const char *path)
 	return ppe_read(call->arena, &call->machine->reader, PPE_AREA_PROC, path).text;
 }
 
-static bool has_pmu_like(const struct ppe_machine *machine, const char *pattern)
-{
-	for (size_t i = 0; pattern && i < machine->pmus.count; i++)
-		if (ppe_glob_match(pattern, machine->pmus.items[i]->name))
-			return true;
-	return false;
-}
-
 static void find_arch(const struct ppe_call *call, struct ppe_identity *identity)
 {
 	const char *name = read_proc(call, "sys/kernel/arch");
@@ -78,13 +68,12 @@ static void find_arch(const struct ppe_call *call, struct ppe_identity *identity
 			identity->word_size = uname_machines[i].word_size;
 		}
 	}
-	for (size_t i = 0; !identity->arch && i < PPE_COUNT(clues); i++) {
-		const char *key = clues[i].cpuinfo_key;
-
-		if ((key && ppe_info_value(call->arena, identity->cpuinfo, key)) ||
-		    has_pmu_like(call->machine, clues[i].pmu_pattern))
-			identity->arch = clues[i].arch;
-	}
+	/* That file is new in Linux 6.1, and a paste may not have it. */
+	for (size_t i = 0; !identity->arch && i < PPE_COUNT(cpuinfo_keys); i++)
+		if (ppe_info_value(call->arena, identity->cpuinfo, cpuinfo_keys[i].key))
+			identity->arch = cpuinfo_keys[i].arch;
+	for (size_t i = 0; !identity->arch && i < call->machine->pmus.count; i++)
+		identity->arch = call->machine->drivers->arch(call->machine->pmus.items[i]->name);
 }
 
 static bool info_number(struct ppe_arena *arena, const char *text, const char *key, uint64_t *value)
@@ -121,14 +110,9 @@ static const char *arm_cpuid(const struct ppe_call *call, int cpu)
 
 static const char *power_cpuid(const struct ppe_call *call, const char *cpuinfo)
 {
-	const struct ppe_pmu *cpu = ppe_pmu_named(call->machine, "cpu");
-	const char *driver = cpu ? ppe_pmu_read(call, cpu, "caps", "pmu_name").text : NULL;
 	const char *revision = ppe_info_value(call->arena, cpuinfo, "revision");
 	const char *pvr = revision ? strstr(revision, "(pvr ") : NULL;
 
-	/* On a CPU that it does not know, the kernel offers the architected events alone. */
-	if (driver && (ppe_equal(driver, "ISAv3") || ppe_equal(driver, "GENERIC_COMPAT")))
-		return "0x00ffffff";
 	if (!pvr || strlen(pvr) < strlen("(pvr 0080 0200"))
 		return NULL;
 	return ppe_sprintf(call->arena, "0x%.4s%.4s", pvr + 5, pvr + 10);
@@ -185,12 +169,16 @@ static const char *riscv_cpuid(struct ppe_arena *arena, const char *cpuinfo)
 static const void *read_identity(const struct ppe_call *call, void *unused)
 {
 	struct ppe_identity identity = { .word_size = 8, .missing = "/proc/cpuinfo" };
+	const char *imposed;
 
 	(void)unused;
 	identity.cpuinfo = read_proc(call, "cpuinfo");
 	find_arch(call, &identity);
-	if (call->machine->cpuid_override) {
-		identity.cpuid = call->machine->cpuid_override;
+	imposed = call->machine->cpuid_override;
+	if (!imposed)
+		imposed = call->machine->drivers->cpuid(call, identity.arch);
+	if (imposed) {
+		identity.cpuid = imposed;
 	} else if (identity.arch == PPE_ARCH_X86) {
 		identity.cpuid = x86_cpuid(call->arena, identity.cpuinfo);
 	} else if (identity.arch == PPE_ARCH_ARM64) {

@@ -2,7 +2,6 @@
 #ifndef PPE_PMU_CPUID_H
 #define PPE_PMU_CPUID_H
 
-#include "pmu/driver-facts.h"
 #include "pmu/pmu.h"
 
 struct ppe_identity {

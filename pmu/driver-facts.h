@@ -5,7 +5,9 @@
 #ifndef PPE_PMU_DRIVER_FACTS_H
 #define PPE_PMU_DRIVER_FACTS_H
 
-#include "pmu/machine.h"
+#include "perf-parse-event.h"
+
+struct ppe_call;
 
 enum ppe_arch {
 	PPE_ARCH_UNKNOWN,

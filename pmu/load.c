@@ -3,7 +3,6 @@
 #include "base/attr.h"
 #include "base/text.h"
 #include "pmu/cores.h"
-#include "pmu/format.h"
 
 #include <errno.h>
 
@@ -50,45 +49,20 @@ static bool load_mask(const struct ppe_call *call, struct ppe_pmu *pmu, const ch
 	return true;
 }
 
-static enum ppe_core_driver driver_of(const struct ppe_call *call, struct ppe_pmu *pmu)
-{
-	const struct ppe_field *event;
-
-	if (ppe_after(pmu->name, "apple_"))
-		return PPE_DRIVER_APPLE;
-	if (ppe_after(pmu->name, "armv8_") || ppe_after(pmu->name, "armv9_"))
-		return PPE_DRIVER_PMUV3;
-	if (!ppe_after(pmu->name, "cpu") || ppe_equal(pmu->name, "cpum_cf"))
-		return PPE_DRIVER_OTHER;
-	if (pmu->name[3] == '_')
-		return PPE_DRIVER_INTEL;
-	/* The formats tell the x86 drivers apart even in a snapshot without cpuinfo. */
-	event = ppe_pmu_format(call, pmu, "event");
-	if (event && event->mask == 0xf000000ff)
-		return PPE_DRIVER_AMD;
-	if (event && event->mask == 0xff && ppe_pmu_has_format(call, pmu, "pc"))
-		return PPE_DRIVER_INTEL;
-	return PPE_DRIVER_OTHER;
-}
-
 static void load_from_sysfs(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
 	bool core = ppe_pmu_is_core(call, pmu);
 	bool has_mask = (core && load_mask(call, pmu, "cpus")) || load_mask(call, pmu, "cpumask");
 
 	load_type(call, pmu);
-	if (core) {
+	if (core)
 		pmu->kind = PPE_PMU_CORE;
-		pmu->driver = driver_of(call, pmu);
-	} else if (!ppe_kind_by_name(pmu->name, &pmu->kind)) {
+	else if (!call->machine->drivers->kind(pmu->name, &pmu->kind))
 		pmu->kind = has_mask ? PPE_PMU_UNCORE : PPE_PMU_OTHER;
-	}
 	if (pmu->kind == PPE_PMU_UNCORE && !has_mask) {
 		pmu->cpus = &ppe_unknown_cpus;
 		pmu->missing_cpus_file = problem_with(call, pmu, "cpumask", ENOENT, NULL);
 	}
-	if (ppe_equal(pmu->name, "intel_pt"))
-		pmu->default_config = ppe_intel_pt_default(call, pmu);
 }
 
 static void load_pmu(const struct ppe_call *call, void *object)

@@ -9,6 +9,5 @@ void ppe_pmu_load(const struct ppe_call *call, struct ppe_pmu *pmu);
 struct ppe_pmu *ppe_pmu_of_type(const struct ppe_call *call, uint32_t type);
 /* The PMU that takes a raw or generic event which names none. It is loaded. */
 struct ppe_pmu *ppe_default_core(const struct ppe_call *call);
-uint64_t ppe_intel_pt_default(const struct ppe_call *call, struct ppe_pmu *pmu);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef PPE_PMU_MACHINE_H
 #define PPE_PMU_MACHINE_H
 
+#include "pmu/driver-facts.h"
 #include "sysfs/reader.h"
 
 #include <pthread.h>

@@ -229,47 +229,6 @@ void ppe_generic_events(struct ppe_arena *arena, ppe_definitions *events)
 	}
 }
 
-const char *ppe_generic_equivalent(const struct ppe_definition *generic, size_t index)
-{
-	/* The x86 and POWER name, then those of Arm's PMUv3 in the order that its driver tries. */
-	static const struct {
-		const char *generic, *own[3];
-	} equivalents[] = {
-		{ "cycles", { "cpu-cycles", "cpu_cycles" } },
-		{ "instructions", { "inst_retired" } },
-		{ "cache-references", { "l1d_cache" } },
-		{ "cache-misses", { "l1d_cache_refill" } },
-		{ "branches", { "branch-instructions", "br_retired", "pc_write_retired" } },
-		{ "branch-misses", { "br_mis_pred" } },
-		{ "bus-cycles", { "bus_cycles" } },
-		{ "stalled-cycles-frontend", { "stall_frontend" } },
-		{ "stalled-cycles-backend", { "stall_backend" } },
-		{ "L1-dcache-loads", { "l1d_cache" } },
-		{ "L1-dcache-load-misses", { "l1d_cache_refill" } },
-		{ "L1-icache-loads", { "l1i_cache" } },
-		{ "L1-icache-load-misses", { "l1i_cache_refill" } },
-		{ "dTLB-loads", { "l1d_tlb" } },
-		{ "dTLB-load-misses", { "l1d_tlb_refill" } },
-		{ "iTLB-loads", { "l1i_tlb" } },
-		{ "iTLB-load-misses", { "l1i_tlb_refill" } },
-		{ "LLC-loads", { "ll_cache_rd" } },
-		{ "LLC-load-misses", { "ll_cache_miss_rd" } },
-		{ "branch-loads", { "br_pred" } },
-		{ "branch-load-misses", { "br_mis_pred" } },
-	};
-	const char *usual = generic->type == PPE_TYPE_HARDWARE && generic->config < PPE_HW_COUNT ?
-				    hardware[generic->config].name :
-				    generic->name;
-
-	if (!index || !usual)
-		return usual;
-	for (size_t i = 0; i < PPE_COUNT(equivalents); i++)
-		if (ppe_equal(equivalents[i].generic, usual) &&
-		    index <= PPE_COUNT(equivalents[i].own))
-			return equivalents[i].own[index - 1];
-	return NULL;
-}
-
 const char *ppe_usual_name(const struct ppe_definition *definition)
 {
 	if (definition->source == PPE_SOURCE_SOFTWARE)

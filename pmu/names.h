@@ -27,7 +27,4 @@ bool ppe_is_impossible_cache_event(const char *name);
 void ppe_generic_events(struct ppe_arena *arena, ppe_definitions *events);
 /* Of the names that one generic or software event has, the first. Any other event has one. */
 const char *ppe_usual_name(const struct ppe_definition *definition);
-/* What PMUs call their own equivalent of a generic event; NULL past the last. */
-const char *ppe_generic_equivalent(const struct ppe_definition *generic, size_t index);
-
 #endif

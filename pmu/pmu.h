@@ -5,15 +5,6 @@
 #include "base/cpuset.h"
 #include "pmu/machine.h"
 
-/* Whose rules a core PMU follows. */
-enum ppe_core_driver {
-	PPE_DRIVER_OTHER,
-	PPE_DRIVER_INTEL,
-	PPE_DRIVER_AMD,
-	PPE_DRIVER_PMUV3,
-	PPE_DRIVER_APPLE
-};
-
 enum ppe_pmu_origin { PPE_FROM_SYSFS, PPE_BUILT_IN, PPE_FROM_PROVIDER, PPE_ABSENT };
 
 struct ppe_pmu {
@@ -29,12 +20,10 @@ struct ppe_pmu {
 	atomic_bool loaded;
 	uint32_t type;
 	enum ppe_pmu_kind kind;
-	enum ppe_core_driver driver;
 	const struct ppe_cpuset *cpus;
 	const char *problem;	  /* it cannot be used at all */
 	const char *cpus_problem; /* `cpus` is a stand-in */
 	const char *missing_cpus_file;
-	uint64_t default_config;
 
 	/* After ppe_pmu_format_count(): */
 	atomic_bool formats_listed;

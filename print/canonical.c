@@ -1,16 +1,16 @@
-/* The canonical string: one PMU, the event's own name if it has one, and the fields that differ. */
+#include "print/canonical.h"
+
 #include "base/bits.h"
 #include "base/text.h"
-#include "lib/result.h"
 #include "pmu/format.h"
 #include "pmu/names.h"
 #include "print/spell.h"
-#include "resolve/encode.h"
+#include "resolve/built-in-terms.h"
 
 static bool is_built_in_name(const char *name)
 {
-	for (size_t i = 0; ppe_term_name(i); i++)
-		if (ppe_equal(ppe_term_name(i), name))
+	for (size_t i = 0; ppe_built_in_term_name(i); i++)
+		if (ppe_equal(ppe_built_in_term_name(i), name))
 			return true;
 	return false;
 }
@@ -65,17 +65,27 @@ static void spell_differences(struct ppe_spelt *spelt, const uint64_t base[PPE_C
 	}
 }
 
+static bool encode_alone(const struct ppe_spelt *spelt, const struct ppe_definition *definition,
+			 struct ppe_encoding *encoding)
+{
+	return ppe_encode(spelt->call, (struct ppe_match){ spelt->event->pmu, definition },
+			  &ppe_no_terms, encoding, NULL);
+}
+
 static void spell_on_pmu(struct ppe_spelt *spelt)
 {
 	const struct ppe_event *event = spelt->event;
 	const struct ppe_definition *definition = event->definition;
-	uint64_t base[PPE_CONFIG_WORDS] = { event->pmu->default_config };
+	bool by_name = definition->settings.count && definition->name &&
+		       ppe_is_plain_word(definition->name) &&
+		       !ppe_pmu_has_format(spelt->call, event->pmu, definition->name);
+	struct ppe_encoding encoding;
+	uint64_t *base = encoding.config.words;
 
 	ppe_spell_pmu(spelt);
-	if (definition->settings.count && definition->name && ppe_is_plain_word(definition->name) &&
-	    !ppe_pmu_format(spelt->call, event->pmu, definition->name)) {
+	encode_alone(spelt, by_name ? definition : &ppe_by_terms, &encoding);
+	if (by_name) {
 		ppe_append(&spelt->terms, definition->name);
-		ppe_encode_definition(spelt->call, event->pmu, definition, base);
 		for (size_t i = 0; i < definition->settings.count; i++) {
 			const struct ppe_setting *setting = &definition->settings.items[i];
 			const struct ppe_field *field =
@@ -86,7 +96,7 @@ static void spell_on_pmu(struct ppe_spelt *spelt)
 			if (!field)
 				continue;
 			ppe_spell_term(spelt, field->name, NULL,
-				       ppe_event_field_value(event, field));
+				       ppe_extract(event->config[field->word], field->mask));
 			base[field->word] = (base[field->word] & ~field->mask) |
 					    (event->config[field->word] & field->mask);
 		}
@@ -99,22 +109,13 @@ static void spell_on_pmu(struct ppe_spelt *spelt)
 }
 
 /* Whether the definition alone gives the event's bits. */
-static bool is_as_defined(struct ppe_spelt *spelt)
+static bool is_as_defined(const struct ppe_spelt *spelt)
 {
-	uint64_t config[PPE_CONFIG_WORDS];
+	struct ppe_encoding alone;
 
 	return spelt->event->definition->name &&
-	       ppe_encode_definition(spelt->call, spelt->event->pmu, spelt->event->definition,
-				     config) &&
-	       !memcmp(config, spelt->event->config, sizeof(config));
-}
-
-static const char *usual_name(const struct ppe_definition *definition)
-{
-	if (definition->source == PPE_SOURCE_SOFTWARE)
-		return ppe_name_with_config(&ppe_software_names, definition->config)->name;
-	return definition->source == PPE_SOURCE_GENERIC ? ppe_generic_equivalent(definition, 0) :
-							  definition->name;
+	       encode_alone(spelt, spelt->event->definition, &alone) &&
+	       !memcmp(alone.config.words, spelt->event->config, sizeof(alone.config.words));
 }
 
 static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
@@ -125,10 +126,10 @@ static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
 			    (source == PPE_SOURCE_TRACEPOINT && !needs_terms);
 
 	if (goes_by_name && is_as_defined(spelt)) {
-		ppe_append(&spelt->head, usual_name(event->definition));
+		ppe_append(&spelt->head, ppe_usual_name(event->definition));
 	} else if (source == PPE_SOURCE_GENERIC && is_as_defined(spelt)) {
 		ppe_spell_pmu(spelt);
-		ppe_appendf(&spelt->terms, "hw:%s", usual_name(event->definition));
+		ppe_appendf(&spelt->terms, "hw:%s", ppe_usual_name(event->definition));
 	} else if (source == PPE_SOURCE_GENERIC && event->flags & PPE_EVENT_BIND_TO_CPUS &&
 		   !(event->flags & PPE_EVENT_CORE_UNSAID)) {
 		ppe_spell_pmu(spelt);
@@ -137,9 +138,7 @@ static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
 								  "legacy-cache-config",
 			       NULL, event->config[0]);
 		ppe_spell_words(spelt, 1);
-	} else if (event->type != event->pmu->type || !ppe_pmu_exists(event->pmu) ||
-		   event->written->bp_type || !ppe_is_plain_word(event->pmu->name) ||
-		   ppe_is_glob(event->pmu->name)) {
+	} else if (!ppe_can_spell_on_pmu(event)) {
 		ppe_spell_numbers(spelt);
 	} else {
 		spell_on_pmu(spelt);
@@ -150,10 +149,11 @@ static void spell_event(const struct ppe_call *call, const struct ppe_event *eve
 			struct ppe_buffer *out, void *in_its_group)
 {
 	struct ppe_spelt spelt = ppe_start_spelling(call, event);
-	const struct ppe_built_in *name = ppe_find_term(event, PPE_TERM_NAME);
+	const struct ppe_built_in *name = ppe_find_term(event->written->terms, PPE_TERM_NAME);
 	bool samples = event->flags & PPE_EVENT_SAMPLES;
 	/* What kept it from sampling has to be said, if it is no longer there. */
-	bool held_back = event->flags & PPE_EVENT_RECORDED && !samples && !ppe_rate_term(event) &&
+	bool held_back = event->flags & PPE_EVENT_RECORDED && !samples &&
+			 !ppe_rate_term(event->written->terms) &&
 			 event->pmu->kind != PPE_PMU_TOOL &&
 			 (!in_its_group || event->flags & PPE_EVENT_ADDED);
 
@@ -168,34 +168,19 @@ static void spell_event(const struct ppe_call *call, const struct ppe_event *eve
 	ppe_finish_spelling(&spelt, out);
 }
 
-struct printing {
-	const struct ppe_event *event;
-	const struct ppe_events *events;
-	char **text;
-};
-
-static void print(const struct ppe_call *call, void *argument)
+const char *ppe_canonical_event(const struct ppe_call *call, const struct ppe_event *event)
 {
-	struct printing *printing = argument;
 	struct ppe_buffer out = { .arena = call->arena };
 
-	if (printing->event)
-		spell_event(call, printing->event, &out, NULL);
-	else
-		ppe_spell_groups(call, printing->events, &out, spell_event, printing);
-	*printing->text = ppe_hand_over(call, ppe_buffer_text(&out));
+	spell_event(call, event, &out, NULL);
+	return ppe_buffer_text(&out);
 }
 
-int ppe_event_canonical(const struct ppe_event *event, char **text)
+const char *ppe_canonical_events(const struct ppe_call *call, const struct ppe_events *events)
 {
-	*text = NULL;
-	return ppe_with_scratch(event->pmu->machine, print, &(struct printing){ event, NULL, text },
-				NULL);
-}
+	struct ppe_buffer out = { .arena = call->arena };
+	bool in_its_group = true;
 
-int ppe_result_canonical(const struct ppe_result *result, char **text)
-{
-	*text = NULL;
-	return ppe_with_scratch(result->job.call.machine, print,
-				&(struct printing){ NULL, &result->job.events, text }, NULL);
+	ppe_spell_groups(call, events, &out, spell_event, &in_its_group);
+	return ppe_buffer_text(&out);
 }

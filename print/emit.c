@@ -1,6 +1,7 @@
-/* Spells events so that an unmodified perf, from 6.1 to 7.3, makes the same attrs of them. */
+#include "print/emit.h"
+
 #include "base/text.h"
-#include "lib/result.h"
+#include "driver/registry.h"
 #include "pmu/catalog.h"
 #include "pmu/format.h"
 #include "pmu/names.h"
@@ -67,7 +68,7 @@ static void note(struct ppe_job *job, const struct ppe_event *event, const char 
 
 static void spell_name(struct ppe_job *job, struct ppe_spelt *spelt)
 {
-	const char *name = ppe_event_name(spelt->event);
+	const char *name = ppe_name_of(spelt->event);
 	struct ppe_buffer kept = { .arena = job->call.arena };
 
 	/* perf 6.1 wants a letter first, and no version takes a slash. */
@@ -97,14 +98,14 @@ static bool spell_generic(struct ppe_job *job, struct ppe_spelt *spelt)
 {
 	const struct ppe_event *event = spelt->event;
 	const char *name = event->definition->name;
-	bool intel_hybrid = event->pmu->driver == PPE_DRIVER_INTEL &&
-			    event->config[0] >> PPE_EXTENDED_TYPE_SHIFT;
+	bool copied_by_old_perf = event->driver->capabilities & PPE_CAP_COPIED_BY_OLD_PERF &&
+				  event->config[0] >> PPE_EXTENDED_TYPE_SHIFT;
 
-	/* Old perfs copy TYPE:CONFIG to each Intel core type; new ones prefer a sysfs event. */
-	if (intel_hybrid && name && event->type == PPE_TYPE_HARDWARE &&
+	/* Old perfs copy TYPE:CONFIG to each core type; new ones prefer a sysfs event. */
+	if (copied_by_old_perf && name && event->type == PPE_TYPE_HARDWARE &&
 	    ppe_generic_config(event->config[0]) == PPE_HW_CYCLES)
 		name = "cycles";
-	if (intel_hybrid && name && !ppe_find_on_pmu(&job->call, event->pmu, name)) {
+	if (copied_by_old_perf && name && !ppe_find_on_pmu(&job->call, event->pmu, name)) {
 		ppe_spell_pmu(spelt);
 		ppe_append(&spelt->terms, name);
 		ppe_spell_words(spelt, 1);
@@ -114,7 +115,7 @@ static bool spell_generic(struct ppe_job *job, struct ppe_spelt *spelt)
 		     "perf will call this PMU/EVENT/, because perf 6.1 refuses name= on it");
 		return true;
 	}
-	if (intel_hybrid)
+	if (copied_by_old_perf)
 		note(job, event,
 		     "perf before 6.5 would count this on every core type; no one spelling suits old and new");
 	ppe_spell_numbers(spelt);
@@ -136,8 +137,7 @@ static bool spell_head(struct ppe_job *job, struct ppe_spelt *spelt)
 		ppe_append(&spelt->head, definition->name);
 	} else if (ppe_is_generic_type(event->type)) {
 		return spell_generic(job, spelt);
-	} else if (event->type != event->pmu->type || !ppe_pmu_exists(event->pmu) ||
-		   event->written->bp_type) {
+	} else if (!ppe_can_spell_on_pmu(event)) {
 		ppe_spell_numbers(spelt);
 	} else if (has_safe_sysfs_name(&job->call, event)) {
 		ppe_spell_pmu(spelt);
@@ -146,11 +146,26 @@ static bool spell_head(struct ppe_job *job, struct ppe_spelt *spelt)
 		ppe_spell_pmu(spelt);
 		ppe_spell_term(spelt, "config", NULL, event->config[0]);
 		ppe_spell_words(spelt, 1);
-		if (ppe_event_scale(event) != 1)
+		if (definition->scale && definition->scale != 1)
 			note(job, event,
 			     "written as numbers, this loses its scale and unit in perf's output");
 	}
 	return false;
+}
+
+static void refuse_generic(struct ppe_job *job, const struct ppe_event *event)
+{
+	const char *own = ppe_own_equivalent(&job->call, event->pmu, event->definition);
+	struct ppe_finding *finding = ppe_report(
+		job->report, PPE_CODE_NO_STOCK_SPELLING, ppe_event_span(event),
+		"stock perf has no way to keep a generic event to one core PMU on this kernel");
+
+	if (own)
+		ppe_report_help(job->report, finding,
+				"name the PMU's own event instead, such as %s/%s/",
+				event->pmu->name, own);
+	else
+		ppe_report_help(job->report, finding, "name one of the PMU's own events instead");
 }
 
 static void spell_event(const struct ppe_call *call, const struct ppe_event *event,
@@ -164,14 +179,9 @@ static void spell_event(const struct ppe_call *call, const struct ppe_event *eve
 
 	if (event->flags & PPE_EVENT_BIND_TO_CPUS &&
 	    event->definition->source == PPE_SOURCE_GENERIC)
-		ppe_report_help(
-			job->report,
-			ppe_report(
-				job->report, PPE_CODE_NO_STOCK_SPELLING, ppe_event_span(event),
-				"stock perf has no way to keep a generic event to one core PMU on this kernel"),
-			"name the PMU's own event instead, such as %s/cpu_cycles/",
-			event->pmu->name);
-	if (event->pmu->driver == PPE_DRIVER_APPLE && !(spelt.modifiers.letters & PPE_MOD_SIDES))
+		refuse_generic(job, event);
+	if (event->driver->default_excludes & PPE_EXCLUDE_GUEST &&
+	    !(spelt.modifiers.letters & PPE_MOD_SIDES))
 		spelt.modifiers.letters |= PPE_MOD_HOST;
 	if (means_the_same_as_written(&spelt, written)) {
 		ppe_append(out, written);
@@ -180,28 +190,20 @@ static void spell_event(const struct ppe_call *call, const struct ppe_event *eve
 	names_itself = spell_head(job, &spelt);
 	ppe_spell_built_in(&spelt);
 	ppe_finish_spelling(&spelt, &unnamed);
-	if (!names_itself && strcmp(unnamed.data, ppe_event_name(event)) != 0)
+	if (!names_itself && strcmp(unnamed.data, ppe_name_of(event)) != 0)
 		spell_name(job, &spelt);
 	ppe_finish_spelling(&spelt, out);
 }
 
-static void emit(struct ppe_result *result, const void *unused)
+const char *ppe_spell_for_stock_perf(struct ppe_job *job)
 {
-	struct ppe_buffer out = { .arena = &result->arena };
-	size_t errors;
+	struct ppe_buffer out = { .arena = job->call.arena };
+	size_t errors = job->report->errors;
 
-	ppe_produce_resolution(result, unused);
-	errors = result->report.errors;
-	ppe_spell_groups(&result->job.call, &result->job.events, &out, spell_event, &result->job);
-	ppe_report_sort(&result->report);
-	if (result->report.errors == errors)
-		result->output = out.data;
-	else
-		result->job.events.count = 0;
-}
-
-int ppe_emit(struct ppe_machine *machine, const char *text, const struct ppe_options *options,
-	     struct ppe_result **result, struct ppe_error *error)
-{
-	return ppe_produce(machine, text, options, emit, NULL, result, error);
+	ppe_spell_groups(&job->call, &job->events, &out, spell_event, job);
+	ppe_report_sort(job->report);
+	if (job->report->errors == errors)
+		return out.data;
+	job->events.count = 0;
+	return NULL;
 }

@@ -1,7 +1,7 @@
-/* Prints a diagnostic as a compiler would. */
+#include "print/render.h"
+
 #include "base/errno-name.h"
 #include "base/text.h"
-#include "lib/result.h"
 
 /* Bytes shown on either side of what matters, at most. */
 enum { INDENT = 4, USUAL_WIDTH = 80, NARROWEST = 40, WIDEST = 500, NEAR = 2 * WIDEST };
@@ -9,9 +9,9 @@ enum { INDENT = 4, USUAL_WIDTH = 80, NARROWEST = 40, WIDEST = 500, NEAR = 2 * WI
 struct page {
 	struct ppe_buffer out;
 	struct ppe_render_options options;
-	const struct ppe_result *result;
+	const char *text;
+	const struct ppe_finding *finding;
 	const struct ppe_diagnostic *diagnostic;
-	char **text;
 };
 
 /* A piece of one line, and the part of it that matters. All three are safe to print. */
@@ -75,7 +75,7 @@ static const char *printable(struct page *page, const char *text, size_t length)
 
 static struct excerpt excerpt_of(struct page *page, size_t start, size_t end)
 {
-	const char *text = page->result->job.text;
+	const char *text = page->text;
 	size_t from = start, to = end;
 
 	while (from && text[from - 1] != '\n' && text[from - 1] != '\r' && start - from < NEAR)
@@ -165,41 +165,40 @@ static const char *location(struct page *page)
 		(unsigned long long)page->options.line, (unsigned long long)page->options.column);
 }
 
-static void render(const struct ppe_call *call, void *argument)
+static void render(struct page *page)
 {
 	static const char *const words[] = { "error", "warning", "note" };
 	static const char *const colours[] = { "1;31", "1;35", "1;36" };
-	struct page *page = argument;
 	const struct ppe_diagnostic *diagnostic = page->diagnostic;
-	const char *errno_name = ppe_name_of_errno(diagnostic->error_number), *where;
-	const struct ppe_fix *fix;
+	const char *errno_name = ppe_name_of_errno(diagnostic->error_number);
+	const char *where = location(page);
 
-	page->out.arena = call->arena;
-	where = location(page);
 	paint(page, "1", where);
 	paint(page, colours[diagnostic->severity], words[diagnostic->severity]);
 	ppe_append(&page->out, ": ");
 	wrap(page, columns_of(where) + strlen(words[diagnostic->severity]) + 2, 2,
-	     ppe_sprintf(call->arena, "%s [%s%s%s]", diagnostic->message, diagnostic->code,
+	     ppe_sprintf(page->out.arena, "%s [%s%s%s]", diagnostic->message, diagnostic->code,
 			 errno_name ? ", " : "", errno_name ? errno_name : ""));
 	underline(page, colours[diagnostic->severity]);
-	for (size_t i = 0; (fix = ppe_diagnostic_fix(diagnostic, i)); i++)
-		show_fix(page, fix, !i);
+	for (const struct ppe_fix_link *link = page->finding->fixes; link; link = link->next)
+		show_fix(page, &link->fix, link == page->finding->fixes);
 	if (diagnostic->help) {
 		paint(page, "1", "  help: ");
 		wrap(page, strlen("  help: "), strlen("  help: "), diagnostic->help);
 	}
-	*page->text = ppe_hand_over(call, page->out.data);
 }
 
-int ppe_diagnostic_render(const struct ppe_result *result, const struct ppe_diagnostic *diagnostic,
-			  const struct ppe_render_options *options, char **text)
+const char *ppe_render(struct ppe_arena *arena, const char *text, const struct ppe_finding *finding,
+		       struct ppe_render_options options)
 {
-	struct page page = { .result = result, .diagnostic = diagnostic, .text = text };
-	int status = ppe_copy_sized(&page.options, sizeof(page.options), options, NULL);
-	uint64_t width = page.options.width ? page.options.width : USUAL_WIDTH;
+	struct page page = { .out.arena = arena,
+			     .options = options,
+			     .text = text,
+			     .finding = finding,
+			     .diagnostic = &finding->public };
+	uint64_t width = options.width ? options.width : USUAL_WIDTH;
 
-	*text = NULL;
 	page.options.width = width < NARROWEST ? NARROWEST : width > WIDEST ? WIDEST : width;
-	return status ? status : ppe_with_scratch(NULL, render, &page, NULL);
+	render(&page);
+	return page.out.data;
 }

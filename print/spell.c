@@ -1,6 +1,7 @@
 #include "print/spell.h"
 
 #include "base/text.h"
+#include "group/group.h"
 
 #include <inttypes.h>
 
@@ -28,6 +29,14 @@ void ppe_spell_pmu(struct ppe_spelt *spelt)
 {
 	ppe_append(&spelt->head, spelt->event->pmu->name);
 	spelt->head_is_pmu = true;
+}
+
+bool ppe_can_spell_on_pmu(const struct ppe_event *event)
+{
+	const struct ppe_pmu *pmu = event->pmu;
+
+	return event->type == pmu->type && !event->written->bp_type && ppe_pmu_exists(pmu) &&
+	       ppe_is_plain_word(pmu->name) && !ppe_is_glob(pmu->name);
 }
 
 void ppe_spell_words(struct ppe_spelt *spelt, unsigned int first)

@@ -2,7 +2,7 @@
 #ifndef PPE_PRINT_SPELL_H
 #define PPE_PRINT_SPELL_H
 
-#include "group/rewrite.h"
+#include "resolve/event.h"
 
 /* An event being written: HEAD/TERMS/MODIFIERS, or HEAD:MODIFIERS. */
 struct ppe_spelt {
@@ -18,6 +18,8 @@ void ppe_spell_term(struct ppe_spelt *spelt, const char *name, const char *text,
 void ppe_spell_pmu(struct ppe_spelt *spelt);
 void ppe_append_breakpoint(struct ppe_buffer *out, uint64_t address, uint64_t length,
 			   uint64_t access);
+/* Whether terms between the slashes of its PMU can give the event. */
+bool ppe_can_spell_on_pmu(const struct ppe_event *event);
 /* TYPE:CONFIG or a raw code, or a breakpoint. */
 void ppe_spell_numbers(struct ppe_spelt *spelt);
 /* `configN=` for the words from `first` on that are not zero. */

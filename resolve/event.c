@@ -1,77 +1,19 @@
 /* Turns a resolved event into its attr. */
 #include "resolve/event.h"
 
-#include "base/limits.h"
-#include "resolve/terms.h"
-
-enum { DEFAULT_FREQUENCY = 4000, DEFAULT_STACK_SIZE = 8192, DEFAULT_SPE_PERIOD = 4096 };
-
-const char *ppe_job_text(const struct ppe_job *job, struct ppe_span span)
-{
-	if (!job->text[span.end])
-		return job->text + span.start;
-	return ppe_strndup(job->call.arena, job->text + span.start, span.end - span.start);
-}
-
-const char *ppe_event_shown(const struct ppe_job *job, const struct ppe_event *event)
-{
-	enum { MORE_THAN_SHOWN = 128 };
-	struct ppe_span span = ppe_event_span(event);
-
-	if (event->flags & PPE_EVENT_ADDED)
-		return event->written->name;
-	if (span.end - span.start > MORE_THAN_SHOWN)
-		span.end = span.start + MORE_THAN_SHOWN;
-	return ppe_clipped(job->call.arena, ppe_job_text(job, span));
-}
-
-struct ppe_event *ppe_job_add_event(struct ppe_job *job, struct ppe_events *events,
-				    const struct ppe_event *event)
-{
-	struct ppe_event *copy;
-
-	if (events->count + job->unresolved >= PPE_MAX_EVENTS) {
-		ppe_report_limit(job->report, ppe_event_span(event), "events", PPE_MAX_EVENTS);
-		return NULL;
-	}
-	copy = ppe_alloc(job->call.arena, sizeof(*copy));
-	*copy = *event;
-	PPE_PUSH(job->call.arena, events, copy);
-	return copy;
-}
-
-const struct ppe_built_in *ppe_find_term(const struct ppe_event *event, enum ppe_term_id id)
-{
-	const struct ppe_terms *terms = event->written->terms;
-
-	for (size_t i = terms->built_in.count; i--;)
-		if (terms->built_in.items[i].id == id)
-			return &terms->built_in.items[i];
-	return NULL;
-}
-
-const struct ppe_built_in *ppe_rate_term(const struct ppe_event *event)
-{
-	const struct ppe_built_in *period = ppe_find_term(event, PPE_TERM_PERIOD);
-	const struct ppe_built_in *freq = ppe_find_term(event, PPE_TERM_FREQ);
-
-	return !period || (freq && freq > period) ? freq : period;
-}
+enum { DEFAULT_FREQUENCY = 4000, DEFAULT_STACK_SIZE = 8192 };
 
 static void set_rate(const struct ppe_event *event, struct ppe_attr *attr)
 {
-	const struct ppe_built_in *term = ppe_rate_term(event);
+	const struct ppe_built_in *term = ppe_rate_term(event->written->terms);
 
 	if (term) {
 		attr->sample_period = term->term.number;
 		attr->freq = term->id == PPE_TERM_FREQ;
 	} else if (event->definition->period) {
 		attr->sample_period = event->definition->period;
-	} else if (ppe_after(event->pmu->name, "arm_spe")) {
-		attr->sample_period = DEFAULT_SPE_PERIOD;
-	} else if (event->type == PPE_TYPE_TRACEPOINT || event->type == PPE_TYPE_BREAKPOINT ||
-		   event->pmu->kind == PPE_PMU_AUX) {
-		attr->sample_period = 1;
+	} else if (event->driver->default_period) {
+		attr->sample_period = event->driver->default_period;
 	} else {
 		attr->sample_period = DEFAULT_FREQUENCY;
 		attr->freq = 1;
@@ -82,9 +24,10 @@ static void set_rate(const struct ppe_event *event, struct ppe_attr *attr)
 
 static void set_call_graph(const struct ppe_event *event, struct ppe_attr *attr)
 {
-	const struct ppe_built_in *graph = ppe_find_term(event, PPE_TERM_CALL_GRAPH);
-	const struct ppe_built_in *depth = ppe_find_term(event, PPE_TERM_MAX_STACK);
-	const struct ppe_built_in *size = ppe_find_term(event, PPE_TERM_STACK_SIZE);
+	const struct ppe_built_in *graph =
+		ppe_find_term(event->written->terms, PPE_TERM_CALL_GRAPH);
+	const struct ppe_built_in *depth = ppe_find_term(event->written->terms, PPE_TERM_MAX_STACK);
+	const struct ppe_built_in *size = ppe_find_term(event->written->terms, PPE_TERM_STACK_SIZE);
 
 	if (graph ? graph->meaning == PPE_GRAPH_NONE : !depth || !depth->term.number)
 		return;
@@ -139,17 +82,23 @@ static void apply_sampling_term(const struct ppe_built_in *term, struct ppe_attr
 	}
 }
 
+/* The driver's defaults hold for a family of exclude bits until one of its letters is written. */
+static unsigned int excluded_of(struct ppe_modifiers modifiers, unsigned int family,
+				unsigned int defaults)
+{
+	return modifiers.letters & family ? ppe_excluded(modifiers, family) : defaults & family;
+}
+
 void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 {
 	const struct ppe_terms *terms = event->written->terms;
 	struct ppe_modifiers modifiers = event->modifiers;
-	unsigned int excluded =
-		ppe_excluded(modifiers, PPE_MOD_LEVELS) | ppe_excluded(modifiers, PPE_MOD_SIDES);
+	unsigned int defaults = event->driver->default_excludes;
+	unsigned int excluded = excluded_of(modifiers, PPE_EXCLUDE_LEVELS, defaults) |
+				excluded_of(modifiers, PPE_EXCLUDE_SIDES, defaults) |
+				((modifiers.letters | defaults) & PPE_EXCLUDE_IDLE);
 	bool samples = event->flags & PPE_EVENT_SAMPLES;
 
-	/* Apple's driver may refuse an event that would count in guests. */
-	if (event->pmu->driver == PPE_DRIVER_APPLE && !(modifiers.letters & PPE_MOD_SIDES))
-		excluded |= PPE_MOD_GUEST;
 	*attr = (struct ppe_attr){
 		.type = event->type,
 		.size = sizeof(*attr),
@@ -161,12 +110,12 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 		.bp_type = event->written->bp_type,
 		.pinned = !!(modifiers.letters & PPE_MOD_PINNED),
 		.exclusive = !!(modifiers.letters & PPE_MOD_EXCLUSIVE),
-		.exclude_user = !!(excluded & PPE_MOD_USER),
-		.exclude_kernel = !!(excluded & PPE_MOD_KERNEL),
-		.exclude_hv = !!(excluded & PPE_MOD_HYPERVISOR),
-		.exclude_idle = !!(modifiers.letters & PPE_MOD_NOT_IDLE),
-		.exclude_host = !!(excluded & PPE_MOD_HOST),
-		.exclude_guest = !!(excluded & PPE_MOD_GUEST),
+		.exclude_user = !!(excluded & PPE_EXCLUDE_USER),
+		.exclude_kernel = !!(excluded & PPE_EXCLUDE_KERNEL),
+		.exclude_hv = !!(excluded & PPE_EXCLUDE_HV),
+		.exclude_idle = !!(excluded & PPE_EXCLUDE_IDLE),
+		.exclude_host = !!(excluded & PPE_EXCLUDE_HOST),
+		.exclude_guest = !!(excluded & PPE_EXCLUDE_GUEST),
 		.precise_ip = modifiers.precise,
 	};
 	for (size_t i = 0; i < terms->built_in.count; i++) {

@@ -1,19 +1,9 @@
-/* One written event on several PMUs: skips those that cannot take it, and says so once. */
-#include "base/text.h"
-#include "resolve/encode.h"
-#include "resolve/resolve.h"
+#include "resolve/fan-out.h"
 
-static bool encode_match(struct ppe_encoder *encoder, struct ppe_job *job,
-			 const struct ppe_written_event *written, const struct ppe_match *match,
-			 bool explain)
-{
-	*encoder = (struct ppe_encoder){
-		.job = job,
-		.explain = explain,
-		.event = { .pmu = match->pmu, .written = written, .definition = match->definition },
-	};
-	return ppe_encode(encoder);
-}
+#include "base/text.h"
+#include "driver/registry.h"
+#include "pmu/catalog.h"
+#include "resolve/explain/miss.h"
 
 static void remark_on_cpus(struct ppe_job *job, const struct ppe_event *event)
 {
@@ -52,90 +42,127 @@ static void remark_on_name(struct ppe_job *job, const struct ppe_event *event)
 	}
 }
 
-static void accept_event(struct ppe_job *job, struct ppe_event *event, uint32_t flags)
+static struct ppe_event *accept(struct ppe_job *job, const struct ppe_written_event *written,
+				const struct ppe_encoding *encoding, uint32_t flags)
 {
-	event->flags |= flags;
-	if (job->options.flags & PPE_RECORD)
-		event->flags |= PPE_EVENT_RECORDED;
-	if (!ppe_job_add_event(job, &job->events, event))
-		return;
+	struct ppe_event *event = ppe_job_add_event(job, written, encoding);
+
+	if (!event)
+		return NULL;
+	event->flags |= flags | (job->options.flags & PPE_RECORD ? PPE_EVENT_RECORDED : 0);
 	remark_on_cpus(job, event);
 	remark_on_name(job, event);
 	if (event->flags & PPE_EVENT_BIND_TO_CPUS &&
 	    event->definition->source == PPE_SOURCE_GENERIC)
 		ppe_report(
 			job->report, PPE_CODE_NO_EXTENDED_TYPE, ppe_event_span(event),
-			"this kernel cannot tie a generic event to a PMU (Arm before Linux 6.6), "
-			"so the plain event must be opened once for each of the PMU's CPUs");
+			"this kernel cannot tie a generic event to a PMU (%s), so the plain event "
+			"must be opened once for each of the PMU's CPUs",
+			ppe_lacks_extended_type(&job->call, event->pmu));
+	return event;
 }
 
-/* A PMU that cannot take the event. */
-struct refusal {
+struct ppe_event *ppe_resolve_on(struct ppe_job *job, const struct ppe_written_event *written,
+				 struct ppe_match match, uint32_t flags)
+{
+	struct ppe_encoding encoding;
+
+	if (ppe_encode(&job->call, match, written->terms, &encoding, &job->misses))
+		return accept(job, written, &encoding, flags);
+	for (size_t i = 0; i < job->misses.count; i++)
+		ppe_explain_miss(job, written, &encoding, &job->misses.items[i]);
+	return NULL;
+}
+
+/* What a PMU that cannot take the event lacks. One that lacks a later thing came nearer. */
+enum lack { LACKS_NOTHING, LACKS_EVENT, LACKS_TERM, LACKS_CPUS, LACKS_VALUE };
+
+struct skip {
 	const struct ppe_match *match;
-	enum ppe_miss miss;
-	unsigned int miss_count;
+	enum lack lack; /* the farthest */
+	size_t miss_count;
 	const char *lacked_term;
 };
 
-static void note_skip(struct ppe_job *job, const struct ppe_written_event *written,
-		      const struct refusal *skipped, size_t count)
+static enum lack lack_of(enum ppe_miss_kind kind)
 {
-	const struct ppe_pmu *pmu = skipped->match->pmu;
+	switch (kind) {
+	case PPE_MISS_UNKNOWN_EVENT:
+	case PPE_MISS_NOT_A_CORE_PMU:
+		return LACKS_EVENT;
+	case PPE_MISS_UNKNOWN_TERM:
+	case PPE_MISS_EVENT_NEEDS_FIELD:
+		return LACKS_TERM;
+	case PPE_MISS_NO_CPUS:
+		return LACKS_CPUS;
+	default:
+		return LACKS_VALUE;
+	}
+}
+
+/* With no miss, it is that all the PMU's CPUs are offline. */
+static struct skip skip_for(const struct ppe_match *match, const struct ppe_misses *misses)
+{
+	struct skip skip = { match, misses->count ? LACKS_VALUE : LACKS_CPUS, misses->count, NULL };
+
+	for (size_t i = 0; i < misses->count; i++) {
+		const struct ppe_miss *miss = &misses->items[i];
+		enum lack lack = lack_of(miss->kind);
+
+		if (lack < skip.lack)
+			skip.lack = lack;
+		if (lack == LACKS_TERM)
+			skip.lacked_term = miss->term ? miss->term->name.text : miss->setting->name;
+	}
+	return skip;
+}
+
+static void note_skip(struct ppe_job *job, const struct ppe_written_event *written,
+		      const struct skip *first, size_t count)
+{
 	struct ppe_arena *arena = job->call.arena;
 	const char *why = "cannot encode this event; name it alone to see why";
 
-	if (skipped->miss == PPE_MISS_TERM)
+	if (first->lack == LACKS_TERM)
 		why = ppe_sprintf(arena, "has no term '%s'",
-				  ppe_clipped(arena, skipped->lacked_term));
-	else if (skipped->miss == PPE_MISS_CPUS)
+				  ppe_clipped(arena, first->lacked_term));
+	else if (first->lack == LACKS_CPUS)
 		why = "has no online CPU";
 	ppe_report(job->report, PPE_CODE_PMU_SKIPPED, written->node->span, "skipped %s, which %s%s",
-		   pmu->name, why,
+		   first->match->pmu->name, why,
 		   count > 1 ? ppe_sprintf(arena, ", and %zu more", count - 1) : "");
 }
 
-static bool is_nearer(const struct refusal *a, const struct refusal *b)
+static bool is_nearer(const struct skip *a, const struct skip *b)
 {
-	return a->miss != b->miss ? a->miss > b->miss : a->miss_count < b->miss_count;
+	return a->lack != b->lack ? a->lack > b->lack : a->miss_count < b->miss_count;
 }
 
 void ppe_fan_out(struct ppe_job *job, const struct ppe_written_event *written,
 		 const struct ppe_matches *matches, uint32_t flags)
 {
-	struct refusal nearest = { 0 }, skipped = { 0 }, refusal;
-	size_t accepted = 0, skip_count = 0;
-	struct ppe_encoder encoder;
+	struct skip nearest = { 0 }, first_noted = { 0 }, skip;
+	size_t accepted = 0, noted = 0;
+	struct ppe_encoding encoding;
 
 	for (size_t i = 0; i < matches->count && !job->report->stopped; i++) {
-		bool ok = encode_match(&encoder, job, written, &matches->items[i], false);
-		bool offline = ok && matches->count > 1 && ppe_cpuset_is_empty(encoder.event.cpus);
+		bool ok = ppe_encode(&job->call, matches->items[i], written->terms, &encoding,
+				     &job->misses);
 
-		if (ok && !offline) {
-			accept_event(job, &encoder.event, flags);
+		if (ok && (matches->count == 1 || !ppe_cpuset_is_empty(encoding.cpus))) {
+			accept(job, written, &encoding, flags);
 			accepted++;
 			continue;
 		}
-		refusal = (struct refusal){ &matches->items[i],
-					    offline ? PPE_MISS_CPUS : encoder.miss,
-					    encoder.miss_count, encoder.lacked_term };
+		skip = skip_for(&matches->items[i], &job->misses);
 		/* Lacking the event, or the CPUs that were asked for, is what patterns are for. */
-		if ((offline || encoder.miss == PPE_MISS_TERM || encoder.miss == PPE_MISS_VALUE) &&
-		    !skip_count++)
-			skipped = refusal;
-		if (is_nearer(&refusal, &nearest))
-			nearest = refusal;
+		if ((ok || skip.lack == LACKS_TERM || skip.lack == LACKS_VALUE) && !noted++)
+			first_noted = skip;
+		if (is_nearer(&skip, &nearest))
+			nearest = skip;
 	}
-	if (accepted && skip_count)
-		note_skip(job, written, &skipped, skip_count);
-	if (accepted || !nearest.match)
-		return;
-	if (job->call.machine->catch_all) {
-		const struct ppe_match last_resort = { job->call.machine->catch_all,
-						       &ppe_by_terms };
-
-		if (encode_match(&encoder, job, written, &last_resort, true))
-			accept_event(job, &encoder.event, flags);
-	} else if (encode_match(&encoder, job, written, nearest.match, true)) {
-		accept_event(job, &encoder.event, flags);
-	}
+	if (accepted && noted)
+		note_skip(job, written, &first_noted, noted);
+	if (!accepted && nearest.match)
+		ppe_resolve_on(job, written, *nearest.match, flags);
 }

@@ -1,22 +1,20 @@
-/* Lists what a machine can count. */
-#include "lib/result.h"
+#include "resolve/list.h"
+
+#include "base/text.h"
+#include "driver/generic.h"
+#include "pmu/catalog.h"
 #include "pmu/format.h"
 #include "pmu/load.h"
 #include "pmu/match.h"
 #include "pmu/names.h"
 #include "pmu/table/table.h"
 #include "pmu/tracefs.h"
-#include "resolve/encode.h"
-#include "resolve/explain/explain.h"
-#include "resolve/resolve.h"
-#include "resolve/terms.h"
-#include "verdict/verdict.h"
-
-#include <errno.h>
+#include "resolve/bare-name.h"
+#include "resolve/explain/table.h"
 
 struct listing {
-	struct ppe_result *result;
 	struct ppe_job *job;
+	ppe_listed_pmus *listed;
 	struct ppe_list_options options;
 	struct ppe_pmus family; /* the PMUs being listed as one */
 	const char *family_name;
@@ -82,7 +80,7 @@ static bool bare_name_suffices(struct listing *listing, const struct ppe_definit
 		return false;
 	if (definition->source == PPE_SOURCE_TRACEPOINT)
 		return true;
-	ppe_find_bare_name(listing->job, definition->name, &matches);
+	ppe_find_bare_name(&listing->job->call, definition->name, &matches);
 	return matches.count == listing->family.count &&
 	       matches.items[0].pmu == listing->family.items[0] &&
 	       matches.items[0].definition->source == definition->source;
@@ -90,40 +88,40 @@ static bool bare_name_suffices(struct listing *listing, const struct ppe_definit
 
 static void list_event(struct listing *listing, const struct ppe_definition *definition)
 {
-	static const struct ppe_event_node nowhere;
 	struct ppe_job *job = listing->job;
-	struct ppe_written_event *written = PPE_NEW(job->call.arena, struct ppe_written_event);
-	struct ppe_encoder encoder = {
-		.job = job, .event = { .pmu = listing->family.items[0], .written = written }
-	};
+	struct ppe_match match = { listing->family.items[0], NULL };
 	struct ppe_buffer terms = { .arena = job->call.arena };
-	const struct ppe_field *homonym =
-		ppe_pmu_format(&job->call, encoder.event.pmu, definition->name);
+	struct ppe_written_event *written;
+	struct ppe_encoding encoding;
+	struct ppe_event *event;
+	uint64_t raw;
 
-	*written = (struct ppe_written_event){ .node = &nowhere,
-					       .terms = &ppe_no_terms,
-					       .further_instances = listing->family.count - 1 };
-	ppe_appendf(&terms, "%s%s",
-		    definition->source == PPE_SOURCE_GENERIC ? "hw:" :
-		    homonym				     ? "event=" :
-							       "",
-		    definition->name);
-	encoder.event.definition = with_zero_parameters(&terms, definition);
-	if (!ppe_encode(&encoder) ||
+	if (definition->source == PPE_SOURCE_GENERIC)
+		ppe_append(&terms, "hw:");
+	else if (ppe_pmu_has_format(&job->call, match.pmu, definition->name))
+		ppe_append(&terms, "event=");
+	ppe_append(&terms, definition->name);
+	match.definition = with_zero_parameters(&terms, definition);
+	if (!ppe_encode(&job->call, match, &ppe_no_terms, &encoding, NULL) ||
 	    (definition->source != PPE_SOURCE_TRACEPOINT && !ppe_is_plain_word(definition->name))) {
 		if (!listing->unusable++)
 			listing->first_unusable = ppe_sprintf(
 				job->call.arena, "%s/%s/", listing->family_name, definition->name);
 		return;
 	}
-	if (ppe_is_unmapped(&job->call, &encoder.event))
+	if (ppe_raw_config(&job->call, encoding.driver, match.pmu, encoding.type,
+			   encoding.config.words[0], &raw) == PPE_UNMAPPED)
 		return;
+	written = PPE_NEW(job->call.arena, struct ppe_written_event);
+	written->terms = &ppe_no_terms;
+	written->further_instances = listing->family.count - 1;
 	written->name =
 		bare_name_suffices(listing, definition) ?
 			definition->name :
 			ppe_sprintf(job->call.arena, "%s/%s/", listing->family_name, terms.data);
-	encoder.event.flags |= PPE_EVENT_LEADS;
-	ppe_job_add_event(job, &job->events, &encoder.event);
+	event = ppe_job_add_event(job, written, &encoding);
+	if (event)
+		event->flags |= PPE_EVENT_LEADS;
 }
 
 static void list_family(struct listing *listing)
@@ -132,7 +130,7 @@ static void list_family(struct listing *listing)
 	struct ppe_pmu *pmu = listing->family.items[0];
 	ppe_definitions events = { 0 };
 
-	PPE_PUSH(call->arena, &listing->result->pmus,
+	PPE_PUSH(call->arena, listing->listed,
 		 ((struct ppe_listed_pmu){ listing->family_name, pmu, listing->family.count }));
 	if (listing->options.flags & PPE_LIST_NO_EVENTS)
 		return;
@@ -169,12 +167,13 @@ static bool have_same_events(const struct ppe_call *call, struct ppe_pmu *a, str
 	ppe_pmu_events(call, a, &x);
 	ppe_pmu_events(call, b, &y);
 	for (size_t i = 0; i < x.count && x.count == y.count; i++) {
-		uint64_t one[PPE_CONFIG_WORDS], other[PPE_CONFIG_WORDS];
+		struct ppe_encoding one, other;
 
 		if (!ppe_equal(x.items[i]->name, y.items[i]->name) ||
-		    ppe_encode_definition(call, a, x.items[i], one) !=
-			    ppe_encode_definition(call, b, y.items[i], other) ||
-		    memcmp(one, other, sizeof(one)) != 0)
+		    ppe_encode(call, (struct ppe_match){ a, x.items[i] }, &ppe_no_terms, &one,
+			       NULL) != ppe_encode(call, (struct ppe_match){ b, y.items[i] },
+						   &ppe_no_terms, &other, NULL) ||
+		    memcmp(one.config.words, other.config.words, sizeof(one.config.words)) != 0)
 			return false;
 	}
 	return x.count == y.count;
@@ -199,18 +198,18 @@ static size_t foldable(struct listing *listing, const struct ppe_pmus *pmus, siz
 	return family.count;
 }
 
-static void list(struct ppe_result *result, const void *options)
+void ppe_list_events(struct ppe_job *job, const struct ppe_list_options *options,
+		     ppe_listed_pmus *listed)
 {
-	struct listing listing = { .result = result, .job = &result->job };
-	const struct ppe_call *call = &result->job.call;
+	struct listing listing = { .job = job, .listed = listed, .options = *options };
+	const struct ppe_call *call = &job->call;
 	struct ppe_pmus pmus = { 0 };
 
-	listing.options = *(const struct ppe_list_options *)options;
 	if (listing.options.pattern)
 		listing.options.pattern = ppe_lowercase(call->arena, listing.options.pattern);
 	ppe_match_pmus(call, listing.options.pmu ? listing.options.pmu : "*", &pmus);
 	if (!pmus.count || !ppe_pmu_exists(pmus.items[0])) {
-		ppe_report(&result->report, PPE_CODE_UNKNOWN_PMU, ppe_span_at(0),
+		ppe_report(job->report, PPE_CODE_UNKNOWN_PMU, ppe_span_at(0),
 			   "no PMU on this machine matches '%s'", listing.options.pmu);
 		return;
 	}
@@ -224,36 +223,13 @@ static void list(struct ppe_result *result, const void *options)
 					      pmus.items[at]->name;
 		list_family(&listing);
 	}
-	ppe_finish_groups(listing.job);
 	if (listing.unusable)
 		ppe_report(
-			&result->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
+			job->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
 			"left out as unusable on this machine: %zu; resolve one, such as %s, to see why",
 			listing.unusable, listing.first_unusable);
 	else if (!(listing.options.flags & PPE_LIST_NO_EVENTS) && !ppe_has_table(call))
 		ppe_help_with_table(listing.job,
-				    ppe_report(&result->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
+				    ppe_report(job->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
 					       "vendor events are left out"));
-}
-
-int ppe_list(struct ppe_machine *machine, const struct ppe_list_options *options,
-	     struct ppe_result **result, struct ppe_error *error)
-{
-	struct ppe_list_options own;
-	int status = ppe_copy_sized(&own, sizeof(own), options, error);
-
-	*result = NULL;
-	if (!status && own.flags >= 2 * (uint64_t)PPE_LIST_NO_EVENTS)
-		status = ppe_fail(error, EINVAL, "a flag is newer than this library");
-	return status ? status : ppe_produce(machine, "", NULL, list, &own, result, error);
-}
-
-const struct ppe_listed_pmu *ppe_result_pmu(const struct ppe_result *result, size_t index)
-{
-	return index < result->pmus.count ? &result->pmus.items[index] : NULL;
-}
-
-size_t ppe_event_instances(const struct ppe_event *event)
-{
-	return 1 + (size_t)event->written->further_instances;
 }

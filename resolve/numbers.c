@@ -1,9 +1,11 @@
-/* Events written as numbers: raw codes, TYPE:CONFIG and breakpoints. */
+#include "resolve/numbers.h"
+
+#include "driver/software/breakpoint.h"
 #include "pmu/cores.h"
-#include "pmu/cpuid.h"
 #include "pmu/load.h"
-#include "resolve/resolve.h"
-#include "resolve/terms.h"
+#include "resolve/fan-out.h"
+#include "resolve/tail.h"
+#include "resolve/value.h"
 
 static const struct ppe_definition *numbered(struct ppe_job *job, enum ppe_source source,
 					     uint64_t config)
@@ -15,22 +17,9 @@ static const struct ppe_definition *numbered(struct ppe_job *job, enum ppe_sourc
 	return definition;
 }
 
-/* Returns the event, or NULL if it was refused. */
-static struct ppe_event *add(struct ppe_job *job, const struct ppe_written_event *written,
-			     struct ppe_match match, uint32_t type, uint32_t flags)
-{
-	const struct ppe_matches matches = { &match, 1, 1 };
-	size_t count = job->events.count;
-
-	ppe_fan_out(job, written, &matches, flags);
-	if (job->events.count == count)
-		return NULL;
-	job->events.items[count]->type = type;
-	return job->events.items[count];
-}
-
-struct ppe_pmu *ppe_pmu_for_numbers(const struct ppe_call *call, uint32_t type, uint64_t config,
-				    uint32_t *flags)
+/* The PMU that the kernel would give this type and config to. Sets flags for the event. */
+static struct ppe_pmu *pmu_for_numbers(const struct ppe_call *call, uint32_t type, uint64_t config,
+				       uint32_t *flags)
 {
 	uint32_t named = ppe_is_generic_type(type) ? config >> PPE_EXTENDED_TYPE_SHIFT : type;
 	bool for_core = ppe_is_generic_type(type) || type == PPE_TYPE_RAW;
@@ -43,7 +32,8 @@ struct ppe_pmu *ppe_pmu_for_numbers(const struct ppe_call *call, uint32_t type, 
 	pmu = ppe_default_core(call);
 	if (ppe_core_pmus(call)->count > 1)
 		*flags |= PPE_EVENT_CORE_UNSAID;
-	/* On Arm, which PMU would take it for a task is an accident of probing order. */
+	/* If none has the raw type, which would take it for a task is an accident of probing order.
+	 */
 	if (ppe_core_pmus(call)->count > 1 && pmu->type != PPE_TYPE_RAW)
 		*flags |= PPE_EVENT_BIND_TO_CPUS;
 	return pmu;
@@ -53,15 +43,18 @@ static void add_numbers(struct ppe_job *job, const struct ppe_written_event *wri
 			enum ppe_source source, uint32_t type, uint64_t config)
 {
 	struct ppe_match match = { .definition = numbered(job, source, config) };
+	struct ppe_event *event;
 	uint32_t flags = 0;
 
-	match.pmu = ppe_pmu_for_numbers(&job->call, type, config, &flags);
-	add(job, written, match, type, flags);
+	match.pmu = pmu_for_numbers(&job->call, type, config, &flags);
+	event = ppe_resolve_on(job, written, match, flags);
+	if (event)
+		event->type = type;
 }
 
 void ppe_resolve_raw(struct ppe_job *job, struct ppe_written_event *written, uint64_t code)
 {
-	ppe_read_terms_and_modifiers(job, written, written->node->tail->parts, NULL, false);
+	ppe_read_tail(job, written, written->node->tail->parts, NULL, false);
 	add_numbers(job, written, PPE_SOURCE_RAW, PPE_TYPE_RAW, code);
 }
 
@@ -81,7 +74,7 @@ void ppe_resolve_numeric(struct ppe_job *job, struct ppe_written_event *written)
 		ppe_report(job->report, PPE_CODE_SYNTAX, ppe_pair_span(second),
 			   "expected a number after the type, not a term");
 	ok &= ppe_read_number(job, "config", second->name, &config);
-	ppe_read_terms_and_modifiers(job, written, second->next, NULL, false);
+	ppe_read_tail(job, written, second->next, NULL, false);
 	if (ok)
 		add_numbers(job, written, PPE_SOURCE_NUMERIC, type, config);
 }
@@ -115,14 +108,6 @@ static const struct ppe_pair *read_access(struct ppe_job *job, struct ppe_writte
 	return rest;
 }
 
-static uint64_t default_length(struct ppe_job *job, unsigned int access)
-{
-	const struct ppe_identity *identity = ppe_identity(&job->call);
-
-	return access == PPE_BP_EXECUTE && identity->arch != PPE_ARCH_ARM64 ? identity->word_size :
-									      4;
-}
-
 void ppe_resolve_breakpoint(struct ppe_job *job, struct ppe_written_event *written)
 {
 	const struct ppe_event_node *node = written->node;
@@ -132,12 +117,12 @@ void ppe_resolve_breakpoint(struct ppe_job *job, struct ppe_written_event *writt
 	ppe_read_number(job, "address", node->head, &address.value);
 	if (node->tail->length.text)
 		ppe_read_number(job, "length", node->tail->length, &length.value);
-	ppe_read_terms_and_modifiers(job, written, read_access(job, written), NULL, false);
+	ppe_read_tail(job, written, read_access(job, written), NULL, false);
 	if (!length.value)
-		length.value = default_length(job, written->bp_type);
+		length.value = ppe_breakpoint_default_length(&job->call, written->bp_type);
 	definition->source = PPE_SOURCE_BREAKPOINT;
 	PPE_PUSH(job->call.arena, &definition->settings, address);
 	PPE_PUSH(job->call.arena, &definition->settings, length);
-	add(job, written, (struct ppe_match){ job->call.machine->breakpoint, definition },
-	    PPE_TYPE_BREAKPOINT, 0);
+	ppe_resolve_on(job, written,
+		       (struct ppe_match){ job->call.machine->breakpoint, definition }, 0);
 }

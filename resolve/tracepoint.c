@@ -3,7 +3,8 @@
 #include "base/text.h"
 #include "pmu/tracefs.h"
 #include "resolve/explain/tracepoint.h"
-#include "resolve/resolve.h"
+#include "resolve/fan-out.h"
+#include "resolve/tail.h"
 
 static const struct ppe_definition *assumed(struct ppe_arena *arena,
 					    const struct ppe_event_node *node)
@@ -22,7 +23,7 @@ bool ppe_resolve_tracepoint(struct ppe_job *job, struct ppe_written_event *writt
 	const struct ppe_event_node *node = written->node;
 	const struct ppe_pair *second = node->tail->parts;
 	/* Globs can multiply, so their matches are not kept once they have become events. */
-	ppe_definitions *found = &job->scratch;
+	ppe_definitions *found = &job->tracepoints;
 
 	if (second->value.text || !*second->name.text)
 		return false;
@@ -34,7 +35,7 @@ bool ppe_resolve_tracepoint(struct ppe_job *job, struct ppe_written_event *writt
 		ppe_find_tracepoints(&job->call, node->head.text, second->name.text, found);
 	if (!found->count)
 		return false;
-	if (!ppe_read_terms_and_modifiers(job, written, second->next, NULL, true))
+	if (!ppe_read_tail(job, written, second->next, NULL, true))
 		return true;
 	for (size_t i = 0; i < found->count && !job->report->stopped; i++) {
 		struct ppe_match match = { job->call.machine->tracepoint, found->items[i] };
@@ -43,7 +44,7 @@ bool ppe_resolve_tracepoint(struct ppe_job *job, struct ppe_written_event *writt
 			ppe_explain_unreadable_tracefs(job, node->span, match.definition->problem);
 			break;
 		}
-		ppe_fan_out(job, written, &(struct ppe_matches){ &match, 1, 1 }, 0);
+		ppe_resolve_on(job, written, match, 0);
 	}
 	return true;
 }

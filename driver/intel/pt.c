@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "driver/driver.h"
 #include "pmu/format.h"
-#include "pmu/load.h"
 
 #include <errno.h>
 
@@ -60,12 +59,6 @@ static const void *make_default(const struct ppe_call *call, void *pmu)
 static uint64_t default_config(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
 	return *(const uint64_t *)ppe_cached(call, &pmu->cache, make_default, pmu);
-}
-
-/* Until the encoder asks the driver. */
-uint64_t ppe_intel_pt_default(const struct ppe_call *call, struct ppe_pmu *pmu)
-{
-	return usual_config(call, pmu);
 }
 
 const struct ppe_driver ppe_intel_pt_driver = {

@@ -1,157 +1,13 @@
-/* Words joined by colons may be modifiers, a tracepoint, or libpfm4's or Intel's spelling. */
+#include "resolve/explain/colons.h"
+
+#include "pmu/catalog.h"
 #include "pmu/tracefs.h"
-#include "resolve/explain/explain.h"
+#include "resolve/bare-name.h"
+#include "resolve/explain/foreign.h"
+#include "resolve/explain/name.h"
 #include "resolve/explain/tracepoint.h"
-#include "resolve/resolve.h"
-#include "resolve/terms.h"
-
-/* What libpfm4 (c=1) and Intel's tools (c1) put after a colon, and perf's term or modifier. */
-static const struct {
-	const char *theirs, *term, *modifier;
-} qualifiers[] = {
-	{ "c", "cmask", NULL },
-	{ "i", "inv", NULL },
-	{ "e", "edge", NULL },
-	{ "t", "any", NULL },
-	{ "amt", "any", NULL },
-	{ "intx", "in_tx", NULL },
-	{ "intxcp", "in_tx_cp", NULL },
-	{ "ldlat", "ldlat", NULL },
-	{ "period", "period", NULL },
-	{ "freq", "freq", NULL },
-	{ "cmask", "cmask", NULL },
-	{ "ocr_msr_val", "offcore_rsp", NULL },
-	{ "u", NULL, "u" },
-	{ "user", NULL, "u" },
-	{ "k", NULL, "k" },
-	{ "sup", NULL, "k" },
-	{ "h", NULL, "h" },
-	{ "pinned", NULL, "D" },
-	{ "precise", NULL, "p" },
-};
-
-struct translation {
-	struct ppe_buffer name, terms, modifiers;
-	bool has_values; /* something that only the other spellings have */
-	bool failed;
-};
-
-static bool translate_qualifier(struct translation *out, const struct ppe_pair *part)
-{
-	for (size_t i = 0; i < PPE_COUNT(qualifiers); i++) {
-		const char *rest = ppe_after_nocase(part->name.text, qualifiers[i].theirs);
-		const char *value = part->value.text ? part->value.text :
-				    rest && *rest    ? rest :
-						       "1";
-		uint64_t number;
-
-		if (!rest || (*rest && part->value.text) || ppe_parse_number(value, &number))
-			continue;
-		out->has_values |= *rest || part->value.text;
-		if (qualifiers[i].term) {
-			ppe_append_item(&out->terms, ",", qualifiers[i].term);
-			ppe_appendf(&out->terms, "=%s", value);
-		} else if (*rest && *qualifiers[i].modifier == 'u') {
-			/* Intel's u0x20 is a unit mask. */
-			ppe_append_item(&out->terms, ",", "umask=");
-			ppe_append(&out->terms, value);
-		} else {
-			for (uint64_t n = 0; n < number && n < PPE_MAX_PRECISE; n++)
-				ppe_append(&out->modifiers, qualifiers[i].modifier);
-		}
-		return true;
-	}
-	return false;
-}
-
-static bool is_known_name(struct ppe_job *job, const char *name)
-{
-	struct ppe_matches matches = { 0 };
-	uint64_t code;
-
-	ppe_find_bare_name(job, name, &matches);
-	return matches.count || !ppe_parse_raw_code(name, &code);
-}
-
-static struct translation translate(struct ppe_job *job, const struct ppe_event_node *node)
-{
-	struct ppe_arena *arena = job->call.arena;
-	struct translation out = { .name.arena = arena,
-				   .terms.arena = arena,
-				   .modifiers.arena = arena };
-	const struct ppe_pair *part = node->tail->parts;
-	const char *name = node->head.text;
-
-	/* libpfm4 names its own PMU first: icl::INST_RETIRED. */
-	if (!*part->name.text && part->next) {
-		name = part->next->name.text;
-		part = part->next->next;
-		out.has_values = true;
-	}
-	ppe_append(&out.name, ppe_lowercase(arena, name));
-	for (; part; part = part->next) {
-		if (translate_qualifier(&out, part))
-			continue;
-		if (part->value.text)
-			out.failed = out.has_values = true;
-		else if (ppe_spelt_like_modifiers(part->name.text))
-			ppe_append(&out.modifiers, part->name.text);
-		else
-			ppe_append_item(&out.name, ".", ppe_lowercase(arena, part->name.text));
-	}
-	return out;
-}
-
-static bool explain_foreign(struct ppe_job *job, const struct ppe_event_node *node, bool head_known)
-{
-	struct translation out = translate(job, node);
-	struct ppe_word name = { out.name.data, node->span };
-	bool known = is_known_name(job, name.text);
-	bool renamed = !ppe_equal_nocase(name.text, node->head.text);
-	struct ppe_finding *finding;
-
-	if (!known && !head_known && ppe_explain_from_table(job, name, &finding))
-		return true;
-	if (!out.has_values && !(known && (renamed || (out.terms.data && node->tail->parts->next))))
-		return false;
-	finding = ppe_report(job->report, PPE_CODE_FOREIGN_SYNTAX, node->span,
-			     "this is how libpfm4 or Intel's tools spell an event%s",
-			     known ? "" :
-				     ppe_sprintf(job->call.arena, ", and this machine has no '%s'",
-						 ppe_clipped(job->call.arena, name.text)));
-	ppe_report_help(job->report, finding,
-			"perf joins a unit mask with a dot, and puts the rest "
-			"between slashes: event.umask/cmask=1,inv=1/u");
-	if (out.terms.data)
-		ppe_appendf(&out.name, "/%s/%s", out.terms.data, ppe_buffer_text(&out.modifiers));
-	else if (out.modifiers.length)
-		ppe_appendf(&out.name, ":%s", out.modifiers.data);
-	if (!out.failed)
-		ppe_report_fix(job->report, finding, node->span, out.name.data, NULL);
-	return true;
-}
-
-void ppe_explain_misplaced_modifiers(struct ppe_job *job, const struct ppe_event_node *node,
-				     const struct ppe_pair *parts)
-{
-	struct ppe_span span = { parts->name.span.start - 1, node->span.end };
-	struct ppe_buffer fixed = { .arena = job->call.arena };
-	bool has_slashes = ppe_node_has_slashes(node);
-	struct ppe_finding *finding =
-		ppe_report(job->report, PPE_CODE_BAD_MODIFIER, span, "%s",
-			   has_slashes ? "modifiers go after the closing slash" :
-					 "modifiers are one run of letters after one colon");
-
-	ppe_append(&fixed, has_slashes ? ppe_job_text(job, node->tail->slashes) : ":");
-	for (; parts; parts = parts->next) {
-		if (parts->value.text)
-			return;
-		ppe_append(&fixed, parts->name.text);
-	}
-	if (node->tail->modifiers.text)
-		ppe_append(&fixed, node->tail->modifiers.text);
-	ppe_report_fix(job->report, finding, span, fixed.data, NULL);
-}
+#include "resolve/tail.h"
+#include "resolve/value.h"
 
 /* `cpu:cycles`, or `hw:cycles` with no PMU. */
 static bool explain_lost_slashes(struct ppe_job *job, const struct ppe_event_node *node)
@@ -161,7 +17,7 @@ static bool explain_lost_slashes(struct ppe_job *job, const struct ppe_event_nod
 	struct ppe_pmu *pmu = ppe_pmu_named(job->call.machine, node->head.text);
 	struct ppe_finding *finding;
 
-	if (ppe_equal(node->head.text, "hw") && is_known_name(job, second.text)) {
+	if (ppe_equal(node->head.text, "hw") && ppe_is_known_name(&job->call, second.text)) {
 		finding = ppe_report(
 			job->report, PPE_CODE_SYNTAX, span,
 			"'hw:' belongs between a PMU's slashes; a bare name is generic already");
@@ -182,11 +38,11 @@ void ppe_explain_colons(struct ppe_job *job, struct ppe_written_event *written)
 	const struct ppe_event_node *node = written->node;
 	const struct ppe_pair *first = node->tail->parts;
 	bool is_system = ppe_trace_system(&job->call, node->head.text);
-	bool head_known = is_known_name(job, node->head.text);
+	bool head_known = ppe_is_known_name(&job->call, node->head.text);
 	uint64_t address;
 
 	if (explain_lost_slashes(job, node) ||
-	    (!is_system && explain_foreign(job, node, head_known)))
+	    (!is_system && ppe_explain_foreign(job, node, head_known)))
 		return;
 	if (ppe_equal(node->head.text, "mem") && !is_system) {
 		if (ppe_parse_hex(first->name.text, &address))
@@ -198,7 +54,7 @@ void ppe_explain_colons(struct ppe_job *job, struct ppe_written_event *written)
 	} else if (head_known && !is_system) {
 		size_t errors = job->report->errors;
 
-		ppe_read_terms_and_modifiers(job, written, first, NULL, false);
+		ppe_read_tail(job, written, first, NULL, false);
 		if (job->report->errors == errors)
 			ppe_explain_tracepoint(job, node);
 	} else if (!is_system && ppe_spelt_like_modifiers(first->name.text)) {

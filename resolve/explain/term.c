@@ -1,65 +1,21 @@
+#include "resolve/explain/term.h"
+
+#include "base/text.h"
+#include "pmu/catalog.h"
 #include "pmu/cores.h"
 #include "pmu/format.h"
-#include "pmu/instance.h"
 #include "pmu/match.h"
 #include "pmu/names.h"
 #include "pmu/suggest.h"
-#include "pmu/sysfs-events.h"
-#include "resolve/explain/explain.h"
-#include "resolve/resolve.h"
-#include "resolve/terms.h"
+#include "resolve/bare-name.h"
+#include "resolve/built-in-terms.h"
+#include "resolve/explain/absent.h"
+#include "resolve/explain/generic.h"
+#include "resolve/explain/table.h"
 
 #include <errno.h>
 
 enum { MOST_PMUS_NAMED = 4 };
-
-/* The PMU as the user named it: a pattern stands for more than the one being explained. */
-static const char *pmu_shown(struct ppe_job *job, const struct ppe_written_event *written,
-			     const struct ppe_pmu *pmu)
-{
-	const char *head = written->node->head.text;
-
-	if (ppe_is_glob(head) || ppe_is_instance_of(pmu->name, head))
-		return ppe_clipped(job->call.arena, head);
-	return ppe_family_name(&job->call, pmu);
-}
-
-static const char *own_equivalent(struct ppe_job *job, struct ppe_pmu *pmu,
-				  const struct ppe_definition *generic)
-{
-	const char *name;
-
-	for (size_t i = 0; (name = ppe_generic_equivalent(generic, i)); i++)
-		if (ppe_sysfs_event(&job->call, pmu, name))
-			return name;
-	return NULL;
-}
-
-static void explain_generic_name(struct ppe_job *job, const struct ppe_written_event *written,
-				 struct ppe_pmu *pmu, struct ppe_word name, struct ppe_span term,
-				 const struct ppe_definition *generic)
-{
-	const char *own = own_equivalent(job, pmu, generic);
-	struct ppe_report *report = job->report;
-	struct ppe_finding *finding = ppe_report(report, PPE_CODE_GENERIC_NOT_ON_PMU, name.span,
-						 "%s has no event of its own called '%s'",
-						 pmu_shown(job, written, pmu), name.text);
-
-	ppe_report_fix(report, finding, name.span, own,
-		       "the PMU's own event, encoded as sysfs says");
-	if (pmu->kind != PPE_PMU_CORE) {
-		ppe_report_help(report, finding,
-				"'%s' is a generic event, which only core PMUs count", name.text);
-		return;
-	}
-	ppe_report_certain_fix(
-		report, finding, term.start == name.span.start ? name.span : term,
-		ppe_sprintf(job->call.arena, "hw:%s", name.text),
-		"the generic event, which the kernel's driver maps to one of its choice");
-	ppe_report_help(report, finding,
-			"between slashes a name is looked up on that PMU alone, "
-			"and never falls back to a generic event");
-}
 
 static bool explain_other_pmu(struct ppe_job *job, const struct ppe_written_event *written,
 			      const struct ppe_pmu *pmu, struct ppe_word name)
@@ -70,7 +26,7 @@ static bool explain_other_pmu(struct ppe_job *job, const struct ppe_written_even
 	struct ppe_finding *finding;
 	size_t count = 0;
 
-	ppe_find_bare_name(job, name.text, &owners);
+	ppe_find_bare_name(&job->call, name.text, &owners);
 	for (size_t i = 0; i < owners.count && count < MOST_PMUS_NAMED; i++) {
 		const char *family = ppe_family_name(&job->call, owners.items[i].pmu);
 
@@ -84,7 +40,7 @@ static bool explain_other_pmu(struct ppe_job *job, const struct ppe_written_even
 	finding = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_PMU, name.span,
 			     "'%s' is an event of %s, not of %s",
 			     ppe_clipped(job->call.arena, name.text), list.data,
-			     pmu_shown(job, written, pmu));
+			     ppe_pmu_as_written(job, written, pmu));
 	for (size_t i = 0; i < count; i++)
 		ppe_report_fix(job->report, finding, written->node->head.span, families[i], NULL);
 	return true;
@@ -107,11 +63,11 @@ void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_written_eve
 	struct ppe_similar search = ppe_similar_to(name.text);
 	struct ppe_finding *finding;
 
-	if (generic && (pmu->kind == PPE_PMU_CORE || ppe_pmu_exists(pmu))) {
-		explain_generic_name(job, written, pmu, name, term, generic);
+	if (generic) {
+		ppe_explain_generic_name(job, written, pmu, name, term, generic);
 		return;
 	}
-	if (pmu == job->call.machine->absent_core) {
+	if (pmu->kind == PPE_PMU_CORE && !ppe_core_pmus(&job->call)->count) {
 		ppe_explain_no_core(job, written->node->head.span, written->node->head.text);
 		return;
 	}
@@ -128,8 +84,8 @@ void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_written_eve
 	if (!ppe_explain_from_table(job, name, &finding)) {
 		finding = ppe_report(
 			job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
-			"%s has no event or term called '%s'%s", pmu_shown(job, written, pmu),
-			ppe_clipped(arena, name.text),
+			"%s has no event or term called '%s'%s",
+			ppe_pmu_as_written(job, written, pmu), ppe_clipped(arena, name.text),
 			pmu->origin == PPE_FROM_SYSFS && !pmu->event_count ?
 				ppe_sprintf(arena, " (%s/events/ is missing)", pmu->name) :
 				"");
@@ -161,18 +117,20 @@ void ppe_explain_missing_term(struct ppe_job *job, const struct ppe_written_even
 	const char *shown = ppe_clipped(job->call.arena, term->name.text);
 	struct ppe_finding *finding;
 
-	if (pmu == job->call.machine->absent_core &&
-	    ppe_equal(written->node->head.text, pmu->name)) {
+	if (ppe_equal(written->node->head.text, "cpu") && !ppe_core_pmus(&job->call)->count &&
+	    pmu->kind == PPE_PMU_CORE) {
 		ppe_explain_no_core(job, written->node->head.span, written->node->head.text);
 		return;
 	}
 	if (pmu->origin == PPE_FROM_SYSFS && !ppe_pmu_format_count(&job->call, pmu))
-		finding = ppe_report(job->report, PPE_CODE_UNKNOWN_TERM, term->name.span,
-				     "%s has no term '%s': %s", pmu_shown(job, written, pmu), shown,
-				     ppe_missing_format(job, pmu, term->name.text));
+		finding =
+			ppe_report(job->report, PPE_CODE_UNKNOWN_TERM, term->name.span,
+				   "%s has no term '%s': %s", ppe_pmu_as_written(job, written, pmu),
+				   shown, ppe_missing_format(job, pmu, term->name.text));
 	else
 		finding = ppe_report(job->report, PPE_CODE_UNKNOWN_TERM, term->name.span,
-				     "%s has no term '%s'", pmu_shown(job, written, pmu), shown);
+				     "%s has no term '%s'", ppe_pmu_as_written(job, written, pmu),
+				     shown);
 	if (!finding)
 		return;
 	offer_terms(job, pmu, &search);
@@ -184,66 +142,4 @@ void ppe_explain_missing_term(struct ppe_job *job, const struct ppe_written_even
 		ppe_append_item(&names, ", ", pmu->formats[i].field.name);
 	if (names.data)
 		ppe_report_help(job->report, finding, "its fields are %s", names.data);
-}
-
-void ppe_explain_unknown_generic(struct ppe_job *job, struct ppe_word word)
-{
-	const char *name = word.text + strlen("hw:");
-	struct ppe_span span = { word.span.start + strlen("hw:"), word.span.end };
-	struct ppe_similar search = ppe_similar_to(name);
-	struct ppe_finding *finding =
-		*name ? ppe_report(job->report, PPE_CODE_UNKNOWN_GENERIC, word.span,
-				   "'%s' is not a generic event",
-				   ppe_clipped(job->call.arena, name)) :
-			ppe_report(job->report, PPE_CODE_UNKNOWN_GENERIC, word.span,
-				   "a generic event's name must follow 'hw:'");
-
-	if (!finding)
-		return;
-	ppe_report_help(
-		job->report, finding,
-		"'hw:' takes a hardware name such as cycles, or a cache name such as LLC-loads");
-	if (*name)
-		ppe_report_fix(job->report, finding, word.span, name, "the PMU's own event");
-	ppe_offer_generic_names(&job->call, &search);
-	ppe_report_similar(job->report, finding, span, &search);
-}
-
-void ppe_explain_not_core(struct ppe_job *job, const struct ppe_event *event, struct ppe_span name)
-{
-	const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
-	struct ppe_finding *finding =
-		ppe_report(job->report, PPE_CODE_NOT_A_CORE_PMU, name,
-			   "generic events are for core PMUs, and %s is not one",
-			   pmu_shown(job, event->written, event->pmu));
-
-	ppe_report_fix(job->report, finding, name,
-		       own_equivalent(job, event->pmu, event->definition), "the PMU's own event");
-	for (size_t i = 0; i < cores->count; i++)
-		ppe_report_fix(job->report, finding, event->written->node->head.span,
-			       cores->items[i]->name, NULL);
-}
-
-void ppe_explain_generic_with_config(struct ppe_job *job, const struct ppe_event *event,
-				     struct ppe_span name, struct ppe_span term)
-{
-	const struct ppe_event_node *node = event->written->node;
-	const char *own = own_equivalent(job, event->pmu, event->definition);
-	struct ppe_arena *arena = job->call.arena;
-	struct ppe_finding *finding = ppe_report(
-		job->report, PPE_CODE_GENERIC_WITH_CONFIG, term,
-		"'%s' sets config bits, but the kernel chooses those of the generic event '%s'",
-		ppe_clipped(arena, ppe_job_text(job, term)), ppe_job_text(job, name));
-
-	/* Before the slashes, the name moves inside them and the PMUs take its place. */
-	if (own && name.start == node->head.span.start) {
-		bool hybrid = ppe_core_pmus(&job->call)->count > 1;
-
-		name.end = node->tail->slashes.start + 1;
-		own = hybrid && !ppe_generic_named(arena, own) ?
-			      ppe_sprintf(arena, "%s/", own) :
-			      ppe_sprintf(arena, "%s/%s,", event->pmu->name, own);
-	}
-	ppe_report_fix(job->report, finding, name, own,
-		       "the PMU's own event, which terms may change");
 }

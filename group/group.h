@@ -1,0 +1,32 @@
+/* A group is a run of a job's events that starts with one marked PPE_EVENT_LEADS. */
+#ifndef PPE_GROUP_GROUP_H
+#define PPE_GROUP_GROUP_H
+
+#include "resolve/event.h"
+
+struct ppe_group {
+	struct ppe_event **events;
+	size_t count;
+};
+
+/* Steps through the groups. Start with a zeroed `group`. */
+static inline bool ppe_next_group(const struct ppe_events *events, struct ppe_group *group)
+{
+	size_t start = group->events ? group->events - events->items + group->count : 0;
+	size_t end = start + 1;
+
+	if (start >= events->count)
+		return false;
+	while (end < events->count && !(events->items[end]->flags & PPE_EVENT_LEADS))
+		end++;
+	*group = (struct ppe_group){ events->items + start, end - start };
+	return true;
+}
+
+/* The braces that the group came from, or its leader if it had none. */
+static inline struct ppe_span ppe_group_span(const struct ppe_event *leader)
+{
+	return ppe_written_group(leader) ? ppe_written_group(leader)->span : ppe_event_span(leader);
+}
+
+#endif

@@ -1,0 +1,9 @@
+/* Decides which events sample. */
+#ifndef PPE_GROUP_SAMPLING_H
+#define PPE_GROUP_SAMPLING_H
+
+#include "resolve/job.h"
+
+void ppe_choose_samplers(struct ppe_job *job);
+
+#endif

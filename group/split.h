@@ -1,0 +1,9 @@
+/* Splits written groups by PMU and by CPU list, and marks each leader. */
+#ifndef PPE_GROUP_SPLIT_H
+#define PPE_GROUP_SPLIT_H
+
+#include "resolve/job.h"
+
+void ppe_split_groups(struct ppe_job *job);
+
+#endif

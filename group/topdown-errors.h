@@ -1,0 +1,10 @@
+/* Topdown requests that no rewrite can save. */
+#ifndef PPE_GROUP_TOPDOWN_ERRORS_H
+#define PPE_GROUP_TOPDOWN_ERRORS_H
+
+#include "resolve/job.h"
+
+/* Reports them, and marks their groups PPE_EVENT_DROPPED. */
+void ppe_check_topdown(struct ppe_job *job);
+
+#endif

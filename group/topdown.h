@@ -1,0 +1,10 @@
+/* Topdown metrics count only in a group that slots leads. This pass arranges that. */
+#ifndef PPE_GROUP_TOPDOWN_H
+#define PPE_GROUP_TOPDOWN_H
+
+#include "resolve/job.h"
+
+/* Returns whether there is any topdown event. */
+bool ppe_rewrite_topdown(struct ppe_job *job);
+
+#endif

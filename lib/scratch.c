@@ -1,0 +1,41 @@
+#include "lib/scratch.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+struct scratch {
+	struct ppe_call call;
+	void (*work)(const struct ppe_call *, void *);
+	void *argument;
+};
+
+static void run_scratch(void *argument)
+{
+	const struct scratch *scratch = argument;
+
+	scratch->work(&scratch->call, scratch->argument);
+}
+
+int ppe_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_call *, void *),
+		     void *argument)
+{
+	struct ppe_trap trap;
+	struct ppe_arena arena = { .trap = &trap };
+	struct scratch scratch = { { machine, &arena }, work, argument };
+	int status;
+
+	trap.error = NULL;
+	status = ppe_trap_run(&trap, run_scratch, &scratch);
+	ppe_arena_release(&arena);
+	return status;
+}
+
+char *ppe_hand_over(const struct ppe_call *call, const char *text)
+{
+	size_t size = strlen(text) + 1;
+	char *copy = malloc(size);
+
+	if (!copy)
+		ppe_raise(call->arena->trap, ENOMEM, "out of memory");
+	return memcpy(copy, text, size);
+}

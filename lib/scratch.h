@@ -1,0 +1,12 @@
+/* The frame for a public function that needs memory only while it runs. */
+#ifndef PPE_LIB_SCRATCH_H
+#define PPE_LIB_SCRATCH_H
+
+#include "pmu/machine.h"
+
+int ppe_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_call *, void *),
+		     void *argument);
+/* A copy for the caller to free(). */
+char *ppe_hand_over(const struct ppe_call *call, const char *text);
+
+#endif

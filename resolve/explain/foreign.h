@@ -1,0 +1,10 @@
+/* Recognises the spellings of libpfm4 and of Intel's tools, and offers perf's. */
+#ifndef PPE_RESOLVE_EXPLAIN_FOREIGN_H
+#define PPE_RESOLVE_EXPLAIN_FOREIGN_H
+
+#include "resolve/job.h"
+
+/* Returns false, with nothing reported, if the event is not spelt that way. */
+bool ppe_explain_foreign(struct ppe_job *job, const struct ppe_event_node *node, bool head_known);
+
+#endif

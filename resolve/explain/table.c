@@ -1,0 +1,99 @@
+#include "resolve/explain/table.h"
+
+#include "base/text.h"
+#include "pmu/cores.h"
+#include "pmu/table/model.h"
+#include "resolve/explain/absent.h"
+
+enum { MOST_MODELS_NAMED = 4 };
+
+void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding)
+{
+	const struct ppe_call *call = &job->call;
+
+	if (!finding || call->machine->provider.list_events)
+		return;
+	if (!ppe_has_table(call))
+		ppe_report_help(
+			job->report, finding,
+			"no vendor event table is loaded; tools/bootstrap.sh makes one, as does "
+			"gen-events.py KERNEL_TREE -o TABLE for --events TABLE");
+	else if (!ppe_identity(call)->cpuid)
+		ppe_report_help(
+			job->report, finding,
+			"vendor events need the CPU's identity: add %s to the machine, or use --cpuid",
+			ppe_identity(call)->missing);
+	else if (ppe_machine_model(call) < 0)
+		ppe_report_help(job->report, finding,
+				"the vendor table has no events for this CPU, %s",
+				ppe_clipped(call->arena, ppe_identity(call)->cpuid));
+}
+
+static const char *name_models(const struct ppe_call *call, const struct ppe_places *places)
+{
+	struct ppe_buffer list = { .arena = call->arena };
+	uint32_t latest = UINT32_MAX;
+	const char *vendor = "";
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < places->count; i++) {
+		uint32_t number = ppe_place_at(places, i).model;
+		struct ppe_model model;
+
+		if (number == latest || number == PPE_SYSTEM_MODEL)
+			continue;
+		latest = number;
+		model = ppe_table_model(call, number);
+		if (count++ >= MOST_MODELS_NAMED)
+			continue;
+		ppe_append_item(&list, ", ", ppe_equal(vendor, model.vendor) ? "" : model.vendor);
+		ppe_appendf(&list, "%s%s", ppe_equal(vendor, model.vendor) ? "" : " ", model.name);
+		vendor = model.vendor;
+	}
+	if (count > MOST_MODELS_NAMED)
+		ppe_appendf(&list, " and %zu more", count - MOST_MODELS_NAMED);
+	return ppe_buffer_text(&list);
+}
+
+bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct ppe_finding **finding)
+{
+	const struct ppe_call *call = &job->call;
+	struct ppe_places places = ppe_table_places(call, ppe_table_slot(call, name.text));
+	const char *shown = ppe_clipped(call->arena, name.text);
+	int model = places.count ? ppe_machine_model(call) : -1;
+
+	*finding = NULL;
+	for (uint32_t i = 0; i < places.count; i++) {
+		struct ppe_place place = ppe_place_at(&places, i);
+		const char *unit = ppe_table_unit(call, place.unit);
+
+		if (!ppe_machine_has_model(call, place.model))
+			continue;
+		if (!ppe_core_pmus(call)->count &&
+		    (ppe_equal(unit, "default_core") || ppe_after(unit, "cpu")))
+			ppe_explain_no_core(job, name.span, name.text);
+		else
+			*finding = ppe_report(
+				job->report, PPE_CODE_EVENT_NEEDS_PMU, name.span,
+				ppe_unit_pmus(call, place.unit)->count ?
+					"'%s' is for another version of the PMU %s" :
+					"'%s' needs the PMU %s, which this machine does not show",
+				shown, unit);
+		return true;
+	}
+	if (!places.count)
+		return false;
+	if (!ppe_identity(call)->cpuid)
+		*finding = ppe_report(
+			job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
+			"'%s' is an event of %s, and this machine's CPU is unknown without %s",
+			shown, name_models(call, &places), ppe_identity(call)->missing);
+	else
+		*finding = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
+				      "'%s' exists only on other CPUs (%s); this one is %s", shown,
+				      name_models(call, &places),
+				      model < 0 ? ppe_identity(call)->cpuid :
+						  ppe_table_model(call, model).name);
+	ppe_help_with_table(job, *finding);
+	return true;
+}

@@ -1,0 +1,13 @@
+/* Says why the vendor table has no such event for this machine. */
+#ifndef PPE_RESOLVE_EXPLAIN_TABLE_H
+#define PPE_RESOLVE_EXPLAIN_TABLE_H
+
+#include "resolve/job.h"
+
+/* Adds, as help, why vendor events are out of reach, if they are. */
+void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding);
+/* Reports that the name belongs to other CPUs or to a PMU that is absent. False if it does not. */
+bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name,
+			    struct ppe_finding **finding);
+
+#endif

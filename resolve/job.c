@@ -1,0 +1,77 @@
+#include "resolve/job.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "pmu/instance.h"
+#include "pmu/match.h"
+
+const char *ppe_job_text(const struct ppe_job *job, struct ppe_span span)
+{
+	if (!job->text[span.end])
+		return job->text + span.start;
+	return ppe_strndup(job->call.arena, job->text + span.start, span.end - span.start);
+}
+
+const char *ppe_job_shown(const struct ppe_job *job, struct ppe_span span)
+{
+	enum { MORE_THAN_SHOWN = 128 };
+
+	if (span.end - span.start > MORE_THAN_SHOWN)
+		span.end = span.start + MORE_THAN_SHOWN;
+	return ppe_clipped(job->call.arena, ppe_job_text(job, span));
+}
+
+const char *ppe_event_shown(const struct ppe_job *job, const struct ppe_event *event)
+{
+	return event->flags & PPE_EVENT_ADDED ? event->written->name :
+						ppe_job_shown(job, ppe_event_span(event));
+}
+
+/* The instances of an uncore PMU follow one another, and can share theirs. */
+static const uint64_t *keep_written_bits(struct ppe_job *job, const struct ppe_config *config)
+{
+	const struct ppe_event *previous =
+		job->events.count ? job->events.items[job->events.count - 1] : NULL;
+	const size_t size = sizeof(config->written_bits);
+
+	if (previous && !memcmp(config->written_bits, previous->written_bits, size))
+		return previous->written_bits;
+	return memcpy(ppe_alloc(job->call.arena, size), config->written_bits, size);
+}
+
+struct ppe_event *ppe_job_add_event(struct ppe_job *job, const struct ppe_written_event *written,
+				    const struct ppe_encoding *encoding)
+{
+	struct ppe_event *event;
+
+	if (job->events.count + job->unresolved >= PPE_MAX_EVENTS) {
+		ppe_report_limit(job->report, ppe_written_span(written), "events", PPE_MAX_EVENTS);
+		return NULL;
+	}
+	event = ppe_alloc(job->call.arena, sizeof(*event));
+	*event = (struct ppe_event){
+		.pmu = encoding->pmu,
+		.driver = encoding->driver,
+		.written = written,
+		.definition = encoding->definition,
+		.cpus = encoding->cpus,
+		.written_bits = keep_written_bits(job, &encoding->config),
+		.type = encoding->type,
+		.flags = encoding->flags,
+		.leader = job->events.count,
+		.modifiers = written->modifiers,
+	};
+	memcpy(event->config, encoding->config.words, sizeof(event->config));
+	PPE_PUSH(job->call.arena, &job->events, event);
+	return event;
+}
+
+const char *ppe_pmu_as_written(struct ppe_job *job, const struct ppe_written_event *written,
+			       const struct ppe_pmu *pmu)
+{
+	const char *head = written->node->head.text;
+
+	if (ppe_is_glob(head) || ppe_is_instance_of(pmu->name, head))
+		return ppe_clipped(job->call.arena, head);
+	return ppe_family_name(&job->call, pmu);
+}

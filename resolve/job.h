@@ -1,0 +1,33 @@
+/* One text on its way through the stages. */
+#ifndef PPE_RESOLVE_JOB_H
+#define PPE_RESOLVE_JOB_H
+
+#include "resolve/encode.h"
+#include "resolve/event.h"
+
+struct ppe_job {
+	struct ppe_call call;
+	struct ppe_report *report;
+	struct ppe_options options; /* with the text's real length */
+	const char *text;
+	const struct ppe_event_node *tree;
+	struct ppe_events events;
+	size_t unresolved; /* written events still to come, each of which will add at least one */
+
+	/* Used again for each written event, because a glob or a pattern can make them long. */
+	ppe_definitions tracepoints;
+	struct ppe_misses misses;
+};
+
+const char *ppe_job_text(const struct ppe_job *job, struct ppe_span span);
+/* The same, cut short for a message. */
+const char *ppe_job_shown(const struct ppe_job *job, struct ppe_span span);
+const char *ppe_event_shown(const struct ppe_job *job, const struct ppe_event *event);
+/* The PMU as the user named it: a pattern stands for more than the one being explained. */
+const char *ppe_pmu_as_written(struct ppe_job *job, const struct ppe_written_event *written,
+			       const struct ppe_pmu *pmu);
+/* The event is its own leader. NULL once the limit on events is passed, which is reported. */
+struct ppe_event *ppe_job_add_event(struct ppe_job *job, const struct ppe_written_event *written,
+				    const struct ppe_encoding *encoding);
+
+#endif

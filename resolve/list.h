@@ -1,0 +1,13 @@
+/* Lists what a machine can count. */
+#ifndef PPE_RESOLVE_LIST_H
+#define PPE_RESOLVE_LIST_H
+
+#include "resolve/job.h"
+
+typedef PPE_VECTOR(struct ppe_listed_pmu) ppe_listed_pmus;
+
+/* Adds the events to the job, each with a name that resolves to it. */
+void ppe_list_events(struct ppe_job *job, const struct ppe_list_options *options,
+		     ppe_listed_pmus *listed);
+
+#endif

@@ -1,0 +1,10 @@
+/* Decides which kind of event a node of the tree is, and which PMUs it is for. */
+#ifndef PPE_RESOLVE_NODE_H
+#define PPE_RESOLVE_NODE_H
+
+#include "resolve/job.h"
+
+/* Adds its events to the job, or reports why it has none. */
+void ppe_resolve_node(struct ppe_job *job, const struct ppe_event_node *node);
+
+#endif

@@ -1,0 +1,87 @@
+#include "verdict/apply-fixes.h"
+
+#include "base/text.h"
+#include "parse/parse.h"
+
+static const struct ppe_fix *certain_fix(const struct ppe_finding *finding)
+{
+	const struct ppe_fix_link *link = finding->fixes;
+
+	while (link && !link->fix.certain)
+		link = link->next;
+	return link ? &link->fix : NULL;
+}
+
+bool ppe_apply_certain_fixes(struct ppe_job *job, ppe_changes *changes)
+{
+	struct ppe_arena *arena = job->call.arena;
+	struct ppe_buffer text = { .arena = arena };
+	size_t copied = 0, earlier = changes->count, moved = 0;
+
+	for (size_t i = 0; i <= job->report->findings.count; i++) {
+		const struct ppe_fix end = { job->options.text_length, job->options.text_length, "",
+					     NULL, false };
+		const struct ppe_fix *fix = i < job->report->findings.count ?
+						    certain_fix(job->report->findings.items[i]) :
+						    &end;
+		struct ppe_change change;
+
+		if (!fix || fix->start < copied)
+			continue;
+		/* An earlier round's change moves with the text around it. */
+		for (; moved < earlier &&
+		       (changes->items[moved].span.start < fix->end || fix == &end);
+		     moved++) {
+			struct ppe_span *span = &changes->items[moved].span;
+			size_t length = span->end <= fix->start ? span->end - span->start : 0;
+
+			span->start = text.length +
+				      (span->start < fix->start ? span->start : fix->start) -
+				      copied;
+			span->end = span->start + length;
+		}
+		ppe_append_bytes(&text, job->text + copied, fix->start - copied);
+		if (fix == &end)
+			break;
+		change.span = (struct ppe_span){ text.length, text.length + strlen(fix->text) };
+		change.message = ppe_sprintf(
+			arena, "replaced '%s' with '%s'%s",
+			ppe_clipped(arena,
+				    ppe_job_text(job, (struct ppe_span){ fix->start, fix->end })),
+			ppe_clipped(arena, fix->text),
+			ppe_after(fix->text, "hw:") ? ", which is what stock perf makes of it" :
+						      "");
+		PPE_PUSH(arena, changes, change);
+		ppe_append(&text, fix->text);
+		copied = fix->end;
+	}
+	if (changes->count == earlier)
+		return false;
+	job->text = text.data;
+	job->options.text_length = text.length;
+	job->events = (struct ppe_events){ 0 };
+	*job->report = (struct ppe_report){ .arena = arena };
+	return true;
+}
+
+void ppe_fix_syntax(struct ppe_job *job, ppe_changes *changes)
+{
+	/* Quotes hide what is between them until they are gone. */
+	enum { MOST_ROUNDS = 4 };
+
+	for (int round = 0; round < MOST_ROUNDS; round++) {
+		ppe_parse(job->report, job->text, job->options.text_length, job->options.flags);
+		ppe_report_sort(job->report);
+		if (job->report->stopped || !ppe_apply_certain_fixes(job, changes))
+			break;
+	}
+	*job->report = (struct ppe_report){ .arena = job->call.arena };
+}
+
+void ppe_note_changes(struct ppe_job *job, const ppe_changes *changes)
+{
+	for (size_t i = 0; i < changes->count; i++)
+		ppe_report(job->report, PPE_CODE_FIX_APPLIED, changes->items[i].span, "%s",
+			   changes->items[i].message);
+	ppe_report_sort(job->report);
+}

@@ -1,0 +1,61 @@
+#include "verdict/conclude.h"
+
+#include "verdict/try-fixes.h"
+#include "verdict/verdict.h"
+
+/* Notes tell what was done to events, and a rejected string gives none. A limit must stand out. */
+static void drop_noise(struct ppe_report *report)
+{
+	enum { MOST_BEFORE_A_LIMIT = 20 };
+	size_t kept = 0;
+
+	for (size_t i = 0; i < report->findings.count; i++) {
+		struct ppe_finding *finding = report->findings.items[i];
+
+		if (finding->public.severity != PPE_NOTE &&
+		    (!report->stopped || kept < MOST_BEFORE_A_LIMIT ||
+		     finding->code == PPE_CODE_LIMIT))
+			report->findings.items[kept++] = finding;
+	}
+	report->findings.count = kept;
+}
+
+static void promote_warnings(struct ppe_job *job)
+{
+	struct ppe_report *report = job->report;
+
+	for (size_t i = 0; i < report->findings.count; i++) {
+		struct ppe_diagnostic *diagnostic = &report->findings.items[i]->public;
+
+		if (diagnostic->severity == PPE_WARNING) {
+			diagnostic->severity = PPE_ERROR;
+			report->errors++;
+		}
+	}
+	/* An event's own verdict need not be in the list. */
+	for (size_t i = 0; i < job->events.count; i++)
+		if (job->events.items[i]->verdict)
+			job->events.items[i]->verdict->public.severity = PPE_ERROR;
+}
+
+static bool gives_events(const struct ppe_job *job)
+{
+	return !job->report->stopped &&
+	       (!job->report->errors || job->options.flags & PPE_KEEP_GOING);
+}
+
+void ppe_conclude(struct ppe_job *job)
+{
+	if (gives_events(job) && !(job->options.flags & PPE_NO_VERDICTS))
+		ppe_add_verdicts(job);
+	if (!job->report->findings.count)
+		return;
+	if (!gives_events(job))
+		drop_noise(job->report);
+	ppe_report_sort(job->report);
+	ppe_try_fixes(job);
+	if (job->options.flags & PPE_STRICT)
+		promote_warnings(job);
+	if (!gives_events(job))
+		job->events.count = 0;
+}

@@ -1,0 +1,10 @@
+/* Settles what a job gives its caller, once its groups are rewritten. */
+#ifndef PPE_VERDICT_CONCLUDE_H
+#define PPE_VERDICT_CONCLUDE_H
+
+#include "resolve/job.h"
+
+/* Adds the verdicts, sorts the report, tries its fixes, and drops the events if it has errors. */
+void ppe_conclude(struct ppe_job *job);
+
+#endif

@@ -1,0 +1,143 @@
+#include "verdict/remedy.h"
+
+#include "pmu/cores.h"
+
+/* Offers the event with these letters taken off its own modifiers, and those added. */
+static void offer_modifiers(struct ppe_job *job, const struct ppe_event *event,
+			    struct ppe_finding *finding, const char *remove, const char *add)
+{
+	const struct ppe_event_node *node = event->written->node;
+	struct ppe_buffer letters = { .arena = job->call.arena };
+	struct ppe_word word = node->tail->modifiers;
+	bool slashes = ppe_node_has_slashes(node), changed = *add;
+	const struct ppe_pair *last = slashes ? NULL : node->tail->parts;
+
+	while (last && last->next)
+		last = last->next;
+	if (last && ppe_spelt_like_modifiers(last->name.text))
+		word = last->name;
+	for (const char *c = word.text; c && *c; c++) {
+		if (strchr(remove, *c))
+			changed = true;
+		else
+			ppe_append_bytes(&letters, c, 1);
+	}
+	ppe_append(&letters, add);
+	if (!changed)
+		return;
+	word.span.start = slashes   ? node->tail->slashes.end :
+			  word.text ? word.span.start - 1 :
+				      node->span.end;
+	ppe_report_fix(job->report, finding, (struct ppe_span){ word.span.start, node->span.end },
+		       ppe_sprintf(letters.arena, "%s%s", slashes || !letters.length ? "" : ":",
+				   letters.data),
+		       NULL);
+}
+
+static const char *letters_of(struct ppe_arena *arena, unsigned int modifiers)
+{
+	struct ppe_buffer letters = { .arena = arena };
+
+	ppe_append_modifiers(&letters, (struct ppe_modifiers){ .letters = modifiers });
+	return ppe_buffer_text(&letters);
+}
+
+/* A level or a side is left out by naming the others of its family; idle time by naming it. */
+static unsigned int modifiers_that_exclude(unsigned int excludes)
+{
+	static const unsigned int families[] = { PPE_EXCLUDE_LEVELS, PPE_EXCLUDE_SIDES };
+	unsigned int modifiers = excludes & PPE_EXCLUDE_IDLE;
+
+	for (size_t i = 0; i < PPE_COUNT(families); i++) {
+		unsigned int excluded = excludes & families[i];
+
+		if (excluded)
+			modifiers |=
+				excluded == families[i] ? families[i] : families[i] & ~excluded;
+	}
+	return modifiers;
+}
+
+static void offer_excluding(struct ppe_job *job, struct ppe_finding *finding,
+			    const struct ppe_event *event, unsigned int excludes)
+{
+	/* With no level named, all are counted. */
+	unsigned int added = excludes & PPE_EXCLUDE_KERNEL ? PPE_MOD_USER : 0;
+
+	offer_modifiers(job, event, finding, letters_of(job->call.arena, excludes | added),
+			letters_of(job->call.arena, added));
+}
+
+static void offer_writes(struct ppe_job *job, struct ppe_finding *finding,
+			 const struct ppe_event *event)
+{
+	const struct ppe_pair *access = event->written->node->tail->parts;
+
+	if (access && *access->name.text == 'r')
+		ppe_report_fix(job->report, finding, ppe_span_at(access->name.span.start + 1), "w",
+			       NULL);
+}
+
+static void offer_sibling(struct ppe_job *job, struct ppe_finding *finding,
+			  const struct ppe_event *event, const char *sibling)
+{
+	struct ppe_span span = ppe_event_span(event);
+
+	ppe_report_fix(job->report, finding, span,
+		       ppe_sprintf(job->call.arena,
+				   ppe_written_group(event) ? "%s/%s/,%s" : "{%s/%s/,%s}",
+				   event->pmu->name, sibling, ppe_job_text(job, span)),
+		       NULL);
+}
+
+void ppe_offer_remedy(struct ppe_job *job, struct ppe_finding *finding,
+		      const struct ppe_event *event, struct ppe_remedy remedy)
+{
+	switch (remedy.kind) {
+	case PPE_CLEAR_EXCLUDES:
+		offer_modifiers(job, event, finding,
+				letters_of(job->call.arena, modifiers_that_exclude(remedy.value)),
+				"");
+		break;
+	case PPE_SET_EXCLUDES:
+		offer_excluding(job, finding, event, remedy.value);
+		break;
+	case PPE_SET_PRECISE_IP:
+		offer_modifiers(job, event, finding, "p", &"ppp"[PPE_MAX_PRECISE - remedy.value]);
+		break;
+	case PPE_WATCH_WRITES:
+		offer_writes(job, finding, event);
+		break;
+	case PPE_UNPIN:
+		offer_modifiers(job, event, finding, "De", "");
+		break;
+	case PPE_REGROUP:
+		offer_modifiers(job, event, finding, "X", "");
+		break;
+	case PPE_ADD_SIBLING:
+		offer_sibling(job, finding, event, remedy.event);
+		break;
+	case PPE_NO_REMEDY:
+		break;
+	}
+}
+
+void ppe_offer_core_pmus(struct ppe_job *job, struct ppe_finding *finding,
+			 const struct ppe_event *event)
+{
+	const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
+	const struct ppe_event_node *node = event->written->node;
+	struct ppe_span span = node->head.span;
+
+	if (node->tail->terms)
+		span.end = node->tail->slashes.start + 1;
+	else if (ppe_node_has_slashes(node))
+		span.end = node->tail->slashes.end;
+	else if (node->tail->parts)
+		span.end++;
+	for (size_t i = 0; i < cores->count; i++)
+		ppe_report_fix(job->report, finding, span,
+			       ppe_sprintf(job->call.arena, "%s/%s%s", cores->items[i]->name,
+					   node->head.text, node->tail->terms ? "," : "/"),
+			       NULL);
+}

@@ -1,0 +1,13 @@
+/* Turns a driver's remedy into an edit of the user's text. */
+#ifndef PPE_VERDICT_REMEDY_H
+#define PPE_VERDICT_REMEDY_H
+
+#include "resolve/job.h"
+
+void ppe_offer_remedy(struct ppe_job *job, struct ppe_finding *finding,
+		      const struct ppe_event *event, struct ppe_remedy remedy);
+/* For a raw code that names no PMU: the same code on each core PMU. */
+void ppe_offer_core_pmus(struct ppe_job *job, struct ppe_finding *finding,
+			 const struct ppe_event *event);
+
+#endif

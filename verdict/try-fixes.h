@@ -1,0 +1,13 @@
+/*
+ * Tries each offered fix, so that the stages can guess freely. In a long text a fix is tried on
+ * the event or group around it alone, which keeps the work linear.
+ */
+#ifndef PPE_VERDICT_TRY_FIXES_H
+#define PPE_VERDICT_TRY_FIXES_H
+
+#include "resolve/job.h"
+
+/* Drops the fixes that do not resolve. The report must be sorted. */
+void ppe_try_fixes(struct ppe_job *job);
+
+#endif
