@@ -63,7 +63,8 @@ $(BUILD)/%.o: %.c | $(BUILD)/parse/grammar.h
 $(BUILD)/parse/%.o: $(BUILD)/parse/%.c $(BUILD)/parse/grammar.h
 	$(COMPILE) $(OWN_FLAGS) -Wno-missing-prototypes -Wno-unused-but-set-variable -MMD -MP -c $< -o $@
 
-$(LIB_OBJECTS): OWN_FLAGS = -fPIC -fvisibility=hidden
+# The library must run on a 32 KiB stack. A sanitizer's frames are larger than the real ones.
+$(LIB_OBJECTS): OWN_FLAGS = -fPIC -fvisibility=hidden $(if $(VARIANT),,-Wframe-larger-than=4608)
 $(BUILD)/lib/machine.o: OWN_FLAGS += -DPPE_INSTALLED_TABLE='"$(INSTALLED_TABLE)"'
 $(BUILD)/lib/machine.o: $(BUILD)/installed-table
 
@@ -101,6 +102,9 @@ endif
 perf: $(STATIC)
 	perf/build.sh $(BUILD)/perf $(STATIC) $(if $(KERNEL_SRC),'$(KERNEL_SRC)')
 
+# Only an install to the default place is the business of the system's loader.
+IS_SYSTEM_INSTALL = $(and $(if $(DESTDIR),,yes),$(filter filefile,$(origin PREFIX)$(origin LIBDIR)))
+
 install: all
 	install -Dm755 $(TOOL) '$(DESTDIR)$(BINDIR)/$(NAME)'
 	install -Dm644 include/$(NAME).h '$(DESTDIR)$(INCLUDEDIR)/$(NAME).h'
@@ -115,7 +119,7 @@ install: all
 	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)' README.md docs/*.md examples/*.c
 	install -Dm644 cli/completion/$(NAME).bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/$(NAME)'
 	install -Dm644 -t '$(DESTDIR)$(ZSHDIR)' cli/completion/_$(NAME)
-	@if [ -z '$(DESTDIR)' ] && [ "$$(id -u)" = 0 ]; then ldconfig; fi
+	$(if $(IS_SYSTEM_INSTALL),@[ "$$(id -u)" != 0 ] || ldconfig)
 	@if [ -f $(TABLE) ]; then install -vDm644 $(TABLE) '$(DESTDIR)$(INSTALLED_TABLE)'; else \
 		echo 'No vendor event table to install: run tools/bootstrap.sh, or set KERNEL_SRC.'; fi
 

@@ -10,19 +10,24 @@ static const struct {
 
 static const struct {
 	const char *name;
-	enum ppe_attr_field field;
+	enum ppe_attr_field_id field;
 } union_members[] = {
 	{ "bp_addr", PPE_ATTR_CONFIG1 },
 	{ "bp_len", PPE_ATTR_CONFIG2 },
 	{ "sample_freq", PPE_ATTR_SAMPLE_PERIOD },
 };
 
-const char *ppe_attr_field_name(enum ppe_attr_field field)
+const char *ppe_attr_field_name(enum ppe_attr_field_id field)
 {
 	return fields[field].name;
 }
 
-unsigned int ppe_attr_field_width(enum ppe_attr_field field)
+const char *ppe_attr_name_in_use(const struct ppe_attr *attr, enum ppe_attr_field_id field)
+{
+	return field == PPE_ATTR_SAMPLE_PERIOD && attr->freq ? "sample_freq" : fields[field].name;
+}
+
+unsigned int ppe_attr_field_width(enum ppe_attr_field_id field)
 {
 	return fields[field].width;
 }
@@ -38,7 +43,7 @@ int ppe_attr_field_named(const char *name)
 	return -1;
 }
 
-uint64_t ppe_attr_get(const struct ppe_attr *attr, enum ppe_attr_field field)
+uint64_t ppe_attr_get(const struct ppe_attr *attr, enum ppe_attr_field_id field)
 {
 #define FIELD_VALUE(id, member, width) \
 	case PPE_ATTR_##id:            \

@@ -171,13 +171,15 @@ static inline unsigned int ppe_attr_excludes(const struct ppe_attr *attr)
 /* clang-format on */
 
 #define PPE_FIELD_ENUM(id, member, width) PPE_ATTR_##id,
-enum ppe_attr_field { PPE_ATTR_FIELDS(PPE_FIELD_ENUM) PPE_ATTR_FIELD_COUNT };
+enum ppe_attr_field_id { PPE_ATTR_FIELDS(PPE_FIELD_ENUM) PPE_ATTR_FIELD_COUNT };
 #undef PPE_FIELD_ENUM
 
-const char *ppe_attr_field_name(enum ppe_attr_field field);
-unsigned int ppe_attr_field_width(enum ppe_attr_field field);
+const char *ppe_attr_field_name(enum ppe_attr_field_id field);
+/* The same, but sample_freq for a period that this attr uses as a frequency. */
+const char *ppe_attr_name_in_use(const struct ppe_attr *attr, enum ppe_attr_field_id field);
+unsigned int ppe_attr_field_width(enum ppe_attr_field_id field);
 /* By its own name or by another of the same union, such as bp_addr. -1 if there is none. */
 int ppe_attr_field_named(const char *name);
-uint64_t ppe_attr_get(const struct ppe_attr *attr, enum ppe_attr_field field);
+uint64_t ppe_attr_get(const struct ppe_attr *attr, enum ppe_attr_field_id field);
 
 #endif

@@ -20,8 +20,14 @@ struct ppe_finding {
 	struct ppe_diagnostic public; /* first, so that the two pointers convert */
 	struct ppe_fix_link *fixes;
 	enum ppe_code code;
+	enum ppe_need need;
 	uint32_t order;
 };
+
+static inline const struct ppe_finding *ppe_finding_of(const struct ppe_diagnostic *diagnostic)
+{
+	return (const struct ppe_finding *)diagnostic;
+}
 
 struct ppe_report {
 	struct ppe_arena *arena;

@@ -10,6 +10,9 @@
 #define PROGRAM "perf-parse-event"
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* More than perf_event_attr has. */
+enum { MOST_ATTR_FIELDS = 96 };
+
 enum exit_status { EXIT_RESOLVED, EXIT_REJECTED, EXIT_TROUBLE };
 
 struct strings {
@@ -79,6 +82,8 @@ int say(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 
 void say_wrapped(FILE *stream, int column, int indent, const char *text);
 int terminal_width(FILE *stream);
 void set_style(FILE *stream, const char *style);
+/* How to give this tool what the library says that the machine lacks, or NULL. */
+const char *advice_for(const struct ppe_diagnostic *diagnostic);
 void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
 		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter);
 void print_diagnostics(const struct settings *settings, const struct ppe_result *result);
@@ -86,18 +91,6 @@ void print_diagnostics(const struct settings *settings, const struct ppe_result 
  */
 int finish_command(const struct settings *settings, struct ppe_machine *machine,
 		   struct ppe_result *result, json_t *more);
-
-/* attr.c */
-struct attr_field {
-	const char *name;
-	uint64_t value;
-	bool is_wide;
-};
-
-enum { MOST_ATTR_FIELDS = 32 };
-
-/* `type` and `config`, then the fields that are not zero. Returns how many. */
-size_t attr_fields(const struct ppe_event *event, struct attr_field fields[MOST_ATTR_FIELDS]);
 
 /* show.c */
 void print_events(const struct settings *settings, const struct ppe_result *result);

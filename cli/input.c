@@ -13,6 +13,8 @@ enum { LARGEST_FILE_MIB = 16 };
 
 int or_die(int status, const struct ppe_error *error)
 {
+	if (status == -EBADMSG)
+		die("%s; make it again with gen-events.py", error->message);
 	if (status < 0)
 		die("%s", error->message);
 	return status;
@@ -126,7 +128,7 @@ char *event_text(const struct settings *settings, struct ppe_options *options)
 	if (settings->from && texts->count)
 		usage_error(settings, "give events on the command line or with --from, not both");
 	if (settings->from) {
-		options->flags |= PPE_LINES | PPE_COMMENTS;
+		options->flags |= PPE_LINES | PPE_COMMENTS | PPE_EXACT_LENGTH;
 		return read_text_file(settings->from, &options->text_length);
 	}
 	if (!texts->count)

@@ -76,14 +76,14 @@ void print_json(FILE *stream, json_t *value)
 
 static json_t *attr_json(const struct ppe_event *event)
 {
-	struct attr_field fields[MOST_ATTR_FIELDS];
-	size_t count = attr_fields(event, fields);
+	struct ppe_attr_field fields[MOST_ATTR_FIELDS];
+	size_t count = ppe_event_attr_fields(event, fields, COUNT_OF(fields));
 	json_t *attr = json_object();
 
 	for (size_t i = 0; i < count; i++)
 		json_put(attr, fields[i].name,
-			 fields[i].is_wide ? json_hex(fields[i].value) :
-					     must(json_integer((json_int_t)fields[i].value)));
+			 fields[i].width > 32 ? json_hex(fields[i].value) :
+						must(json_integer((json_int_t)fields[i].value)));
 	return attr;
 }
 
@@ -132,6 +132,7 @@ json_t *diagnostic_json(const struct ppe_diagnostic *diagnostic)
 	static const char *const severities[] = { "error", "warning", "note" };
 	json_t *fixes = must(json_array()), *object;
 	const struct ppe_fix *fix;
+	char *help = NULL;
 
 	for (size_t i = 0; (fix = ppe_diagnostic_fix(diagnostic, i)); i++)
 		json_add(fixes,
@@ -143,7 +144,10 @@ json_t *diagnostic_json(const struct ppe_diagnostic *diagnostic)
 			   "start", (json_int_t)diagnostic->start, "end",
 			   (json_int_t)diagnostic->end, "fixes", fixes);
 	json_put(object, "errno", json_text(ppe_errno_name(diagnostic->error_number)));
-	json_put(object, "help", json_text(diagnostic->help));
+	if (advice_for(diagnostic))
+		help = format_text("%s; %s", diagnostic->help, advice_for(diagnostic));
+	json_put(object, "help", json_text(help ? help : diagnostic->help));
+	free(help);
 	return must(object);
 }
 

@@ -7,13 +7,13 @@
 
 char *encoding_text(const struct ppe_event *event, bool with_flags)
 {
-	struct attr_field fields[MOST_ATTR_FIELDS];
-	size_t count = attr_fields(event, fields), size;
+	struct ppe_attr_field fields[MOST_ATTR_FIELDS];
+	size_t count = ppe_event_attr_fields(event, fields, COUNT_OF(fields)), size;
 	char *text;
 	FILE *out = must(open_memstream(&text, &size));
 
 	for (size_t i = 0; i < count; i++) {
-		const struct attr_field *field = &fields[i];
+		const struct ppe_attr_field *field = &fields[i];
 		bool is_config = !strncmp(field->name, "config", 6);
 
 		if (!with_flags && i && !is_config)

@@ -200,6 +200,18 @@ void advance_to(struct line_counter *counter, size_t offset)
 	}
 }
 
+const char *advice_for(const struct ppe_diagnostic *diagnostic)
+{
+	switch (ppe_diagnostic_need(diagnostic)) {
+	case PPE_NEEDS_TABLE:
+		return "tools/bootstrap.sh makes one, as does gen-events.py KERNEL_TREE -o TABLE for --events TABLE";
+	case PPE_NEEDS_CPUID:
+		return "--cpuid ID gives it too";
+	default:
+		return NULL;
+	}
+}
+
 void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
 		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter)
 {
@@ -219,6 +231,11 @@ void print_diagnostic(const struct settings *settings, const struct ppe_result *
 	ppe_diagnostic_render(result, diagnostic, &options, &text);
 	fputs(must(text), stderr);
 	free(text);
+	if (advice_for(diagnostic)) {
+		int indent = fprintf(stderr, "  help: ");
+
+		say_wrapped(stderr, indent, indent, advice_for(diagnostic));
+	}
 }
 
 void print_diagnostics(const struct settings *settings, const struct ppe_result *result)

@@ -22,6 +22,7 @@ struct ppe_kernel_group {
 
 struct ppe_counters {
 	struct ppe_arena arena;
+	struct ppe_result *result; /* a reference, which keeps `job` alive */
 	const struct ppe_job *job;
 	struct ppe_open_options options;
 	struct ppe_syscalls syscalls;

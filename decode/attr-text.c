@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 /* The fields that become modifiers, in the order of the modifiers' bits. */
-static const enum ppe_attr_field modifier_fields[] = {
+static const enum ppe_attr_field_id modifier_fields[] = {
 	PPE_ATTR_EXCLUDE_USER, PPE_ATTR_EXCLUDE_KERNEL, PPE_ATTR_EXCLUDE_HV, PPE_ATTR_EXCLUDE_GUEST,
 	PPE_ATTR_EXCLUDE_HOST, PPE_ATTR_EXCLUDE_IDLE,	PPE_ATTR_PINNED,     PPE_ATTR_EXCLUSIVE,
 };

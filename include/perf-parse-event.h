@@ -2,16 +2,27 @@
 /*
  * libperf-parse-event: turns `perf -e` strings into perf_event_attr groups.
  *
- * Errors     Functions that return int give a negative errno value on failure. Those that take a
- *            struct ppe_error also describe the failure there; it may be NULL.
- * Threads    A machine and a result may be used by many threads at once. Counters may not.
- * Lifetime   Every const pointer lives as long as the result or counters it came from. A result
- *            keeps its machine alive, so the two may be released in either order.
+ * Errors     A function that returns int gives a negative errno value on failure, and sets errno to
+ *            match. One that takes a struct ppe_error also describes the failure there, unless it
+ *            is NULL. Given a NULL object, a getter returns NULL, 0 or false and sets errno to
+ *            EINVAL, and a function that releases one does nothing.
+ * Lifetime   Every const pointer lives as long as the result or counters it came from. Counters
+ *            keep their result alive, and a result its machine, so release them in any order.
  * Growth     A struct that the caller fills starts with its size: zero it, then set `size` to its
  *            sizeof. NULL means the defaults. A struct that the library hands out may gain fields
  *            at its end, so never copy or allocate one. Enums may gain values.
  * Text       Messages and help are safe to print. Names, units and descriptions come from the
  *            machine or the user: pass them through ppe_escape() on the way to a terminal.
+ * Threads    A machine and a result may be used by many threads at once. Counters may not. Every
+ *            function runs on a stack of 32 KiB, and calls a provider with no lock held.
+ * Cancelling A thread that is cancelled in a call leaves the machine usable, but the memory and
+ *            the descriptors of that one call may be lost.
+ * Fork       A child may go on using a machine, and its results, only if no other thread was in a
+ *            call on them at the fork: that thread's lock would never be released. Otherwise the
+ *            child must open a machine of its own.
+ * The table  The vendor table stays mapped while its machine is open. Replace it by renaming a new
+ *            file over it. As with a shared library, truncating it or writing to it in place can
+ *            end the program with SIGBUS.
  */
 #ifndef PERF_PARSE_EVENT_H
 #define PERF_PARSE_EVENT_H
@@ -24,7 +35,7 @@
 extern "C" {
 #endif
 
-#define PPE_VERSION "0.1.0"
+#define PPE_VERSION "0.2.0"
 #define PPE_API __attribute__((visibility("default")))
 
 struct perf_event_attr;
@@ -59,7 +70,7 @@ struct ppe_machine_options {
 	/* A directory or a one-file snapshot. NULL is the live machine. */
 	const char *path;
 	int64_t snapshot_fd;
-	/* A table from gen-events.py. NULL is the installed one, if there is one. */
+	/* A vendor table. NULL is the installed one, if there is one. A damaged one is -EBADMSG. */
 	const char *events_table;
 	/* Overrides the CPU's identity: "GenuineIntel-6-8F-8", or a MIDR such as "0x410fd0c0". */
 	const char *cpuid;
@@ -98,6 +109,8 @@ enum ppe_flag {
 	PPE_SYSTEM_WIDE = 1 << 8,
 	/* Accept any tracepoint name without reading tracefs. Its config is all ones. */
 	PPE_ASSUME_TRACEPOINTS = 1 << 9,
+	/* `text_length` holds even if it is 0, and the text may then be NULL. */
+	PPE_EXACT_LENGTH = 1 << 10,
 };
 
 struct ppe_options {
@@ -105,7 +118,7 @@ struct ppe_options {
 	uint64_t flags;
 	/* Bare names and patterns reach only the PMUs that match this name or pattern. */
 	const char *pmu_filter;
-	/* The length of the text, if it is not NUL-terminated. */
+	/* The length of the text. Without PPE_EXACT_LENGTH, 0 means that it ends with a NUL. */
 	size_t text_length;
 };
 
@@ -132,13 +145,29 @@ PPE_API const struct ppe_event *ppe_result_event(const struct ppe_result *result
 
 /* The size of the attr that this release fills: it ends with config4. */
 #define PPE_ATTR_SIZE 144
+/* The same for the library that is running, which may be newer than this header. */
+PPE_API size_t ppe_attr_size(void);
 
 /*
  * Writes `size` bytes of attr and sets attr->size. Fails with -E2BIG if the event sets a field
- * beyond them, such as config3 with old kernel headers; a PPE_ATTR_SIZE buffer always suffices.
+ * beyond them, such as config3 with old kernel headers; ppe_attr_size() bytes always suffice.
  */
 PPE_API int ppe_event_attr(const struct ppe_event *event, struct perf_event_attr *attr,
 			   size_t size);
+
+struct ppe_attr_field {
+	const char *name; /* the kernel's */
+	uint64_t value;
+	unsigned int width; /* in bits */
+};
+
+/*
+ * The attr's `type`, its `config`, and its other fields that are not 0. Returns how many there are,
+ * like snprintf. The caller allocates this struct, so it will never grow.
+ */
+PPE_API size_t ppe_event_attr_fields(const struct ppe_event *event, struct ppe_attr_field *fields,
+				     size_t capacity);
+
 PPE_API uint32_t ppe_event_type(const struct ppe_event *event);
 /* Word 0 is config, 1 is config1, and so on to 4. */
 PPE_API uint64_t ppe_event_config(const struct ppe_event *event, unsigned int word);
@@ -276,6 +305,15 @@ PPE_API const struct ppe_diagnostic *ppe_result_diagnostic(const struct ppe_resu
 /* Fixes are alternatives, best first. NULL past the last. */
 PPE_API const struct ppe_fix *ppe_diagnostic_fix(const struct ppe_diagnostic *diagnostic,
 						 size_t index);
+
+/* What the machine was opened without. Only the program knows how its user can supply that. */
+enum ppe_need {
+	PPE_NEEDS_NOTHING,
+	PPE_NEEDS_TABLE, /* `events_table` */
+	PPE_NEEDS_CPUID, /* `cpuid` */
+};
+
+PPE_API enum ppe_need ppe_diagnostic_need(const struct ppe_diagnostic *diagnostic);
 /* "EINVAL" for EINVAL, or NULL for a number that perf_event_open does not give. */
 PPE_API const char *ppe_errno_name(int number);
 
@@ -427,8 +465,8 @@ struct ppe_count {
 };
 
 /*
- * Opens every event, disabled. The result must outlive the counters. On failure nothing stays
- * open, and the error gives the kernel's errno with the verdict that predicts it, if one does.
+ * Opens every event, disabled. On failure nothing stays open, and the error gives the kernel's
+ * errno with the verdict that predicts it, if one does.
  * Of the tool events, only duration_time is counted; the others have an error in their counts.
  */
 PPE_API int ppe_counters_open(const struct ppe_result *result,
@@ -444,7 +482,10 @@ PPE_API const struct ppe_count *ppe_counters_count(const struct ppe_counters *co
 /* The event's descriptor on a CPU (-1 if it follows its task anywhere), or -ENOENT. */
 PPE_API int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu);
 PPE_API void ppe_counters_close(struct ppe_counters *counters);
-/* The verdict that predicts the errno of opening this event, or NULL. */
+/*
+ * The verdict that predicts the errno of opening this event, or NULL. Where several PMUs refuse one
+ * written event alike, the result lists one diagnostic, and this gives each its own.
+ */
 PPE_API const struct ppe_diagnostic *ppe_result_verdict(const struct ppe_result *result,
 							size_t index);
 
@@ -478,8 +519,7 @@ struct ppe_provided_event {
 	uint64_t flags; /* PPE_EVENT_PER_PACKAGE, _SNAPSHOT and _DEPRECATED */
 };
 
-/* Callbacks return 0 or a negative errno value, and must not call the machine. Either may be NULL.
- */
+/* Callbacks return 0 or a negative errno value. They must not call the machine, and may be NULL. */
 struct ppe_provider {
 	size_t size;
 	void *context;
@@ -492,7 +532,7 @@ struct ppe_provider {
 	int (*list_events)(void *context, const char *pmu, const char *name, struct ppe_sink *sink);
 };
 
-/* These copy what they are given. */
+/* These copy what they are given. They fail with -EINVAL if it lacks a part or has another flag. */
 PPE_API int ppe_sink_add_pmu(struct ppe_sink *sink, const struct ppe_provided_pmu *pmu);
 PPE_API int ppe_sink_add_event(struct ppe_sink *sink, const struct ppe_provided_event *event);
 

@@ -1,31 +1,6 @@
+/* The public function that captures a machine. */
 #include "lib/result.h"
 #include "sysfs/capture-write.h"
-
-#include <errno.h>
-
-static void report_gaps(struct ppe_result *result, const struct ppe_capture *capture)
-{
-	enum { MOST_NAMED = 8 };
-	struct ppe_buffer problems = { .arena = &result->arena };
-	size_t count = 0;
-
-	for (size_t i = 0; i < capture->files.count; i++) {
-		const struct ppe_captured *item = &capture->files.items[i];
-
-		if (item->file.error && count++ < MOST_NAMED)
-			ppe_append_item(
-				&problems, "; ",
-				item->file.error == ENOENT ?
-					"tracefs is not mounted, so there are no tracepoints" :
-					ppe_file_problem(problems.arena, item->area, item->path,
-							 item->file.error));
-	}
-	if (count > MOST_NAMED)
-		ppe_appendf(&problems, "; and %zu more", count - MOST_NAMED);
-	if (count)
-		ppe_report(&result->report, PPE_CODE_NOT_CAPTURED, ppe_span_at(0),
-			   "not captured: %s", problems.data);
-}
 
 static void capture_machine(struct ppe_result *result, const void *directory)
 {
@@ -35,7 +10,7 @@ static void capture_machine(struct ppe_result *result, const void *directory)
 	for (size_t i = 0; i < machine->pmus.count; i++)
 		ppe_capture_pmu(&capture, machine->pmus.items[i]->name);
 	ppe_capture_rest(&capture);
-	report_gaps(result, &capture);
+	ppe_capture_report_gaps(&capture, &result->report);
 	if (directory)
 		ppe_capture_as_directory(&capture, directory);
 	else

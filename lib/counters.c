@@ -2,6 +2,7 @@
 #include "count/open.h"
 #include "count/read.h"
 #include "count/syscalls.h"
+#include "lib/errors.h"
 #include "lib/result.h"
 
 #include <errno.h>
@@ -20,8 +21,9 @@ static int check(const struct ppe_counters *counters, struct ppe_error *error)
 	if (counters->options.flags >= 2 * (uint64_t)PPE_OPEN_PROBE)
 		return ppe_fail(error, EINVAL, "a flag is newer than this library");
 	if (counters->options.pid < 0 || counters->options.pid > INT_MAX)
-		return ppe_fail(error, EINVAL,
-				"that is no task; PPE_OPEN_SYSTEM_WIDE counts them all");
+		return ppe_fail(
+			error, EINVAL,
+			"the pid is not that of a task; to count every task, open system-wide");
 	if (!calls->open || !calls->read || !calls->ioctl || !calls->close)
 		return ppe_fail(error, EINVAL, "one of the system calls is NULL");
 	if (!counters->options.syscalls &&
@@ -32,18 +34,18 @@ static int check(const struct ppe_counters *counters, struct ppe_error *error)
 					     ppe_fail(error, EINVAL, "there is no event to open");
 }
 
-int ppe_counters_open(const struct ppe_result *result, const struct ppe_open_options *options,
-		      struct ppe_counters **opened, struct ppe_error *error)
+static int make_counters(const struct ppe_result *result, const struct ppe_open_options *options,
+			 struct ppe_counters **opened, struct ppe_error *error)
 {
 	struct ppe_counters *counters = calloc(1, sizeof(*counters));
 	struct ppe_trap trap;
 	int status;
 
-	*opened = NULL;
 	if (!counters)
 		return ppe_fail(error, ENOMEM, "out of memory");
 	trap.error = error;
 	counters->arena.trap = &trap;
+	counters->result = ppe_result_keep(result);
 	counters->job = &result->job;
 	status = ppe_copy_sized(&counters->options, sizeof(counters->options), options, error);
 	if (!status)
@@ -63,44 +65,50 @@ int ppe_counters_open(const struct ppe_result *result, const struct ppe_open_opt
 	return status;
 }
 
+int ppe_counters_open(const struct ppe_result *result, const struct ppe_open_options *options,
+		      struct ppe_counters **counters, struct ppe_error *error)
+{
+	if (counters)
+		*counters = NULL;
+	if (!result || !counters)
+		return ppe_with_errno(ppe_fail(error, EINVAL,
+					       "the result or the place for the counters is NULL"));
+	return ppe_with_errno(make_counters(result, options, counters, error));
+}
+
 void ppe_counters_close(struct ppe_counters *counters)
 {
 	if (!counters)
 		return;
 	ppe_close_all(counters);
+	ppe_result_free(counters->result);
 	ppe_arena_release(&counters->arena);
 	free(counters);
 }
 
 const struct ppe_count *ppe_counters_count(const struct ppe_counters *counters, size_t index)
 {
-	return index < counters->job->events.count ? &counters->counts[index] : NULL;
+	return ppe_given(counters) && index < counters->job->events.count ?
+		       &counters->counts[index] :
+		       NULL;
 }
 
 int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu)
 {
-	const struct ppe_kernel_group *group =
-		index < counters->job->events.count ? counters->kernel_group_of[index] : NULL;
-
-	for (size_t i = 0; group && i < group->opened.count; i++)
-		for (size_t j = 0; group->opened.items[i].cpu == cpu && j < group->members.count;
-		     j++)
-			if (group->members.items[j] == index)
-				return group->opened.items[i].fds[j];
-	return -ENOENT;
+	return ppe_with_errno(counters ? ppe_descriptor_of(counters, index, cpu) : -EINVAL);
 }
 
 int ppe_counters_enable(struct ppe_counters *counters)
 {
-	return ppe_enable_all(counters);
+	return ppe_with_errno(counters ? ppe_enable_all(counters) : -EINVAL);
 }
 
 int ppe_counters_disable(struct ppe_counters *counters)
 {
-	return ppe_disable_all(counters);
+	return ppe_with_errno(counters ? ppe_disable_all(counters) : -EINVAL);
 }
 
 int ppe_counters_read(struct ppe_counters *counters)
 {
-	return ppe_read_all(counters);
+	return ppe_with_errno(counters ? ppe_read_all(counters) : -EINVAL);
 }

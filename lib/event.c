@@ -1,10 +1,16 @@
 /* The public view of an event. */
 #include "resolve/event.h"
 #include "base/bits.h"
+#include "lib/errors.h"
 #include "lib/scratch.h"
 #include "pmu/catalog.h"
 
 #include <errno.h>
+
+size_t ppe_attr_size(void)
+{
+	return sizeof(struct ppe_attr);
+}
 
 int ppe_event_attr(const struct ppe_event *event, struct perf_event_attr *out, size_t size)
 {
@@ -12,12 +18,12 @@ int ppe_event_attr(const struct ppe_event *event, struct perf_event_attr *out, s
 	struct ppe_attr attr;
 	const unsigned char *bytes = (const unsigned char *)&attr;
 
-	if (size < FIRST_ATTR_SIZE || size > LARGEST_ATTR_SIZE)
-		return -EINVAL;
+	if (!event || !out || size < FIRST_ATTR_SIZE || size > LARGEST_ATTR_SIZE)
+		return ppe_with_errno(-EINVAL);
 	ppe_build_attr(event, &attr);
 	for (size_t i = size; i < sizeof(attr); i++)
 		if (bytes[i])
-			return -E2BIG;
+			return ppe_with_errno(-E2BIG);
 	attr.size = size;
 	if (size > sizeof(attr))
 		memset(out, 0, size);
@@ -25,74 +31,101 @@ int ppe_event_attr(const struct ppe_event *event, struct perf_event_attr *out, s
 	return 0;
 }
 
+size_t ppe_event_attr_fields(const struct ppe_event *event, struct ppe_attr_field *fields,
+			     size_t capacity)
+{
+	struct ppe_attr attr;
+	size_t count = 0;
+
+	if (!ppe_given(event))
+		return 0;
+	ppe_build_attr(event, &attr);
+	for (enum ppe_attr_field_id id = 0; id < PPE_ATTR_FIELD_COUNT; id++) {
+		uint64_t value = ppe_attr_get(&attr, id);
+
+		if (!value && id > PPE_ATTR_CONFIG)
+			continue;
+		if (count < capacity)
+			fields[count] = (struct ppe_attr_field){ ppe_attr_name_in_use(&attr, id),
+								 value, ppe_attr_field_width(id) };
+		count++;
+	}
+	return count;
+}
+
 uint32_t ppe_event_type(const struct ppe_event *event)
 {
-	return event->type;
+	return ppe_given(event) ? event->type : 0;
 }
 
 uint64_t ppe_event_config(const struct ppe_event *event, unsigned int word)
 {
-	return word < PPE_CONFIG_WORDS ? event->config[word] : 0;
+	return ppe_given(event) && word < PPE_CONFIG_WORDS ? event->config[word] : 0;
 }
 
 uint64_t ppe_event_written_bits(const struct ppe_event *event, unsigned int word)
 {
-	return word < PPE_CONFIG_WORDS ? event->written_bits[word] : 0;
+	return ppe_given(event) && word < PPE_CONFIG_WORDS ? event->written_bits[word] : 0;
 }
 
 const char *ppe_event_name(const struct ppe_event *event)
 {
-	return ppe_name_of(event);
+	return ppe_given(event) ? ppe_name_of(event) : NULL;
 }
 
 const struct ppe_pmu *ppe_event_pmu(const struct ppe_event *event)
 {
-	return event->pmu;
+	return ppe_given(event) ? event->pmu : NULL;
 }
 
 size_t ppe_event_leader(const struct ppe_event *event)
 {
-	return event->leader;
+	return ppe_given(event) ? event->leader : 0;
 }
 
 const char *ppe_event_group_name(const struct ppe_event *event)
 {
-	return ppe_written_group(event) ? ppe_written_group(event)->name.text : NULL;
+	return ppe_given(event) && ppe_written_group(event) ? ppe_written_group(event)->name.text :
+							      NULL;
 }
 
 const char *ppe_event_cpus(const struct ppe_event *event)
 {
-	return event->cpus->text;
+	return ppe_given(event) ? event->cpus->text : NULL;
 }
 
 int ppe_event_next_cpu(const struct ppe_event *event, int after)
 {
-	return ppe_cpuset_next(event->cpus, after);
+	return ppe_given(event) ? ppe_cpuset_next(event->cpus, after) : -1;
 }
 
 double ppe_event_scale(const struct ppe_event *event)
 {
+	if (!ppe_given(event))
+		return 0;
 	return event->definition->scale ? event->definition->scale : 1;
 }
 
 const char *ppe_event_unit(const struct ppe_event *event)
 {
+	if (!ppe_given(event))
+		return NULL;
 	return event->definition->unit ? event->definition->unit : "";
 }
 
 size_t ppe_event_start(const struct ppe_event *event)
 {
-	return ppe_event_span(event).start;
+	return ppe_given(event) ? ppe_event_span(event).start : 0;
 }
 
 size_t ppe_event_end(const struct ppe_event *event)
 {
-	return ppe_event_span(event).end;
+	return ppe_given(event) ? ppe_event_span(event).end : 0;
 }
 
 enum ppe_source ppe_event_source(const struct ppe_event *event)
 {
-	return event->definition->source;
+	return ppe_given(event) ? event->definition->source : PPE_SOURCE_TERMS;
 }
 
 const char *ppe_source_name(enum ppe_source source)
@@ -106,7 +139,7 @@ const char *ppe_source_name(enum ppe_source source)
 
 const char *ppe_event_known_as(const struct ppe_event *event)
 {
-	return event->definition->name;
+	return ppe_given(event) ? event->definition->name : NULL;
 }
 
 struct description_query {
@@ -125,13 +158,14 @@ const char *ppe_event_description(const struct ppe_event *event)
 {
 	struct description_query query = { event, NULL };
 
-	ppe_with_scratch(event->pmu->machine, find_description, &query);
+	if (ppe_given(event))
+		ppe_with_scratch(event->pmu->machine, find_description, &query);
 	return query.text;
 }
 
 uint64_t ppe_event_default_period(const struct ppe_event *event)
 {
-	return event->definition->period;
+	return ppe_given(event) ? event->definition->period : 0;
 }
 
 uint64_t ppe_event_flags(const struct ppe_event *event)
@@ -147,8 +181,11 @@ uint64_t ppe_event_flags(const struct ppe_event *event)
 		{ PPE_MOD_NO_REGROUP, PPE_EVENT_NO_REGROUP },
 		{ PPE_MOD_SIDES, PPE_EVENT_GUEST_OR_HOST },
 	};
-	uint64_t flags = event->flags & PPE_EVENT_PUBLIC_FLAGS;
+	uint64_t flags;
 
+	if (!ppe_given(event))
+		return 0;
+	flags = event->flags & PPE_EVENT_PUBLIC_FLAGS;
 	for (size_t i = 0; i < PPE_COUNT(from_letters); i++)
 		if (event->modifiers.letters & from_letters[i].letters)
 			flags |= from_letters[i].flag;
@@ -159,12 +196,19 @@ uint64_t ppe_event_flags(const struct ppe_event *event)
 
 const struct ppe_term *ppe_event_term(const struct ppe_event *event, size_t index)
 {
-	const struct ppe_terms *terms = event->written->terms;
-
-	return index < terms->built_in.count ? &terms->built_in.items[index].term : NULL;
+	if (!ppe_given(event) || index >= event->written->terms->built_in.count)
+		return NULL;
+	return &event->written->terms->built_in.items[index].term;
 }
 
 uint64_t ppe_event_field_value(const struct ppe_event *event, const struct ppe_field *field)
 {
+	if (!ppe_given(event) || !ppe_given(field))
+		return 0;
 	return ppe_extract(event->config[field->word], field->mask);
+}
+
+size_t ppe_event_instances(const struct ppe_event *event)
+{
+	return ppe_given(event) ? 1 + (size_t)event->written->further_instances : 0;
 }

@@ -1,8 +1,7 @@
-/* Opens and closes machines, and describes their PMUs. */
+/* Opens and closes machines. */
 #include "driver/registry.h"
-#include "lib/scratch.h"
+#include "lib/errors.h"
 #include "pmu/discover.h"
-#include "pmu/format.h"
 #include "pmu/table/table.h"
 
 #include <errno.h>
@@ -48,8 +47,8 @@ static void open_machine(void *argument)
 	ppe_machine_find_pmus(&call, path);
 }
 
-int ppe_machine_open(const struct ppe_machine_options *options, struct ppe_machine **opened,
-		     struct ppe_error *error)
+static int make_machine(const struct ppe_machine_options *options, struct ppe_machine **opened,
+			struct ppe_error *error)
 {
 	const uint64_t known =
 		PPE_MACHINE_USE_ENVIRONMENT | PPE_MACHINE_NO_TABLE | PPE_MACHINE_FROM_FD;
@@ -58,7 +57,6 @@ int ppe_machine_open(const struct ppe_machine_options *options, struct ppe_machi
 	struct ppe_trap trap;
 	int status = ppe_copy_sized(&opening.options, sizeof(opening.options), options, error);
 
-	*opened = NULL;
 	if (status)
 		return status;
 	if (opening.options.flags & ~known)
@@ -83,6 +81,16 @@ int ppe_machine_open(const struct ppe_machine_options *options, struct ppe_machi
 	return status;
 }
 
+int ppe_machine_open(const struct ppe_machine_options *options, struct ppe_machine **machine,
+		     struct ppe_error *error)
+{
+	if (!machine)
+		return ppe_with_errno(
+			ppe_fail(error, EINVAL, "there is nowhere to put the machine"));
+	*machine = NULL;
+	return ppe_with_errno(make_machine(options, machine, error));
+}
+
 void ppe_machine_close(struct ppe_machine *machine)
 {
 	if (!machine || atomic_fetch_sub(&machine->references, 1) != 1)
@@ -96,55 +104,12 @@ void ppe_machine_close(struct ppe_machine *machine)
 
 bool ppe_machine_is_live(const struct ppe_machine *machine)
 {
-	return ppe_reader_is_live(&machine->reader);
+	return ppe_given(machine) && ppe_reader_is_live(&machine->reader);
 }
 
 const char *ppe_machine_notice(const struct ppe_machine *machine, size_t index)
 {
-	return index < machine->reader.snapshot.notices.count ?
+	return ppe_given(machine) && index < machine->reader.snapshot.notices.count ?
 		       machine->reader.snapshot.notices.items[index] :
 		       NULL;
-}
-
-const char *ppe_pmu_name(const struct ppe_pmu *pmu)
-{
-	return pmu->name;
-}
-
-uint32_t ppe_pmu_type(const struct ppe_pmu *pmu)
-{
-	return pmu->type;
-}
-
-enum ppe_pmu_kind ppe_pmu_kind(const struct ppe_pmu *pmu)
-{
-	return pmu->kind;
-}
-
-const char *ppe_pmu_cpus(const struct ppe_pmu *pmu)
-{
-	return pmu->cpus->text;
-}
-
-struct field_query {
-	struct ppe_pmu *pmu;
-	size_t index;
-	const struct ppe_field *field;
-};
-
-static void find_field(const struct ppe_call *call, void *argument)
-{
-	struct field_query *query = argument;
-
-	if (query->index < ppe_pmu_format_count(call, query->pmu))
-		query->field = ppe_pmu_format_at(call, query->pmu, query->index);
-}
-
-int ppe_pmu_field(const struct ppe_pmu *pmu, size_t index, const struct ppe_field **field)
-{
-	struct field_query query = { (struct ppe_pmu *)pmu, index, NULL };
-	int status = ppe_with_scratch(pmu->machine, find_field, &query);
-
-	*field = query.field;
-	return status || query.field ? status : -ENOENT;
 }

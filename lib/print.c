@@ -1,4 +1,5 @@
 /* The public functions that hand out a new text. */
+#include "lib/errors.h"
 #include "lib/result.h"
 #include "lib/scratch.h"
 #include "print/canonical.h"
@@ -12,6 +13,14 @@ struct printing {
 	char **text;
 };
 
+/* Empties *text, and returns whether the call can go on. */
+static bool can_print(const void *object, char **text)
+{
+	if (text)
+		*text = NULL;
+	return ppe_given(text) && ppe_given(object);
+}
+
 static void print_event(const struct ppe_call *call, void *argument)
 {
 	const struct printing *printing = argument;
@@ -21,7 +30,8 @@ static void print_event(const struct ppe_call *call, void *argument)
 
 int ppe_event_canonical(const struct ppe_event *event, char **text)
 {
-	*text = NULL;
+	if (!can_print(event, text))
+		return -EINVAL;
 	return ppe_with_scratch(event->pmu->machine, print_event,
 				&(struct printing){ .event = event, .text = text });
 }
@@ -36,7 +46,8 @@ static void print_result(const struct ppe_call *call, void *argument)
 
 int ppe_result_canonical(const struct ppe_result *result, char **text)
 {
-	*text = NULL;
+	if (!can_print(result, text))
+		return -EINVAL;
 	return ppe_with_scratch(result->job.call.machine, print_result,
 				&(struct printing){ .result = result, .text = text });
 }
@@ -45,10 +56,9 @@ static void print_diagnostic(const struct ppe_call *call, void *argument)
 {
 	const struct printing *printing = argument;
 
-	*printing->text =
-		ppe_hand_over(call, ppe_render(call->arena, printing->result->job.text,
-					       (const struct ppe_finding *)printing->diagnostic,
-					       printing->options));
+	*printing->text = ppe_hand_over(call, ppe_render(call->arena, printing->result->job.text,
+							 ppe_finding_of(printing->diagnostic),
+							 printing->options));
 }
 
 int ppe_diagnostic_render(const struct ppe_result *result, const struct ppe_diagnostic *diagnostic,
@@ -57,6 +67,8 @@ int ppe_diagnostic_render(const struct ppe_result *result, const struct ppe_diag
 	struct printing printing = { .result = result, .diagnostic = diagnostic, .text = text };
 	int status = ppe_copy_sized(&printing.options, sizeof(printing.options), options, NULL);
 
-	*text = NULL;
-	return status ? status : ppe_with_scratch(NULL, print_diagnostic, &printing);
+	if (!can_print(result, text) || !ppe_given(diagnostic))
+		return -EINVAL;
+	return status ? ppe_with_errno(status) :
+			ppe_with_scratch(NULL, print_diagnostic, &printing);
 }

@@ -2,6 +2,7 @@
 #include "lib/result.h"
 
 #include "base/limits.h"
+#include "lib/errors.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -14,7 +15,7 @@ enum { FIRST_ROOM = 1032 - sizeof(struct ppe_result) };
 #endif
 enum { SECOND_ROOM = 896 };
 
-enum { KNOWN_FLAGS = 2 * PPE_ASSUME_TRACEPOINTS - 1 };
+enum { KNOWN_FLAGS = 2 * PPE_EXACT_LENGTH - 1 };
 
 struct production {
 	struct ppe_result *result;
@@ -40,9 +41,9 @@ static void produce(void *argument)
 	production->producer(result, production->argument);
 }
 
-int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_options *options,
-		ppe_producer *producer, const void *argument, struct ppe_result **out,
-		struct ppe_error *error)
+static int make_result(struct ppe_machine *machine, const char *text,
+		       const struct ppe_options *options, ppe_producer *producer,
+		       const void *argument, struct ppe_result **out, struct ppe_error *error)
 {
 	struct production production = { NULL, text, producer, argument };
 	struct ppe_options own;
@@ -50,15 +51,16 @@ int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_
 	struct ppe_trap trap;
 	int status = ppe_copy_sized(&own, sizeof(own), options, error);
 
-	*out = NULL;
 	if (status)
 		return status;
-	if (!machine || !text)
+	if (!text && own.flags & PPE_EXACT_LENGTH && !own.text_length)
+		production.text = "";
+	if (!machine || !production.text)
 		return ppe_fail(error, EINVAL, "the machine or the text is NULL");
 	if (own.flags & ~(uint64_t)KNOWN_FLAGS)
 		return ppe_fail(error, EINVAL, "a flag is newer than this library");
-	if (!own.text_length)
-		own.text_length = strnlen(text, PPE_MAX_TEXT_BYTES + 1);
+	if (!own.text_length && !(own.flags & PPE_EXACT_LENGTH))
+		own.text_length = strnlen(production.text, PPE_MAX_TEXT_BYTES + 1);
 	production.result = result = malloc(sizeof(*result) + FIRST_ROOM);
 	if (!result)
 		return ppe_fail(error, ENOMEM, "out of memory");
@@ -67,6 +69,7 @@ int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_
 			   .room = FIRST_ROOM,
 			   .chunk_size = SECOND_ROOM,
 			   .trap = &trap },
+		.references = 1,
 		.report.arena = &result->arena,
 		.job = { .call = { machine, &result->arena },
 			 .report = &result->report,
@@ -85,9 +88,29 @@ int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_
 	return result->report.errors ? PPE_REJECTED : 0;
 }
 
-void ppe_result_free(struct ppe_result *result)
+int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_options *options,
+		ppe_producer *producer, const void *argument, struct ppe_result **result,
+		struct ppe_error *error)
 {
 	if (!result)
+		return ppe_with_errno(
+			ppe_fail(error, EINVAL, "there is nowhere to put the result"));
+	*result = NULL;
+	return ppe_with_errno(
+		make_result(machine, text, options, producer, argument, result, error));
+}
+
+struct ppe_result *ppe_result_keep(const struct ppe_result *result)
+{
+	struct ppe_result *kept = (struct ppe_result *)result;
+
+	atomic_fetch_add_explicit(&kept->references, 1, memory_order_relaxed);
+	return kept;
+}
+
+void ppe_result_free(struct ppe_result *result)
+{
+	if (!result || atomic_fetch_sub(&result->references, 1) != 1)
 		return;
 	ppe_machine_close(result->job.call.machine);
 	ppe_arena_release(&result->arena);
@@ -96,48 +119,41 @@ void ppe_result_free(struct ppe_result *result)
 
 bool ppe_result_ok(const struct ppe_result *result)
 {
-	return !result->report.errors;
+	return ppe_given(result) && !result->report.errors;
 }
 
 const char *ppe_result_text(const struct ppe_result *result)
 {
-	return result->job.text;
+	return ppe_given(result) ? result->job.text : NULL;
 }
 
 size_t ppe_result_event_count(const struct ppe_result *result)
 {
-	return result->job.events.count;
+	return ppe_given(result) ? result->job.events.count : 0;
 }
 
 const struct ppe_event *ppe_result_event(const struct ppe_result *result, size_t index)
 {
-	return index < result->job.events.count ? result->job.events.items[index] : NULL;
+	return ppe_given(result) && index < result->job.events.count ?
+		       result->job.events.items[index] :
+		       NULL;
 }
 
 size_t ppe_result_diagnostic_count(const struct ppe_result *result)
 {
-	return result->report.findings.count;
+	return ppe_given(result) ? result->report.findings.count : 0;
 }
 
 const struct ppe_diagnostic *ppe_result_diagnostic(const struct ppe_result *result, size_t index)
 {
-	return index < result->report.findings.count ?
+	return ppe_given(result) && index < result->report.findings.count ?
 		       &result->report.findings.items[index]->public :
 		       NULL;
 }
 
-const struct ppe_fix *ppe_diagnostic_fix(const struct ppe_diagnostic *diagnostic, size_t index)
-{
-	const struct ppe_fix_link *link = ((const struct ppe_finding *)diagnostic)->fixes;
-
-	for (; link && index; index--)
-		link = link->next;
-	return link ? &link->fix : NULL;
-}
-
 const char *ppe_result_output(const struct ppe_result *result)
 {
-	return result->output;
+	return ppe_given(result) ? result->output : NULL;
 }
 
 size_t ppe_result_written(const struct ppe_result *result, struct ppe_range *ranges,
@@ -145,6 +161,8 @@ size_t ppe_result_written(const struct ppe_result *result, struct ppe_range *ran
 {
 	size_t count = 0;
 
+	if (!ppe_given(result))
+		return 0;
 	for (const struct ppe_event_node *node = result->job.tree; node; node = node->next, count++)
 		if (count < capacity)
 			ranges[count] = (struct ppe_range){ node->span.start, node->span.end };
@@ -156,4 +174,9 @@ const struct ppe_diagnostic *ppe_result_verdict(const struct ppe_result *result,
 	const struct ppe_event *event = ppe_result_event(result, index);
 
 	return event && event->verdict ? &event->verdict->public : NULL;
+}
+
+const struct ppe_listed_pmu *ppe_result_pmu(const struct ppe_result *result, size_t index)
+{
+	return ppe_given(result) && index < result->pmus.count ? &result->pmus.items[index] : NULL;
 }

@@ -7,6 +7,7 @@
 
 struct ppe_result {
 	struct ppe_arena arena;
+	atomic_size_t references;
 	struct ppe_report report;
 	struct ppe_job job;
 	const char *output;
@@ -19,5 +20,7 @@ typedef void ppe_producer(struct ppe_result *result, const void *argument);
 int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_options *options,
 		ppe_producer *producer, const void *argument, struct ppe_result **result,
 		struct ppe_error *error);
+/* Takes a reference, which ppe_result_free() gives back. */
+struct ppe_result *ppe_result_keep(const struct ppe_result *result);
 
 #endif

@@ -1,5 +1,7 @@
 #include "lib/scratch.h"
 
+#include "lib/errors.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -27,7 +29,7 @@ int ppe_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_
 	trap.error = NULL;
 	status = ppe_trap_run(&trap, run_scratch, &scratch);
 	ppe_arena_release(&arena);
-	return status;
+	return ppe_with_errno(status);
 }
 
 char *ppe_hand_over(const struct ppe_call *call, const char *text)

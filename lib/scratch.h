@@ -4,6 +4,7 @@
 
 #include "pmu/machine.h"
 
+/* Returns 0 or the negated errno that `work` raised, and sets errno. */
 int ppe_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_call *, void *),
 		     void *argument);
 /* A copy for the caller to free(). */

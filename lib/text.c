@@ -1,6 +1,7 @@
 /* The public functions that need no machine. */
 #include "base/errno-name.h"
 #include "base/escape.h"
+#include "lib/errors.h"
 #include "resolve/built-in-terms.h"
 
 const char *ppe_version(void)
@@ -10,7 +11,7 @@ const char *ppe_version(void)
 
 size_t ppe_escape(const char *text, uint64_t flags, char *buffer, size_t size)
 {
-	return ppe_escape_into(text, flags, buffer, size);
+	return ppe_escape_into(ppe_given(text) ? text : "", flags, buffer, size);
 }
 
 const char *ppe_errno_name(int number)

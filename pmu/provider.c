@@ -5,6 +5,8 @@
 
 #include <errno.h>
 
+enum { EVENT_FLAGS = PPE_EVENT_PER_PACKAGE | PPE_EVENT_SNAPSHOT | PPE_EVENT_DEPRECATED };
+
 struct ppe_sink {
 	const struct ppe_call *call;
 	ppe_definitions *events; /* NULL while PMUs are being listed */
@@ -15,17 +17,36 @@ struct ppe_sink {
 	int status;
 };
 
+/* Of two fields with one name, the one that was given first is found. */
+static int compare_fields(const void *left, const void *right)
+{
+	const char *const *a = *(const char *const *const *)left,
+			  *const *b = *(const char *const *const *)right;
+	int order = ppe_compare_natural(*a, *b);
+
+	return order ? order : (a > b) - (a < b);
+}
+
 static void add_fields(struct ppe_arena *arena, struct ppe_pmu *pmu, const char *const *fields)
 {
-	while (fields && fields[2 * pmu->format_count])
-		pmu->format_count++;
-	pmu->formats = PPE_NEW_ARRAY(arena, struct ppe_format, pmu->format_count);
-	for (size_t i = 0; fields && i < pmu->format_count; i++) {
+	PPE_VECTOR(const char *const *) pairs = { 0 };
+
+	for (; fields && fields[0]; fields += 2) {
+		if (!fields[1])
+			ppe_raise(arena->trap, EINVAL,
+				  "the provider gave no bits for the field '%s' of %s", fields[0],
+				  pmu->name);
+		PPE_PUSH(arena, &pairs, fields);
+	}
+	PPE_SORT(&pairs, compare_fields);
+	pmu->formats = PPE_NEW_ARRAY(arena, struct ppe_format, pairs.count);
+	pmu->format_count = pairs.count;
+	for (size_t i = 0; i < pairs.count; i++) {
 		struct ppe_field *field = &pmu->formats[i].field;
 		const char *why;
 
-		field->name = ppe_strdup(arena, fields[2 * i]);
-		field->bits = ppe_strdup(arena, fields[2 * i + 1]);
+		field->name = ppe_strdup(arena, pairs.items[i][0]);
+		field->bits = ppe_strdup(arena, pairs.items[i][1]);
 		why = ppe_parse_format(arena, field->bits, field);
 		if (why)
 			field->problem = ppe_sprintf(arena, "the provider's format %s", why);
@@ -44,6 +65,9 @@ static void add_pmu(void *argument)
 	if (sink->events || !given->name || !*given->name || given->kind > PPE_PMU_TOOL ||
 	    given->type > UINT32_MAX)
 		ppe_raise(arena->trap, EINVAL, "the provider gave a malformed PMU");
+	if (given->flags & ~(uint64_t)PPE_PROVIDED_CATCH_ALL)
+		ppe_raise(arena->trap, EINVAL, "the provider gave the PMU %s an unknown flag",
+			  given->name);
 	if (ppe_pmu_named(sink->call->machine, given->name))
 		return;
 	pmu = ppe_machine_add_pmu(sink->call, ppe_strdup(arena, given->name), PPE_FROM_PROVIDER);
@@ -67,13 +91,15 @@ static void add_event(void *argument)
 
 	if (!sink->events || !given->name || !given->terms)
 		ppe_raise(arena->trap, EINVAL, "the provider gave a malformed event");
+	if (given->flags & ~(uint64_t)EVENT_FLAGS)
+		ppe_raise(arena->trap, EINVAL, "the provider gave the event %s an unknown flag",
+			  given->name);
 	definition->name = ppe_strdup(arena, given->name);
 	definition->source = PPE_SOURCE_PROVIDER;
 	definition->unit = ppe_strdup(arena, given->unit);
 	definition->description = ppe_strdup(arena, given->description);
 	definition->scale = given->scale;
-	definition->flags =
-		given->flags & (PPE_EVENT_PER_PACKAGE | PPE_EVENT_SNAPSHOT | PPE_EVENT_DEPRECATED);
+	definition->flags = given->flags;
 	why = ppe_parse_settings(arena, given->terms, &definition->settings);
 	if (why)
 		definition->problem = ppe_sprintf(arena, "the provider's encoding %s", why);

@@ -142,3 +142,27 @@ void ppe_capture_rest(struct ppe_capture *capture)
 	take_cpus(capture);
 	take_tracepoints(capture);
 }
+
+void ppe_capture_report_gaps(const struct ppe_capture *capture, struct ppe_report *report)
+{
+	enum { MOST_NAMED = 8 };
+	struct ppe_buffer problems = { .arena = capture->arena };
+	size_t count = 0;
+
+	for (size_t i = 0; i < capture->files.count; i++) {
+		const struct ppe_captured *item = &capture->files.items[i];
+
+		if (item->file.error && count++ < MOST_NAMED)
+			ppe_append_item(
+				&problems, "; ",
+				item->file.error == ENOENT ?
+					"tracefs is not mounted, so there are no tracepoints" :
+					ppe_file_problem(problems.arena, item->area, item->path,
+							 item->file.error));
+	}
+	if (count > MOST_NAMED)
+		ppe_appendf(&problems, "; and %zu more", count - MOST_NAMED);
+	if (count)
+		ppe_report(report, PPE_CODE_NOT_CAPTURED, ppe_span_at(0), "not captured: %s",
+			   problems.data);
+}

@@ -2,6 +2,7 @@
 #ifndef PPE_SYSFS_CAPTURE_H
 #define PPE_SYSFS_CAPTURE_H
 
+#include "base/report.h"
 #include "sysfs/reader.h"
 
 struct ppe_captured {
@@ -19,5 +20,7 @@ struct ppe_capture {
 /* A file that does not exist is left out; one that cannot be read is kept with its error. */
 void ppe_capture_pmu(struct ppe_capture *capture, const char *name);
 void ppe_capture_rest(struct ppe_capture *capture);
+/* Warns of what could not be read. */
+void ppe_capture_report_gaps(const struct ppe_capture *capture, struct ppe_report *report);
 
 #endif

@@ -36,8 +36,7 @@ enum {
 
 static _Noreturn void damaged(const struct ppe_call *call, const char *how)
 {
-	ppe_raise(call->arena->trap, EBADMSG,
-		  "the event table '%s' is %s; make it again with gen-events.py",
+	ppe_raise(call->arena->trap, EBADMSG, "the event table '%s' is %s",
 		  call->machine->table->path, how);
 }
 
@@ -328,7 +327,7 @@ struct ppe_definition *ppe_table_definition(const struct ppe_call *call, const c
 		damaged(call, "corrupt");
 	if (problem)
 		definition->problem =
-			ppe_sprintf(call->arena, "gen-events.py could not encode it (%s)",
+			ppe_sprintf(call->arena, "the vendor table has no encoding for it (%s)",
 				    string_at(call, problem));
 	return definition;
 }

@@ -13,20 +13,19 @@ void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding)
 
 	if (!finding || call->machine->provider.list_events)
 		return;
-	if (!ppe_has_table(call))
-		ppe_report_help(
-			job->report, finding,
-			"no vendor event table is loaded; tools/bootstrap.sh makes one, as does "
-			"gen-events.py KERNEL_TREE -o TABLE for --events TABLE");
-	else if (!ppe_identity(call)->cpuid)
-		ppe_report_help(
-			job->report, finding,
-			"vendor events need the CPU's identity: add %s to the machine, or use --cpuid",
-			ppe_identity(call)->missing);
-	else if (ppe_machine_model(call) < 0)
+	if (!ppe_has_table(call)) {
+		ppe_report_help(job->report, finding, "no vendor event table is loaded");
+		finding->need = PPE_NEEDS_TABLE;
+	} else if (!ppe_identity(call)->cpuid) {
+		ppe_report_help(job->report, finding,
+				"vendor events need the CPU's identity: add %s to the machine",
+				ppe_identity(call)->missing);
+		finding->need = PPE_NEEDS_CPUID;
+	} else if (ppe_machine_model(call) < 0) {
 		ppe_report_help(job->report, finding,
 				"the vendor table has no events for this CPU, %s",
 				ppe_clipped(call->arena, ppe_identity(call)->cpuid));
+	}
 }
 
 static const char *name_models(const struct ppe_call *call, const struct ppe_places *places)
