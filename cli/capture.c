@@ -1,4 +1,7 @@
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/finish.h"
+#include "cli/input.h"
+#include "cli/options.h"
 
 static int run(const struct settings *settings)
 {

@@ -1,5 +1,7 @@
 /* complete: the ways to go on from a partial event string. The shells' scripts call it. */
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/input.h"
+#include "cli/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>

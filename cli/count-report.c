@@ -1,5 +1,7 @@
-/* Prints counts for each PMU, and their sum where one written event became several. */
-#include "cli/count.h"
+#include "cli/count-report.h"
+
+#include "cli/json.h"
+#include "cli/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>

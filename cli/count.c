@@ -1,5 +1,11 @@
 /* count: runs a command under the events. */
-#include "cli/count.h"
+#include "cli/commands.h"
+#include "cli/count-report.h"
+#include "cli/diagnostics.h"
+#include "cli/input.h"
+#include "cli/json-answer.h"
+#include "cli/options.h"
+#include "cli/terminal.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,10 @@
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/finish.h"
+#include "cli/input.h"
+#include "cli/json.h"
+#include "cli/options.h"
+#include "cli/show.h"
+#include "cli/terminal.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -97,6 +103,7 @@ const struct command decode_command = {
 	.name = "decode",
 	.options = "mENIj",
 	.run = run,
+	.describes_events = true,
 	.help = "Usage: " PROGRAM " decode [OPTIONS] [TEXT...]\n"
 		"\n"
 		"Gives the PMU, the fields and the name of an event known by its numbers: a raw\n"

@@ -1,4 +1,7 @@
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/finish.h"
+#include "cli/input.h"
+#include "cli/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>

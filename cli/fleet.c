@@ -1,5 +1,11 @@
-/* Several machines at once: for each written event, what each machine makes of it. */
-#include "cli/cli.h"
+#include "cli/fleet.h"
+
+#include "cli/diagnostics.h"
+#include "cli/input.h"
+#include "cli/json-answer.h"
+#include "cli/json.h"
+#include "cli/show.h"
+#include "cli/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>

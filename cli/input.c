@@ -1,5 +1,7 @@
-/* Gets the machine and the event text that the options name. */
-#include "cli/cli.h"
+#include "cli/input.h"
+
+#include "cli/options.h"
+#include "cli/terminal.h"
 
 #include <errno.h>
 #include <iconv.h>

@@ -1,4 +1,10 @@
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/finish.h"
+#include "cli/input.h"
+#include "cli/json.h"
+#include "cli/options.h"
+#include "cli/show.h"
+#include "cli/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -131,6 +137,8 @@ const struct command list_command = {
 	.name = "list",
 	.options = "mENIjPSnUD",
 	.run = run,
+	.describes_events = true,
+	.folds_instances = true,
 	.help = "Usage: " PROGRAM " list [OPTIONS] [PATTERN]\n"
 		"\n"
 		"Shows the machine's PMUs and the events that they can count. PATTERN is a glob,\n"

@@ -1,4 +1,6 @@
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/terminal.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,9 +1,11 @@
-/* The options of every command. Each command lists the letters of those that it takes. */
-#include "cli/cli.h"
+#include "cli/options.h"
+
+#include "cli/terminal.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define FLAG(member) FLAG_OPTION, offsetof(struct settings, member)
 #define TEXT(member) TEXT_OPTION, offsetof(struct settings, member)
@@ -109,7 +111,7 @@ void parse_options(int argc, char **argv, struct settings *settings)
 	}
 	for (; optind < argc; optind++)
 		append(operands, argv[optind]);
-	if (settings->machines.count > 1 && command != &resolve_command)
+	if (settings->machines.count > 1 && command->name)
 		usage_error(settings, "this command takes one --machine");
 	if (settings->events_table && settings->no_events)
 		usage_error(settings, "--events and --no-events contradict each other");
@@ -120,4 +122,16 @@ void free_settings(struct settings *settings)
 	free(settings->machines.items);
 	free(settings->texts.items);
 	free(settings->operands.items);
+}
+
+void usage_error(const struct settings *settings, const char *format, ...)
+{
+	const char *name = settings->command->name;
+	va_list arguments;
+
+	va_start(arguments, format);
+	complain_with(format, arguments);
+	va_end(arguments);
+	fprintf(stderr, "Try '" PROGRAM "%s%s --help'.\n", name ? " " : "", name ? name : "");
+	_exit(EXIT_TROUBLE);
 }

@@ -1,5 +1,8 @@
-/* --probe: the live kernel's answer to each group, beside the prediction. */
-#include "cli/cli.h"
+#include "cli/probe.h"
+
+#include "cli/input.h"
+#include "cli/json.h"
+#include "cli/terminal.h"
 
 #include <stdlib.h>
 

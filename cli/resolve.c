@@ -1,9 +1,18 @@
 /* The command that needs no word: resolve event strings. */
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/diagnostics.h"
+#include "cli/fleet.h"
+#include "cli/input.h"
+#include "cli/json-answer.h"
+#include "cli/options.h"
+#include "cli/probe.h"
+#include "cli/show.h"
+#include "cli/terminal.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Past the library's limit on event text, which then names it. */
 enum { LONGEST_LINE = 16 << 20 };
@@ -35,16 +44,24 @@ static int answer(const struct settings *settings, struct ppe_machine *machine, 
 	return status ? EXIT_REJECTED : EXIT_RESOLVED;
 }
 
+/* The other end may be waiting for the answers so far before it asks again. */
+static ssize_t flush_and_read(void *unused, char *buffer, size_t size)
+{
+	(void)unused;
+	fflush(stdout);
+	return read(STDIN_FILENO, buffer, size);
+}
+
 /* Returns false at the end of the input. What a line has beyond the longest is dropped. */
-static bool read_line(char *line, size_t *length)
+static bool read_line(FILE *input, char *line, size_t *length)
 {
 	int c;
 
 	*length = 0;
-	while ((c = getchar_unlocked()) != EOF && c != '\n')
+	while ((c = getc_unlocked(input)) != EOF && c != '\n')
 		if (*length < LONGEST_LINE)
 			line[(*length)++] = (char)c;
-	if (ferror(stdin))
+	if (ferror(input))
 		die("cannot read standard input: %s", strerror(errno));
 	*length -= *length && line[*length - 1] == '\r';
 	line[*length] = '\0';
@@ -54,18 +71,22 @@ static bool read_line(char *line, size_t *length)
 static int answer_lines(const struct settings *settings, struct ppe_machine *machine)
 {
 	struct ppe_options options = resolve_options(settings);
+	FILE *input =
+		must(fopencookie(NULL, "r", (cookie_io_functions_t){ .read = flush_and_read }));
 	char *line = must(malloc(LONGEST_LINE + 1));
+	static char output[64 << 10];
 	int status = EXIT_RESOLVED;
 
-	for (bool first = true; read_line(line, &options.text_length); first = false) {
+	/* As much as a pipe holds, so that its reader is woken less often. */
+	setvbuf(stdout, output, _IOFBF, sizeof(output));
+	for (bool first = true; !ferror(stdout) && read_line(input, line, &options.text_length);
+	     first = false) {
 		size_t mark = first && !strncmp(line, "\xef\xbb\xbf", 3) ? 3 : 0;
 
 		options.text_length -= mark;
 		status |= answer(settings, machine, line + mark, &options);
-		/* The other end may be waiting for this answer before it asks again. */
-		if (fflush(stdout))
-			break;
 	}
+	fclose(input);
 	free(line);
 	return status;
 }

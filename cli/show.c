@@ -1,5 +1,6 @@
-/* Events for a person to read. */
-#include "cli/cli.h"
+#include "cli/show.h"
+
+#include "cli/terminal.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,5 +1,4 @@
-/* Output for people. Nothing that came from a machine or a user is printed raw. */
-#include "cli/cli.h"
+#include "cli/terminal.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -85,7 +84,7 @@ int say(FILE *stream, const char *format, ...)
 	return printed;
 }
 
-__attribute__((format(printf, 1, 0))) static void vcomplain(const char *format, va_list arguments)
+void complain_with(const char *format, va_list arguments)
 {
 	fflush(stdout);
 	fputs(PROGRAM ": ", stderr);
@@ -98,7 +97,7 @@ void complain(const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	vcomplain(format, arguments);
+	complain_with(format, arguments);
 	va_end(arguments);
 }
 
@@ -107,20 +106,8 @@ void die(const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	vcomplain(format, arguments);
+	complain_with(format, arguments);
 	va_end(arguments);
-	_exit(EXIT_TROUBLE);
-}
-
-void usage_error(const struct settings *settings, const char *format, ...)
-{
-	const char *name = settings->command->name;
-	va_list arguments;
-
-	va_start(arguments, format);
-	vcomplain(format, arguments);
-	va_end(arguments);
-	fprintf(stderr, "Try '" PROGRAM "%s%s --help'.\n", name ? " " : "", name ? name : "");
 	_exit(EXIT_TROUBLE);
 }
 
@@ -131,7 +118,7 @@ int terminal_width(FILE *stream)
 	return !ioctl(fileno(stream), TIOCGWINSZ, &size) && size.ws_col >= 40 ? size.ws_col : 80;
 }
 
-static bool wants_colour(FILE *stream)
+bool wants_colour(FILE *stream)
 {
 	const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
 
@@ -186,79 +173,4 @@ void say_wrapped(FILE *stream, int column, int indent, const char *text)
 	}
 	fputc('\n', stream);
 	free(safe);
-}
-
-void advance_to(struct line_counter *counter, size_t offset)
-{
-	for (; counter->offset < offset; counter->offset++) {
-		char c = counter->text[counter->offset];
-		bool ends_line =
-			c == '\n' || (c == '\r' && counter->text[counter->offset + 1] != '\n');
-
-		counter->line += ends_line;
-		counter->column = ends_line ? 0 : counter->column + ((c & 0xc0) != 0x80);
-	}
-}
-
-const char *advice_for(const struct ppe_diagnostic *diagnostic)
-{
-	switch (ppe_diagnostic_need(diagnostic)) {
-	case PPE_NEEDS_TABLE:
-		return "tools/bootstrap.sh makes one, as does gen-events.py KERNEL_TREE -o TABLE for --events TABLE";
-	case PPE_NEEDS_CPUID:
-		return "--cpuid ID gives it too";
-	default:
-		return NULL;
-	}
-}
-
-void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
-		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter)
-{
-	struct ppe_render_options options = {
-		.size = sizeof(options),
-		.width = terminal_width(stderr),
-		.colour = wants_colour(stderr),
-		.file = settings->from,
-	};
-	char *text;
-
-	advance_to(counter, diagnostic->start);
-	options.line = counter->line + 1;
-	options.column = counter->column + 1;
-
-	fflush(stdout);
-	ppe_diagnostic_render(result, diagnostic, &options, &text);
-	fputs(must(text), stderr);
-	free(text);
-	if (advice_for(diagnostic)) {
-		int indent = fprintf(stderr, "  help: ");
-
-		say_wrapped(stderr, indent, indent, advice_for(diagnostic));
-	}
-}
-
-void print_diagnostics(const struct settings *settings, const struct ppe_result *result)
-{
-	struct line_counter counter = { .text = ppe_result_text(result) };
-	const struct ppe_diagnostic *diagnostic;
-
-	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
-		print_diagnostic(settings, result, diagnostic, &counter);
-}
-
-int finish_command(const struct settings *settings, struct ppe_machine *machine,
-		   struct ppe_result *result, json_t *more)
-{
-	int status = ppe_result_ok(result) ? EXIT_RESOLVED : EXIT_REJECTED;
-
-	if (settings->json) {
-		print_result_json(settings, result, more);
-		putchar('\n');
-	} else {
-		print_diagnostics(settings, result);
-	}
-	ppe_result_free(result);
-	ppe_machine_close(machine);
-	return status;
 }

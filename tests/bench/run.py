@@ -89,6 +89,17 @@ class Bench:
             memory = f"{int(run.stderr.split()[-1]) / 1024:.1f} MiB"
         print(f"whole process, {name:9}{statistics.median(times) * 1e3:6.2f} ms, {memory}")
 
+    def batch(self) -> None:
+        lines = 20000
+        argv = [*self.tool, f"--machine={self.machine}", "--json", "--batch"]
+        times = []
+        for _ in range(11):
+            start = time.perf_counter()
+            text = f"{VENDOR_EVENT}\n" * lines
+            subprocess.run(argv, input=text.encode(), capture_output=True, check=True)
+            times.append(time.perf_counter() - start)
+        print(f"--json --batch{statistics.median(times) / lines * 1e6:16.2f} us a string")
+
     def growth(self) -> None:
         shapes: dict[str, Callable[[int], str]] = {
             "one list": lambda n: ",".join(["mem_load_retired.l3_miss"] * n),
@@ -118,6 +129,7 @@ def main() -> None:
         bench.whole_process("ours", [*bench.tool, f"--machine={bench.machine}", VENDOR_EVENT], "")
         if bench.has_pfm:
             bench.whole_process("libpfm4", [str(bench.pfm), "1"], PFM_EVENT)
+        bench.batch()
         bench.growth()
 
 

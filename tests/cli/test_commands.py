@@ -1,8 +1,10 @@
 """Options, input forms and limits."""
 
+import json
 import os
 import pty
 import resource
+import select
 import subprocess
 
 from support import (
@@ -87,6 +89,17 @@ class Input(TestCase):
         done = run("--json", "--batch", machine="icelake", stdin=b"\xef\xbb\xbfcs\r\n\na\0b\ncs")
         self.assertEqual([line[6] for line in done.stdout.splitlines()], list("tfft"))
         self.assertEqual(done.returncode, 1)
+
+    def test_batch_answers_before_it_waits_for_more(self):
+        argv = [TOOL, "--json", "--batch", "--no-events", f"--machine={fixture('icelake')}"]
+        with subprocess.Popen(
+            argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+        ) as tool:
+            # The first write ends in the middle of the second string.
+            for written, name in ((b"cs\ndum", "cs"), (b"my\n", "dummy")):
+                tool.stdin.write(written)
+                self.assertTrue(select.select([tool.stdout], [], [], 60)[0])
+                self.assertEqual(json.loads(tool.stdout.readline())["text"], name)
 
     def test_strings_stay_apart(self):
         self.assertFalse(ask("{cs", "-e", "faults}", machine="icelake")["ok"])

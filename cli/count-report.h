@@ -1,8 +1,10 @@
-#ifndef PPE_CLI_COUNT_H
-#define PPE_CLI_COUNT_H
+/* Prints counts for each PMU, and their sum where one written event became several. */
+#ifndef PPE_CLI_COUNT_REPORT_H
+#define PPE_CLI_COUNT_REPORT_H
 
-#include "cli/cli.h"
+#include "cli/program.h"
 
+#include <stdio.h>
 #include <sys/resource.h>
 
 struct counted {

@@ -1,0 +1,10 @@
+/* The commands, each of which has a file. */
+#ifndef PPE_CLI_COMMANDS_H
+#define PPE_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+extern const struct command resolve_command, count_command, capture_command, list_command,
+	decode_command, fix_command, complete_command;
+
+#endif

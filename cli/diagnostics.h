@@ -1,0 +1,21 @@
+/* Prints diagnostics on standard error. */
+#ifndef PPE_CLI_DIAGNOSTICS_H
+#define PPE_CLI_DIAGNOSTICS_H
+
+#include "cli/options.h"
+
+/* Counts lines up to offsets that only grow. */
+struct line_counter {
+	const char *text;
+	size_t offset, line, column;
+};
+
+void advance_to(struct line_counter *counter, size_t offset);
+
+/* How to give this tool what the library says that the machine lacks, or NULL. */
+const char *advice_for(const struct ppe_diagnostic *diagnostic);
+void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
+		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter);
+void print_diagnostics(const struct settings *settings, const struct ppe_result *result);
+
+#endif

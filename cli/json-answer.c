@@ -1,0 +1,173 @@
+/*
+ * Results as JSON. The fixed keys are printed as they come and jansson writes the values that need
+ * care: a tree for each event would double the time that --batch takes.
+ */
+#include "cli/json-answer.h"
+
+#include "cli/diagnostics.h"
+#include "cli/json.h"
+#include "cli/show.h"
+#include "cli/terminal.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const struct {
+	uint64_t flag;
+	const char *name;
+} flag_names[] = {
+	{ PPE_EVENT_WEAK, "weak" },
+	{ PPE_EVENT_PRECISE_MAX, "precise_max" },
+	{ PPE_EVENT_SAMPLE_READ, "sample_read" },
+	{ PPE_EVENT_BPF, "bpf" },
+	{ PPE_EVENT_RETIRE_LATENCY, "retire_latency" },
+	{ PPE_EVENT_NO_REGROUP, "no_regroup" },
+	{ PPE_EVENT_SAMPLES, "samples" },
+	{ PPE_EVENT_ADDED, "added" },
+	{ PPE_EVENT_WILDCARD, "wildcard" },
+	{ PPE_EVENT_PER_PACKAGE, "per_package" },
+	{ PPE_EVENT_SNAPSHOT, "snapshot" },
+	{ PPE_EVENT_DEPRECATED, "deprecated" },
+	{ PPE_EVENT_BIND_TO_CPUS, "bind_to_cpus" },
+	{ PPE_EVENT_TOPDOWN_SLOTS, "topdown_slots" },
+	{ PPE_EVENT_TOPDOWN_METRIC, "topdown_metric" },
+	{ PPE_EVENT_OWN_CPUS, "own_cpus" },
+};
+
+/* Nothing is printed for a NULL text. */
+static void print_text(const char *key, const char *text)
+{
+	if (!text)
+		return;
+	fputs(key, stdout);
+	print_json(stdout, json_text(text));
+}
+
+static void print_attr(const struct ppe_event *event)
+{
+	struct ppe_attr_field fields[MOST_ATTR_FIELDS];
+	size_t count = ppe_event_attr_fields(event, fields, COUNT_OF(fields));
+
+	for (size_t i = 0; i < count; i++)
+		printf(fields[i].width > 32 ? "%s\"%s\":\"0x%" PRIx64 "\"" : "%s\"%s\":%" PRIu64,
+		       i ? "," : "", fields[i].name, fields[i].value);
+}
+
+static void print_terms(const struct ppe_event *event)
+{
+	const struct ppe_term *term;
+
+	for (size_t i = 0; (term = ppe_event_term(event, i)); i++) {
+		json_t *value = term->text	   ? json_text(term->text) :
+				term->number >> 53 ? json_hex(term->number) :
+						     json_integer((json_int_t)term->number);
+
+		fputs(i ? "," : "", stdout);
+		print_json(stdout, json_pack("{ssso}", "name", term->name, "value", value));
+	}
+}
+
+static void print_flags(uint64_t flags)
+{
+	for (size_t i = 0, printed = 0; i < COUNT_OF(flag_names); i++)
+		if (flags & flag_names[i].flag)
+			printf("%s\"%s\"", printed++ ? "," : "", flag_names[i].name);
+}
+
+static void print_event(const struct settings *settings, const struct ppe_event *event)
+{
+	char *canonical = canonical_text(event);
+
+	print_text("{\"name\":", ppe_event_name(event));
+	print_text(",\"pmu\":", ppe_pmu_name(ppe_event_pmu(event)));
+	printf(",\"leader\":%zu,\"cpus\":\"%s\",\"scale\":", ppe_event_leader(event),
+	       ppe_event_cpus(event));
+	print_json(stdout, json_real(ppe_event_scale(event)));
+	print_text(",\"unit\":", ppe_event_unit(event));
+	fputs(",\"attr\":{", stdout);
+	print_attr(event);
+	printf("},\"source\":\"%s\",\"start\":%zu,\"end\":%zu,\"terms\":[",
+	       ppe_source_name(ppe_event_source(event)), ppe_event_start(event),
+	       ppe_event_end(event));
+	print_terms(event);
+	fputs("],\"flags\":[", stdout);
+	print_flags(ppe_event_flags(event));
+	print_text("],\"canonical\":", canonical);
+	free(canonical);
+	print_text(",\"known_as\":", ppe_event_known_as(event));
+	print_text(",\"group_name\":", ppe_event_group_name(event));
+	if (ppe_event_default_period(event))
+		printf(",\"default_period\":%" PRIu64, ppe_event_default_period(event));
+	if (settings->command->describes_events || settings->verbose)
+		print_text(",\"description\":", ppe_event_description(event));
+	if (settings->command->folds_instances)
+		printf(",\"instances\":%zu", ppe_event_instances(event));
+	putchar('}');
+}
+
+static void print_fixes(const struct ppe_diagnostic *diagnostic)
+{
+	const struct ppe_fix *fix;
+
+	for (size_t i = 0; (fix = ppe_diagnostic_fix(diagnostic, i)); i++) {
+		printf("%s{\"start\":%zu,\"end\":%zu", i ? "," : "", fix->start, fix->end);
+		print_text(",\"text\":", fix->text);
+		fputs(fix->certain ? ",\"certain\":true" : ",\"certain\":false", stdout);
+		print_text(",\"reason\":", fix->reason);
+		putchar('}');
+	}
+}
+
+static void print_finding(const struct settings *settings, const struct ppe_diagnostic *diagnostic,
+			  struct line_counter *counter)
+{
+	static const char *const severities[] = { "error", "warning", "note" };
+	const char *advice = advice_for(diagnostic);
+	char *help = advice ? format_text("%s; %s", diagnostic->help, advice) : NULL;
+
+	printf("{\"severity\":\"%s\",\"code\":\"%s\"", severities[diagnostic->severity],
+	       diagnostic->code);
+	print_text(",\"message\":", diagnostic->message);
+	printf(",\"start\":%zu,\"end\":%zu,\"fixes\":[", diagnostic->start, diagnostic->end);
+	print_fixes(diagnostic);
+	putchar(']');
+	print_text(",\"errno\":", ppe_errno_name(diagnostic->error_number));
+	print_text(",\"help\":", help ? help : diagnostic->help);
+	free(help);
+	if (settings->from) {
+		advance_to(counter, diagnostic->start);
+		printf(",\"line\":%zu,\"column\":%zu", counter->line + 1, counter->column + 1);
+	}
+	putchar('}');
+}
+
+void print_result_json(const struct settings *settings, const struct ppe_result *result,
+		       json_t *more)
+{
+	struct line_counter counter = { .text = ppe_result_text(result) };
+	const struct ppe_diagnostic *diagnostic;
+	const struct ppe_event *event;
+	const char *key;
+	json_t *value;
+
+	print_text(ppe_result_ok(result) ? "{\"ok\":true,\"text\":" : "{\"ok\":false,\"text\":",
+		   counter.text);
+	fputs(",\"events\":[", stdout);
+	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
+		fputs(i ? "," : "", stdout);
+		print_event(settings, event);
+	}
+	fputs("],\"diagnostics\":[", stdout);
+	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++) {
+		fputs(i ? "," : "", stdout);
+		print_finding(settings, diagnostic, &counter);
+	}
+	putchar(']');
+	print_text(",\"output\":", ppe_result_output(result));
+	json_object_foreach (more, key, value) {
+		printf(",\"%s\":", key);
+		print_json(stdout, json_incref(value));
+	}
+	putchar('}');
+	json_decref(more);
+}

@@ -1,0 +1,12 @@
+/* Results as JSON. */
+#ifndef PPE_CLI_JSON_ANSWER_H
+#define PPE_CLI_JSON_ANSWER_H
+
+#include "cli/json.h"
+#include "cli/options.h"
+
+/* Prints a result's keys, and then those of `more`, which it releases. No line break follows. */
+void print_result_json(const struct settings *settings, const struct ppe_result *result,
+		       json_t *more);
+
+#endif

@@ -1,0 +1,17 @@
+/* JSON values, through jansson. */
+#ifndef PPE_CLI_JSON_H
+#define PPE_CLI_JSON_H
+
+#include "cli/program.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+json_t *json_text(const char *text);
+json_t *json_hex(uint64_t value);
+void json_put(json_t *object, const char *key, json_t *value);
+void json_add(json_t *array, json_t *value);
+/* Prints the value and releases it. */
+void print_json(FILE *stream, json_t *value);
+
+#endif

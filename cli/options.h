@@ -1,0 +1,35 @@
+/* The options of every command. Each command lists the letters of those that it takes. */
+#ifndef PPE_CLI_OPTIONS_H
+#define PPE_CLI_OPTIONS_H
+
+#include "cli/program.h"
+
+struct strings {
+	const char **items;
+	size_t count;
+};
+
+struct settings {
+	const struct command *command;
+	struct strings machines, texts, operands;
+	const char *events_table, *cpuid, *from, *output, *cpus, *pmu, *search, *cputype;
+	bool json, batch, verbose, record, strict, keep_going, no_events, probe, emit, all_cpus;
+	bool names_only, pmus_only, all;
+};
+
+struct command {
+	const char *name;    /* NULL for resolving, which needs no word */
+	const char *options; /* the letters of those that it takes; see options.c */
+	const char *help;
+	int (*run)(const struct settings *settings);
+	bool runs_program;     /* options end at the first operand */
+	bool describes_events; /* its JSON has each one's description */
+	bool folds_instances;  /* and how many PMUs it stands for */
+};
+
+void parse_options(int argc, char **argv, struct settings *settings);
+void free_settings(struct settings *settings);
+_Noreturn void usage_error(const struct settings *settings, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
+#endif

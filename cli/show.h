@@ -1,0 +1,17 @@
+/* Events for a person to read. */
+#ifndef PPE_CLI_SHOW_H
+#define PPE_CLI_SHOW_H
+
+#include "cli/options.h"
+
+/* More than perf_event_attr has. */
+enum { MOST_ATTR_FIELDS = 96 };
+
+void print_events(const struct settings *settings, const struct ppe_result *result);
+/* Indented, and broken at spaces. Frees `text`. */
+void print_line(int indent, char *text);
+char *canonical_text(const struct ppe_event *event);
+/* "type=4 config=0x3c config1=0x3" */
+char *encoding_text(const struct ppe_event *event, bool with_flags);
+
+#endif
