@@ -1,6 +1,7 @@
 #include "driver/perf-core.h"
 
 #include "driver/driver.h"
+#include "driver/permission.h"
 #include "pmu/kernel.h"
 #include "pmu/load.h"
 #include "pmu/match.h"
@@ -8,7 +9,7 @@
 #include <errno.h>
 
 /* perf_init_event(). In Linux 6.1 the software PMU's number was passed over. */
-struct ppe_refusal *ppe_check_named_pmu(const struct ppe_opening *opening)
+static struct ppe_refusal *check_named_pmu(const struct ppe_opening *opening)
 {
 	const struct ppe_call *call = opening->call;
 	uint32_t named = ppe_extended_type(opening->attr);
@@ -24,7 +25,7 @@ struct ppe_refusal *ppe_check_named_pmu(const struct ppe_opening *opening)
 }
 
 /* perf_try_init_event() */
-struct ppe_refusal *ppe_check_no_exclude(const struct ppe_opening *opening)
+static struct ppe_refusal *check_no_exclude(const struct ppe_opening *opening)
 {
 	if (!(opening->driver->capabilities & PPE_CAP_NO_EXCLUDE))
 		return NULL;
@@ -32,7 +33,7 @@ struct ppe_refusal *ppe_check_no_exclude(const struct ppe_opening *opening)
 }
 
 /* perf_event_open() gives EOPNOTSUPP for a PMU with no interrupt; some drivers refuse sooner. */
-struct ppe_refusal *ppe_check_sampling(const struct ppe_opening *opening)
+static struct ppe_refusal *check_sampling(const struct ppe_opening *opening)
 {
 	struct ppe_refusal *refusal;
 
@@ -48,7 +49,7 @@ struct ppe_refusal *ppe_check_sampling(const struct ppe_opening *opening)
 }
 
 /* perf_event_open() */
-struct ppe_refusal *ppe_check_leader_only(const struct ppe_opening *opening)
+static struct ppe_refusal *check_leader_only(const struct ppe_opening *opening)
 {
 	if (!opening->siblings.leader || !(opening->attr->pinned || opening->attr->exclusive))
 		return NULL;
@@ -58,7 +59,7 @@ struct ppe_refusal *ppe_check_leader_only(const struct ppe_opening *opening)
 }
 
 /* perf_event_open(), exclusive_event_installable() */
-struct ppe_refusal *ppe_check_one_pmu(const struct ppe_opening *opening)
+static struct ppe_refusal *check_one_pmu(const struct ppe_opening *opening)
 {
 	const struct ppe_pmu *pmu = opening->pmu;
 	const struct ppe_pmu *earlier =
@@ -77,7 +78,7 @@ struct ppe_refusal *ppe_check_one_pmu(const struct ppe_opening *opening)
 }
 
 /* perf_get_aux_event() */
-struct ppe_refusal *ppe_check_aux_leader(const struct ppe_opening *opening)
+static struct ppe_refusal *check_aux_leader(const struct ppe_opening *opening)
 {
 	enum { START_PAUSED = 1 };
 	const struct ppe_siblings *siblings = &opening->siblings;
@@ -96,4 +97,30 @@ struct ppe_refusal *ppe_check_aux_leader(const struct ppe_opening *opening)
 			opening, PPE_CODE_GROUP_REFUSED, EINVAL,
 			"sampling, pausing or resuming a trace needs a tracer as the group's leader");
 	return NULL;
+}
+
+struct ppe_refusal *ppe_check_before_driver(const struct ppe_opening *opening)
+{
+	struct ppe_refusal *refusal = NULL;
+
+	if (opening->target->checks_permissions)
+		refusal = ppe_check_paranoid(opening);
+	if (!refusal && opening->target->checks_permissions)
+		refusal = ppe_check_sample_rate(opening);
+	return refusal ? refusal : check_named_pmu(opening);
+}
+
+struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening)
+{
+	struct ppe_refusal *refusal = check_no_exclude(opening);
+
+	if (!refusal)
+		refusal = check_sampling(opening);
+	if (!refusal && opening->target->checks_permissions)
+		refusal = ppe_check_cpu_permission(opening);
+	if (!refusal)
+		refusal = check_leader_only(opening);
+	if (!refusal)
+		refusal = check_one_pmu(opening);
+	return refusal ? refusal : check_aux_leader(opening);
 }

@@ -4,11 +4,9 @@
 
 #include "driver/refusal.h"
 
-struct ppe_refusal *ppe_check_named_pmu(const struct ppe_opening *opening);
-struct ppe_refusal *ppe_check_no_exclude(const struct ppe_opening *opening);
-struct ppe_refusal *ppe_check_sampling(const struct ppe_opening *opening);
-struct ppe_refusal *ppe_check_leader_only(const struct ppe_opening *opening);
-struct ppe_refusal *ppe_check_one_pmu(const struct ppe_opening *opening);
-struct ppe_refusal *ppe_check_aux_leader(const struct ppe_opening *opening);
+/* Its checks on either side of the driver's event_init(), in order. Each gives the first refusal.
+ */
+struct ppe_refusal *ppe_check_before_driver(const struct ppe_opening *opening);
+struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening);
 
 #endif

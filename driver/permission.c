@@ -56,8 +56,6 @@ struct ppe_refusal *ppe_check_paranoid(const struct ppe_opening *opening)
 {
 	struct ppe_refusal *refusal;
 
-	if (!opening->target->checks_permissions)
-		return NULL;
 	refusal = forbid_above(opening, 2,
 			       "at which Debian's and Android's kernels refuse every event");
 	if (refusal) {
@@ -76,7 +74,7 @@ struct ppe_refusal *ppe_check_sample_rate(const struct ppe_opening *opening)
 {
 	int most;
 
-	if (!opening->target->checks_permissions || !opening->attr->freq)
+	if (!opening->attr->freq)
 		return NULL;
 	most = ppe_kernel(opening->call)->max_sample_rate;
 	if (most <= 0 || opening->attr->sample_period <= (uint64_t)most)
@@ -88,8 +86,7 @@ struct ppe_refusal *ppe_check_sample_rate(const struct ppe_opening *opening)
 /* perf_allow_cpu() */
 struct ppe_refusal *ppe_check_cpu_permission(const struct ppe_opening *opening)
 {
-	if (!opening->target->checks_permissions ||
-	    (!opening->target->system_wide && opening->pmu->kind != PPE_PMU_UNCORE))
+	if (!opening->target->system_wide && opening->pmu->kind != PPE_PMU_UNCORE)
 		return NULL;
 	return forbid_above(opening, 0, "which forbids counting whole CPUs");
 }

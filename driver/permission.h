@@ -11,7 +11,7 @@ enum ppe_privilege {
 
 /* True if permissions are not being judged. */
 bool ppe_has_privilege(const struct ppe_opening *opening, enum ppe_privilege privilege);
-/* What the kernel checks before it asks the driver, and after. */
+/* These are for a target that checks permissions. */
 struct ppe_refusal *ppe_check_paranoid(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_check_sample_rate(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_check_cpu_permission(const struct ppe_opening *opening);

@@ -89,14 +89,28 @@ static unsigned int excluded_of(struct ppe_modifiers modifiers, unsigned int fam
 	return modifiers.letters & family ? ppe_excluded(modifiers, family) : defaults & family;
 }
 
-void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
+static void apply_modifiers(const struct ppe_event *event, struct ppe_attr *attr)
 {
-	const struct ppe_terms *terms = event->written->terms;
 	struct ppe_modifiers modifiers = event->modifiers;
 	unsigned int defaults = event->driver->default_excludes;
 	unsigned int excluded = excluded_of(modifiers, PPE_EXCLUDE_LEVELS, defaults) |
 				excluded_of(modifiers, PPE_EXCLUDE_SIDES, defaults) |
 				((modifiers.letters | defaults) & PPE_EXCLUDE_IDLE);
+
+	attr->pinned = !!(modifiers.letters & PPE_MOD_PINNED);
+	attr->exclusive = !!(modifiers.letters & PPE_MOD_EXCLUSIVE);
+	attr->exclude_user = !!(excluded & PPE_EXCLUDE_USER);
+	attr->exclude_kernel = !!(excluded & PPE_EXCLUDE_KERNEL);
+	attr->exclude_hv = !!(excluded & PPE_EXCLUDE_HV);
+	attr->exclude_idle = !!(excluded & PPE_EXCLUDE_IDLE);
+	attr->exclude_host = !!(excluded & PPE_EXCLUDE_HOST);
+	attr->exclude_guest = !!(excluded & PPE_EXCLUDE_GUEST);
+	attr->precise_ip = modifiers.precise;
+}
+
+void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
+{
+	const struct ppe_terms *terms = event->written->terms;
 	bool samples = event->flags & PPE_EVENT_SAMPLES;
 
 	*attr = (struct ppe_attr){
@@ -108,16 +122,9 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 		.config3 = event->config[3],
 		.config4 = event->config[4],
 		.bp_type = event->written->bp_type,
-		.pinned = !!(modifiers.letters & PPE_MOD_PINNED),
-		.exclusive = !!(modifiers.letters & PPE_MOD_EXCLUSIVE),
-		.exclude_user = !!(excluded & PPE_EXCLUDE_USER),
-		.exclude_kernel = !!(excluded & PPE_EXCLUDE_KERNEL),
-		.exclude_hv = !!(excluded & PPE_EXCLUDE_HV),
-		.exclude_idle = !!(excluded & PPE_EXCLUDE_IDLE),
-		.exclude_host = !!(excluded & PPE_EXCLUDE_HOST),
-		.exclude_guest = !!(excluded & PPE_EXCLUDE_GUEST),
-		.precise_ip = modifiers.precise,
 	};
+	if (event->modifiers.letters || event->modifiers.precise || event->driver->default_excludes)
+		apply_modifiers(event, attr);
 	for (size_t i = 0; i < terms->built_in.count; i++) {
 		const struct ppe_built_in *term = &terms->built_in.items[i];
 
@@ -130,6 +137,6 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 		return;
 	set_rate(event, attr);
 	set_call_graph(event, attr);
-	if (modifiers.letters & PPE_MOD_SAMPLE_READ)
+	if (event->modifiers.letters & PPE_MOD_SAMPLE_READ)
 		attr->sample_type |= PPE_SAMPLE_READ;
 }

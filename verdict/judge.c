@@ -1,33 +1,16 @@
 #include "verdict/judge.h"
 
 #include "driver/perf-core.h"
-#include "driver/permission.h"
 #include "driver/registry.h"
 
-static ppe_check *const before_the_driver[] = { ppe_check_paranoid, ppe_check_sample_rate,
-						ppe_check_named_pmu, NULL };
-static ppe_check *const after_the_driver[] = { ppe_check_no_exclude,
-					       ppe_check_sampling,
-					       ppe_check_cpu_permission,
-					       ppe_check_leader_only,
-					       ppe_check_one_pmu,
-					       ppe_check_aux_leader,
-					       NULL };
-
-/* The kernel stops at the first check that gives an errno. */
-static bool passes(struct ppe_judge *judge, const struct ppe_opening *opening, size_t member,
-		   ppe_check *const *checks)
+/* Keeps the objection, if there is one. Returns whether the kernel stops there. */
+static bool stops_at(struct ppe_judge *judge, size_t member, const struct ppe_refusal *refusal)
 {
-	for (; checks && *checks; checks++) {
-		const struct ppe_refusal *refusal = (*checks)(opening);
-
-		if (refusal)
-			PPE_PUSH(judge->call->arena, &judge->objections,
-				 ((struct ppe_objection){ member, refusal }));
-		if (refusal && refusal->error)
-			return false;
-	}
-	return true;
+	if (!refusal)
+		return false;
+	PPE_PUSH(judge->call->arena, &judge->objections,
+		 ((struct ppe_objection){ member, refusal }));
+	return refusal->error;
 }
 
 static bool opens(struct ppe_judge *judge, const struct ppe_opening *opening, size_t member)
@@ -35,9 +18,12 @@ static bool opens(struct ppe_judge *judge, const struct ppe_opening *opening, si
 	/* A tool event never reaches the kernel. */
 	if (opening->pmu->kind == PPE_PMU_TOOL)
 		return true;
-	return passes(judge, opening, member, before_the_driver) &&
-	       passes(judge, opening, member, opening->driver->checks) &&
-	       passes(judge, opening, member, after_the_driver);
+	if (stops_at(judge, member, ppe_check_before_driver(opening)))
+		return false;
+	for (ppe_check *const *check = opening->driver->checks; check && *check; check++)
+		if (stops_at(judge, member, (*check)(opening)))
+			return false;
+	return !stops_at(judge, member, ppe_check_after_driver(opening));
 }
 
 static void join_group(struct ppe_opening *opening)
