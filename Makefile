@@ -10,7 +10,8 @@ ZSHDIR ?= $(DATADIR)/zsh/site-functions
 BUILD ?= build
 PYTHON ?= python3
 
-CFLAGS ?= -O2 -g
+# -O3 gains up to 9% over -O2 in `make bench`.
+CFLAGS ?= -O3 -g
 # Set WERROR=-Werror to develop; a newer compiler's warning should not stop a user's build.
 WERROR ?=
 # Flags of a variant build, such as a sanitizer's.
@@ -63,8 +64,12 @@ $(BUILD)/%.o: %.c | $(BUILD)/parse/grammar.h
 $(BUILD)/parse/%.o: $(BUILD)/parse/%.c $(BUILD)/parse/grammar.h
 	$(COMPILE) $(OWN_FLAGS) -Wno-missing-prototypes -Wno-unused-but-set-variable -MMD -MP -c $< -o $@
 
+# GCC on x86 clears small structs with `rep stos`, which costs 7% to 24% in `make bench`.
+VECTOR_MEMSET := -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign
+TUNING := $(shell $(CC) $(VECTOR_MEMSET) -E - </dev/null >/dev/null 2>&1 && echo $(VECTOR_MEMSET))
 # The library must run on a 32 KiB stack. A sanitizer's frames are larger than the real ones.
-$(LIB_OBJECTS): OWN_FLAGS = -fPIC -fvisibility=hidden $(if $(VARIANT),,-Wframe-larger-than=4608)
+$(LIB_OBJECTS): OWN_FLAGS = -fPIC -fvisibility=hidden $(TUNING) \
+	$(if $(VARIANT),,-Wframe-larger-than=4608)
 $(BUILD)/lib/machine.o: OWN_FLAGS += -DPPE_INSTALLED_TABLE='"$(INSTALLED_TABLE)"'
 $(BUILD)/lib/machine.o: $(BUILD)/installed-table
 

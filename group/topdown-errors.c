@@ -3,7 +3,6 @@
 #include "group/group.h"
 #include "pmu/format.h"
 
-/* NULL if no bit is set. */
 static const char *filter_names(struct ppe_job *job, struct ppe_pmu *pmu,
 				const uint64_t forbidden[PPE_CONFIG_WORDS])
 {
@@ -25,17 +24,18 @@ static const char *filter_names(struct ppe_job *job, struct ppe_pmu *pmu,
 
 static bool refuse_filter(struct ppe_job *job, const struct ppe_event *event, unsigned int role)
 {
+	static const uint64_t none[PPE_CONFIG_WORDS];
 	uint64_t forbidden[PPE_CONFIG_WORDS];
-	const char *names;
 
 	memcpy(forbidden, event->config, sizeof(forbidden));
 	event->driver->topdown->keep_forbidden(&job->call, event->pmu, role, forbidden);
-	names = filter_names(job, event->pmu, forbidden);
-	if (names)
-		ppe_report(job->report, PPE_CODE_TOPDOWN_FILTER, ppe_event_span(event),
-			   "%s takes no filter, and this sets %s",
-			   role & PPE_ROLE_SLOTS ? "slots" : "a topdown metric", names);
-	return names;
+	if (!memcmp(forbidden, none, sizeof(none)))
+		return false;
+	ppe_report(job->report, PPE_CODE_TOPDOWN_FILTER, ppe_event_span(event),
+		   "%s takes no filter, and this sets %s",
+		   role & PPE_ROLE_SLOTS ? "slots" : "a topdown metric",
+		   filter_names(job, event->pmu, forbidden));
+	return true;
 }
 
 static void refuse_sampling(struct ppe_job *job, const struct ppe_event *event)

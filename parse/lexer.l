@@ -100,8 +100,6 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 		BEGIN(parser->resume == PPE_RESUME_IN_TERMS ? TERMS : EVENT);
 		parser->resume = PPE_RESUME_AS_BEFORE;
 	}
-	if (parser->offset >= parser->length)
-		END_OF_TEXT();
 
 [ \t\v\f]+	;
 
@@ -116,8 +114,6 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 		}
 
 \r\n?|\n	{
-			if (span.start == parser->length)
-				END_OF_TEXT();
 			if (parser->flags & PPE_LINES) {
 				if (YY_START == TERMS) {
 					PUT_BACK();
@@ -197,19 +193,14 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 
 %%
 
-/*
- * Flex scans in place, and needs two NULs at the end. Reaching them is slow, so a CR comes first:
- * it ends any token and is part of none.
- */
+/* Flex scans in place, and needs two NULs at the end. */
 void ppe_lexer_start(struct ppe_parser *parser)
 {
-	static const char end[3] = "\r";
-	char *buffer = ppe_alloc(parser->arena, parser->length + sizeof(end));
+	char *buffer = ppe_zalloc(parser->arena, parser->length + 2);
 
 	memcpy(buffer, parser->text, parser->length);
-	memcpy(buffer + parser->length, end, sizeof(end));
 	yylex_init_extra(parser, &parser->scanner);
-	yy_scan_buffer(buffer, parser->length + sizeof(end), parser->scanner);
+	yy_scan_buffer(buffer, parser->length + 2, parser->scanner);
 }
 
 void *yyalloc(yy_size_t size, yyscan_t scanner)

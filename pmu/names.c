@@ -79,7 +79,7 @@ enum { READ = 1, WRITE = 2, PREFETCH = 4, MOST_SPELLINGS = 5 };
 
 /* A cache name is CACHE[-OPERATION][-RESULT]. The position in each table is the kernel's number. */
 struct cache_word {
-	const char *spellings[MOST_SPELLINGS];
+	const char *spellings[MOST_SPELLINGS + 1]; /* ends with NULL */
 	const char *about;
 	unsigned int operations;
 };
@@ -130,9 +130,11 @@ const struct ppe_definition *ppe_name_with_config(const struct ppe_name_list *li
 /* Returns the word's number and moves *text to the '-' or the end after it; or returns -1. */
 static int take_word(const char **text, const struct cache_word *words, size_t count)
 {
+	const char *start = *text;
+
 	for (size_t i = 0; i < count; i++) {
-		for (size_t j = 0; j < MOST_SPELLINGS && words[i].spellings[j]; j++) {
-			const char *rest = ppe_after_nocase(*text, words[i].spellings[j]);
+		for (const char *const *spelling = words[i].spellings; *spelling; spelling++) {
+			const char *rest = ppe_after_nocase(start, *spelling);
 
 			if (rest && (!*rest || *rest == '-')) {
 				*text = rest;

@@ -135,22 +135,33 @@ const struct ppe_definition *ppe_sysfs_definition(const struct ppe_call *call,
 	return event->definition;
 }
 
-static int compare_indexed(const void *left, const void *right)
-{
-	const struct ppe_sysfs_event *a = *(struct ppe_sysfs_event *const *)left;
-	const struct ppe_sysfs_event *b = *(struct ppe_sysfs_event *const *)right;
-	int order = ppe_compare_nocase(a->name, b->name);
+struct indexed {
+	const char *name;
+	size_t length;
+	struct ppe_sysfs_event *event;
+};
 
-	return order ? order : (a->pmu->index > b->pmu->index) - (a->pmu->index < b->pmu->index);
+/* Length comes first, because many names start alike. */
+static int compare_names(const void *left, const void *right)
+{
+	const struct indexed *a = left, *b = right;
+
+	if (a->length != b->length)
+		return a->length < b->length ? -1 : 1;
+	return ppe_compare_nocase(a->name, b->name);
 }
 
-static int compare_to_indexed(const void *name, const void *event)
+static int compare_indexed(const void *left, const void *right)
 {
-	return compare_to_event(name, *(struct ppe_sysfs_event *const *)event);
+	const struct ppe_pmu *a = ((const struct indexed *)left)->event->pmu;
+	const struct ppe_pmu *b = ((const struct indexed *)right)->event->pmu;
+	int order = compare_names(left, right);
+
+	return order ? order : (a->index > b->index) - (a->index < b->index);
 }
 
 /* Every PMU's events, by name. */
-typedef PPE_VECTOR(struct ppe_sysfs_event *) event_index;
+typedef PPE_VECTOR(struct indexed) event_index;
 
 static const void *make_index(const struct ppe_call *call, void *unused)
 {
@@ -162,8 +173,12 @@ static const void *make_index(const struct ppe_call *call, void *unused)
 		struct ppe_pmu *pmu = machine->pmus.items[i];
 		size_t count = ppe_sysfs_event_count(call, pmu);
 
-		for (size_t j = 0; j < count; j++)
-			PPE_PUSH(call->arena, index, &pmu->events[j]);
+		for (size_t j = 0; j < count; j++) {
+			struct ppe_sysfs_event *event = &pmu->events[j];
+
+			PPE_PUSH(call->arena, index,
+				 ((struct indexed){ event->name, strlen(event->name), event }));
+		}
 	}
 	PPE_SORT(index, compare_indexed);
 	return index;
@@ -173,10 +188,11 @@ void ppe_sysfs_find_everywhere(const struct ppe_call *call, const char *name,
 			       struct ppe_matches *found)
 {
 	const event_index *index = ppe_cached(call, &call->machine->cache, make_index, NULL);
+	const struct indexed key = { name, strlen(name), NULL };
 
-	for (size_t at = PPE_LOWER_BOUND(name, index, compare_to_indexed);
-	     at < index->count && ppe_equal_nocase(index->items[at]->name, name); at++) {
-		struct ppe_sysfs_event *event = index->items[at];
+	for (size_t at = PPE_LOWER_BOUND(&key, index, compare_names);
+	     at < index->count && !compare_names(&key, &index->items[at]); at++) {
+		struct ppe_sysfs_event *event = index->items[at].event;
 		struct ppe_match match = { event->pmu, NULL };
 
 		if (!found->count || found->items[found->count - 1].pmu != event->pmu)

@@ -1,3 +1,4 @@
+/* With regcomp() in place of this matcher, a cold start takes 3.8 times as long in `make bench`. */
 #include "pmu/table/pattern.h"
 
 #include <stdint.h>

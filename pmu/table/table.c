@@ -45,25 +45,12 @@ static uint64_t le64(const unsigned char *bytes)
 	return ppe_le32(bytes) | (uint64_t)ppe_le32(bytes + 4) << 32;
 }
 
-/* Adler-32, in lanes that compilers turn into vectors. A block is too short to overflow. */
+/* Adler-32. A block is too short to overflow. */
 static uint32_t checksum(const unsigned char *bytes, size_t length)
 {
-	enum { LANES = 16 };
-	uint32_t lane_low[LANES] = { 0 }, lane_high[LANES] = { 0 };
-	size_t whole = length - length % LANES;
-	uint32_t low = 1, high = whole;
+	uint32_t low = 1, high = 0;
 
-	for (size_t at = 0; at < whole; at += LANES) {
-		for (size_t i = 0; i < LANES; i++) {
-			lane_low[i] += bytes[at + i];
-			lane_high[i] += lane_low[i];
-		}
-	}
-	for (size_t i = 0; i < LANES; i++) {
-		low += lane_low[i];
-		high += LANES * lane_high[i] - i * lane_low[i];
-	}
-	for (size_t at = whole; at < length; at++) {
+	for (size_t at = 0; at < length; at++) {
 		low += bytes[at];
 		high += low;
 	}
