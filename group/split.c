@@ -51,17 +51,28 @@ static bool is_valid_as_written(struct ppe_group group)
 	return true;
 }
 
+/* Where the part for this PMU and these CPUs is kept. It holds NULL if there is none yet. */
+static void **slot_for(struct split *split, const struct ppe_pmu *pmu,
+		       const struct ppe_cpuset *cpus)
+{
+	for (struct ppe_key key = { (uintptr_t)pmu, ppe_cpuset_key(cpus), 0 };; key.c++) {
+		void **slot = ppe_map_at(split->job->call.arena, &split->parts, key);
+		const struct part *part = *slot;
+
+		if (!part || ppe_cpuset_equal(part->cpus, cpus))
+			return slot;
+	}
+}
+
 static struct part *part_for(struct split *split, struct ppe_pmu *pmu,
 			     const struct ppe_cpuset *cpus)
 {
 	struct ppe_arena *arena = split->job->call.arena;
-	struct ppe_key key = { (uintptr_t)pmu, ppe_cpuset_key(cpus), 0 };
-	struct part *part;
-	void **slot;
+	void **slot = slot_for(split, pmu, cpus);
+	struct part *part = *slot;
 
-	for (; (part = *(slot = ppe_map_at(arena, &split->parts, key))); key.c++)
-		if (ppe_cpuset_equal(part->cpus, cpus))
-			return part;
+	if (part)
+		return part;
 	*slot = part = PPE_NEW(arena, struct part);
 	part->pmu = pmu;
 	part->cpus = cpus;
@@ -152,11 +163,23 @@ static void place_software(struct split *split, struct ppe_event *event)
 }
 
 /* An event marked X stays with the written leader, whatever the kernel will say to that. */
+static bool is_unmovable(const struct ppe_event *event, const struct ppe_event *leader)
+{
+	return event->modifiers.letters & PPE_MOD_NO_REGROUP && event->written != leader->written &&
+	       is_written_leader(leader);
+}
+
+/* Whether a group is made for the event's PMU and CPUs. A software leader can follow it there. */
+static bool needs_part(const struct ppe_event *event, const struct ppe_event *leader)
+{
+	return !ppe_is_software_context(event->pmu) &&
+	       (!is_unmovable(event, leader) || ppe_is_software_context(leader->pmu));
+}
 static void place_unmovable(struct split *split, struct ppe_event *event)
 {
 	bool software = ppe_is_software_context(event->pmu);
 	struct part *home =
-		software ? NULL : part_for(split, event->pmu, cpus_under_leader(split, event));
+		software ? NULL : *slot_for(split, event->pmu, cpus_under_leader(split, event));
 	size_t placed = split->placed;
 
 	if (home && home->has_written_leader) {
@@ -233,14 +256,13 @@ static void split_group(struct ppe_job *job, struct ppe_group written, struct pp
 		return;
 	}
 	for (size_t i = 0; i < written.count; i++)
-		if (!ppe_is_software_context(written.events[i]->pmu))
+		if (needs_part(written.events[i], leader))
 			part_for(&split, written.events[i]->pmu,
 				 cpus_under_leader(&split, written.events[i]));
 	for (size_t i = 0; i < written.count && !job->report->stopped; i++) {
 		struct ppe_event *event = written.events[i];
 
-		if (event->modifiers.letters & PPE_MOD_NO_REGROUP &&
-		    event->written != leader->written && is_written_leader(leader))
+		if (is_unmovable(event, leader))
 			place_unmovable(&split, event);
 		else if (ppe_is_software_context(event->pmu))
 			place_software(&split, event);

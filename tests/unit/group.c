@@ -61,6 +61,12 @@ static void unmovable_events(void)
 		 "{cpu/hw:cycles/,cpu/slots/X,cpu/topdown-retiring/}");
 	REWRITES(icelake, "{power/energy-pkg/,msr/tsc/X}", "{power/energy-pkg/,msr/tsc/X}");
 	REWRITES(icelake, "{cycles,power/energy-pkg/X}", "!cannot-stay-in-group");
+	/* No group is made for an event that stays, so a software member has none to follow. */
+	REWRITES(fixture("alderlake.txt"), "{cpu_core/r1,cpu=0-4/,dummy,cpu_core/r2/X}",
+		 "{cpu_core/event=1,cpu=0-4/,dummy,cpu_core/event=2,cpu=0-4/X}");
+	CU_ASSERT_EQUAL(ppe_result_event_count(
+				resolve(fixture("alderlake.txt"), "{c2-residency,r11:X,cs}", 0)),
+			3);
 }
 
 static void samplers(void)
