@@ -77,6 +77,7 @@ struct ppe_driver {
 	uint64_t (*default_config)(const struct ppe_call *call, struct ppe_pmu *pmu);
 	unsigned int default_excludes;
 	uint64_t default_period; /* 0 to sample by frequency */
+	uint64_t (*default_bp_len)(const struct ppe_call *call, unsigned int bp_type);
 	uint64_t ignored_config; /* bits that make no difference to it */
 
 	/* Generic events. `config` has no extended type, and `raw` gets what it is mapped to. */

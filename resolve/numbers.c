@@ -1,6 +1,6 @@
 #include "resolve/numbers.h"
 
-#include "driver/software/breakpoint.h"
+#include "driver/registry.h"
 #include "pmu/cores.h"
 #include "pmu/load.h"
 #include "resolve/fan-out.h"
@@ -112,6 +112,8 @@ void ppe_resolve_breakpoint(struct ppe_job *job, struct ppe_written_event *writt
 {
 	const struct ppe_event_node *node = written->node;
 	struct ppe_definition *definition = PPE_NEW(job->call.arena, struct ppe_definition);
+	struct ppe_pmu *pmu = job->call.machine->breakpoint;
+	const struct ppe_driver *driver = ppe_driver_for_name(pmu->name);
 	struct ppe_setting address = { .name = "config1" }, length = { .name = "config2" };
 
 	ppe_read_number(job, "address", node->head, &address.value);
@@ -119,10 +121,9 @@ void ppe_resolve_breakpoint(struct ppe_job *job, struct ppe_written_event *writt
 		ppe_read_number(job, "length", node->tail->length, &length.value);
 	ppe_read_tail(job, written, read_access(job, written), NULL, false);
 	if (!length.value)
-		length.value = ppe_breakpoint_default_length(&job->call, written->bp_type);
+		length.value = driver->default_bp_len(&job->call, written->bp_type);
 	definition->source = PPE_SOURCE_BREAKPOINT;
 	PPE_PUSH(job->call.arena, &definition->settings, address);
 	PPE_PUSH(job->call.arena, &definition->settings, length);
-	ppe_resolve_on(job, written,
-		       (struct ppe_match){ job->call.machine->breakpoint, definition }, 0);
+	ppe_resolve_on(job, written, (struct ppe_match){ pmu, definition }, 0);
 }

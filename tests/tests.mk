@@ -57,6 +57,7 @@ SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md'
 TIDY = $(patsubst %,$(BUILD)/tidy/%,$(filter-out perf/%,$(filter %.c,$(C_FILES))))
 
 lint: $(BUILD)/parse/grammar.h
+	tools/check-layout.py $(LIB_FOLDERS)
 	clang-format --dry-run -Werror $(C_FILES)
 	ruff check .
 	ruff format --check .

@@ -1,4 +1,4 @@
-#include "driver/software/breakpoint.h"
+/* What the debug registers can watch: kernel/events/hw_breakpoint.c, for x86 and arm64. */
 
 #include "base/text.h"
 #include "driver/driver.h"
@@ -8,7 +8,7 @@
 
 enum { X86_SLOTS = 4, MOST_ARM_SLOTS = 32, USUAL_LENGTH = 4, LONGEST = 8 };
 
-uint64_t ppe_breakpoint_default_length(const struct ppe_call *call, unsigned int access)
+static uint64_t default_length(const struct ppe_call *call, unsigned int access)
 {
 	const struct ppe_identity *identity = ppe_identity(call);
 
@@ -113,5 +113,6 @@ const struct ppe_driver ppe_breakpoint_driver = {
 	.names = PPE_NAMES("breakpoint"),
 	.kind = PPE_PMU_SOFTWARE,
 	.default_period = 1,
+	.default_bp_len = default_length,
 	.checks = PPE_CHECKS(check_hardware, check_kernel_address),
 };
