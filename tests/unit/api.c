@@ -96,68 +96,179 @@ static void written_bits_of_every_form(void)
 		    "!generic-with-config");
 }
 
-static int list_pmus(void *context, struct ppe_sink *sink)
+static void the_attr_size_is_known_at_run_time(void)
 {
-	static const char *const fields[] = { "id", "config1:4-7", "bad", "config9:0", NULL };
-	const struct ppe_provided_pmu pmus[] = {
-		{ sizeof(pmus[0]), "sensor", 900, PPE_PMU_UNCORE, 0, "1", fields },
-		{ sizeof(pmus[0]), "msr", 901, PPE_PMU_OTHER, 0, NULL, NULL },
-		{ sizeof(pmus[0]), "fake", 902, PPE_PMU_OTHER, PPE_PROVIDED_CATCH_ALL, NULL, NULL },
-	};
-	int status = 0;
+	const struct ppe_event *event =
+		ppe_result_event(resolve(fixture("damaged.txt"), "odd/fourth=4/", 0), 0);
+	uint32_t *attr = ppe_alloc(scratch, ppe_attr_size());
 
-	for (size_t i = 0; !status && i < (context ? 3 : 2); i++)
-		status = ppe_sink_add_pmu(sink, &pmus[i]);
-	return status;
+	CU_ASSERT_EQUAL(ppe_event_attr(event, (struct perf_event_attr *)attr, ppe_attr_size()), 0);
+	CU_ASSERT_EQUAL(attr[1], PPE_ATTR_SIZE);
 }
 
-static int list_events(void *context, const char *pmu, const char *name, struct ppe_sink *sink)
+static void an_empty_text_can_have_a_length(void)
 {
-	const struct ppe_provided_event heat = {
-		sizeof(heat), "heat", "id=2,period=7", "C", "Warmth", 0.5, 0
-	};
-
-	(void)context;
-	if (name && !strcmp(name, "failing"))
-		return -EIO;
-	if (name && !strcmp(name, "malformed"))
-		return ppe_sink_add_event(sink,
-					  &(struct ppe_provided_event){ .size = sizeof(heat) });
-	return strcmp(pmu, "sensor") != 0 || (name && strcmp(name, "heat") != 0) ?
-		       0 :
-		       ppe_sink_add_event(sink, &heat);
-}
-
-static void providers(void)
-{
-	struct ppe_provider provider = { sizeof(provider), NULL, list_pmus, list_events };
-	const struct ppe_machine_options options = { .size = sizeof(options),
-						     .path = FIXTURES "vm-no-pmu",
-						     .flags = PPE_MACHINE_NO_TABLE,
-						     .provider = &provider };
-	const struct ppe_event *event;
-	struct ppe_machine *machine;
+	const struct ppe_options exact = { .size = sizeof(exact), .flags = PPE_EXACT_LENGTH };
+	struct ppe_machine *machine = fixture("vm-no-pmu");
+	const char *const texts[] = { "cs", NULL };
 	struct ppe_result *result;
 
-	CU_ASSERT_EQUAL_FATAL(ppe_machine_open(&options, &machine, NULL), 0);
-	event = ppe_result_event(resolve(machine, "heat", 0), 0);
-	CU_ASSERT(ppe_event_type(event) == 900 && ppe_event_config(event, 1) == 0x20);
-	CU_ASSERT(ppe_event_scale(event) == 0.5 && ppe_event_default_period(event) == 7);
-	CU_ASSERT_EQUAL(ppe_event_type(ppe_result_event(resolve(machine, "msr/tsc/", 0), 0)), 9);
-	EXPECT_TEXT(
-		ppe_diagnostic_fix(ppe_result_diagnostic(resolve(machine, "sensor/haet/", 0), 0), 0)
-			->text,
-		"heat");
-	EXPECT_TEXT(outcome(resolve(machine, "sensor/bad=1/", 0)), "!bad-machine-file");
-	CU_ASSERT_EQUAL(ppe_resolve(machine, "failing", NULL, &result, NULL), -EIO);
-	CU_ASSERT_EQUAL(ppe_resolve(machine, "malformed", NULL, &result, NULL), -EINVAL);
-	ppe_machine_close(machine);
+	for (size_t i = 0; i < PPE_COUNT(texts); i++) {
+		CU_ASSERT_EQUAL_FATAL(ppe_resolve(machine, texts[i], &exact, &result, NULL),
+				      PPE_REJECTED);
+		EXPECT_TEXT(outcome(result), "!empty-event");
+		ppe_result_free(result);
+	}
+	EXPECT_TEXT(outcome(resolve(machine, "cs", 0)), "context-switches");
+}
 
-	provider.context = &provider;
-	CU_ASSERT_EQUAL_FATAL(ppe_machine_open(&options, &machine, NULL), 0);
-	EXPECT_TEXT(outcome(resolve(machine, "any:u,no/such=1,cpu=x/,msr/none/", 0)),
-		    "fake//u,fake//,fake//");
-	ppe_machine_close(machine);
+#define FAILS_WITH(number, call, value)                            \
+	do {                                                       \
+		errno = 0;                                         \
+		CU_ASSERT((call) == (value) && errno == (number)); \
+	} while (0)
+#define FAILS(number, call) FAILS_WITH(number, call, -(number))
+#define REFUSES_NULL(call) FAILS_WITH(EINVAL, call, 0)
+
+static void failures_set_errno(void)
+{
+	const struct ppe_machine_options absent = { .size = sizeof(absent), .path = "/absent" };
+	const struct ppe_list_options newer = { .size = sizeof(newer), .flags = UINT64_MAX };
+	struct ppe_machine *machine = fixture("damaged.txt"), *other;
+	const struct ppe_result *resolved = resolve(machine, "odd/fourth=4/", 0);
+	const struct ppe_event *event = ppe_result_event(resolved, 0);
+	const struct ppe_field *field;
+	struct ppe_counters *counters;
+	struct perf_event_attr attr;
+	struct ppe_result *result;
+
+	FAILS(ENOENT, ppe_machine_open(&absent, &other, NULL));
+	FAILS(EINVAL, ppe_resolve(machine, NULL, NULL, &result, NULL));
+	FAILS(EINVAL, ppe_resolve(machine, "cs", NULL, NULL, NULL));
+	FAILS(EINVAL, ppe_list(machine, &newer, &result, NULL));
+	FAILS(ENOENT, ppe_capture(machine, "/absent/capture", &result, NULL));
+	FAILS(E2BIG, ppe_event_attr(event, &attr, PERF_ATTR_SIZE_VER0));
+	FAILS(ENOENT, ppe_pmu_field(ppe_event_pmu(event), 1000, &field));
+	FAILS(EINVAL, ppe_counters_open(resolved, NULL, &counters, NULL));
+}
+
+static void null_results_and_counters(void)
+{
+	struct ppe_counters *counters;
+	char *text;
+
+	REFUSES_NULL(ppe_machine_is_live(NULL));
+	REFUSES_NULL(ppe_machine_notice(NULL, 0));
+	REFUSES_NULL(ppe_result_ok(NULL));
+	REFUSES_NULL(ppe_result_text(NULL));
+	REFUSES_NULL(ppe_result_output(NULL));
+	REFUSES_NULL(ppe_result_event_count(NULL));
+	REFUSES_NULL(ppe_result_event(NULL, 0));
+	REFUSES_NULL(ppe_result_diagnostic_count(NULL));
+	REFUSES_NULL(ppe_result_diagnostic(NULL, 0));
+	REFUSES_NULL(ppe_result_verdict(NULL, 0));
+	REFUSES_NULL(ppe_result_written(NULL, NULL, 0));
+	REFUSES_NULL(ppe_result_pmu(NULL, 0));
+	REFUSES_NULL(ppe_diagnostic_fix(NULL, 0));
+	REFUSES_NULL(ppe_diagnostic_need(NULL));
+	REFUSES_NULL(ppe_counters_count(NULL, 0));
+	FAILS(EINVAL, ppe_result_canonical(NULL, &text));
+	FAILS(EINVAL, ppe_diagnostic_render(NULL, NULL, NULL, &text));
+	FAILS(EINVAL, ppe_counters_open(NULL, NULL, &counters, NULL));
+	FAILS(EINVAL, ppe_counters_enable(NULL));
+	FAILS(EINVAL, ppe_counters_disable(NULL));
+	FAILS(EINVAL, ppe_counters_read(NULL));
+	FAILS(EINVAL, ppe_counters_fd(NULL, 0, 0));
+	ppe_counters_close(NULL);
+	ppe_result_free(NULL);
+	ppe_machine_close(NULL);
+}
+
+static void null_events_and_pmus(void)
+{
+	const struct ppe_field *field;
+	struct perf_event_attr attr;
+	char *text;
+
+	REFUSES_NULL(ppe_event_type(NULL));
+	REFUSES_NULL(ppe_event_config(NULL, 0));
+	REFUSES_NULL(ppe_event_written_bits(NULL, 0));
+	REFUSES_NULL(ppe_event_attr_fields(NULL, NULL, 0));
+	REFUSES_NULL(ppe_event_name(NULL));
+	REFUSES_NULL(ppe_event_pmu(NULL));
+	REFUSES_NULL(ppe_event_leader(NULL));
+	REFUSES_NULL(ppe_event_group_name(NULL));
+	REFUSES_NULL(ppe_event_cpus(NULL));
+	FAILS_WITH(EINVAL, ppe_event_next_cpu(NULL, -1), -1);
+	REFUSES_NULL(ppe_event_scale(NULL));
+	REFUSES_NULL(ppe_event_unit(NULL));
+	REFUSES_NULL(ppe_event_start(NULL));
+	REFUSES_NULL(ppe_event_end(NULL));
+	REFUSES_NULL(ppe_event_source(NULL));
+	REFUSES_NULL(ppe_event_known_as(NULL));
+	REFUSES_NULL(ppe_event_description(NULL));
+	REFUSES_NULL(ppe_event_default_period(NULL));
+	REFUSES_NULL(ppe_event_flags(NULL));
+	REFUSES_NULL(ppe_event_term(NULL, 0));
+	REFUSES_NULL(ppe_event_instances(NULL));
+	REFUSES_NULL(ppe_event_field_value(NULL, NULL));
+	REFUSES_NULL(ppe_pmu_name(NULL));
+	REFUSES_NULL(ppe_pmu_type(NULL));
+	REFUSES_NULL(ppe_pmu_kind(NULL));
+	REFUSES_NULL(ppe_pmu_cpus(NULL));
+	FAILS(EINVAL, ppe_pmu_field(NULL, 0, &field));
+	FAILS(EINVAL, ppe_event_attr(NULL, &attr, sizeof(attr)));
+	FAILS(EINVAL, ppe_event_canonical(NULL, &text));
+}
+
+static void each_event_has_its_own_verdict(void)
+{
+	const struct ppe_result *result =
+		resolve(fixture("amd-zen4.txt"), "*/event=0/", PPE_RECORD);
+	struct ppe_buffer answers = { .arena = scratch };
+	const struct ppe_event *event;
+
+	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
+		const struct ppe_diagnostic *verdict = ppe_result_verdict(result, i);
+		const char *pmu = ppe_pmu_name(ppe_event_pmu(event));
+
+		if (!strstr(pmu, "umc"))
+			ppe_appendf(&answers, "%s:%s ", pmu,
+				    verdict ? ppe_errno_name(verdict->error_number) : "opens");
+	}
+	EXPECT_TEXT(ppe_buffer_text(&answers),
+		    "amd_df:EOPNOTSUPP amd_l3:EOPNOTSUPP cpu:opens msr:EINVAL power:EINVAL ");
+}
+
+/* A profiler has flags of its own, so advice about ours would mislead its users. */
+static void what_is_missing_is_data_and_names_no_flag(void)
+{
+	static const struct {
+		const char *path, *table;
+		enum ppe_need need;
+	} lacks[] = {
+		{ FIXTURES "icelake.txt", NULL, PPE_NEEDS_TABLE },
+		{ FIXTURES "damaged.txt", TEST_TABLE, PPE_NEEDS_CPUID },
+		{ FIXTURES "icelake.txt", TEST_TABLE, PPE_NEEDS_NOTHING },
+	};
+
+	for (size_t i = 0; i < PPE_COUNT(lacks); i++) {
+		const struct ppe_machine_options options = { .size = sizeof(options),
+							     .flags = lacks[i].table ?
+									      0 :
+									      PPE_MACHINE_NO_TABLE,
+							     .path = lacks[i].path,
+							     .events_table = lacks[i].table };
+		const struct ppe_diagnostic *diagnostic;
+		struct ppe_machine *machine;
+
+		CU_ASSERT_EQUAL_FATAL(ppe_machine_open(&options, &machine, NULL), 0);
+		diagnostic = ppe_result_diagnostic(resolve(machine, "no.such_event", 0), 0);
+		CU_ASSERT_EQUAL(ppe_diagnostic_need(diagnostic), lacks[i].need);
+		CU_ASSERT(!diagnostic->help ||
+			  (!strstr(diagnostic->help, "--") && !strstr(diagnostic->help, "tools/")));
+		ppe_machine_close(machine);
+	}
 }
 
 static void scales_ignore_the_locale(void)
@@ -219,5 +330,8 @@ static void threads_share_a_machine(void)
 }
 
 SUITE(api, TEST(attr_is_copied_by_size), TEST(options_can_grow), TEST(events_map_back_to_the_text),
-      TEST(written_bits_of_every_form), TEST(providers), TEST(scales_ignore_the_locale),
-      TEST(threads_share_a_machine));
+      TEST(written_bits_of_every_form), TEST(the_attr_size_is_known_at_run_time),
+      TEST(an_empty_text_can_have_a_length), TEST(failures_set_errno),
+      TEST(null_results_and_counters), TEST(null_events_and_pmus),
+      TEST(each_event_has_its_own_verdict), TEST(what_is_missing_is_data_and_names_no_flag),
+      TEST(scales_ignore_the_locale), TEST(threads_share_a_machine));

@@ -3,6 +3,9 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -75,7 +78,10 @@ static int take(int status, struct ppe_result **result, size_t *digest)
 	return status < 0 ? status : 0;
 }
 
-static int use(struct ppe_machine *machine, const char *text, size_t *digest)
+/* Some calls on a machine. Returns 0 or the first failure, and adds their answers to the digest. */
+typedef int workload(struct ppe_machine *machine, const char *text, size_t *digest);
+
+static int resolve_and_print(struct ppe_machine *machine, const char *text, size_t *digest)
 {
 	const struct ppe_list_options list = { .size = sizeof(list), .pmu = "uprobe" };
 	struct ppe_result *result;
@@ -93,7 +99,99 @@ static int use(struct ppe_machine *machine, const char *text, size_t *digest)
 	return status ? status : take(ppe_list(machine, &list, &result, NULL), &result, digest);
 }
 
-static void fail_each_call(const char *path, const char *text)
+static int capture_as_snapshot(struct ppe_machine *machine, const char *unused, size_t *digest)
+{
+	struct ppe_result *result;
+
+	(void)unused;
+	return take(ppe_capture(machine, NULL, &result, NULL), &result, digest);
+}
+
+static size_t files_seen;
+
+static int count_and_remove(const char *path, const struct stat *status, int kind,
+			    struct FTW *place)
+{
+	(void)kind;
+	files_seen += 1 + (S_ISREG(status->st_mode) ? status->st_size : 0);
+	return place->level ? remove(path) : 0;
+}
+
+/* The directory must be there whole, or nothing at all. */
+static int capture_as_directory(struct ppe_machine *machine, const char *folder, size_t *digest)
+{
+	struct ppe_result *result;
+	char path[64];
+	int status;
+
+	CU_ASSERT(snprintf(path, sizeof(path), "%s/capture", folder) < (int)sizeof(path));
+	status = ppe_capture(machine, path, &result, NULL);
+	ppe_result_free(result);
+	files_seen = 0;
+	nftw(folder, count_and_remove, 8, FTW_DEPTH | FTW_PHYS);
+	CU_ASSERT(!status || files_seen == 1);
+	*digest += files_seen;
+	return status;
+}
+
+/* A kernel whose calls fail in their turn too. Descriptors are real, so that a leak shows. */
+static int faulty_open(void *context, const struct perf_event_attr *attr, int pid, int cpu,
+		       int group_fd, unsigned long flags)
+{
+	(void)context, (void)attr, (void)pid, (void)cpu, (void)group_fd, (void)flags;
+	return fails_with(EIO) ? -EIO : open("/dev/null", O_RDONLY | O_CLOEXEC);
+}
+
+/* Every group of the test has two events. */
+static long faulty_read(void *context, int fd, void *buffer, size_t size)
+{
+	const uint64_t reading[] = { 2, 1000, 1000, 7, 9 };
+
+	(void)context, (void)fd;
+	CU_ASSERT_FATAL(size >= sizeof(reading));
+	memcpy(buffer, reading, sizeof(reading));
+	return fails_with(EIO) ? -EIO : (long)sizeof(reading);
+}
+
+static int faulty_ioctl(void *context, int fd, unsigned long request, unsigned long argument)
+{
+	(void)context, (void)fd, (void)request, (void)argument;
+	return fails_with(EIO) ? -EIO : 0;
+}
+
+static int real_close(void *context, int fd)
+{
+	(void)context;
+	return close(fd);
+}
+
+static int count(struct ppe_machine *machine, const char *text, size_t *digest)
+{
+	static const struct ppe_syscalls calls = { sizeof(calls), NULL,		faulty_open,
+						   faulty_read,	  faulty_ioctl, real_close };
+	const struct ppe_open_options options = { .size = sizeof(options),
+						  .flags = PPE_OPEN_SYSTEM_WIDE,
+						  .syscalls = &calls };
+	struct ppe_counters *counters = NULL;
+	struct ppe_result *result;
+	int status = ppe_resolve(machine, text, NULL, &result, NULL);
+
+	if (!status)
+		status = ppe_counters_open(result, &options, &counters, NULL);
+	if (!status)
+		status = ppe_counters_enable(counters);
+	if (!status)
+		status = ppe_counters_read(counters);
+	if (!status)
+		status = ppe_counters_disable(counters);
+	for (size_t i = 0; !status && ppe_counters_count(counters, i); i++)
+		*digest = *digest * 31 + ppe_counters_count(counters, i)->raw;
+	ppe_counters_close(counters);
+	ppe_result_free(result);
+	return status;
+}
+
+static void fail_each_call(const char *path, workload *use, const char *text)
 {
 	const struct ppe_machine_options options = { .size = sizeof(options),
 						     .path = path,
@@ -123,18 +221,31 @@ static void fail_each_call(const char *path, const char *text)
 		ppe_machine_close(machine);
 		failed |= !nth;
 	}
-	CU_ASSERT(nth > 10 && open_descriptors() == descriptors);
+	CU_ASSERT(nth > 10 && expected && open_descriptors() == descriptors);
 }
 
 static void in_a_directory(void)
 {
-	fail_each_call(FIXTURES "qemu-biglittle-6.1", "{cycles,standard,cs},sched:sched_wa*");
+	fail_each_call(FIXTURES "qemu-biglittle-6.1", resolve_and_print,
+		       "{cycles,standard,cs},sched:sched_wa*");
 }
 
 static void in_a_snapshot(void)
 {
-	fail_each_call(FIXTURES "icelake.txt",
+	fail_each_call(FIXTURES "icelake.txt", resolve_and_print,
 		       "topdown-retiring,{low.n0,any.one},power/energy-pkg/u");
 }
 
-SUITE(fault, TEST(in_a_directory), TEST(in_a_snapshot));
+static void while_capturing(void)
+{
+	fail_each_call(FIXTURES "vm-no-pmu", capture_as_snapshot, NULL);
+	fail_each_call(FIXTURES "vm-no-pmu", capture_as_directory, temporary_folder());
+}
+
+static void while_counting(void)
+{
+	fail_each_call(FIXTURES "rk3399", count, "{cycles,cs}");
+}
+
+SUITE(fault, TEST(in_a_directory), TEST(in_a_snapshot), TEST(while_capturing),
+      TEST(while_counting));

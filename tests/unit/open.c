@@ -1,11 +1,8 @@
-/* Opening and reading, on the live kernel and on a stand-in that enforces Intel's rules. */
+/* Opening and reading, on a stand-in for the kernel that enforces Intel's rules. */
 #include "tests/unit/support.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
-#include <stdio.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 enum { MOST_FDS = 1024, CSTATE_PKG = 56, CPU_ATOM = 10, COUNTERS = 4 };
 
@@ -88,13 +85,13 @@ static int fake_close(void *context, int fd)
 	return 0;
 }
 
+static const struct ppe_syscalls calls = { sizeof(calls), NULL,	      fake_open,
+					   fake_read,	  fake_ioctl, fake_close };
 static struct ppe_counters *counters;
 static struct ppe_error error;
 
 static int open_and_read(const char *machine, const char *text, uint64_t flags, const char *cpus)
 {
-	static const struct ppe_syscalls calls = { sizeof(calls), NULL,	      fake_open,
-						   fake_read,	  fake_ioctl, fake_close };
 	const struct ppe_open_options options = { sizeof(options), flags, 0, cpus, &calls };
 	int status =
 		ppe_counters_open(resolve(fixture(machine), text, 0), &options, &counters, &error);
@@ -193,26 +190,26 @@ static void failures_explain_and_leak_nothing(void)
 		-EINVAL);
 }
 
-static void live_software_event_counts(void)
+static void counters_keep_their_result(void)
 {
-	struct perf_event_attr attr;
-	uint64_t count = 0;
-	int fd;
+	const struct ppe_open_options options = { .size = sizeof(options), .syscalls = &calls };
+	const struct ppe_machine_options machine_options = { .size = sizeof(machine_options),
+							     .path = FIXTURES "icelake.txt",
+							     .events_table = TEST_TABLE };
+	struct ppe_machine *machine;
+	struct ppe_result *result;
 
-	ppe_event_attr(ppe_result_event(resolve(fixture(NULL), "task-clock:u", 0), 0), &attr,
-		       sizeof(attr));
-	fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
-	if (fd < 0 && (errno == EACCES || errno == EPERM || errno == ENOSYS)) {
-		fputs("skipped: this user may not open events\n", stderr);
-		return;
-	}
-	for (volatile int i = 0; i < 100000; i++)
-		continue;
-	CU_ASSERT(read(fd, &count, sizeof(count)) == sizeof(count) && count > 0);
-	close(fd);
+	CU_ASSERT_EQUAL_FATAL(ppe_machine_open(&machine_options, &machine, NULL), 0);
+	CU_ASSERT_EQUAL_FATAL(ppe_resolve(machine, "{cycles,cs}", NULL, &result, NULL), 0);
+	CU_ASSERT_EQUAL_FATAL(ppe_counters_open(result, &options, &counters, NULL), 0);
+	ppe_machine_close(machine);
+	ppe_result_free(result);
+	CU_ASSERT(!ppe_counters_enable(counters) && !ppe_counters_read(counters));
+	CU_ASSERT(COUNT(1)->raw == 101 && !COUNT(2));
+	finish();
 }
 
 SUITE(open, TEST(topdown_is_read_once), TEST(group_fds_go_by_cpu_number),
       TEST(weak_groups_keep_metrics_with_slots), TEST(highest_precision),
       TEST(other_core_types_are_not_multiplexing), TEST(failures_explain_and_leak_nothing),
-      TEST(live_software_event_counts));
+      TEST(counters_keep_their_result));

@@ -1,7 +1,6 @@
 /* What must hold of any string, checked on seeded random ones. */
 #include "tests/unit/support.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { ROUNDS = 1500 };
@@ -38,7 +37,8 @@ static const char *const terms[] = {
 	"//",		"/cpu=0/",     "/cpu=0-4,cpu=17/",   "/period=1000/",
 	"/name='a,b'/", "/config1=5/", "/call-graph=dwarf/", "/event=0x3c,freq=9/"
 };
-static const char *const modifiers[] = { "u", "k", "uk", "D", "p", "H", "S", "I", "X" };
+static const char *const modifiers[] = { "u", "k", "uk", "D", "p", "H", "S", "I", "X", "X", "uX" };
+static const char *const group_ends[] = { "}:W", "}:W", "}:Su", "}:X" };
 static const char *const machines[] = { "icelake.txt", "alderlake.txt", "cascadelake-2s.txt",
 					"rk3399",      "apple-m1",	"qemu-biglittle-6.1" };
 
@@ -76,14 +76,17 @@ static char *random_string(struct ppe_machine *machine, bool sound)
 			ppe_append(&text, i ? "," : "");
 			append_event(&text, machine, sound);
 		}
-		ppe_append(&text, !members ? "" : below(4) ? "}" : below(3) ? "}:W" : "}:Su");
+		ppe_append(&text, !members ? "" : below(4) ? "}" : ANY_OF(group_ends));
 		ppe_append(&text, items ? "," : "");
 	}
 	return text.data;
 }
 
-#define HOLDS(condition, text) \
-	CU_ASSERT((condition) || fprintf(stderr, "%s fails for %s\n", #condition, text) < 0)
+#define HOLDS(condition, text)                                                                     \
+	CU_assertImplementation(                                                                   \
+		!!(condition), __LINE__,                                                           \
+		(condition) ? "" : ppe_sprintf(scratch, "%s, for %s", #condition, text), __FILE__, \
+		"", CU_FALSE)
 
 static bool same_attr(const struct ppe_event *a, const struct ppe_event *b)
 {
@@ -127,29 +130,92 @@ static void check_nothing_is_lost(const struct ppe_result *result)
 	}
 }
 
-static void check_group_rules(const struct ppe_result *result)
+static bool breaks_group_rules(const struct ppe_result *result, size_t first, size_t end)
 {
-	const char *text = ppe_result_text(result);
+	const struct ppe_event *leader = ppe_result_event(result, first);
 	const struct ppe_pmu *hardware = NULL;
-	const struct ppe_event *event;
+	bool broken = false;
 
-	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
-		const struct ppe_event *leader = ppe_result_event(result, ppe_event_leader(event));
+	for (size_t i = first; i < end; i++) {
+		const struct ppe_event *event = ppe_result_event(result, i);
 		enum ppe_pmu_kind kind = ppe_pmu_kind(ppe_event_pmu(event));
 
-		hardware = leader == event ? NULL : hardware;
-		HOLDS(!strcmp(ppe_event_cpus(event), ppe_event_cpus(leader)), text);
-		if (strchr(text, 'X') || (kind != PPE_PMU_CORE && kind != PPE_PMU_UNCORE))
+		if (kind != PPE_PMU_CORE && kind != PPE_PMU_UNCORE)
 			continue;
-		HOLDS(!hardware || hardware == ppe_event_pmu(event), text);
+		broken |= hardware && hardware != ppe_event_pmu(event);
 		hardware = ppe_event_pmu(event);
-		if (ppe_event_flags(event) & PPE_EVENT_TOPDOWN_METRIC) {
-			HOLDS(ppe_event_flags(leader) & PPE_EVENT_TOPDOWN_SLOTS, text);
-			HOLDS(!((ppe_event_flags(leader) | ppe_event_flags(event)) &
-				PPE_EVENT_SAMPLES),
+		if (ppe_event_flags(event) & PPE_EVENT_TOPDOWN_METRIC)
+			broken |= !(ppe_event_flags(leader) & PPE_EVENT_TOPDOWN_SLOTS) ||
+				  (ppe_event_flags(leader) | ppe_event_flags(event)) &
+					  PPE_EVENT_SAMPLES;
+	}
+	return broken;
+}
+
+/* Only X can leave a group that the kernel refuses as a group, and then a verdict says so. */
+static void check_group(const struct ppe_result *result, size_t first, size_t end)
+{
+	const char *text = ppe_result_text(result),
+		   *cpus = ppe_event_cpus(ppe_result_event(result, first));
+	bool has_x = false, has_verdict = false;
+
+	for (size_t i = first; i < end; i++) {
+		HOLDS(!strcmp(ppe_event_cpus(ppe_result_event(result, i)), cpus), text);
+		has_x |= !!(ppe_event_flags(ppe_result_event(result, i)) & PPE_EVENT_NO_REGROUP);
+		has_verdict |= !!ppe_result_verdict(result, i);
+	}
+	HOLDS(!breaks_group_rules(result, first, end) || (has_x && has_verdict), text);
+}
+
+/* The opening brace of the written group that holds the event, or else where the event starts. */
+static size_t written_group(const char *text, const struct ppe_event *event)
+{
+	size_t at = ppe_event_start(event);
+
+	while (at && text[at] != '{' && text[at] != '}')
+		at--;
+	return text[at] == '{' ? at : ppe_event_start(event);
+}
+
+/* An event marked X follows only what it was written after. Returns how many there are. */
+static size_t check_x_stays(const struct ppe_result *result, size_t first, size_t end)
+{
+	const char *text = ppe_result_text(result);
+	size_t marked = 0;
+
+	for (size_t i = first; i < end; i++) {
+		const struct ppe_event *event = ppe_result_event(result, i);
+
+		if (!(ppe_event_flags(event) & PPE_EVENT_NO_REGROUP))
+			continue;
+		marked++;
+		for (size_t j = first; j < i; j++) {
+			const struct ppe_event *earlier = ppe_result_event(result, j);
+
+			HOLDS(written_group(text, earlier) == written_group(text, event), text);
+			HOLDS(ppe_event_start(earlier) <= ppe_event_start(event) ||
+				      ppe_event_flags(earlier) & PPE_EVENT_TOPDOWN_SLOTS,
 			      text);
 		}
 	}
+	return marked;
+}
+
+/* Returns how many events are marked X. */
+static size_t check_groups(const struct ppe_result *result)
+{
+	size_t count = ppe_result_event_count(result), marked = 0;
+
+	for (size_t first = 0, end; first < count; first = end) {
+		HOLDS(ppe_event_leader(ppe_result_event(result, first)) == first,
+		      ppe_result_text(result));
+		for (end = first + 1;
+		     end < count && ppe_event_leader(ppe_result_event(result, end)) == first;)
+			end++;
+		check_group(result, first, end);
+		marked += check_x_stays(result, first, end);
+	}
+	return marked;
 }
 
 static size_t check_fixes(struct ppe_machine *machine, const struct ppe_result *result,
@@ -178,7 +244,7 @@ static size_t check_fixes(struct ppe_machine *machine, const struct ppe_result *
 
 static void sound_strings(void)
 {
-	size_t accepted = 0;
+	size_t accepted = 0, marked = 0;
 
 	seed = 1;
 	for (size_t i = 0; i < PPE_COUNT(machines); i++) {
@@ -194,12 +260,11 @@ static void sound_strings(void)
 				continue;
 			accepted++;
 			check_nothing_is_lost(result);
-			check_group_rules(result);
-			if (!strchr(ppe_result_text(result), 'X'))
-				check_round_trip(machine, result, flags);
+			marked += check_groups(result);
+			check_round_trip(machine, result, flags);
 		}
 	}
-	CU_ASSERT(accepted > ROUNDS * PPE_COUNT(machines) / 2);
+	CU_ASSERT(accepted > ROUNDS * PPE_COUNT(machines) / 2 && marked > ROUNDS);
 }
 
 static void mistyped_strings(void)

@@ -14,8 +14,19 @@
 	}
 #define SUITE(name, ...) CU_TestInfo name##_tests[] = { __VA_ARGS__, CU_TEST_INFO_NULL }
 
-extern CU_TestInfo base_tests[], parse_tests[], sysfs_tests[], pmu_tests[], group_tests[],
-	api_tests[], open_tests[], property_tests[], fault_tests[];
+/* Each has a file of its name. */
+/* clang-format off */
+#define SUITES(X) \
+	X(base) X(parse) X(sysfs) X(pmu) X(assign) X(driver) X(intel) X(amd) X(arm) X(group) \
+	X(api) X(provider) X(embed) X(open) X(property) X(fault) X(live)
+/* clang-format on */
+#define DECLARE_SUITE(name) extern CU_TestInfo name##_tests[];
+SUITES(DECLARE_SUITE)
+
+/* Why the kernel lets this user open no event, or NULL. It asks with none of the library's code. */
+const char *kernel_refusal(void);
+
+void tear_down(void);
 
 /* Emptied after each test. */
 extern struct ppe_arena *scratch;
@@ -25,6 +36,16 @@ void expect_text(const char *actual, const char *expected, const char *file, int
 
 /* Opened with the made-up table; closed after each test, as results are freed. */
 struct ppe_machine *fixture(const char *name);
+/* The same by path; NULL is the live machine. */
+struct ppe_machine *machine_at(const char *path);
+/* The same for a machine that a test writes out, as a one-file snapshot. */
+struct ppe_machine *machine_of(const char *snapshot);
+/* The same, with a provider. */
+struct ppe_machine *fixture_with(const char *name, const struct ppe_provider *provider);
+/* A new folder, which is removed after the test. */
+const char *temporary_folder(void);
+void write_file(const char *path, const void *bytes, size_t size);
+
 struct ppe_result *resolve(struct ppe_machine *machine, const char *text, uint64_t flags);
 /* The canonical string, or the codes of the errors after a "!". */
 const char *outcome(const struct ppe_result *result);
