@@ -52,8 +52,12 @@ if [[ -d build/pmu-events ]]; then
 	cp -r build/pmu-events "$work/clone/build/"
 fi
 "$work/clone/tools/bootstrap.sh"
-make -s -C "$work/clone" install PREFIX="$work/prefix"
-make -s -C "$work/clone" install PREFIX=/opt/staged DESTDIR="$work/stage"
+# An install to a prefix of one's own must not touch the system's loader cache.
+mkdir "$work/spy"
+printf '#!/bin/sh\necho "FAIL: ldconfig was run" >&2\nexit 1\n' >"$work/spy/ldconfig"
+chmod +x "$work/spy/ldconfig"
+PATH=$work/spy:$PATH make -s -C "$work/clone" install PREFIX="$work/prefix"
+PATH=$work/spy:$PATH make -s -C "$work/clone" install PREFIX=/opt/staged DESTDIR="$work/stage"
 make -s -C "$work/clone" deb >"$work/deb.log" 2>&1 || {
 	tail -n 30 "$work/deb.log"
 	exit 1
@@ -67,7 +71,8 @@ PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig LD_LIBRARY_PATH=$work/prefix/lib use 
 echo "make install: works"
 
 if ((EUID != 0)) || dpkg -s "${packages[@]}" >/dev/null 2>&1; then
-	echo "packages: built, but not tried: that needs root, and them not installed already"
+	echo "skipped trying the packages: that needs root, and them not installed already"
+	[[ ! ${PPE_NO_SKIPS:-} ]]
 	exit
 fi
 installed=yes

@@ -10,9 +10,11 @@ LOCALES := $(BUILD)/tests/locales
 WRAPPED := malloc calloc realloc read mmap syscall
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -DPPE_ARENA_SEPARATE_BLOCKS
 # Each variant has a build folder of its own, and none needs the real table.
-variant = $(MAKE) BUILD=$(BUILD)/$(1) KERNEL_SRC= CFLAGS='-O1 -g' VARIANT='$(2)'
+variant = $(MAKE) BUILD=$(BUILD)/$(1) LABEL=$(1)- KERNEL_SRC= CFLAGS='-O1 -g' VARIANT='$(2)'
 
-test: test-unit test-cli test-sanitizers
+# Each run prints one line, and what failed.
+test:
+	+@$(MAKE) -s --no-print-directory test-unit test-cli test-sanitizers
 
 $(UNIT_OBJECTS): OWN_FLAGS = -U_FORTIFY_SOURCE -DTEST_TABLE='"$(TEST_TABLE)"'
 
@@ -22,7 +24,7 @@ $(UNIT): $(UNIT_OBJECTS) $(STATIC)
 $(TEST_TABLE): tests/make_table.py tools/gen-events.py $(wildcard tools/eventtable/*.py)
 	rm -rf $(@D)/json
 	$(PYTHON) -B tests/make_table.py $(@D)/json
-	$(PYTHON) tools/gen-events.py --strict $(@D)/json -o $@
+	$(PYTHON) tools/gen-events.py --strict $(@D)/json -o $@ >/dev/null
 
 # localedef warns of, and fails for, the categories left out, but writes the one that is given.
 $(LOCALES)/comma/LC_NUMERIC:
@@ -31,11 +33,11 @@ $(LOCALES)/comma/LC_NUMERIC:
 		localedef --quiet -c $(LOCALES)/comma || test -f $@
 
 test-unit: $(UNIT) $(TEST_TABLE) $(LOCALES)/comma/LC_NUMERIC
-	LOCPATH=$(LOCALES) $(UNIT_RUNNER) $(UNIT) $(SUITE)
+	LOCPATH=$(LOCALES) PPE_LABEL=$(LABEL)unit $(UNIT_RUNNER) $(UNIT) $(SUITE)
 
 # UPDATE=1 rewrites tests/expected/ to what the tool prints now.
 test-cli: $(TOOL) $(SHARED) $(EXAMPLES) $(TEST_TABLE)
-	PPE_BUILD=$(BUILD) PPE_UPDATE=$(UPDATE) $(PYTHON) -B -m unittest discover -s tests/cli
+	PPE_BUILD=$(BUILD) PPE_UPDATE=$(UPDATE) $(PYTHON) -B tests/run.py tests/cli $(LABEL)cli
 
 # Sanitizer runtimes before 2024 crash at start-up where addresses are very widely randomised.
 UNRANDOMISED = $(shell setarch -R true 2>/dev/null && echo setarch -R)
@@ -86,7 +88,7 @@ test-biglittle:
 		tests/biglittle/boot $$series $(BUILD)/arm64/tests/biglittle/guest || exit; done
 
 test-perf: perf $(TOOL) $(TEST_TABLE)
-	PPE_BUILD=$(BUILD) PPE_ORACLE=$(ORACLE) $(PYTHON) -B -m unittest discover -s tests/perf
+	PPE_BUILD=$(BUILD) PPE_ORACLE=$(ORACLE) $(PYTHON) -B tests/run.py tests/perf perf
 
 test-install:
 	tests/install.sh

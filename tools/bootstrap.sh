@@ -13,7 +13,7 @@ table=yes
 for word; do
 	case $word in
 	--no-table) table= ;;
-	test) packages+=(libcunit1-dev binutils locales) ;;
+	test) packages+=(libcunit1-dev binutils locales linux-perf) ;;
 	lint) packages+=(clang-format clang-tidy mypy shellcheck gcovr git libpfm4-dev) ;;
 	biglittle) packages+=(qemu-system-arm device-tree-compiler cpio gcc-aarch64-linux-gnu libc6-dev-arm64-cross) ;;
 	perf) packages+=(g++ pkg-config libelf-dev libtraceevent-dev liblzma-dev libssl-dev zlib1g-dev linux-perf) ;;

@@ -33,12 +33,8 @@ def kernel_refusal():
         "ppc64": 319,
         "s390x": 331,
     }
-    software, size, dummy, exclude_kernel_and_hv = (
-        1,
-        64,
-        9,
-        0x60 if sys.byteorder == "little" else 6 << 56,
-    )
+    software, size, dummy = 1, 64, 9
+    exclude_kernel_and_hv = 0x60 if sys.byteorder == "little" else 6 << 56
     attr = struct.pack("=IIQ24xQ16x", software, size, dummy, exclude_kernel_and_hv)
     number = numbers.get(platform.machine(), 241)
     libc = ctypes.CDLL(None, use_errno=True)

@@ -8,17 +8,13 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import BUILD, TOOL, TestCase, ask, run
+from support import BUILD, TOOL, TestCase, ask, needs_perf_events, run
 
 PARANOID = Path("/proc/sys/kernel/perf_event_paranoid")
 TOUCH_PAGES = [sys.executable, "-c", "b'x' * (64 << 20)"]
 
 
-def can_count():
-    return run("--probe", "task-clock:u").returncode == 0
-
-
-@unittest.skipUnless(can_count(), "this user may not open events")
+@needs_perf_events
 class Counting(TestCase):
     def count(self, *args):
         done = run("--json", "-o", self.tmp / "out", *args, command="count")
@@ -76,20 +72,26 @@ class Counting(TestCase):
         self.assertGreater(float(output.split()[3]), 0)
 
 
-@unittest.skipUnless(PARANOID.exists() and PARANOID.read_text() == "2\n", "needs paranoia level 2")
+@needs_perf_events
 class Permissions(TestCase):
     def test_without_capabilities(self):
+        """Whatever perf_event_paranoid is here, the kernel must answer as predicted."""
         drop = [] if os.geteuid() else ["setpriv", "--bounding-set=-all", "--inh-caps=-all"]
-        done = subprocess.run([*drop, TOOL, "--probe", "cs"], capture_output=True, check=False)
-        self.assertRegex(done.stdout.decode(), "EACCES +EACCES")
+        level = int(PARANOID.read_text())
+
+        def tool(*args):
+            return subprocess.run([*drop, TOOL, *args], capture_output=True, text=True, check=False)
+
+        answer = json.loads(tool("--json", "--probe", "cs").stdout)
+        expected = "EACCES" if level > 1 else "opens"
         self.assertEqual(
-            done.stderr.decode(),
-            "warning: perf_event_paranoid is 2, which forbids counting in the kernel\n"
-            "  [permission, EACCES]\n    cs\n    ^~\n  try: cs:u\n"
-            "  help: run as root or with CAP_PERFMON, or: sysctl kernel.perf_event_paranoid=1\n",
+            [(g["predicted"], g["kernel"]) for g in answer["probe"]], [(expected,) * 2]
         )
-        count = [*drop, TOOL, "count", "-a", "-e", "cs:u", "true"]
-        self.assertIn(b"whole CPUs", subprocess.run(count, capture_output=True, check=False).stderr)
+        fixes = [fix["text"] for found in answer["diagnostics"] for fix in found["fixes"]]
+        self.assertEqual(fixes, [":u"] if level == 2 else [])
+        whole = tool("count", "-a", "-e", "cs:u", "true")
+        self.assertEqual(f"perf_event_paranoid is {level}" in whole.stderr, level > 0)
+        self.assertEqual(whole.returncode != 0, level > 0)
 
     @unittest.skipIf(os.geteuid(), "needs root, to keep CAP_PERFMON")
     def test_kernel_breakpoints_need_more_than_perfmon(self):
