@@ -1,9 +1,10 @@
-"""Runs the examples of docs/grammar.md, and checks what the documents promise of the library."""
+"""Runs the examples in the manual, and checks what it promises of the library."""
 
 import re
+import shutil
 import subprocess
 
-from support import BUILD, ROOT, TestCase, ask, canonical
+from support import BUILD, ENVIRONMENT, ROOT, TABLE, TOOL, TestCase, ask, canonical
 
 
 class Docs(TestCase):
@@ -21,6 +22,37 @@ class Docs(TestCase):
                     self.assertEqual(
                         f"error: {' '.join(errors)}" if errors else canonical(answer), expected
                     )
+
+    def test_console_sessions(self):
+        shutil.copy(TOOL, self.tmp)
+        shutil.copy(TABLE, self.tmp / "events.ppe")
+        (self.tmp / "tests").symlink_to(ROOT / "tests")
+        env = ENVIRONMENT | {"PATH": f"{self.tmp}:{ENVIRONMENT['PATH']}"}
+        for page in ("README.md", "docs/getting-started.md"):
+            sessions = re.findall(
+                r"^```console\n\$ (.*?)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S
+            )
+            self.assertTrue(sessions)
+            for command, expected in sessions:
+                done = subprocess.run(
+                    ["sh", "-c", f"exec 2>&1; {command}"],
+                    cwd=self.tmp,
+                    env=env,
+                    capture_output=True,
+                    text=True,
+                    check=False,
+                )
+                self.assertEqual(done.stdout, expected, command)
+
+    def test_links_lead_somewhere(self):
+        for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+            for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text()):
+                target = (page.parent / (path or page.name)).read_text()
+                headings = [
+                    re.sub(r"[^\w -]", "", h).lower().replace(" ", "-")
+                    for h in re.findall(r"^#+ (.*)", target, re.M)
+                ]
+                self.assertIn(anchor, ["", *headings], f"{page.name}: {path}")
 
     def test_exports_are_the_header_and_are_versioned(self):
         header = (ROOT / "include/perf-parse-event.h").read_text()

@@ -39,10 +39,12 @@ __attribute__((no_sanitize("address"))) static void check_stack(void (*work)(con
 {
 	unsigned char *stack =
 		mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	const unsigned char *deepest = stack;
+
 	struct errand errand = { work, path, NULL };
 	pthread_attr_t attributes;
 	pthread_t thread;
+	size_t untouched = 0;
+	ptrdiff_t used;
 
 	CU_ASSERT_FATAL(stack != MAP_FAILED);
 	memset(stack, PAINT, STACK_SIZE);
@@ -50,11 +52,12 @@ __attribute__((no_sanitize("address"))) static void check_stack(void (*work)(con
 			!pthread_attr_setstack(&attributes, stack, STACK_SIZE) &&
 			!pthread_create(&thread, &attributes, run_errand, &errand) &&
 			!pthread_join(thread, NULL));
-	while (*deepest == PAINT)
-		deepest++;
-	if (errand.top - deepest > STACK_BUDGET)
-		printf("%s: %td bytes of stack\n", path ? path : "live", errand.top - deepest);
-	CU_ASSERT(errand.top > deepest && errand.top - deepest <= STACK_BUDGET);
+	while (untouched < STACK_SIZE && stack[untouched] == PAINT)
+		untouched++;
+	used = errand.top - (stack + untouched);
+	if (used > STACK_BUDGET)
+		printf("%s: %td bytes of stack\n", path ? path : "live", used);
+	CU_ASSERT(used > 0 && used <= STACK_BUDGET);
 	pthread_attr_destroy(&attributes);
 	munmap(stack, STACK_SIZE);
 }
