@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 
+#include <endian.h>
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -19,6 +20,27 @@ bool ppe_contains_nocase(const char *text, const char *part)
 		if (ppe_after_nocase(text, part))
 			return true;
 	return !*part;
+}
+
+/* Eight bytes at a step, each with bit 5 set so that case does not matter. */
+uint32_t ppe_hash_nocase(const char *text, size_t length)
+{
+	uint64_t hash = 0;
+
+	for (size_t at = 0; at < length; at += 8) {
+		uint64_t word = 0;
+
+		if (at + 8 <= length) {
+			memcpy(&word, text + at, 8);
+			word = le64toh(word);
+		} else {
+			for (size_t i = length; i > at; i--)
+				word = word << 8 | (unsigned char)text[i - 1];
+		}
+		hash = (hash ^ (word | 0x2020202020202020)) * 0x9e3779b97f4a7c15;
+		hash ^= hash >> 32;
+	}
+	return (uint32_t)hash;
 }
 
 int ppe_compare_natural(const char *a, const char *b)

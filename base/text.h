@@ -73,6 +73,8 @@ static inline const char *ppe_next_line(const char *text)
 
 bool ppe_ends_with(const char *text, const char *suffix);
 bool ppe_contains_nocase(const char *text, const char *part);
+/* The vendor table's index is laid out by this hash, so it must not change. */
+uint32_t ppe_hash_nocase(const char *text, size_t length);
 /* Orders cha_2 before cha_10. */
 int ppe_compare_natural(const char *a, const char *b);
 /* Strips white space from both ends, in place. */

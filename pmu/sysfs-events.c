@@ -136,31 +136,29 @@ const struct ppe_definition *ppe_sysfs_definition(const struct ppe_call *call,
 }
 
 struct indexed {
-	const char *name;
-	size_t length;
+	uint32_t hash;
 	struct ppe_sysfs_event *event;
 };
 
-/* Length comes first, because many names start alike. */
-static int compare_names(const void *left, const void *right)
+static int compare_hashes(const void *left, const void *right)
 {
 	const struct indexed *a = left, *b = right;
 
-	if (a->length != b->length)
-		return a->length < b->length ? -1 : 1;
-	return ppe_compare_nocase(a->name, b->name);
+	return (a->hash > b->hash) - (a->hash < b->hash);
 }
 
 static int compare_indexed(const void *left, const void *right)
 {
-	const struct ppe_pmu *a = ((const struct indexed *)left)->event->pmu;
-	const struct ppe_pmu *b = ((const struct indexed *)right)->event->pmu;
-	int order = compare_names(left, right);
+	const struct ppe_sysfs_event *a = ((const struct indexed *)left)->event;
+	const struct ppe_sysfs_event *b = ((const struct indexed *)right)->event;
+	int order = compare_hashes(left, right);
 
-	return order ? order : (a->index > b->index) - (a->index < b->index);
+	if (!order && a->pmu != b->pmu)
+		return a->pmu->index < b->pmu->index ? -1 : 1;
+	return order ? order : compare_events(a, b);
 }
 
-/* Every PMU's events, by name. */
+/* Every PMU's events, by the hash of their names and then by PMU. */
 typedef PPE_VECTOR(struct indexed) event_index;
 
 static const void *make_index(const struct ppe_call *call, void *unused)
@@ -175,9 +173,9 @@ static const void *make_index(const struct ppe_call *call, void *unused)
 
 		for (size_t j = 0; j < count; j++) {
 			struct ppe_sysfs_event *event = &pmu->events[j];
+			uint32_t hash = ppe_hash_nocase(event->name, strlen(event->name));
 
-			PPE_PUSH(call->arena, index,
-				 ((struct indexed){ event->name, strlen(event->name), event }));
+			PPE_PUSH(call->arena, index, ((struct indexed){ hash, event }));
 		}
 	}
 	PPE_SORT(index, compare_indexed);
@@ -188,16 +186,19 @@ void ppe_sysfs_find_everywhere(const struct ppe_call *call, const char *name,
 			       struct ppe_matches *found)
 {
 	const event_index *index = ppe_cached(call, &call->machine->cache, make_index, NULL);
-	const struct indexed key = { name, strlen(name), NULL };
+	const struct indexed key = { ppe_hash_nocase(name, strlen(name)), NULL };
 
-	for (size_t at = PPE_LOWER_BOUND(&key, index, compare_names);
-	     at < index->count && !compare_names(&key, &index->items[at]); at++) {
+	for (size_t at = PPE_LOWER_BOUND(&key, index, compare_hashes);
+	     at < index->count && index->items[at].hash == key.hash; at++) {
 		struct ppe_sysfs_event *event = index->items[at].event;
 		struct ppe_match match = { event->pmu, NULL };
+		bool exact = ppe_equal(event->name, name);
 
+		if (!exact && !ppe_equal_nocase(event->name, name))
+			continue;
 		if (!found->count || found->items[found->count - 1].pmu != event->pmu)
 			PPE_PUSH(call->arena, found, match);
-		else if (!ppe_equal(event->name, name))
+		else if (!exact)
 			continue;
 		found->items[found->count - 1].definition = ppe_sysfs_definition(call, event);
 	}

@@ -175,31 +175,11 @@ void ppe_table_close(struct ppe_table *table)
 		munmap((void *)table->bytes, table->mapped_size);
 }
 
-/* Eight bytes at a step, each with bit 5 set so that case does not matter. */
-static uint32_t hash_of(const char *name, size_t length)
-{
-	const unsigned char *bytes = (const unsigned char *)name;
-	uint64_t hash = 0;
-
-	for (size_t at = 0; at < length; at += 8) {
-		uint64_t word = 0;
-
-		if (at + 8 <= length)
-			word = le64(bytes + at);
-		else
-			for (size_t i = length; i > at; i--)
-				word = word << 8 | bytes[i - 1];
-		hash = (hash ^ (word | 0x2020202020202020)) * 0x9e3779b97f4a7c15;
-		hash ^= hash >> 32;
-	}
-	return hash;
-}
-
 uint32_t ppe_table_slot(const struct ppe_call *call, const char *name)
 {
 	struct ppe_table_array index = call->machine->table->index;
 	size_t length = strlen(name);
-	uint32_t slot = hash_of(name, length);
+	uint32_t slot = ppe_hash_nocase(name, length);
 
 	for (uint32_t probes = 0; probes < index.count; probes++, slot++) {
 		uint64_t at = ppe_le32(row_of(call, index, slot &= index.count - 1, 4));
