@@ -35,5 +35,5 @@ class Transcripts(TestCase):
         manual = (ROOT / "docs/diagnostics.md").read_text()
         self.assertEqual(known, set(re.findall(r"^\| `([\w-]+)` \|", manual, re.MULTILINE)))
         shown = "".join(path.read_text() for path in EXPECTED.iterdir())
-        # Only the live machine gives "permission"; test_live.py has its text.
+        # Only the live machine gives "permission"; test_live.py provokes it.
         self.assertEqual(known - set(re.findall(r"\[([\w-]+)[],]", shown)), {"permission"})
