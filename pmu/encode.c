@@ -42,15 +42,34 @@ enum ppe_setting_status ppe_lay_setting(const struct ppe_call *call, struct ppe_
 	return PPE_SETTING_LAID;
 }
 
+static bool lay_settings(const struct ppe_call *call, struct ppe_pmu *pmu,
+			 const struct ppe_definition *definition, struct ppe_config *config)
+{
+	const struct ppe_field *field;
+
+	*config = (struct ppe_config){ .words = { definition->config } };
+	for (size_t i = 0; i < definition->settings.count; i++)
+		if (ppe_lay_setting(call, pmu, &definition->settings.items[i], config, &field))
+			return false;
+	return !definition->problem;
+}
+
+const struct ppe_laid *ppe_lay_event(const struct ppe_call *call, struct ppe_pmu *pmu,
+				     const struct ppe_definition *definition)
+{
+	struct ppe_laid *laid = PPE_NEW(call->arena, struct ppe_laid);
+
+	laid->pmu = pmu;
+	return lay_settings(call, pmu, definition, &laid->config) ? laid : NULL;
+}
+
 bool ppe_config_of(const struct ppe_call *call, struct ppe_pmu *pmu,
 		   const struct ppe_definition *definition, uint64_t *config)
 {
-	struct ppe_config laid = { .words = { definition->config } };
-	const struct ppe_field *field;
+	struct ppe_config laid;
 
-	for (size_t i = 0; i < definition->settings.count; i++)
-		if (ppe_lay_setting(call, pmu, &definition->settings.items[i], &laid, &field))
-			return false;
+	if (!lay_settings(call, pmu, definition, &laid))
+		return false;
 	*config = laid.words[0];
-	return !definition->problem;
+	return true;
 }

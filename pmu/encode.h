@@ -10,6 +10,11 @@ struct ppe_config {
 	uint64_t written_bits[PPE_CONFIG_WORDS]; /* those that were set, even if to 0 */
 };
 
+struct ppe_laid {
+	const struct ppe_pmu *pmu;
+	struct ppe_config config;
+};
+
 enum ppe_setting_status {
 	PPE_SETTING_LAID,
 	PPE_SETTING_IS_PARAMETER,
@@ -22,6 +27,9 @@ enum ppe_setting_status {
 enum ppe_setting_status ppe_lay_setting(const struct ppe_call *call, struct ppe_pmu *pmu,
 					const struct ppe_setting *setting,
 					struct ppe_config *config, const struct ppe_field **found);
+/* All of a PMU's own event. NULL if the event is unusable or needs parameters. */
+const struct ppe_laid *ppe_lay_event(const struct ppe_call *call, struct ppe_pmu *pmu,
+				     const struct ppe_definition *definition);
 /* The `config` of a PMU's own event. False if the event is unusable or needs parameters. */
 bool ppe_config_of(const struct ppe_call *call, struct ppe_pmu *pmu,
 		   const struct ppe_definition *definition, uint64_t *config);

@@ -206,8 +206,12 @@ static void lay_definition(struct encoder *encoder)
 {
 	struct ppe_encoding *out = encoder->out;
 	const struct ppe_definition *definition = out->definition;
+	bool is_laid = definition->laid && definition->laid->pmu == encoder->pmu;
 
-	out->config.words[0] = definition->config;
+	if (is_laid)
+		out->config = definition->laid->config;
+	else
+		out->config.words[0] = definition->config;
 	if (out->driver->default_config)
 		out->config.words[0] |= out->driver->default_config(encoder->call, encoder->pmu);
 	out->flags = definition->flags;
@@ -215,7 +219,7 @@ static void lay_definition(struct encoder *encoder)
 		miss_term(encoder, PPE_MISS_UNUSABLE_EVENT, NULL, NULL);
 	else if (definition->source == PPE_SOURCE_GENERIC)
 		lay_generic(encoder);
-	for (size_t i = 0; !definition->problem && i < definition->settings.count; i++)
+	for (size_t i = 0; !is_laid && !definition->problem && i < definition->settings.count; i++)
 		lay_setting(encoder, &definition->settings.items[i]);
 }
 

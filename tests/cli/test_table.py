@@ -75,6 +75,12 @@ class Identity(TestCase):
         ):
             self.assertEqual(configs(ask(name, machine=self.write(machine))), expected, name)
 
+    def test_each_instance_encodes_with_its_own_fields(self):
+        second = pmu("uncore_imc_1").replace("type:20", "type:21").replace("0-31", "8-31")
+        machine = self.write(pmu("uncore_imc_0") + second)
+        answer = ask("--cpuid=GenuineIntel-6-55-7", "unc.bytes,unc.bytes", machine=machine)
+        self.assertEqual(configs(answer), [4, 0x400] * 2)
+
 
 class Damage(TestCase):
     def test_no_table(self):
