@@ -96,10 +96,13 @@ struct ppe_driver {
 	unsigned int (*role)(const struct ppe_call *call, struct ppe_pmu *pmu, uint64_t config);
 	const struct ppe_topdown *topdown; /* needed if a role is slots or a metric */
 
-	/* Counters. `constrain` is given a demand for any general one, and leaves 0 for none. */
+	/*
+	 * Counters. `constrain` is given a demand for any general one, and leaves 0 for none. `raw`
+	 * is the config, mapped if the event is generic; it is not asked if that is unknown.
+	 */
 	struct ppe_hw_counters (*counters)(const struct ppe_call *call, struct ppe_pmu *pmu);
 	void (*constrain)(const struct ppe_call *call, const struct ppe_member *member,
-			  struct ppe_demand *demand);
+			  uint64_t raw, struct ppe_demand *demand);
 
 	/* What to tell someone whose machine lacks its PMU, or an event that only some of its PMUs
 	 * list. */

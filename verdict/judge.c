@@ -1,5 +1,6 @@
 #include "verdict/judge.h"
 
+#include "driver/generic.h"
 #include "driver/perf-core.h"
 #include "driver/registry.h"
 
@@ -73,10 +74,14 @@ static bool list_demands(struct ppe_judge *judge, struct ppe_pmu *pmu,
 	judge->fit.counters = driver->counters(judge->call, pmu);
 	for (size_t i = 0; i < demands->count; i++) {
 		struct ppe_demand demand = demands->items[i];
+		const struct ppe_member *member = &members[demand.member];
+		uint64_t raw;
 
 		demand.counters = judge->fit.counters.general;
-		if (driver->constrain)
-			driver->constrain(judge->call, &members[demand.member], &demand);
+		if (driver->constrain &&
+		    ppe_raw_config(judge->call, driver, member->pmu, member->attr.type,
+				   member->attr.config, &raw) == PPE_MAPPED)
+			driver->constrain(judge->call, member, raw, &demand);
 		if (demand.counters)
 			demands->items[kept++] = demand;
 	}

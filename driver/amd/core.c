@@ -68,12 +68,11 @@ static struct ppe_hw_counters counters_of(const struct ppe_call *call, struct pp
 }
 
 /* amd_is_pair_event_code() */
-static void constrain(const struct ppe_call *call, const struct ppe_member *member,
+static void constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
 		      struct ppe_demand *demand)
 {
-	demand->takes_pair = !ppe_is_generic_type(member->attr.type) &&
-			     (member->attr.config & EVENT_BITS) == PAIRED_EVENT &&
-			     cpu_family(call) >= FIRST_ZEN;
+	(void)member;
+	demand->takes_pair = (raw & EVENT_BITS) == PAIRED_EVENT && cpu_family(call) >= FIRST_ZEN;
 }
 
 const struct ppe_driver ppe_amd_core_driver = {

@@ -49,7 +49,7 @@ static struct ppe_hw_counters counters_of(const struct ppe_call *call, struct pp
 }
 
 /* m1_pmu_event_affinity */
-static void constrain(const struct ppe_call *call, const struct ppe_member *member,
+static void constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
 		      struct ppe_demand *demand)
 {
 	static const struct {
@@ -63,12 +63,9 @@ static void constrain(const struct ppe_call *call, const struct ppe_member *memb
 		{ 0xc8, 0xc8, 0xe0 }, { 0xca, 0xcb, 0xe0 },  { 0xf5, 0xf7, 0x54 },
 		{ 0xf8, 0xf8, 0xfc }, { 0xfd, 0xfd, 0x54 },
 	};
-	uint64_t raw = member->attr.config;
 
-	if (ppe_is_generic_type(member->attr.type) &&
-	    map_generic(call, member->pmu, member->attr.type, ppe_generic_config(raw), &raw) !=
-		    PPE_MAPPED)
-		return;
+	(void)call;
+	(void)member;
 	for (size_t i = 0; i < PPE_COUNT(ranges); i++)
 		if ((raw & EVENT_BITS) >= ranges[i].first && (raw & EVENT_BITS) <= ranges[i].last)
 			demand->counters = ranges[i].counters;

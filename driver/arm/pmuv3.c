@@ -92,15 +92,12 @@ static struct ppe_hw_counters counters_of(const struct ppe_call *call, struct pp
 }
 
 /* armv8pmu_get_event_idx(), armv8pmu_event_is_chained() */
-static void constrain(const struct ppe_call *call, const struct ppe_member *member,
+static void constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
 		      struct ppe_demand *demand)
 {
 	const struct ppe_attr *attr = &member->attr;
-	uint64_t raw = attr->config;
 
-	if (ppe_is_generic_type(attr->type) &&
-	    map_generic(call, member->pmu, attr->type, ppe_generic_config(raw), &raw) != PPE_MAPPED)
-		return;
+	(void)call;
 	if ((raw & EVENT_BITS) == CYCLES && !(attr->config1 & THRESHOLD))
 		demand->counters |= PPE_FIXED(0);
 	/* Cores since Armv8.5 have 64-bit counters, and only the name tells the older ones. */

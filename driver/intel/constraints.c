@@ -143,24 +143,19 @@ static bool stays_low(uint64_t config)
 	return (event >= 0xd0 && event <= 0xd2) || event == 0xcd || event == 0xc6;
 }
 
-void ppe_intel_constrain(const struct ppe_call *call, const struct ppe_member *member,
+void ppe_intel_constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
 			 struct ppe_demand *demand)
 {
 	const struct model *model = model_of(call, member->pmu);
 	const struct constraint *found;
-	uint64_t config = member->attr.config;
 
-	if (ppe_is_generic_type(member->attr.type) &&
-	    ppe_x86_map_generic(call, member->pmu, member->attr.type, ppe_generic_config(config),
-				&config) != PPE_MAPPED)
-		return;
-	found = PPE_SEARCH(&(struct constraint){ .code = config & PPE_INTEL_EVENT_AND_UMASK },
+	found = PPE_SEARCH(&(struct constraint){ .code = raw & PPE_INTEL_EVENT_AND_UMASK },
 			   &model->constraints, compare_constraints);
 	if (found && found->counters & demand->counters &&
-	    (!model->doubled || found->counters != LOW_FOUR || stays_low(config)))
+	    (!model->doubled || found->counters != LOW_FOUR || stays_low(raw)))
 		demand->counters &= found->counters;
-	allow_fixed(call, member->pmu, config, demand);
+	allow_fixed(call, member->pmu, raw, demand);
 	demand->extra_value = member->attr.config1;
 	if (demand->extra_value)
-		need_register(config, found ? found->registers : 0, demand);
+		need_register(raw, found ? found->registers : 0, demand);
 }

@@ -5,7 +5,7 @@
 #include "driver/driver.h"
 
 struct ppe_hw_counters ppe_intel_counters(const struct ppe_call *call, struct ppe_pmu *pmu);
-void ppe_intel_constrain(const struct ppe_call *call, const struct ppe_member *member,
+void ppe_intel_constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
 			 struct ppe_demand *demand);
 
 #endif

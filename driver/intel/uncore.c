@@ -26,11 +26,12 @@ static struct ppe_hw_counters counters_of(const struct ppe_call *call, struct pp
 }
 
 /* uncore_validate_group() */
-static void constrain(const struct ppe_call *call, const struct ppe_member *member,
+static void constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
 		      struct ppe_demand *demand)
 {
 	(void)call;
-	if ((member->attr.config & 0xff) == FIXED_EVENT)
+	(void)member;
+	if ((raw & 0xff) == FIXED_EVENT)
 		demand->counters = 0;
 }
 
