@@ -103,6 +103,14 @@ static inline uint64_t ppe_generic_config(uint64_t config)
 	return config & UINT32_MAX;
 }
 
+/* Whether the kernel has such a number, or such a cache, operation and result. */
+static inline bool ppe_is_generic_in_range(uint32_t type, uint64_t config)
+{
+	if (type == PPE_TYPE_HARDWARE)
+		return config < PPE_HW_COUNT;
+	return (config & 0xff) <= 6 && (config >> 8 & 0xff) <= 2 && (config >> 16 & 0xff) <= 1;
+}
+
 /* The type of the PMU that a generic event names, or 0. */
 static inline uint32_t ppe_extended_type(const struct ppe_attr *attr)
 {

@@ -51,13 +51,6 @@ enum ppe_mapping ppe_raw_config(const struct ppe_call *call, const struct ppe_dr
 		       PPE_MAPPED_SOMEHOW;
 }
 
-static bool is_out_of_range(uint32_t type, uint64_t config)
-{
-	if (type == PPE_TYPE_HARDWARE)
-		return config >= PPE_HW_COUNT;
-	return (config & 0xff) > 6 || (config >> 8 & 0xff) > 2 || (config >> 16 & 0xff) > 1;
-}
-
 /* x86_setup_perfctr(), armpmu_map_event() */
 struct ppe_refusal *ppe_check_generic(const struct ppe_opening *opening)
 {
@@ -66,7 +59,7 @@ struct ppe_refusal *ppe_check_generic(const struct ppe_opening *opening)
 
 	if (!ppe_is_generic_type(attr->type))
 		return NULL;
-	if (is_out_of_range(attr->type, config))
+	if (!ppe_is_generic_in_range(attr->type, config))
 		return ppe_refuse(opening, PPE_CODE_GENERIC_UNMAPPED, EINVAL,
 				  "%#" PRIx64 " is not a generic event", config);
 	if (ppe_raw_config(opening->call, opening->driver, opening->pmu, attr->type, config,

@@ -72,7 +72,6 @@ static int make_result(struct ppe_machine *machine, const char *text,
 		.arena = { .next = (char *)(result + 1),
 			   .room = FIRST_ROOM,
 			   .chunk_size = SECOND_ROOM,
-
 			   .trap = &trap },
 		.references = 1,
 		.report.arena = &result->arena,

@@ -119,7 +119,8 @@ const struct ppe_definition *ppe_name_in(const struct ppe_name_list *list, const
 	return NULL;
 }
 
-const struct ppe_definition *ppe_name_with_config(const struct ppe_name_list *list, uint64_t config)
+static const struct ppe_definition *name_with_config(const struct ppe_name_list *list,
+						     uint64_t config)
 {
 	for (size_t i = 0; i < list->count; i++)
 		if (list->items[i].config == config)
@@ -191,7 +192,7 @@ const struct ppe_definition *ppe_generic_numbered(struct ppe_arena *arena, uint3
 	bool misses = config >> 16;
 
 	if (type == PPE_TYPE_HARDWARE)
-		return ppe_name_with_config(&ppe_hardware_names, config);
+		return name_with_config(&ppe_hardware_names, config);
 	if (!cache_event_exists(config))
 		return NULL;
 	ppe_append(&name, caches[config & 0xff].spellings[0]);
@@ -234,7 +235,7 @@ void ppe_generic_events(struct ppe_arena *arena, ppe_definitions *events)
 const char *ppe_usual_name(const struct ppe_definition *definition)
 {
 	if (definition->source == PPE_SOURCE_SOFTWARE)
-		return ppe_name_with_config(&ppe_software_names, definition->config)->name;
+		return name_with_config(&ppe_software_names, definition->config)->name;
 	if (definition->source == PPE_SOURCE_GENERIC && definition->type == PPE_TYPE_HARDWARE)
 		return hardware[definition->config].name;
 	return definition->name;

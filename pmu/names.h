@@ -13,8 +13,6 @@ struct ppe_name_list {
 extern const struct ppe_name_list ppe_hardware_names, ppe_software_names, ppe_tool_names;
 
 const struct ppe_definition *ppe_name_in(const struct ppe_name_list *list, const char *name);
-const struct ppe_definition *ppe_name_with_config(const struct ppe_name_list *list,
-						  uint64_t config);
 
 /* A hardware or cache name, or NULL. */
 const struct ppe_definition *ppe_generic_named(struct ppe_arena *arena, const char *name);

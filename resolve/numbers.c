@@ -113,7 +113,7 @@ void ppe_resolve_breakpoint(struct ppe_job *job, struct ppe_written_event *writt
 	const struct ppe_event_node *node = written->node;
 	struct ppe_definition *definition = PPE_NEW(job->call.arena, struct ppe_definition);
 	struct ppe_pmu *pmu = job->call.machine->breakpoint;
-	const struct ppe_driver *driver = ppe_driver_for_name(pmu->name);
+	const struct ppe_driver *driver = ppe_driver_of(&job->call, pmu);
 	struct ppe_setting address = { .name = "config1" }, length = { .name = "config2" };
 
 	ppe_read_number(job, "address", node->head, &address.value);

@@ -23,7 +23,7 @@ static bool read_generic_number(struct ppe_job *job, uint32_t type, struct ppe_c
 	term->generic = ppe_generic_numbered(job->call.arena, type, config);
 	if (term->generic)
 		return true;
-	if ((config & 0xff) > 6 || (config >> 8 & 0xff) > 2) {
+	if (!ppe_is_generic_in_range(type, config)) {
 		ppe_report(job->report, PPE_CODE_BAD_VALUE, term->pair->value.span,
 			   "%#" PRIx64 " names no cache and operation", config);
 		return false;

@@ -46,7 +46,8 @@ def kernel_refusal():
     return f"perf_event_open: {os.strerror(error)}"
 
 
-needs_perf_events = unittest.skipIf(kernel_refusal(), kernel_refusal())
+REFUSAL = kernel_refusal()
+needs_perf_events = unittest.skipIf(REFUSAL, REFUSAL)
 
 
 def fixture(name):
