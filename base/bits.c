@@ -16,12 +16,6 @@ bool ppe_deposit(uint64_t value, uint64_t mask, uint64_t *bits)
 {
 	int shift, width;
 
-	/* Most fields are one run of bits. */
-	if (mask && !(mask & (mask + (mask & -mask)))) {
-		shift = __builtin_ctzll(mask);
-		*bits = value << shift & mask;
-		return value <= mask >> shift;
-	}
 	for (*bits = 0; mask && value; value = width < 64 ? value >> width : 0) {
 		uint64_t run = take_run(&mask, &shift, &width);
 

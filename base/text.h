@@ -9,11 +9,6 @@ static inline char ppe_lower(char c)
 	return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
 }
 
-static inline bool ppe_same_nocase(char a, char b)
-{
-	return a == b || ((a ^ b) == 0x20 && ppe_lower(a) == ppe_lower(b));
-}
-
 static inline bool ppe_is_digit(char c)
 {
 	return c >= '0' && c <= '9';
@@ -36,7 +31,7 @@ static inline bool ppe_equal(const char *a, const char *b)
 
 static inline int ppe_compare_nocase(const char *a, const char *b)
 {
-	for (; *a && ppe_same_nocase(*a, *b); a++)
+	for (; *a && ppe_lower(*a) == ppe_lower(*b); a++)
 		b++;
 	return (unsigned char)ppe_lower(*a) - (unsigned char)ppe_lower(*b);
 }
@@ -59,7 +54,7 @@ __attribute__((nonnull)) static inline const char *ppe_after_nocase(const char *
 								    const char *prefix)
 {
 	for (; *prefix; prefix++, text++)
-		if (!ppe_same_nocase(*text, *prefix))
+		if (ppe_lower(*text) != ppe_lower(*prefix))
 			return NULL;
 	return text;
 }

@@ -159,8 +159,7 @@ static int take_optional(const char **text, const struct cache_word *words, size
 
 static bool parse_cache_name(const char *name, uint64_t *config)
 {
-	/* No cache name has an underscore, and nearly every vendor name does. */
-	int cache = strchr(name, '_') ? -1 : take_word(&name, caches, PPE_COUNT(caches));
+	int cache = take_word(&name, caches, PPE_COUNT(caches));
 
 	if (cache < 0)
 		return false;
