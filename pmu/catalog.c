@@ -65,8 +65,8 @@ void ppe_find_everywhere(const struct ppe_call *call, const char *name, struct p
 	/* Drivers put no dot in their names, so a vendor's dotted name spares listing every PMU. */
 	if (!vendor || !strchr(name, '.') || ppe_is_shadowed(call, vendor))
 		ppe_sysfs_find_everywhere(call, name, found);
-	for (size_t i = 0; vendor && i < vendor->matches.count; i++)
-		ppe_add_match(call, found, vendor->matches.items[i]);
+	if (vendor)
+		ppe_add_matches(call, found, &vendor->matches);
 	for (size_t i = 0; machine->provider.list_events && i < machine->pmus.count; i++) {
 		struct ppe_match match = { machine->pmus.items[i], NULL };
 

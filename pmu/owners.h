@@ -17,5 +17,7 @@ struct ppe_matches {
 
 /* Keeps the list in PMU order. A PMU that is in it already has the name from a better source. */
 void ppe_add_match(const struct ppe_call *call, struct ppe_matches *found, struct ppe_match match);
+void ppe_add_matches(const struct ppe_call *call, struct ppe_matches *found,
+		     const struct ppe_matches *more);
 
 #endif
