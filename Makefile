@@ -33,7 +33,7 @@ LINK = $(CC) $(CFLAGS) $(VARIANT) $(LDFLAGS) -pthread
 
 # In the order of the stages: a folder may use only those before it.
 LIB_FOLDERS := base parse sysfs pmu driver resolve group verdict print decode count lib
-LIB_SOURCES := $(wildcard $(LIB_FOLDERS:=/*.c) $(LIB_FOLDERS:=/*/*.c))
+LIB_SOURCES := $(wildcard $(LIB_FOLDERS:=/*.c) $(LIB_FOLDERS:=/*/*.c) $(LIB_FOLDERS:=/*/*/*.c))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/parse/grammar.o $(BUILD)/parse/lexer.o
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
@@ -141,4 +141,4 @@ clean:
 	rm -rf $(BUILD)
 
 -include tests/tests.mk
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

@@ -65,6 +65,7 @@ enum {
 enum {
 	PPE_EXTENDED_TYPE_SHIFT = 32,
 	PPE_SW_DUMMY = 9,
+	PPE_SW_COUNT = 12,
 
 	PPE_BP_READ = 1,
 	PPE_BP_WRITE = 2,
@@ -76,14 +77,28 @@ enum {
 	PPE_SAMPLE_PERIOD = 1 << 8,
 	PPE_SAMPLE_BRANCH_STACK = 1 << 11,
 	PPE_SAMPLE_STACK_USER = 1 << 13,
+	PPE_SAMPLE_DATA_SRC = 1 << 15,
 	PPE_SAMPLE_AUX = 1 << 20,
 
 	PPE_BRANCH_USER = 1 << 0,
+	PPE_BRANCH_KERNEL = 1 << 1,
 	PPE_BRANCH_LEVELS = 7,
 	PPE_BRANCH_ANY = 1 << 3,
+	PPE_BRANCH_ANY_CALL = 1 << 4,
+	PPE_BRANCH_ANY_RETURN = 1 << 5,
+	PPE_BRANCH_IND_CALL = 1 << 6,
+	PPE_BRANCH_TRANSACTIONS = 7 << 7,
+	PPE_BRANCH_COND = 1 << 10,
 	PPE_BRANCH_CALL_STACK = 1 << 11,
+	PPE_BRANCH_IND_JUMP = 1 << 12,
+	PPE_BRANCH_CALL = 1 << 13,
 	PPE_BRANCH_NO_FLAGS = 1 << 14,
 	PPE_BRANCH_NO_CYCLES = 1 << 15,
+	PPE_BRANCH_COUNTERS = 1 << 19,
+
+	PPE_AUX_START_PAUSED = 1 << 0,
+	PPE_AUX_PAUSE = 1 << 1,
+	PPE_AUX_RESUME = 1 << 2,
 
 	PPE_FORMAT_TIME_ENABLED = 1 << 0,
 	PPE_FORMAT_TIME_RUNNING = 1 << 1,
@@ -115,6 +130,11 @@ static inline bool ppe_is_generic_in_range(uint32_t type, uint64_t config)
 static inline uint32_t ppe_extended_type(const struct ppe_attr *attr)
 {
 	return ppe_is_generic_type(attr->type) ? attr->config >> PPE_EXTENDED_TYPE_SHIFT : 0;
+}
+
+static inline bool ppe_has_branch_stack(const struct ppe_attr *attr)
+{
+	return attr->sample_type & PPE_SAMPLE_BRANCH_STACK;
 }
 
 enum { PPE_CONFIG_WORDS = 5 };

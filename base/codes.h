@@ -70,6 +70,12 @@
 	X(TOO_FEW_COUNTERS, "too-few-counters", WARNING) \
 	X(TOO_FEW_REGISTERS, "too-few-registers", WARNING) \
 	X(WATCHDOG, "watchdog", WARNING) \
+	X(NEVER_SCHEDULED, "never-scheduled", WARNING) \
+	X(COUNTS_NOTHING, "counts-nothing", WARNING) \
+	X(CONFIG_REFUSED, "config-refused", WARNING) \
+	X(BRANCH_STACK_REFUSED, "branch-stack-refused", WARNING) \
+	X(AUX_REFUSED, "aux-refused", WARNING) \
+	X(TOO_BIG, "too-big", WARNING) \
 	X(PMU_SKIPPED, "pmu-skipped", NOTE) \
 	X(FIX_APPLIED, "fix-applied", NOTE) \
 	X(STOCK_DIFFERS, "stock-differs", NOTE) \

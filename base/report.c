@@ -83,10 +83,10 @@ struct ppe_finding *ppe_report(struct ppe_report *report, enum ppe_code code, st
 }
 
 struct ppe_finding *ppe_report_verdict(struct ppe_report *report, enum ppe_code code,
-				       struct ppe_span span, int error, const char *message,
-				       struct ppe_finding **own)
+				       struct ppe_span span, int error, bool in_doubt,
+				       const char *message, struct ppe_finding **own)
 {
-	void **seen = place_of(report, code, span, error);
+	void **seen = place_of(report, code, span, in_doubt ? -1 : error);
 	struct ppe_finding *listed = *seen;
 
 	message = ppe_escaped(report->arena, message);
@@ -94,12 +94,17 @@ struct ppe_finding *ppe_report_verdict(struct ppe_report *report, enum ppe_code 
 		*own = listed;
 		return NULL;
 	}
-	*own = new_finding(report, code, span, error);
+	*own = new_finding(report, code, span, in_doubt ? 0 : error);
+	if (in_doubt)
+		(*own)->public.severity = PPE_NOTE;
 	(*own)->public.message = message;
 	if (listed)
 		return NULL;
 	*seen = *own;
-	return report->findings.count < PPE_MAX_DIAGNOSTICS ? list(report, *own) : NULL;
+	if (report->findings.count >= PPE_MAX_DIAGNOSTICS)
+		return NULL;
+	list(report, *own);
+	return report->quiet ? NULL : *own;
 }
 
 void ppe_report_help(struct ppe_report *report, struct ppe_finding *finding, const char *format,
@@ -115,7 +120,8 @@ void ppe_report_help(struct ppe_report *report, struct ppe_finding *finding, con
 	va_end(arguments);
 }
 
-static void add_fix(struct ppe_report *report, struct ppe_finding *finding, struct ppe_fix fix)
+static void add_fix(struct ppe_report *report, struct ppe_finding *finding, struct ppe_fix fix,
+		    bool is_fallback)
 {
 	struct ppe_fix_link **last;
 
@@ -132,18 +138,28 @@ static void add_fix(struct ppe_report *report, struct ppe_finding *finding, stru
 		fix.reason = ppe_escaped(report->arena, fix.reason);
 	*last = PPE_NEW(report->arena, struct ppe_fix_link);
 	(*last)->fix = fix;
+	(*last)->is_fallback = is_fallback;
 }
 
 void ppe_report_fix(struct ppe_report *report, struct ppe_finding *finding, struct ppe_span span,
 		    const char *text, const char *reason)
 {
-	add_fix(report, finding, (struct ppe_fix){ span.start, span.end, text, reason, false });
+	add_fix(report, finding, (struct ppe_fix){ span.start, span.end, text, reason, false },
+		false);
 }
 
 void ppe_report_certain_fix(struct ppe_report *report, struct ppe_finding *finding,
 			    struct ppe_span span, const char *text, const char *reason)
 {
-	add_fix(report, finding, (struct ppe_fix){ span.start, span.end, text, reason, true });
+	add_fix(report, finding, (struct ppe_fix){ span.start, span.end, text, reason, true },
+		false);
+}
+
+void ppe_report_fallback_fix(struct ppe_report *report, struct ppe_finding *finding,
+			     struct ppe_span span, const char *text, const char *reason)
+{
+	add_fix(report, finding, (struct ppe_fix){ span.start, span.end, text, reason, false },
+		true);
 }
 
 void ppe_report_similar(struct ppe_report *report, struct ppe_finding *finding,

@@ -14,6 +14,7 @@ struct ppe_span {
 struct ppe_fix_link {
 	struct ppe_fix fix;
 	struct ppe_fix_link *next;
+	bool is_fallback; /* it is kept only if no fix before it works */
 };
 
 struct ppe_finding {
@@ -34,7 +35,7 @@ struct ppe_report {
 	PPE_VECTOR(struct ppe_finding *) findings;
 	struct ppe_map seen;
 	size_t errors;
-	bool quiet;   /* only the number of errors is wanted */
+	bool quiet;   /* only the codes are wanted */
 	bool stopped; /* a limit was passed */
 };
 
@@ -46,18 +47,21 @@ struct ppe_finding *ppe_report(struct ppe_report *report, enum ppe_code code, st
 			       const char *format, ...) PPE_PRINTF(4, 5);
 /*
  * The same for what the kernel will say of one event. One code and errno on one range is listed
- * once, but each PMU may have a message of its own: *own gets the finding that has this one.
+ * once, but each PMU may have a message of its own: *own gets the finding that has this one. A
+ * verdict that is in doubt is a note, and names no errno.
  */
 struct ppe_finding *ppe_report_verdict(struct ppe_report *report, enum ppe_code code,
-				       struct ppe_span span, int error, const char *message,
-				       struct ppe_finding **own);
+				       struct ppe_span span, int error, bool in_doubt,
+				       const char *message, struct ppe_finding **own);
 void ppe_report_help(struct ppe_report *report, struct ppe_finding *finding, const char *format,
 		     ...) PPE_PRINTF(3, 4);
-/* Offer fixes freely: those that do not resolve are dropped before the caller sees them. */
+/* Offer fixes freely: those that do not work are dropped before the caller sees them. */
 void ppe_report_fix(struct ppe_report *report, struct ppe_finding *finding, struct ppe_span span,
 		    const char *text, const char *reason);
 void ppe_report_certain_fix(struct ppe_report *report, struct ppe_finding *finding,
 			    struct ppe_span span, const char *text, const char *reason);
+void ppe_report_fallback_fix(struct ppe_report *report, struct ppe_finding *finding,
+			     struct ppe_span span, const char *text, const char *reason);
 /* Offers each name that the search has found. */
 void ppe_report_similar(struct ppe_report *report, struct ppe_finding *finding,
 			struct ppe_span span, const struct ppe_similar *search);

@@ -74,7 +74,8 @@ static void print_flags(uint64_t flags)
 			printf("%s\"%s\"", printed++ ? "," : "", flag_names[i].name);
 }
 
-static void print_event(const struct settings *settings, const struct ppe_event *event)
+static void print_event(const struct settings *settings, const struct ppe_event *event,
+			const struct ppe_diagnostic *verdict)
 {
 	char *canonical = canonical_text(event);
 
@@ -96,6 +97,8 @@ static void print_event(const struct settings *settings, const struct ppe_event 
 	free(canonical);
 	print_text(",\"known_as\":", ppe_event_known_as(event));
 	print_text(",\"group_name\":", ppe_event_group_name(event));
+	if (verdict)
+		print_text(",\"errno\":", ppe_errno_name(verdict->error_number));
 	if (ppe_event_default_period(event))
 		printf(",\"default_period\":%" PRIu64, ppe_event_default_period(event));
 	if (settings->command->describes_events || settings->verbose)
@@ -155,7 +158,7 @@ void print_result_json(const struct settings *settings, const struct ppe_result 
 	fputs(",\"events\":[", stdout);
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
 		fputs(i ? "," : "", stdout);
-		print_event(settings, event);
+		print_event(settings, event, ppe_result_verdict(result, i));
 	}
 	fputs("],\"diagnostics\":[", stdout);
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++) {

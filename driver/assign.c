@@ -1,137 +1,171 @@
 #include "driver/assign.h"
 
-enum { PINNED_EVENT = -1 };
-
+#define GENERAL_COUNTERS 0xffffffffULL
 #define EVEN_COUNTERS 0x55555555ULL
 
 struct schedule {
+	const struct ppe_hw_counters *counters;
 	const struct ppe_demand *demands;
-	uint64_t pinned;
+	size_t count;
+	uint64_t *taken; /* by demand */
 	uint64_t used;
-	short holder[PPE_MAX_COUNTERS]; /* of each counter in `used`: a demand, or PINNED_EVENT */
-	uint64_t tried;			/* for the latest demand */
 };
 
-static void take(struct schedule *schedule, int demand, int counter)
+static uint64_t lowest(uint64_t counters)
 {
-	schedule->holder[counter] = (short)demand;
-	schedule->used |= 1ULL << counter;
+	return counters & -counters;
 }
 
-/* Finds the demand a counter, moving others if that helps. Each counter is tried once. */
-static bool take_any(struct schedule *schedule, int demand) // NOLINT(misc-no-recursion)
+static bool place(struct schedule *schedule, size_t index)
 {
-	uint64_t wanted =
-		demand == PINNED_EVENT ? schedule->pinned : schedule->demands[demand].counters;
+	const struct ppe_demand *demand = &schedule->demands[index];
+	uint64_t free = demand->counters & ~schedule->used, taken;
 
-	if (wanted & ~schedule->used) {
-		take(schedule, demand, 63 - __builtin_clzll(wanted & ~schedule->used));
-		return true;
+	if (free & ~GENERAL_COUNTERS)
+		taken = lowest(free & ~GENERAL_COUNTERS);
+	else if (demand->takes_pair)
+		taken = 3 * lowest(free & free >> 1 & EVEN_COUNTERS);
+	else
+		taken = lowest(free);
+	schedule->taken[index] = taken;
+	schedule->used |= taken;
+	return taken;
+}
+
+/* Returns the demand that finds no counter, or the count if all do. */
+static size_t place_all(struct schedule *schedule)
+{
+	uint8_t order[PPE_MAX_COUNTERS + 1], weights[PPE_MAX_COUNTERS + 1];
+
+	for (size_t i = 0; i < schedule->count; i++) {
+		const struct ppe_demand *demand = &schedule->demands[i];
+		size_t at = i;
+
+		weights[i] = schedule->counters->scheduler == PPE_IN_OPENING_ORDER ?
+				     0 :
+				     __builtin_popcountll(demand->counters) >> demand->takes_pair;
+		for (; at && weights[order[at - 1]] > weights[i]; at--)
+			order[at] = order[at - 1];
+		order[at] = i;
+		schedule->taken[i] = 0;
 	}
-	while (wanted & ~schedule->tried) {
-		int counter = __builtin_ctzll(wanted & ~schedule->tried);
+	schedule->used = 0;
+	for (size_t i = 0; i < schedule->count; i++)
+		if (!place(schedule, order[i]))
+			return order[i];
+	return schedule->count;
+}
 
-		schedule->tried |= 1ULL << counter;
-		if (take_any(schedule, schedule->holder[counter])) {
-			take(schedule, demand, counter);
-			return true;
+/* __intel_shared_reg_get_constraints(). Returns whether the last demand gets this register. */
+static bool has_register(const struct schedule *schedule, size_t last, int which, uint64_t *rivals)
+{
+	const char *kind = schedule->demands[last].registers[which].kind;
+	const struct ppe_register_need *holders[PPE_MOST_REGISTERS_OF_A_KIND] = { 0 };
+	bool found = true;
+
+	*rivals = 0;
+	for (size_t i = 0; kind && i <= last; i++) {
+		const struct ppe_register_need *need = &schedule->demands[i].registers[which];
+
+		if (need->kind != kind)
+			continue;
+		found = false;
+		for (int tried = 0; !found && tried < need->tries; tried++) {
+			int at = (need->first + tried) % need->count;
+
+			found = !holders[at] || holders[at]->value == need->value;
+			if (found)
+				holders[at] = need;
+		}
+		found |= need->optional;
+		*rivals |= i < last ? 1ULL << i : 0;
+	}
+	return found;
+}
+
+static bool have_registers(const struct schedule *schedule, struct ppe_conflict *conflict)
+{
+	for (size_t i = 1; i < schedule->count; i++) {
+		for (int which = 0; which < PPE_REGISTERS_AN_EVENT; which++) {
+			if (has_register(schedule, i, which, &conflict->rivals))
+				continue;
+			conflict->need = &schedule->demands[i].registers[which];
+			return false;
 		}
 	}
+	return true;
+}
+
+/* The demand that lost, those that hold what it could use, and so on for what they could use. */
+static void find_rivals(const struct schedule *schedule, size_t loser,
+			struct ppe_conflict *conflict)
+{
+	uint64_t before;
+
+	conflict->counters = schedule->demands[loser].counters;
+	conflict->rivals = 0;
+	do {
+		before = conflict->rivals;
+		for (size_t i = 0; i < schedule->count && i < PPE_MAX_COUNTERS; i++) {
+			if (i != loser && !(schedule->taken[i] & conflict->counters))
+				continue;
+			conflict->rivals |= 1ULL << i;
+			if (schedule->counters->scheduler != PPE_IN_OPENING_ORDER)
+				conflict->counters |= schedule->demands[i].counters;
+		}
+	} while (before != conflict->rivals);
+}
+
+/* x86_schedule_events() */
+static bool leaves_half(const struct schedule *schedule, struct ppe_conflict *conflict)
+{
+	uint64_t general = schedule->counters->general;
+	bool halved = false;
+
+	conflict->rivals = 0;
+	for (size_t i = 0; i < schedule->count; i++) {
+		halved |= schedule->demands[i].halves_counters;
+		conflict->rivals |= schedule->taken[i] & general ? 1ULL << i : 0;
+	}
+	conflict->counters = general;
+	conflict->halved = halved && __builtin_popcountll(schedule->used & general) >
+					     __builtin_popcountll(general) / 2;
+	return !conflict->halved;
+}
+
+static bool fits(struct schedule *schedule, bool running, struct ppe_conflict *conflict)
+{
+	size_t loser;
+
+	*conflict = (struct ppe_conflict){ .demand = schedule->count - 1 };
+	if (!have_registers(schedule, conflict))
+		return false;
+	loser = place_all(schedule);
+	if (loser == schedule->count)
+		return !running || leaves_half(schedule, conflict);
+	find_rivals(schedule, loser, conflict);
 	return false;
 }
 
-static bool take_first_free(struct schedule *schedule, int index)
-{
-	const struct ppe_demand *demand = &schedule->demands[index];
-	uint64_t free = demand->counters & ~schedule->used;
-
-	schedule->tried = demand->counters;
-	if (free >> PPE_FIRST_FIXED) {
-		take(schedule, index, PPE_FIRST_FIXED + __builtin_ctzll(free >> PPE_FIRST_FIXED));
-		return true;
-	}
-	if (demand->takes_pair)
-		free &= free >> 1 & EVEN_COUNTERS;
-	if (!free)
-		return false;
-	take(schedule, index, __builtin_ctzll(free));
-	if (demand->takes_pair)
-		take(schedule, index, __builtin_ctzll(free) + 1);
-	return true;
-}
-
-static bool place(struct schedule *schedule, enum ppe_scheduler scheduler, int index)
-{
-	if (scheduler == PPE_FIRST_FIT)
-		return take_first_free(schedule, index);
-	for (int left = schedule->demands[index].takes_pair ? 2 : 1; left; left--) {
-		schedule->tried = 0;
-		if (!take_any(schedule, index))
-			return false;
-	}
-	return true;
-}
-
-/* The earlier demands that leave no extra register for this one, or 0 if there is one. */
-static uint64_t register_rivals(const struct ppe_demand *demands, size_t index)
-{
-	const struct ppe_demand *demand = &demands[index];
-	unsigned int distinct = 0;
-	uint64_t rivals = 0;
-
-	for (size_t i = 0; demand->extra_register && i < index; i++) {
-		size_t first = 0;
-
-		if (demands[i].extra_register != demand->extra_register)
-			continue;
-		if (demands[i].extra_value == demand->extra_value)
-			return 0;
-		while (demands[first].extra_register != demand->extra_register ||
-		       demands[first].extra_value != demands[i].extra_value)
-			first++;
-		distinct += first == i;
-		rivals |= 1ULL << i;
-	}
-	return distinct < demand->extra_register_count ? 0 : rivals;
-}
-
-static uint64_t counter_rivals(const struct schedule *schedule, int index)
-{
-	uint64_t rivals = 0;
-
-	for (uint64_t left = schedule->tried & schedule->used; left; left &= left - 1) {
-		int holder = schedule->holder[__builtin_ctzll(left)];
-
-		if (holder != PINNED_EVENT && holder != index)
-			rivals |= 1ULL << holder;
-	}
-	return rivals;
-}
-
-bool ppe_assign_counters(enum ppe_scheduler scheduler, uint64_t pinned,
+bool ppe_assign_counters(const struct ppe_hw_counters *counters, bool running,
 			 const struct ppe_demand *demands, size_t count,
 			 struct ppe_assignment *assignment, struct ppe_conflict *conflict)
 {
-	struct schedule schedule = { .demands = demands, .pinned = pinned };
+	/* Each demand that is placed takes a counter, so one more than there are never fits. */
+	uint64_t taken[PPE_MAX_COUNTERS + 1];
+	struct schedule schedule = { counters, demands,
+				     count <= PPE_MAX_COUNTERS ? count : PPE_MAX_COUNTERS + 1,
+				     taken, 0 };
 
-	take_any(&schedule, PINNED_EVENT);
-	/* Each demand that is placed takes a counter, so this ends by demand 64. */
-	for (size_t i = 0; i < count; i++) {
-		*conflict =
-			(struct ppe_conflict){ .demand = i, .rivals = register_rivals(demands, i) };
-		if (conflict->rivals)
-			return false;
-		if (!place(&schedule, scheduler, (int)i)) {
-			conflict->rivals = counter_rivals(&schedule, (int)i);
-			conflict->counters = schedule.tried;
-			return false;
-		}
+	if (fits(&schedule, running, conflict)) {
+		for (size_t i = 0; i < schedule.count; i++)
+			assignment->counters[i] = taken[i];
+		return true;
 	}
-	for (size_t i = 0; i < count; i++)
-		assignment->counters[i] = 0;
-	for (uint64_t left = schedule.used; left; left &= left - 1)
-		if (schedule.holder[__builtin_ctzll(left)] != PINNED_EVENT)
-			assignment->counters[schedule.holder[__builtin_ctzll(left)]] |=
-				left & -left;
-	return true;
+	/* A further event never makes room, so some first part of the group is at fault. */
+	for (schedule.count = 1; fits(&schedule, running, conflict);)
+		schedule.count++;
+	if (conflict->demand < PPE_MAX_COUNTERS)
+		conflict->rivals &= ~(1ULL << conflict->demand);
+	return false;
 }

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* In a mask of counters, bits 0-31 are general counters and bits from 32 up are fixed ones. */
-enum { PPE_FIRST_FIXED = 32, PPE_MAX_COUNTERS = 64 };
+enum { PPE_FIRST_FIXED = 32, PPE_MAX_FIXED = 32, PPE_MAX_COUNTERS = 64 };
 
 #define PPE_FIXED(number) (1ULL << (PPE_FIRST_FIXED + (number)))
 
@@ -17,24 +17,40 @@ static inline uint64_t ppe_general_counters(unsigned int count)
 	return (1ULL << (count < PPE_FIRST_FIXED ? count : PPE_FIRST_FIXED)) - 1;
 }
 
+enum { PPE_MOST_REGISTERS_OF_A_KIND = 4, PPE_REGISTERS_AN_EVENT = 2 };
+
+/* A register that must hold a value while an event counts. Events with equal values share one. */
+struct ppe_register_need {
+	const char *kind; /* NULL for none; compared by address */
+	uint64_t value;
+	uint8_t count; /* of registers of this kind */
+	uint8_t first; /* the one that it asks for */
+	uint8_t tries; /* how many it may try from there on, going round */
+	bool optional; /* it takes one that is free, and runs without otherwise */
+};
+
 /* What one event needs. */
 struct ppe_demand {
-	uint64_t counters; /* any one of these */
-	bool takes_pair;   /* or two of them */
-	/* A kind of register that holds a value for the event. Events with equal values share one.
-	 */
-	const char *extra_register; /* NULL for none; compared by address */
-	unsigned int extra_register_count;
-	uint64_t extra_value;
+	uint64_t counters;    /* any one of these */
+	bool takes_pair;      /* or an even one and the next */
+	bool halves_counters; /* while it runs, half of the general counters may be used */
+	struct ppe_register_need registers[PPE_REGISTERS_AN_EVENT];
 	size_t member; /* for the caller, to tell which event this is */
 };
 
+/* With either, an event takes a fixed counter if it can, else the lowest that is free. */
 enum ppe_scheduler {
-	/* Earlier events move to make room for a later one. */
-	PPE_MOVES_EVENTS,
-	/* Each event takes a fixed counter, else the lowest that is free, and stays. Pairs are
-	   aligned. */
-	PPE_FIRST_FIT,
+	PPE_FEWEST_CHOICES_FIRST, /* perf_assign_events() of x86 */
+	PPE_IN_OPENING_ORDER,
+};
+
+struct ppe_hw_counters {
+	uint64_t general; /* 0 if nothing is known of them */
+	uint64_t fixed;
+	enum ppe_scheduler scheduler;
+	uint64_t watchdog;	/* the NMI watchdog holds one of these, or none if this is 0 */
+	const char *assumption; /* "if it has ...", where the machine does not show the number */
+	const char *const *fixed_names; /* by number, for those that go by a name; may be NULL */
 };
 
 struct ppe_assignment {
@@ -42,16 +58,18 @@ struct ppe_assignment {
 };
 
 struct ppe_conflict {
-	size_t demand;	   /* the first that found no room */
-	uint64_t rivals;   /* bit N is set if demand N holds something that it could have used */
-	uint64_t counters; /* those that they compete for; 0 if it is the extra registers */
+	size_t demand;	   /* the first that finds no room beside those before it */
+	uint64_t rivals;   /* bit N is set if demand N competes with it */
+	uint64_t counters; /* those that they compete for */
+	const struct ppe_register_need *need; /* if it is registers that they compete for */
+	bool halved; /* it is for `halves_counters` that there is no room */
 };
 
 /*
- * Places the demands in order on an empty PMU, and fills in one of `assignment` and `conflict`.
- * If `pinned` is not 0, an event that needs one of those counters is there first.
+ * Places the demands on an empty PMU, and fills in one of `assignment` and `conflict`. `running`
+ * is false when a driver only tries a group out.
  */
-bool ppe_assign_counters(enum ppe_scheduler scheduler, uint64_t pinned,
+bool ppe_assign_counters(const struct ppe_hw_counters *counters, bool running,
 			 const struct ppe_demand *demands, size_t count,
 			 struct ppe_assignment *assignment, struct ppe_conflict *conflict);
 

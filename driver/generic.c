@@ -25,46 +25,47 @@ struct ppe_sysfs_event *ppe_find_equivalent(const struct ppe_call *call, struct 
 	return own;
 }
 
-enum ppe_mapping ppe_map_as_listed(const struct ppe_call *call, struct ppe_pmu *pmu, uint32_t type,
-				   uint64_t config, const struct ppe_generic_alias *aliases,
-				   uint64_t *raw)
+struct ppe_raw_event ppe_map_as_listed(const struct ppe_opening *opening, uint32_t type,
+				       uint64_t config, const struct ppe_generic_alias *aliases)
 {
+	const struct ppe_call *call = opening->call;
 	const struct ppe_definition *generic = ppe_generic_numbered(call->arena, type, config);
 	struct ppe_sysfs_event *own =
-		generic ? ppe_find_equivalent(call, pmu, generic, aliases) : NULL;
+		generic ? ppe_find_equivalent(call, opening->pmu, generic, aliases) : NULL;
+	struct ppe_raw_event raw = { PPE_MAPPED_SOMEHOW, 0, opening->attr->config1 };
 
 	/* A paste may have left the events out. */
-	if (!own)
-		return ppe_sysfs_event_count(call, pmu) ? PPE_UNMAPPED : PPE_MAPPED_SOMEHOW;
-	return ppe_config_of(call, pmu, ppe_sysfs_definition(call, own), raw) ? PPE_MAPPED :
-										PPE_MAPPED_SOMEHOW;
+	if (!own && ppe_sysfs_event_count(call, opening->pmu))
+		raw.mapping = PPE_UNMAPPED;
+	if (own && ppe_config_of(call, opening->pmu, ppe_sysfs_definition(call, own), &raw.config))
+		raw.mapping = PPE_MAPPED;
+	return raw;
 }
 
-enum ppe_mapping ppe_raw_config(const struct ppe_call *call, const struct ppe_driver *driver,
-				struct ppe_pmu *pmu, uint32_t type, uint64_t config, uint64_t *raw)
+struct ppe_raw_event ppe_raw_event_of(const struct ppe_opening *opening)
 {
-	*raw = config;
-	if (!ppe_is_generic_type(type))
-		return PPE_MAPPED;
-	return driver->map_generic ?
-		       driver->map_generic(call, pmu, type, ppe_generic_config(config), raw) :
-		       PPE_MAPPED_SOMEHOW;
+	const struct ppe_attr *attr = opening->attr;
+	uint64_t config = ppe_generic_config(attr->config);
+
+	if (!ppe_is_generic_type(attr->type))
+		return (struct ppe_raw_event){ PPE_MAPPED, attr->config, attr->config1 };
+	if (!opening->driver->map_generic || !ppe_is_generic_in_range(attr->type, config))
+		return (struct ppe_raw_event){ .mapping = PPE_MAPPED_SOMEHOW };
+	return opening->driver->map_generic(opening, attr->type, config);
 }
 
 /* x86_setup_perfctr(), armpmu_map_event() */
 struct ppe_refusal *ppe_check_generic(const struct ppe_opening *opening)
 {
 	const struct ppe_attr *attr = opening->attr;
-	uint64_t config = ppe_generic_config(attr->config), raw;
+	uint64_t config = ppe_generic_config(attr->config);
+	enum ppe_mapping mapping = opening->raw.mapping;
 
-	if (!ppe_is_generic_type(attr->type))
-		return NULL;
-	if (!ppe_is_generic_in_range(attr->type, config))
+	if (ppe_is_generic_type(attr->type) && !ppe_is_generic_in_range(attr->type, config))
 		return ppe_refuse(opening, PPE_CODE_GENERIC_UNMAPPED, EINVAL,
 				  "%#" PRIx64 " is not a generic event", config);
-	if (ppe_raw_config(opening->call, opening->driver, opening->pmu, attr->type, config,
-			   &raw) == PPE_UNMAPPED)
-		return ppe_refuse_for(opening, PPE_CODE_GENERIC_UNMAPPED, ENOENT,
-				      PPE_CAUSE_UNMAPPED);
-	return NULL;
+	if (mapping != PPE_UNMAPPED && mapping != PPE_MEANINGLESS)
+		return NULL;
+	return ppe_refuse_for(opening, PPE_CODE_GENERIC_UNMAPPED,
+			      mapping == PPE_UNMAPPED ? ENOENT : EINVAL, PPE_CAUSE_UNMAPPED);
 }

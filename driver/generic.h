@@ -10,12 +10,10 @@ struct ppe_sysfs_event *ppe_find_equivalent(const struct ppe_call *call, struct 
 					    const struct ppe_definition *generic,
 					    const struct ppe_generic_alias *aliases);
 /* For a driver that lists an equivalent in sysfs exactly when it maps the generic event. */
-enum ppe_mapping ppe_map_as_listed(const struct ppe_call *call, struct ppe_pmu *pmu, uint32_t type,
-				   uint64_t config, const struct ppe_generic_alias *aliases,
-				   uint64_t *raw);
-/* The raw config that an event comes to. One that is not generic is its own. */
-enum ppe_mapping ppe_raw_config(const struct ppe_call *call, const struct ppe_driver *driver,
-				struct ppe_pmu *pmu, uint32_t type, uint64_t config, uint64_t *raw);
+struct ppe_raw_event ppe_map_as_listed(const struct ppe_opening *opening, uint32_t type,
+				       uint64_t config, const struct ppe_generic_alias *aliases);
+/* What the event being opened comes to. */
+struct ppe_raw_event ppe_raw_event_of(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_check_generic(const struct ppe_opening *opening);
 
 #endif

@@ -22,25 +22,58 @@ struct ppe_target {
 	unsigned int capabilities; /* enum ppe_privilege; see ppe_has_privilege() */
 };
 
+enum ppe_mapping {
+	PPE_MAPPED,
+	PPE_MAPPED_SOMEHOW, /* or perhaps not at all: the machine does not tell */
+	PPE_UNMAPPED,
+	PPE_MEANINGLESS, /* the driver says that there can be no such thing */
+};
+
+/* An event in the PMU's own terms: a generic one as the driver maps it, any other as it is. */
+struct ppe_raw_event {
+	enum ppe_mapping mapping; /* the rest is set if this is PPE_MAPPED */
+	uint64_t config, config1;
+};
+
+/* Masks of enum ppe_doubt. */
+struct ppe_doubts {
+	unsigned int raised, supposed;
+};
+
 struct ppe_opening {
 	const struct ppe_call *call;
 	struct ppe_target *target;
-	const struct ppe_driver *driver;
+	struct ppe_doubts *doubts;
+
+	/* The group, as it was asked for. */
+	const struct ppe_member *group;
+	size_t group_size, index;
+
+	/* The member being opened, once it has reached the PMU that takes it. */
 	const struct ppe_member *member;
 	const struct ppe_attr *attr; /* the member's */
 	struct ppe_pmu *pmu;	     /* the member's */
-	unsigned int role;	     /* enum ppe_role */
+	const struct ppe_driver *driver;
+	struct ppe_raw_event raw;
+	unsigned int role; /* enum ppe_role */
 
-	/* The group so far. A refused member counts too, so that each mistake is found once. */
+	/* The members before it. A refused one counts too, so that each mistake is found once. */
 	struct ppe_siblings {
 		const struct ppe_member *leader; /* NULL if this event leads */
 		const struct ppe_driver *leader_driver;
 		unsigned int leader_role;
 		unsigned int roles; /* of all of them */
 		struct ppe_pmu *hardware, *tracer;
+		const struct ppe_member *forwarded; /* the one that brought `hardware`, if it was */
 	} siblings;
 
 	size_t breakpoints; /* that are open already, in any group, on all CPUs */
 };
+
+/* Whether another PMU's driver has passed the event on to this one. */
+static inline bool ppe_is_forwarded(const struct ppe_opening *opening)
+{
+	return opening->pmu != opening->group[opening->index].pmu;
+}
 
 #endif

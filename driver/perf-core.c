@@ -8,6 +8,44 @@
 
 #include <errno.h>
 
+static struct ppe_refusal *refuse_field(const struct ppe_opening *opening, enum ppe_code code,
+					int error, const char *field, const char *since)
+{
+	return ppe_refuse(opening, code, error, "%s came with Linux %s, and this kernel is older",
+			  field, since);
+}
+
+/* perf_copy_attr() */
+static struct ppe_refusal *check_attr_size(const struct ppe_opening *opening)
+{
+	const struct ppe_attr *attr = opening->attr;
+
+	if (attr->config3 && ppe_kernel_is_at_most(opening->call, 6, 2))
+		return refuse_field(opening, PPE_CODE_TOO_BIG, E2BIG, "config3", "6.3");
+	if (attr->config4 && ppe_kernel_is_at_most(opening->call, 6, 18))
+		return refuse_field(opening, PPE_CODE_TOO_BIG, E2BIG, "config4", "6.19");
+	/* The stable releases of 6.12 have it too. */
+	if (attr->aux_action && ppe_kernel_is_at_most(opening->call, 6, 11))
+		return refuse_field(opening, PPE_CODE_AUX_REFUSED, EINVAL, "aux-action", "6.13");
+	return NULL;
+}
+
+/* perf_event_open() */
+static struct ppe_refusal *check_sample_rate(const struct ppe_opening *opening)
+{
+	const struct ppe_attr *attr = opening->attr;
+	int most = attr->freq ? ppe_kernel(opening->call)->max_sample_rate : 0;
+
+	if (most > 0 && attr->sample_period > (uint64_t)most)
+		return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
+				  "the frequency is above kernel.perf_event_max_sample_rate, %d",
+				  most);
+	if (attr->sample_period > INT64_MAX)
+		return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
+				  "a period or a frequency has at most 63 bits");
+	return NULL;
+}
+
 /* perf_init_event(). In Linux 6.1 the software PMU's number was passed over. */
 static struct ppe_refusal *check_named_pmu(const struct ppe_opening *opening)
 {
@@ -24,28 +62,73 @@ static struct ppe_refusal *check_named_pmu(const struct ppe_opening *opening)
 			  "config bits 32-63 name %s, which counts no generic event", other->name);
 }
 
-/* perf_try_init_event() */
-static struct ppe_refusal *check_no_exclude(const struct ppe_opening *opening)
+static struct ppe_refusal *refuse_sampling(const struct ppe_opening *opening, int error)
 {
-	if (!(opening->driver->capabilities & PPE_CAP_NO_EXCLUDE))
-		return NULL;
-	return ppe_refuse_excludes(opening, PPE_EXCLUDE_ANY, EINVAL);
-}
+	struct ppe_refusal *refusal = ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, error,
+						 "%s counts, but cannot sample",
+						 ppe_family_name(opening->call, opening->pmu));
 
-/* perf_event_open() gives EOPNOTSUPP for a PMU with no interrupt; some drivers refuse sooner. */
-static struct ppe_refusal *check_sampling(const struct ppe_opening *opening)
-{
-	struct ppe_refusal *refusal;
-
-	if (!opening->attr->sample_period || !opening->driver->sampling_error)
-		return NULL;
-	refusal = ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, opening->driver->sampling_error,
-			     "%s counts, but cannot sample",
-			     ppe_family_name(opening->call, opening->pmu));
 	refusal->help =
 		"count it, as perf stat does; msr events can also be read by a sampling leader: "
 		"{cycles,msr/tsc/}:S";
 	return refusal;
+}
+
+/* perf_try_init_event() */
+static struct ppe_refusal *check_no_exclude(const struct ppe_opening *opening)
+{
+	if (!ppe_attr_excludes(opening->attr) || !ppe_has_capability(opening, PPE_CAP_NO_EXCLUDE))
+		return NULL;
+	return ppe_refuse_excludes(opening, PPE_EXCLUDE_ANY, EINVAL);
+}
+
+/* perf_event_alloc() */
+static struct ppe_refusal *check_aux_capabilities(const struct ppe_opening *opening)
+{
+	const struct ppe_attr *attr = opening->attr;
+	unsigned int switches = attr->aux_action & (PPE_AUX_PAUSE | PPE_AUX_RESUME);
+
+	if (attr->aux_output && !ppe_has_capability(opening, PPE_CAP_AUX_OUTPUT))
+		return ppe_refuse(
+			opening, PPE_CODE_AUX_REFUSED, EOPNOTSUPP,
+			"%s cannot write its samples into a trace; aux-output needs an Intel Atom from Tremont on",
+			opening->pmu->name);
+	if (attr->aux_output && switches)
+		return ppe_refuse(opening, PPE_CODE_AUX_REFUSED, EOPNOTSUPP,
+				  "an event that writes into a trace cannot pause or resume it");
+	if (switches == (PPE_AUX_PAUSE | PPE_AUX_RESUME))
+		return ppe_refuse(opening, PPE_CODE_AUX_REFUSED, EINVAL,
+				  "one event cannot both pause and resume a trace");
+	if (attr->aux_action & PPE_AUX_START_PAUSED &&
+	    !ppe_has_capability(opening, PPE_CAP_AUX_PAUSE))
+		return ppe_refuse(opening, PPE_CODE_AUX_REFUSED, EOPNOTSUPP,
+				  "%s has no trace that can start paused", opening->pmu->name);
+	return NULL;
+}
+
+/* get_callchain_buffers() */
+static struct ppe_refusal *check_stack_depth(const struct ppe_opening *opening)
+{
+	enum { USUAL_MAX_STACK = 127 };
+	int most;
+
+	if (!(opening->attr->sample_type & PPE_SAMPLE_CALLCHAIN))
+		return NULL;
+	most = ppe_kernel(opening->call)->max_stack;
+	if (most == PPE_UNKNOWN_SETTING)
+		most = USUAL_MAX_STACK;
+	if (opening->attr->sample_max_stack <= most)
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_TOO_BIG, EOVERFLOW,
+			  "max-stack is above kernel.perf_event_max_stack, %d", most);
+}
+
+/* perf_event_open() */
+static struct ppe_refusal *check_interrupt(const struct ppe_opening *opening)
+{
+	if (!opening->attr->sample_period || !ppe_has_capability(opening, PPE_CAP_NO_INTERRUPT))
+		return NULL;
+	return refuse_sampling(opening, EOPNOTSUPP);
 }
 
 /* perf_event_open() */
@@ -58,12 +141,31 @@ static struct ppe_refusal *check_leader_only(const struct ppe_opening *opening)
 		PPE_UNPIN, 0);
 }
 
+/* The forwarded event is the one to change, whichever of the two came second. */
+static struct ppe_refusal *refuse_forwarded(const struct ppe_opening *opening,
+					    const struct ppe_member *forwarded)
+{
+	const struct ppe_pmu *taker =
+		ppe_is_forwarded(opening) ? opening->pmu : opening->siblings.hardware;
+	struct ppe_refusal *refusal = ppe_refuse(
+		opening, PPE_CODE_GROUP_REFUSED, EINVAL,
+		"a group holds one hardware PMU, and %s hands the sampling of one member to %s",
+		forwarded->pmu->name, taker->name);
+
+	refusal->remedy = (struct ppe_remedy){ .kind = PPE_SET_PRECISE_IP,
+					       .member = forwarded - opening->group + 1 };
+	return refusal;
+}
+
 /* perf_event_open(), exclusive_event_installable() */
 static struct ppe_refusal *check_one_pmu(const struct ppe_opening *opening)
 {
+	const struct ppe_siblings *siblings = &opening->siblings;
 	const struct ppe_pmu *pmu = opening->pmu;
 	const struct ppe_pmu *earlier =
-		pmu->kind == PPE_PMU_AUX ? opening->siblings.tracer : opening->siblings.hardware;
+		pmu->kind == PPE_PMU_AUX ? siblings->tracer : siblings->hardware;
+	const struct ppe_member *forwarded =
+		ppe_is_forwarded(opening) ? &opening->group[opening->index] : siblings->forwarded;
 	struct ppe_refusal *refusal;
 
 	if (earlier == pmu && opening->driver->second_event_error)
@@ -72,42 +174,58 @@ static struct ppe_refusal *check_one_pmu(const struct ppe_opening *opening)
 				  "%s runs one event at a time", pmu->name);
 	if (!earlier || earlier == pmu || ppe_is_software_context(pmu))
 		return NULL;
+	if (forwarded)
+		return refuse_forwarded(opening, forwarded);
 	refusal = ppe_refuse_for(opening, PPE_CODE_GROUP_REFUSED, EINVAL, PPE_CAUSE_SECOND_PMU);
 	refusal->other_pmu = earlier;
 	return ppe_with_remedy(refusal, PPE_REGROUP, 0);
 }
 
+/* perf_event_validate_size(), for a group that is read whole with its two times. */
+static struct ppe_refusal *check_group_size(const struct ppe_opening *opening)
+{
+	enum { MOST_MEMBERS = 16 * 1024 / sizeof(uint64_t) - 3 };
+
+	if (opening->index != MOST_MEMBERS)
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_TOO_BIG, E2BIG,
+			  "the kernel reads a group of at most %d events", MOST_MEMBERS);
+}
+
 /* perf_get_aux_event() */
 static struct ppe_refusal *check_aux_leader(const struct ppe_opening *opening)
 {
-	enum { START_PAUSED = 1 };
-	const struct ppe_siblings *siblings = &opening->siblings;
-	const struct ppe_member *leader = siblings->leader ? siblings->leader : opening->member;
+	const struct ppe_driver *leader = opening->siblings.leader_driver;
+	unsigned int capabilities = leader ? leader->capabilities : 0;
 	const struct ppe_attr *attr = opening->attr;
+	const char *reason = NULL;
 
-	if (attr->aux_output &&
-	    (!siblings->leader || !(siblings->leader_driver->capabilities & PPE_CAP_AUX_OUTPUT) ||
-	     !(attr->precise_ip || opening->member->seeks_precision)))
-		return ppe_refuse(
-			opening, PPE_CODE_GROUP_REFUSED, EINVAL,
-			"aux-output needs a precise event in a group that intel_pt leads");
-	if ((attr->aux_sample_size || attr->aux_action > START_PAUSED) &&
-	    leader->pmu->kind != PPE_PMU_AUX)
-		return ppe_refuse(
-			opening, PPE_CODE_GROUP_REFUSED, EINVAL,
-			"sampling, pausing or resuming a trace needs a tracer as the group's leader");
-	return NULL;
+	if (attr->aux_output && !(capabilities & PPE_CAP_TAKES_SAMPLES))
+		reason = "aux-output needs a group that intel_pt leads";
+	else if (attr->aux_output && attr->aux_sample_size)
+		reason = "an event that writes into a trace cannot also sample it";
+	else if (attr->aux_sample_size && !(capabilities & PPE_CAP_AUX_SNAPSHOT))
+		reason = "sampling a trace needs intel_pt as the group's leader";
+	else if (attr->aux_action & (PPE_AUX_PAUSE | PPE_AUX_RESUME) &&
+		 !(capabilities & PPE_CAP_AUX_PAUSE))
+		reason =
+			"pausing or resuming a trace needs intel_pt or cs_etm as the group's leader";
+	return reason ? ppe_refuse(opening, PPE_CODE_GROUP_REFUSED, EINVAL, "%s", reason) : NULL;
 }
 
 struct ppe_refusal *ppe_check_before_driver(const struct ppe_opening *opening)
 {
-	struct ppe_refusal *refusal = NULL;
+	struct ppe_refusal *refusal = check_attr_size(opening);
 
-	if (opening->target->checks_permissions)
-		refusal = ppe_check_paranoid(opening);
 	if (!refusal && opening->target->checks_permissions)
-		refusal = ppe_check_sample_rate(opening);
-	return refusal ? refusal : check_named_pmu(opening);
+		refusal = ppe_check_paranoid(opening);
+	if (!refusal)
+		refusal = check_sample_rate(opening);
+	if (!refusal)
+		refusal = check_named_pmu(opening);
+	if (!refusal && opening->attr->sample_period && opening->driver->sampling_error)
+		refusal = refuse_sampling(opening, opening->driver->sampling_error);
+	return refusal;
 }
 
 struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening)
@@ -115,12 +233,18 @@ struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening)
 	struct ppe_refusal *refusal = check_no_exclude(opening);
 
 	if (!refusal)
-		refusal = check_sampling(opening);
+		refusal = check_aux_capabilities(opening);
+	if (!refusal)
+		refusal = check_stack_depth(opening);
+	if (!refusal)
+		refusal = check_interrupt(opening);
 	if (!refusal && opening->target->checks_permissions)
 		refusal = ppe_check_cpu_permission(opening);
 	if (!refusal)
 		refusal = check_leader_only(opening);
 	if (!refusal)
 		refusal = check_one_pmu(opening);
+	if (!refusal)
+		refusal = check_group_size(opening);
 	return refusal ? refusal : check_aux_leader(opening);
 }

@@ -64,23 +64,9 @@ struct ppe_refusal *ppe_check_paranoid(const struct ppe_opening *opening)
 	}
 	if (!opening->attr->exclude_kernel)
 		refusal = forbid_above(opening, 1, "which forbids counting in the kernel");
-	if (refusal && !(opening->driver->capabilities & PPE_CAP_NO_EXCLUDE))
+	if (refusal && !ppe_has_capability(opening, PPE_CAP_NO_EXCLUDE))
 		ppe_with_remedy(refusal, PPE_SET_EXCLUDES, PPE_EXCLUDE_KERNEL);
 	return refusal;
-}
-
-/* perf_event_open() */
-struct ppe_refusal *ppe_check_sample_rate(const struct ppe_opening *opening)
-{
-	int most;
-
-	if (!opening->attr->freq)
-		return NULL;
-	most = ppe_kernel(opening->call)->max_sample_rate;
-	if (most <= 0 || opening->attr->sample_period <= (uint64_t)most)
-		return NULL;
-	return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
-			  "the frequency is above kernel.perf_event_max_sample_rate, %d", most);
 }
 
 /* perf_allow_cpu() */
@@ -88,5 +74,10 @@ struct ppe_refusal *ppe_check_cpu_permission(const struct ppe_opening *opening)
 {
 	if (!opening->target->system_wide && opening->pmu->kind != PPE_PMU_UNCORE)
 		return NULL;
+	return ppe_check_whole_cpu_permission(opening);
+}
+
+struct ppe_refusal *ppe_check_whole_cpu_permission(const struct ppe_opening *opening)
+{
 	return forbid_above(opening, 0, "which forbids counting whole CPUs");
 }

@@ -13,7 +13,8 @@ enum ppe_privilege {
 bool ppe_has_privilege(const struct ppe_opening *opening, enum ppe_privilege privilege);
 /* These are for a target that checks permissions. */
 struct ppe_refusal *ppe_check_paranoid(const struct ppe_opening *opening);
-struct ppe_refusal *ppe_check_sample_rate(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_check_cpu_permission(const struct ppe_opening *opening);
+/* For an event that sees other tasks whatever its target. */
+struct ppe_refusal *ppe_check_whole_cpu_permission(const struct ppe_opening *opening);
 
 #endif

@@ -1,5 +1,7 @@
 #include "driver/refusal.h"
 
+#include <errno.h>
+
 struct ppe_refusal *ppe_refuse_for(const struct ppe_opening *opening, enum ppe_code code, int error,
 				   enum ppe_cause cause)
 {
@@ -8,6 +10,7 @@ struct ppe_refusal *ppe_refuse_for(const struct ppe_opening *opening, enum ppe_c
 	refusal->error = error;
 	refusal->code = code;
 	refusal->cause = cause;
+	refusal->pmu = opening->pmu;
 	return refusal;
 }
 
@@ -41,4 +44,29 @@ struct ppe_refusal *ppe_refuse_excludes(const struct ppe_opening *opening, unsig
 	refusal = ppe_refuse_for(opening, PPE_CODE_EXCLUDE_REFUSED, error, PPE_CAUSE_EXCLUDES);
 	refusal->excludes = set;
 	return ppe_with_remedy(refusal, PPE_CLEAR_EXCLUDES, excludes);
+}
+
+struct ppe_refusal *ppe_refuse_branch_stack(const struct ppe_opening *opening, int error)
+{
+	return ppe_refuse(opening, PPE_CODE_BRANCH_STACK_REFUSED, error,
+			  "%s records no branches, which branch_type and call-graph=lbr need",
+			  opening->pmu->name);
+}
+
+struct ppe_refusal *ppe_check_no_branch_stack(const struct ppe_opening *opening)
+{
+	return ppe_has_branch_stack(opening->attr) ? ppe_refuse_branch_stack(opening, EOPNOTSUPP) :
+						     NULL;
+}
+
+struct ppe_refusal *ppe_check_some_level(const struct ppe_opening *opening)
+{
+	if (!opening->attr->exclude_user || !opening->attr->exclude_kernel)
+		return NULL;
+	return ppe_with_remedy(
+		ppe_refuse(
+			opening, PPE_CODE_COUNTS_NOTHING, 0,
+			"this opens and counts nothing: %s counts only in user mode and in the kernel, and both are left out",
+			opening->pmu->name),
+		PPE_CLEAR_EXCLUDES, PPE_EXCLUDE_LEVELS);
 }

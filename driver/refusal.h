@@ -9,7 +9,7 @@
 enum ppe_cause {
 	PPE_CAUSE_STATED, /* `reason` is the whole sentence */
 	PPE_CAUSE_NO_CORE_PMU,
-	PPE_CAUSE_UNMAPPED,
+	PPE_CAUSE_UNMAPPED, /* or meaningless, if the errno is EINVAL */
 	PPE_CAUSE_EXCLUDES, /* those in `excludes`; `reason` is a condition, or NULL */
 	PPE_CAUSE_PRECISE_BUT_COUNTING,
 	PPE_CAUSE_METRIC_WITHOUT_SLOTS,
@@ -22,7 +22,7 @@ enum ppe_remedy_kind {
 	PPE_NO_REMEDY,
 	PPE_CLEAR_EXCLUDES, /* those in `value` */
 	PPE_SET_EXCLUDES,   /* those in `value` */
-	PPE_SET_PRECISE_IP, /* to `value` */
+	PPE_SET_PRECISE_IP, /* to `value`, or as little below it as works */
 	PPE_WATCH_WRITES,   /* add them to bp_type */
 	PPE_UNPIN,	    /* clear `pinned` and `exclusive` */
 	PPE_REGROUP,
@@ -33,17 +33,17 @@ struct ppe_remedy {
 	enum ppe_remedy_kind kind;
 	unsigned int value;
 	const char *event;
+	size_t member; /* to change, counted from 1; 0 for the refused one */
 };
 
 struct ppe_refusal {
 	int error; /* the errno, or 0 if it opens and does not count what it seems to */
 	enum ppe_code code;
-	bool uncertain;	   /* the machine's files do not settle it */
 	bool of_any_event; /* it is nothing about this event that the kernel refuses */
 	enum ppe_cause cause;
 	const char *reason, *help; /* about the kernel and the machine, never about anyone's text */
 	unsigned int excludes;
-	const struct ppe_pmu *other_pmu;
+	const struct ppe_pmu *pmu, *other_pmu;
 	struct ppe_remedy remedy;
 };
 
@@ -60,5 +60,10 @@ struct ppe_refusal *ppe_with_remedy(struct ppe_refusal *refusal, enum ppe_remedy
 /* NULL unless the attr sets one of these exclude bits. */
 struct ppe_refusal *ppe_refuse_excludes(const struct ppe_opening *opening, unsigned int excludes,
 					int error);
+/* For a PMU that keeps no record of branches. */
+struct ppe_refusal *ppe_refuse_branch_stack(const struct ppe_opening *opening, int error);
+struct ppe_refusal *ppe_check_no_branch_stack(const struct ppe_opening *opening);
+/* For a PMU that counts in user mode and in the kernel, and nowhere else. */
+struct ppe_refusal *ppe_check_some_level(const struct ppe_opening *opening);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "driver/arm/arm-pmu.h"
 #include "driver/generic.h"
+#include "driver/system.h"
 #include "pmu/load.h"
 #include "pmu/sysfs-events.h"
 
@@ -27,15 +28,18 @@ static const struct ppe_driver unknown_other = { .kind = PPE_PMU_OTHER };
 
 const struct ppe_driver *ppe_driver_at(size_t index)
 {
-	return index < PPE_COUNT(drivers) ? drivers[index] : NULL;
+	return index < PPE_COUNT(drivers) ? drivers[index] :
+					    ppe_system_driver_at(index - PPE_COUNT(drivers));
 }
 
 const struct ppe_driver *ppe_driver_for_name(const char *name)
 {
-	for (size_t i = 0; i < PPE_COUNT(drivers); i++)
-		for (const char *const *glob = drivers[i]->names; glob && *glob; glob++)
+	const struct ppe_driver *driver;
+
+	for (size_t i = 0; (driver = ppe_driver_at(i)); i++)
+		for (const char *const *glob = driver->names; glob && *glob; glob++)
 			if (**glob == *name && ppe_glob_match(*glob, name))
-				return drivers[i];
+				return driver;
 	return NULL;
 }
 
@@ -100,6 +104,13 @@ static bool kind_for_name(const char *name, enum ppe_pmu_kind *kind)
 	return true;
 }
 
+static bool is_in_software_context(const char *name)
+{
+	const struct ppe_driver *driver = ppe_driver_for_name(name);
+
+	return driver && driver->capabilities & PPE_CAP_SOFTWARE_CONTEXT;
+}
+
 static enum ppe_arch arch_for_name(const char *name)
 {
 	const struct ppe_driver *driver = ppe_driver_for_name(name);
@@ -117,4 +128,5 @@ static const char *imposed_cpuid(const struct ppe_call *call, enum ppe_arch arch
 	return cpuid;
 }
 
-const struct ppe_driver_facts ppe_driver_facts = { kind_for_name, arch_for_name, imposed_cpuid };
+const struct ppe_driver_facts ppe_driver_facts = { kind_for_name, is_in_software_context,
+						   arch_for_name, imposed_cpuid };

@@ -8,7 +8,7 @@
 const struct ppe_driver *ppe_driver_of(const struct ppe_call *call, struct ppe_pmu *pmu);
 /* The driver whose PMUs have such names, whether or not the machine has one. Else NULL. */
 const struct ppe_driver *ppe_driver_for_name(const char *name);
-/* In the order of drivers.def. NULL past the last. */
+/* In the order of drivers.def, and then of system.c. NULL past the last. */
 const struct ppe_driver *ppe_driver_at(size_t index);
 
 /* The PMU's sysfs event under any name that some driver has for the generic one, or NULL. */

@@ -23,6 +23,14 @@ static inline bool ppe_next_group(const struct ppe_events *events, struct ppe_gr
 	return true;
 }
 
+/* The group from the member on that the kernel takes for its leader: no tool event gets there. */
+static inline struct ppe_group ppe_kernel_group(struct ppe_group group)
+{
+	for (; group.count > 1 && group.events[0]->pmu->kind == PPE_PMU_TOOL; group.count--)
+		group.events++;
+	return group;
+}
+
 /* The braces that the group came from, or its leader if it had none. */
 static inline struct ppe_span ppe_group_span(const struct ppe_event *leader)
 {

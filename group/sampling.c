@@ -4,12 +4,14 @@
 #include "group/group.h"
 
 /* The member that samples for a group marked S, or NULL if it is not marked. */
-static struct ppe_event *sampler_of(const struct ppe_call *call, struct ppe_group group)
+static struct ppe_event *sampler_of(const struct ppe_call *call, struct ppe_group written)
 {
+	struct ppe_group group = ppe_kernel_group(written);
 	const struct ppe_event *leader = group.events[0];
 	bool has_metrics = false;
 
-	if (!(leader->modifiers.letters & PPE_MOD_SAMPLE_READ))
+	if (!((leader->modifiers.letters | written.events[0]->modifiers.letters) &
+	      PPE_MOD_SAMPLE_READ))
 		return NULL;
 	for (size_t i = 0; i < group.count; i++)
 		has_metrics |= group.events[i]->flags & PPE_EVENT_TOPDOWN_METRIC;
@@ -17,7 +19,8 @@ static struct ppe_event *sampler_of(const struct ppe_call *call, struct ppe_grou
 	if (group.count > 1 &&
 	    ((has_metrics && leader->flags & PPE_EVENT_TOPDOWN_SLOTS) ||
 	     leader->pmu->kind == PPE_PMU_AUX || ppe_event_role(call, leader) & PPE_ROLE_AUXILIARY))
-		return group.events[1];
+		return ppe_kernel_group((struct ppe_group){ group.events + 1, group.count - 1 })
+			.events[0];
 	return group.events[0];
 }
 

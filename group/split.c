@@ -241,6 +241,7 @@ static void emit(struct ppe_job *job, struct ppe_events *out, struct ppe_group g
 		}
 		PPE_PUSH(job->call.arena, out, event);
 	}
+	ppe_kernel_group(group).events[0]->modifiers.letters |= leader_letters;
 }
 
 static void split_group(struct ppe_job *job, struct ppe_group written, struct ppe_events *out)

@@ -105,7 +105,7 @@ enum ppe_flag {
 	PPE_NO_PERMISSION_VERDICTS = 1 << 6,
 	/* `pmu_filter` narrows core PMUs only, like perf's --cputype. */
 	PPE_FILTER_CORE_ONLY = 1 << 7,
-	/* The events will count whole CPUs, not a task. Only permission verdicts use this. */
+	/* The events will count whole CPUs, not a task. Only verdicts use this. */
 	PPE_SYSTEM_WIDE = 1 << 8,
 	/* Accept any tracepoint name without reading tracefs. Its config is all ones. */
 	PPE_ASSUME_TRACEPOINTS = 1 << 9,

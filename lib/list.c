@@ -1,12 +1,13 @@
 /* The public function that lists events. */
 #include "lib/errors.h"
 #include "lib/result.h"
+#include "verdict/verdict.h"
 
 #include <errno.h>
 
 static void list(struct ppe_result *result, const void *options)
 {
-	ppe_list_events(&result->job, options, &result->pmus);
+	ppe_list_events(&result->job, options, ppe_can_open, &result->pmus);
 }
 
 int ppe_list(struct ppe_machine *machine, const struct ppe_list_options *options,

@@ -22,6 +22,7 @@ enum ppe_arch {
 struct ppe_driver_facts {
 	/* False if the name does not settle it. */
 	bool (*kind)(const char *pmu, enum ppe_pmu_kind *kind);
+	bool (*core_in_software_context)(const char *pmu);
 	enum ppe_arch (*arch)(const char *pmu);
 	/* An identity to use in place of the CPU's own, or NULL. */
 	const char *(*cpuid)(const struct ppe_call *call, enum ppe_arch arch);

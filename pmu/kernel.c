@@ -34,6 +34,15 @@ static int read_version(const struct ppe_call *call)
 	return (int)PPE_KERNEL_VERSION(major, minor);
 }
 
+static int read_smt_support(const struct ppe_call *call)
+{
+	const char *control = read_text(call, PPE_AREA_CPUS, "smt/control");
+
+	if (!control || ppe_equal(control, "notimplemented"))
+		return PPE_UNKNOWN_SETTING;
+	return !ppe_equal(control, "notsupported");
+}
+
 static const void *read_settings(const struct ppe_call *call, void *unused)
 {
 	struct ppe_kernel *kernel = PPE_NEW(call->arena, struct ppe_kernel);
@@ -45,6 +54,8 @@ static const void *read_settings(const struct ppe_call *call, void *unused)
 	kernel->max_sample_rate =
 		read_setting(call, PPE_AREA_PROC, "sys/kernel/perf_event_max_sample_rate");
 	kernel->smt_active = read_setting(call, PPE_AREA_CPUS, "smt/active");
+	kernel->smt_supported = kernel->smt_active == 1 ? 1 : read_smt_support(call);
+	kernel->max_stack = read_setting(call, PPE_AREA_PROC, "sys/kernel/perf_event_max_stack");
 	return kernel;
 }
 

@@ -11,7 +11,8 @@ enum { PPE_UNKNOWN_SETTING = -1000 };
 /* Each is PPE_UNKNOWN_SETTING if the machine does not say. */
 struct ppe_kernel {
 	int version;
-	int paranoid, nmi_watchdog, smt_active, max_sample_rate;
+	int paranoid, nmi_watchdog, smt_active, max_sample_rate, max_stack;
+	int smt_supported; /* 0 if the firmware shows the kernel one thread for each core */
 };
 
 const struct ppe_kernel *ppe_kernel(const struct ppe_call *call);

@@ -55,6 +55,8 @@ static void load_from_sysfs(const struct ppe_call *call, struct ppe_pmu *pmu)
 	bool has_mask = (core && load_mask(call, pmu, "cpus")) || load_mask(call, pmu, "cpumask");
 
 	load_type(call, pmu);
+	pmu->core_in_software_context =
+		core && call->machine->drivers->core_in_software_context(pmu->name);
 	if (core)
 		pmu->kind = PPE_PMU_CORE;
 	else if (!call->machine->drivers->kind(pmu->name, &pmu->kind))

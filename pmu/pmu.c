@@ -79,3 +79,12 @@ const char *ppe_pmu_identifier(const struct ppe_call *call, struct ppe_pmu *pmu)
 
 	return *identifier ? identifier : NULL;
 }
+
+uint64_t ppe_pmu_capability(const struct ppe_call *call, const struct ppe_pmu *pmu,
+			    const char *name, bool hex, uint64_t if_absent)
+{
+	const char *text = ppe_pmu_read(call, pmu, "caps", name).text;
+	uint64_t value;
+
+	return !text || (hex ? ppe_parse_hex : ppe_parse_number)(text, &value) ? if_absent : value;
+}

@@ -20,6 +20,7 @@ struct ppe_pmu {
 	atomic_bool loaded;
 	uint32_t type;
 	enum ppe_pmu_kind kind;
+	bool core_in_software_context;
 	const struct ppe_cpuset *cpus;
 	const char *problem;	  /* it cannot be used at all */
 	const char *cpus_problem; /* `cpus` is a stand-in */
@@ -56,12 +57,15 @@ static inline bool ppe_pmu_exists(const struct ppe_pmu *pmu)
 static inline bool ppe_is_software_context(const struct ppe_pmu *pmu)
 {
 	return pmu->kind == PPE_PMU_SOFTWARE || pmu->kind == PPE_PMU_AUX ||
-	       pmu->kind == PPE_PMU_TOOL;
+	       pmu->kind == PPE_PMU_TOOL || pmu->core_in_software_context;
 }
 
 /* `folder` may be NULL. */
 struct ppe_file ppe_pmu_read(const struct ppe_call *call, const struct ppe_pmu *pmu,
 			     const char *folder, const char *file);
+/* The number in a file of its `caps` folder, which is hexadecimal with or without 0x if `hex`. */
+uint64_t ppe_pmu_capability(const struct ppe_call *call, const struct ppe_pmu *pmu,
+			    const char *name, bool hex, uint64_t if_absent);
 /* These give NULL if the PMU has no such file. */
 const char *ppe_pmu_alias(const struct ppe_call *call, struct ppe_pmu *pmu);
 const char *ppe_pmu_identifier(const struct ppe_call *call, struct ppe_pmu *pmu);

@@ -141,3 +141,13 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 	if (event->modifiers.letters & PPE_MOD_SAMPLE_READ)
 		attr->sample_type |= PPE_SAMPLE_READ;
 }
+
+void ppe_describe_member(const struct ppe_event *event, struct ppe_member *member)
+{
+	ppe_build_attr(event, &member->attr);
+	member->pmu = event->pmu;
+	member->cpus = event->cpus;
+	member->tracepoint =
+		event->definition->source == PPE_SOURCE_TRACEPOINT ? event->definition->name : NULL;
+	member->seeks_precision = event->modifiers.letters & PPE_MOD_PRECISE_MAX;
+}

@@ -57,5 +57,6 @@ static inline unsigned int ppe_event_role(const struct ppe_call *call,
 }
 
 void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr);
+void ppe_describe_member(const struct ppe_event *event, struct ppe_member *member);
 
 #endif

@@ -1,7 +1,6 @@
 #include "resolve/list.h"
 
 #include "base/text.h"
-#include "driver/generic.h"
 #include "pmu/catalog.h"
 #include "pmu/format.h"
 #include "pmu/load.h"
@@ -15,6 +14,7 @@
 struct listing {
 	struct ppe_job *job;
 	ppe_listed_pmus *listed;
+	ppe_event_filter *can_open;
 	struct ppe_list_options options;
 	struct ppe_pmus family; /* the PMUs being listed as one */
 	const char *family_name;
@@ -86,6 +86,14 @@ static bool bare_name_suffices(struct listing *listing, const struct ppe_definit
 	       matches.items[0].definition->source == definition->source;
 }
 
+static void leave_out(struct listing *listing, const struct ppe_definition *definition)
+{
+	/* Every core PMU lacks many of the generic events, which is nothing to remark on. */
+	if (definition->source != PPE_SOURCE_GENERIC && !listing->unusable++)
+		listing->first_unusable = ppe_sprintf(listing->job->call.arena, "%s/%s/",
+						      listing->family_name, definition->name);
+}
+
 static void list_event(struct listing *listing, const struct ppe_definition *definition)
 {
 	struct ppe_job *job = listing->job;
@@ -94,7 +102,6 @@ static void list_event(struct listing *listing, const struct ppe_definition *def
 	struct ppe_written_event *written;
 	struct ppe_encoding encoding;
 	struct ppe_event *event;
-	uint64_t raw;
 
 	if (definition->source == PPE_SOURCE_GENERIC)
 		ppe_append(&terms, "hw:");
@@ -104,14 +111,9 @@ static void list_event(struct listing *listing, const struct ppe_definition *def
 	match.definition = with_zero_parameters(&terms, definition);
 	if (!ppe_encode(&job->call, match, &ppe_no_terms, &encoding, NULL) ||
 	    (definition->source != PPE_SOURCE_TRACEPOINT && !ppe_is_plain_word(definition->name))) {
-		if (!listing->unusable++)
-			listing->first_unusable = ppe_sprintf(
-				job->call.arena, "%s/%s/", listing->family_name, definition->name);
+		leave_out(listing, definition);
 		return;
 	}
-	if (ppe_raw_config(&job->call, encoding.driver, match.pmu, encoding.type,
-			   encoding.config.words[0], &raw) == PPE_UNMAPPED)
-		return;
 	written = PPE_NEW(job->call.arena, struct ppe_written_event);
 	written->terms = &ppe_no_terms;
 	written->further_instances = listing->family.count - 1;
@@ -120,8 +122,13 @@ static void list_event(struct listing *listing, const struct ppe_definition *def
 			definition->name :
 			ppe_sprintf(job->call.arena, "%s/%s/", listing->family_name, terms.data);
 	event = ppe_job_add_event(job, written, &encoding);
-	if (event)
-		event->flags |= PPE_EVENT_LEADS;
+	if (!event)
+		return;
+	event->flags |= PPE_EVENT_LEADS;
+	if (!listing->can_open(job, event)) {
+		job->events.count--;
+		leave_out(listing, definition);
+	}
 }
 
 static void list_family(struct listing *listing)
@@ -199,9 +206,11 @@ static size_t foldable(struct listing *listing, const struct ppe_pmus *pmus, siz
 }
 
 void ppe_list_events(struct ppe_job *job, const struct ppe_list_options *options,
-		     ppe_listed_pmus *listed)
+		     ppe_event_filter *can_open, ppe_listed_pmus *listed)
 {
-	struct listing listing = { .job = job, .listed = listed, .options = *options };
+	struct listing listing = {
+		.job = job, .listed = listed, .can_open = can_open, .options = *options
+	};
 	const struct ppe_call *call = &job->call;
 	struct ppe_pmus pmus = { 0 };
 

@@ -78,11 +78,12 @@ static void take_proc(struct ppe_capture *capture)
 	static const char *const cpuinfo[] = { "processor",    "vendor_id", "cpu family", "model",
 					       "model name",   "stepping",  "flags",	  "cpu",
 					       "revision",     "mvendorid", "marchid",	  "mimpid",
-					       "# processors", NULL };
+					       "# processors", "isa",	    NULL };
 	static const char *const sysinfo[] = { "Manufacturer", "Type", "Model", NULL };
 	static const char *const service_levels[] = { "CPU-MF", NULL };
 	static const char *const settings[] = { "osrelease", "nmi_watchdog", "perf_event_paranoid",
-						"perf_event_max_sample_rate" };
+						"perf_event_max_sample_rate",
+						"perf_event_max_stack" };
 	size_t count = capture->files.count;
 	struct utsname host;
 
@@ -100,7 +101,8 @@ static void take_proc(struct ppe_capture *capture)
 
 static void take_cpus(struct ppe_capture *capture)
 {
-	static const char *const shared[] = { "online", "possible", "present", "smt/active" };
+	static const char *const shared[] = { "online", "possible", "present", "smt/active",
+					      "smt/control" };
 	static const char *const own[] = { "regs/identification/midr_el1",
 					   "topology/physical_package_id", "topology/die_id",
 					   "topology/core_id", "topology/thread_siblings_list" };

@@ -29,7 +29,7 @@ def intel_core(counters, **unit):
 EIGHT = "0,1,2,3,4,5,6,7"
 TREE = {
     "x86/mapfile.csv": "Family-model,Version,Filename,EventType\n"
-    "GenuineIntel-6-7[DE],v1,ice,core\nGenuineIntel-6-55-[5-9A-F],v1,cascade,core\n"
+    "GenuineIntel-6-(7[DE]|FE),v1,ice,core\nGenuineIntel-6-55-[5-9A-F],v1,cascade,core\n"
     "GenuineIntel-6-55-[0-4],v1,sky,core\nGenuineIntel-6-(97|C5),v1,hybrid,core\n"
     "AuthenticAMD-25-[[:xdigit:]]+,v1,zen,core\n",
     "x86/ice/core.json": intel_core(EIGHT),

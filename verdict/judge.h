@@ -5,37 +5,72 @@
 
 #include "driver/driver.h"
 
-struct ppe_objection {
-	size_t member;
-	const struct ppe_refusal *refusal;
-};
-
 struct ppe_demands {
 	struct ppe_demand *items;
 	size_t count, capacity;
 };
 
-/* Whether the members before the first one that is refused have counters enough. */
-struct ppe_fit {
-	enum { PPE_FITS, PPE_DOES_NOT_FIT, PPE_FITS_WITHOUT_WATCHDOG } outcome;
-	/* The rest is set unless it fits. */
+/* Why a group gets no counters. */
+struct ppe_misfit {
+	enum {
+		PPE_TOO_MANY,
+		PPE_BY_WATCHDOG,
+		PPE_BY_ERRATUM,
+		PPE_BY_PINNED,
+		PPE_BY_EXCLUSIVE
+	} cause;
+	/* The rest is set unless the cause is PPE_BY_EXCLUSIVE. */
 	struct ppe_hw_counters counters;
 	struct ppe_demands demands;
+	size_t first_own; /* the demands before it are the watchdog's and those of pinned groups */
 	struct ppe_conflict conflict;
 };
 
-/* Set `call` and `target`, and zero the rest. It takes groups in the order that they are opened. */
-struct ppe_judge {
-	const struct ppe_call *call;
-	struct ppe_target target;
-	size_t breakpoints;
-
-	/* Of the latest group. A member has at most one objection with an errno, and that is its
-	 * last. */
-	PPE_VECTOR(struct ppe_objection) objections;
-	struct ppe_fit fit;
+struct ppe_objection {
+	size_t member;
+	const struct ppe_refusal *refusal;
+	const struct ppe_misfit *misfit; /* or NULL */
+	unsigned int doubts;		 /* those that it depends on; 0 if it is certain */
 };
 
-void ppe_judge_group(struct ppe_judge *judge, const struct ppe_member *members, size_t count);
+struct ppe_objections {
+	struct ppe_objection *items;
+	size_t count, capacity;
+};
+
+/* A pinned group that runs, and so keeps its counters. */
+struct ppe_holder {
+	const struct ppe_pmu *pmu;
+	const struct ppe_cpuset *cpus;
+	struct ppe_demands demands;
+	bool exclusive;
+};
+
+struct ppe_attempt {
+	struct ppe_doubts doubts;
+	struct ppe_objections objections;
+	size_t breakpoints;
+	struct ppe_pmu *hardware; /* NULL for a group of software events */
+	struct ppe_demands demands;
+};
+
+/* Set `call` and `target`, and zero the rest. It takes pinned groups first, as the kernel does. */
+struct ppe_judge {
+	const struct ppe_call *call;
+	struct ppe_target *target;
+	size_t breakpoints;
+	PPE_VECTOR(struct ppe_holder) holders;
+	struct ppe_attempt latest;
+};
+
+/*
+ * The objections hold until the next call. Of those to one member that are certain, the last with
+ * an errno is the kernel's answer. A tool event is no member: it never reaches the kernel.
+ */
+struct ppe_objections ppe_judge_group(struct ppe_judge *judge, const struct ppe_member *members,
+				      size_t count);
+/* The same for a group that is not going to be opened, and so leaves later ones as they were. */
+struct ppe_objections ppe_judge_aside(const struct ppe_judge *judge,
+				      const struct ppe_member *members, size_t count);
 
 #endif

@@ -6,8 +6,9 @@
 #include "resolve/job.h"
 #include "verdict/judge.h"
 
-void ppe_offer_regrouping(struct ppe_job *job, struct ppe_finding *finding,
-			  const struct ppe_group_node *written, struct ppe_group group,
-			  const struct ppe_fit *fit);
+/* The objection has a misfit, and its member was written in braces. */
+void ppe_offer_regrouping(struct ppe_job *job, const struct ppe_judge *judge,
+			  struct ppe_finding *finding, struct ppe_group group,
+			  const struct ppe_objection *objection);
 
 #endif

@@ -2,11 +2,9 @@
 
 #include "pmu/cores.h"
 
-/* Offers the event with these letters taken off its own modifiers, and those added. */
-static void offer_modifiers(struct ppe_job *job, const struct ppe_event *event,
-			    struct ppe_finding *finding, const char *remove, const char *add)
+struct ppe_edit ppe_edit_modifiers(struct ppe_job *job, const struct ppe_event_node *node,
+				   const char *remove, const char *add)
 {
-	const struct ppe_event_node *node = event->written->node;
 	struct ppe_buffer letters = { .arena = job->call.arena };
 	struct ppe_word word = node->tail->modifiers;
 	bool slashes = ppe_node_has_slashes(node), changed = *add;
@@ -24,14 +22,35 @@ static void offer_modifiers(struct ppe_job *job, const struct ppe_event *event,
 	}
 	ppe_append(&letters, add);
 	if (!changed)
-		return;
+		return (struct ppe_edit){ ppe_span_at(node->span.end), NULL };
 	word.span.start = slashes   ? node->tail->slashes.end :
 			  word.text ? word.span.start - 1 :
 				      node->span.end;
-	ppe_report_fix(job->report, finding, (struct ppe_span){ word.span.start, node->span.end },
-		       ppe_sprintf(letters.arena, "%s%s", slashes || !letters.length ? "" : ":",
-				   letters.data),
-		       NULL);
+	return (struct ppe_edit){ { word.span.start, node->span.end },
+				  ppe_sprintf(letters.arena, "%s%s",
+					      slashes || !letters.length ? "" : ":",
+					      letters.data) };
+}
+
+static void offer_modifiers(struct ppe_job *job, const struct ppe_event *event,
+			    struct ppe_finding *finding, const char *remove, const char *add)
+{
+	struct ppe_edit edit = ppe_edit_modifiers(job, event->written->node, remove, add);
+
+	ppe_report_fix(job->report, finding, edit.span, edit.text, NULL);
+}
+
+/* The first level that works, from `highest` down. */
+static void offer_precision(struct ppe_job *job, struct ppe_finding *finding,
+			    const struct ppe_event *event, unsigned int highest)
+{
+	offer_modifiers(job, event, finding, "p", &"ppp"[PPE_MAX_PRECISE - highest]);
+	for (unsigned int level = highest; level--;) {
+		struct ppe_edit edit = ppe_edit_modifiers(job, event->written->node, "p",
+							  &"ppp"[PPE_MAX_PRECISE - level]);
+
+		ppe_report_fallback_fix(job->report, finding, edit.span, edit.text, NULL);
+	}
 }
 
 static const char *letters_of(struct ppe_arena *arena, unsigned int modifiers)
@@ -103,7 +122,7 @@ void ppe_offer_remedy(struct ppe_job *job, struct ppe_finding *finding,
 		offer_excluding(job, finding, event, remedy.value);
 		break;
 	case PPE_SET_PRECISE_IP:
-		offer_modifiers(job, event, finding, "p", &"ppp"[PPE_MAX_PRECISE - remedy.value]);
+		offer_precision(job, finding, event, remedy.value);
 		break;
 	case PPE_WATCH_WRITES:
 		offer_writes(job, finding, event);

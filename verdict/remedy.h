@@ -4,6 +4,14 @@
 
 #include "resolve/job.h"
 
+struct ppe_edit {
+	struct ppe_span span;
+	const char *text; /* NULL if nothing changes */
+};
+
+/* Takes these letters off the event's own modifiers, and adds those. */
+struct ppe_edit ppe_edit_modifiers(struct ppe_job *job, const struct ppe_event_node *node,
+				   const char *remove, const char *add);
 void ppe_offer_remedy(struct ppe_job *job, struct ppe_finding *finding,
 		      const struct ppe_event *event, struct ppe_remedy remedy);
 /* For a raw code that names no PMU: the same code on each core PMU. */

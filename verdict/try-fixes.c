@@ -1,7 +1,9 @@
 #include "verdict/try-fixes.h"
 
+#include "base/text.h"
 #include "group/rewrite.h"
 #include "resolve/resolve.h"
+#include "verdict/verdict.h"
 
 enum { SHORT_TEXT = 512 };
 
@@ -9,36 +11,101 @@ struct trial {
 	const struct ppe_job *job;
 	const struct ppe_event_node *node; /* the first that does not end before the fix */
 	struct ppe_buffer text;
+	const struct ppe_finding *finding;
 	bool whole;
+	const char *near_miss; /* about the first fix that would resolve and then be refused */
 };
 
-static void run_stages(void *job)
+/* What becomes of a text. */
+struct outcome {
+	size_t errors;
+	uint16_t findings[PPE_CODE_COUNT], refusals[PPE_CODE_COUNT];
+	const char *refusal; /* the message of the first that `before` does not account for */
+};
+
+static void run_stages(void *argument)
 {
+	struct ppe_job *job = argument;
+
 	ppe_resolve_text(job);
 	ppe_rewrite_groups(job);
+	if (!job->report->stopped && !(job->options.flags & PPE_NO_VERDICTS))
+		ppe_add_verdicts(job);
 }
 
-static size_t errors_with(struct trial *trial, struct ppe_span scope, const struct ppe_fix *fix)
+/*
+ * Whether it says that the kernel refuses an event, or never counts it. Behind an error, the rest
+ * of the text had no verdict, so a fix for one answers only for whether the event that it names
+ * exists.
+ */
+static bool is_refusal(const struct ppe_finding *finding, const struct ppe_finding *fixed)
+{
+	enum ppe_code code = finding->code;
+
+	if (finding->public.severity != PPE_WARNING)
+		return false;
+	if (fixed->public.severity == PPE_ERROR)
+		return code == PPE_CODE_GENERIC_UNMAPPED || code == PPE_CODE_NO_SUCH_COUNTER ||
+		       code == PPE_CODE_CONFIG_REFUSED;
+	return finding->public.error_number || code == PPE_CODE_WATCHDOG ||
+	       code == PPE_CODE_NEVER_SCHEDULED || code == PPE_CODE_COUNTS_NOTHING;
+}
+
+struct tally {
+	struct ppe_job attempt;
+	const struct trial *trial;
+	const struct outcome *before; /* or NULL */
+	struct outcome *outcome;
+};
+
+static void run_and_tally(void *argument)
+{
+	struct tally *tally = argument;
+	const struct ppe_report *report = tally->attempt.report;
+	struct outcome *outcome = tally->outcome;
+
+	run_stages(&tally->attempt);
+	*outcome = (struct outcome){ .errors = report->errors };
+	for (size_t i = 0; i < report->findings.count; i++) {
+		const struct ppe_finding *finding = report->findings.items[i];
+		enum ppe_code code = finding->code;
+
+		outcome->findings[code]++;
+		outcome->refusals[code] += is_refusal(finding, tally->trial->finding);
+		if (tally->before && !outcome->refusal &&
+		    outcome->refusals[code] > tally->before->refusals[code])
+			outcome->refusal =
+				ppe_strdup(tally->trial->job->call.arena, finding->public.message);
+	}
+}
+
+static void try_text(struct trial *trial, struct ppe_span scope, const struct ppe_fix *fix,
+		     const struct outcome *before, struct outcome *outcome)
 {
 	const struct ppe_job *job = trial->job;
 	struct ppe_arena arena = { .trap = job->call.arena->trap };
 	struct ppe_report report = { .arena = &arena, .quiet = true };
-	struct ppe_job attempt = { .call = { job->call.machine, &arena },
-				   .report = &report,
-				   .options = job->options };
+	struct tally tally = { { .call = { job->call.machine, &arena },
+				 .report = &report,
+				 .options = job->options },
+			       trial,
+			       before,
+			       outcome };
 	int status;
 
 	trial->text.length = 0;
 	ppe_append_bytes(&trial->text, job->text + scope.start, fix->start - scope.start);
 	ppe_append(&trial->text, fix->text);
 	ppe_append_bytes(&trial->text, job->text + fix->end, scope.end - fix->end);
-	attempt.text = trial->text.data;
-	attempt.options.text_length = trial->text.length;
-	status = ppe_arena_try(&arena, run_stages, &attempt);
+	tally.attempt.text = trial->text.data;
+	tally.attempt.options.text_length = trial->text.length;
+	/* Who may open an event has nothing to do with whether a fix for something else works. */
+	if (trial->finding->code != PPE_CODE_PERMISSION)
+		tally.attempt.options.flags |= PPE_NO_PERMISSION_VERDICTS;
+	status = ppe_arena_try(&arena, run_and_tally, &tally);
 	ppe_arena_release(&arena);
 	if (status)
 		ppe_reraise(job->call.arena->trap, -status);
-	return report.errors;
 }
 
 static bool holds(struct ppe_span span, const struct ppe_fix *fix)
@@ -66,17 +133,43 @@ static bool find_scope(struct trial *trial, const struct ppe_finding *finding,
 static bool works(struct trial *trial, const struct ppe_finding *finding, const struct ppe_fix *fix)
 {
 	const struct ppe_fix nothing = { fix->start, fix->start, "", NULL, false };
+	struct ppe_arena *arena = trial->job->call.arena;
+	struct outcome before, after;
 	struct ppe_span scope;
-	size_t after, before;
 
 	if (!find_scope(trial, finding, fix, &scope) || !holds(scope, fix))
 		return false;
-	after = errors_with(trial, scope, fix);
-	if (!after)
-		return true;
+	try_text(trial, scope, &nothing, NULL, &before);
+	try_text(trial, scope, fix, &before, &after);
 	/* Other mistakes may remain; this one must be gone. */
-	before = trial->whole ? trial->job->report->errors : errors_with(trial, scope, &nothing);
-	return finding->public.severity == PPE_ERROR ? after < before : after == before;
+	if (finding->public.severity != PPE_ERROR)
+		return after.errors <= before.errors && !after.refusal &&
+		       after.findings[finding->code] < before.findings[finding->code];
+	if (after.errors && after.errors >= before.errors)
+		return false;
+	if (after.refusal && !trial->near_miss)
+		trial->near_miss = ppe_sprintf(arena, "with '%s' it would resolve, but %s",
+					       ppe_clipped(arena, fix->text), after.refusal);
+	return !after.refusal;
+}
+
+static void keep_working_fixes(struct trial *trial, struct ppe_finding *finding)
+{
+	struct ppe_report *report = trial->job->report;
+	const char *help = finding->public.help;
+
+	trial->finding = finding;
+	trial->near_miss = NULL;
+	for (struct ppe_fix_link **link = &finding->fixes; *link;) {
+		if (!report->stopped && !((*link)->is_fallback && link != &finding->fixes) &&
+		    works(trial, finding, &(*link)->fix))
+			link = &(*link)->next;
+		else
+			*link = (*link)->next;
+	}
+	if (trial->near_miss && !finding->fixes)
+		ppe_report_help(report, finding, "%s%s%s", help ? help : "", help ? "; " : "",
+				trial->near_miss);
 }
 
 void ppe_try_fixes(struct ppe_job *job)
@@ -86,17 +179,11 @@ void ppe_try_fixes(struct ppe_job *job)
 
 	for (size_t i = 0; i < report->findings.count; i++) {
 		struct ppe_finding *finding = report->findings.items[i];
-		struct ppe_fix_link **link = &finding->fixes;
 
 		trial.whole = job->options.text_length <= SHORT_TEXT ||
 			      (report->errors == 1 && finding->public.severity == PPE_ERROR);
 		while (trial.node && trial.node->span.end <= finding->public.start)
 			trial.node = trial.node->next;
-		while (*link) {
-			if (!report->stopped && works(&trial, finding, &(*link)->fix))
-				link = &(*link)->next;
-			else
-				*link = (*link)->next;
-		}
+		keep_working_fixes(&trial, finding);
 	}
 }

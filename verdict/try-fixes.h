@@ -7,7 +7,8 @@
 
 #include "resolve/job.h"
 
-/* Drops the fixes that do not resolve. The report must be sorted. */
+/* Drops each fix that keeps its diagnostic, or gains an error or a refusal. The report must be
+ * sorted. */
 void ppe_try_fixes(struct ppe_job *job);
 
 #endif

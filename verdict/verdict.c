@@ -3,15 +3,12 @@
 #include "verdict/remedy.h"
 #include "verdict/wording.h"
 
-static void describe(const struct ppe_event *event, struct ppe_member *member)
-{
-	ppe_build_attr(event, &member->attr);
-	member->pmu = event->pmu;
-	member->cpus = event->cpus;
-	member->tracepoint =
-		event->definition->source == PPE_SOURCE_TRACEPOINT ? event->definition->name : NULL;
-	member->seeks_precision = event->modifiers.letters & PPE_MOD_PRECISE_MAX;
-}
+/* The events of a group that reach the kernel, and their attrs. */
+struct kernel_group {
+	struct ppe_group events;
+	struct ppe_member *members;
+	size_t capacity;
+};
 
 /* No driver can say this: the attr of `r1` is also that of one core PMU's own event. */
 static void warn_of_one_core_type(struct ppe_job *job, const struct ppe_event *event)
@@ -25,40 +22,92 @@ static void warn_of_one_core_type(struct ppe_job *job, const struct ppe_event *e
 		ppe_offer_core_pmus(job, finding, event);
 }
 
-static void report_group(struct ppe_job *job, struct ppe_group group, const struct ppe_judge *judge)
+static void describe(struct ppe_arena *arena, struct ppe_group group, struct kernel_group *out)
 {
-	for (size_t i = 0, next = 0; i < group.count; i++) {
-		for (; next < judge->objections.count && judge->objections.items[next].member == i;
-		     next++)
-			ppe_report_refusal(job, group.events[i],
-					   judge->objections.items[next].refusal);
-		if (group.events[i]->flags & PPE_EVENT_CORE_UNSAID && !group.events[i]->verdict)
-			warn_of_one_core_type(job, group.events[i]);
+	if (group.count > out->capacity) {
+		out->capacity = group.count;
+		out->members = ppe_alloc(arena, group.count * sizeof(*out->members));
+		out->events.events = PPE_NEW_ARRAY(arena, struct ppe_event *, group.count);
 	}
-	if (judge->fit.outcome != PPE_FITS)
-		ppe_report_misfit(job, group, &judge->fit);
+	out->events.count = 0;
+	for (size_t i = 0; i < group.count; i++) {
+		if (group.events[i]->pmu->kind == PPE_PMU_TOOL)
+			continue;
+		ppe_describe_member(group.events[i], &out->members[out->events.count]);
+		out->events.events[out->events.count++] = group.events[i];
+	}
+}
+
+static bool is_refused_alone(const struct ppe_event *event)
+{
+	return event->verdict && event->verdict->code != PPE_CODE_TOO_FEW_COUNTERS &&
+	       event->verdict->code != PPE_CODE_TOO_FEW_REGISTERS;
+}
+
+static void judge_group(struct ppe_job *job, struct ppe_judge *judge, struct ppe_group group,
+			struct kernel_group *opened)
+{
+	struct ppe_objections objections;
+
+	describe(job->call.arena, group, opened);
+	if (!opened->events.count)
+		return;
+	objections = ppe_judge_group(judge, opened->members, opened->events.count);
+	for (size_t i = 0; i < objections.count; i++)
+		ppe_report_objection(job, judge, opened->events, &objections.items[i]);
+	for (size_t i = 0; i < group.count; i++)
+		if (group.events[i]->flags & PPE_EVENT_CORE_UNSAID &&
+		    !is_refused_alone(group.events[i]))
+			warn_of_one_core_type(job, group.events[i]);
+}
+
+/* Breakpoints get their registers as they are opened, pinned or not. */
+static bool goes_first(struct ppe_group group)
+{
+	const struct ppe_event *leader = ppe_kernel_group(group).events[0];
+
+	return leader->modifiers.letters & PPE_MOD_PINNED && !leader->written->bp_type;
 }
 
 void ppe_add_verdicts(struct ppe_job *job)
 {
-	struct ppe_judge judge = {
-		.call = &job->call,
-		.target.system_wide = job->options.flags & PPE_SYSTEM_WIDE,
-		.target.checks_permissions = ppe_reader_is_live(&job->call.machine->reader) &&
-					     !(job->options.flags & PPE_NO_PERMISSION_VERDICTS),
+	struct ppe_target target = {
+		.system_wide = job->options.flags & PPE_SYSTEM_WIDE,
+		.checks_permissions = ppe_reader_is_live(&job->call.machine->reader) &&
+				      !(job->options.flags & PPE_NO_PERMISSION_VERDICTS),
 	};
-	struct ppe_member few[8], *members = few;
-	size_t capacity = PPE_COUNT(few);
-	struct ppe_group group = { 0 };
+	struct ppe_judge judge = { .call = &job->call, .target = &target };
+	struct ppe_member few_members[8];
+	struct ppe_event *few_events[PPE_COUNT(few_members)];
+	struct kernel_group opened = { { few_events, 0 }, few_members, PPE_COUNT(few_members) };
 
-	while (ppe_next_group(&job->events, &group)) {
-		if (group.count > capacity) {
-			capacity = group.count;
-			members = ppe_alloc(job->call.arena, capacity * sizeof(*members));
-		}
-		for (size_t i = 0; i < group.count; i++)
-			describe(group.events[i], &members[i]);
-		ppe_judge_group(&judge, members, group.count);
-		report_group(job, group, &judge);
-	}
+	for (int first = 1; first >= 0; first--)
+		for (struct ppe_group group = { 0 }; ppe_next_group(&job->events, &group);)
+			if (goes_first(group) == first)
+				judge_group(job, &judge, group, &opened);
+}
+
+static bool is_refused(struct ppe_job *job, const struct ppe_event *event)
+{
+	struct ppe_target target = { 0 };
+	const struct ppe_judge judge = { .call = &job->call, .target = &target };
+	struct ppe_objections objections;
+	struct ppe_member member;
+
+	ppe_describe_member(event, &member);
+	objections = ppe_judge_aside(&judge, &member, 1);
+	for (size_t i = 0; i < objections.count; i++)
+		if (objections.items[i].refusal->error && !objections.items[i].doubts &&
+		    objections.items[i].refusal->remedy.kind != PPE_REGROUP)
+			return true;
+	return false;
+}
+
+bool ppe_can_open(struct ppe_job *job, const struct ppe_event *event)
+{
+	struct ppe_event sampled = *event;
+
+	sampled.flags |= PPE_EVENT_SAMPLES;
+	return event->pmu->kind == PPE_PMU_TOOL || !is_refused(job, event) ||
+	       !is_refused(job, &sampled);
 }

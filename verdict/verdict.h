@@ -5,5 +5,7 @@
 #include "resolve/job.h"
 
 void ppe_add_verdicts(struct ppe_job *job);
+/* False if the kernel is certain to refuse the event by itself, both to count and to sample. */
+bool ppe_can_open(struct ppe_job *job, const struct ppe_event *event);
 
 #endif

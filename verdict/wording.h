@@ -6,9 +6,8 @@
 #include "resolve/job.h"
 #include "verdict/judge.h"
 
-/* Both give the event at fault its verdict. */
-void ppe_report_refusal(struct ppe_job *job, struct ppe_event *event,
-			const struct ppe_refusal *refusal);
-void ppe_report_misfit(struct ppe_job *job, struct ppe_group group, const struct ppe_fit *fit);
+/* Reports it, offers its fixes, and gives the event at fault its verdict. */
+void ppe_report_objection(struct ppe_job *job, const struct ppe_judge *judge,
+			  struct ppe_group group, const struct ppe_objection *objection);
 
 #endif

@@ -2,14 +2,29 @@
 #include "base/text.h"
 #include "driver/generic.h"
 #include "driver/x86/common.h"
+#include "driver/x86/cpu.h"
 #include "pmu/format.h"
+#include "pmu/load.h"
 
 #include <errno.h>
 
 #define EVENT_BITS 0xf000000ffULL
 
-enum { CYCLES = 0x76, RETIRED_OPS = 0xc1, PAIRED_EVENT = 0x003 };
-enum { FIRST_WITH_SIX_COUNTERS = 0x15, FIRST_ZEN = 0x17, HIGHEST_IBS_PRECISION = 2 };
+enum { CYCLES = 0x76, RETIRED_OPS = 0xc1, TAKEN_BRANCHES = 0xc4, PAIRED_EVENT = 0x003 };
+enum { FIRST_WITH_SIX_COUNTERS = 0x15, FIRST_ZEN = 0x17, ZEN_3_AND_4 = 0x19 };
+enum { HIGHEST_IBS_PRECISION = 2, IBS_COUNTS_OPS = 1 << 19 };
+
+/* amd_hw_cache_event_ids_f17h. Zen's L3 cache has a PMU of its own. */
+/* clang-format off */
+static const ppe_x86_cache_codes zen_codes = {
+	[PPE_L1D] = { 0x0040, 0xc860, 0, 0, 0xff5a },
+	[PPE_L1I] = { 0x0080, 0x0081, PPE_NEVER_STORES },
+	[PPE_DTLB] = { 0xff45, 0xf045 },
+	[PPE_ITLB] = { 0x0084, 0xff85, PPE_ONLY_LOADS },
+	[PPE_BPU] = { 0x00c2, 0x00c3, PPE_ONLY_LOADS },
+	[PPE_NODE] = { 0, 0, PPE_ONLY_LOADS },
+};
+/* clang-format on */
 
 /* No other core driver has an event field in two pieces. */
 static bool claims(const struct ppe_call *call, struct ppe_pmu *pmu)
@@ -20,67 +35,129 @@ static bool claims(const struct ppe_call *call, struct ppe_pmu *pmu)
 	return event && event->mask == EVENT_BITS;
 }
 
-/* 0 if it is not known. */
-static uint64_t cpu_family(const struct ppe_call *call)
+static bool is_zen(const struct ppe_opening *opening)
 {
-	char *rest = ppe_strdup(call->arena, ppe_identity(call)->cpuid);
-	uint64_t family;
-
-	strsep(&rest, "-");
-	return rest && !ppe_parse_number(strsep(&rest, "-"), &family) ? family : 0;
+	return ppe_x86_cpu(opening->call)->family >= FIRST_ZEN;
 }
 
-/* amd_pmu_hw_config(), forward_event_to_ibs() */
-static struct ppe_refusal *check_precision(const struct ppe_opening *opening)
+static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint32_t type,
+					uint64_t config)
 {
-	const struct ppe_attr *attr = opening->attr;
-	uint64_t raw;
+	return ppe_x86_map_generic(opening, type, config, is_zen(opening) ? &zen_codes : NULL);
+}
 
-	if (!attr->precise_ip || !ppe_pmu_named(opening->call->machine, "ibs_op"))
-		return ppe_x86_check_precision(opening);
-	if (attr->precise_ip > HIGHEST_IBS_PRECISION)
+static struct ppe_pmu *ibs_of(const struct ppe_opening *opening)
+{
+	return opening->attr->precise_ip ? ppe_pmu_named(opening->call->machine, "ibs_op") : NULL;
+}
+
+/* forward_event_to_ibs(). perf_init_event() does not follow an event that names its PMU's type. */
+static struct ppe_pmu *forward(const struct ppe_opening *opening, struct ppe_attr *attr)
+{
+	struct ppe_pmu *ibs = ibs_of(opening);
+	bool is_raw = !ppe_is_generic_type(attr->type);
+
+	if (!ibs || attr->precise_ip > HIGHEST_IBS_PRECISION ||
+	    (is_raw ? attr->config != CYCLES && attr->config != RETIRED_OPS :
+		      attr->type != PPE_TYPE_HARDWARE || attr->config != PPE_HW_CYCLES))
+		return NULL;
+	ppe_pmu_load(opening->call, ibs);
+	attr->type = ibs->type;
+	attr->config = attr->config == RETIRED_OPS ? IBS_COUNTS_OPS : 0;
+	return ibs;
+}
+
+/* amd_pmu_hw_config(), for a precise event that IBS does not take */
+static struct ppe_refusal *check_not_for_ibs(const struct ppe_opening *opening)
+{
+	if (!ibs_of(opening))
+		return NULL;
+	if (opening->attr->precise_ip > HIGHEST_IBS_PRECISION)
 		return ppe_with_remedy(
 			ppe_refuse(opening, PPE_CODE_PRECISION_REFUSED, EOPNOTSUPP,
 				   "AMD samples precisely through IBS, which stops at level %d",
 				   HIGHEST_IBS_PRECISION),
 			PPE_SET_PRECISE_IP, HIGHEST_IBS_PRECISION);
-	if (ppe_raw_config(opening->call, opening->driver, opening->pmu, attr->type, attr->config,
-			   &raw) != PPE_MAPPED ||
-	    raw == CYCLES || raw == RETIRED_OPS)
-		return NULL;
 	return ppe_with_remedy(
 		ppe_refuse(
 			opening, PPE_CODE_PRECISION_REFUSED, ENOENT,
-			"AMD samples precisely through IBS, which has only cycles and retired ops (rc1)"),
+			"AMD samples precisely through IBS, which has only plain cycles and retired ops (rc1)"),
 		PPE_SET_PRECISE_IP, 0);
 }
 
-/* amd_core_pmu_init() */
-static struct ppe_hw_counters counters_of(const struct ppe_call *call, struct ppe_pmu *pmu)
+/* amd_pmu_hw_config() */
+static struct ppe_refusal *check_records_branches(const struct ppe_opening *opening)
 {
-	uint64_t family = cpu_family(call);
-	uint64_t general = ppe_general_counters(family && family < FIRST_WITH_SIX_COUNTERS ? 4 : 6);
-
-	(void)pmu;
-	return (struct ppe_hw_counters){ .general = general,
-					 .scheduler = PPE_MOVES_EVENTS,
-					 .watchdog = ppe_x86_has_watchdog(call) ? general : 0 };
+	return ppe_has_branch_stack(opening->attr) ? ppe_x86_refuse_without_lbr(opening) : NULL;
 }
 
-/* amd_is_pair_event_code() */
-static void constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
-		      struct ppe_demand *demand)
+/* Zen 3 samples a run of branches (BRS), where later cores keep the last ones (LBR). */
+static bool uses_brs(const struct ppe_opening *opening)
 {
-	(void)member;
-	demand->takes_pair = (raw & EVENT_BITS) == PAIRED_EVENT && cpu_family(call) >= FIRST_ZEN;
+	const struct ppe_x86_cpu *cpu =
+		ppe_has_branch_stack(opening->attr) ? ppe_x86_cpu(opening->call) : NULL;
+
+	return cpu && cpu->family == ZEN_3_AND_4 &&
+	       (cpu->model < 0x10 || (cpu->model >= 0x20 && cpu->model < 0x60));
+}
+
+/* amd_brs_hw_config(), amd_pmu_lbr_setup_filter() */
+static struct ppe_refusal *check_branch_type(const struct ppe_opening *opening)
+{
+	enum {
+		BRS_DEPTH = 16,
+		NOT_IN_LBR = PPE_BRANCH_TRANSACTIONS | PPE_BRANCH_CALL_STACK | PPE_BRANCH_NO_FLAGS |
+			     PPE_BRANCH_NO_CYCLES,
+	};
+	const struct ppe_attr *attr = opening->attr;
+
+	if (uses_brs(opening)) {
+		if (!attr->freq && attr->sample_period > BRS_DEPTH &&
+		    !ppe_is_generic_type(attr->type) &&
+		    (attr->config & (EVENT_BITS | 0xff84ff00)) == TAKEN_BRANCHES &&
+		    (attr->branch_sample_type & ~(uint64_t)PPE_BRANCH_LEVELS) == PPE_BRANCH_ANY)
+			return NULL;
+		return ppe_refuse(
+			opening, PPE_CODE_BRANCH_STACK_REFUSED, EINVAL,
+			"Zen 3 records branches only for event %#x, with branch_type=any and a period above %d",
+			TAKEN_BRANCHES, BRS_DEPTH);
+	}
+	if (!ppe_has_branch_stack(attr) || !(attr->branch_sample_type & NOT_IN_LBR))
+		return NULL;
+	return ppe_refuse(
+		opening, PPE_CODE_BRANCH_STACK_REFUSED, EOPNOTSUPP,
+		"AMD's LBR has no call stack and no transactions, and always records flags and cycles");
+}
+
+/* amd_core_pmu_init() */
+static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
+{
+	unsigned int family = ppe_x86_cpu(opening->call)->family;
+	uint64_t general = ppe_general_counters(family && family < FIRST_WITH_SIX_COUNTERS ? 4 : 6);
+
+	return (struct ppe_hw_counters){
+		.general = general,
+		.scheduler = PPE_FEWEST_CHOICES_FIRST,
+		.watchdog = ppe_x86_has_watchdog(opening->call) ? general : 0,
+	};
+}
+
+/* amd_get_event_constraints_f17h(), amd_get_event_constraints_f19h() */
+static void constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
+{
+	demand->takes_pair = (opening->raw.config & EVENT_BITS) == PAIRED_EVENT && is_zen(opening);
+	if (uses_brs(opening))
+		demand->counters = 0x1;
 }
 
 const struct ppe_driver ppe_amd_core_driver = {
 	.claims = claims,
 	.kind = PPE_PMU_CORE,
 	.ignored_config = PPE_X86_CONTROL_BITS,
-	.map_generic = ppe_x86_map_generic,
-	.checks = PPE_CHECKS(check_precision, ppe_check_generic),
+	.map_generic = map_generic,
+	.forward = forward,
+	.checks = PPE_CHECKS(check_not_for_ibs, check_records_branches, ppe_x86_check_precision,
+			     ppe_check_generic, check_branch_type, ppe_check_some_level),
 	.counters = counters_of,
 	.constrain = constrain,
 };

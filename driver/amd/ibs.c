@@ -1,27 +1,126 @@
-/* AMD's Instruction-Based Sampling: arch/x86/events/amd/ibs.c. */
-#include "driver/driver.h"
+/* AMD's Instruction-Based Sampling: perf_ibs_init() in arch/x86/events/amd/ibs.c. */
+#include "base/text.h"
+#include "driver/x86/common.h"
+#include "driver/x86/cpu.h"
 #include "pmu/format.h"
 
 #include <errno.h>
+#include <inttypes.h>
 
-/* perf_ibs_init() */
-static struct ppe_refusal *check_excludes(const struct ppe_opening *opening)
+struct sampler {
+	uint64_t period_bits; /* of config, which hold the period less its low four bits */
+	uint64_t option_bits, l3_miss_only;
+	unsigned int shortest_period; /* in Linux 7.3 */
+	const char *latency;
+	unsigned int longest_latency;
+};
+
+enum { SHORTEST_LATENCY = 128 };
+
+/* perf_ibs_fetch_init(), perf_ibs_op_init() */
+static const struct sampler *sampler_of(const struct ppe_opening *opening)
 {
-	return ppe_refuse_excludes(opening, PPE_EXCLUDE_SIDES | PPE_EXCLUDE_IDLE, EINVAL);
+	static const struct sampler fetch = {
+		0xffff, 1ULL << 57, 1ULL << 59, 0x10, "fetchlat", 1920
+	};
+	static const struct sampler op = { 0x7f0ffff, 1 << 19, 1 << 16, 0x90, "ldlat", 2048 };
+
+	return ppe_equal(opening->pmu->name, "ibs_fetch") ? &fetch : &op;
 }
 
-/* perf_ibs_init(). Newer hardware filters by level itself, and sysfs does not say which. */
-static struct ppe_refusal *check_levels(const struct ppe_opening *opening)
+/* 0 if the PMU has no such field. */
+static uint64_t field_value(const struct ppe_opening *opening, const char *name)
 {
-	struct ppe_refusal *refusal = ppe_refuse_excludes(opening, PPE_EXCLUDE_LEVELS, EINVAL);
-	const struct ppe_field *filter =
-		refusal ? ppe_pmu_format(opening->call, opening->pmu, "swfilt") : NULL;
+	const struct ppe_field *field = ppe_pmu_format(opening->call, opening->pmu, name);
 
-	if (!refusal || (filter && ppe_attr_config(opening->attr, filter->word) & filter->mask))
+	if (!field || !field->mask)
+		return 0;
+	return (ppe_attr_config(opening->attr, field->word) & field->mask) >>
+	       __builtin_ctzll(field->mask);
+}
+
+static struct ppe_refusal *check_config(const struct ppe_opening *opening)
+{
+	const struct sampler *sampler = sampler_of(opening);
+	uint64_t unknown = opening->attr->config & ~sampler->period_bits & ~sampler->option_bits;
+
+	if (unknown && ppe_pmu_has_format(opening->call, opening->pmu, "l3missonly"))
+		unknown &= ~sampler->l3_miss_only;
+	if (!unknown)
 		return NULL;
-	refusal->uncertain = true;
-	refusal->reason = filter ? "without swfilt=1" : NULL;
+	return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL,
+			  "%s does not have the config bits %#" PRIx64, opening->pmu->name,
+			  unknown);
+}
+
+/* Zen 6 filters by level itself, and sysfs does not say so. */
+static bool filters_levels(const struct ppe_opening *opening)
+{
+	enum { ZEN_5_AND_6 = 0x1a };
+	const struct ppe_x86_cpu *cpu = ppe_x86_cpu(opening->call);
+	bool is_older = cpu->family == ZEN_5_AND_6 ?
+				cpu->model < 0x50 || (cpu->model >= 0x60 && cpu->model < 0x80) :
+				cpu->family && cpu->family < ZEN_5_AND_6;
+
+	return !is_older && ppe_follows_linux_7_3(opening) &&
+	       ppe_suppose(opening, PPE_DOUBT_CPU_FEATURE);
+}
+
+static struct ppe_refusal *check_excludes(const struct ppe_opening *opening)
+{
+	struct ppe_refusal *refusal =
+		ppe_refuse_excludes(opening, PPE_EXCLUDE_SIDES | PPE_EXCLUDE_IDLE, EINVAL);
+
+	if (refusal)
+		return refusal;
+	refusal = ppe_refuse_excludes(opening, PPE_EXCLUDE_LEVELS, EINVAL);
+	if (!refusal || field_value(opening, "swfilt") || filters_levels(opening))
+		return NULL;
+	if (ppe_pmu_has_format(opening->call, opening->pmu, "swfilt"))
+		refusal->reason = "without swfilt=1";
 	return refusal;
+}
+
+static struct ppe_refusal *check_period(const struct ppe_opening *opening)
+{
+	const struct sampler *sampler = sampler_of(opening);
+	const struct ppe_attr *attr = opening->attr;
+	uint64_t in_config = attr->config & sampler->period_bits;
+	uint64_t period = in_config ? (in_config & 0xffff) << 4 | (in_config & ~0xffffULL) :
+				      attr->sample_period;
+
+	if (in_config && attr->sample_period)
+		return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
+				  "the config holds a period too, and %s takes only one",
+				  opening->pmu->name);
+	if (!period)
+		return ppe_is_forwarded(opening) ?
+			       ppe_x86_refuse_precise_count(opening) :
+			       ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
+					  "%s samples, but cannot count", opening->pmu->name);
+	if (attr->freq || period >= sampler->shortest_period || !ppe_follows_linux_7_3(opening))
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
+			  "%s needs a period of at least %u", opening->pmu->name,
+			  sampler->shortest_period);
+}
+
+static struct ppe_refusal *check_latency(const struct ppe_opening *opening)
+{
+	const struct sampler *sampler = sampler_of(opening);
+	uint64_t latency = opening->attr->config1 ? field_value(opening, sampler->latency) : 0;
+
+	if (!latency || (latency >= SHORTEST_LATENCY && latency <= sampler->longest_latency))
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL, "%s is from %d to %u",
+			  sampler->latency, SHORTEST_LATENCY, sampler->longest_latency);
+}
+
+/* perf_ibs_add() */
+static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
+{
+	(void)opening;
+	return (struct ppe_hw_counters){ .general = 1, .scheduler = PPE_IN_OPENING_ORDER };
 }
 
 const struct ppe_driver ppe_amd_ibs_driver = {
@@ -29,8 +128,10 @@ const struct ppe_driver ppe_amd_ibs_driver = {
 	.kind = PPE_PMU_OTHER,
 	.arch = PPE_ARCH_X86,
 	.capabilities = PPE_CAP_NO_EVENTS,
-	.checks = PPE_CHECKS(check_excludes, check_levels),
+	.checks = PPE_CHECKS(check_config, ppe_check_no_branch_stack, check_excludes, check_period,
+			     check_latency),
 	.second_event_error = EINVAL,
+	.counters = counters_of,
 	.if_absent =
 		"it needs an AMD CPU with ibs among its flags in /proc/cpuinfo; most hypervisors hide that",
 };

@@ -1,13 +1,34 @@
 /* AMD's fabric, cache and memory PMUs: amd_uncore_event_init() in arch/x86/events/amd/uncore.c. */
+#include "base/text.h"
 #include "driver/driver.h"
+#include "pmu/format.h"
 
-#include <errno.h>
+/* amd_uncore_df_ctx_scan() and its like. The fabric's umask grew when its counters did, in Zen 4.
+ */
+static unsigned int count_counters(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	const struct ppe_field *umask;
+
+	if (ppe_equal(pmu->name, "amd_l3"))
+		return 6;
+	umask = ppe_equal(pmu->name, "amd_df") ? ppe_pmu_format(call, pmu, "umask") : NULL;
+	return umask && __builtin_popcountll(umask->mask) > 8 ? 16 : 4;
+}
+
+/* amd_uncore_group_valid() */
+static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
+{
+	return (struct ppe_hw_counters){
+		.general = ppe_general_counters(count_counters(opening->call, opening->pmu)),
+		.scheduler = PPE_IN_OPENING_ORDER,
+	};
+}
 
 const struct ppe_driver ppe_amd_uncore_driver = {
 	.names = PPE_NAMES("amd_df", "amd_l3", "amd_umc*", "amd_nb", "amd_l2"),
 	.kind = PPE_PMU_UNCORE,
-	.capabilities = PPE_CAP_NO_EXCLUDE,
-	.sampling_error = EOPNOTSUPP,
+	.capabilities = PPE_CAP_NO_EXCLUDE | PPE_CAP_NO_INTERRUPT,
+	.counters = counters_of,
 	.if_absent =
 		"it needs an AMD CPU and the module amd-uncore; virtual machines seldom have it",
 };

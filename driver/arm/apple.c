@@ -10,47 +10,49 @@ enum { EVENT_BITS = 0xff, BRANCHES = 0x8d, BRANCH_MISSES = 0xcb };
 enum { GENERAL_COUNTERS = 0x3fc };
 
 /* m1_pmu_perf_map. Kernels after 6.12 map two more events than they list. */
-static enum ppe_mapping map_generic(const struct ppe_call *call, struct ppe_pmu *pmu, uint32_t type,
-				    uint64_t config, uint64_t *raw)
+static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint32_t type,
+					uint64_t config)
 {
-	enum ppe_mapping mapping = ppe_map_as_listed(call, pmu, type, config, NULL, raw);
+	struct ppe_raw_event raw = ppe_map_as_listed(opening, type, config, NULL);
 
-	if (mapping != PPE_UNMAPPED || type != PPE_TYPE_HARDWARE ||
+	if (raw.mapping != PPE_UNMAPPED || type != PPE_TYPE_HARDWARE ||
 	    (config != PPE_HW_BRANCHES && config != PPE_HW_BRANCH_MISSES) ||
-	    ppe_kernel_is_at_most(call, 6, 12))
-		return mapping;
-	*raw = config == PPE_HW_BRANCHES ? BRANCHES : BRANCH_MISSES;
-	return PPE_MAPPED;
+	    !ppe_follows_linux_7_3(opening))
+		return raw;
+	raw.mapping = PPE_MAPPED;
+	raw.config = config == PPE_HW_BRANCHES ? BRANCHES : BRANCH_MISSES;
+	return raw;
 }
 
 /* m1_pmu_set_event_filter() */
 static struct ppe_refusal *check_guest(const struct ppe_opening *opening)
 {
-	struct ppe_refusal *refusal;
-	bool certain;
+	bool is_old;
 
 	if (opening->attr->exclude_guest)
 		return NULL;
-	certain = ppe_kernel_is_at_most(opening->call, 6, 12);
-	refusal = ppe_refuse(
-		opening, PPE_CODE_EXCLUDE_REFUSED, EOPNOTSUPP, "Apple's driver %s",
-		certain ? "cannot count in guests on this kernel" :
-			  "may refuse to count in guests: it needs the kernel to run at EL2");
-	refusal->uncertain = !certain;
-	return ppe_with_remedy(refusal, PPE_SET_EXCLUDES, PPE_EXCLUDE_GUEST);
+	is_old = ppe_kernel_is_at_most(opening->call, 6, 12);
+	if (!is_old && ppe_suppose(opening, PPE_DOUBT_KERNEL_AT_EL2))
+		return NULL;
+	return ppe_with_remedy(
+		ppe_refuse(
+			opening, PPE_CODE_EXCLUDE_REFUSED, EOPNOTSUPP, "Apple's driver %s",
+			is_old ?
+				"cannot count in guests on this kernel" :
+				"may refuse to count in guests: it needs the kernel to run at EL2"),
+		PPE_SET_EXCLUDES, PPE_EXCLUDE_GUEST);
 }
 
 /* m1_pmu_get_event_idx() */
-static struct ppe_hw_counters counters_of(const struct ppe_call *call, struct ppe_pmu *pmu)
+static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 {
-	(void)call;
-	(void)pmu;
-	return (struct ppe_hw_counters){ .general = GENERAL_COUNTERS, .scheduler = PPE_FIRST_FIT };
+	(void)opening;
+	return (struct ppe_hw_counters){ .general = GENERAL_COUNTERS,
+					 .scheduler = PPE_IN_OPENING_ORDER };
 }
 
 /* m1_pmu_event_affinity */
-static void constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
-		      struct ppe_demand *demand)
+static void constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
 {
 	static const struct {
 		uint8_t first, last;
@@ -63,11 +65,10 @@ static void constrain(const struct ppe_call *call, const struct ppe_member *memb
 		{ 0xc8, 0xc8, 0xe0 }, { 0xca, 0xcb, 0xe0 },  { 0xf5, 0xf7, 0x54 },
 		{ 0xf8, 0xf8, 0xfc }, { 0xfd, 0xfd, 0x54 },
 	};
+	unsigned int event = opening->raw.config & EVENT_BITS;
 
-	(void)call;
-	(void)member;
 	for (size_t i = 0; i < PPE_COUNT(ranges); i++)
-		if ((raw & EVENT_BITS) >= ranges[i].first && (raw & EVENT_BITS) <= ranges[i].last)
+		if (event >= ranges[i].first && event <= ranges[i].last)
 			demand->counters = ranges[i].counters;
 }
 
@@ -78,7 +79,8 @@ const struct ppe_driver ppe_apple_driver = {
 	.default_excludes = PPE_EXCLUDE_GUEST,
 	.map_generic = map_generic,
 	.lacks_extended_type = ppe_arm_lacks_extended_type,
-	.checks = PPE_CHECKS(ppe_arm_check_extended_type, ppe_check_generic, check_guest),
+	.checks = PPE_CHECKS(ppe_arm_check_extended_type, ppe_check_no_branch_stack,
+			     ppe_check_generic, check_guest, ppe_check_some_level),
 	.counters = counters_of,
 	.constrain = constrain,
 };

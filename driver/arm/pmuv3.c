@@ -6,10 +6,11 @@
 #include "pmu/names.h"
 
 #include <errno.h>
+#include <inttypes.h>
 
 enum { EVENT_BITS = 0xffff, CYCLES = 0x11, CHAIN = 0x1e };
 /* In config1. */
-enum { LONG = 1, THRESHOLD = 0xfff << 5 };
+enum { LONG = 1, USER_READS = 2, THRESHOLD_SHIFT = 5, THRESHOLD = 0xfff << THRESHOLD_SHIFT };
 
 /* Cache events that some cores map beyond what sysfs shows: armv8_a53_perf_cache_map and others. */
 static const char *const a53_extras[] = { "L1-dcache-prefetch-misses", "node-loads", "node-stores",
@@ -24,7 +25,12 @@ static const char *const a57_extras[] = { "L1-dcache-loads",
 					  "node-stores",
 					  NULL };
 static const char *const a73_extras[] = { "L1-dcache-loads", "L1-dcache-stores", NULL };
-static const char *const any_extra[] = { "*", NULL };
+static const char *const thunder_extras[] = { "L1-dcache-*", "L1-icache-prefetch*", "dTLB-load*",
+					      "dTLB-store*", NULL };
+static const char *const vulcan_extras[] = {
+	"L1-dcache-load*", "L1-dcache-store*", "dTLB-load*", "dTLB-store*",
+	"node-loads",	   "node-stores",      NULL
+};
 
 static bool is_extra(const char *pmu, const char *event)
 {
@@ -32,10 +38,10 @@ static bool is_extra(const char *pmu, const char *event)
 		const char *pmu;
 		const char *const *events;
 	} extras[] = {
-		{ "armv8_cortex_a35", a53_extras }, { "armv8_cortex_a53", a53_extras },
-		{ "armv8_cortex_a57", a57_extras }, { "armv8_cortex_a72", a57_extras },
-		{ "armv8_cortex_a73", a73_extras }, { "armv8_cavium_thunder", any_extra },
-		{ "armv8_brcm_vulcan", any_extra },
+		{ "armv8_cortex_a35", a53_extras },	{ "armv8_cortex_a53", a53_extras },
+		{ "armv8_cortex_a57", a57_extras },	{ "armv8_cortex_a72", a57_extras },
+		{ "armv8_cortex_a73", a73_extras },	{ "armv8_cavium_thunder", thunder_extras },
+		{ "armv8_brcm_vulcan", vulcan_extras },
 	};
 
 	for (size_t i = 0; i < PPE_COUNT(extras); i++)
@@ -46,16 +52,55 @@ static bool is_extra(const char *pmu, const char *event)
 }
 
 /* __armv8_pmuv3_map_event() */
-static enum ppe_mapping map_generic(const struct ppe_call *call, struct ppe_pmu *pmu, uint32_t type,
-				    uint64_t config, uint64_t *raw)
+static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint32_t type,
+					uint64_t config)
 {
-	enum ppe_mapping mapping = ppe_map_as_listed(call, pmu, type, config, ppe_arm_aliases, raw);
+	struct ppe_raw_event raw = ppe_map_as_listed(opening, type, config, ppe_arm_aliases);
 	const struct ppe_definition *generic;
 
-	if (mapping != PPE_UNMAPPED || type != PPE_TYPE_HW_CACHE)
-		return mapping;
-	generic = ppe_generic_numbered(call->arena, type, config);
-	return generic && is_extra(pmu->name, generic->name) ? PPE_MAPPED_SOMEHOW : PPE_UNMAPPED;
+	if (raw.mapping != PPE_UNMAPPED || type != PPE_TYPE_HW_CACHE)
+		return raw;
+	generic = ppe_generic_numbered(opening->call->arena, type, config);
+	/* Which event it is makes no difference to the rules. */
+	if (generic && is_extra(opening->pmu->name, generic->name))
+		raw.mapping = PPE_MAPPED;
+	return raw;
+}
+
+/* armv8pmu_has_long_event(). Counters have 64 bits from Armv8.5 on, and sysfs does not say so. */
+static bool has_short_counters(const struct ppe_opening *opening)
+{
+	enum { ARM = 0x41 };
+	const char *name = opening->pmu->name, *cpuid = ppe_pmu_cpuid(opening->call, opening->pmu);
+	uint64_t midr, part;
+
+	if (ppe_after(name, "armv8_cortex_") || ppe_after(name, "armv8_neoverse_"))
+		return true;
+	if (!cpuid || ppe_parse_hex(cpuid, &midr) || midr >> 24 != ARM)
+		return false;
+	part = midr >> 4 & 0xfff;
+	return (part >= 0xd02 && part <= 0xd0e) || (part >= 0xd40 && part <= 0xd42) ||
+	       part == 0xd44 || (part >= 0xd4a && part <= 0xd4c);
+}
+
+/* Threads that share a core share its clock, so Linux 7.3 leaves their cycle counters alone. */
+static bool avoids_cycle_counter(const struct ppe_opening *opening)
+{
+	return ppe_kernel(opening->call)->smt_active == 1 && ppe_follows_linux_7_3(opening);
+}
+
+static bool is_cycles(const struct ppe_opening *opening)
+{
+	return (opening->raw.config & EVENT_BITS) == CYCLES;
+}
+
+/* armpmu_event_init() */
+static struct ppe_refusal *check_records_branches(const struct ppe_opening *opening)
+{
+	if (!ppe_has_branch_stack(opening->attr) ||
+	    ppe_pmu_capability(opening->call, opening->pmu, "branches", false, 0))
+		return NULL;
+	return ppe_refuse_branch_stack(opening, EOPNOTSUPP);
 }
 
 /* __armv8_pmuv3_map_event(). Linux 6.1 was seen to accept it. */
@@ -72,37 +117,75 @@ static struct ppe_refusal *check_chain(const struct ppe_opening *opening)
 		CHAIN);
 }
 
-/* armv8pmu_set_event_filter() */
-static struct ppe_refusal *check_idle(const struct ppe_opening *opening)
+/* __armv8_pmuv3_map_event() */
+static struct ppe_refusal *check_user_reads(const struct ppe_opening *opening)
 {
-	return ppe_refuse_excludes(opening, PPE_EXCLUDE_IDLE, EOPNOTSUPP);
+	uint64_t options = opening->attr->config1;
+
+	if (!(options & USER_READS))
+		return NULL;
+	if (opening->target->system_wide)
+		return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL,
+				  "rdpmc is for a task's own events, not for those of whole CPUs");
+	if (!(options & LONG) || opening->raw.mapping == PPE_MAPPED_SOMEHOW ||
+	    !has_short_counters(opening) || (is_cycles(opening) && !avoids_cycle_counter(opening)))
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EOPNOTSUPP,
+			  "on this core 'long' takes two counters, and rdpmc reads one");
+}
+
+/* armv8pmu_set_event_filter(), brbe_branch_attr_valid() */
+static struct ppe_refusal *check_filters(const struct ppe_opening *opening)
+{
+	enum {
+		NOT_IN_BRBE = PPE_BRANCH_TRANSACTIONS | PPE_BRANCH_CALL_STACK | PPE_BRANCH_COUNTERS
+	};
+	const struct ppe_attr *attr = opening->attr;
+	uint64_t threshold = (attr->config1 & THRESHOLD) >> THRESHOLD_SHIFT, most;
+
+	if (attr->exclude_idle)
+		return ppe_refuse_excludes(opening, PPE_EXCLUDE_IDLE, EOPNOTSUPP);
+	if (ppe_has_branch_stack(attr) &&
+	    (attr->branch_sample_type & NOT_IN_BRBE || attr->exclude_host ||
+	     (attr->exclude_user && attr->exclude_kernel)))
+		return ppe_refuse(
+			opening, PPE_CODE_BRANCH_STACK_REFUSED, EOPNOTSUPP,
+			"BRBE records the host's branches, with no call stack, transactions or counts");
+	if (!threshold)
+		return NULL;
+	most = ppe_pmu_capability(opening->call, opening->pmu, "threshold_max", true, THRESHOLD);
+	if (threshold <= most)
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL,
+			  "%s takes a threshold of at most %" PRIu64, opening->pmu->name, most);
 }
 
 /* __armv8pmu_probe_pmu() reads the number from a register, and sysfs does not show it. */
-static struct ppe_hw_counters counters_of(const struct ppe_call *call, struct ppe_pmu *pmu)
+static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 {
-	(void)call;
-	(void)pmu;
+	static const char *const fixed_names[PPE_MAX_FIXED] = { "the cycle counter" };
+
+	(void)opening;
 	return (struct ppe_hw_counters){
 		.general = ppe_general_counters(6),
-		.scheduler = PPE_FIRST_FIT,
+		.fixed = PPE_FIXED(0),
+		.scheduler = PPE_IN_OPENING_ORDER,
 		.assumption = "if it has the usual six counters",
-		.fixed_name = "the cycle counter",
+		.fixed_names = fixed_names,
 	};
 }
 
 /* armv8pmu_get_event_idx(), armv8pmu_event_is_chained() */
-static void constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
-		      struct ppe_demand *demand)
+static void constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
 {
-	const struct ppe_attr *attr = &member->attr;
+	const struct ppe_attr *attr = opening->attr;
+	bool chained = attr->config1 & LONG && has_short_counters(opening);
 
-	(void)call;
-	if ((raw & EVENT_BITS) == CYCLES && !(attr->config1 & THRESHOLD))
-		demand->counters |= PPE_FIXED(0);
-	/* Cores since Armv8.5 have 64-bit counters, and only the name tells the older ones. */
-	demand->takes_pair =
-		attr->config1 & LONG && ppe_glob_match("armv8_cortex_a[357]?", member->pmu->name);
+	if (is_cycles(opening) && !(attr->config1 & THRESHOLD) && !ppe_has_branch_stack(attr) &&
+	    !avoids_cycle_counter(opening))
+		demand->counters = PPE_FIXED(0) |
+				   (chained && attr->config1 & USER_READS ? 0 : demand->counters);
+	demand->takes_pair = chained;
 }
 
 const struct ppe_driver ppe_arm_pmuv3_driver = {
@@ -112,8 +195,8 @@ const struct ppe_driver ppe_arm_pmuv3_driver = {
 	.map_generic = map_generic,
 	.aliases = ppe_arm_aliases,
 	.lacks_extended_type = ppe_arm_lacks_extended_type,
-	.checks =
-		PPE_CHECKS(ppe_arm_check_extended_type, ppe_check_generic, check_chain, check_idle),
+	.checks = PPE_CHECKS(ppe_arm_check_extended_type, check_records_branches, check_chain,
+			     check_user_reads, ppe_check_generic, check_filters),
 	.counters = counters_of,
 	.constrain = constrain,
 };

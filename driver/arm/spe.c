@@ -1,8 +1,37 @@
 /* Arm's Statistical Profiling Extension: drivers/perf/arm_spe_pmu.c. */
 #include "driver/driver.h"
+#include "pmu/format.h"
 #include "pmu/match.h"
 
 #include <errno.h>
+#include <inttypes.h>
+
+/* arm_spe_pmsevfr_res0(): what the first version can filter by, and what later ones add. */
+#define FIRST_FILTERS 0xffff0000ff00f0aaULL
+#define LATER_FILTERS (1ULL << 6 | 1ULL << 11 | 1ULL << 17 | 1ULL << 18)
+
+/* arm_spe_pmu_event_init() */
+static struct ppe_refusal *check_event_filter(const struct ppe_opening *opening)
+{
+	const struct ppe_attr *attr = opening->attr;
+	uint64_t unknown = attr->config1 | attr->config3, listed;
+
+	if (!unknown)
+		return NULL;
+	listed = ppe_pmu_capability(opening->call, opening->pmu, "event_filter", true, 0);
+	unknown &= ~(listed ? listed : FIRST_FILTERS);
+	if (!listed && unknown & LATER_FILTERS && ppe_suppose(opening, PPE_DOUBT_CPU_FEATURE))
+		unknown &= ~LATER_FILTERS;
+	if (unknown)
+		return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EOPNOTSUPP,
+				  "this version of SPE cannot filter by the events %#" PRIx64,
+				  unknown);
+	if (attr->config3 && !ppe_pmu_has_format(opening->call, opening->pmu, "inv_event_filter"))
+		return ppe_refuse(
+			opening, PPE_CODE_CONFIG_REFUSED, EOPNOTSUPP,
+			"this version of SPE has no inverted filter, which config3 is for");
+	return NULL;
+}
 
 /* arm_spe_pmu_event_init() */
 static struct ppe_refusal *check_idle(const struct ppe_opening *opening)
@@ -25,7 +54,7 @@ const struct ppe_driver ppe_arm_spe_driver = {
 	.kind = PPE_PMU_AUX,
 	.capabilities = PPE_CAP_NO_EVENTS,
 	.default_period = 4096,
-	.checks = PPE_CHECKS(check_idle, check_frequency),
+	.checks = PPE_CHECKS(check_event_filter, check_idle, check_frequency),
 	.second_event_error = EBUSY,
 	.if_absent =
 		"it needs a core with SPE that the firmware describes, CONFIG_ARM_SPE_PMU, and kpti=off",

@@ -1,7 +1,13 @@
 /* Intel's Branch Trace Store: bts_event_init() in arch/x86/events/intel/bts.c. */
-#include "driver/driver.h"
+#include "driver/x86/common.h"
 
 #include <errno.h>
+
+static unsigned int role_of(const struct ppe_opening *opening)
+{
+	(void)opening;
+	return PPE_ROLE_BTS;
+}
 
 const struct ppe_driver ppe_intel_bts_driver = {
 	.names = PPE_NAMES("intel_bts"),
@@ -9,6 +15,8 @@ const struct ppe_driver ppe_intel_bts_driver = {
 	.arch = PPE_ARCH_X86,
 	.capabilities = PPE_CAP_NO_EVENTS,
 	.default_period = 1,
+	.checks = PPE_CHECKS(ppe_x86_check_exclusive),
+	.role_when_opened = role_of,
 	.second_event_error = EBUSY,
 	.if_absent =
 		"it needs an Intel CPU with bts among its flags, and a kernel without page-table isolation",

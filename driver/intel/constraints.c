@@ -1,161 +1,239 @@
 #include "driver/intel/constraints.h"
 
+#include "driver/intel/branches.h"
 #include "driver/intel/config.h"
-#include "driver/x86/common.h"
-#include "pmu/catalog.h"
-#include "pmu/encode.h"
+#include "driver/intel/model.h"
+#include "driver/intel/reload.h"
+#include "pmu/format.h"
 #include "pmu/kernel.h"
-#include "pmu/sysfs-events.h"
-#include "pmu/table/model.h"
 
-enum { LOW_FOUR = 0xf, FIXED_CYCLES = 1, FIXED_SLOTS = 3 };
+#include <errno.h>
+#include <inttypes.h>
 
-static const char offcore_register[] = "offcore response", latency_register[] = "load latency",
-		  frontend_register[] = "frontend";
+enum { FIXED_INSTRUCTIONS = 0, FIXED_CYCLES = 1, FIXED_BTS = 15, CHECKPOINTED_COUNTER = 1 << 2 };
 
-/* What the vendor table says of one event and umask, whatever names share them. */
-struct constraint {
-	uint32_t code, counters, registers;
+static const char *const register_names[] = {
+	[PPE_OFFCORE] = "offcore response",
+	[PPE_LATENCY] = "load latency",
+	[PPE_FRONTEND] = "frontend",
+	[PPE_SNOOP] = "snoop response",
 };
 
-struct model {
-	unsigned int listed_counters; /* general ones, by the table; all 32 if it does not say */
-	bool doubled; /* SMT may be off, which gives a thread its sibling's four too */
-	PPE_VECTOR(struct constraint) constraints;
-};
-
-static int compare_constraints(const void *a, const void *b)
+static const struct ppe_intel_core *core_of(const struct ppe_opening *opening)
 {
-	return (int)((const struct constraint *)a)->code -
-	       (int)((const struct constraint *)b)->code;
+	return ppe_intel_core_of(opening->call, opening->pmu);
 }
 
-static void read_constraints(const struct ppe_call *call, struct ppe_pmu *pmu, struct model *model)
+static bool kernel_has(const struct ppe_opening *opening, enum ppe_intel_kernel only)
 {
-	ppe_definitions events = { 0 };
-	struct constraint *all;
-	size_t kept = 0;
-
-	ppe_pmu_unprovided_events(call, pmu, &events);
-	for (size_t i = 0; i < events.count; i++) {
-		const struct ppe_definition *event = events.items[i];
-		uint64_t config;
-
-		if (event->general_counters && ppe_config_of(call, pmu, event, &config))
-			PPE_PUSH(call->arena, &model->constraints,
-				 ((struct constraint){ config & PPE_INTEL_EVENT_AND_UMASK,
-						       event->general_counters,
-						       event->extra_registers }));
-	}
-	PPE_SORT(&model->constraints, compare_constraints);
-	all = model->constraints.items;
-	for (size_t i = 0; i < model->constraints.count; i++) {
-		if (!kept || all[kept - 1].code != all[i].code)
-			all[kept++] = all[i];
-		all[kept - 1].counters |= all[i].counters;
-		if (all[i].registers > all[kept - 1].registers)
-			all[kept - 1].registers = all[i].registers;
-	}
-	model->constraints.count = kept;
+	return !only || ppe_follows_linux_7_3(opening) == (only == PPE_IN_7_3);
 }
 
-static const void *read_model(const struct ppe_call *call, void *pmu)
+/* x86_pmu_hw_config(), intel_pmu_hw_config(), hsw_hw_config() */
+uint64_t ppe_intel_hardware_config(const struct ppe_opening *opening)
 {
-	struct model *model = PPE_NEW(call->arena, struct model);
-	unsigned int count = ppe_pmu_counter_count(call, pmu);
+	uint64_t config = opening->raw.config & (PPE_INTEL_RAW_BITS | PPE_INTEL_ANY_THREAD);
+	unsigned int level = opening->attr->precise_ip;
+	uint32_t stand_in = level ? core_of(opening)->precise_cycles[level == 3] : 0;
 
-	model->listed_counters = count ? count : PPE_FIRST_FIXED;
-	model->doubled = count == 4 && ppe_kernel(call)->smt_active != 1;
-	read_constraints(call, pmu, model);
-	return model;
+	if (stand_in && (config & PPE_INTEL_RAW_BITS) == PPE_INTEL_CYCLES)
+		config = (config & ~PPE_INTEL_RAW_BITS) | stand_in;
+	if (opening->raw.config & PPE_INTEL_TSX_BITS &&
+	    ppe_pmu_has_format(opening->call, opening->pmu, "in_tx_cp"))
+		config |= opening->raw.config & PPE_INTEL_TSX_BITS;
+	return config;
 }
 
-static const struct model *model_of(const struct ppe_call *call, struct ppe_pmu *pmu)
+static bool is_smt_off_in_firmware(const struct ppe_opening *opening)
 {
-	return ppe_cached(call, &pmu->cache, read_model, pmu);
+	const struct ppe_kernel *kernel = ppe_kernel(opening->call);
+
+	if (kernel->smt_active == 1 || kernel->smt_supported == 1)
+		return false;
+	return !kernel->smt_supported || ppe_suppose(opening, PPE_DOUBT_SMT_OFF_IN_FIRMWARE);
 }
 
-struct ppe_hw_counters ppe_intel_counters(const struct ppe_call *call, struct ppe_pmu *pmu)
+struct ppe_hw_counters ppe_intel_counters(const struct ppe_opening *opening)
 {
-	const struct model *model = model_of(call, pmu);
-	uint64_t general = ppe_general_counters(model->listed_counters << model->doubled);
+	static const char *const fixed_names[PPE_MAX_FIXED] = { [FIXED_BTS] =
+									"the branch trace store" };
+	const struct ppe_intel_core *core = core_of(opening);
+	bool doubled = core->traits & PPE_DOUBLES_WITHOUT_SMT && is_smt_off_in_firmware(opening);
+	uint64_t general = ppe_general_counters(core->general_count << doubled);
 
 	return (struct ppe_hw_counters){
 		.general = general,
-		.scheduler = PPE_MOVES_EVENTS,
-		.watchdog = ppe_x86_has_watchdog(call) ? general | PPE_FIXED(FIXED_CYCLES) : 0,
+		.fixed = (uint64_t)core->fixed_mask << PPE_FIRST_FIXED,
+		.scheduler = PPE_FEWEST_CHOICES_FIRST,
+		.watchdog =
+			ppe_x86_has_watchdog(opening->call) ? general | PPE_FIXED(FIXED_CYCLES) : 0,
+		.fixed_names = fixed_names,
 	};
 }
 
-/* The FIXED_EVENT_CONSTRAINT rows that x86_get_event_constraints() looks through. */
-static void allow_fixed(const struct ppe_call *call, struct ppe_pmu *pmu, uint64_t config,
-			struct ppe_demand *demand)
+/* x86_pmu_extra_regs(), which no hardware generic event reaches. NULL if the event needs none. */
+static const struct ppe_intel_register *register_of(const struct ppe_opening *opening)
 {
-	/* `with_counters`: the fewest general counters of a core that can fix this event. */
-	static const struct {
-		uint16_t code;
-		uint8_t number, with_counters;
-	} fixed[] = {
-		{ 0x00c0, 0, 0 }, { 0x0100, 0, 0 }, { 0x01c0, 0, 8 }, { 0x003c, 1, 0 },
-		{ 0x0200, 1, 0 }, { 0x0300, 2, 0 }, { 0x013c, 2, 6 }, { 0x0400, 3, 0 },
-		{ 0x0500, 4, 8 }, { 0x0073, 4, 8 }, { 0x0600, 5, 8 }, { 0x019c, 5, 8 },
-		{ 0x0700, 6, 8 }, { 0x02c2, 6, 8 },
-	};
+	const struct ppe_intel_register *row = core_of(opening)->registers;
 
-	if (config & PPE_INTEL_FILTER_BITS & ~PPE_INTEL_ANY_THREAD)
+	if (opening->attr->type == PPE_TYPE_HARDWARE || opening->raw.mapping != PPE_MAPPED)
+		return NULL;
+	for (; row && row->kind; row++)
+		if (row->code == (opening->raw.config & PPE_INTEL_EVENT_AND_UMASK) &&
+		    kernel_has(opening, row->only))
+			return row;
+	return NULL;
+}
+
+struct ppe_refusal *ppe_intel_check_register(const struct ppe_opening *opening)
+{
+	const struct ppe_intel_register *row = opening->raw.config1 ? register_of(opening) : NULL;
+
+	if (!row || !(opening->raw.config1 & ~row->valid))
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL,
+			  "the %s value has the bits %#" PRIx64
+			  ", and for this event on %s the driver allows only %#" PRIx64,
+			  register_names[row->kind], opening->raw.config1 & ~row->valid,
+			  core_of(opening)->name, row->valid);
+}
+
+/* intel_alt_er(): an offcore event moves on to the next register, if its value is valid there. */
+static struct ppe_register_need need_of(const struct ppe_opening *opening,
+					const struct ppe_intel_register *own)
+{
+	struct ppe_register_need need = { register_names[own->kind], opening->raw.config1,
+					  .first = own->number, .tries = 1 };
+	unsigned int seen = 0, valid = 0;
+
+	for (const struct ppe_intel_register *row = core_of(opening)->registers; row->kind; row++) {
+		if (row->kind != own->kind || seen >> row->number & 1 ||
+		    !kernel_has(opening, row->only))
+			continue;
+		seen |= 1U << row->number;
+		valid |= !(need.value & ~row->valid) << row->number;
+	}
+	need.count = __builtin_popcount(seen);
+	while (own->kind == PPE_OFFCORE && need.tries < need.count &&
+	       valid >> (need.first + need.tries) % need.count & 1)
+		need.tries++;
+	return need;
+}
+
+static const struct ppe_intel_constraint *
+find_row(const struct ppe_opening *opening, const struct ppe_intel_constraint *row, uint64_t config)
+{
+	for (; row && row->mask; row++)
+		if ((config & row->mask) >= row->first && (config & row->mask) <= row->last &&
+		    kernel_has(opening, row->only))
+			return row;
+	return NULL;
+}
+
+/* intel_pebs_constraints(), x86_get_event_constraints() */
+static void look_up(const struct ppe_opening *opening, uint64_t config, struct ppe_demand *demand)
+{
+	const struct ppe_intel_core *core = core_of(opening);
+	const struct ppe_intel_constraint *row = NULL;
+
+	if (opening->attr->precise_ip) {
+		row = find_row(opening, core->precise, config);
+		if (!row && !(core->traits & PPE_SAMPLES_ANY_EVENT)) {
+			demand->counters = 0;
+			return;
+		}
+	}
+	if (!row)
+		row = find_row(opening, core->constraints, config);
+	if (!row)
 		return;
-	for (size_t i = 0; i < PPE_COUNT(fixed); i++) {
-		if (fixed[i].code != (config & PPE_INTEL_EVENT_AND_UMASK) ||
-		    model_of(call, pmu)->listed_counters < fixed[i].with_counters)
-			continue;
-		/* The fixed counters after the one for slots are on the cores that have no slots.
-		 */
-		if (fixed[i].number >= FIXED_SLOTS &&
-		    !ppe_sysfs_event(call, pmu, "slots") == (fixed[i].number == FIXED_SLOTS))
-			continue;
-		/* Event 0 is no event: only its fixed counter knows what is meant. */
-		demand->counters = (config & PPE_INTEL_EVENT ? demand->counters : 0) |
-				   PPE_FIXED(fixed[i].number);
+	demand->counters =
+		row->counters & (demand->counters | (uint64_t)core->fixed_mask << PPE_FIRST_FIXED);
+	/* fixup_ht_bug() */
+	demand->halves_counters = row->corrupts_sibling &&
+				  ppe_kernel(opening->call)->smt_active != 0 &&
+				  !is_smt_off_in_firmware(opening);
+}
+
+/* At precise_ip 3, the few counters that spread their samples evenly. */
+static void distribute(const struct ppe_opening *opening, uint64_t config,
+		       struct ppe_demand *demand)
+{
+	uint64_t fixed = (config & ~PPE_INTEL_ANY_THREAD) == PPE_INTEL_INSTRUCTIONS ?
+				 PPE_FIXED(FIXED_INSTRUCTIONS) :
+				 0;
+
+	switch (core_of(opening)->distribution) {
+	case PPE_AS_LEVEL_2:
+		break;
+	case PPE_AS_ICL:
+		demand->counters = fixed ? fixed : demand->counters;
+		break;
+	case PPE_AS_GLC:
+		demand->counters = fixed ? fixed : demand->counters & 0x1;
+		break;
+	case PPE_AS_GLP:
+		*demand = (struct ppe_demand){ .counters = 0x1, .member = demand->member };
+		break;
+	case PPE_AS_TNT:
+		demand->counters = 0x1 | fixed;
+		for (int i = 0; i < PPE_REGISTERS_AN_EVENT; i++)
+			demand->registers[i].optional = true;
+		break;
+	case PPE_AS_CMT:
+		if (!fixed)
+			demand->counters &= 0x3;
+		else
+			demand->counters = 0x3 | (ppe_intel_logs_counts(opening->attr) ? 0 : fixed);
+		break;
 	}
 }
 
-/* x86_pmu_extra_regs(), __intel_shared_reg_get_constraints() */
-static void need_register(uint64_t config, unsigned int listed, struct ppe_demand *demand)
+/* intel_get_event_constraints(), and what each core wraps around it */
+void ppe_intel_constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
 {
-	unsigned int event = config & PPE_INTEL_EVENT;
+	const struct ppe_intel_register *own = register_of(opening);
+	uint64_t config = ppe_intel_hardware_config(opening);
 
-	demand->extra_register_count = 1;
-	if ((config & PPE_INTEL_EVENT_AND_UMASK) == PPE_INTEL_LOAD_LATENCY) {
-		demand->extra_register = latency_register;
-	} else if (event == 0xc6) {
-		demand->extra_register = frontend_register;
-	} else if (event == 0xb7 || event == 0xbb || listed > 1) {
-		demand->extra_register = offcore_register;
-		demand->extra_register_count = listed > 2 ? listed : 2;
+	if (ppe_intel_uses_bts(opening)) {
+		demand->counters = PPE_FIXED(FIXED_BTS);
+		return;
 	}
+	if (own)
+		demand->registers[0] = need_of(opening, own);
+	look_up(opening, config, demand);
+	ppe_intel_constrain_branches(opening, demand);
+	ppe_intel_constrain_reload(opening, demand);
+	if (config & PPE_INTEL_IN_TX_CP)
+		demand->counters &= CHECKPOINTED_COUNTER;
+	if (opening->attr->precise_ip == 3)
+		distribute(opening, config, demand);
 }
 
-/* Without SMT the table's "0-3" means any counter, but for the memory and frontend events. */
-static bool stays_low(uint64_t config)
+/* validate_event() */
+struct ppe_refusal *ppe_intel_check_some_counter(const struct ppe_opening *opening)
 {
-	unsigned int event = config & PPE_INTEL_EVENT;
+	const struct ppe_attr *attr = opening->attr;
+	const struct ppe_intel_core *core = core_of(opening);
+	struct ppe_demand demand = { .counters = ppe_general_counters(core->general_count) };
 
-	return (event >= 0xd0 && event <= 0xd2) || event == 0xcd || event == 0xc6;
-}
-
-void ppe_intel_constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
-			 struct ppe_demand *demand)
-{
-	const struct model *model = model_of(call, member->pmu);
-	const struct constraint *found;
-
-	found = PPE_SEARCH(&(struct constraint){ .code = raw & PPE_INTEL_EVENT_AND_UMASK },
-			   &model->constraints, compare_constraints);
-	if (found && found->counters & demand->counters &&
-	    (!model->doubled || found->counters != LOW_FOUR || stays_low(raw)))
-		demand->counters &= found->counters;
-	allow_fixed(call, member->pmu, raw, demand);
-	demand->extra_value = member->attr.config1;
-	if (demand->extra_value)
-		need_register(raw, found ? found->registers : 0, demand);
+	/* Nothing else takes an event's last counter away. */
+	if (opening->raw.mapping != PPE_MAPPED ||
+	    !(attr->precise_ip || attr->branch_sample_type || attr->config2 ||
+	      attr->config & PPE_INTEL_IN_TX_CP))
+		return NULL;
+	ppe_intel_constrain(opening, &demand);
+	if (demand.counters)
+		return NULL;
+	if (!attr->precise_ip)
+		return ppe_refuse(
+			opening, PPE_CODE_NO_SUCH_COUNTER, EINVAL,
+			"on %s, no counter that has this event can also do what its terms ask",
+			core->name);
+	return ppe_with_remedy(
+		ppe_refuse(opening, PPE_CODE_PRECISION_REFUSED, EINVAL,
+			   "on %s, no counter samples this event%s at precision %u", core->name,
+			   opening->raw.config & PPE_INTEL_FILTER_BITS ? ", with its filters," : "",
+			   attr->precise_ip),
+		PPE_SET_PRECISE_IP, attr->precise_ip - 1);
 }

@@ -4,8 +4,11 @@
 
 #include "driver/driver.h"
 
-struct ppe_hw_counters ppe_intel_counters(const struct ppe_call *call, struct ppe_pmu *pmu);
-void ppe_intel_constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
-			 struct ppe_demand *demand);
+/* What the driver will program, less the bits that say when to count. The event is mapped. */
+uint64_t ppe_intel_hardware_config(const struct ppe_opening *opening);
+struct ppe_hw_counters ppe_intel_counters(const struct ppe_opening *opening);
+void ppe_intel_constrain(const struct ppe_opening *opening, struct ppe_demand *demand);
+struct ppe_refusal *ppe_intel_check_register(const struct ppe_opening *opening);
+struct ppe_refusal *ppe_intel_check_some_counter(const struct ppe_opening *opening);
 
 #endif

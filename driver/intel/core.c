@@ -1,16 +1,19 @@
 /* Intel's core PMUs: arch/x86/events/intel/core.c. */
 #include "base/text.h"
 #include "driver/generic.h"
+#include "driver/intel/branches.h"
 #include "driver/intel/config.h"
 #include "driver/intel/constraints.h"
+#include "driver/intel/model.h"
+#include "driver/intel/reload.h"
 #include "driver/intel/topdown.h"
-#include "driver/x86/common.h"
+#include "driver/permission.h"
 #include "pmu/format.h"
 #include "pmu/sysfs-events.h"
 
 #include <errno.h>
 
-enum { ROLE_CHECKPOINTED = PPE_ROLE_PRIVATE, SHORTEST_CHECKPOINTED_PERIOD = 0x7fffffff };
+enum { SHORTEST_CHECKPOINTED_PERIOD = 0x7fffffff };
 
 /* The formats tell the x86 drivers apart even in a snapshot without cpuinfo. */
 static bool claims(const struct ppe_call *call, struct ppe_pmu *pmu)
@@ -28,7 +31,82 @@ static unsigned int role_of(const struct ppe_call *call, struct ppe_pmu *pmu, ui
 	       ((config & PPE_INTEL_EVENT_AND_UMASK) == PPE_INTEL_MEM_LOADS_AUX ?
 			PPE_ROLE_AUXILIARY :
 			0) |
-	       (config & PPE_INTEL_IN_TX_CP ? ROLE_CHECKPOINTED : 0);
+	       (config & PPE_INTEL_IN_TX_CP ? PPE_ROLE_CHECKPOINTED : 0);
+}
+
+/* intel_ds_pebs_init() */
+static unsigned int capabilities_of(const struct ppe_opening *opening)
+{
+	return ppe_equal(opening->pmu->name, "cpu") && ppe_intel_has(opening, PPE_SAMPLES_INTO_PT) ?
+		       PPE_CAP_AUX_OUTPUT :
+		       0;
+}
+
+/* set_ext_hw_attr() */
+static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint32_t type,
+					uint64_t config)
+{
+	const struct ppe_intel_cache_map *map =
+		type == PPE_TYPE_HW_CACHE ?
+			ppe_intel_core_of(opening->call, opening->pmu)->cache_map :
+			NULL;
+	struct ppe_raw_event raw;
+
+	if (map && map->in_7_3 && ppe_follows_linux_7_3(opening))
+		map = map->in_7_3;
+	raw = ppe_x86_map_generic(opening, type, config, map ? map->codes : NULL);
+	if (map && (config & 0xff) == PPE_LL)
+		raw.config1 = map->last_level[ppe_x86_cache_column(config)];
+	if (map && (config & 0xff) == PPE_NODE)
+		raw.config1 = map->node[ppe_x86_cache_column(config)];
+	return raw;
+}
+
+/* The event and umask as they were asked for, or 0 for a generic event. */
+static unsigned int written_code(const struct ppe_attr *attr)
+{
+	return ppe_is_generic_type(attr->type) ? 0 : attr->config & PPE_INTEL_EVENT_AND_UMASK;
+}
+
+/* x86_pmu_hw_config() */
+static struct ppe_refusal *check_period(const struct ppe_opening *opening)
+{
+	const struct ppe_attr *attr = opening->attr;
+	const struct ppe_intel_core *core;
+	unsigned int shortest;
+
+	if (!attr->sample_period || attr->freq)
+		return NULL;
+	core = ppe_intel_core_of(opening->call, opening->pmu);
+	shortest = core->shortest_period.any;
+	if (written_code(attr) == PPE_INTEL_PRECISE_INSTRUCTIONS &&
+	    core->shortest_period.instructions)
+		shortest = core->shortest_period.instructions;
+	if (attr->precise_ip == 3 && core->shortest_period.level_3)
+		shortest = core->shortest_period.level_3;
+	if (attr->sample_period >= shortest)
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
+			  "on %s this event needs a period of at least %u", core->name, shortest);
+}
+
+/* intel_pmu_hw_config() */
+static struct ppe_refusal *check_guest_lbr(const struct ppe_opening *opening)
+{
+	if (!opening->attr->precise_ip || written_code(opening->attr) != PPE_INTEL_GUEST_LBR)
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_PRECISION_REFUSED, EINVAL,
+			  "the driver keeps %#x for a guest's LBR, and it has no samples",
+			  PPE_INTEL_GUEST_LBR);
+}
+
+/* intel_pmu_hw_config() */
+static struct ppe_refusal *check_aux_output(const struct ppe_opening *opening)
+{
+	if (!opening->attr->aux_output || opening->attr->precise_ip)
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_AUX_REFUSED, EINVAL,
+			  "only precise samples can go into a trace, so aux-output needs 'p'");
 }
 
 /* intel_pmu_hw_config() */
@@ -38,39 +116,49 @@ static struct ppe_refusal *check_load_latency(const struct ppe_opening *opening)
 	const struct ppe_attr *attr = opening->attr;
 	struct ppe_refusal *refusal;
 
-	if (!attr->sample_period || ppe_is_generic_type(attr->type) ||
-	    (attr->config & PPE_INTEL_EVENT_AND_UMASK) != PPE_INTEL_LOAD_LATENCY ||
+	if (!attr->sample_period || written_code(attr) != PPE_INTEL_LOAD_LATENCY ||
 	    opening->siblings.roles & PPE_ROLE_AUXILIARY ||
-	    !ppe_sysfs_event(opening->call, opening->pmu, auxiliary))
+	    !ppe_intel_has(opening, PPE_NEEDS_MEM_LOADS_AUX) ||
+	    !(attr->sample_type & PPE_SAMPLE_DATA_SRC ||
+	      ppe_suppose(opening, PPE_DOUBT_SAMPLES_DATA_SOURCES)))
 		return NULL;
+	/* An event string cannot ask for data sources, so for one this is only advice. */
 	refusal = ppe_refuse(
-		opening, PPE_CODE_NEEDS_MEM_LOADS_AUX, ENODATA,
-		"to sample data sources, as perf mem does, this event needs %s before it in its group",
+		opening, PPE_CODE_NEEDS_MEM_LOADS_AUX,
+		attr->sample_type & PPE_SAMPLE_DATA_SRC ? ENODATA : 0,
+		"to sample data sources, as perf mem does, this event needs %s before it in its group, or it gets ENODATA",
 		auxiliary);
 	refusal->remedy = (struct ppe_remedy){ .kind = PPE_ADD_SIBLING, .event = auxiliary };
 	return refusal;
 }
 
-/* hsw_hw_config(), hsw_get_event_constraints() */
+/* intel_pmu_hw_config() */
+static struct ppe_refusal *check_any_thread(const struct ppe_opening *opening)
+{
+	return opening->target->checks_permissions && opening->raw.config & PPE_INTEL_ANY_THREAD ?
+		       ppe_check_whole_cpu_permission(opening) :
+		       NULL;
+}
+
+/* hsw_hw_config() */
 static struct ppe_refusal *check_transactions(const struct ppe_opening *opening)
 {
 	const struct ppe_attr *attr = opening->attr;
+	uint64_t config =
+		opening->raw.config & PPE_INTEL_TSX_BITS ? ppe_intel_hardware_config(opening) : 0;
 
-	if (ppe_is_generic_type(attr->type) ||
-	    !(attr->config & (PPE_INTEL_IN_TX | PPE_INTEL_IN_TX_CP)) ||
-	    !ppe_pmu_has_format(opening->call, opening->pmu, "in_tx_cp"))
-		return NULL;
-	if (attr->config & PPE_INTEL_ANY_THREAD || attr->precise_ip)
-		return ppe_refuse(opening, PPE_CODE_PRECISION_REFUSED, EOPNOTSUPP,
-				  "in_tx and in_tx_cp go with neither 'any' nor precise sampling");
-	if (!(opening->role & ROLE_CHECKPOINTED))
-		return NULL;
-	if (attr->sample_period && !attr->freq &&
+	if (config & PPE_INTEL_TSX_BITS && (config & PPE_INTEL_ANY_THREAD || attr->precise_ip))
+		return ppe_with_remedy(
+			ppe_refuse(opening, PPE_CODE_PRECISION_REFUSED, EOPNOTSUPP,
+				   "in_tx and in_tx_cp go with neither 'any' nor precise sampling"),
+			PPE_SET_PRECISE_IP, 0);
+	/* The driver takes a frequency for a period here. */
+	if (config & PPE_INTEL_IN_TX_CP && attr->sample_period &&
 	    attr->sample_period < SHORTEST_CHECKPOINTED_PERIOD)
 		return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EOPNOTSUPP,
 				  "in_tx_cp samples only with a period of at least %#x",
 				  SHORTEST_CHECKPOINTED_PERIOD);
-	if (opening->siblings.roles & ROLE_CHECKPOINTED)
+	if (config & PPE_INTEL_IN_TX_CP && opening->siblings.roles & PPE_ROLE_CHECKPOINTED)
 		return ppe_refuse(opening, PPE_CODE_GROUP_REFUSED, EINVAL,
 				  "only counter 2 has in_tx_cp, and the group uses it already");
 	return NULL;
@@ -82,11 +170,17 @@ const struct ppe_driver ppe_intel_core_driver = {
 	.kind = PPE_PMU_CORE,
 	.arch = PPE_ARCH_X86,
 	.capabilities = PPE_CAP_COPIED_BY_OLD_PERF,
+	.capabilities_by_cpu = capabilities_of,
 	.ignored_config = PPE_X86_CONTROL_BITS,
-	.map_generic = ppe_x86_map_generic,
-	.checks = PPE_CHECKS(ppe_x86_check_precision, ppe_check_generic, ppe_intel_check_topdown,
-			     check_load_latency, check_transactions),
+	.map_generic = map_generic,
+	.checks = PPE_CHECKS(ppe_x86_check_precision, ppe_intel_check_skid_branches, check_period,
+			     ppe_check_generic, ppe_intel_check_register, ppe_intel_check_bts,
+			     check_guest_lbr, ppe_intel_check_branch_counters, ppe_intel_check_lbr,
+			     check_aux_output, ppe_intel_check_reload, ppe_intel_check_topdown,
+			     check_load_latency, check_any_thread, check_transactions,
+			     ppe_intel_check_some_counter, ppe_check_some_level),
 	.role = role_of,
+	.role_when_opened = ppe_intel_branch_role,
 	.topdown = &ppe_intel_topdown,
 	.counters = ppe_intel_counters,
 	.constrain = ppe_intel_constrain,

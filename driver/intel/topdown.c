@@ -78,7 +78,13 @@ const struct ppe_topdown ppe_intel_topdown = { SLOTS, slots_of, keep_forbidden }
 struct ppe_refusal *ppe_intel_check_topdown(const struct ppe_opening *opening)
 {
 	const struct ppe_attr *attr = opening->attr;
+	bool unsupported = !(opening->role & PPE_ROLE_METRIC) && !ppe_is_generic_type(attr->type) &&
+			   metric_bit(attr->config) && slots_of(opening->call, opening->pmu);
 
+	/* The rewriter has rejected this for the metrics that the PMU does have. */
+	if (unsupported && (attr->config & PPE_INTEL_FILTER_BITS || attr->config1 || attr->config2))
+		return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL,
+				  "a topdown metric takes no filter");
 	if (opening->role & PPE_ROLE_METRIC && !(opening->siblings.leader_role & PPE_ROLE_SLOTS))
 		return ppe_with_remedy(ppe_refuse_for(opening, PPE_CODE_GROUP_REFUSED, EINVAL,
 						      PPE_CAUSE_METRIC_WITHOUT_SLOTS),
@@ -86,8 +92,7 @@ struct ppe_refusal *ppe_intel_check_topdown(const struct ppe_opening *opening)
 	if (opening->role & opening->siblings.roles & PPE_ROLE_SLOTS)
 		return ppe_refuse(opening, PPE_CODE_GROUP_REFUSED, EINVAL,
 				  "there is one slots counter, and the group uses it already");
-	if (!(opening->role & PPE_ROLE_METRIC) && !ppe_is_generic_type(attr->type) &&
-	    metric_bit(attr->config) && slots_of(opening->call, opening->pmu))
+	if (unsupported)
 		return ppe_refuse(
 			opening, PPE_CODE_METRIC_UNSUPPORTED, 0,
 			"%s does not have this topdown metric: it opens, but its count means nothing",

@@ -1,45 +1,100 @@
 /* Intel's uncore boxes: uncore_pmu_event_init() in arch/x86/events/intel/uncore.c. */
+#include "base/text.h"
 #include "driver/driver.h"
+#include "driver/intel/models/boxes.h"
 #include "pmu/format.h"
+#include "pmu/match.h"
 #include "pmu/table/model.h"
 
 #include <errno.h>
 
-enum { FIXED_EVENT = 0xff };
+enum { EVENT_BITS = 0xff, FIXED_EVENT = 0xff, FIRST_FREE_RUNNING = 0x10ff };
+
+static bool is_free_running(uint64_t config)
+{
+	return (config & EVENT_BITS) == FIXED_EVENT && (config & 0xffff) >= FIRST_FREE_RUNNING;
+}
+
+static struct ppe_refusal *check_counter_exists(const struct ppe_opening *opening)
+{
+	uint64_t config = opening->attr->config;
+	struct ppe_pmu *pmu = opening->pmu;
+	const struct ppe_intel_box *box =
+		(config & EVENT_BITS) == FIXED_EVENT ? ppe_intel_box_of(opening->call, pmu) : NULL;
+
+	if (box && is_free_running(config))
+		return ppe_refuse(
+			opening, PPE_CODE_NO_SUCH_COUNTER, EINVAL,
+			"event 0xff with a umask from 0x10 on is a free-running counter, and %s has none",
+			ppe_family_name(opening->call, pmu));
+	if (!box || config != FIXED_EVENT || box->fixed == PPE_FIXED_IN_EACH)
+		return NULL;
+	if (box->fixed == PPE_NO_FIXED)
+		return ppe_refuse(opening, PPE_CODE_NO_SUCH_COUNTER, EINVAL,
+				  "event 0xff is the fixed counter, and %s has none",
+				  ppe_family_name(opening->call, pmu));
+	if (!pmu->name[pmu->family_length] || ppe_equal(pmu->name + pmu->family_length, "_0"))
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_NO_SUCH_COUNTER, EINVAL,
+			  "event 0xff is the fixed counter, which only %s_0 has",
+			  ppe_family_name(opening->call, pmu));
+}
 
 static const void *count_counters(const struct ppe_call *call, void *object)
 {
 	uint64_t *general = PPE_NEW(call->arena, uint64_t);
 	struct ppe_pmu *pmu = object;
+	const struct ppe_intel_box *box = ppe_intel_box_of(call, pmu);
 
 	/* Free-running counters are not shared out. */
-	if (!strstr(pmu->name, "free_running") && ppe_pmu_has_format(call, pmu, "umask"))
+	if (box && box->counters)
+		*general = ppe_general_counters(box->counters);
+	else if (!strstr(pmu->name, "free_running") && ppe_pmu_has_format(call, pmu, "umask"))
 		*general = ppe_general_counters(ppe_pmu_counter_count(call, pmu));
 	return general;
 }
 
-static struct ppe_hw_counters counters_of(const struct ppe_call *call, struct ppe_pmu *pmu)
+static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 {
-	const uint64_t *general = ppe_cached(call, &pmu->cache, count_counters, pmu);
+	static const char *const fixed_names[PPE_MAX_FIXED] = { "the fixed counter" };
+	struct ppe_pmu *pmu = opening->pmu;
+	const uint64_t *general = ppe_cached(opening->call, &pmu->cache, count_counters, pmu);
 
-	return (struct ppe_hw_counters){ .general = *general, .scheduler = PPE_MOVES_EVENTS };
+	return (struct ppe_hw_counters){ .general = *general,
+					 .scheduler = PPE_FEWEST_CHOICES_FIRST,
+					 .fixed_names = fixed_names };
 }
 
-/* uncore_validate_group() */
-static void constrain(const struct ppe_call *call, const struct ppe_member *member, uint64_t raw,
-		      struct ppe_demand *demand)
+/* uncore_get_event_constraint() */
+static void constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
 {
-	(void)call;
-	(void)member;
-	if ((raw & 0xff) == FIXED_EVENT)
-		demand->counters = 0;
+	static const char filter[] = "filter";
+	const struct ppe_intel_box *box = ppe_intel_box_of(opening->call, opening->pmu);
+	const struct ppe_intel_box_constraint *row = box ? box->constraints : NULL;
+	const struct ppe_attr *attr = opening->attr;
+	unsigned int event = attr->config & EVENT_BITS;
+
+	if (attr->config == FIXED_EVENT || is_free_running(attr->config)) {
+		demand->counters = attr->config == FIXED_EVENT ? PPE_FIXED(0) : 0;
+		return;
+	}
+	while (row && row->counters && (event < row->first || event > row->last))
+		row++;
+	if (row && row->counters)
+		demand->counters &= row->counters;
+	/* Each event uses some fields of the filter, and the driver compares only those. */
+	if (box && box->shares_filter && attr->config1 &&
+	    ppe_suppose(opening, PPE_DOUBT_FILTERS_OVERLAP))
+		demand->registers[0] =
+			(struct ppe_register_need){ filter, attr->config1, .count = 1, .tries = 1 };
 }
 
 const struct ppe_driver ppe_intel_uncore_driver = {
-	.names = PPE_NAMES("uncore_*"),
+	.names = PPE_NAMES("uncore_*", "uncore"),
 	.kind = PPE_PMU_UNCORE,
 	.capabilities = PPE_CAP_NO_EXCLUDE,
 	.sampling_error = EINVAL,
+	.checks = PPE_CHECKS(check_counter_exists),
 	.counters = counters_of,
 	.constrain = constrain,
 	.if_absent =

@@ -82,7 +82,10 @@ static struct ppe_refusal *check_hardware(const struct ppe_opening *opening)
 	bool x86 = arch == PPE_ARCH_X86;
 	struct ppe_refusal *refusal;
 
-	if (!attr->bp_type || (!x86 && arch != PPE_ARCH_ARM64))
+	if (!attr->bp_type)
+		return refuse(opening, EINVAL,
+			      "a breakpoint needs a kind of access; write it as mem:ADDRESS");
+	if (!x86 && arch != PPE_ARCH_ARM64)
 		return NULL;
 	if (attr->bp_type & PPE_BP_EXECUTE && attr->bp_type != PPE_BP_EXECUTE)
 		return refuse(opening, EINVAL, "a breakpoint watches execution or data, not both");
@@ -114,5 +117,5 @@ const struct ppe_driver ppe_breakpoint_driver = {
 	.kind = PPE_PMU_SOFTWARE,
 	.default_period = 1,
 	.default_bp_len = default_length,
-	.checks = PPE_CHECKS(check_hardware, check_kernel_address),
+	.checks = PPE_CHECKS(ppe_check_no_branch_stack, check_hardware, check_kernel_address),
 };

@@ -15,6 +15,6 @@ static struct ppe_refusal *check_privilege(const struct ppe_opening *opening)
 const struct ppe_driver ppe_kprobe_driver = {
 	.names = PPE_NAMES("kprobe"),
 	.kind = PPE_PMU_SOFTWARE,
-	.checks = PPE_CHECKS(check_privilege),
+	.checks = PPE_CHECKS(check_privilege, ppe_check_no_branch_stack),
 	.if_absent = "it needs a kernel with CONFIG_KPROBE_EVENTS",
 };

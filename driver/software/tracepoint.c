@@ -25,5 +25,5 @@ const struct ppe_driver ppe_tracepoint_driver = {
 	.names = PPE_NAMES("tracepoint"),
 	.kind = PPE_PMU_SOFTWARE,
 	.default_period = 1,
-	.checks = PPE_CHECKS(check_kernel_excluded),
+	.checks = PPE_CHECKS(ppe_check_no_branch_stack, check_kernel_excluded),
 };

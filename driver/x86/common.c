@@ -1,6 +1,5 @@
 #include "driver/x86/common.h"
 
-#include "base/text.h"
 #include "driver/generic.h"
 #include "pmu/encode.h"
 #include "pmu/kernel.h"
@@ -9,21 +8,30 @@
 #include <errno.h>
 #include <inttypes.h>
 
-/* x86_setup_perfctr(). Sysfs lists the hardware events that are mapped, but no cache event. */
-enum ppe_mapping ppe_x86_map_generic(const struct ppe_call *call, struct ppe_pmu *pmu,
-				     uint32_t type, uint64_t config, uint64_t *raw)
+/* x86_setup_perfctr(), set_ext_hw_attr(). Sysfs lists the map of hardware events, but not of
+ * caches. */
+struct ppe_raw_event ppe_x86_map_generic(const struct ppe_opening *opening, uint32_t type,
+					 uint64_t config, const ppe_x86_cache_codes *codes)
 {
-	return type == PPE_TYPE_HW_CACHE ? PPE_MAPPED_SOMEHOW :
-					   ppe_map_as_listed(call, pmu, type, config, NULL, raw);
+	int32_t code;
+
+	if (type == PPE_TYPE_HARDWARE)
+		return ppe_map_as_listed(opening, type, config, NULL);
+	if (!codes)
+		return (struct ppe_raw_event){ .mapping = PPE_MAPPED_SOMEHOW };
+	code = (*codes)[config & 0xff][ppe_x86_cache_column(config)];
+	if (code <= 0)
+		return (struct ppe_raw_event){ .mapping = code ? PPE_MEANINGLESS : PPE_UNMAPPED };
+	return (struct ppe_raw_event){ .mapping = PPE_MAPPED, .config = code };
 }
 
 static const void *read_max_precise(const struct ppe_call *call, void *pmu)
 {
 	enum { HIGHEST = 3 };
-	const char *text = ppe_pmu_read(call, pmu, "caps", "max_precise").text;
 	uint64_t *level = PPE_NEW(call->arena, uint64_t);
 
-	if (!text || ppe_parse_number(text, level) || *level > HIGHEST)
+	*level = ppe_pmu_capability(call, pmu, "max_precise", false, HIGHEST);
+	if (*level > HIGHEST)
 		*level = HIGHEST;
 	return level;
 }
@@ -44,11 +52,35 @@ struct ppe_refusal *ppe_x86_check_precision(const struct ppe_opening *opening)
 				   "%s is precise up to level %u, and this asks for %u", pmu->name,
 				   most, wanted),
 			PPE_SET_PRECISE_IP, samples ? most : 0);
-	if (!samples)
-		return ppe_with_remedy(ppe_refuse_for(opening, PPE_CODE_PRECISION_REFUSED, EINVAL,
-						      PPE_CAUSE_PRECISE_BUT_COUNTING),
-				       PPE_SET_PRECISE_IP, 0);
-	return NULL;
+	return samples ? NULL : ppe_x86_refuse_precise_count(opening);
+}
+
+struct ppe_refusal *ppe_x86_refuse_precise_count(const struct ppe_opening *opening)
+{
+	return ppe_with_remedy(ppe_refuse_for(opening, PPE_CODE_PRECISION_REFUSED, EINVAL,
+					      PPE_CAUSE_PRECISE_BUT_COUNTING),
+			       PPE_SET_PRECISE_IP, 0);
+}
+
+/* Every x86 core PMU has max_precise, so a machine without that was captured without its caps. */
+struct ppe_refusal *ppe_x86_refuse_without_lbr(const struct ppe_opening *opening)
+{
+	if (ppe_pmu_capability(opening->call, opening->pmu, "branches", false, 0) ||
+	    !ppe_pmu_read(opening->call, opening->pmu, "caps", "max_precise").text)
+		return NULL;
+	return ppe_refuse_branch_stack(opening, EOPNOTSUPP);
+}
+
+/* x86_add_exclusive() */
+struct ppe_refusal *ppe_x86_check_exclusive(const struct ppe_opening *opening)
+{
+	enum { RECORDERS = PPE_ROLE_LBR | PPE_ROLE_BTS | PPE_ROLE_PT };
+
+	if (!(opening->role & RECORDERS) || !(opening->siblings.roles & RECORDERS & ~opening->role))
+		return NULL;
+	return ppe_refuse(
+		opening, PPE_CODE_GROUP_REFUSED, EBUSY,
+		"an earlier member records branches in another way, and this CPU does one at a time");
 }
 
 /* msr_event_init(), cstate_pmu_event_init(), rapl_pmu_event_init() */

@@ -30,12 +30,12 @@ static void ibs(void)
 {
 	use_machine(fixture("amd-zen4.txt"));
 	KERNEL_SAYS("0 EINVAL exclude-refused", ON("ibs_op", .exclude_guest = 1));
-	KERNEL_SAYS("0 EINVAL exclude-refused?", ON("ibs_op", .exclude_kernel = 1));
+	KERNEL_SAYS("0 EINVAL exclude-refused", ON("ibs_op", .exclude_kernel = 1));
 	KERNEL_SAYS(
 		"opens",
-		ON("ibs_op", .exclude_kernel = 1,
+		ON("ibs_op", .exclude_kernel = 1, .freq = 1, .sample_period = 99,
 		   .config2 = ppe_pmu_format(judge.call, loaded_pmu("ibs_op"), "swfilt")->mask));
-	COPIES_GET("1 EINVAL group-refused", 2, ON("ibs_fetch", .config = 0));
+	COPIES_GET("1 EINVAL group-refused", 2, ON("ibs_fetch", .sample_period = 4096));
 }
 
 static void uncore_and_iommu(void)

@@ -101,6 +101,8 @@ static void tracers(void)
 	KERNEL_SAYS("0 EOPNOTSUPP exclude-refused", ON("arm_spe_0", .exclude_idle = 1));
 	COPIES_GET("1 EBUSY group-refused", 2, ON("arm_spe_0", .sample_period = 4096));
 	KERNEL_SAYS("opens", ON("cs_etm", .config = 0),
+		    ON("armv8_pmuv3_0", .aux_action = PPE_AUX_PAUSE));
+	KERNEL_SAYS("1 EINVAL group-refused", ON("cs_etm", .config = 0),
 		    ON("armv8_pmuv3_0", .aux_sample_size = 4096));
 }
 

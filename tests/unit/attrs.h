@@ -24,16 +24,17 @@ struct attempt {
 		.pmu = (name), .generic = true, .attr = { __VA_ARGS__ } \
 	}
 
-/* The latest group's objections and fit. Tests may set its target, until the next use_machine(). */
+/* Tests may set its target. That and its pinned groups last until the next use_machine(). */
 extern struct ppe_judge judge;
+extern struct ppe_objections objections; /* to the latest group */
 
 void use_machine(struct ppe_machine *machine);
 struct ppe_pmu *loaded_pmu(const char *name);
 const struct ppe_driver *driver_of(const char *pmu);
 
 /*
- * "opens", "does not fit" or "needs the watchdog's counter"; or the first objection as
- * "MEMBER ERRNO CODE", with a "?" after it if it is uncertain.
+ * "opens", or the first objection: a misfit in words, such as "does not fit", and any other as
+ * "MEMBER ERRNO CODE". A "?" follows one that is in doubt.
  */
 const char *answer_to(const struct attempt *attempts, size_t count);
 

@@ -45,10 +45,10 @@ static void absent_pmus(void)
 		struct ppe_member member = { .attr.type = ppe_event_type(event),
 					     .pmu = (struct ppe_pmu *)ppe_event_pmu(event) };
 
-		ppe_judge_group(&judge, &member, 1);
-		CU_ASSERT_EQUAL_FATAL(judge.objections.count, 1);
-		CU_ASSERT_EQUAL(judge.objections.items[0].refusal->error, ENOENT);
-		CU_ASSERT_EQUAL(judge.objections.items[0].refusal->cause,
+		objections = ppe_judge_group(&judge, &member, 1);
+		CU_ASSERT_EQUAL_FATAL(objections.count, 1);
+		CU_ASSERT_EQUAL(objections.items[0].refusal->error, ENOENT);
+		CU_ASSERT_EQUAL(objections.items[0].refusal->cause,
 				i ? PPE_CAUSE_STATED : PPE_CAUSE_NO_CORE_PMU);
 	}
 }
@@ -79,9 +79,9 @@ static void judge_as(int paranoid, unsigned int capabilities)
 					   "/proc/sys/kernel/perf_event_max_sample_rate:1000\n" PMUS
 					   "kprobe/type:6\n" PMUS "uprobe/type:7\n",
 					   paranoid)));
-	judge.target = (struct ppe_target){ .checks_permissions = true,
-					    .capabilities_read = true,
-					    .capabilities = capabilities };
+	*judge.target = (struct ppe_target){ .checks_permissions = true,
+					     .capabilities_read = true,
+					     .capabilities = capabilities };
 }
 
 static void permissions(void)
@@ -95,9 +95,9 @@ static void permissions(void)
 	judge_as(1, 0);
 	KERNEL_SAYS("opens", ON("software", .freq = 1, .sample_period = 1000));
 	KERNEL_SAYS("0 EINVAL sampling-refused", ON("software", .freq = 1, .sample_period = 1001));
-	judge.target.system_wide = true;
+	judge.target->system_wide = true;
 	KERNEL_SAYS("0 EACCES permission", ON("software", .config = 3));
-	judge.target.capabilities = PPE_PERFMON;
+	judge.target->capabilities = PPE_PERFMON;
 	KERNEL_SAYS("opens", ON("software", .config = 3));
 }
 

@@ -4,7 +4,11 @@
 
 #define RAW(code, ...) ON("cpu", .config = (code), __VA_ARGS__)
 
-/* In the made-up table, LOW takes counters 0-3 and FAR needs an offcore response register. */
+#define CACHE(code) GENERIC_ON("cpu", .type = PPE_TYPE_HW_CACHE, .config = (code))
+#define IN_TX (1ULL << 32)
+
+/* On Ice Lake and in the made-up table, LOW takes counters 0-3 and FAR needs an offcore response
+ * register. */
 enum { SLOTS = 0x400, RETIRING = 0x8000, HEAVY_OPS = 0x8400, LOW = 0x1d1, ANY = 0xc4, FAR = 0x1b7 };
 
 static void precision(void)
@@ -22,13 +26,15 @@ static void precision(void)
 
 static void generic_events(void)
 {
-	uint64_t raw;
+	enum { STORES = 1 << 8, PREFETCHES = 2 << 8, L1I = 1, LLC = 2, ITLB = 4 };
 
 	use_machine(fixture("icelake.txt"));
-	CU_ASSERT_EQUAL(driver_of("cpu")->map_generic(judge.call, loaded_pmu("cpu"),
-						      PPE_TYPE_HARDWARE, PPE_HW_CACHE_MISSES, &raw),
-			PPE_MAPPED);
-	CU_ASSERT_EQUAL(raw, 0x412e);
+	KERNEL_SAYS("opens", CACHE(LLC | STORES));
+	KERNEL_SAYS("0 ENOENT generic-unmapped", CACHE(LLC | PREFETCHES));
+	KERNEL_SAYS("0 EINVAL generic-unmapped", CACHE(L1I | STORES));
+	KERNEL_SAYS("0 EINVAL generic-unmapped", CACHE(ITLB));
+	/* Each has a value for one of the two offcore response registers. */
+	KERNEL_SAYS("does not fit", CACHE(LLC), CACHE(LLC | STORES), CACHE(LLC | 1 << 16));
 	KERNEL_SAYS("0 ENOENT generic-unmapped",
 		    GENERIC_ON("cpu", .config = PPE_HW_STALLED_FRONTEND));
 }
@@ -50,8 +56,10 @@ static void topdown(void)
 static void load_latency(void)
 {
 	use_machine(fixture("sapphirerapids-2s.txt"));
-	KERNEL_SAYS("0 ENODATA needs-mem-loads-aux",
+	KERNEL_SAYS("0 opens needs-mem-loads-aux?",
 		    RAW(PPE_INTEL_LOAD_LATENCY, .sample_period = 1));
+	KERNEL_SAYS("0 ENODATA needs-mem-loads-aux", RAW(PPE_INTEL_LOAD_LATENCY, .sample_period = 1,
+							 .sample_type = PPE_SAMPLE_DATA_SRC));
 	CU_ASSERT(remedy_is(PPE_ADD_SIBLING, 0));
 	KERNEL_SAYS("opens", RAW(PPE_INTEL_MEM_LOADS_AUX),
 		    RAW(PPE_INTEL_LOAD_LATENCY, .sample_period = 1));
@@ -60,14 +68,13 @@ static void load_latency(void)
 static void transactions(void)
 {
 	use_machine(fixture("cascadelake-2s.txt"));
-	KERNEL_SAYS("0 EOPNOTSUPP precision-refused",
-		    RAW(ANY | PPE_INTEL_IN_TX | PPE_INTEL_ANY_THREAD));
+	KERNEL_SAYS("0 EOPNOTSUPP precision-refused", RAW(ANY | IN_TX | PPE_INTEL_ANY_THREAD));
 	KERNEL_SAYS("0 EOPNOTSUPP sampling-refused",
 		    RAW(ANY | PPE_INTEL_IN_TX_CP, .sample_period = 1000));
 	COPIES_GET("1 EINVAL group-refused", 2, RAW(ANY | PPE_INTEL_IN_TX_CP));
 	/* A fixed counter cannot filter by transaction. */
 	COPIES_GET("opens", 5, RAW(0xc0));
-	COPIES_GET("does not fit", 5, RAW(0xc0 | PPE_INTEL_IN_TX));
+	COPIES_GET("does not fit", 5, RAW(0xc0 | IN_TX));
 }
 
 static void counters(void)
@@ -75,7 +82,8 @@ static void counters(void)
 	use_machine(fixture("icelake.txt"));
 	COPIES_GET("opens", 4, RAW(LOW));
 	COPIES_GET("does not fit", 5, RAW(LOW));
-	CU_ASSERT(judge.fit.conflict.demand == 4 && judge.fit.conflict.counters == 0xf);
+	CU_ASSERT(objections.items->member == 4 &&
+		  objections.items->misfit->conflict.counters == 0xf);
 	COPIES_GET("opens", 8, RAW(ANY));
 	COPIES_GET("does not fit", 9, RAW(ANY));
 	COPIES_GET("needs the watchdog's counter", 9, GENERIC_ON("cpu", .config = PPE_HW_CYCLES));
@@ -101,10 +109,15 @@ static void uncore(void)
 	KERNEL_SAYS("0 EINVAL sampling-refused", ON("uncore_cha_0", .sample_period = 1));
 	KERNEL_SAYS("1 EINVAL group-refused", ON("uncore_cha_0", .config = 1),
 		    ON("uncore_cha_1", .config = 1));
-	/* The made-up table shows two counters. The fixed one is apart from them. */
-	COPIES_GET("does not fit", 3, ON("uncore_cha_0", .config = 1));
-	KERNEL_SAYS("opens", ON("uncore_cha_0", .config = 1), ON("uncore_cha_0", .config = 2),
-		    ON("uncore_cha_0", .config = 0xff));
+	COPIES_GET("opens", 4, ON("uncore_cha_0", .config = 1));
+	COPIES_GET("does not fit", 5, ON("uncore_cha_0", .config = 1));
+	COPIES_GET("does not fit", 2, ON("uncore_cha_0", .config = 0x36));
+	KERNEL_SAYS("does not fit?", ON("uncore_cha_0", .config = 0x35, .config1 = 1),
+		    ON("uncore_cha_0", .config = 0x35, .config1 = 2));
+	KERNEL_SAYS("0 EINVAL no-such-counter", ON("uncore_cha_0", .config = 0xff));
+	KERNEL_SAYS("0 EINVAL no-such-counter", ON("uncore_imc_0", .config = 0x10ff));
+	KERNEL_SAYS("opens", ON("uncore_imc_0", .config = 1), ON("uncore_imc_0", .config = 0xff));
+	COPIES_GET("does not fit", 2, ON("uncore_imc_0", .config = 0xff));
 }
 
 static void cstate(void)
@@ -124,12 +137,92 @@ static void pt_and_bts(void)
 			0x300e601);
 	COPIES_GET("1 EBUSY group-refused", 2, ON("intel_pt", .config = 0));
 	COPIES_GET("1 EBUSY group-refused", 2, ON("intel_bts", .config = 0));
+	KERNEL_SAYS("1 EBUSY group-refused", ON("intel_pt", .config = 0),
+		    ON("intel_bts", .config = 0));
+	KERNEL_SAYS("1 EBUSY group-refused", ON("intel_pt", .config = 0),
+		    RAW(ANY, .sample_period = 1000, .branch_sample_type = PPE_BRANCH_ANY));
+	KERNEL_SAYS("1 EOPNOTSUPP aux-refused", ON("intel_pt", .config = 0),
+		    RAW(ANY, .aux_output = 1, .precise_ip = 1, .sample_period = 1000));
+	/* pwr_evt, cyc_thresh=15, branch without pt, and a bit of no field. */
+	KERNEL_SAYS("0 EINVAL config-refused", ON("intel_pt", .config = 0x10));
+	KERNEL_SAYS("0 EINVAL config-refused", ON("intel_pt", .config = 0xf << 19));
+	KERNEL_SAYS("0 EINVAL config-refused", ON("intel_pt", .config = 0x2000));
+	KERNEL_SAYS("0 EINVAL config-refused", ON("intel_pt", .config = 0x4));
+}
+
+static void use_cpu(const char *files)
+{
+	use_machine(
+		machine_of(ppe_sprintf(scratch,
+				       PMUS "cpu/type:4\n" PMUS "cpu/format/event:config:0-7\n" PMUS
+					    "cpu/format/umask:config:8-15\n" PMUS
+					    "cpu/format/pc:config:19\n" PMUS "intel_pt/type:9\n%s",
+				       files)));
+}
+
+#define NAMED(name) PMUS "cpu/caps/pmu_name:" name "\n"
+#define RELEASE(version) "/proc/sys/kernel/osrelease:" version "\n"
+
+static void a_cpu_is_known_by_the_drivers_name_for_it(void)
+{
+	use_cpu(NAMED("Tremont"));
+	COPIES_GET("does not fit", 5, RAW(ANY));
 	KERNEL_SAYS("opens", ON("intel_pt", .config = 0),
-		    RAW(ANY, .aux_output = 1, .precise_ip = 1, .sample_period = 1));
-	KERNEL_SAYS("1 EINVAL group-refused", ON("intel_bts", .config = 0),
-		    RAW(ANY, .aux_output = 1, .precise_ip = 1, .sample_period = 1));
+		    RAW(ANY, .aux_output = 1, .precise_ip = 1, .sample_period = 1000));
+	KERNEL_SAYS("0 EINVAL group-refused",
+		    RAW(ANY, .aux_output = 1, .precise_ip = 1, .sample_period = 1000));
+	use_cpu(NAMED("generic_arch_v5+"));
+	KERNEL_SAYS("0 ENOENT generic-unmapped", CACHE(0));
+	use_cpu(NAMED("a_later_lake"));
+	KERNEL_SAYS("opens", CACHE(0));
+	COPIES_GET("opens", 20, RAW(LOW));
+	COPIES_GET("does not fit", 2, RAW(0x300));
+}
+
+static void a_cpu_newer_than_the_models_follows_the_table(void)
+{
+	use_cpu(NAMED(
+		"skylake") "/proc/cpuinfo:vendor_id : GenuineIntel\n/proc/cpuinfo:cpu family : 6\n"
+			   "/proc/cpuinfo:model : 254\n" PMUS
+			   "cpu/format/offcore_rsp:config1:0-63\n");
+	COPIES_GET("opens", 8, RAW(ANY));
+	COPIES_GET("does not fit", 9, RAW(ANY));
+	COPIES_GET("does not fit", 5, RAW(LOW));
+	KERNEL_SAYS("does not fit", RAW(FAR, .config1 = 1), RAW(FAR, .config1 = 2),
+		    RAW(FAR, .config1 = 3));
+}
+
+static void what_the_machine_does_not_tell_is_in_doubt(void)
+{
+	enum { LOW_IN_7_3 = 0x05a3 };
+
+	use_cpu(NAMED("sapphire_rapids") RELEASE("6.12.1"));
+	COPIES_GET("opens", 5, RAW(LOW_IN_7_3));
+	use_cpu(NAMED("sapphire_rapids") RELEASE("6.17.0"));
+	COPIES_GET("does not fit?", 5, RAW(LOW_IN_7_3));
+	COPIES_GET("does not fit", 9, RAW(LOW_IN_7_3));
+	use_cpu(NAMED("sapphire_rapids") RELEASE("7.3.0"));
+	COPIES_GET("does not fit", 5, RAW(LOW_IN_7_3));
+	use_cpu(NAMED("skylake"));
+	COPIES_GET("does not fit?", 5, RAW(ANY));
+	use_cpu(NAMED("haswell") "/sys/devices/system/cpu/smt/active:1\n");
+	COPIES_GET("has half of the counters", 3, RAW(LOW));
+}
+
+static void pinned_groups_keep_their_counters(void)
+{
+	use_machine(fixture("icelake.txt"));
+	KERNEL_SAYS("opens", RAW(LOW, .pinned = 1), RAW(LOW), RAW(LOW));
+	KERNEL_SAYS("opens", RAW(LOW), RAW(ANY));
+	KERNEL_SAYS("is starved", RAW(LOW), RAW(LOW));
+	KERNEL_SAYS("is shut out", RAW(ANY, .pinned = 1, .exclusive = 1));
+	use_machine(fixture("icelake.txt"));
+	KERNEL_SAYS("opens", RAW(ANY, .pinned = 1, .exclusive = 1));
+	KERNEL_SAYS("is shut out", RAW(ANY));
 }
 
 SUITE(intel, TEST(precision), TEST(generic_events), TEST(topdown), TEST(load_latency),
       TEST(transactions), TEST(counters), TEST(extra_registers), TEST(uncore), TEST(cstate),
-      TEST(pt_and_bts));
+      TEST(pt_and_bts), TEST(a_cpu_is_known_by_the_drivers_name_for_it),
+      TEST(a_cpu_newer_than_the_models_follows_the_table),
+      TEST(what_the_machine_does_not_tell_is_in_doubt), TEST(pinned_groups_keep_their_counters));

@@ -1,0 +1,140 @@
+/*
+ * Each row of `platforms` is the NAME_uncore_init that it names, in intel_uncore_match. The boxes
+ * are those of uncore_snb.c, uncore_nhmex.c and uncore_snbep.c. From Sapphire Rapids on, the driver
+ * reads the numbers of counters from the hardware: those here are Intel's published ones.
+ */
+#include "driver/intel/models/boxes.h"
+
+#include "base/text.h"
+#include "driver/x86/cpu.h"
+#include "pmu/match.h"
+
+/* clang-format off */
+#define BOX(box, ...) { .name = (box), .counters = __VA_ARGS__ }
+#define BOXES(...) (const struct ppe_intel_box[]){ __VA_ARGS__, { 0 } }
+#define ONLY(...) .constraints = (const struct ppe_intel_box_constraint[]){ __VA_ARGS__, { 0 } }
+#define EVENT(event, counters) { event, event, counters }
+#define FIXED .fixed = PPE_FIXED_IN_EACH
+#define ONE_FIXED .fixed = PPE_FIXED_IN_FIRST
+#define FILTER .shares_filter = true
+
+#define SNB_ARB BOX("arb", 2, ONLY(EVENT(0x80, 0x1), EVENT(0x83, 0x1)))
+#define CLOCK BOX("clock", 1, ONE_FIXED)
+
+#define SERVER BOX("ubox", 2, FIXED), BOX("imc", 4, FIXED), BOX("pcu", 4)
+#define RING SERVER, BOX("ha", 4), BOX("irp", 4), BOX("qpi", 4), BOX("sbox", 4)
+#define MESH SERVER, BOX("irp", 2), BOX("m2m", 4), BOX("upi", 4)
+#define SKX_CHA BOX("cha", 4, FILTER, ONLY(EVENT(0x11, 0x1), EVENT(0x36, 0x1)))
+#define ICX_IIO \
+	BOX("iio", 4, ONLY({ 0x02, 0x03, 0x3 }, EVENT(0x83, 0x3), EVENT(0x88, 0xc), EVENT(0xc0, 0xc), \
+			   EVENT(0xc5, 0xc), EVENT(0xd5, 0xc)))
+#define ICX_M3UPI BOX("m3upi", 4, ONLY({ 0x1c, 0x1f, 0x1 }, EVENT(0x40, 0x7), { 0x4e, 0x50, 0x7 }))
+#define DISCOVERED \
+	SKX_CHA, ICX_IIO, BOX("imc", 4, FIXED), BOX("pcu", 4), BOX("upi", 4), BOX("cxldp", 4), \
+	BOX("cxlcm", 8, ONLY(EVENT(0x02, 0x0f), EVENT(0x05, 0x0f), { 0x40, 0x43, 0xf0 }, EVENT(0x4b, 0xf0), \
+			     EVENT(0x52, 0xf0)))
+
+static const struct {
+	uint16_t models[8];
+	const struct ppe_intel_box *boxes;
+} platforms[] = {
+	/* nhm, nhmex */
+	{ { 0x1a, 0x1e, 0x25, 0x2c }, BOXES(BOX("", 8, FIXED)) },
+	{ { 0x2e, 0x2f }, BOXES(BOX("ubox", 1), BOX("cbox", 6), BOX("bbox", 4), BOX("sbox", 4), BOX("mbox", 6),
+				BOX("rbox", 8), BOX("wbox", 4, FIXED)) },
+	/* snb to bdw, skl, icl, tgl and rkl, adl */
+	{ { 0x2a, 0x3a, 0x3c, 0x45, 0x46, 0x3d, 0x47 }, BOXES(BOX("cbox", 2, ONE_FIXED), SNB_ARB) },
+	{ { 0x4e, 0x5e, 0x8e, 0x9e, 0xa5, 0xa6 }, BOXES(BOX("cbox", 4, ONE_FIXED), SNB_ARB) },
+	{ { 0x7d, 0x7e, 0x9d }, BOXES(BOX("cbox", 2), BOX("arb", 1), CLOCK) },
+	{ { 0x8c, 0x8d, 0xa7 }, BOXES(BOX("cbox", 2), SNB_ARB, CLOCK) },
+	{ { 0x97, 0x9a, 0xb7, 0xba, 0xbf, 0xbe }, BOXES(BOX("cbox", 2), SNB_ARB, CLOCK, BOX("imc", 5)) },
+	/* mtl, lnl, ptl, nvl */
+	{ { 0xaa, 0xac, 0xb5, 0xc5, 0xc6 },
+	  BOXES(BOX("cbox", 2), BOX("arb", 2), BOX("hac_cbox", 2), BOX("hac_arb", 2), BOX("cncu", 1, ONE_FIXED),
+		BOX("sncu", 1, ONE_FIXED), BOX("imc", 5)) },
+	{ { 0xbd }, BOXES(BOX("cbox", 2), BOX("arb", 2), BOX("imc", 5), BOX("hbo", 4), BOX("sncu", 2)) },
+	{ { 0xcc, 0xd5 },
+	  BOXES(BOX("cbox", 2), BOX("ia_core_bridge", 2), BOX("santa", 2), BOX("cncu", 2, FIXED), BOX("imc", 5)) },
+	{ { PPE_X86_CPU(18, 0x01), PPE_X86_CPU(18, 0x03) },
+	  BOXES(BOX("cbox", 2), BOX("santa", 2), BOX("cncu", 1, ONE_FIXED)) },
+
+	/* snbep and ivbep, hswep, bdx */
+	{ { 0x2d, 0x3e },
+	  BOXES(RING,
+		BOX("cbox", 4, FILTER,
+		    ONLY(EVENT(0x01, 0x1), EVENT(0x02, 0x3), { 0x04, 0x05, 0x3 }, EVENT(0x07, 0x3), EVENT(0x09, 0x3),
+			 EVENT(0x11, 0x1), { 0x12, 0x13, 0x3 }, { 0x1b, 0x1e, 0xc }, EVENT(0x1f, 0xe), EVENT(0x21, 0x3),
+			 EVENT(0x23, 0x3), EVENT(0x36, 0x1), { 0x31, 0x39, 0x3 }, EVENT(0x3b, 0x1))),
+		BOX("r2pcie", 4, ONLY({ 0x10, 0x11, 0x3 }, EVENT(0x12, 0x1), { 0x23, 0x26, 0x3 }, { 0x32, 0x34, 0x3 })),
+		BOX("r3qpi", 3, ONLY({ 0x10, 0x12, 0x3 }, EVENT(0x13, 0x1), { 0x20, 0x26, 0x3 }, { 0x28, 0x34, 0x3 },
+				     { 0x36, 0x39, 0x3 }))) },
+	{ { 0x3f },
+	  BOXES(RING,
+		BOX("cbox", 4, FILTER, ONLY(EVENT(0x01, 0x1), EVENT(0x09, 0x1), EVENT(0x11, 0x1), EVENT(0x36, 0x1),
+					    EVENT(0x38, 0x3), EVENT(0x3b, 0x1), EVENT(0x3e, 0x1))),
+		BOX("r2pcie", 4, ONLY({ 0x10, 0x11, 0x3 }, EVENT(0x13, 0x1), { 0x23, 0x25, 0x1 }, EVENT(0x27, 0x1),
+				      EVENT(0x2a, 0x1), { 0x26, 0x2d, 0x3 }, { 0x32, 0x35, 0x3 })),
+		BOX("r3qpi", 3, ONLY(EVENT(0x01, 0x3), EVENT(0x13, 0x1), { 0x10, 0x15, 0x3 }, { 0x1f, 0x23, 0x3 },
+				     { 0x25, 0x26, 0x3 }, { 0x28, 0x29, 0x3 }, { 0x2c, 0x2f, 0x3 }, { 0x31, 0x34, 0x3 },
+				     { 0x36, 0x39, 0x3 }))) },
+	{ { 0x4f, 0x56 },
+	  BOXES(BOX("pcu", 4, ONLY({ 0x80, 0xff, 0xe })), RING,
+		BOX("cbox", 4, FILTER, ONLY(EVENT(0x09, 0x3), EVENT(0x11, 0x1), EVENT(0x36, 0x1), EVENT(0x3e, 0x1))),
+		BOX("r2pcie", 4, ONLY({ 0x10, 0x11, 0x3 }, EVENT(0x13, 0x1), EVENT(0x23, 0x1), EVENT(0x25, 0x1),
+				      EVENT(0x26, 0x3), EVENT(0x28, 0x3), { 0x2c, 0x2d, 0x3 })),
+		BOX("r3qpi", 3, ONLY({ 0x10, 0x11, 0x3 }, EVENT(0x13, 0x1), { 0x14, 0x15, 0x3 }, { 0x1f, 0x23, 0x3 },
+				     { 0x25, 0x26, 0x3 }, { 0x28, 0x29, 0x3 }, { 0x2c, 0x2f, 0x3 }, { 0x33, 0x34, 0x3 },
+				     { 0x36, 0x39, 0x3 }))) },
+
+	/* knl, skx, snr, icx */
+	{ { 0x57, 0x85 },
+	  BOXES(SERVER, BOX("cha", 4, FILTER, ONLY(EVENT(0x11, 0x1), EVENT(0x1f, 0x1), EVENT(0x36, 0x1))),
+		BOX("imc_uclk", 4, FIXED), BOX("edc_uclk", 4, FIXED), BOX("edc_eclk", 4, FIXED),
+		BOX("m2pcie", 4, ONLY(EVENT(0x23, 0x3))), BOX("irp", 2)) },
+	{ { 0x55 },
+	  BOXES(MESH, SKX_CHA, BOX("m2pcie", 4, ONLY(EVENT(0x23, 0x3))),
+		BOX("iio", 4, ONLY(EVENT(0x83, 0x3), EVENT(0x88, 0xc), EVENT(0x95, 0xc), EVENT(0xc0, 0xc),
+				   EVENT(0xc5, 0xc), { 0xd4, 0xd5, 0xc })),
+		BOX("m3upi", 3, ONLY({ 0x1d, 0x1e, 0x1 }))) },
+	{ { 0x86 },
+	  BOXES(MESH, BOX("cha", 4), BOX("m2pcie", 4), BOX("pcie3", 4),
+		BOX("iio", 4, ONLY(EVENT(0x83, 0x3), EVENT(0xc0, 0xc), EVENT(0xd5, 0xc)))) },
+	{ { 0x6a, 0x6c },
+	  BOXES(MESH, BOX("cha", 4, ONLY(EVENT(0x11, 0x1), EVENT(0x36, 0x1))), ICX_IIO, ICX_M3UPI,
+		BOX("m2pcie", 4, ONLY(EVENT(0x14, 0x3), EVENT(0x23, 0x3), EVENT(0x2d, 0x3)))) },
+
+	/* spr, gnr, dmr */
+	{ { 0x8f, 0xcf },
+	  BOXES(DISCOVERED, ICX_M3UPI, BOX("irp", 2), BOX("m2m", 4), BOX("mdf", 4),
+		BOX("m2pcie", 4, ONLY(EVENT(0x14, 0x3), EVENT(0x2d, 0x3)))) },
+	{ { 0xad, 0xae, 0xaf, 0xb6, 0xdd },
+	  BOXES(DISCOVERED, BOX("irp", 4), BOX("ubox", 2), BOX("b2hot", 4), BOX("b2cmi", 4), BOX("b2cxl", 4),
+		BOX("b2upi", 4), BOX("mdf_sbo", 4)) },
+	/* No numbers are published, so these are left to the vendor table. */
+	{ { PPE_X86_CPU(19, 0x01) },
+	  BOXES(BOX("imc", 0, FIXED), BOX("sbo", 0, ONLY(EVENT(0x1f, 0x1), EVENT(0x25, 0x1))),
+		BOX("cbo", 0, ONLY(EVENT(0x11, 0x1), { 0x19, 0x1a, 0x1 }, EVENT(0x1f, 0x1), EVENT(0x21, 0x1),
+				   EVENT(0x25, 0x1), EVENT(0x36, 0x1))),
+		BOX("cxlcm", 0, ONLY({ 0x01, 0x24, 0x0f }, EVENT(0x41, 0xf0), { 0x50, 0x5e, 0xf0 }, { 0x60, 0x61, 0xf0 }))) },
+};
+/* clang-format on */
+
+static const void *find_box(const struct ppe_call *call, void *pmu)
+{
+	static const struct ppe_intel_box none = { 0 };
+	const char *name = ppe_after(ppe_family_name(call, pmu), "uncore_");
+
+	for (size_t i = 0; i < PPE_COUNT(platforms); i++)
+		for (const struct ppe_intel_box *box = platforms[i].boxes;
+		     box->name && ppe_x86_is_among(call, platforms[i].models); box++)
+			if (ppe_equal(box->name, name ? name : ""))
+				return box;
+	return &none;
+}
+
+const struct ppe_intel_box *ppe_intel_box_of(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	const struct ppe_intel_box *box = ppe_cached(call, &pmu->cache, find_box, pmu);
+
+	return box->name ? box : NULL;
+}

@@ -1,0 +1,63 @@
+#include "driver/intel/reload.h"
+
+#include "driver/intel/model.h"
+#include "pmu/format.h"
+
+#include <errno.h>
+
+/* Counters have 48 bits, and a period may fill half of that range. */
+#define LONGEST_PERIOD ((1ULL << 47) - 1)
+
+/* Bit N is set if member N reloads one of the first `count`. */
+static uint64_t causes_of(const struct ppe_opening *opening, size_t count)
+{
+	uint64_t causes = 0;
+
+	/* No more than these can be on the counters. */
+	for (size_t i = 0; i < count && i < PPE_MAX_COUNTERS; i++)
+		if (opening->group[i].pmu == opening->pmu)
+			causes |= opening->group[i].attr.config2;
+	return causes && ppe_pmu_has_format(opening->call, opening->pmu, "acr_mask") ? causes : 0;
+}
+
+static bool follows_other_pmu(const struct ppe_opening *opening)
+{
+	for (size_t i = 0; i < opening->index; i++)
+		if (opening->group[i].pmu != opening->pmu)
+			return true;
+	return false;
+}
+
+struct ppe_refusal *ppe_intel_check_reload(const struct ppe_opening *opening)
+{
+	uint64_t causes = causes_of(opening, opening->index + 1), able;
+	const struct ppe_attr *attr = opening->attr;
+	const char *reason = NULL;
+
+	if (!causes)
+		return NULL;
+	able = ppe_intel_core_of(opening->call, opening->pmu)->reloading_counters;
+	if (opening->role & PPE_ROLE_METRIC)
+		reason = "holds no topdown metric";
+	else if (attr->freq || attr->sample_period > LONGEST_PERIOD)
+		reason = "samples by a period of at most 47 bits, not by frequency";
+	else if (attr->config2 && attr->precise_ip == 3)
+		reason = "reloads no event of precision 3";
+	else if (attr->config2 && follows_other_pmu(opening))
+		reason = "has the events of other PMUs last";
+	else if (able && __builtin_popcountll(causes) > __builtin_popcountll(able))
+		reason = "cannot have more causes than there are counters for them";
+	return reason ? ppe_refuse(opening, PPE_CODE_GROUP_REFUSED, EINVAL,
+				   "a group that reloads its counters %s", reason) :
+			NULL;
+}
+
+void ppe_intel_constrain_reload(const struct ppe_opening *opening, struct ppe_demand *demand)
+{
+	uint64_t able = ppe_intel_core_of(opening->call, opening->pmu)->reloading_counters;
+	uint64_t causes = able ? causes_of(opening, opening->group_size) : 0;
+
+	if (causes && (opening->attr->config2 ||
+		       (opening->index < PPE_MAX_COUNTERS && causes >> opening->index & 1)))
+		demand->counters &= able;
+}

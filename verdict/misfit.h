@@ -1,0 +1,14 @@
+/* Words why a group gets no counters. */
+#ifndef PPE_VERDICT_MISFIT_H
+#define PPE_VERDICT_MISFIT_H
+
+#include "group/group.h"
+#include "resolve/job.h"
+#include "verdict/judge.h"
+
+const char *ppe_word_misfit(struct ppe_job *job, struct ppe_group group,
+			    const struct ppe_objection *objection);
+/* May be NULL. */
+const char *ppe_help_with_misfit(const struct ppe_event *event, const struct ppe_misfit *misfit);
+
+#endif

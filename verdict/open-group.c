@@ -1,0 +1,138 @@
+#include "verdict/open-group.h"
+
+#include "driver/generic.h"
+#include "driver/perf-core.h"
+#include "driver/registry.h"
+#include "verdict/schedule.h"
+
+/* Keeps the objection, if there is one. Returns whether the kernel stops there. */
+static bool stops_at(struct ppe_attempt *attempt, const struct ppe_opening *opening,
+		     const struct ppe_refusal *refusal)
+{
+	if (!refusal)
+		return false;
+	PPE_PUSH(opening->call->arena, &attempt->objections,
+		 ((struct ppe_objection){ .member = opening->index, .refusal = refusal }));
+	return refusal->error;
+}
+
+static void reach(struct ppe_opening *opening, const struct ppe_member *member)
+{
+	opening->member = member;
+	opening->attr = &member->attr;
+	opening->pmu = member->pmu;
+	opening->driver = ppe_driver_of(opening->call, member->pmu);
+}
+
+/* perf_init_event() */
+static void find_taker(struct ppe_opening *opening)
+{
+	const struct ppe_member *member = &opening->group[opening->index];
+
+	reach(opening, member);
+	if (opening->driver->forward) {
+		struct ppe_member passed = *member;
+
+		passed.pmu = opening->driver->forward(opening, &passed.attr);
+		if (passed.pmu)
+			reach(opening, memcpy(PPE_NEW(opening->call->arena, struct ppe_member),
+					      &passed, sizeof(passed)));
+	}
+	opening->raw = ppe_raw_event_of(opening);
+	opening->role = ppe_role_of(opening->call, opening->driver, opening->pmu,
+				    opening->attr->type, opening->attr->config);
+	if (opening->driver->role_when_opened)
+		opening->role |= opening->driver->role_when_opened(opening);
+}
+
+static bool driver_accepts(struct ppe_attempt *attempt, const struct ppe_opening *opening)
+{
+	if (stops_at(attempt, opening, ppe_check_before_driver(opening)))
+		return false;
+	for (ppe_check *const *check = opening->driver->checks; check && *check; check++)
+		if (stops_at(attempt, opening, (*check)(opening)))
+			return false;
+	return true;
+}
+
+static void join_group(struct ppe_opening *opening)
+{
+	struct ppe_siblings *siblings = &opening->siblings;
+
+	if (!siblings->leader) {
+		siblings->leader = opening->member;
+		siblings->leader_driver = opening->driver;
+		siblings->leader_role = opening->role;
+	}
+	siblings->roles |= opening->role;
+	if (!siblings->hardware && !ppe_is_software_context(opening->pmu)) {
+		siblings->hardware = opening->pmu;
+		siblings->forwarded =
+			ppe_is_forwarded(opening) ? &opening->group[opening->index] : NULL;
+	}
+	if (opening->pmu->kind == PPE_PMU_AUX)
+		siblings->tracer = opening->pmu;
+}
+
+/* Breakpoints that follow groups onto different core types do not share registers. */
+static bool takes_breakpoint_slot(const struct ppe_member *member)
+{
+	return member->attr.bp_type && ppe_cpuset_equal(member->cpus, member->pmu->cpus);
+}
+
+static bool takes_counter(const struct ppe_opening *opening)
+{
+	const struct ppe_pmu *hardware = opening->siblings.hardware;
+
+	return opening->driver->counters && !(opening->role & PPE_ROLE_METRIC) &&
+	       (hardware ? hardware == opening->pmu && !opening->driver->second_event_error :
+			   !ppe_is_software_context(opening->pmu));
+}
+
+static void add_demand(struct ppe_attempt *attempt, const struct ppe_opening *opening,
+		       struct ppe_hw_counters *counters)
+{
+	struct ppe_demand demand = { .member = opening->index };
+
+	if (!attempt->demands.count)
+		*counters = opening->driver->counters(opening);
+	demand.counters = counters->general;
+	if (!demand.counters)
+		return;
+	if (opening->raw.mapping != PPE_MAPPED)
+		demand.counters |= opening->attr->type == PPE_TYPE_HARDWARE ? counters->fixed : 0;
+	else if (opening->driver->constrain)
+		opening->driver->constrain(opening, &demand);
+	if (demand.counters)
+		PPE_PUSH(opening->call->arena, &attempt->demands, demand);
+}
+
+void ppe_open_group(const struct ppe_judge *judge, const struct ppe_member *members, size_t count,
+		    struct ppe_attempt *attempt)
+{
+	struct ppe_opening opening = { .call = judge->call,
+				       .target = judge->target,
+				       .doubts = &attempt->doubts,
+				       .group = members,
+				       .group_size = count,
+				       .breakpoints = judge->breakpoints };
+	/* One event always fits on a PMU that no pinned group holds. */
+	bool may_not_fit = count > 1 || members->attr.pinned || judge->holders.count;
+	struct ppe_hw_counters counters = { 0 };
+
+	attempt->objections.count = attempt->demands.count = 0;
+	for (; opening.index < count; opening.index++) {
+		find_taker(&opening);
+		if (driver_accepts(attempt, &opening)) {
+			if (may_not_fit && takes_counter(&opening))
+				add_demand(attempt, &opening, &counters);
+			if (!stops_at(attempt, &opening, ppe_check_after_driver(&opening)))
+				opening.breakpoints += takes_breakpoint_slot(opening.member);
+		}
+		join_group(&opening);
+	}
+	attempt->breakpoints = opening.breakpoints;
+	attempt->hardware = opening.siblings.hardware;
+	if (may_not_fit && attempt->hardware)
+		ppe_schedule_group(judge, members, &counters, attempt);
+}

@@ -1,0 +1,12 @@
+/* Takes a group of attrs through perf_event_open, under one set of answers to the doubts. */
+#ifndef PPE_VERDICT_OPEN_GROUP_H
+#define PPE_VERDICT_OPEN_GROUP_H
+
+#include "verdict/judge.h"
+
+/* Leaves what it finds in `attempt`, whose doubts the caller has set. It does not change `judge`.
+ */
+void ppe_open_group(const struct ppe_judge *judge, const struct ppe_member *members, size_t count,
+		    struct ppe_attempt *attempt);
+
+#endif
