@@ -60,7 +60,9 @@ static size_t place_all(struct schedule *schedule)
 static bool has_register(const struct schedule *schedule, size_t last, int which, uint64_t *rivals)
 {
 	const char *kind = schedule->demands[last].registers[which].kind;
-	const struct ppe_register_need *holders[PPE_MOST_REGISTERS_OF_A_KIND] = { 0 };
+	struct {
+		uint64_t value, used;
+	} held[PPE_MOST_REGISTERS_OF_A_KIND] = { 0 };
 	bool found = true;
 
 	*rivals = 0;
@@ -73,9 +75,11 @@ static bool has_register(const struct schedule *schedule, size_t last, int which
 		for (int tried = 0; !found && tried < need->tries; tried++) {
 			int at = (need->first + tried) % need->count;
 
-			found = !holders[at] || holders[at]->value == need->value;
-			if (found)
-				holders[at] = need;
+			found = !((held[at].value ^ need->value) & held[at].used & ~need->unused);
+			if (!found)
+				continue;
+			held[at].value |= need->value & ~need->unused;
+			held[at].used |= ~need->unused;
 		}
 		found |= need->optional;
 		*rivals |= i < last ? 1ULL << i : 0;
@@ -135,11 +139,18 @@ static bool leaves_half(const struct schedule *schedule, struct ppe_conflict *co
 
 static bool fits(struct schedule *schedule, bool running, struct ppe_conflict *conflict)
 {
+	const struct ppe_hw_counters *counters = schedule->counters;
+	uint64_t all = counters->general | counters->fixed;
 	size_t loser;
 
 	*conflict = (struct ppe_conflict){ .demand = schedule->count - 1 };
 	if (!have_registers(schedule, conflict))
 		return false;
+	if (counters->limits_events && schedule->count > (size_t)__builtin_popcountll(all)) {
+		conflict->counters = all;
+		conflict->rivals = ~(UINT64_MAX << conflict->demand % PPE_MAX_COUNTERS);
+		return false;
+	}
 	loser = place_all(schedule);
 	if (loser == schedule->count)
 		return !running || leaves_half(schedule, conflict);

@@ -21,12 +21,12 @@ enum { PPE_MOST_REGISTERS_OF_A_KIND = 4, PPE_REGISTERS_AN_EVENT = 2 };
 
 /* A register that must hold a value while an event counts. Events with equal values share one. */
 struct ppe_register_need {
-	const char *kind; /* NULL for none; compared by address */
-	uint64_t value;
-	uint8_t count; /* of registers of this kind */
-	uint8_t first; /* the one that it asks for */
-	uint8_t tries; /* how many it may try from there on, going round */
-	bool optional; /* it takes one that is free, and runs without otherwise */
+	const char *kind;	/* NULL for none; compared by address */
+	uint64_t value, unused; /* other events may have what they like in the unused bits */
+	uint8_t count;		/* of registers of this kind */
+	uint8_t first;		/* the one that it asks for */
+	uint8_t tries;		/* how many it may try from there on, going round */
+	bool optional;		/* it takes one that is free, and runs without otherwise */
 };
 
 /* What one event needs. */
@@ -48,6 +48,8 @@ struct ppe_hw_counters {
 	uint64_t general; /* 0 if nothing is known of them */
 	uint64_t fixed;
 	enum ppe_scheduler scheduler;
+	/* collect_event() takes no more events than there are counters, even if some need none. */
+	bool limits_events;
 	uint64_t watchdog;	/* the NMI watchdog holds one of these, or none if this is 0 */
 	const char *assumption; /* "if it has ...", where the machine does not show the number */
 	const char *const *fixed_names; /* by number, for those that go by a name; may be NULL */

@@ -21,7 +21,6 @@ const char *ppe_word_doubts(struct ppe_arena *arena, unsigned int doubts)
 	static const char *const questions[] = {
 		"whether this kernel's driver is like that of Linux 6.12 or that of 7.3",
 		"whether SMT is off in the firmware, which doubles the counters",
-		"whether the events use the same fields of the filter",
 		"whether the CPU has a feature that sysfs does not show",
 		"whether the kernel runs at EL2",
 		"whether data sources are sampled, as by perf mem or perf record -d",

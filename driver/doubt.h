@@ -11,11 +11,10 @@
 enum ppe_doubt {
 	PPE_DOUBT_NEWER_DRIVER = 1 << 0,
 	PPE_DOUBT_SMT_OFF_IN_FIRMWARE = 1 << 1,
-	PPE_DOUBT_FILTERS_OVERLAP = 1 << 2,
-	PPE_DOUBT_CPU_FEATURE = 1 << 3,
-	PPE_DOUBT_KERNEL_AT_EL2 = 1 << 4,
-	PPE_DOUBT_SAMPLES_DATA_SOURCES = 1 << 5,
-	PPE_ALL_DOUBTS = (1 << 6) - 1,
+	PPE_DOUBT_CPU_FEATURE = 1 << 2,
+	PPE_DOUBT_KERNEL_AT_EL2 = 1 << 3,
+	PPE_DOUBT_SAMPLES_DATA_SOURCES = 1 << 4,
+	PPE_ALL_DOUBTS = (1 << 5) - 1,
 };
 
 bool ppe_suppose(const struct ppe_opening *opening, enum ppe_doubt doubt);

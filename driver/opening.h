@@ -40,6 +40,14 @@ struct ppe_doubts {
 	unsigned int raised, supposed;
 };
 
+/* What the groups that are open already keep from later ones, running or not. */
+struct ppe_in_use {
+	size_t breakpoints; /* on all CPUs; those of this group too */
+	unsigned int roles;
+	const struct ppe_pmu *tracer; /* the latest group's first, or NULL */
+	const struct ppe_cpuset *traced_cpus;
+};
+
 struct ppe_opening {
 	const struct ppe_call *call;
 	struct ppe_target *target;
@@ -67,7 +75,7 @@ struct ppe_opening {
 		const struct ppe_member *forwarded; /* the one that brought `hardware`, if it was */
 	} siblings;
 
-	size_t breakpoints; /* that are open already, in any group, on all CPUs */
+	struct ppe_in_use in_use;
 };
 
 /* Whether another PMU's driver has passed the event on to this one. */

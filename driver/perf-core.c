@@ -157,21 +157,39 @@ static struct ppe_refusal *refuse_forwarded(const struct ppe_opening *opening,
 	return refusal;
 }
 
-/* perf_event_open(), exclusive_event_installable() */
+static bool follows_own_pmu(const struct ppe_opening *opening)
+{
+	for (size_t i = opening->index; i--;)
+		if (opening->group[i].pmu == opening->pmu)
+			return true;
+	return false;
+}
+
+/* The driver's validate_group() gives EINVAL, and exclusive_event_installable() EBUSY. */
+static struct ppe_refusal *check_second_event(const struct ppe_opening *opening, int error)
+{
+	const struct ppe_in_use *in_use = &opening->in_use;
+	const struct ppe_pmu *pmu = opening->pmu;
+
+	if (opening->driver->second_event_error != error ||
+	    (pmu != opening->siblings.hardware && !follows_own_pmu(opening) &&
+	     (pmu != in_use->tracer ||
+	      !ppe_cpuset_overlaps(opening->member->cpus, in_use->traced_cpus))))
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_GROUP_REFUSED, error, "%s runs one event at a time",
+			  pmu->name);
+}
+
+/* perf_event_open() */
 static struct ppe_refusal *check_one_pmu(const struct ppe_opening *opening)
 {
 	const struct ppe_siblings *siblings = &opening->siblings;
 	const struct ppe_pmu *pmu = opening->pmu;
-	const struct ppe_pmu *earlier =
-		pmu->kind == PPE_PMU_AUX ? siblings->tracer : siblings->hardware;
+	const struct ppe_pmu *earlier = siblings->hardware;
 	const struct ppe_member *forwarded =
 		ppe_is_forwarded(opening) ? &opening->group[opening->index] : siblings->forwarded;
 	struct ppe_refusal *refusal;
 
-	if (earlier == pmu && opening->driver->second_event_error)
-		return ppe_refuse(opening, PPE_CODE_GROUP_REFUSED,
-				  opening->driver->second_event_error,
-				  "%s runs one event at a time", pmu->name);
 	if (!earlier || earlier == pmu || ppe_is_software_context(pmu))
 		return NULL;
 	if (forwarded)
@@ -230,8 +248,10 @@ struct ppe_refusal *ppe_check_before_driver(const struct ppe_opening *opening)
 
 struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening)
 {
-	struct ppe_refusal *refusal = check_no_exclude(opening);
+	struct ppe_refusal *refusal = check_second_event(opening, EINVAL);
 
+	if (!refusal)
+		refusal = check_no_exclude(opening);
 	if (!refusal)
 		refusal = check_aux_capabilities(opening);
 	if (!refusal)
@@ -246,5 +266,7 @@ struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening)
 		refusal = check_one_pmu(opening);
 	if (!refusal)
 		refusal = check_group_size(opening);
-	return refusal ? refusal : check_aux_leader(opening);
+	if (!refusal)
+		refusal = check_aux_leader(opening);
+	return refusal ? refusal : check_second_event(opening, EBUSY);
 }

@@ -94,6 +94,13 @@ static void leave_out(struct listing *listing, const struct ppe_definition *defi
 						      listing->family_name, definition->name);
 }
 
+/* Some uncore boxes all list a fixed counter that only the first has. */
+static bool opens_on_last_instance(const struct listing *listing, struct ppe_event event)
+{
+	event.pmu = listing->family.items[listing->family.count - 1];
+	return listing->family.count == 1 || listing->can_open(listing->job, &event);
+}
+
 static void list_event(struct listing *listing, const struct ppe_definition *definition)
 {
 	struct ppe_job *job = listing->job;
@@ -128,6 +135,9 @@ static void list_event(struct listing *listing, const struct ppe_definition *def
 	if (!listing->can_open(job, event)) {
 		job->events.count--;
 		leave_out(listing, definition);
+	} else if (!opens_on_last_instance(listing, *event)) {
+		written->further_instances = 0;
+		written->name = ppe_sprintf(job->call.arena, "%s/%s/", match.pmu->name, terms.data);
 	}
 }
 

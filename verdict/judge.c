@@ -111,7 +111,7 @@ struct ppe_objections ppe_judge_group(struct ppe_judge *judge, const struct ppe_
 	struct ppe_attempt *attempt = &judge->latest;
 	struct ppe_objections objections = judge_with(judge, members, count, attempt);
 
-	judge->breakpoints = attempt->breakpoints;
+	judge->in_use = attempt->in_use;
 	if (members->attr.pinned && attempt->hardware && runs(objections) &&
 	    judge->holders.count < MOST_HOLDERS) {
 		PPE_PUSH(judge->call->arena, &judge->holders,

@@ -49,16 +49,24 @@ struct ppe_holder {
 struct ppe_attempt {
 	struct ppe_doubts doubts;
 	struct ppe_objections objections;
-	size_t breakpoints;
+	struct ppe_in_use in_use; /* once this group is open too */
 	struct ppe_pmu *hardware; /* NULL for a group of software events */
 	struct ppe_demands demands;
 };
+
+static inline bool ppe_is_refused(const struct ppe_attempt *attempt)
+{
+	for (size_t i = 0; i < attempt->objections.count; i++)
+		if (attempt->objections.items[i].refusal->error)
+			return true;
+	return false;
+}
 
 /* Set `call` and `target`, and zero the rest. It takes pinned groups first, as the kernel does. */
 struct ppe_judge {
 	const struct ppe_call *call;
 	struct ppe_target *target;
-	size_t breakpoints;
+	struct ppe_in_use in_use;
 	PPE_VECTOR(struct ppe_holder) holders;
 	struct ppe_attempt latest;
 };

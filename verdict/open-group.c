@@ -70,7 +70,7 @@ static void join_group(struct ppe_opening *opening)
 		siblings->forwarded =
 			ppe_is_forwarded(opening) ? &opening->group[opening->index] : NULL;
 	}
-	if (opening->pmu->kind == PPE_PMU_AUX)
+	if (opening->pmu->kind == PPE_PMU_AUX && !siblings->tracer)
 		siblings->tracer = opening->pmu;
 }
 
@@ -115,7 +115,7 @@ void ppe_open_group(const struct ppe_judge *judge, const struct ppe_member *memb
 				       .doubts = &attempt->doubts,
 				       .group = members,
 				       .group_size = count,
-				       .breakpoints = judge->breakpoints };
+				       .in_use = judge->in_use };
 	/* One event always fits on a PMU that no pinned group holds. */
 	bool may_not_fit = count > 1 || members->attr.pinned || judge->holders.count;
 	struct ppe_hw_counters counters = { 0 };
@@ -127,12 +127,19 @@ void ppe_open_group(const struct ppe_judge *judge, const struct ppe_member *memb
 			if (may_not_fit && takes_counter(&opening))
 				add_demand(attempt, &opening, &counters);
 			if (!stops_at(attempt, &opening, ppe_check_after_driver(&opening)))
-				opening.breakpoints += takes_breakpoint_slot(opening.member);
+				opening.in_use.breakpoints += takes_breakpoint_slot(opening.member);
 		}
 		join_group(&opening);
 	}
-	attempt->breakpoints = opening.breakpoints;
 	attempt->hardware = opening.siblings.hardware;
 	if (may_not_fit && attempt->hardware)
 		ppe_schedule_group(judge, members, &counters, attempt);
+	attempt->in_use = opening.in_use;
+	if (ppe_is_refused(attempt))
+		return;
+	attempt->in_use.roles |= opening.siblings.roles;
+	if (opening.siblings.tracer) {
+		attempt->in_use.tracer = opening.siblings.tracer;
+		attempt->in_use.traced_cpus = members->cpus;
+	}
 }

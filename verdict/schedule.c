@@ -68,14 +68,6 @@ static bool fits_after(const struct scheduling *scheduling, const struct ppe_dem
 	return false;
 }
 
-static bool is_refused(const struct ppe_attempt *attempt)
-{
-	for (size_t i = 0; i < attempt->objections.count; i++)
-		if (attempt->objections.items[i].refusal->error)
-			return true;
-	return false;
-}
-
 /* validate_group() tries an empty PMU; merge_sched_in() then finds the pinned groups there. */
 void ppe_schedule_group(const struct ppe_judge *judge, const struct ppe_member *leader,
 			const struct ppe_hw_counters *counters, struct ppe_attempt *attempt)
@@ -88,7 +80,7 @@ void ppe_schedule_group(const struct ppe_judge *judge, const struct ppe_member *
 	bool is_shut_out = needs_pmu_alone && counters->watchdog && judge->target->system_wide;
 	struct ppe_demands held = { 0 };
 
-	if (!fits_after(&scheduling, NULL, 0, PPE_TOO_MANY) || is_refused(attempt) ||
+	if (!fits_after(&scheduling, NULL, 0, PPE_TOO_MANY) || ppe_is_refused(attempt) ||
 	    !fits_after(&scheduling, &watchdog, !!counters->watchdog, PPE_BY_WATCHDOG))
 		return;
 	for (size_t i = 0; i < judge->holders.count; i++) {

@@ -5,7 +5,8 @@
 #include "resolve/resolve.h"
 #include "verdict/verdict.h"
 
-enum { SHORT_TEXT = 512 };
+/* A text is tried whole if it is this short, or if all its findings together come to this much. */
+enum { SHORT_TEXT = 512, MOST_TRIED = 1 << 17 };
 
 struct trial {
 	const struct ppe_job *job;
@@ -108,6 +109,11 @@ static void try_text(struct trial *trial, struct ppe_span scope, const struct pp
 		ppe_reraise(job->call.arena->trap, -status);
 }
 
+static bool is_affordable(const struct ppe_job *job, size_t length)
+{
+	return length <= SHORT_TEXT || length <= MOST_TRIED / job->report->findings.count;
+}
+
 static bool holds(struct ppe_span span, const struct ppe_fix *fix)
 {
 	return span.start <= fix->start && fix->end <= span.end;
@@ -122,7 +128,7 @@ static bool find_scope(struct trial *trial, const struct ppe_finding *finding,
 	if (trial->whole)
 		return true;
 	if (node && node->group && holds(node->group->span, fix) &&
-	    (node->group->span.end - node->group->span.start <= SHORT_TEXT ||
+	    (is_affordable(trial->job, node->group->span.end - node->group->span.start) ||
 	     finding->public.start == node->group->span.start))
 		*scope = node->group->span;
 	else if (node)
@@ -180,7 +186,7 @@ void ppe_try_fixes(struct ppe_job *job)
 	for (size_t i = 0; i < report->findings.count; i++) {
 		struct ppe_finding *finding = report->findings.items[i];
 
-		trial.whole = job->options.text_length <= SHORT_TEXT ||
+		trial.whole = is_affordable(job, job->options.text_length) ||
 			      (report->errors == 1 && finding->public.severity == PPE_ERROR);
 		while (trial.node && trial.node->span.end <= finding->public.start)
 			trial.node = trial.node->next;

@@ -10,7 +10,13 @@
 #include <errno.h>
 #include <inttypes.h>
 
-enum { FIXED_INSTRUCTIONS = 0, FIXED_CYCLES = 1, FIXED_BTS = 15, CHECKPOINTED_COUNTER = 1 << 2 };
+enum {
+	FIXED_INSTRUCTIONS = 0,
+	FIXED_CYCLES = 1,
+	FIXED_BTS = 15,
+	FIXED_GUEST_LBR = 26,
+	CHECKPOINTED_COUNTER = 1 << 2
+};
 
 static const char *const register_names[] = {
 	[PPE_OFFCORE] = "offcore response",
@@ -55,8 +61,9 @@ static bool is_smt_off_in_firmware(const struct ppe_opening *opening)
 
 struct ppe_hw_counters ppe_intel_counters(const struct ppe_opening *opening)
 {
-	static const char *const fixed_names[PPE_MAX_FIXED] = { [FIXED_BTS] =
-									"the branch trace store" };
+	static const char *const fixed_names[PPE_MAX_FIXED] = {
+		[FIXED_BTS] = "the branch trace store", [FIXED_GUEST_LBR] = "the LBR of a guest"
+	};
 	const struct ppe_intel_core *core = core_of(opening);
 	bool doubled = core->traits & PPE_DOUBLES_WITHOUT_SMT && is_smt_off_in_firmware(opening);
 	uint64_t general = ppe_general_counters(core->general_count << doubled);
@@ -65,6 +72,7 @@ struct ppe_hw_counters ppe_intel_counters(const struct ppe_opening *opening)
 		.general = general,
 		.fixed = (uint64_t)core->fixed_mask << PPE_FIRST_FIXED,
 		.scheduler = PPE_FEWEST_CHOICES_FIRST,
+		.limits_events = true,
 		.watchdog =
 			ppe_x86_has_watchdog(opening->call) ? general | PPE_FIXED(FIXED_CYCLES) : 0,
 		.fixed_names = fixed_names,
@@ -195,13 +203,14 @@ void ppe_intel_constrain(const struct ppe_opening *opening, struct ppe_demand *d
 	const struct ppe_intel_register *own = register_of(opening);
 	uint64_t config = ppe_intel_hardware_config(opening);
 
-	if (ppe_intel_uses_bts(opening)) {
-		demand->counters = PPE_FIXED(FIXED_BTS);
-		return;
-	}
 	if (own)
 		demand->registers[0] = need_of(opening, own);
-	look_up(opening, config, demand);
+	if ((config & ~PPE_INTEL_ANY_THREAD) == PPE_INTEL_GUEST_LBR)
+		demand->counters = PPE_FIXED(FIXED_GUEST_LBR);
+	else if (ppe_intel_uses_bts(opening))
+		demand->counters = PPE_FIXED(FIXED_BTS);
+	else
+		look_up(opening, config, demand);
 	ppe_intel_constrain_branches(opening, demand);
 	ppe_intel_constrain_reload(opening, demand);
 	if (config & PPE_INTEL_IN_TX_CP)
@@ -217,10 +226,7 @@ struct ppe_refusal *ppe_intel_check_some_counter(const struct ppe_opening *openi
 	const struct ppe_intel_core *core = core_of(opening);
 	struct ppe_demand demand = { .counters = ppe_general_counters(core->general_count) };
 
-	/* Nothing else takes an event's last counter away. */
-	if (opening->raw.mapping != PPE_MAPPED ||
-	    !(attr->precise_ip || attr->branch_sample_type || attr->config2 ||
-	      attr->config & PPE_INTEL_IN_TX_CP))
+	if (opening->raw.mapping != PPE_MAPPED)
 		return NULL;
 	ppe_intel_constrain(opening, &demand);
 	if (demand.counters)

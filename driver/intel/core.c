@@ -93,11 +93,17 @@ static struct ppe_refusal *check_period(const struct ppe_opening *opening)
 /* intel_pmu_hw_config() */
 static struct ppe_refusal *check_guest_lbr(const struct ppe_opening *opening)
 {
-	if (!opening->attr->precise_ip || written_code(opening->attr) != PPE_INTEL_GUEST_LBR)
+	bool precise = opening->attr->precise_ip;
+
+	if (written_code(opening->attr) != PPE_INTEL_GUEST_LBR ||
+	    (!precise &&
+	     (ppe_intel_hardware_config(opening) & ~PPE_INTEL_ANY_THREAD) != PPE_INTEL_GUEST_LBR))
 		return NULL;
-	return ppe_refuse(opening, PPE_CODE_PRECISION_REFUSED, EINVAL,
-			  "the driver keeps %#x for a guest's LBR, and it has no samples",
-			  PPE_INTEL_GUEST_LBR);
+	return ppe_refuse(
+		opening, precise ? PPE_CODE_PRECISION_REFUSED : PPE_CODE_COUNTS_NOTHING,
+		precise ? EINVAL : 0,
+		"the driver keeps %#x for lending the LBR to a guest, so it counts nothing",
+		PPE_INTEL_GUEST_LBR);
 }
 
 /* intel_pmu_hw_config() */
@@ -105,7 +111,7 @@ static struct ppe_refusal *check_aux_output(const struct ppe_opening *opening)
 {
 	if (!opening->attr->aux_output || opening->attr->precise_ip)
 		return NULL;
-	return ppe_refuse(opening, PPE_CODE_AUX_REFUSED, EINVAL,
+	return ppe_refuse(opening, PPE_CODE_GROUP_REFUSED, EINVAL,
 			  "only precise samples can go into a trace, so aux-output needs 'p'");
 }
 

@@ -20,6 +20,30 @@ static uint64_t causes_of(const struct ppe_opening *opening, size_t count)
 	return causes && ppe_pmu_has_format(opening->call, opening->pmu, "acr_mask") ? causes : 0;
 }
 
+/* The event's bit in a mask of causes, which counts only the PMU's own events. */
+static uint64_t cause_bit(const struct ppe_opening *opening, size_t index)
+{
+	uint64_t bit = 1;
+
+	while (bit && index--)
+		bit <<= opening->group[index].pmu == opening->pmu;
+	return bit;
+}
+
+static bool has_metric_as_cause(const struct ppe_opening *opening, uint64_t causes)
+{
+	for (size_t i = 0; i < opening->index && i < PPE_MAX_COUNTERS; i++) {
+		const struct ppe_member *member = &opening->group[i];
+
+		if (member->pmu == opening->pmu && causes & cause_bit(opening, i) &&
+		    ppe_role_of(opening->call, opening->driver, member->pmu, member->attr.type,
+				member->attr.config) &
+			    PPE_ROLE_METRIC)
+			return true;
+	}
+	return false;
+}
+
 static bool follows_other_pmu(const struct ppe_opening *opening)
 {
 	for (size_t i = 0; i < opening->index; i++)
@@ -37,7 +61,7 @@ struct ppe_refusal *ppe_intel_check_reload(const struct ppe_opening *opening)
 	if (!causes)
 		return NULL;
 	able = ppe_intel_core_of(opening->call, opening->pmu)->reloading_counters;
-	if (opening->role & PPE_ROLE_METRIC)
+	if (opening->role & PPE_ROLE_METRIC || has_metric_as_cause(opening, causes))
 		reason = "holds no topdown metric";
 	else if (attr->freq || attr->sample_period > LONGEST_PERIOD)
 		reason = "samples by a period of at most 47 bits, not by frequency";
@@ -54,10 +78,12 @@ struct ppe_refusal *ppe_intel_check_reload(const struct ppe_opening *opening)
 
 void ppe_intel_constrain_reload(const struct ppe_opening *opening, struct ppe_demand *demand)
 {
-	uint64_t able = ppe_intel_core_of(opening->call, opening->pmu)->reloading_counters;
-	uint64_t causes = able ? causes_of(opening, opening->group_size) : 0;
+	uint64_t causes = causes_of(opening, opening->group_size);
+	const struct ppe_intel_core *core = ppe_intel_core_of(opening->call, opening->pmu);
 
-	if (causes && (opening->attr->config2 ||
-		       (opening->index < PPE_MAX_COUNTERS && causes >> opening->index & 1)))
-		demand->counters &= able;
+	if (causes && (opening->attr->config2 || causes & cause_bit(opening, opening->index)))
+		demand->counters &= core->reloading_counters ?
+					    core->reloading_counters :
+					    UINT32_MAX | (uint64_t)core->fixed_mask
+								 << PPE_FIRST_FIXED;
 }

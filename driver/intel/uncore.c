@@ -22,6 +22,10 @@ static struct ppe_refusal *check_counter_exists(const struct ppe_opening *openin
 	const struct ppe_intel_box *box =
 		(config & EVENT_BITS) == FIXED_EVENT ? ppe_intel_box_of(opening->call, pmu) : NULL;
 
+	if (!is_free_running(config) && strstr(pmu->name, "free_running"))
+		return ppe_refuse(opening, PPE_CODE_NO_SUCH_COUNTER, EINVAL,
+				  "%s has only event 0xff, with a umask from 0x10 on",
+				  ppe_family_name(opening->call, pmu));
 	if (box && is_free_running(config))
 		return ppe_refuse(
 			opening, PPE_CODE_NO_SUCH_COUNTER, EINVAL,
@@ -65,6 +69,16 @@ static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 					 .fixed_names = fixed_names };
 }
 
+static uint64_t filter_bits(const struct ppe_intel_box *box, uint64_t config)
+{
+	uint64_t bits = 0;
+
+	for (const struct ppe_intel_box_filter *row = box ? box->filter : NULL; row && row->bits;
+	     row++)
+		bits |= (config & row->mask) == row->code ? row->bits : 0;
+	return bits;
+}
+
 /* uncore_get_event_constraint() */
 static void constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
 {
@@ -73,6 +87,7 @@ static void constrain(const struct ppe_opening *opening, struct ppe_demand *dema
 	const struct ppe_intel_box_constraint *row = box ? box->constraints : NULL;
 	const struct ppe_attr *attr = opening->attr;
 	unsigned int event = attr->config & EVENT_BITS;
+	uint64_t used = filter_bits(box, attr->config);
 
 	if (attr->config == FIXED_EVENT || is_free_running(attr->config)) {
 		demand->counters = attr->config == FIXED_EVENT ? PPE_FIXED(0) : 0;
@@ -82,11 +97,9 @@ static void constrain(const struct ppe_opening *opening, struct ppe_demand *dema
 		row++;
 	if (row && row->counters)
 		demand->counters &= row->counters;
-	/* Each event uses some fields of the filter, and the driver compares only those. */
-	if (box && box->shares_filter && attr->config1 &&
-	    ppe_suppose(opening, PPE_DOUBT_FILTERS_OVERLAP))
-		demand->registers[0] =
-			(struct ppe_register_need){ filter, attr->config1, .count = 1, .tries = 1 };
+	if (used)
+		demand->registers[0] = (struct ppe_register_need){ filter, attr->config1, ~used,
+								   .count = 1, .tries = 1 };
 }
 
 const struct ppe_driver ppe_intel_uncore_driver = {

@@ -95,7 +95,7 @@ static struct ppe_refusal *check_hardware(const struct ppe_opening *opening)
 	if (watches_kernel(attr) && attr->exclude_kernel)
 		return refuse(opening, EINVAL,
 			      "this is a kernel address, but the kernel is left out");
-	if (opening->breakpoints < (x86 ? X86_SLOTS : MOST_ARM_SLOTS) ||
+	if (opening->in_use.breakpoints < (x86 ? X86_SLOTS : MOST_ARM_SLOTS) ||
 	    !ppe_cpuset_equal(opening->member->cpus, opening->pmu->cpus))
 		return NULL;
 	return refuse(opening, ENOSPC,

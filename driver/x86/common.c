@@ -76,11 +76,12 @@ struct ppe_refusal *ppe_x86_check_exclusive(const struct ppe_opening *opening)
 {
 	enum { RECORDERS = PPE_ROLE_LBR | PPE_ROLE_BTS | PPE_ROLE_PT };
 
-	if (!(opening->role & RECORDERS) || !(opening->siblings.roles & RECORDERS & ~opening->role))
+	if (!(opening->role & RECORDERS) ||
+	    !((opening->siblings.roles | opening->in_use.roles) & RECORDERS & ~opening->role))
 		return NULL;
 	return ppe_refuse(
 		opening, PPE_CODE_GROUP_REFUSED, EBUSY,
-		"an earlier member records branches in another way, and this CPU does one at a time");
+		"another event records branches in another way, and this CPU does one at a time");
 }
 
 /* msr_event_init(), cstate_pmu_event_init(), rapl_pmu_event_init() */

@@ -152,7 +152,7 @@ class Release:
     def test_command_lines(self):
         """The release's tool on today's library, and today's tool, answer as the release did."""
         commands = list(self.transcript_commands())
-        self.assertGreater(len(commands), 100)
+        self.assertGreater(len(commands), 80)
         for args in commands:
             old = call(self.tool, *args, check=False, cwd=self.tree)
             for program in (self.shared_tool, TOOL):

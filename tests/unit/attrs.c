@@ -65,7 +65,7 @@ const char *answer_to(const struct attempt *attempts, size_t count)
 		if (!attempts[i].generic)
 			members[i].attr.type = pmu->type;
 	}
-	judge.breakpoints = 0;
+	judge.in_use = (struct ppe_in_use){ 0 };
 	objections = ppe_judge_group(&judge, members, count);
 	return objections.count ? objection_text(objections.items) : "opens";
 }

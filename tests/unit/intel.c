@@ -112,8 +112,10 @@ static void uncore(void)
 	COPIES_GET("opens", 4, ON("uncore_cha_0", .config = 1));
 	COPIES_GET("does not fit", 5, ON("uncore_cha_0", .config = 1));
 	COPIES_GET("does not fit", 2, ON("uncore_cha_0", .config = 0x36));
-	KERNEL_SAYS("does not fit?", ON("uncore_cha_0", .config = 0x35, .config1 = 1),
-		    ON("uncore_cha_0", .config = 0x35, .config1 = 2));
+	KERNEL_SAYS("does not fit", ON("uncore_cha_0", .config = 0x35, .config1 = 1ULL << 32),
+		    ON("uncore_cha_0", .config = 0x35, .config1 = 2ULL << 32));
+	KERNEL_SAYS("opens", ON("uncore_cha_0", .config = 0x35, .config1 = 1ULL << 32),
+		    ON("uncore_cha_0", .config = 0x0334, .config1 = 1 << 17));
 	KERNEL_SAYS("0 EINVAL no-such-counter", ON("uncore_cha_0", .config = 0xff));
 	KERNEL_SAYS("0 EINVAL no-such-counter", ON("uncore_imc_0", .config = 0x10ff));
 	KERNEL_SAYS("opens", ON("uncore_imc_0", .config = 1), ON("uncore_imc_0", .config = 0xff));

@@ -9,12 +9,19 @@ struct ppe_intel_box_constraint {
 	uint8_t counters;    /* 0 in the row that ends a table */
 };
 
+/* An event whose config has `code` under `mask` uses these bits of the filter. */
+struct ppe_intel_box_filter {
+	uint32_t mask, code;
+	uint64_t bits; /* 0 in the row that ends a table */
+};
+
 struct ppe_intel_box {
 	const char *name; /* after "uncore_" */
 	uint8_t counters;
 	enum { PPE_NO_FIXED, PPE_FIXED_IN_EACH, PPE_FIXED_IN_FIRST } fixed;
 	const struct ppe_intel_box_constraint *constraints; /* may be NULL */
-	bool shares_filter; /* its counters have one register for config1 */
+	/* NULL unless its counters share one register for config1. */
+	const struct ppe_intel_box_filter *filter;
 };
 
 /* NULL if the CPU or the box has no model. */
