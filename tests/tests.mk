@@ -1,7 +1,7 @@
 # Tests, linters, fuzzers and benchmarks. Included by the top Makefile.
 
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
-	test-biglittle test-perf test-install test-release fuzz fuzz-short bench
+	test-drivers fixtures lab-guests test-biglittle test-perf test-install test-release fuzz fuzz-short bench
 
 UNIT := $(BUILD)/tests/unit/run
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
@@ -56,7 +56,7 @@ coverage:
 
 C_FILES = $(shell git ls-files '*.c' '*.h')
 SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md') cli/completion/perf-parse-event.bash
-TIDY = $(patsubst %,$(BUILD)/tidy/%,$(filter-out perf/%,$(filter %.c,$(C_FILES))))
+TIDY = $(patsubst %,$(BUILD)/tidy/%,$(filter-out perf/% tests/lab/x86/%,$(filter %.c,$(C_FILES))))
 
 lint: $(BUILD)/parse/grammar.h
 	tools/check-layout.py $(LIB_FOLDERS)
@@ -70,22 +70,39 @@ lint: $(BUILD)/parse/grammar.h
 $(BUILD)/tidy/%.c: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- -std=c11 $(INCLUDES) -Wall -Wextra -DTEST_TABLE='""' \
-		-DPPE_INSTALLED_TABLE='""' 2>$@.log || { cat $@.log; exit 1; }
+		-DPPE_INSTALLED_TABLE='""' -DPPE_INSTALLED_MACHINES='""' 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
 format:
 	clang-format -i $(C_FILES)
 	ruff format .
 
-# A static arm64 program that runs inside the guest.
-$(BUILD)/tests/biglittle/guest: $(BUILD)/tests/biglittle/guest.o $(STATIC)
+# Static programs that run inside a lab. tests/lab/README.md has the variables.
+LAB_PROGRAMS := $(BUILD)/tests/lab/guest $(BUILD)/tests/lab/biglittle
+LAB_CACHE ?= $(BUILD)/lab
+LAB = LAB_CACHE=$(abspath $(LAB_CACHE)) PPE_BUILD=$(BUILD)
+for_arm64 = $(MAKE) BUILD=$(BUILD)/arm64 KERNEL_SRC= CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
+	$(BUILD)/arm64/tests/lab/$(1)
+
+$(LAB_PROGRAMS): %: %.o $(STATIC)
 	$(LINK) -static $^ -o $@
 
+lab-guests: $(BUILD)/tests/lab/guest
+	+$(call for_arm64,guest)
+
+test-drivers: all lab-guests
+	$(LAB) $(PYTHON) -B tests/lab/compare.py $(SEED:%=--seed %) $(MODELS)
+
+fixtures: all lab-guests
+	$(LAB) $(PYTHON) -B tests/lab/record.py $(MODELS)
+
 test-biglittle:
-	+$(MAKE) BUILD=$(BUILD)/arm64 KERNEL_SRC= CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
-		$(BUILD)/arm64/tests/biglittle/guest
-	for series in 6.1 6.12; do BIGLITTLE_CACHE=$${BIGLITTLE_CACHE:-$(abspath $(BUILD))/biglittle} \
-		tests/biglittle/boot $$series $(BUILD)/arm64/tests/biglittle/guest || exit; done
+	+$(call for_arm64,biglittle)
+	mkdir -p $(BUILD)/arm64/payload
+	cp $(BUILD)/arm64/tests/lab/biglittle $(BUILD)/arm64/payload
+	echo ./biglittle >$(BUILD)/arm64/payload/run
+	for series in 6.1 6.12; do \
+		$(LAB) LAB_DEBIAN_SERIES=$$series tests/lab/boot biglittle $(BUILD)/arm64/payload || exit; done
 
 test-perf: perf $(TOOL) $(TEST_TABLE)
 	PPE_BUILD=$(BUILD) PPE_ORACLE=$(ORACLE) $(PYTHON) -B tests/run.py tests/perf perf

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs the Debian packages that are missing, unpacks the vendor event JSON, and builds.
 #
-#   tools/bootstrap.sh [--no-table] [test] [lint] [biglittle] [perf] [package] [release] [fuzz] [bench]
+#   tools/bootstrap.sh [--no-table] [test] [lint] [lab] [perf] [package] [release] [fuzz] [bench]
 #
 # Each word adds the packages that those make targets need. KERNEL_SRC names a kernel tree to
 # take the JSON from.
@@ -15,7 +15,10 @@ for word; do
 	--no-table) table= ;;
 	test) packages+=(libcunit1-dev binutils locales linux-perf) ;;
 	lint) packages+=(clang-format clang-tidy mypy shellcheck gcovr git libpfm4-dev) ;;
-	biglittle) packages+=(qemu-system-arm device-tree-compiler cpio gcc-aarch64-linux-gnu libc6-dev-arm64-cross) ;;
+	lab | biglittle)
+		packages+=(qemu-system-arm qemu-system-x86 device-tree-compiler cpio busybox-static bc libelf-dev)
+		packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
+		;;
 	perf) packages+=(g++ pkg-config libelf-dev libtraceevent-dev liblzma-dev libssl-dev zlib1g-dev linux-perf) ;;
 	package) packages+=(build-essential debhelper pkg-config git zsh man-db) ;;
 	release) packages+=(abigail-tools git) ;;

@@ -1,0 +1,109 @@
+"""The lab's models, and ways to ask their kernels and our tool."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+BUILD = ROOT / os.environ.get("PPE_BUILD", "build")
+PMUS = "/sys/bus/event_source/devices/"
+
+
+def shell(*command, **options):
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, **options).stdout
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    arch: str
+    first_series: str
+    cpuids: str
+    description: str
+
+    def run(self, script, files=None):
+        """What the script prints in this model's kernel, where ./guest is guest.c."""
+        with tempfile.TemporaryDirectory() as folder:
+            build = BUILD / "arm64" if self.arch == "arm64" else BUILD
+            shutil.copy(build / "tests/lab/guest", folder)
+            for name, content in {"run": script.encode(), **(files or {})}.items():
+                (Path(folder) / name).write_bytes(content)
+            try:
+                return shell(HERE / "boot", self.name, folder)
+            except subprocess.CalledProcessError as error:
+                raise SystemExit(f"{self.name} failed:\n{error.stdout[-2000:]}") from error
+
+
+def version(series):
+    return [int(number) for number in series.split(".")]
+
+
+def kernel_series():
+    if "LAB_SOURCE" not in os.environ:
+        return "6.12"
+    release = shell("make", "-sC", os.environ["LAB_SOURCE"], "kernelversion")
+    return ".".join(release.split(".")[:2]).strip()
+
+
+def models(names):
+    """Those with these names, or with no names all whose CPU the kernel knows."""
+    known = [Model(*line.split("\t")) for line in shell(HERE / "boot", "--list").splitlines()]
+    if unknown := set(names) - {model.name for model in known}:
+        raise SystemExit(f"tests/lab/models has no {', '.join(sorted(unknown))}")
+    series = version(kernel_series())
+    return [m for m in known if (m.name in names if names else version(m.first_series) <= series)]
+
+
+def build_kernels(chosen):
+    for arch in sorted({model.arch for model in chosen}):
+        shell(HERE / "build", arch)
+
+
+class Machine:
+    """A snapshot in a file, and what the tool says of it."""
+
+    def __init__(self, path, *options):
+        self.options = ["--machine", path, *options]
+        self.files = dict(
+            line.removeprefix(PMUS).split(":", 1)
+            for line in path.read_text().splitlines()
+            if line.startswith(PMUS)
+        )
+
+    def tool(self, *args, stdin=""):
+        done = subprocess.run(
+            [BUILD / "perf-parse-event", *args, "--json", *self.options],
+            input=stdin,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if done.returncode not in (0, 1):
+            raise SystemExit(f"perf-parse-event {args}: {done.stderr}")
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def resolve(self, cases):
+        """An answer for each case, which is a text and whether it is for sampling."""
+        answers = {}
+        for record in (False, True):
+            some = [case for case in cases if case[1] == record]
+            stdin = "".join(f"{text}\n" for text, _ in some)
+            replies = self.tool("--batch", *["--record"] * record, stdin=stdin)
+            answers.update(zip(some, replies, strict=True))
+        return answers
+
+    def counts_whole_cpus(self, pmu):
+        return f"{pmu}/cpumask" in self.files and not is_tracer(pmu)
+
+
+def is_tracer(pmu):
+    return pmu.startswith(("intel_pt", "intel_bts", "arm_spe"))
+
+
+def is_core(pmu):
+    return pmu.startswith(("cpu", "apple_", "armv8_"))

@@ -1,0 +1,60 @@
+"""The cases that the project exists for, counted through the library on a real driver.
+
+The counts follow from the stubs: see "What is real" in README.md.
+"""
+
+LEVEL_1 = ["topdown-retiring", "topdown-bad-spec", "topdown-fe-bound", "topdown-be-bound"]
+APPLE_CYCLES, C_STATE_TICK = 1002, 1000
+
+
+def topdown(pmu):
+    """Written with no slots, in one group with another event and with none."""
+    metrics = ",".join(f"{pmu}/{name}/" for name in LEVEL_1)
+
+    def adds_up(counts):
+        return all(counts) and counts[0] == sum(counts[-4:])
+
+    yield 0, metrics, adds_up
+    yield 0, f"{{{pmu}/instructions/,{metrics}}}", adds_up
+
+
+def two_sockets():
+    """Each socket's C-state is read once, and the TSC on every CPU."""
+
+    def both_count(counts):
+        return counts[0] and counts[0] % (2 * C_STATE_TICK) == 0 and counts[1]
+
+    yield "all", "{cstate_pkg/c2-residency/,msr/tsc/}", both_count
+
+
+def clusters(little, big):
+    def counts_cycles(counts):
+        return counts[0] and counts[0] % APPLE_CYCLES == 0
+
+    for pmu, own_cpu, other_cpu in (little, 0, 4), (big, 4, 0):
+        yield own_cpu, f"{pmu}/cycles/", counts_cycles
+        yield other_cpu, f"{pmu}/cycles/", lambda counts: counts == [0]
+
+
+def cases_for(machine):
+    files = machine.files
+    for pmu in "cpu", "cpu_core":
+        if f"{pmu}/events/slots" in files:
+            yield from topdown(pmu)
+    if "cstate_pkg/events/c2-residency" in files and "," in files["cstate_pkg/cpumask"]:
+        yield from two_sockets()
+    for little, big in ("icestorm", "firestorm"), ("blizzard", "avalanche"):
+        if f"apple_{little}_pmu/type" in files:
+            yield from clusters(f"apple_{little}_pmu", f"apple_{big}_pmu")
+
+
+def check(model, machine):
+    """How many cases the machine has, and those that count wrongly."""
+    cases = list(cases_for(machine))
+    script = "".join(f"./guest count {cpu} '{text}' || exit\n" for cpu, text, _ in cases)
+    lines = model.run(script).splitlines() if cases else []
+    return len(cases), [
+        f"'{text}' on CPU {cpu} counts {line}"
+        for (cpu, text, is_right), line in zip(cases, lines, strict=True)
+        if not is_right([int(count) for count in line.split()])
+    ]
