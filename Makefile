@@ -25,6 +25,7 @@ SHARED := $(BUILD)/lib$(NAME).so.$(VERSION)
 TOOL := $(BUILD)/$(NAME)
 TABLE := $(BUILD)/events.ppe
 INSTALLED_TABLE := $(DATADIR)/$(NAME)/events.ppe
+INSTALLED_MACHINES = $(DATADIR)/$(NAME)/machines
 
 INCLUDES = -D_GNU_SOURCE -iquote . -iquote $(BUILD)/parse -Iinclude
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
@@ -36,6 +37,7 @@ LIB_FOLDERS := base parse sysfs pmu driver resolve group verdict print decode co
 LIB_SOURCES := $(wildcard $(LIB_FOLDERS:=/*.c) $(LIB_FOLDERS:=/*/*.c) $(LIB_FOLDERS:=/*/*/*.c))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/parse/grammar.o $(BUILD)/parse/lexer.o
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
+MACHINES := $(addprefix $(BUILD)/,$(wildcard machines/*.txt))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
 .PHONY: all perf deb install clean FORCE
@@ -71,10 +73,11 @@ TUNING := $(shell $(CC) $(VECTOR_MEMSET) -E - </dev/null >/dev/null 2>&1 && echo
 $(LIB_OBJECTS): OWN_FLAGS = -fPIC -fvisibility=hidden $(TUNING) \
 	$(if $(VARIANT),,-Wframe-larger-than=4608)
 $(BUILD)/lib/machine.o: OWN_FLAGS += -DPPE_INSTALLED_TABLE='"$(INSTALLED_TABLE)"'
-$(BUILD)/lib/machine.o: $(BUILD)/installed-table
+$(BUILD)/cli/catalogue.o: OWN_FLAGS += -DPPE_INSTALLED_MACHINES='"$(INSTALLED_MACHINES)"'
+$(BUILD)/lib/machine.o $(BUILD)/cli/catalogue.o: $(BUILD)/installed-table
 
 $(BUILD)/installed-table: FORCE
-	$(call remember,$(INSTALLED_TABLE))
+	$(call remember,$(INSTALLED_TABLE) $(INSTALLED_MACHINES))
 
 $(STATIC): $(LIB_OBJECTS)
 	rm -f $@
@@ -85,8 +88,12 @@ $(SHARED): $(LIB_OBJECTS) lib/exports.map
 	ln -sf $(@F) $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $(BUILD)/lib$(NAME).so
 
-$(TOOL): $(CLI_OBJECTS) $(STATIC)
+$(TOOL): $(CLI_OBJECTS) $(STATIC) | $(MACHINES)
 	$(LINK) $^ -ljansson -o $@
+
+# The tool finds its catalogue beside it.
+$(MACHINES): $(BUILD)/%: %
+	@install -Dm644 $< $@
 
 $(EXAMPLES): $(BUILD)/%: $(BUILD)/%.o $(STATIC)
 	$(LINK) $^ -o $@
@@ -124,6 +131,7 @@ install: all
 	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)' README.md docs/*.md examples/*.c
 	install -Dm644 cli/completion/$(NAME).bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/$(NAME)'
 	install -Dm644 -t '$(DESTDIR)$(ZSHDIR)' cli/completion/_$(NAME)
+	install -Dm644 -t '$(DESTDIR)$(INSTALLED_MACHINES)' machines/*.txt
 	$(if $(IS_SYSTEM_INSTALL),@[ "$$(id -u)" != 0 ] || ldconfig)
 	@if [ -f $(TABLE) ]; then install -vDm644 $(TABLE) '$(DESTDIR)$(INSTALLED_TABLE)'; else \
 		echo 'No vendor event table to install: run tools/bootstrap.sh, or set KERNEL_SRC.'; fi

@@ -1,11 +1,12 @@
 #include "cli/input.h"
 
+#include "cli/catalogue.h"
+#include "cli/installed.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
 #include <iconv.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,35 +23,43 @@ int or_die(int status, const struct ppe_error *error)
 	return status;
 }
 
-/* The table beside this program, or in the prefix that it was installed or moved to. */
-static char *table_near_program(void)
+/* Without --machine, --cpuid changes the events' names and nothing else. */
+static void point_to_catalogue(const char *cpuid)
 {
-	static const char *const places[] = { "events.ppe",
-					      "../share/perf-parse-event/events.ppe" };
-	char folder[PATH_MAX];
-	ssize_t length = readlink("/proc/self/exe", folder, sizeof(folder));
-	const char *slash = length > 0 ? memrchr(folder, '/', length) : NULL;
+	const struct ppe_machine_options options = { .size = sizeof(options),
+						     .flags = PPE_MACHINE_NO_TABLE };
+	struct ppe_machine *host;
+	char *entry;
 
-	for (size_t i = 0; slash && i < COUNT_OF(places); i++) {
-		char *path = format_text("%.*s/%s", (int)(slash - folder), folder, places[i]);
-
-		if (!access(path, F_OK))
-			return path;
-		free(path);
+	if (ppe_machine_open(&options, &host, NULL))
+		return;
+	if (!is_same_cpu(ppe_machine_cpuid(host), cpuid)) {
+		entry = entry_for_cpu(cpuid);
+		if (entry)
+			complain(
+				"this host is no %s, and the PMUs are still its own; for that CPU's, use --machine @%s",
+				cpuid, entry);
+		else
+			complain("this host is no %s, and the PMUs are still its own; '" PROGRAM
+				 " machines' lists others",
+				 cpuid);
+		free(entry);
 	}
-	return NULL;
+	ppe_machine_close(host);
 }
 
 struct ppe_machine *open_machine(const struct settings *settings, size_t index)
 {
 	const char *path =
 		index < settings->machines.count ? settings->machines.items[index] : NULL;
-	char *found = settings->events_table || settings->no_events ? NULL : table_near_program();
+	char *found =
+		settings->events_table || settings->no_events ? NULL : near_program("events.ppe");
+	char *entry = path ? catalogue_path(path) : NULL;
 	struct ppe_machine_options options = {
 		.size = sizeof(options),
 		.flags = PPE_MACHINE_USE_ENVIRONMENT |
 			 (settings->no_events ? PPE_MACHINE_NO_TABLE : 0),
-		.path = path,
+		.path = entry ? entry : path,
 		.events_table = found ? found : settings->events_table,
 		.cpuid = settings->cpuid,
 	};
@@ -67,6 +76,13 @@ struct ppe_machine *open_machine(const struct settings *settings, size_t index)
 		options.path = "standard input";
 	}
 	or_die(ppe_machine_open(&options, &machine, &error), &error);
+	if (entry)
+		complain(
+			"%s is a lab's machine: a real one has other PMU numbers, CPUs, uncore and tracepoints",
+			path);
+	else if (!path && settings->cpuid && !getenv("SYSFS_PATH"))
+		point_to_catalogue(settings->cpuid);
+	free(entry);
 	free(found);
 	for (size_t i = 0; (notice = ppe_machine_notice(machine, i)); i++)
 		complain("%s", notice);

@@ -5,9 +5,10 @@
 #include <errno.h>
 #include <string.h>
 
-static const struct command *const commands[] = { &count_command, &capture_command,
-						  &list_command,  &decode_command,
-						  &fix_command,	  &complete_command };
+static const struct command *const commands[] = { &count_command,   &capture_command,
+						  &list_command,    &decode_command,
+						  &fix_command,	    &machines_command,
+						  &complete_command };
 
 int main(int argc, char **argv)
 {

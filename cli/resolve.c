@@ -125,8 +125,8 @@ const struct command resolve_command = {
 		"\n"
 		"Shows the perf_event_attr groups that `perf -e` strings stand for, or why not.\n"
 		"\n"
-		"  --machine PATH   answer for a directory or snapshot (- is standard input);\n"
-		"                   repeat it for a table of events against machines\n"
+		"  --machine PATH   answer for a directory or snapshot (- is standard input), or\n"
+		"                   for @NAME in the catalogue; repeat it for a table of machines\n"
 		"  --events TABLE   the vendor event table; --no-events uses none\n"
 		"  --cpuid ID       the CPU's identity, such as GenuineIntel-6-8F-8 or a MIDR\n"
 		"  --cputype PMU    keep bare names to this core PMU\n"
@@ -147,10 +147,11 @@ const struct command resolve_command = {
 		"  fix       migrate a string from stock perf\n"
 		"  count     run a command and count events\n"
 		"  capture   write the machine out as a snapshot\n"
+		"  machines  the catalogue of machines that need no capture\n"
 		"\n"
 		"Examples:\n"
 		"  " PROGRAM " 'task-clock,msr/tsc/'\n"
-		"  " PROGRAM " --machine m1.txt -v apple_icestorm_pmu/hw:cycles/\n"
+		"  " PROGRAM " --machine @apple-m1 -v apple_icestorm_pmu/hw:cycles/\n"
 		"\n"
 		"Exit status: 0 resolved, 1 rejected, 2 bad usage or an unreadable machine.\n",
 };

@@ -83,6 +83,11 @@ PPE_API int ppe_machine_open(const struct ppe_machine_options *options,
 			     struct ppe_machine **machine, struct ppe_error *error);
 PPE_API void ppe_machine_close(struct ppe_machine *machine);
 PPE_API bool ppe_machine_is_live(const struct ppe_machine *machine);
+/*
+ * The CPU's identity, as the option `cpuid` spells it; that of the first CPU where they differ.
+ * NULL if the machine does not tell.
+ */
+PPE_API const char *ppe_machine_cpuid(struct ppe_machine *machine);
 /* What was passed over in a snapshot, such as a line of prose. NULL past the last. */
 PPE_API const char *ppe_machine_notice(const struct ppe_machine *machine, size_t index);
 

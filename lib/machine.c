@@ -1,6 +1,8 @@
 /* Opens and closes machines. */
 #include "driver/registry.h"
 #include "lib/errors.h"
+#include "lib/scratch.h"
+#include "pmu/cpuid.h"
 #include "pmu/discover.h"
 #include "pmu/table/table.h"
 
@@ -105,6 +107,20 @@ void ppe_machine_close(struct ppe_machine *machine)
 bool ppe_machine_is_live(const struct ppe_machine *machine)
 {
 	return ppe_given(machine) && ppe_reader_is_live(&machine->reader);
+}
+
+static void find_cpuid(const struct ppe_call *call, void *cpuid)
+{
+	*(const char **)cpuid = ppe_identity(call)->cpuid;
+}
+
+const char *ppe_machine_cpuid(struct ppe_machine *machine)
+{
+	const char *cpuid = NULL;
+
+	if (ppe_given(machine))
+		ppe_with_errno(ppe_with_scratch(machine, find_cpuid, &cpuid));
+	return cpuid;
 }
 
 const char *ppe_machine_notice(const struct ppe_machine *machine, size_t index)

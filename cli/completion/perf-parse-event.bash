@@ -16,6 +16,8 @@ _perf_parse_event() {
 	COMPREPLY=()
 	case $previous in
 	--machine | --events | --from | -o)
+		[[ $previous$word == --machine@* ]] &&
+			mapfile -t COMPREPLY < <(compgen -W "$("${words[0]}" machines --names 2>/dev/null)" -- "$word")
 		compopt -o default 2>/dev/null
 		return
 		;;
@@ -36,7 +38,7 @@ _perf_parse_event() {
 	mapfile -t COMPREPLY < <("${words[0]}" complete "${machine[@]}" -- "$word" 2>/dev/null)
 	COMPREPLY=("${COMPREPLY[@]#"$kept"}")
 	((${#words[@]} == 2)) &&
-		mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W 'capture count decode fix list' -- "$word")
+		mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W 'capture count decode fix list machines' -- "$word")
 	compopt -o nospace 2>/dev/null
 	return 0
 }

@@ -46,7 +46,7 @@ perf_event_open({type=PERF_TYPE_HW_CACHE, size=0x88 /* PERF_ATTR_SIZE_??? */, \
 config=PERF_COUNT_HW_CACHE_RESULT_MISS<<16|PERF_COUNT_HW_CACHE_OP_READ<<8|PERF_COUNT_HW_CACHE_LL, \
 precise_ip=0 /* arbitrary skid */, ...}, 0, -1, -1, 0) = 3
 write(2, "type=7", 6) = 6
-perf_event_open({type=0x9 /* PERF_TYPE_??? */, config=0, exclude_guest=1, ...}, 0, -1, -1, 0) = 4
+perf_event_open({type=0xd /* PERF_TYPE_??? */, config=0, exclude_guest=1, ...}, 0, -1, -1, 0) = 4
 perf_event_open({type=PERF_TYPE_BREAKPOINT, bp_type=HW_BREAKPOINT_W, bp_addr=0x10, bp_len=8}, 0) = 5
 """
 

@@ -26,7 +26,7 @@ class Docs(TestCase):
     def test_console_sessions(self):
         shutil.copy(TOOL, self.tmp)
         shutil.copy(TABLE, self.tmp / "events.ppe")
-        (self.tmp / "tests").symlink_to(ROOT / "tests")
+        (self.tmp / "machines").symlink_to(ROOT / "machines")
         env = ENVIRONMENT | {"PATH": f"{self.tmp}:{ENVIRONMENT['PATH']}"}
         for page in ("README.md", "docs/getting-started.md"):
             sessions = re.findall(

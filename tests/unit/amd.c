@@ -1,5 +1,4 @@
 /* The drivers in driver/amd/. */
-#include "pmu/format.h"
 #include "tests/unit/attrs.h"
 
 #define RAW(code, ...) ON("cpu", .config = (code), __VA_ARGS__)
@@ -31,11 +30,24 @@ static void ibs(void)
 	use_machine(fixture("amd-zen4.txt"));
 	KERNEL_SAYS("0 EINVAL exclude-refused", ON("ibs_op", .exclude_guest = 1));
 	KERNEL_SAYS("0 EINVAL exclude-refused", ON("ibs_op", .exclude_kernel = 1));
-	KERNEL_SAYS(
-		"opens",
-		ON("ibs_op", .exclude_kernel = 1, .freq = 1, .sample_period = 99,
-		   .config2 = ppe_pmu_format(judge.call, loaded_pmu("ibs_op"), "swfilt")->mask));
+	KERNEL_SAYS("0 EINVAL sampling-refused", ON("ibs_op", .config = 0));
+	KERNEL_SAYS("0 EINVAL sampling-refused", ON("ibs_op", .config = 1, .sample_period = 4096));
+	KERNEL_SAYS("0 EINVAL config-refused", ON("ibs_op", .config = 1 << 17));
+	KERNEL_SAYS("opens", ON("ibs_op", .sample_period = 16));
 	COPIES_GET("1 EINVAL group-refused", 2, ON("ibs_fetch", .sample_period = 4096));
+}
+
+static void ibs_in_linux_7_3(void)
+{
+	use_machine(machine_of("/proc/sys/kernel/osrelease:7.3.0\n" PMUS "ibs_op/type:11\n" PMUS
+			       "ibs_op/format/swfilt:config2:0\n" PMUS
+			       "ibs_op/format/ldlat:config1:0-11\n"));
+	KERNEL_SAYS("0 EINVAL exclude-refused?",
+		    ON("ibs_op", .exclude_kernel = 1, .sample_period = 4096));
+	KERNEL_SAYS("opens",
+		    ON("ibs_op", .exclude_kernel = 1, .sample_period = 4096, .config2 = 1));
+	KERNEL_SAYS("0 EINVAL sampling-refused", ON("ibs_op", .sample_period = 16));
+	KERNEL_SAYS("0 EINVAL config-refused", ON("ibs_op", .sample_period = 4096, .config1 = 127));
 }
 
 static void uncore_and_iommu(void)
@@ -49,4 +61,5 @@ static void uncore_and_iommu(void)
 	KERNEL_SAYS("0 EINVAL sampling-refused", ON("amd_iommu_0", .sample_period = 1));
 }
 
-SUITE(amd, TEST(precise_events_go_to_ibs), TEST(counters), TEST(ibs), TEST(uncore_and_iommu));
+SUITE(amd, TEST(precise_events_go_to_ibs), TEST(counters), TEST(ibs), TEST(ibs_in_linux_7_3),
+      TEST(uncore_and_iommu));

@@ -54,17 +54,17 @@ static void options_can_grow(void)
 static void events_map_back_to_the_text(void)
 {
 	const struct ppe_result *result =
-		resolve(fixture("alderlake.txt"), "cs,g{topdown-retiring/cpu=3/u}", 0);
+		resolve(fixture("alderlake.txt"), "cs,g{topdown-retiring/cpu=1/u}", 0);
 	const struct ppe_event *slots = ppe_result_event(result, 1),
 			       *metric = ppe_result_event(result, 2);
 
 	CU_ASSERT_EQUAL_FATAL(ppe_result_event_count(result), 3);
 	CU_ASSERT(ppe_event_start(slots) == 5 && ppe_event_end(metric) == 29 &&
 		  ppe_event_leader(metric) == 1);
-	CU_ASSERT(ppe_event_flags(slots) & PPE_EVENT_ADDED && ppe_event_next_cpu(slots, -1) == 3);
+	CU_ASSERT(ppe_event_flags(slots) & PPE_EVENT_ADDED && ppe_event_next_cpu(slots, -1) == 1);
 	CU_ASSERT_EQUAL(ppe_event_written_bits(metric, 0), 0xffff);
 	EXPECT_TEXT(ppe_event_group_name(metric), "g");
-	EXPECT_TEXT(ppe_event_term(metric, 0)->text, "3");
+	EXPECT_TEXT(ppe_event_term(metric, 0)->text, "1");
 	EXPECT_TEXT(outcome(resolve(fixture("vm-no-pmu"), "no:such", PPE_ASSUME_TRACEPOINTS)),
 		    "no:such");
 }

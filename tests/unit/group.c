@@ -9,14 +9,14 @@ static void by_pmu_and_cpu(void)
 	const struct ppe_result *result = resolve(server, "{cstate_pkg/c2-residency/,msr/tsc/}", 0);
 
 	EXPECT_TEXT(outcome(result), "cstate_pkg/c2-residency/,msr/tsc/");
-	EXPECT_TEXT(ppe_event_cpus(ppe_result_event(result, 0)), "0,24");
-	EXPECT_TEXT(ppe_event_cpus(ppe_result_event(result, 1)), "0-95");
+	EXPECT_TEXT(ppe_event_cpus(ppe_result_event(result, 0)), "0,4");
+	EXPECT_TEXT(ppe_event_cpus(ppe_result_event(result, 1)), "0-7");
 	REWRITES(server, "{cycles/cpu=0/,instructions}",
 		 "cpu/hw:cycles,cpu=0/,cpu/hw:instructions/");
 	REWRITES(hybrid, "{dummy:D,cycles}",
 		 "{dummy:D,cpu_atom/hw:cycles/},{dummy:D,cpu_core/hw:cycles/}");
-	REWRITES(hybrid, "{cycles,dummy/cpu=0-17/}",
-		 "cpu_atom/hw:cycles/,cpu_core/hw:cycles/,dummy/cpu=0-17/");
+	REWRITES(hybrid, "{cycles,dummy/cpu=0-2/}",
+		 "cpu_atom/hw:cycles/,cpu_core/hw:cycles/,dummy/cpu=0-2/");
 	REWRITES(hybrid, "{cycles,duration_time}",
 		 "{cpu_atom/hw:cycles/,duration_time},cpu_core/hw:cycles/");
 	REWRITES(hybrid, "{intel_pt//,cycles}",
@@ -62,8 +62,8 @@ static void unmovable_events(void)
 	REWRITES(icelake, "{power/energy-pkg/,msr/tsc/X}", "{power/energy-pkg/,msr/tsc/X}");
 	REWRITES(icelake, "{cycles,power/energy-pkg/X}", "!cannot-stay-in-group");
 	/* No group is made for an event that stays, so a software member has none to follow. */
-	REWRITES(fixture("alderlake.txt"), "{cpu_core/r1,cpu=0-4/,dummy,cpu_core/r2/X}",
-		 "{cpu_core/event=1,cpu=0-4/,dummy,cpu_core/event=2,cpu=0-4/X}");
+	REWRITES(fixture("alderlake.txt"), "{cpu_core/r1,cpu=0/,dummy,cpu_core/r2/X}",
+		 "{cpu_core/event=1,cpu=0/,dummy,cpu_core/event=2,cpu=0/X}");
 	CU_ASSERT_EQUAL(ppe_result_event_count(
 				resolve(fixture("alderlake.txt"), "{c2-residency,r11:X,cs}", 0)),
 			3);

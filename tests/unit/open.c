@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 
-enum { MOST_FDS = 1024, CSTATE_PKG = 56, CPU_ATOM = 10, COUNTERS = 4 };
+enum { MOST_FDS = 1024, CSTATE_PKG = 35, CPU_ATOM = 10, COUNTERS = 4 };
 
 static struct kernel {
 	struct descriptor {
@@ -13,7 +13,7 @@ static struct kernel {
 		bool open, enabled;
 	} fds[MOST_FDS];
 	int next, open_count, fail_at;
-	uint64_t atom_running; /* of the 400 ns that the task spends on CPU 16; it has 600 on CPU 0
+	uint64_t atom_running; /* of the 400 ns that the task spends on CPU 2; it has 600 on CPU 0
 				*/
 } kernel;
 
@@ -34,7 +34,7 @@ static int fake_open(void *context, const struct perf_event_attr *attr, int pid,
 		return -EMFILE;
 	if (attr->precise_ip > 2)
 		return -EOPNOTSUPP;
-	if ((attr->type == CSTATE_PKG && (pid >= 0 || (cpu != 0 && cpu != 24))) ||
+	if ((attr->type == CSTATE_PKG && (pid >= 0 || (cpu != 0 && cpu != 4))) ||
 	    (is_metric(attr) && (!leader || leader->attr.config != 0x400)) ||
 	    (leader && (!leader->open || leader->cpu != cpu || leader->leader != group ||
 			attr->pinned || leader->counters + takes_counter > COUNTERS)))
@@ -60,7 +60,7 @@ static long fake_read(void *context, int fd, void *buffer, size_t size)
 	words[0] = leader->members;
 	words[1] = words[2] = 1000;
 	if (leader->attr.type == PERF_TYPE_SOFTWARE && leader->attr.config == PERF_COUNT_SW_DUMMY)
-		words[2] = leader->cpu == 0 ? 600 : leader->cpu == 16 ? 400 : 0;
+		words[2] = leader->cpu == 0 ? 600 : leader->cpu == 2 ? 400 : 0;
 	else if (kernel.atom_running)
 		words[2] = leader->attr.type == CPU_ATOM ? kernel.atom_running : 600;
 	for (int i = 0; i < leader->members; i++)
@@ -127,10 +127,10 @@ static void group_fds_go_by_cpu_number(void)
 			      "{cstate_pkg/c2-residency/,msr/tsc/,cstate_pkg/c6-residency/}",
 			      PPE_OPEN_SYSTEM_WIDE, NULL),
 		0);
-	CU_ASSERT_EQUAL(kernel.open_count, 2 * 2 + 96);
-	CU_ASSERT_EQUAL(kernel.fds[ppe_counters_fd(counters, 1, 24)].leader,
-			ppe_counters_fd(counters, 0, 24));
-	CU_ASSERT(ppe_counters_fd(counters, 1, 1) == -ENOENT && COUNT(2)->raw == 9600);
+	CU_ASSERT_EQUAL(kernel.open_count, 2 * 2 + 8);
+	CU_ASSERT_EQUAL(kernel.fds[ppe_counters_fd(counters, 1, 4)].leader,
+			ppe_counters_fd(counters, 0, 4));
+	CU_ASSERT(ppe_counters_fd(counters, 1, 1) == -ENOENT && COUNT(2)->raw == 800);
 	finish();
 	CU_ASSERT_EQUAL_FATAL(open_and_read("cascadelake-2s.txt", "c2-residency,tsc",
 					    PPE_OPEN_SYSTEM_WIDE, "1-2"),
@@ -180,7 +180,7 @@ static void failures_explain_and_leak_nothing(void)
 	CU_ASSERT_PTR_NOT_NULL(strstr(error.message, "cannot follow a task"));
 	finish();
 	CU_ASSERT_EQUAL(open_and_read("icelake.txt", "cs", 0, "7-8"), -EINVAL);
-	for (int nth = 1; nth <= 28; nth++) {
+	for (int nth = 1; nth <= 8; nth++) {
 		kernel.fail_at = nth;
 		CU_ASSERT_EQUAL(open_and_read("alderlake.txt", "{cycles,cs}", 0, NULL), -EMFILE);
 		finish();

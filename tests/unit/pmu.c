@@ -10,7 +10,7 @@ static void namespaces_never_fall_back(void)
 	struct ppe_machine *m1 = fixture("apple-m1"), *rk3399 = fixture("rk3399");
 
 	CU_ASSERT_EQUAL(CONFIG(m1, "apple_icestorm_pmu/cycles/", 0), 2);
-	CU_ASSERT_EQUAL(CONFIG(m1, "apple_icestorm_pmu/hw:cycles/", 0), 8ULL << 32);
+	CU_ASSERT_EQUAL(CONFIG(m1, "apple_icestorm_pmu/hw:cycles/", 0), 10ULL << 32);
 	EXPECT_TEXT(outcome(resolve(rk3399, "armv8_cortex_a53/cycles/", 0)), "!generic-not-on-pmu");
 	EXPECT_TEXT(outcome(resolve(rk3399, "armv8_cortex_a53/event=cycles/", 0)),
 		    "!generic-not-on-pmu");
