@@ -124,3 +124,27 @@ int ppe_arena_try(struct ppe_arena *arena, void (*work)(void *), void *argument)
 	arena->trap = outer;
 	return status;
 }
+
+struct loan {
+	struct ppe_arena *lasting, *scratch;
+	void (*work)(void *), *argument;
+};
+
+static void work_on_loan(void *argument)
+{
+	struct loan *loan = argument;
+
+	loan->scratch->trap = loan->lasting->trap;
+	loan->work(loan->argument);
+}
+
+void ppe_arena_borrow(struct ppe_arena *lasting, struct ppe_arena *scratch, void (*work)(void *),
+		      void *argument)
+{
+	struct loan loan = { lasting, scratch, work, argument };
+	int status = ppe_arena_try(lasting, work_on_loan, &loan);
+
+	ppe_arena_release(scratch);
+	if (status)
+		ppe_reraise(lasting->trap, -status);
+}

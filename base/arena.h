@@ -67,5 +67,8 @@ char *ppe_vsprintf(struct ppe_arena *arena, const char *format, va_list argument
  * caller that has something to release before it passes the failure on.
  */
 int ppe_arena_try(struct ppe_arena *arena, void (*work)(void *), void *argument);
+/* Runs `work` and then releases `scratch`, also if a failure is raised through either arena. */
+void ppe_arena_borrow(struct ppe_arena *lasting, struct ppe_arena *scratch, void (*work)(void *),
+		      void *argument);
 
 #endif

@@ -49,6 +49,8 @@ static bool driver_accepts(struct ppe_attempt *attempt, const struct ppe_opening
 {
 	if (stops_at(attempt, opening, ppe_check_before_driver(opening)))
 		return false;
+	if (opening->driver->is_plain && opening->driver->is_plain(opening))
+		return true;
 	for (ppe_check *const *check = opening->driver->checks; check && *check; check++)
 		if (stops_at(attempt, opening, (*check)(opening)))
 			return false;

@@ -150,63 +150,91 @@ static void gather(struct regrouping *regrouping, const struct ppe_event *member
 	}
 }
 
-/* The index in `rest` of the first event that finds no room in a part that starts at the next. */
-static size_t end_of_part(const struct regrouping *regrouping, const struct rest *rest,
-			  struct ppe_member members[PPE_MAX_COUNTERS + 1])
+/* How many of the members, from the first on, find room. */
+static size_t count_fitting(const struct ppe_judge *judge, const struct ppe_member *members,
+			    size_t count)
 {
-	size_t skipped = rest->next - rest->repeated, count = 0, tried = 0;
-
-	for (; count <= PPE_MAX_COUNTERS && count + skipped < rest->events.count; count++) {
-		ppe_describe_member(
-			rest->events.items[count < rest->repeated ? count : count + skipped],
-			&members[count]);
-		members[count].attr.pinned = members[count].attr.exclusive = 0;
-	}
 	/* Those that fit on an empty PMU may still be too many beside the watchdog. */
-	while (count != tried && count > rest->repeated + 1) {
-		struct ppe_objections objections =
-			ppe_judge_aside(regrouping->judge, members, count);
+	for (size_t tried = 0; count != tried && count > 1;) {
+		struct ppe_objections objections = ppe_judge_aside(judge, members, count);
 
 		tried = count;
 		for (size_t i = 0; i < objections.count; i++)
 			if (objections.items[i].misfit && objections.items[i].member < count)
 				count = objections.items[i].member;
 	}
-	return (count > rest->repeated ? count : rest->repeated + 1) + skipped;
+	return count;
 }
 
-/* Where in the text the next part ends: at the first event that finds no room on some PMU. */
-static uint32_t next_cut(const struct regrouping *regrouping,
-			 struct ppe_member members[PPE_MAX_COUNTERS + 1])
+/* The index in `rest` of the first event that finds no room in a part that starts at the next. */
+static size_t end_of_part(const struct ppe_judge *judge, const struct rest *rest)
 {
-	uint32_t cut = UINT32_MAX;
+	enum { USUAL_COUNTERS = 12 };
+	size_t skipped = rest->next - rest->repeated, left = rest->events.count - skipped,
+	       fitting = 0;
+	PPE_VECTOR(struct ppe_member) members = { 0 };
 
-	for (size_t i = 0; i < regrouping->rests.count; i++) {
-		const struct rest *rest = &regrouping->rests.items[i];
-		size_t end = end_of_part(regrouping, rest, members);
+	while (fitting == members.count && fitting < left && fitting < PPE_MAX_COUNTERS) {
+		for (size_t i = fitting; i < fitting + USUAL_COUNTERS && i < left; i++) {
+			struct ppe_member member;
+
+			ppe_describe_member(
+				rest->events.items[i < rest->repeated ? i : i + skipped], &member);
+			member.attr.pinned = member.attr.exclusive = 0;
+			PPE_PUSH(judge->call->arena, &members, member);
+		}
+		fitting = count_fitting(judge, members.items, members.count);
+	}
+	return (fitting > rest->repeated ? fitting : rest->repeated + 1) + skipped;
+}
+
+struct cutting {
+	const struct regrouping *regrouping;
+	struct ppe_judge judge;
+	uint32_t cut;
+};
+
+/* Where in the text the next part ends: at the first event that finds no room on some PMU. */
+static void find_cut(void *argument)
+{
+	struct cutting *cutting = argument;
+
+	for (size_t i = 0; i < cutting->regrouping->rests.count; i++) {
+		const struct rest *rest = &cutting->regrouping->rests.items[i];
+		struct ppe_event *const *events = rest->events.items;
+		size_t end = end_of_part(&cutting->judge, rest);
 
 		/* A pattern gives several events from one place, which cannot be parted. */
 		while (end < rest->events.count &&
-		       rest->events.items[end]->written->node ==
-			       rest->events.items[rest->next]->written->node)
+		       events[end]->written->node == events[rest->next]->written->node)
 			end++;
-		if (end < rest->events.count && ppe_event_span(rest->events.items[end]).start < cut)
-			cut = ppe_event_span(rest->events.items[end]).start;
+		if (end < rest->events.count && ppe_event_span(events[end]).start < cutting->cut)
+			cutting->cut = ppe_event_span(events[end]).start;
 	}
-	return cut;
+}
+
+/* In an arena of its own, or a long group would keep the memory of every trial. */
+static uint32_t next_cut(const struct regrouping *regrouping)
+{
+	const struct ppe_call *lasting = &regrouping->job->call;
+	struct ppe_arena arena = { 0 };
+	const struct ppe_call call = { lasting->machine, &arena };
+	struct cutting cutting = { regrouping, *regrouping->judge, UINT32_MAX };
+
+	cutting.judge.call = &call;
+	ppe_arena_borrow(lasting->arena, &arena, find_cut, &cutting);
+	return cutting.cut;
 }
 
 /* Each part takes events in their order. */
 static const char *split(struct regrouping *regrouping, const struct ppe_event *member)
 {
-	struct ppe_member *members =
-		PPE_NEW_ARRAY(regrouping->job->call.arena, struct ppe_member, PPE_MAX_COUNTERS + 1);
 	size_t parts = 0;
 
 	regrouping->ranks = (struct ppe_map){ 0 };
 	gather(regrouping, member);
 	for (uint32_t cut = 0; cut != UINT32_MAX; parts++) {
-		cut = next_cut(regrouping, members);
+		cut = next_cut(regrouping);
 		for (size_t i = 0; i < regrouping->rests.count; i++) {
 			struct rest *rest = &regrouping->rests.items[i];
 

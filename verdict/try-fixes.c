@@ -20,19 +20,9 @@ struct trial {
 /* What becomes of a text. */
 struct outcome {
 	size_t errors;
-	uint16_t findings[PPE_CODE_COUNT], refusals[PPE_CODE_COUNT];
-	const char *refusal; /* the message of the first that `before` does not account for */
+	uint32_t findings[PPE_CODE_COUNT], refusals[PPE_CODE_COUNT];
+	const char *refusal; /* the message of the one at the fix, if that is for an error */
 };
-
-static void run_stages(void *argument)
-{
-	struct ppe_job *job = argument;
-
-	ppe_resolve_text(job);
-	ppe_rewrite_groups(job);
-	if (!job->report->stopped && !(job->options.flags & PPE_NO_VERDICTS))
-		ppe_add_verdicts(job);
-}
 
 /*
  * Whether it says that the kernel refuses an event, or never counts it. Behind an error, the rest
@@ -55,44 +45,49 @@ static bool is_refusal(const struct ppe_finding *finding, const struct ppe_findi
 struct tally {
 	struct ppe_job attempt;
 	const struct trial *trial;
-	const struct outcome *before; /* or NULL */
+	size_t offset; /* of the fix */
 	struct outcome *outcome;
 };
 
 static void run_and_tally(void *argument)
 {
 	struct tally *tally = argument;
-	const struct ppe_report *report = tally->attempt.report;
+	struct ppe_job *job = &tally->attempt;
+	const struct ppe_finding *fixed = tally->trial->finding, *refusal = NULL;
 	struct outcome *outcome = tally->outcome;
 
-	run_stages(&tally->attempt);
-	*outcome = (struct outcome){ .errors = report->errors };
-	for (size_t i = 0; i < report->findings.count; i++) {
-		const struct ppe_finding *finding = report->findings.items[i];
-		enum ppe_code code = finding->code;
+	ppe_resolve_text(job);
+	ppe_rewrite_groups(job);
+	if (!job->report->stopped && !(job->options.flags & PPE_NO_VERDICTS))
+		ppe_add_verdicts(job);
+	outcome->errors = job->report->errors;
+	for (size_t i = 0; i < job->report->findings.count; i++) {
+		const struct ppe_finding *finding = job->report->findings.items[i];
 
-		outcome->findings[code]++;
-		outcome->refusals[code] += is_refusal(finding, tally->trial->finding);
-		if (tally->before && !outcome->refusal &&
-		    outcome->refusals[code] > tally->before->refusals[code])
-			outcome->refusal =
-				ppe_strdup(tally->trial->job->call.arena, finding->public.message);
+		outcome->findings[finding->code]++;
+		if (!is_refusal(finding, fixed))
+			continue;
+		outcome->refusals[finding->code]++;
+		refusal = !refusal || finding->public.start <= tally->offset ? finding : refusal;
 	}
+	if (refusal && fixed->public.severity == PPE_ERROR)
+		outcome->refusal =
+			ppe_strdup(tally->trial->job->call.arena, refusal->public.message);
 }
 
+/* `outcome` is zero to begin with. */
 static void try_text(struct trial *trial, struct ppe_span scope, const struct ppe_fix *fix,
-		     const struct outcome *before, struct outcome *outcome)
+		     struct outcome *outcome)
 {
 	const struct ppe_job *job = trial->job;
-	struct ppe_arena arena = { .trap = job->call.arena->trap };
+	struct ppe_arena arena = { 0 };
 	struct ppe_report report = { .arena = &arena, .quiet = true };
-	struct tally tally = { { .call = { job->call.machine, &arena },
-				 .report = &report,
-				 .options = job->options },
-			       trial,
-			       before,
-			       outcome };
-	int status;
+	struct tally tally = { .attempt = { .call = { job->call.machine, &arena },
+					    .report = &report,
+					    .options = job->options },
+			       .trial = trial,
+			       .offset = fix->start - scope.start,
+			       .outcome = outcome };
 
 	trial->text.length = 0;
 	ppe_append_bytes(&trial->text, job->text + scope.start, fix->start - scope.start);
@@ -103,10 +98,7 @@ static void try_text(struct trial *trial, struct ppe_span scope, const struct pp
 	/* Who may open an event has nothing to do with whether a fix for something else works. */
 	if (trial->finding->code != PPE_CODE_PERMISSION)
 		tally.attempt.options.flags |= PPE_NO_PERMISSION_VERDICTS;
-	status = ppe_arena_try(&arena, run_and_tally, &tally);
-	ppe_arena_release(&arena);
-	if (status)
-		ppe_reraise(job->call.arena->trap, -status);
+	ppe_arena_borrow(job->call.arena, &arena, run_and_tally, &tally);
 }
 
 static bool is_affordable(const struct ppe_job *job, size_t length)
@@ -136,27 +128,40 @@ static bool find_scope(struct trial *trial, const struct ppe_finding *finding,
 	return node && holds(*scope, fix);
 }
 
-static bool works(struct trial *trial, const struct ppe_finding *finding, const struct ppe_fix *fix)
+static bool gains_refusal(const struct outcome *before, const struct outcome *after)
+{
+	for (int code = 0; code < PPE_CODE_COUNT; code++)
+		if (after->refusals[code] > before->refusals[code])
+			return true;
+	return false;
+}
+
+static bool works(struct trial *trial, const struct ppe_fix *fix)
 {
 	const struct ppe_fix nothing = { fix->start, fix->start, "", NULL, false };
+	const struct ppe_finding *finding = trial->finding;
 	struct ppe_arena *arena = trial->job->call.arena;
-	struct outcome before, after;
+	struct outcome before = { 0 }, after = { 0 };
 	struct ppe_span scope;
 
 	if (!find_scope(trial, finding, fix, &scope) || !holds(scope, fix))
 		return false;
-	try_text(trial, scope, &nothing, NULL, &before);
-	try_text(trial, scope, fix, &before, &after);
+	try_text(trial, scope, fix, &after);
+	if (!after.errors && !after.findings[finding->code] && !gains_refusal(&before, &after))
+		return true;
 	/* Other mistakes may remain; this one must be gone. */
+	try_text(trial, scope, &nothing, &before);
 	if (finding->public.severity != PPE_ERROR)
-		return after.errors <= before.errors && !after.refusal &&
+		return after.errors <= before.errors && !gains_refusal(&before, &after) &&
 		       after.findings[finding->code] < before.findings[finding->code];
 	if (after.errors && after.errors >= before.errors)
 		return false;
-	if (after.refusal && !trial->near_miss)
+	if (!gains_refusal(&before, &after))
+		return true;
+	if (!trial->near_miss)
 		trial->near_miss = ppe_sprintf(arena, "with '%s' it would resolve, but %s",
 					       ppe_clipped(arena, fix->text), after.refusal);
-	return !after.refusal;
+	return false;
 }
 
 static void keep_working_fixes(struct trial *trial, struct ppe_finding *finding)
@@ -168,7 +173,7 @@ static void keep_working_fixes(struct trial *trial, struct ppe_finding *finding)
 	trial->near_miss = NULL;
 	for (struct ppe_fix_link **link = &finding->fixes; *link;) {
 		if (!report->stopped && !((*link)->is_fallback && link != &finding->fixes) &&
-		    works(trial, finding, &(*link)->fix))
+		    works(trial, &(*link)->fix))
 			link = &(*link)->next;
 		else
 			*link = (*link)->next;

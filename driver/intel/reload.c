@@ -20,6 +20,11 @@ static uint64_t causes_of(const struct ppe_opening *opening, size_t count)
 	return causes && ppe_pmu_has_format(opening->call, opening->pmu, "acr_mask") ? causes : 0;
 }
 
+bool ppe_intel_reloads(const struct ppe_opening *opening)
+{
+	return causes_of(opening, opening->group_size);
+}
+
 /* The event's bit in a mask of causes, which counts only the PMU's own events. */
 static uint64_t cause_bit(const struct ppe_opening *opening, size_t index)
 {

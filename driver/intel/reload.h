@@ -4,6 +4,8 @@
 
 #include "driver/driver.h"
 
+/* Whether any member of the group asks for it. */
+bool ppe_intel_reloads(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_intel_check_reload(const struct ppe_opening *opening);
 void ppe_intel_constrain_reload(const struct ppe_opening *opening, struct ppe_demand *demand);
 

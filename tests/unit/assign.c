@@ -74,11 +74,12 @@ static void equal_values_share_an_extra_register(void)
 	{                                                                                 \
 		.counters = 0xff, .registers[0] = { kind, value, .count = 2, .tries = 2 } \
 	}
+	const struct ppe_demand three_values[] = { HOLDING(two, 1), ANY_OF(0xff), HOLDING(two, 2),
+						   HOLDING(two, 3) };
 
 	CU_ASSERT(FITS(PPE_FEWEST_CHOICES_FIRST, HOLDING(two, 1), HOLDING(two, 1), HOLDING(two, 2),
 		       HOLDING(other, 3), HOLDING(two, 2)));
-	CU_ASSERT(!FITS(PPE_FEWEST_CHOICES_FIRST, HOLDING(two, 1), ANY_OF(0xff), HOLDING(two, 2),
-			HOLDING(two, 3)));
+	CU_ASSERT(!fits(PPE_FEWEST_CHOICES_FIRST, three_values, PPE_COUNT(three_values)));
 	CU_ASSERT(conflict.demand == 3 && conflict.rivals == 0x5 && conflict.need->kind == two);
 }
 
