@@ -35,6 +35,8 @@ use() {
 	local prefix=$1 zsh_folder=$2 compiler flags
 	local line="$prefix/bin/perf-parse-event --machine $machine"
 	expect config=0x20d1 "$prefix/bin/perf-parse-event" --machine "$machine" mem_load_retired.l3_miss
+	expect 'generic-unmapped' sh -c "'$prefix/bin/perf-parse-event' --machine @zen4 LLC-loads 2>&1"
+	expect '^@sapphirerapids ' "$prefix/bin/perf-parse-event" machines
 	read -ra flags < <(pkg-config --cflags --libs perf-parse-event)
 	for compiler in 'cc -x c -std=c11' 'c++ -x c++'; do
 		$compiler -Wall -Wextra -Werror examples/count-self.c "${flags[@]}" -o "$work/example"

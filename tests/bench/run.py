@@ -21,11 +21,20 @@ REPEATS = 101
 Timer = Callable[[str, int], dict[str, float]]
 
 
+def widen_to_full_size(sysfs: Path) -> None:
+    """The lab's machine has four CPUs, and the real one has two sockets of 56 cores, with SMT."""
+    for name in "online", "possible", "present":
+        (sysfs / "devices/system/cpu" / name).write_text("0-223\n")
+    for cpumask in sysfs.glob("bus/event_source/devices/*/cpumask"):
+        cpumask.write_text("0-111\n" if cpumask.parent.name == "cstate_core" else "0,56\n")
+
+
 class Bench:
     def __init__(self, build: Path, work: Path, oracle: Path | None, pfm_source: Path) -> None:
         self.machine = work / "machine"
         snapshot = ROOT / "tests/fixtures/sysfs-trees/sapphirerapids-2s.txt"
         subprocess.run([ROOT / "tools/snapshots.py", snapshot, self.machine], check=True)
+        widen_to_full_size(self.machine / "sys")
         self.build, self.oracle, self.work = build, oracle, work
         self.tool = [str(build / "perf-parse-event")]
         self.env = os.environ | {
