@@ -80,8 +80,7 @@ struct ppe_driver {
 	/* Names the kernels that lack the extended type, if this is one of them. Else NULL. */
 	const char *(*lacks_extended_type)(const struct ppe_call *call);
 
-	/* The PMU that takes the event in its place, or NULL. It changes `attr` to suit that one.
-	 */
+	/* The PMU that takes the event in its place, or NULL. It changes `attr` to suit. */
 	struct ppe_pmu *(*forward)(const struct ppe_opening *opening, struct ppe_attr *attr);
 
 	/* What it refuses. The checks are those of its event_init(), in that order. */

@@ -4,8 +4,7 @@
 
 #include "driver/refusal.h"
 
-/* Its checks on either side of the driver's event_init(), in order. Each gives the first refusal.
- */
+/* Its checks on either side of the driver's event_init(), in order, up to the first refusal. */
 struct ppe_refusal *ppe_check_before_driver(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening);
 

@@ -55,7 +55,8 @@ coverage:
 		$(LIB_FOLDERS:%=--filter %/) --gcov-ignore-parse-errors
 
 C_FILES = $(shell git ls-files '*.c' '*.h')
-SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md') cli/completion/perf-parse-event.bash
+SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md') \
+	cli/completion/perf-parse-event.bash tests/lab/models
 TIDY = $(patsubst %,$(BUILD)/tidy/%,$(filter-out perf/% tests/lab/x86/%,$(filter %.c,$(C_FILES))))
 
 lint: $(BUILD)/parse/grammar.h

@@ -38,7 +38,7 @@ def order_faults(stages: list[str]) -> Iterator[str]:
             for header in includes(source):
                 if header.parts[0] not in stages[: position + 1]:
                     yield f"{source}: includes {header}, whose folder does not come before its own"
-                elif folder != "driver" and header.match("driver/*/*"):
+                elif folder != "driver" and Path("driver") in header.parent.parents:
                     yield f"{source}: includes {header}; ask a driver through its operations"
 
 

@@ -1,75 +1,8 @@
-/* Asks the perf core and the drivers about a group of attrs, in the kernel's order. It sees no
- * text. */
+/* Asks the perf core and the drivers about a group of attrs, in the kernel's order. */
 #ifndef PPE_VERDICT_JUDGE_H
 #define PPE_VERDICT_JUDGE_H
 
-#include "driver/driver.h"
-
-struct ppe_demands {
-	struct ppe_demand *items;
-	size_t count, capacity;
-};
-
-/* Why a group gets no counters. */
-struct ppe_misfit {
-	enum {
-		PPE_TOO_MANY,
-		PPE_BY_WATCHDOG,
-		PPE_BY_ERRATUM,
-		PPE_BY_PINNED,
-		PPE_BY_EXCLUSIVE
-	} cause;
-	/* The rest is set unless the cause is PPE_BY_EXCLUSIVE. */
-	struct ppe_hw_counters counters;
-	struct ppe_demands demands;
-	size_t first_own; /* the demands before it are the watchdog's and those of pinned groups */
-	struct ppe_conflict conflict;
-};
-
-struct ppe_objection {
-	size_t member;
-	const struct ppe_refusal *refusal;
-	const struct ppe_misfit *misfit; /* or NULL */
-	unsigned int doubts;		 /* those that it depends on; 0 if it is certain */
-};
-
-struct ppe_objections {
-	struct ppe_objection *items;
-	size_t count, capacity;
-};
-
-/* A pinned group that runs, and so keeps its counters. */
-struct ppe_holder {
-	const struct ppe_pmu *pmu;
-	const struct ppe_cpuset *cpus;
-	struct ppe_demands demands;
-	bool exclusive;
-};
-
-struct ppe_attempt {
-	struct ppe_doubts doubts;
-	struct ppe_objections objections;
-	struct ppe_in_use in_use; /* once this group is open too */
-	struct ppe_pmu *hardware; /* NULL for a group of software events */
-	struct ppe_demands demands;
-};
-
-static inline bool ppe_is_refused(const struct ppe_attempt *attempt)
-{
-	for (size_t i = 0; i < attempt->objections.count; i++)
-		if (attempt->objections.items[i].refusal->error)
-			return true;
-	return false;
-}
-
-/* Set `call` and `target`, and zero the rest. It takes pinned groups first, as the kernel does. */
-struct ppe_judge {
-	const struct ppe_call *call;
-	struct ppe_target *target;
-	struct ppe_in_use in_use;
-	PPE_VECTOR(struct ppe_holder) holders;
-	struct ppe_attempt latest;
-};
+#include "verdict/attempt.h"
 
 /*
  * The objections hold until the next call. Of those to one member that are certain, the last with

@@ -2,10 +2,9 @@
 #ifndef PPE_VERDICT_OPEN_GROUP_H
 #define PPE_VERDICT_OPEN_GROUP_H
 
-#include "verdict/judge.h"
+#include "verdict/attempt.h"
 
-/* Leaves what it finds in `attempt`, whose doubts the caller has set. It does not change `judge`.
- */
+/* Leaves what it finds in `attempt`, whose doubts the caller has set. */
 void ppe_open_group(const struct ppe_judge *judge, const struct ppe_member *members, size_t count,
 		    struct ppe_attempt *attempt);
 

@@ -130,14 +130,14 @@ static void gather(struct regrouping *regrouping, const struct ppe_event *member
 {
 	const struct ppe_events *events = &regrouping->job->events;
 	struct ppe_arena *arena = regrouping->job->call.arena;
+	size_t first = first_event_from(regrouping->job, member);
 
-	for (size_t i = first_event_from(regrouping->job, member); i < events->count; i++) {
+	for (size_t i = first; i < events->count; i++) {
 		struct ppe_event *event = events->items[i];
 		struct rest *rest;
 
-		if (event->flags & PPE_EVENT_LEADS) {
-			if (ppe_written_group(event) != regrouping->written &&
-			    regrouping->rests.count)
+		if (i == first || event->flags & PPE_EVENT_LEADS) {
+			if (i != first && ppe_written_group(event) != regrouping->written)
 				break;
 			PPE_PUSH(arena, &regrouping->rests, (struct rest){ 0 });
 		}
@@ -269,7 +269,7 @@ void ppe_offer_regrouping(struct ppe_job *job, const struct ppe_judge *judge,
 					 .written = ppe_written_group(member),
 					 .repeated_end = end_of_sampler(group) };
 
-	if (misfit->cause == PPE_BY_EXCLUSIVE)
+	if (!regrouping.written || misfit->cause == PPE_BY_EXCLUSIVE)
 		return;
 	if (misfit->counters.scheduler == PPE_IN_OPENING_ORDER)
 		ppe_report_fix(job->report, finding, regrouping.written->span,

@@ -41,8 +41,7 @@ static bool fits_after(const struct scheduling *scheduling, const struct ppe_dem
 
 	if (!count)
 		return true;
-	/* The spare end of the vector holds the whole list, so a group that fits takes no memory.
-	 */
+	/* The list goes in the spare end of the vector, so a group that fits takes no memory. */
 	for (size_t i = 0; i < held_count + count; i++) {
 		struct ppe_demand demand =
 			i < held_count ? held[i] : demands->items[i - held_count];

@@ -2,9 +2,9 @@
 #ifndef PPE_VERDICT_SCHEDULE_H
 #define PPE_VERDICT_SCHEDULE_H
 
-#include "verdict/judge.h"
+#include "verdict/attempt.h"
 
-/* Adds an objection to the attempt, which has its hardware PMU and demands, if it has not. */
+/* Objects if the group has no room. The attempt already has its hardware PMU and demands. */
 void ppe_schedule_group(const struct ppe_judge *judge, const struct ppe_member *leader,
 			const struct ppe_hw_counters *counters, struct ppe_attempt *attempt);
 

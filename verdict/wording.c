@@ -116,6 +116,6 @@ void ppe_report_objection(struct ppe_job *job, const struct ppe_judge *judge,
 		event->verdict = own;
 	if (listed && !objection->misfit)
 		offer_fixes(job, listed, group, objection);
-	else if (listed && ppe_written_group(event))
+	else if (listed)
 		ppe_offer_regrouping(job, judge, listed, group, objection);
 }

@@ -3,8 +3,7 @@
 #include "driver/driver.h"
 #include "pmu/format.h"
 
-/* amd_uncore_df_ctx_scan() and its like. The fabric's umask grew when its counters did, in Zen 4.
- */
+/* amd_uncore_df_ctx_scan() and its like. In Zen 4, the fabric's umask grew with its counters. */
 static unsigned int count_counters(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
 	const struct ppe_field *umask;

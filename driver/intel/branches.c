@@ -87,7 +87,7 @@ struct ppe_refusal *ppe_intel_check_skid_branches(const struct ppe_opening *open
 /* intel_pmu_bts_config() */
 struct ppe_refusal *ppe_intel_check_bts(const struct ppe_opening *opening)
 {
-	struct ppe_remedy remedy = { PPE_NO_REMEDY };
+	struct ppe_remedy remedy = { .kind = PPE_NO_REMEDY };
 	struct ppe_refusal *refusal;
 	const char *problem;
 

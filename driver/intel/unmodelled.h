@@ -2,7 +2,7 @@
 #ifndef PPE_DRIVER_INTEL_UNMODELLED_H
 #define PPE_DRIVER_INTEL_UNMODELLED_H
 
-#include "driver/intel/model.h"
+#include "driver/intel/models/core.h"
 
 /* The driver knows the core, so it presumably does as the vendor table says. */
 const struct ppe_intel_core *ppe_intel_core_from_table(const struct ppe_call *call,

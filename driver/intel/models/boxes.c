@@ -6,7 +6,6 @@
 #include "driver/intel/models/boxes.h"
 
 #include "base/text.h"
-#include "driver/intel/models/filters.h"
 #include "driver/x86/cpu.h"
 #include "pmu/match.h"
 

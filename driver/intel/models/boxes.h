@@ -2,17 +2,12 @@
 #ifndef PPE_DRIVER_INTEL_MODELS_BOXES_H
 #define PPE_DRIVER_INTEL_MODELS_BOXES_H
 
+#include "driver/intel/models/filters.h"
 #include "pmu/pmu.h"
 
 struct ppe_intel_box_constraint {
 	uint8_t first, last; /* events */
 	uint8_t counters;    /* 0 in the row that ends a table */
-};
-
-/* An event whose config has `code` under `mask` uses these bits of the filter. */
-struct ppe_intel_box_filter {
-	uint32_t mask, code;
-	uint64_t bits; /* 0 in the row that ends a table */
 };
 
 struct ppe_intel_box {

@@ -2,7 +2,7 @@
 #ifndef PPE_DRIVER_INTEL_MODELS_CORES_H
 #define PPE_DRIVER_INTEL_MODELS_CORES_H
 
-#include "driver/intel/model.h"
+#include "driver/intel/models/core.h"
 
 /* nehalem.c */
 extern const struct ppe_intel_core ppe_nehalem, ppe_westmere;

@@ -7,7 +7,7 @@
 #define PPE_DRIVER_INTEL_MODELS_ROWS_H
 
 #include "driver/intel/config.h"
-#include "driver/intel/model.h"
+#include "driver/intel/models/core.h"
 
 /* clang-format off */
 #define ROW(bits, from, to, ...) { .mask = (bits), .first = (from), .last = (to), .counters = __VA_ARGS__ }
