@@ -1,5 +1,6 @@
 #include "driver/intel/branches.h"
 
+#include "driver/doubt.h"
 #include "driver/intel/config.h"
 #include "driver/intel/model.h"
 #include "driver/x86/cpu.h"
@@ -19,6 +20,7 @@ enum {
 	FAR = 1 << 8,
 	EVERY_BRANCH = 0x1fc,
 	CALL_STACK = 1 << 9,
+	NO_INFO = 1 << 10,
 };
 
 static unsigned int counted_levels(const struct ppe_attr *attr)
@@ -117,10 +119,22 @@ static unsigned int logging_counters(const struct ppe_opening *opening)
 	return ppe_pmu_capability(opening->call, opening->pmu, "branch_counter_nr", false, 0);
 }
 
+/* The driver reads any leader's flags as its own. In Linux 6.12 a clock's timer passes for them. */
+static bool leader_records_branches(const struct ppe_opening *opening)
+{
+	enum { TASK_CLOCK = 1 };
+	const struct ppe_attr *leader = &opening->group[0].attr;
+
+	if (leader->type == PPE_TYPE_SOFTWARE)
+		return leader->config <= TASK_CLOCK && leader->sample_period &&
+		       !ppe_follows_linux_7_3(opening);
+	return opening->group[0].pmu == opening->pmu &&
+	       needs_lbr(leader, leader->branch_sample_type);
+}
+
 /* intel_pmu_hw_config() */
 struct ppe_refusal *ppe_intel_check_branch_counters(const struct ppe_opening *opening)
 {
-	const struct ppe_attr *leader = &opening->group[0].attr;
 	const char *reason = NULL;
 	uint64_t types = 0;
 
@@ -135,8 +149,7 @@ struct ppe_refusal *ppe_intel_check_branch_counters(const struct ppe_opening *op
 		reason = "a count is logged with branches only for a plain event and umask";
 	else if (types & PPE_BRANCH_CALL_STACK)
 		reason = "counts are not logged with a call stack";
-	else if (!needs_lbr(leader, leader->branch_sample_type) ||
-		 opening->group[0].pmu != opening->pmu)
+	else if (!leader_records_branches(opening))
 		reason = "to log counts with branches, the group's leader must record branches";
 	return reason ? ppe_refuse(opening, PPE_CODE_BRANCH_STACK_REFUSED, EINVAL, "%s", reason) :
 			NULL;
@@ -189,16 +202,23 @@ static uint64_t filter_of(const struct ppe_opening *opening)
 	for (size_t i = 0; i < PPE_COUNT(filters); i++)
 		if (type & filters[i].type)
 			filter |= coarse ? filters[i].coarse : filters[i].fine;
+	if (type & PPE_BRANCH_NO_FLAGS && type & PPE_BRANCH_NO_CYCLES &&
+	    ppe_intel_has(opening, PPE_LBR_INFO_IN_FILTER))
+		filter |= NO_INFO;
 	return filter;
+}
+
+struct ppe_register_need ppe_intel_branch_filter_need(const struct ppe_opening *opening)
+{
+	static const char kind[] = "branch filter";
+
+	if (!uses_lbr(opening))
+		return (struct ppe_register_need){ 0 };
+	return (struct ppe_register_need){ kind, filter_of(opening), .count = 1, .tries = 1 };
 }
 
 void ppe_intel_constrain_branches(const struct ppe_opening *opening, struct ppe_demand *demand)
 {
-	static const char kind[] = "branch filter";
-
-	if (uses_lbr(opening))
-		demand->registers[1] = (struct ppe_register_need){ kind, filter_of(opening),
-								   .count = 1, .tries = 1 };
 	if (ppe_intel_logs_counts(opening->attr))
 		demand->counters &= ppe_general_counters(logging_counters(opening));
 }

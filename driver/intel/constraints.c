@@ -163,6 +163,20 @@ static void look_up(const struct ppe_opening *opening, uint64_t config, struct p
 				  !is_smt_off_in_firmware(opening);
 }
 
+/* For a constraint that the driver returns before it asks for shared registers. */
+static void keep_to(struct ppe_demand *demand, uint64_t counters)
+{
+	*demand = (struct ppe_demand){ .counters = counters, .member = demand->member };
+}
+
+/* For one that it returns whether or not it got them. */
+static void override_with(struct ppe_demand *demand, uint64_t counters)
+{
+	demand->counters = counters;
+	for (int i = 0; i < PPE_REGISTERS_AN_EVENT; i++)
+		demand->registers[i].optional = true;
+}
+
 /* At precise_ip 3, the few counters that spread their samples evenly. */
 static void distribute(const struct ppe_opening *opening, uint64_t config,
 		       struct ppe_demand *demand)
@@ -175,24 +189,27 @@ static void distribute(const struct ppe_opening *opening, uint64_t config,
 	case PPE_AS_LEVEL_2:
 		break;
 	case PPE_AS_ICL:
-		demand->counters = fixed ? fixed : demand->counters;
+		if (fixed)
+			keep_to(demand, fixed);
 		break;
 	case PPE_AS_GLC:
-		demand->counters = fixed ? fixed : demand->counters & 0x1;
+		if (fixed)
+			keep_to(demand, fixed);
+		else
+			demand->counters &= 0x1;
 		break;
 	case PPE_AS_GLP:
-		*demand = (struct ppe_demand){ .counters = 0x1, .member = demand->member };
+		keep_to(demand, 0x1);
 		break;
 	case PPE_AS_TNT:
-		demand->counters = 0x1 | fixed;
-		for (int i = 0; i < PPE_REGISTERS_AN_EVENT; i++)
-			demand->registers[i].optional = true;
+		override_with(demand, 0x1 | fixed);
 		break;
 	case PPE_AS_CMT:
-		if (!fixed)
-			demand->counters &= 0x3;
+		if (fixed)
+			override_with(demand,
+				      0x3 | (ppe_intel_logs_counts(opening->attr) ? 0 : fixed));
 		else
-			demand->counters = 0x3 | (ppe_intel_logs_counts(opening->attr) ? 0 : fixed);
+			demand->counters &= 0x3;
 		break;
 	}
 }
@@ -205,10 +222,11 @@ void ppe_intel_constrain(const struct ppe_opening *opening, struct ppe_demand *d
 
 	if (own)
 		demand->registers[0] = need_of(opening, own);
+	demand->registers[1] = ppe_intel_branch_filter_need(opening);
 	if ((config & ~PPE_INTEL_ANY_THREAD) == PPE_INTEL_GUEST_LBR)
-		demand->counters = PPE_FIXED(FIXED_GUEST_LBR);
+		keep_to(demand, PPE_FIXED(FIXED_GUEST_LBR));
 	else if (ppe_intel_uses_bts(opening))
-		demand->counters = PPE_FIXED(FIXED_BTS);
+		keep_to(demand, PPE_FIXED(FIXED_BTS));
 	else
 		look_up(opening, config, demand);
 	ppe_intel_constrain_branches(opening, demand);

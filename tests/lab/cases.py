@@ -21,6 +21,11 @@ SAMPLING_TERMS = [
     *("freq=99", "freq=200000", "call-graph=lbr", "call-graph=fp", "max-stack=200", "aux-output"),
     *("aux-sample-size=4096", "aux-action=pause", "aux-action=start-paused"),
 ]
+BRANCH_TERMS = [
+    "call-graph=lbr",
+    *(f"branch_type={t}" for t in ("any", "cond", "stack", "counter")),
+]
+PRECISE_FAVOURITES = ["hw:instructions", "hw:branches", "hw:cycles", "event=0,umask=1"]
 # Every event and umask that some driver has a register or a fixed counter for.
 SPECIAL_CODES = [
     *(0x00C0, 0x01C0, 0x003C, 0x013C, 0x0073, 0x019C, 0x02C2, 0x00C4, 0x0076, 0x00C1, 0xFF03),
@@ -130,12 +135,30 @@ class Generator:
         modifiers = self.random.choice([":D", ":S", ":u", ":e", ":W"]) if self.chance(15) else ""
         return "{" + ",".join(members) + "}" + modifiers
 
+    def branch_recorders(self, pmu):
+        """A few events that meet in the branch filter and on the counters for precise samples."""
+
+        def recorder():
+            terms = [self.random.choice([*PRECISE_FAVOURITES, ",".join(self.terms(pmu))])]
+            if self.chance(70):
+                terms.append(self.random.choice(BRANCH_TERMS))
+            if self.chance(20):
+                terms.append("period=1")
+            return f"{pmu}/{','.join(terms)}/" + self.random.choice(["", "u", "pp", "ppp", "pppu"])
+
+        members = [recorder() for _ in range(self.random.randint(1, 3))]
+        if self.chance(10):
+            members.insert(0, self.random.choice(BYSTANDERS))
+        return self.random.choice(["{%s,%s}", "{%s}:D,%s"]) % (",".join(members), recorder())
+
     def case(self, single):
         pmu = self.random.choice(self.others if self.others and self.chance(20) else self.cores)
         samples = is_core(pmu) or is_tracer(pmu) or pmu.startswith("ibs")
         record = self.chance((60 if single else 30) if samples else 5)
         if single:
             return self.event(pmu, record, 50), record
+        if record and pmu.startswith("cpu") and self.chance(25):
+            return self.branch_recorders(pmu), record
         if self.chance(15):
             pinned = [
                 self.group(pmu, record, 4).rstrip(":DSueW") + ":D",

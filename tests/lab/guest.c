@@ -40,12 +40,14 @@ static _Noreturn void fail(const char *what, const char *why)
 
 static void move_to(uint32_t cpu)
 {
+	static uint32_t bound_to = UINT32_MAX;
 	cpu_set_t set;
 
 	CPU_ZERO(&set);
 	CPU_SET(cpu, &set);
-	if (sched_getcpu() != (int)cpu && sched_setaffinity(0, sizeof(set), &set))
+	if (bound_to != cpu && sched_setaffinity(0, sizeof(set), &set))
 		fail("sched_setaffinity", strerror(errno));
+	bound_to = cpu;
 }
 
 /* As perf stat does it for a command. Arm's drivers pass over a leader that nothing will enable. */

@@ -223,8 +223,27 @@ static void pinned_groups_keep_their_counters(void)
 	KERNEL_SAYS("is shut out", RAW(ANY));
 }
 
-SUITE(intel, TEST(precision), TEST(generic_events), TEST(topdown), TEST(load_latency),
-      TEST(transactions), TEST(counters), TEST(extra_registers), TEST(uncore), TEST(cstate),
-      TEST(pt_and_bts), TEST(a_cpu_is_known_by_the_drivers_name_for_it),
+#define RECORDS(code, type, ...) \
+	RAW(code, .sample_period = 1000, .branch_sample_type = (type), __VA_ARGS__)
+
+static void events_share_the_branch_filter(void)
+{
+	enum { INSTRUCTIONS = 0xc0, NO_INFO = PPE_BRANCH_NO_FLAGS | PPE_BRANCH_NO_CYCLES };
+
+	use_machine(fixture("icelake.txt"));
+	KERNEL_SAYS("opens", RECORDS(ANY, PPE_BRANCH_ANY), RECORDS(LOW, PPE_BRANCH_ANY));
+	KERNEL_SAYS("does not fit", RECORDS(ANY, PPE_BRANCH_ANY), RECORDS(LOW, PPE_BRANCH_COND));
+	KERNEL_SAYS("does not fit", RECORDS(ANY, PPE_BRANCH_ANY),
+		    RECORDS(LOW, PPE_BRANCH_ANY | NO_INFO));
+	/* The driver gives this its fixed counter before it thinks of the filter. */
+	KERNEL_SAYS("opens", RECORDS(ANY, PPE_BRANCH_ANY),
+		    RECORDS(INSTRUCTIONS, PPE_BRANCH_COND, .precise_ip = 3));
+	use_machine(fixture("sapphirerapids-2s.txt"));
+	KERNEL_SAYS("opens", RECORDS(ANY, PPE_BRANCH_ANY), RECORDS(LOW, PPE_BRANCH_ANY | NO_INFO));
+}
+
+SUITE(intel, TEST(events_share_the_branch_filter), TEST(precision), TEST(generic_events),
+      TEST(topdown), TEST(load_latency), TEST(transactions), TEST(counters), TEST(extra_registers),
+      TEST(uncore), TEST(cstate), TEST(pt_and_bts), TEST(a_cpu_is_known_by_the_drivers_name_for_it),
       TEST(a_cpu_newer_than_the_models_follows_the_table),
       TEST(what_the_machine_does_not_tell_is_in_doubt), TEST(pinned_groups_keep_their_counters));

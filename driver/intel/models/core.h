@@ -41,7 +41,8 @@ enum ppe_intel_trait {
 	PPE_LBR_CALL_STACK = 1 << 4,
 	PPE_LBR_BESIDE_PT = 1 << 5,
 	PPE_NEEDS_MEM_LOADS_AUX = 1 << 6,
-	PPE_SAMPLES_INTO_PT = 1 << 7, /* unless the CPU is hybrid */
+	PPE_SAMPLES_INTO_PT = 1 << 7,	 /* unless the CPU is hybrid */
+	PPE_LBR_INFO_IN_FILTER = 1 << 8, /* its filter also says whether to read flags and cycles */
 };
 
 /* What precise_ip 3 takes, by the kernel's NAME_get_event_constraints(). */

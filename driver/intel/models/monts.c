@@ -42,7 +42,7 @@ const struct ppe_intel_core ppe_goldmont = {
 static const ppe_x86_cache_codes glp_codes = { NEWER_CODES, [PPE_ITLB] = { 0x00c0, 0x0481, PPE_ONLY_LOADS } };
 
 const struct ppe_intel_core ppe_goldmont_plus = {
-	.name = "Goldmont Plus", FOUR_COUNTERS, .traits = LBR | PPE_SAMPLES_ANY_EVENT,
+	.name = "Goldmont Plus", FOUR_COUNTERS, .traits = LBR | PPE_SAMPLES_ANY_EVENT | PPE_LBR_INFO_IN_FILTER,
 	.cache_map = CACHE_MAP(&glp_codes, LAST_LEVEL(0x3600000000)),
 	.registers = glm_registers, .distribution = PPE_AS_GLP,
 };
@@ -54,7 +54,8 @@ static const ppe_x86_cache_codes tnt_codes = { NEWER_CODES, [PPE_ITLB] = { PPE_N
 #define LATER(misses) CACHE_MAP(TREMONT_MAP, .in_7_3 = CACHE_MAP(&tnt_codes, LAST_LEVEL(misses)))
 
 const struct ppe_intel_core ppe_tremont = {
-	.name = "Tremont", FOUR_COUNTERS, .traits = NEWER_TRAITS, .cache_map = CACHE_MAP(TREMONT_MAP),
+	.name = "Tremont", FOUR_COUNTERS, .traits = NEWER_TRAITS | PPE_LBR_INFO_IN_FILTER,
+	.cache_map = CACHE_MAP(TREMONT_MAP),
 	.registers = REGISTERS(OFFCORE(0x01b7, 0, 0x800ff0ffffff9fff), OFFCORE(0x02b7, 1, 0xff0ffffff9fff)),
 	.distribution = PPE_AS_TNT,
 };

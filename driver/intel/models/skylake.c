@@ -20,7 +20,7 @@ static const ppe_x86_cache_codes skl_codes = { SHARED_CODES, [PPE_ITLB] = { 0x20
 
 const struct ppe_intel_core ppe_skylake = {
 	.name = "Skylake", .general_count = 4, .fixed_mask = 0x7,
-	.traits = PPE_DOUBLES_WITHOUT_SMT | PPE_LBR_CALL_STACK,
+	.traits = PPE_DOUBLES_WITHOUT_SMT | PPE_LBR_CALL_STACK | PPE_LBR_INFO_IN_FILTER,
 	.cache_map = CACHE_MAP(&skl_codes, RESPONSES),
 	.constraints = CONSTRAINTS(THREE_FIXED, UMASKED(0x01c0, 0x2), EVENT(0xc6, 0xf), EVENT(0xcd, 0xf),
 				   EVENTS(0xd0, 0xd2, 0xf)),
@@ -48,7 +48,7 @@ static const struct ppe_intel_register icl_registers[] = {
 
 #define ICE_LAKE \
 	.name = "Ice Lake", .general_count = 8, .fixed_mask = 0xf, \
-	.traits = PPE_SAMPLES_ANY_EVENT | PPE_LBR_CALL_STACK | PPE_LBR_BESIDE_PT, \
+	.traits = PPE_SAMPLES_ANY_EVENT | PPE_LBR_CALL_STACK | PPE_LBR_BESIDE_PT | PPE_LBR_INFO_IN_FILTER, \
 	.constraints = icl_constraints, .precise = icl_precise, .registers = icl_registers, .distribution = PPE_AS_ICL
 
 const struct ppe_intel_core ppe_ice_lake = { ICE_LAKE, .cache_map = CACHE_MAP(&icl_codes, RESPONSES) };
