@@ -169,8 +169,8 @@ class OnFixtures(TestCase):
         return log
 
     def test_apple_and_cortex(self):
-        self.assert_opens("apple-m1", [(8, 2)], "-e", "apple_icestorm_pmu/cycles/")
-        self.assert_opens("rk3399", [(0, 8 << 32)], "-e", "armv8_cortex_a53/hw:cycles/")
+        self.assert_opens("apple-m1", [(10, 2)], "-e", "apple_icestorm_pmu/cycles/")
+        self.assert_opens("rk3399", [(0, 10 << 32)], "-e", "armv8_cortex_a53/hw:cycles/")
         self.assert_opens("qemu-biglittle-6.1", [(9, 0x11)], "-e", "armv8_cortex_a72/hw:cycles/")
         log = self.log("rk3399", "-e", "armv8_cortex_a53/cycles/")
         self.assertIn("try: armv8_cortex_a53/cpu_cycles/", log)
@@ -178,7 +178,7 @@ class OnFixtures(TestCase):
     def test_topdown_and_cstate(self):
         self.assertIn("added slots", self.assert_opens("icelake", [(4, 0x400)], "-e", "r8000"))
         group = "{cstate_pkg/c2-residency/,msr/tsc/}"
-        log = self.assert_opens("cascadelake-2s", [(56, 0), (10, 0)], "-a", "-e", group)
+        log = self.assert_opens("cascadelake-2s", [(35, 0), (13, 0)], "-a", "-e", group)
         self.assertNotRegex(log, r"group_fd \d")
 
     def test_cputype_and_perf_s_own_vendor_table(self):
