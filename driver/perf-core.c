@@ -157,27 +157,27 @@ static struct ppe_refusal *refuse_forwarded(const struct ppe_opening *opening,
 	return refusal;
 }
 
-static bool follows_own_pmu(const struct ppe_opening *opening)
+/* By an earlier member, or by a tracer that an earlier group has on one of these CPUs. */
+static bool is_pmu_taken(const struct ppe_opening *opening)
 {
+	const struct ppe_in_use *in_use = &opening->in_use;
+
+	if (opening->pmu == opening->siblings.hardware)
+		return true;
 	for (size_t i = opening->index; i--;)
 		if (opening->group[i].pmu == opening->pmu)
 			return true;
-	return false;
+	return opening->pmu == in_use->tracer &&
+	       ppe_cpuset_overlaps(opening->member->cpus, in_use->traced_cpus);
 }
 
 /* The driver's validate_group() gives EINVAL, and exclusive_event_installable() EBUSY. */
 static struct ppe_refusal *check_second_event(const struct ppe_opening *opening, int error)
 {
-	const struct ppe_in_use *in_use = &opening->in_use;
-	const struct ppe_pmu *pmu = opening->pmu;
-
-	if (opening->driver->second_event_error != error ||
-	    (pmu != opening->siblings.hardware && !follows_own_pmu(opening) &&
-	     (pmu != in_use->tracer ||
-	      !ppe_cpuset_overlaps(opening->member->cpus, in_use->traced_cpus))))
+	if (opening->driver->second_event_error != error || !is_pmu_taken(opening))
 		return NULL;
 	return ppe_refuse(opening, PPE_CODE_GROUP_REFUSED, error, "%s runs one event at a time",
-			  pmu->name);
+			  opening->pmu->name);
 }
 
 /* perf_event_open() */

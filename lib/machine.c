@@ -119,7 +119,7 @@ const char *ppe_machine_cpuid(struct ppe_machine *machine)
 	const char *cpuid = NULL;
 
 	if (ppe_given(machine))
-		ppe_with_errno(ppe_with_scratch(machine, find_cpuid, &cpuid));
+		ppe_with_scratch(machine, find_cpuid, &cpuid);
 	return cpuid;
 }
 

@@ -214,6 +214,12 @@ static void distribute(const struct ppe_opening *opening, uint64_t config,
 	}
 }
 
+/* intel_vlbr_constraints() */
+bool ppe_intel_is_guest_lbr(const struct ppe_opening *opening)
+{
+	return (ppe_intel_hardware_config(opening) & ~PPE_INTEL_ANY_THREAD) == PPE_INTEL_GUEST_LBR;
+}
+
 /* intel_get_event_constraints(), and what each core wraps around it */
 void ppe_intel_constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
 {
@@ -223,7 +229,7 @@ void ppe_intel_constrain(const struct ppe_opening *opening, struct ppe_demand *d
 	if (own)
 		demand->registers[0] = need_of(opening, own);
 	demand->registers[1] = ppe_intel_branch_filter_need(opening);
-	if ((config & ~PPE_INTEL_ANY_THREAD) == PPE_INTEL_GUEST_LBR)
+	if (ppe_intel_is_guest_lbr(opening))
 		keep_to(demand, PPE_FIXED(FIXED_GUEST_LBR));
 	else if (ppe_intel_uses_bts(opening))
 		keep_to(demand, PPE_FIXED(FIXED_BTS));

@@ -96,8 +96,7 @@ static struct ppe_refusal *check_guest_lbr(const struct ppe_opening *opening)
 	bool precise = opening->attr->precise_ip;
 
 	if (written_code(opening->attr) != PPE_INTEL_GUEST_LBR ||
-	    (!precise &&
-	     (ppe_intel_hardware_config(opening) & ~PPE_INTEL_ANY_THREAD) != PPE_INTEL_GUEST_LBR))
+	    (!precise && !ppe_intel_is_guest_lbr(opening)))
 		return NULL;
 	return ppe_refuse(
 		opening, precise ? PPE_CODE_PRECISION_REFUSED : PPE_CODE_COUNTS_NOTHING,

@@ -83,12 +83,13 @@ struct ppe_refusal *ppe_intel_check_reload(const struct ppe_opening *opening)
 
 void ppe_intel_constrain_reload(const struct ppe_opening *opening, struct ppe_demand *demand)
 {
-	uint64_t causes = causes_of(opening, opening->group_size);
-	const struct ppe_intel_core *core = ppe_intel_core_of(opening->call, opening->pmu);
+	uint64_t causes = causes_of(opening, opening->group_size), fixed;
+	const struct ppe_intel_core *core;
 
-	if (causes && (opening->attr->config2 || causes & cause_bit(opening, opening->index)))
-		demand->counters &= core->reloading_counters ?
-					    core->reloading_counters :
-					    UINT32_MAX | (uint64_t)core->fixed_mask
-								 << PPE_FIRST_FIXED;
+	if (!causes || !(opening->attr->config2 || causes & cause_bit(opening, opening->index)))
+		return;
+	core = ppe_intel_core_of(opening->call, opening->pmu);
+	fixed = (uint64_t)core->fixed_mask << PPE_FIRST_FIXED;
+	demand->counters &=
+		core->reloading_counters ? core->reloading_counters : UINT32_MAX | fixed;
 }

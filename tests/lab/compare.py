@@ -1,12 +1,10 @@
 """Compares the tool's verdicts with the answers of real drivers, in each model of the lab."""
 
 import argparse
-import os
 import random
 import sys
 import tempfile
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -80,16 +78,14 @@ def main():
     print(
         f"drivers: Linux {lab.kernel_series()}, {len(models)} models, seed {args.seed}", flush=True
     )
-    lab.build_kernels(models)
     total = Counter()
-    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = pool.map(partial(compare, args), models)
-        for model, (figures, faults) in zip(models, results, strict=True):
-            figures["disagreements"] = len(faults)
-            report(model.name, figures)
-            for fault in sorted(faults, key=len)[: args.show]:
-                print(f"  FAIL {fault}")
-            total.update(figures)
+    results = lab.on_each(models, partial(compare, args))
+    for model, (figures, faults) in zip(models, results, strict=True):
+        figures["disagreements"] = len(faults)
+        report(model.name, figures)
+        for fault in sorted(faults, key=len)[: args.show]:
+            print(f"  FAIL {fault}")
+        total.update(figures)
     report("drivers", total)
     return bool(total["disagreements"])
 

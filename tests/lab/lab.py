@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,9 +60,12 @@ def models(names):
     return [m for m in known if (m.name in names if names else version(m.first_series) <= series)]
 
 
-def build_kernels(chosen):
+def on_each(chosen, work):
+    """What `work` returns for each model, in order, with one guest for each CPU at a time."""
     for arch in sorted({model.arch for model in chosen}):
         shell(HERE / "build", arch)
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        yield from pool.map(work, chosen)
 
 
 class Machine:

@@ -4,12 +4,10 @@ With no names, it takes the models that this kernel is the first to know.
 """
 
 import json
-import os
 import re
 import shutil
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import cases
@@ -114,9 +112,7 @@ def record(model):
 def main():
     names, series = sys.argv[1:], lab.kernel_series()
     models = [m for m in lab.models(names) if m.cpuids and (names or m.first_series == series)]
-    lab.build_kernels(models)
-    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        list(pool.map(record, models))
+    list(lab.on_each(models, record))
 
 
 if __name__ == "__main__":
