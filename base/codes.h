@@ -49,6 +49,7 @@
 	X(CANNOT_STAY_IN_GROUP, "cannot-stay-in-group", ERROR) \
 	X(BAD_ATTR, "bad-attr", ERROR) \
 	X(NO_STOCK_SPELLING, "no-stock-spelling", ERROR) \
+	X(NO_OWN_EQUIVALENT, "no-own-equivalent", ERROR) \
 	X(NOT_CAPTURED, "not-captured", WARNING) \
 	X(LEADING_SLASH, "leading-slash", WARNING) \
 	X(MISLEADING_NAME, "misleading-name", WARNING) \

@@ -82,8 +82,10 @@ void ppe_choose_samplers(struct ppe_job *job)
 				sampler ? event == sampler : !(event->flags & PPE_EVENT_ADDED);
 
 			if ((rate ? rate->term.number != 0 : by_default) &&
-			    event->pmu->kind != PPE_PMU_TOOL)
+			    event->pmu->kind != PPE_PMU_TOOL) {
 				event->flags |= PPE_EVENT_SAMPLES;
+				event->sampling = &job->options;
+			}
 			if (i)
 				apply_ratio(job, group.events[i - 1], event);
 		}

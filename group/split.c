@@ -19,6 +19,7 @@ struct split {
 	struct ppe_group written;
 	struct ppe_events *out;
 	size_t placed;
+	bool no_copies;
 	struct ppe_map parts;
 	PPE_VECTOR(struct part *) hardware, task_parts, in_order;
 };
@@ -28,14 +29,22 @@ static bool is_written_leader(const struct ppe_event *event)
 	return event->written->node == ppe_written_group(event)->first;
 }
 
-static bool is_valid_as_written(struct ppe_group group)
+/* perf would take the descriptor of such an event for a group's, or count it into a group read. */
+static bool stands_alone(const struct split *split, const struct ppe_event *event)
 {
+	return split->no_copies && event->pmu->kind == PPE_PMU_TOOL && split->written.count > 1;
+}
+
+static bool is_valid_as_written(const struct split *split)
+{
+	const struct ppe_group group = split->written;
 	const struct ppe_pmu *hardware = NULL;
 
 	for (size_t i = 0; i < group.count; i++) {
 		const struct ppe_event *event = group.events[i];
 
-		if (!ppe_cpuset_equal(event->cpus, group.events[0]->cpus))
+		if (!ppe_cpuset_equal(event->cpus, group.events[0]->cpus) ||
+		    stands_alone(split, event))
 			return false;
 		if (ppe_is_software_context(event->pmu))
 			continue;
@@ -83,10 +92,38 @@ static struct part *part_for(struct split *split, struct ppe_pmu *pmu,
 	return part;
 }
 
+/* A tracer that leads keeps its core members, so they count only where it traces. */
+static bool is_traced(const struct split *split, const struct ppe_event *event)
+{
+	const struct ppe_event *leader = split->written.events[0];
+
+	return leader->pmu->kind == PPE_PMU_AUX && event->pmu->kind == PPE_PMU_CORE &&
+	       split->written.events[1]->written != leader->written &&
+	       ppe_cpuset_overlaps(event->cpus, leader->cpus);
+}
+
+/* Each CPU has one core PMU, so one tracer can lead the members of them all. */
+static bool is_traced_whole(const struct split *split, const struct ppe_event *event)
+{
+	return split->no_copies && is_traced(split, event) &&
+	       ppe_cpuset_within(event->cpus, split->written.events[0]->cpus);
+}
+
+static const struct ppe_cpuset *cpus_under_leader(struct split *split,
+						  const struct ppe_event *event)
+{
+	if (!is_traced(split, event))
+		return event->cpus;
+	return ppe_cpuset_intersect(split->job->call.arena, event->cpus,
+				    split->written.events[0]->cpus);
+}
+
 static void put(struct split *split, struct part *part, struct ppe_event *event)
 {
 	struct ppe_job *job = split->job;
-	bool narrowed = !ppe_cpuset_equal(event->cpus, part->cpus);
+	bool narrowed = !ppe_cpuset_equal(event->cpus, part->cpus) &&
+			!(split->no_copies && ppe_is_software_context(event->pmu)) &&
+			!is_traced_whole(split, event);
 
 	if (split->out->count + split->placed++ >= PPE_MAX_EVENTS) {
 		ppe_report_limit(job->report, ppe_event_span(event), "events", PPE_MAX_EVENTS);
@@ -108,17 +145,13 @@ static void put(struct split *split, struct part *part, struct ppe_event *event)
 	part->has_written_leader |= is_written_leader(event);
 }
 
-/* A tracer that leads keeps its core members, so they count only where it traces. */
-static const struct ppe_cpuset *cpus_under_leader(struct split *split,
-						  const struct ppe_event *event)
+static struct part *hardware_part(struct split *split, const struct ppe_event *event)
 {
 	const struct ppe_event *leader = split->written.events[0];
 
-	if (leader->pmu->kind != PPE_PMU_AUX || event->pmu->kind != PPE_PMU_CORE ||
-	    split->written.events[1]->written == leader->written ||
-	    !ppe_cpuset_overlaps(event->cpus, leader->cpus))
-		return event->cpus;
-	return ppe_cpuset_intersect(split->job->call.arena, event->cpus, leader->cpus);
+	if (is_traced_whole(split, event))
+		return part_for(split, leader->pmu, leader->cpus);
+	return part_for(split, event->pmu, cpus_under_leader(split, event));
 }
 
 /* It follows only if it can cover each group whole, or some of its CPUs would be lost. */
@@ -138,19 +171,47 @@ static bool can_follow(const struct split *split, const struct ppe_event *event)
 	return any;
 }
 
+static bool follow_each(struct split *split, struct ppe_event *event)
+{
+	if (!can_follow(split, event))
+		return false;
+	for (size_t i = 0; i < split->task_parts.count; i++) {
+		if (!ppe_cpuset_within(split->task_parts.items[i]->cpus, event->cpus))
+			continue;
+		put(split, split->task_parts.items[i], event);
+		/* A time or a constant would be doubled by a second copy. */
+		if (event->pmu->kind == PPE_PMU_TOOL)
+			break;
+	}
+	return true;
+}
+
+static bool follow_one(struct split *split, struct ppe_event *event)
+{
+	for (size_t i = 0; i < split->task_parts.count && i < MOST_FOLLOWED; i++) {
+		if (ppe_cpuset_equal(split->task_parts.items[i]->cpus, event->cpus)) {
+			put(split, split->task_parts.items[i], event);
+			return true;
+		}
+	}
+	return false;
+}
+
+static void place_alone(struct split *split, struct ppe_event *event)
+{
+	struct part *part = PPE_NEW(split->job->call.arena, struct part);
+
+	part->cpus = event->cpus;
+	put(split, part, event);
+	ppe_report(split->job->report, PPE_CODE_MEMBER_LEFT_GROUP, ppe_event_span(event),
+		   "'%s' leaves the group, because the kernel does not count it",
+		   ppe_event_shown(split->job, event));
+}
+
 static void place_software(struct split *split, struct ppe_event *event)
 {
-	if (can_follow(split, event)) {
-		for (size_t i = 0; i < split->task_parts.count; i++) {
-			if (!ppe_cpuset_within(split->task_parts.items[i]->cpus, event->cpus))
-				continue;
-			put(split, split->task_parts.items[i], event);
-			/* A time or a constant would be doubled by a second copy. */
-			if (event->pmu->kind == PPE_PMU_TOOL)
-				break;
-		}
+	if (split->no_copies ? follow_one(split, event) : follow_each(split, event))
 		return;
-	}
 	put(split, part_for(split, NULL, event->cpus), event);
 	if (split->hardware.count)
 		ppe_report(split->job->report, PPE_CODE_MEMBER_LEFT_GROUP, ppe_event_span(event),
@@ -175,11 +236,15 @@ static bool needs_part(const struct ppe_event *event, const struct ppe_event *le
 	return !ppe_is_software_context(event->pmu) &&
 	       (!is_unmovable(event, leader) || ppe_is_software_context(leader->pmu));
 }
+
 static void place_unmovable(struct split *split, struct ppe_event *event)
 {
 	bool software = ppe_is_software_context(event->pmu);
-	struct part *home =
-		software ? NULL : *slot_for(split, event->pmu, cpus_under_leader(split, event));
+	struct part *home = software ?
+				    NULL :
+			    is_traced_whole(split, event) ?
+				    hardware_part(split, event) :
+				    *slot_for(split, event->pmu, cpus_under_leader(split, event));
 	size_t placed = split->placed;
 
 	if (home && home->has_written_leader) {
@@ -191,7 +256,7 @@ static void place_unmovable(struct split *split, struct ppe_event *event)
 
 		if (part->has_written_leader && ppe_cpuset_within(part->cpus, event->cpus))
 			put(split, part, event);
-		if (!software && split->placed > placed)
+		if ((!software || split->no_copies) && split->placed > placed)
 			return;
 	}
 	if (split->placed == placed)
@@ -210,6 +275,8 @@ static void note_split(struct split *split)
 	for (size_t i = 0; i < split->in_order.count; i++) {
 		const struct ppe_pmu *pmu = split->in_order.items[i]->pmu;
 
+		if (stands_alone(split, split->in_order.items[i]->members.items[0]))
+			continue;
 		count += pmu || !split->hardware.count;
 		if (pmu && pmu != latest && named++ < MOST_PMUS_NAMED)
 			ppe_append_item(&names, ", ", pmu->name);
@@ -246,30 +313,33 @@ static void emit(struct ppe_job *job, struct ppe_events *out, struct ppe_group g
 
 static void split_group(struct ppe_job *job, struct ppe_group written, struct ppe_events *out)
 {
-	struct split split = { .job = job, .written = written, .out = out };
+	struct split split = { .job = job,
+			       .written = written,
+			       .out = out,
+			       .no_copies = job->options.flags & PPE_NO_SOFTWARE_COPIES };
 	const struct ppe_event *leader = written.events[0];
 	unsigned int letters =
 		PPE_MOD_LEADER_ONLY & (leader->written->group_letters |
 				       (is_written_leader(leader) ? leader->modifiers.letters : 0));
 
-	if (is_valid_as_written(written)) {
+	if (is_valid_as_written(&split)) {
 		emit(job, out, written, letters);
 		return;
 	}
 	for (size_t i = 0; i < written.count; i++)
 		if (needs_part(written.events[i], leader))
-			part_for(&split, written.events[i]->pmu,
-				 cpus_under_leader(&split, written.events[i]));
+			hardware_part(&split, written.events[i]);
 	for (size_t i = 0; i < written.count && !job->report->stopped; i++) {
 		struct ppe_event *event = written.events[i];
 
-		if (is_unmovable(event, leader))
+		if (stands_alone(&split, event))
+			place_alone(&split, event);
+		else if (is_unmovable(event, leader))
 			place_unmovable(&split, event);
 		else if (ppe_is_software_context(event->pmu))
 			place_software(&split, event);
 		else
-			put(&split, part_for(&split, event->pmu, cpus_under_leader(&split, event)),
-			    event);
+			put(&split, hardware_part(&split, event), event);
 	}
 	for (size_t i = 0; i < split.in_order.count; i++) {
 		const struct ppe_events *members = &split.in_order.items[i]->members;

@@ -116,6 +116,18 @@ enum ppe_flag {
 	PPE_ASSUME_TRACEPOINTS = 1 << 9,
 	/* `text_length` holds even if it is 0, and the text may then be NULL. */
 	PPE_EXACT_LENGTH = 1 << 10,
+	/*
+	 * For a caller that cannot add up copies of an event, such as perf. A software member that
+	 * would be copied or narrowed leaves its group instead, and so does every tool event. A
+	 * tracer that leads keeps the members of all core PMUs, and must be opened for each CPU.
+	 */
+	PPE_NO_SOFTWARE_COPIES = 1 << 11,
+	/*
+	 * For a caller that opens a task's event once, for any CPU. A generic event that would need
+	 * PPE_EVENT_BIND_TO_CPUS becomes the PMU's own equivalent, and is an error if there is
+	 * none.
+	 */
+	PPE_NO_CPU_BINDING = 1 << 12,
 };
 
 struct ppe_options {
@@ -125,6 +137,13 @@ struct ppe_options {
 	const char *pmu_filter;
 	/* The length of the text. Without PPE_EXACT_LENGTH, 0 means that it ends with a NUL. */
 	size_t text_length;
+	/*
+	 * What the caller will give each event that samples, other than a tracer. An event's own
+	 * terms win. With a `sample_type`, no verdict is left in doubt about what is sampled.
+	 */
+	uint64_t sample_type, branch_sample_type;
+	/* One of these, if not 0, replaces the event's default rate. */
+	uint64_t sample_period, sample_freq;
 };
 
 #define PPE_REJECTED 1

@@ -19,7 +19,7 @@ enum { FIRST_ROOM = 1032 - sizeof(struct ppe_result) };
 
 enum { SECOND_ROOM = 896 };
 
-enum { KNOWN_FLAGS = 2 * PPE_EXACT_LENGTH - 1 };
+enum { KNOWN_FLAGS = 2 * PPE_NO_CPU_BINDING - 1 };
 
 struct production {
 	struct ppe_result *result;
@@ -63,6 +63,8 @@ static int make_result(struct ppe_machine *machine, const char *text,
 		return ppe_fail(error, EINVAL, "the machine or the text is NULL");
 	if (own.flags & ~(uint64_t)KNOWN_FLAGS)
 		return ppe_fail(error, EINVAL, "a flag is newer than this library");
+	if (own.sample_period && own.sample_freq)
+		return ppe_fail(error, EINVAL, "both sample_period and sample_freq are set");
 	if (!own.text_length && !(own.flags & PPE_EXACT_LENGTH))
 		own.text_length = strnlen(production.text, PPE_MAX_TEXT_BYTES + 1);
 	production.result = result = malloc(sizeof(*result) + FIRST_ROOM);

@@ -1,15 +1,29 @@
 /* Turns a resolved event into its attr. */
 #include "resolve/event.h"
 
-enum { DEFAULT_FREQUENCY = 4000, DEFAULT_STACK_SIZE = 8192 };
+enum { DEFAULT_FREQUENCY = 4000, DEFAULT_STACK_SIZE = 8192, SW_DUMMY = 9 };
+
+static const struct ppe_options *sampling_of(const struct ppe_event *event)
+{
+	static const struct ppe_options unsaid;
+	/* Neither a tracer nor the dummy event writes samples of its own. */
+	bool writes_samples = event->pmu->kind != PPE_PMU_AUX &&
+			      !(event->type == PPE_TYPE_SOFTWARE && event->config[0] == SW_DUMMY);
+
+	return event->sampling && writes_samples ? event->sampling : &unsaid;
+}
 
 static void set_rate(const struct ppe_event *event, struct ppe_attr *attr)
 {
 	const struct ppe_built_in *term = ppe_rate_term(event->written->terms);
+	const struct ppe_options *caller = sampling_of(event);
 
 	if (term) {
 		attr->sample_period = term->term.number;
 		attr->freq = term->id == PPE_TERM_FREQ;
+	} else if (caller->sample_period || caller->sample_freq) {
+		attr->sample_period = caller->sample_period | caller->sample_freq;
+		attr->freq = !!caller->sample_freq;
 	} else if (event->definition->period) {
 		attr->sample_period = event->definition->period;
 	} else if (event->driver->default_period) {
@@ -29,6 +43,8 @@ static void set_call_graph(const struct ppe_event *event, struct ppe_attr *attr)
 	const struct ppe_built_in *depth = ppe_find_term(event->written->terms, PPE_TERM_MAX_STACK);
 	const struct ppe_built_in *size = ppe_find_term(event->written->terms, PPE_TERM_STACK_SIZE);
 
+	if (graph)
+		attr->sample_type &= ~(uint64_t)(PPE_SAMPLE_CALLCHAIN | PPE_SAMPLE_STACK_USER);
 	if (graph ? graph->meaning == PPE_GRAPH_NONE : !depth || !depth->term.number)
 		return;
 	attr->sample_type |= PPE_SAMPLE_CALLCHAIN;
@@ -123,6 +139,10 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 		.config4 = event->config[4],
 		.bp_type = event->written->bp_type,
 	};
+	if (samples) {
+		attr->sample_type = sampling_of(event)->sample_type;
+		attr->branch_sample_type = sampling_of(event)->branch_sample_type;
+	}
 	/* Most events have none, and passing them by gains 5% in `make bench`. */
 	if (event->modifiers.letters || event->modifiers.precise || event->driver->default_excludes)
 		apply_modifiers(event, attr);
@@ -150,4 +170,5 @@ void ppe_describe_member(const struct ppe_event *event, struct ppe_member *membe
 	member->tracepoint =
 		event->definition->source == PPE_SOURCE_TRACEPOINT ? event->definition->name : NULL;
 	member->seeks_precision = event->modifiers.letters & PPE_MOD_PRECISE_MAX;
+	member->sample_type_is_final = sampling_of(event)->sample_type;
 }

@@ -22,7 +22,8 @@ struct ppe_event {
 	const struct ppe_cpuset *cpus;
 	struct ppe_finding *verdict; /* that predicts an errno, or NULL */
 	uint64_t config[PPE_CONFIG_WORDS];
-	const uint64_t *written_bits; /* by config word: those that terms or settings set */
+	const struct ppe_options *sampling; /* the call's, if it samples; else NULL */
+	const uint64_t *written_bits;	    /* by config word: those that terms or settings set */
 	uint32_t type;
 	uint32_t flags;
 	uint32_t leader; /* right only once the order is final */

@@ -42,6 +42,45 @@ static void remark_on_name(struct ppe_job *job, const struct ppe_event *event)
 	}
 }
 
+static void use_own_equivalent(struct ppe_job *job, struct ppe_event *event, const char *kernels)
+{
+	const char *name = ppe_own_equivalent(&job->call, event->pmu, event->definition);
+	const struct ppe_match own = { event->pmu,
+				       name ? ppe_find_on_pmu(&job->call, event->pmu, name) :
+					      NULL };
+	struct ppe_encoding encoding;
+
+	if (!own.definition || !ppe_encode(&job->call, own, &ppe_no_terms, &encoding, NULL)) {
+		ppe_report(
+			job->report, PPE_CODE_NO_OWN_EQUIVALENT, ppe_event_span(event),
+			"this kernel cannot tie a generic event to a PMU (%s), and %s lists no event like '%s'",
+			kernels, event->pmu->name, event->definition->name);
+		return;
+	}
+	event->definition = own.definition;
+	event->type = encoding.type;
+	event->config[0] = encoding.config.words[0];
+	event->flags &= ~PPE_EVENT_BIND_TO_CPUS;
+	ppe_report(
+		job->report, PPE_CODE_NO_EXTENDED_TYPE, ppe_event_span(event),
+		"this kernel cannot tie a generic event to a PMU (%s), so its own '%s' stands in",
+		kernels, name);
+}
+
+static void tie_to_pmu(struct ppe_job *job, struct ppe_event *event)
+{
+	const char *kernels = ppe_lacks_extended_type(&job->call, event->pmu);
+
+	if (job->options.flags & PPE_NO_CPU_BINDING)
+		use_own_equivalent(job, event, kernels);
+	else
+		ppe_report(
+			job->report, PPE_CODE_NO_EXTENDED_TYPE, ppe_event_span(event),
+			"this kernel cannot tie a generic event to a PMU (%s), so the plain event "
+			"must be opened once for each of the PMU's CPUs",
+			kernels);
+}
+
 static struct ppe_event *accept(struct ppe_job *job, const struct ppe_written_event *written,
 				const struct ppe_encoding *encoding, uint32_t flags)
 {
@@ -54,11 +93,7 @@ static struct ppe_event *accept(struct ppe_job *job, const struct ppe_written_ev
 	remark_on_name(job, event);
 	if (event->flags & PPE_EVENT_BIND_TO_CPUS &&
 	    event->definition->source == PPE_SOURCE_GENERIC)
-		ppe_report(
-			job->report, PPE_CODE_NO_EXTENDED_TYPE, ppe_event_span(event),
-			"this kernel cannot tie a generic event to a PMU (%s), so the plain event "
-			"must be opened once for each of the PMU's CPUs",
-			ppe_lacks_extended_type(&job->call, event->pmu));
+		tie_to_pmu(job, event);
 	return event;
 }
 

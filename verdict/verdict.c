@@ -1,5 +1,6 @@
 #include "verdict/verdict.h"
 
+#include "pmu/cores.h"
 #include "verdict/remedy.h"
 #include "verdict/wording.h"
 
@@ -22,7 +23,9 @@ static void warn_of_one_core_type(struct ppe_job *job, const struct ppe_event *e
 		ppe_offer_core_pmus(job, finding, event);
 }
 
-static void describe(struct ppe_arena *arena, struct ppe_group group, struct kernel_group *out)
+/* With `cpus`, the group as it is opened on those CPUs alone. */
+static void describe(struct ppe_arena *arena, struct ppe_group group, const struct ppe_cpuset *cpus,
+		     struct kernel_group *out)
 {
 	if (group.count > out->capacity) {
 		out->capacity = group.count;
@@ -31,9 +34,12 @@ static void describe(struct ppe_arena *arena, struct ppe_group group, struct ker
 	}
 	out->events.count = 0;
 	for (size_t i = 0; i < group.count; i++) {
-		if (group.events[i]->pmu->kind == PPE_PMU_TOOL)
+		if (group.events[i]->pmu->kind == PPE_PMU_TOOL ||
+		    (cpus && !ppe_cpuset_overlaps(cpus, group.events[i]->cpus)))
 			continue;
 		ppe_describe_member(group.events[i], &out->members[out->events.count]);
+		if (cpus)
+			out->members[out->events.count].cpus = cpus;
 		out->events.events[out->events.count++] = group.events[i];
 	}
 }
@@ -44,17 +50,38 @@ static bool is_refused_alone(const struct ppe_event *event)
 	       event->verdict->code != PPE_CODE_TOO_FEW_REGISTERS;
 }
 
-static void judge_group(struct ppe_job *job, struct ppe_judge *judge, struct ppe_group group,
-			struct kernel_group *opened)
+static void judge_on(struct ppe_job *job, struct ppe_judge *judge, struct ppe_group group,
+		     const struct ppe_cpuset *cpus, struct kernel_group *opened)
 {
 	struct ppe_objections objections;
 
-	describe(job->call.arena, group, opened);
+	describe(job->call.arena, group, cpus, opened);
 	if (!opened->events.count)
 		return;
 	objections = ppe_judge_group(judge, opened->members, opened->events.count);
 	for (size_t i = 0; i < objections.count; i++)
 		ppe_report_objection(job, judge, opened->events, &objections.items[i]);
+}
+
+/* Whether it is one tracer over several kinds of core, which is a group on each of them. */
+static bool spans_core_pmus(const struct ppe_job *job, struct ppe_group group)
+{
+	return job->options.flags & PPE_NO_SOFTWARE_COPIES && group.count > 1 &&
+	       group.events[0]->pmu->kind == PPE_PMU_AUX && ppe_core_pmus(&job->call)->count > 1;
+}
+
+static void judge_group(struct ppe_job *job, struct ppe_judge *judge, struct ppe_group group,
+			struct kernel_group *opened)
+{
+	if (spans_core_pmus(job, group)) {
+		const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
+
+		for (size_t i = 0; i < cores->count; i++)
+			if (ppe_cpuset_overlaps(cores->items[i]->cpus, group.events[0]->cpus))
+				judge_on(job, judge, group, cores->items[i]->cpus, opened);
+	} else {
+		judge_on(job, judge, group, NULL, opened);
+	}
 	for (size_t i = 0; i < group.count; i++)
 		if (group.events[i]->flags & PPE_EVENT_CORE_UNSAID &&
 		    !is_refused_alone(group.events[i]))

@@ -125,9 +125,10 @@ static struct ppe_refusal *check_load_latency(const struct ppe_opening *opening)
 	    opening->siblings.roles & PPE_ROLE_AUXILIARY ||
 	    !ppe_intel_has(opening, PPE_NEEDS_MEM_LOADS_AUX) ||
 	    !(attr->sample_type & PPE_SAMPLE_DATA_SRC ||
-	      ppe_suppose(opening, PPE_DOUBT_SAMPLES_DATA_SOURCES)))
+	      (!opening->member->sample_type_is_final &&
+	       ppe_suppose(opening, PPE_DOUBT_SAMPLES_DATA_SOURCES))))
 		return NULL;
-	/* An event string cannot ask for data sources, so for one this is only advice. */
+	/* A string alone cannot ask for data sources, so for one this is only advice. */
 	refusal = ppe_refuse(
 		opening, PPE_CODE_NEEDS_MEM_LOADS_AUX,
 		attr->sample_type & PPE_SAMPLE_DATA_SRC ? ENODATA : 0,

@@ -39,6 +39,42 @@ static void a_member_of_two_groups_is_two_events(void)
 		    "{cpu/hw:cycles/,dummy},{99:0x1,dummy}");
 }
 
+#define FOR_PERF(machine, text, expected) \
+	EXPECT_TEXT(outcome(resolve(machine, text, PPE_NO_SOFTWARE_COPIES)), expected)
+
+static void without_copies_a_software_member_stays_whole(void)
+{
+	struct ppe_machine *hybrid = fixture("alderlake.txt"), *plain = fixture("icelake.txt");
+	const struct ppe_result *result = resolve(hybrid, "{cycles,cs}", PPE_NO_SOFTWARE_COPIES);
+
+	EXPECT_TEXT(outcome(result), "cpu_atom/hw:cycles/,cpu_core/hw:cycles/,context-switches");
+	EXPECT_TEXT(ppe_event_cpus(ppe_result_event(result, 2)), "0-3");
+	EXPECT_TEXT(codes_of(result, PPE_NOTE), "group-split member-left-group");
+	FOR_PERF(hybrid, "{msr/tsc/,cpu_core/r1/,cs,cpu_core/r2/}",
+		 "{msr/tsc/,context-switches},{cpu_core/event=1/,cpu_core/event=2/}");
+	FOR_PERF(hybrid, "{cycles,cs:X}",
+		 "{cpu_atom/hw:cycles/,context-switches:X},cpu_core/hw:cycles/");
+	FOR_PERF(plain, "{cs,cycles}", "{context-switches,cpu/hw:cycles/}");
+	FOR_PERF(plain, "{cycles/cpu=0/,cs}", "cpu/hw:cycles,cpu=0/,context-switches");
+	FOR_PERF(fixture("amd-zen4.txt"), "{ibs_op//,cs,cycles}",
+		 "{ibs_op//,context-switches},cpu/hw:cycles/");
+	FOR_PERF(plain, "{duration_time,cycles,user_time,cs}",
+		 "duration_time,{cpu/hw:cycles/,context-switches},user_time");
+}
+
+static void without_copies_one_tracer_leads_every_kind_of_core(void)
+{
+	const struct ppe_result *result =
+		resolve(fixture("alderlake.txt"), "{intel_pt//,cycles/aux-sample-size=4096/}",
+			PPE_NO_SOFTWARE_COPIES | PPE_RECORD);
+
+	CU_ASSERT_EQUAL_FATAL(ppe_result_event_count(result), 3);
+	CU_ASSERT_EQUAL(ppe_event_leader(ppe_result_event(result, 2)), 0);
+	EXPECT_TEXT(ppe_event_cpus(ppe_result_event(result, 0)), "0-3");
+	EXPECT_TEXT(ppe_event_cpus(ppe_result_event(result, 2)), "0-1");
+	CU_ASSERT_EQUAL(ppe_result_diagnostic_count(result), 0);
+}
+
 static void lone_metrics(void)
 {
 	struct ppe_machine *icelake = fixture("icelake.txt");
@@ -81,5 +117,7 @@ static void samplers(void)
 			i % 2);
 }
 
-SUITE(group, TEST(by_pmu_and_cpu), TEST(a_member_of_two_groups_is_two_events), TEST(lone_metrics),
+SUITE(group, TEST(by_pmu_and_cpu), TEST(a_member_of_two_groups_is_two_events),
+      TEST(without_copies_a_software_member_stays_whole),
+      TEST(without_copies_one_tracer_leads_every_kind_of_core), TEST(lone_metrics),
       TEST(unmovable_events), TEST(samplers));
