@@ -40,7 +40,7 @@ CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 MACHINES := $(addprefix $(BUILD)/,$(wildcard machines/*.txt))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
-.PHONY: all perf deb install clean FORCE
+.PHONY: all perf perf-patch deb install clean FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -111,8 +111,21 @@ $(TABLE): $(BUILD)/event-json tools/gen-events.py $(wildcard tools/eventtable/*.
 	$(PYTHON) tools/gen-events.py '$(EVENT_JSON)' -o $@
 endif
 
-perf: $(STATIC)
-	perf/build.sh $(BUILD)/perf $(STATIC) $(if $(KERNEL_SRC),'$(KERNEL_SRC)')
+# Writes a pkg-config file for the library in $(1) and its header in $(2).
+describe_library = sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(VERSION)|' \
+	-e 's|@LIBDIR@|$(1)|' -e 's|@INCLUDEDIR@|$(2)|' lib/$(NAME).pc.in
+
+$(BUILD)/$(NAME)-uninstalled.pc: FORCE
+	@mkdir -p $(@D)
+	$(call describe_library,$(abspath $(BUILD)),$(abspath include)) >$@
+
+perf: $(STATIC) $(SHARED) $(BUILD)/$(NAME)-uninstalled.pc
+	perf/build.sh $(BUILD)/perf $(BUILD) $(if $(KERNEL_SRC),'$(KERNEL_SRC)')
+
+perf-patch:
+	$(if $(KERNEL_SRC),,$(error name the kernel tree: make perf-patch KERNEL_SRC=PATH))
+	rm -f $(BUILD)/perf-patch/*.patch
+	$(PYTHON) tools/perf-patch.py '$(KERNEL_SRC)' -o $(BUILD)/perf-patch
 
 # Only an install to the default place is the business of the system's loader.
 IS_SYSTEM_INSTALL = $(and $(if $(DESTDIR),,yes),$(filter filefile,$(origin PREFIX)$(origin LIBDIR)))
@@ -124,8 +137,7 @@ install: all
 	ln -sf $(notdir $(SHARED)) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/lib$(NAME).so'
 	mkdir -p '$(DESTDIR)$(LIBDIR)/pkgconfig'
-	sed $(foreach name,PREFIX LIBDIR INCLUDEDIR VERSION,-e 's|@$(name)@|$($(name))|') \
-		lib/$(NAME).pc.in >'$(DESTDIR)$(LIBDIR)/pkgconfig/$(NAME).pc'
+	$(call describe_library,$(LIBDIR),$(INCLUDEDIR)) >'$(DESTDIR)$(LIBDIR)/pkgconfig/$(NAME).pc'
 	install -Dm644 -t '$(DESTDIR)$(DATADIR)/man/man1' docs/*.1
 	install -Dm644 -t '$(DESTDIR)$(DATADIR)/man/man3' docs/*.3
 	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)' README.md docs/*.md examples/*.c

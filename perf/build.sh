@@ -1,89 +1,81 @@
 #!/bin/bash
-# Builds a perf that parses events with the library, in a copy of perf's sources:
+# Builds perf with and without the library, in a copy of perf's sources:
 #
-#   perf/build.sh OUT STATIC_LIBRARY [KERNEL_TREE]
+#   perf/build.sh OUT PKG_CONFIG_FOLDER [KERNEL_TREE]
 #
-# Leaves OUT/perf, and beside it OUT/stock-perf for comparison. Without a tree, it takes Debian's.
+# Leaves OUT/perf, OUT/stock-perf and, if Python's headers are there, OUT/python. Without a tree, it
+# takes Debian's. LIBPPE is perf's switch, and PERF_MAKE_FLAGS are its other options.
 set -euo pipefail
-here=$(dirname "$(realpath "$0")")
-out=$(realpath -m "$1") library=$(realpath "$2") tree=${3:+$(realpath -m "$3")}
-source=$out/source
-util=$source/tools/perf/util
+tools=$(dirname "$(realpath "$0")")/../tools
+out=$(realpath -m "$1") tree=${3:+$(realpath -m "$3")}
+PKG_CONFIG_PATH=$(realpath "$2")${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+export PKG_CONFIG_PATH
 parts=(Makefile tools scripts include/uapi arch/arm64/tools arch/arm64/include/uapi kernel/bpf)
+flags=(BUILD_BPF_SKEL=0 NO_{LIBPERL,SLANG,LIBBPF,LIBUNWIND,LIBDW,LIBNUMA,LIBLLVM,JVMTI,LIBPFM4,SHELLCHECK,RUST}"=1")
+# Debian's headers belong to Debian's Python, whatever comes first on the path.
+if [[ -x /usr/bin/python3-config ]]; then flags+=(PYTHON=/usr/bin/python3); else flags+=(NO_LIBPYTHON=1); fi
+[[ ! ${PERF_MAKE_FLAGS+set} ]] || read -ra flags <<<"$PERF_MAKE_FLAGS"
 
-fail() {
+say() {
 	echo "make perf: $*" >&2
-	exit 1
-}
-
-version_of() {
-	[[ -f $1/Makefile && -d $1/tools/perf ]] || fail "$1 is not a kernel tree with tools/perf"
-	local version
-	version=$(sed -n 's/^\(VERSION\|PATCHLEVEL\) *= *//p' "$1/Makefile" | paste -sd.)
-	case $version in
-	6.12) echo 612 ;;
-	7.3) echo 703 ;;
-	*) fail "$1 is Linux ${version:-of no known version}; the adapter supports 6.12 and 7.3" ;;
-	esac
 }
 
 copy_sources() {
 	rm -rf "$out"
 	mkdir -p "$out"
 	if [[ $tree ]]; then
-		echo "make perf: copying perf's sources from $tree" >&2
-		mkdir "$source"
-		tar -C "$tree" -c --ignore-failed-read --exclude=tools/testing "${parts[@]}" | tar -C "$source" -x
-		chmod -R u+w "$source"
+		say "copying perf's sources from $tree"
+		mkdir "$out/stock"
+		tar -C "$tree" -c --ignore-failed-read --exclude=tools/testing "${parts[@]}" | tar -C "$out/stock" -x
+		chmod -R u+w "$out/stock"
 	else
-		"$here/../tools/unpack-kernel.sh" "$source" "${parts[@]}"
+		"$tools/unpack-kernel.sh" "$out/stock" "${parts[@]}"
 	fi
+	cp -al "$out/stock" "$out/source"
 }
 
-# Minimal, unless you set PERF_MAKE_FLAGS to choose perf's features yourself.
 build() {
-	local flags=(BUILD_BPF_SKEL=0 NO_{LIBPYTHON,LIBPERL,SLANG,LIBBPF,LIBUNWIND,LIBDW,LIBNUMA,LIBLLVM,JVMTI,LIBPFM4,SHELLCHECK,RUST}"=1")
-	[[ ! ${PERF_MAKE_FLAGS+set} ]] || read -ra flags <<<"$PERF_MAKE_FLAGS"
+	# perf would ask the kernel's makefiles, most of which are not copied.
+	KERNELVERSION=$(sed -n 's/^\(VERSION\|PATCHLEVEL\|SUBLEVEL\) *= *//p' "$out/stock/Makefile" | paste -sd.)
+	export KERNELVERSION
 	mkdir -p "$out/objects"
-	env -u MAKEFLAGS -u MAKELEVEL -u CFLAGS -u VERSION \
-		make -C "$source/tools/perf" O="$out/objects" -j"$(nproc)" WERROR=0 "${flags[@]}" perf \
+	env -u MAKEFLAGS -u MAKELEVEL -u CFLAGS -u VERSION -u LIBPPE -u CC -u AR \
+		make -C "$out/source/tools/perf" O="$out/objects" -j"$(nproc)" WERROR=0 "${flags[@]}" "$@" \
 		>"$out/build.log" 2>&1 || {
 		grep -E -A6 'error|\*\*\*' "$out/build.log" | head -n 60 >&2
-		fail "see $out/build.log; 'tools/bootstrap.sh perf' installs what perf needs"
+		say "see $out/build.log; 'tools/bootstrap.sh perf' installs what perf needs"
+		exit 1
 	}
-	cp --remove-destination "$out/objects/perf" "$1"
 }
 
-# change FILE SED_COMMAND: a change that finds nothing to change means an unknown perf.
-change() {
-	cp "$1" "$1.stock"
-	sed -i "$2" "$1"
-	! cmp -s "$1" "$1.stock" || fail "$1 is not as expected: nothing matches '$2'"
-	rm "$1.stock"
+# Only the files that come out differently are replaced, so that make rebuilds no more than it must.
+apply_series() {
+	local next=$out/next patch file
+	rm -rf "$next" "$out/patches"
+	mkdir -p "$next/tools"
+	cp -al "$out/stock/tools/perf" "$next/tools"
+	"$tools/perf-patch.py" "$out/stock" -o "$out/patches" >/dev/null
+	for patch in "$out"/patches/*.patch; do patch -sp1 -d "$next" <"$patch"; done
+	sed -n 's|^+++ b/||p' "$out"/patches/*.patch | while read -r file; do
+		install -CDm644 "$next/$file" "$out/source/$file"
+	done
+	rm -rf "$next"
 }
 
-# These are all the changes to perf's own files.
-patch_perf() {
-	change "$util/parse-events.c" 's|^int __parse_events(|#include "ppe/adapter.h"\n__maybe_unused static int stock_parse_events(|'
-	change "$util/parse-events.c" 's|__parse_events(\*args->evlistp|ppe_parse_user_events(*args->evlistp|'
-	((version < 703)) || change "$util/evlist.c" 's|"%s/cycles/%s"|"%s/hw:cycles/%s"|'
-	echo 'perf-util-y += ppe/provider.o' >>"$util/Build"
-	echo "LIBS += \$(src-perf)/util/ppe/library.a" >>"$source/tools/perf/Makefile.perf"
-}
-
-[[ ! $tree ]] || version_of "$tree" >/dev/null
-if [[ $(cat "$out/origin" 2>/dev/null) != "${tree:-Debian}" ]]; then
+origin="${tree:-Debian} ${flags[*]}"
+if [[ $(cat "$out/origin" 2>/dev/null) != "$origin" ]]; then
+	# A tree that cannot work is refused before anything is copied or built.
+	[[ ! $tree ]] || "$tools/perf-patch.py" "$tree" -o "$out/patches" >/dev/null
 	copy_sources
-	version=$(version_of "$source")
-	echo "make perf: building stock perf; this takes a few minutes" >&2
-	build "$out/stock-perf"
-	patch_perf
-	mkdir "$util/ppe"
-	echo "#define PPE_PERF_VERSION $version" >"$util/ppe/ppe-version.h"
-	echo "${tree:-Debian}" >"$out/origin"
+	say "building stock perf; this takes a few minutes"
+	build perf
+	cp "$out/objects/perf" "$out/stock-perf"
+	echo "$origin" >"$out/origin"
 fi
-cp -u "$here"/*.[ch] "$here/../include/perf-parse-event.h" "$util/ppe/"
-cp "$library" "$util/ppe/library.a"
-rm -f "$out/objects/perf"
-build "$out/perf"
-echo "make perf: built $out/perf" >&2
+apply_series
+# perf's makefiles do not know when the library has changed.
+rm -f "$out/objects/perf" "$out"/objects/python/perf*.so "$out"/objects/python_ext_build/lib/*.so
+build LIBPPE="${LIBPPE:-static}"
+cp --remove-destination "$out/objects/perf" "$out/perf"
+ln -sfn objects/python "$out/python"
+say "built $out/perf"

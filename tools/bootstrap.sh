@@ -19,7 +19,10 @@ for word; do
 		packages+=(qemu-system-arm qemu-system-x86 device-tree-compiler cpio busybox-static bc libelf-dev)
 		packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 		;;
-	perf) packages+=(g++ pkg-config libelf-dev libtraceevent-dev liblzma-dev libssl-dev zlib1g-dev linux-perf) ;;
+	perf)
+		packages+=(g++ pkg-config libelf-dev libtraceevent-dev liblzma-dev libssl-dev zlib1g-dev)
+		packages+=(python3-dev python3-setuptools patch git linux-perf)
+		;;
 	package) packages+=(build-essential debhelper pkg-config git zsh man-db) ;;
 	release) packages+=(abigail-tools git) ;;
 	fuzz) packages+=(clang libclang-rt-dev) ;;

@@ -1,6 +1,7 @@
+// SPDX-License-Identifier: MIT
 #include "provider.h"
 
-#include "util/cpumap.h"
+#include "perf-has.h"
 #include "util/parse-events.h"
 #include "util/pmus.h"
 
@@ -43,7 +44,7 @@ static int add_pmu(struct ppe_sink *sink, struct perf_pmu *pmu, uint64_t flags)
 		.size = sizeof(provided),
 		.name = pmu->name,
 		.type = pmu->type,
-		/* perf's own PMUs never reach the kernel, so they may stand in any group. */
+		/* Types past 16 bits are perf's own, and never reach the kernel. */
 		.kind = pmu->type >> 16 ? PPE_PMU_TOOL : PPE_PMU_OTHER,
 		.flags = flags,
 		.fields = fields.pairs,
@@ -53,15 +54,14 @@ static int add_pmu(struct ppe_sink *sink, struct perf_pmu *pmu, uint64_t flags)
 	return status ? status : ppe_sink_add_pmu(sink, &provided);
 }
 
-static int list_pmus(void *with_fake_pmu, struct ppe_sink *sink)
+static int list_pmus(void *context, struct ppe_sink *sink)
 {
+	const struct libppe_extra_pmus *extra = context;
 	struct perf_pmu *pmu = NULL;
-	int status =
-		with_fake_pmu ? add_pmu(sink, perf_pmus__fake_pmu(), PPE_PROVIDED_CATCH_ALL) : 0;
+	int status = extra->fake ? add_pmu(sink, perf_pmus__fake_pmu(), PPE_PROVIDED_CATCH_ALL) : 0;
 
-	/* The library reads sysfs itself, and must see it if the core PMU is only perf's stand-in.
-	 */
-	while (!status && (pmu = perf_pmus__scan(pmu)))
+	/* A core PMU that sysfs lacks is only perf's stand-in, and the library must miss it. */
+	while (extra->own && !status && (pmu = perf_pmus__scan(pmu)))
 		if (!pmu->is_core && !perf_pmu__file_exists(pmu, "type"))
 			status = add_pmu(sink, pmu, 0);
 	return status;
@@ -89,30 +89,30 @@ static bool spell_terms(const struct parse_events_terms *terms, char *text, size
 
 /* hwmon and drm have no terms to expand a name to: they give a config directly. */
 static bool spell_config(struct perf_pmu *pmu, struct parse_events_terms *terms,
-			 struct ppe_perf_event *event)
+			 struct libppe_alias *alias)
 {
 	struct perf_event_attr attr = { .type = pmu->type };
 
-#if PPE_PERF_VERSION >= 703
+#if PERF_HAS_APPLY_HARDCODED
 	if (perf_pmu__config(pmu, &attr, terms, false, NULL))
 #else
 	if (perf_pmu__config(pmu, &attr, terms, NULL))
 #endif
 		return false;
-	scnprintf(event->terms, sizeof(event->terms), "config=%#llx",
+	scnprintf(alias->terms, sizeof(alias->terms), "config=%#llx",
 		  (unsigned long long)attr.config);
 	return true;
 }
 
-bool ppe_perf_look_up(struct perf_pmu *pmu, const char *name, struct ppe_perf_event *event)
+bool libppe__find_alias(struct perf_pmu *pmu, const char *name, struct libppe_alias *alias)
 {
 	struct parse_events_error error;
 	struct parse_events_terms terms;
 	struct parse_events_term *term;
 	bool expanded = false, found;
+	u64 generic_config;
 	char *copy;
 
-	event->alternate_hw_config = PERF_COUNT_HW_MAX;
 	if (!pmu || !name || pmu->type == PERF_TYPE_TRACEPOINT || !perf_pmu__have_event(pmu, name))
 		return false;
 	copy = strdup(name);
@@ -124,10 +124,10 @@ bool ppe_perf_look_up(struct perf_pmu *pmu, const char *name, struct ppe_perf_ev
 	parse_events_error__init(&error);
 	parse_events_terms__init(&terms);
 	list_add_tail(&term->list, &terms.terms);
-	found = !perf_pmu__check_alias(pmu, &terms, &event->info, &expanded,
-				       &event->alternate_hw_config, &error) &&
-		(expanded ? spell_terms(&terms, event->terms, sizeof(event->terms)) :
-			    spell_config(pmu, &terms, event));
+	found = !perf_pmu__check_alias(pmu, &terms, &alias->info, &expanded, &generic_config,
+				       &error) &&
+		(expanded ? spell_terms(&terms, alias->terms, sizeof(alias->terms)) :
+			    spell_config(pmu, &terms, alias));
 	parse_events_terms__exit(&terms);
 	parse_events_error__exit(&error);
 	return found;
@@ -150,13 +150,13 @@ static int list_events(void *context __maybe_unused, const char *pmu_name, const
 {
 	struct perf_pmu *pmu = perf_pmus__find(pmu_name);
 	struct ppe_provided_event event = { .size = sizeof(event), .name = name };
-	struct ppe_perf_event found;
+	struct libppe_alias found;
 
 	if (!name)
 		return pmu && pmu->type != PERF_TYPE_TRACEPOINT ?
 			       perf_pmu__for_each_event(pmu, false, sink, add_listed_event) :
 			       0;
-	if (!ppe_perf_look_up(pmu, name, &found))
+	if (!libppe__find_alias(pmu, name, &found))
 		return 0;
 	event.terms = found.terms;
 	event.unit = found.info.unit;
@@ -166,9 +166,7 @@ static int list_events(void *context __maybe_unused, const char *pmu_name, const
 	return ppe_sink_add_event(sink, &event);
 }
 
-struct ppe_provider ppe_perf_provider(bool with_fake_pmu)
+struct ppe_provider libppe__provider(struct libppe_extra_pmus *extra)
 {
-	return (struct ppe_provider){ sizeof(struct ppe_provider),
-				      with_fake_pmu ? perf_pmus__fake_pmu() : NULL, list_pmus,
-				      list_events };
+	return (struct ppe_provider){ sizeof(struct ppe_provider), extra, list_pmus, list_events };
 }
