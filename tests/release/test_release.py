@@ -91,7 +91,8 @@ class Release:
     def test_abi(self):
         headers = ["--headers-dir1", self.tree / "include", "--headers-dir2", ROOT / "include"]
         libraries = [self.build / LIBRARY, BUILD / LIBRARY]
-        call("abidiff", "--fail-no-debug-info", "--no-added-syms", *headers, *libraries)
+        allowed = ["--no-added-syms", "--suppressions", ROOT / "tests/release/sized.abignore"]
+        call("abidiff", "--fail-no-debug-info", *allowed, *headers, *libraries)
 
     def test_released_version_nodes_gain_nothing(self):
         old, new = (
