@@ -77,9 +77,12 @@
 	X(BRANCH_STACK_REFUSED, "branch-stack-refused", WARNING) \
 	X(AUX_REFUSED, "aux-refused", WARNING) \
 	X(TOO_BIG, "too-big", WARNING) \
+	X(STOCK_REGROUPS, "stock-regroups", WARNING) \
 	X(PMU_SKIPPED, "pmu-skipped", NOTE) \
 	X(FIX_APPLIED, "fix-applied", NOTE) \
 	X(STOCK_DIFFERS, "stock-differs", NOTE) \
+	X(TIED_TO_MACHINE, "tied-to-machine", NOTE) \
+	X(NOT_FOR_STOCK, "not-for-stock", NOTE) \
 	X(NOT_LISTED, "not-listed", NOTE) \
 	X(CPUS_UNKNOWN, "cpus-unknown", NOTE) \
 	X(NO_EXTENDED_TYPE, "no-extended-type", NOTE) \

@@ -31,7 +31,8 @@ static int answer(const struct settings *settings, struct ppe_machine *machine, 
 		if (!settings->emit)
 			print_events(settings, result);
 		else if (ppe_result_output(result) || settings->batch)
-			puts(ppe_result_output(result) ? ppe_result_output(result) : "");
+			say(stdout, "%s\n",
+			    ppe_result_output(result) ? ppe_result_output(result) : "");
 		print_diagnostics(settings, result);
 	}
 	if (settings->probe && !probe(result, more))

@@ -27,8 +27,8 @@ enum ppe_capability {
 	PPE_CAP_CORE_WITHOUT_CPUS = 1 << 6, /* a core PMU even if it has no `cpus` file */
 	PPE_CAP_SOFTWARE_CONTEXT = 1 << 7,  /* a core PMU that may share a group with any other */
 	PPE_CAP_NO_EVENTS = 1 << 8,	    /* it does one thing, so it is opened with no terms */
-	/* perf before 6.5 copies TYPE:CONFIG to each of these PMUs, whatever type it names. */
-	PPE_CAP_COPIED_BY_OLD_PERF = 1 << 9,
+	/* Even perf 6.1 takes a generic name between the slashes of these PMUs. */
+	PPE_CAP_GENERIC_IN_OLD_PERF = 1 << 9,
 };
 
 enum { PPE_TOPDOWN_METRICS = 8 };

@@ -4,6 +4,7 @@
 #include "group/rewrite.h"
 #include "lib/result.h"
 #include "print/emit.h"
+#include "print/stock-groups.h"
 #include "verdict/apply-fixes.h"
 #include "verdict/conclude.h"
 
@@ -23,8 +24,16 @@ int ppe_resolve(struct ppe_machine *machine, const char *text, const struct ppe_
 
 static void emit(struct ppe_result *result, const void *unused)
 {
-	resolve(result, unused);
-	result->output = ppe_spell_for_stock_perf(&result->job);
+	struct ppe_job *job = &result->job;
+
+	(void)unused;
+	job->options.flags |= PPE_NO_SOFTWARE_COPIES;
+	ppe_resolve_text(job);
+	ppe_rewrite_groups(job);
+	if (ppe_gives_events(job))
+		ppe_warn_of_stock_regrouping(job);
+	ppe_conclude(job);
+	result->output = ppe_spell_for_stock_perf(job);
 }
 
 int ppe_emit(struct ppe_machine *machine, const char *text, const struct ppe_options *options,

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "group/group.h"
+#include "pmu/match.h"
 
 #include <inttypes.h>
 
@@ -27,16 +28,23 @@ void ppe_spell_term(struct ppe_spelt *spelt, const char *name, const char *text,
 
 void ppe_spell_pmu(struct ppe_spelt *spelt)
 {
-	ppe_append(&spelt->head, spelt->event->pmu->name);
+	const struct ppe_event *event = spelt->event;
+
+	ppe_append(&spelt->head, event->flags & PPE_EVENT_WHOLE_FAMILY ?
+					 ppe_family_name(spelt->call, event->pmu) :
+					 event->pmu->name);
 	spelt->head_is_pmu = true;
+}
+
+bool ppe_can_name_pmu(const struct ppe_pmu *pmu)
+{
+	return ppe_pmu_exists(pmu) && ppe_is_plain_word(pmu->name) && !ppe_is_glob(pmu->name);
 }
 
 bool ppe_can_spell_on_pmu(const struct ppe_event *event)
 {
-	const struct ppe_pmu *pmu = event->pmu;
-
-	return event->type == pmu->type && !event->written->bp_type && ppe_pmu_exists(pmu) &&
-	       ppe_is_plain_word(pmu->name) && !ppe_is_glob(pmu->name);
+	return event->type == event->pmu->type && !event->written->bp_type &&
+	       ppe_can_name_pmu(event->pmu);
 }
 
 void ppe_spell_words(struct ppe_spelt *spelt, unsigned int first)
@@ -98,6 +106,7 @@ static void spell_cpus(struct ppe_spelt *spelt)
 void ppe_spell_built_in(struct ppe_spelt *spelt)
 {
 	const struct ppe_terms *terms = spelt->event->written->terms;
+	uint64_t number;
 
 	for (size_t i = 0; i < terms->built_in.count; i++) {
 		const struct ppe_built_in *term = &terms->built_in.items[i];
@@ -107,6 +116,13 @@ void ppe_spell_built_in(struct ppe_spelt *spelt)
 		if (term->id == PPE_TERM_SINK) {
 			ppe_append_item(&spelt->terms, ",", "@");
 			ppe_append(&spelt->terms, term->term.text);
+		} else if (term->term.text &&
+			   ppe_parse_number(term->term.text, &number) != PPE_NOT_A_NUMBER) {
+			/* perf's lexer would make a number of it, where the term wants text. */
+			ppe_append_item(&spelt->terms, ",", term->term.name);
+			ppe_appendf(&spelt->terms,
+				    term->id == PPE_TERM_RATIO_TO_PREV ? "=%s.0" : "='%s'",
+				    term->term.text);
 		} else if (term->term.text) {
 			ppe_spell_term(spelt, term->term.name, term->term.text, 0);
 		} else {

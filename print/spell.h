@@ -18,6 +18,7 @@ void ppe_spell_term(struct ppe_spelt *spelt, const char *name, const char *text,
 void ppe_spell_pmu(struct ppe_spelt *spelt);
 void ppe_append_breakpoint(struct ppe_buffer *out, uint64_t address, uint64_t length,
 			   uint64_t access);
+bool ppe_can_name_pmu(const struct ppe_pmu *pmu);
 /* Whether terms between the slashes of its PMU can give the event. */
 bool ppe_can_spell_on_pmu(const struct ppe_event *event);
 /* TYPE:CONFIG or a raw code, or a breakpoint. */

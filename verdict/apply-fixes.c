@@ -44,13 +44,13 @@ bool ppe_apply_certain_fixes(struct ppe_job *job, ppe_changes *changes)
 		if (fix == &end)
 			break;
 		change.span = (struct ppe_span){ text.length, text.length + strlen(fix->text) };
+		change.adds_generic_prefix = ppe_after(fix->text, "hw:");
 		change.message = ppe_sprintf(
 			arena, "replaced '%s' with '%s'%s",
 			ppe_clipped(arena,
 				    ppe_job_text(job, (struct ppe_span){ fix->start, fix->end })),
 			ppe_clipped(arena, fix->text),
-			ppe_after(fix->text, "hw:") ? ", which is what stock perf makes of it" :
-						      "");
+			change.adds_generic_prefix ? ", which is what stock perf makes of it" : "");
 		PPE_PUSH(arena, changes, change);
 		ppe_append(&text, fix->text);
 		copied = fix->end;
@@ -80,8 +80,21 @@ void ppe_fix_syntax(struct ppe_job *job, ppe_changes *changes)
 
 void ppe_note_changes(struct ppe_job *job, const ppe_changes *changes)
 {
-	for (size_t i = 0; i < changes->count; i++)
-		ppe_report(job->report, PPE_CODE_FIX_APPLIED, changes->items[i].span, "%s",
-			   changes->items[i].message);
+	const struct ppe_change *generic = NULL;
+
+	for (size_t i = 0; i < changes->count; i++) {
+		const struct ppe_change *change = &changes->items[i];
+
+		ppe_report(job->report, PPE_CODE_FIX_APPLIED, change->span, "%s", change->message);
+		if (change->adds_generic_prefix)
+			generic = change;
+	}
+	if (generic)
+		ppe_report_help(
+			job->report,
+			ppe_report(
+				job->report, PPE_CODE_NOT_FOR_STOCK, generic->span,
+				"stock perf rejects hw:, so this string is only for programs that use this library"),
+			"give the new string to --emit, which spells it for stock perf");
 	ppe_report_sort(job->report);
 }

@@ -7,6 +7,7 @@
 struct ppe_change {
 	struct ppe_span span; /* in the latest text */
 	const char *message;
+	bool adds_generic_prefix;
 };
 
 typedef PPE_VECTOR(struct ppe_change) ppe_changes;

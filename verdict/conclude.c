@@ -38,7 +38,7 @@ static void promote_warnings(struct ppe_job *job)
 			job->events.items[i]->verdict->public.severity = PPE_ERROR;
 }
 
-static bool gives_events(const struct ppe_job *job)
+bool ppe_gives_events(const struct ppe_job *job)
 {
 	return !job->report->stopped &&
 	       (!job->report->errors || job->options.flags & PPE_KEEP_GOING);
@@ -46,16 +46,16 @@ static bool gives_events(const struct ppe_job *job)
 
 void ppe_conclude(struct ppe_job *job)
 {
-	if (gives_events(job) && !(job->options.flags & PPE_NO_VERDICTS))
+	if (ppe_gives_events(job) && !(job->options.flags & PPE_NO_VERDICTS))
 		ppe_add_verdicts(job);
 	if (!job->report->findings.count)
 		return;
-	if (!gives_events(job))
+	if (!ppe_gives_events(job))
 		drop_noise(job->report);
 	ppe_report_sort(job->report);
 	ppe_try_fixes(job);
 	if (job->options.flags & PPE_STRICT)
 		promote_warnings(job);
-	if (!gives_events(job))
+	if (!ppe_gives_events(job))
 		job->events.count = 0;
 }

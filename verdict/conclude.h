@@ -6,5 +6,7 @@
 
 /* Adds the verdicts, sorts the report, tries its fixes, and drops the events if it has errors. */
 void ppe_conclude(struct ppe_job *job);
+/* Whether the answer, as it stands, has the job's events in it. */
+bool ppe_gives_events(const struct ppe_job *job);
 
 #endif

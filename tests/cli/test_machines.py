@@ -68,6 +68,16 @@ class Directories(TestCase):
                 done = run(*args, *form, command=command, machine=self.tmp)
                 self.assertNotRegex(done.stdout + done.stderr, "[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
+    def test_emit_spells_no_odd_name(self):
+        lines = [
+            "/sys/devices/p\x1b]0;x\x07/type:70",
+            "/sys/devices/p\x1b]0;x\x07/events/ev:config=1",
+        ]
+        lines += ["/sys/kernel/tracing/events/a/b\x07c/id:5", "/sys/devices/tracepoint/type:2"]
+        answer = ask("--emit", "ev,a:*", machine=self.write("\n".join(lines)))
+        self.assertEqual(answer["output"], "70:0x1/name='ev'/,2:0x5/name='a:bc'/")
+        self.assertEqual(codes(answer).count("tied-to-machine"), 2)
+
     def test_directory_order_does_not_matter(self):
         lines = [line for line in fixture("icelake").read_text().splitlines() if line[:4] == "/sys"]
         unpack(self.write("\n".join(lines), "a.txt"), self.tmp / "a")

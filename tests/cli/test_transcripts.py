@@ -36,4 +36,6 @@ class Transcripts(TestCase):
         self.assertEqual(known, set(re.findall(r"^\| `([\w-]+)` \|", manual, re.MULTILINE)))
         shown = "".join(path.read_text() for path in EXPECTED.iterdir())
         # Only the live machine gives "permission"; test_live.py provokes it.
-        self.assertEqual(known - set(re.findall(r"\[([\w-]+)[],]", shown)), {"permission"})
+        # The other needs a flag that the tool never sets; tests/unit/caller.c provokes it.
+        elsewhere = {"permission", "no-own-equivalent"}
+        self.assertEqual(known - set(re.findall(r"\[([\w-]+)[],]", shown)), elsewhere)

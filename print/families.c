@@ -1,0 +1,63 @@
+#include "print/families.h"
+
+#include "group/group.h"
+#include "pmu/match.h"
+#include "print/spell.h"
+
+static bool is_same_on(const struct ppe_pmu *pmu, struct ppe_group first, struct ppe_group other)
+{
+	if (other.count != first.count)
+		return false;
+	for (size_t i = 0; i < first.count; i++) {
+		const struct ppe_event *model = first.events[i], *event = other.events[i];
+
+		if (event->pmu != pmu || event->written != model->written ||
+		    event->definition->source != model->definition->source ||
+		    memcmp(event->config, model->config, sizeof(event->config)) != 0 ||
+		    !ppe_can_spell_on_pmu(event) || event->flags & PPE_EVENT_OWN_CPUS)
+			return false;
+	}
+	return true;
+}
+
+/* If the groups from this one on cover its PMU's family, it becomes the last of them. */
+static bool pass_family(struct ppe_job *job, struct ppe_group *group)
+{
+	const struct ppe_event *leader = group->events[0];
+	struct ppe_pmus family = { 0 };
+	struct ppe_group last = *group;
+
+	if (!(leader->flags & PPE_EVENT_WILDCARD) || !leader->pmu->first_of_family ||
+	    !ppe_match_pmus(&job->call, ppe_family_name(&job->call, leader->pmu), &family))
+		return false;
+	for (size_t i = 0; i < family.count; i++)
+		if ((i && !ppe_next_group(&job->events, &last)) ||
+		    !is_same_on(family.items[i], *group, last))
+			return false;
+	*group = last;
+	return true;
+}
+
+struct ppe_events ppe_fold_families(struct ppe_job *job)
+{
+	struct ppe_arena *arena = job->call.arena;
+	struct ppe_events folded = { 0 };
+	struct ppe_group group = { 0 };
+
+	while (ppe_next_group(&job->events, &group)) {
+		const struct ppe_group first = group;
+		bool whole = pass_family(job, &group);
+
+		for (size_t i = 0; i < first.count; i++) {
+			struct ppe_event *event = first.events[i];
+
+			if (whole) {
+				event = memcpy(PPE_NEW(arena, struct ppe_event), event,
+					       sizeof(*event));
+				event->flags |= PPE_EVENT_WHOLE_FAMILY;
+			}
+			PPE_PUSH(arena, &folded, event);
+		}
+	}
+	return folded;
+}

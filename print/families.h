@@ -1,0 +1,13 @@
+/* perf adds up the instances of an uncore PMU only if one pattern gave it them all. */
+#ifndef PPE_PRINT_FAMILIES_H
+#define PPE_PRINT_FAMILIES_H
+
+#include "resolve/job.h"
+
+/*
+ * The job's events, but of groups that differ only in their instance and cover a whole family, just
+ * the first. Its events are copies, marked PPE_EVENT_WHOLE_FAMILY.
+ */
+struct ppe_events ppe_fold_families(struct ppe_job *job);
+
+#endif

@@ -1,0 +1,178 @@
+#include "print/stock-groups.h"
+
+#include "base/text.h"
+#include "group/group.h"
+#include "pmu/catalog.h"
+
+/* What a perf takes for a topdown event, in the order in which it sorts them. */
+enum topdown_rank { SLOTS, METRIC, NOT_TOPDOWN };
+
+/* One of perf's two ways of telling topdown events. */
+struct topdown_rule {
+	const char *perf;
+	enum topdown_rank (*rank)(const struct ppe_event *event);
+	bool sorts_metrics, joins_only_lone_events;
+};
+
+static enum topdown_rank rank_by_encoding(const struct ppe_event *event)
+{
+	if (event->type != PPE_TYPE_RAW)
+		return NOT_TOPDOWN;
+	if (event->config[0] == 0x400)
+		return SLOTS;
+	return (event->config[0] & 0xfffff8ff) == 0x8000 && !event->config[1] ? METRIC :
+										NOT_TOPDOWN;
+}
+
+static enum topdown_rank rank_by_name(const struct ppe_event *event)
+{
+	const char *name = ppe_name_of(event);
+
+	if (ppe_contains_nocase(name, "uops_retired.slots"))
+		return NOT_TOPDOWN;
+	if (ppe_contains_nocase(name, "slots"))
+		return SLOTS;
+	return ppe_contains_nocase(name, "topdown") ? METRIC : NOT_TOPDOWN;
+}
+
+static const struct topdown_rule topdown_rules[] = {
+	{ "perf 7.3", rank_by_encoding, false, false },
+	{ "perf 6.12, which goes by their names,", rank_by_name, true, true },
+};
+
+static bool is_left_in_place(const struct ppe_event *event)
+{
+	return event->modifiers.letters & PPE_MOD_NO_REGROUP;
+}
+
+static bool is_topdown(const struct ppe_job *job, const struct topdown_rule *rule,
+		       const struct ppe_event *event)
+{
+	return event->type == PPE_TYPE_RAW && !is_left_in_place(event) &&
+	       rule->rank(event) != NOT_TOPDOWN && ppe_find_on_pmu(&job->call, event->pmu, "slots");
+}
+
+static bool overtakes(const struct ppe_job *job, const struct topdown_rule *rule,
+		      const struct ppe_event *event, const struct ppe_event *earlier)
+{
+	return rule->rank(event) < rule->rank(earlier) && !is_left_in_place(event) &&
+	       (rule->rank(event) == SLOTS || rule->sorts_metrics) &&
+	       (is_topdown(job, rule, event) || is_topdown(job, rule, earlier));
+}
+
+static void warn(struct ppe_job *job, const struct ppe_event *event, const char *message)
+{
+	ppe_report_help(job->report,
+			ppe_report(job->report, PPE_CODE_STOCK_REGROUPS, ppe_event_span(event),
+				   "%s", message),
+			"a perf that has the X modifier leaves an event with it where it is");
+}
+
+/* The place of a member that this perf would put in front of one that has to stay there, or 0. */
+static size_t overtaker(const struct ppe_job *job, const struct topdown_rule *rule,
+			struct ppe_group group)
+{
+	/* Under slots, it is the second member that samples. */
+	size_t fixed = group.events[0]->modifiers.letters & PPE_MOD_SAMPLE_READ ? 2 : 1;
+
+	for (size_t i = 1; i < group.count; i++)
+		for (size_t j = 0; j < fixed && j < i; j++)
+			if (overtakes(job, rule, group.events[i], group.events[j]))
+				return i;
+	return 0;
+}
+
+static const struct ppe_event *
+first_topdown(const struct ppe_job *job, const struct topdown_rule *rule, struct ppe_group group)
+{
+	for (size_t i = 0; i < group.count; i++)
+		if (is_topdown(job, rule, group.events[i]))
+			return group.events[i];
+	return NULL;
+}
+
+static void check_topdown(struct ppe_job *job, const struct topdown_rule *rule)
+{
+	const struct ppe_event *second = NULL;
+	bool joins = !rule->joins_only_lone_events;
+	struct ppe_group group = { 0 };
+	size_t groups = 0;
+
+	while (ppe_next_group(&job->events, &group)) {
+		const struct ppe_event *topdown = first_topdown(job, rule, group);
+		size_t moved = overtaker(job, rule, group);
+
+		if (moved)
+			warn(job, group.events[moved],
+			     ppe_sprintf(
+				     job->call.arena,
+				     "among topdown events, stock %s moves '%s' to the front of its group",
+				     rule->perf, ppe_event_shown(job, group.events[moved])));
+		if (topdown && ++groups == 2)
+			second = topdown;
+		joins |= topdown && group.count == 1;
+	}
+	if (second && joins)
+		warn(job, second,
+		     ppe_sprintf(job->call.arena,
+				 "among topdown events, stock %s joins '%s' to an earlier group",
+				 rule->perf, ppe_event_shown(job, second)));
+}
+
+/* perf has a list of these, which is shorter than the kernel's. */
+static bool is_software_to_perf(const struct ppe_event *event)
+{
+	const char *name = event->pmu->name;
+
+	return event->type == PPE_TYPE_SOFTWARE || event->type == PPE_TYPE_TRACEPOINT ||
+	       event->type == PPE_TYPE_BREAKPOINT || ppe_equal(name, "msr") ||
+	       ppe_equal(name, "kprobe") || ppe_equal(name, "uprobe");
+}
+
+/* perf keeps its software events with any other PMU's, but never with each other's. */
+static void check_pmus(struct ppe_job *job, struct ppe_group group)
+{
+	const struct ppe_event *host = group.events[0];
+	bool all_software;
+
+	if (host->pmu->kind == PPE_PMU_AUX)
+		return;
+	for (size_t i = 1; i < group.count && is_software_to_perf(host); i++)
+		if (!is_software_to_perf(group.events[i]))
+			host = group.events[i];
+	all_software = is_software_to_perf(host);
+	for (size_t i = 1; i < group.count; i++) {
+		const struct ppe_event *event = group.events[i];
+
+		if (event->pmu != host->pmu && !is_left_in_place(event) &&
+		    (all_software || !is_software_to_perf(event)))
+			warn(job, event,
+			     ppe_sprintf(
+				     job->call.arena,
+				     "stock perf splits this group, because '%s' is on %s and '%s' on %s",
+				     ppe_event_shown(job, host), host->pmu->name,
+				     ppe_event_shown(job, event), event->pmu->name));
+	}
+}
+
+static void check_retire_latency(struct ppe_job *job, struct ppe_group group)
+{
+	const struct ppe_event *leader = group.events[0];
+
+	for (size_t i = 1; i < group.count; i++)
+		if (leader->modifiers.letters & ~group.events[i]->modifiers.letters &
+		    PPE_MOD_RETIRE_LATENCY)
+			warn(job, leader, "stock perf lets no event with R lead one without it");
+}
+
+void ppe_warn_of_stock_regrouping(struct ppe_job *job)
+{
+	struct ppe_group group = { 0 };
+
+	while (ppe_next_group(&job->events, &group)) {
+		check_pmus(job, group);
+		check_retire_latency(job, group);
+	}
+	for (size_t i = 0; i < PPE_COUNT(topdown_rules); i++)
+		check_topdown(job, &topdown_rules[i]);
+}

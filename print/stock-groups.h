@@ -1,0 +1,11 @@
+/* Stock perf regroups what it has parsed, and no spelling stops every version from doing so. */
+#ifndef PPE_PRINT_STOCK_GROUPS_H
+#define PPE_PRINT_STOCK_GROUPS_H
+
+#include "resolve/job.h"
+
+/* Warns of each group that some perf from 6.1 to 7.3 would split, join to another or lead
+ * otherwise. */
+void ppe_warn_of_stock_regrouping(struct ppe_job *job);
+
+#endif
