@@ -32,12 +32,13 @@ copy_sources() {
 		"$tools/unpack-kernel.sh" "$out/stock" "${parts[@]}"
 	fi
 	cp -al "$out/stock" "$out/source"
+	# As in perf's own tarballs. It would ask the kernel's makefiles, most of which are not copied.
+	printf '#define PERF_VERSION "%s"\n' \
+		"$(sed -n 's/^\(VERSION\|PATCHLEVEL\|SUBLEVEL\) *= *//p' "$out/stock/Makefile" | paste -sd.)" \
+		>"$out/source/PERF-VERSION-FILE"
 }
 
 build() {
-	# perf would ask the kernel's makefiles, most of which are not copied.
-	KERNELVERSION=$(sed -n 's/^\(VERSION\|PATCHLEVEL\|SUBLEVEL\) *= *//p' "$out/stock/Makefile" | paste -sd.)
-	export KERNELVERSION
 	mkdir -p "$out/objects"
 	env -u MAKEFLAGS -u MAKELEVEL -u CFLAGS -u VERSION -u LIBPPE -u CC -u AR \
 		make -C "$out/source/tools/perf" O="$out/objects" -j"$(nproc)" WERROR=0 "${flags[@]}" "$@" \

@@ -1,7 +1,8 @@
 # Tests, linters, fuzzers and benchmarks. Included by the top Makefile.
 
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
-	test-drivers fixtures lab-guests test-biglittle test-perf test-install test-release fuzz fuzz-short bench
+	test-drivers fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
+	test-install test-release fuzz fuzz-short bench
 
 UNIT := $(BUILD)/tests/unit/run
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
@@ -83,13 +84,13 @@ LAB_PROGRAMS := $(BUILD)/tests/lab/guest $(BUILD)/tests/lab/biglittle
 LAB_CACHE ?= $(BUILD)/lab
 LAB = LAB_CACHE=$(abspath $(LAB_CACHE)) PPE_BUILD=$(BUILD)
 for_arm64 = $(MAKE) BUILD=$(BUILD)/arm64 KERNEL_SRC= CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
-	$(BUILD)/arm64/tests/lab/$(1)
+	$(addprefix $(BUILD)/arm64/,$(1))
 
 $(LAB_PROGRAMS): %: %.o $(STATIC)
 	$(LINK) -static $^ -o $@
 
 lab-guests: $(BUILD)/tests/lab/guest
-	+$(call for_arm64,guest)
+	+$(call for_arm64,tests/lab/guest)
 
 test-drivers: all lab-guests
 	$(LAB) $(PYTHON) -B tests/lab/compare.py $(SEED:%=--seed %) $(MODELS)
@@ -98,15 +99,35 @@ fixtures: all lab-guests
 	$(LAB) $(PYTHON) -B tests/lab/record.py $(MODELS)
 
 test-biglittle:
-	+$(call for_arm64,biglittle)
+	+$(call for_arm64,tests/lab/biglittle)
 	mkdir -p $(BUILD)/arm64/payload
 	cp $(BUILD)/arm64/tests/lab/biglittle $(BUILD)/arm64/payload
 	echo ./biglittle >$(BUILD)/arm64/payload/run
 	for series in 6.1 6.12; do \
 		$(LAB) LAB_DEBIAN_SERIES=$$series tests/lab/boot biglittle $(BUILD)/arm64/payload || exit; done
 
-test-perf: perf $(TOOL) $(TEST_TABLE)
-	PPE_BUILD=$(BUILD) PPE_ORACLE=$(ORACLE) $(PYTHON) -B tests/run.py tests/perf perf
+SPY := tests/perf/spy.so
+ARM64_PERF_FLAGS := ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- PKG_CONFIG=pkg-config BUILD_BPF_SKEL=0 \
+	$(patsubst %,NO_%=1,LIBELF LIBTRACEEVENT LIBPYTHON LIBPERL SLANG JVMTI LIBLLVM SHELLCHECK RUST)
+
+$(BUILD)/$(SPY): tests/perf/spy.c
+	@mkdir -p $(@D)
+	$(COMPILE) -shared -fPIC $< -o $@
+
+arm64-perf: perf
+	+$(call for_arm64,lib$(NAME).a $(NAME)-uninstalled.pc)
+	LIBPPE=static PERF_MAKE_FLAGS='$(ARM64_PERF_FLAGS)' \
+		perf/build.sh $(BUILD)/arm64/perf $(BUILD)/arm64 $(BUILD)/perf/stock
+
+test-perf-lab: all arm64-perf lab-guests $(BUILD)/$(SPY)
+	+$(call for_arm64,$(SPY))
+	$(LAB) $(PYTHON) -B tests/perf/lab/compare.py $(MODELS)
+
+lint-perf: perf
+	tests/perf/lint.sh $(BUILD)/perf
+
+test-perf: perf $(TOOL) $(TEST_TABLE) $(BUILD)/$(SPY)
+	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/perf perf
 
 test-install:
 	tests/install.sh
@@ -140,5 +161,5 @@ fuzz-short:
 $(BUILD)/tests/bench/measure: $(BUILD)/tests/bench/measure.o $(STATIC)
 	$(LINK) $^ -o $@
 
-bench: all $(BUILD)/tests/bench/measure
+bench: all $(BUILD)/tests/bench/measure $(BUILD)/$(SPY)
 	$(PYTHON) -B tests/bench/run.py --build $(BUILD) $(if $(ORACLE),--oracle $(ORACLE))

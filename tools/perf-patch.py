@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write the patch series that links the library into a kernel tree's perf. The tree is not changed."""
+"""Write the patch series that links the library into a kernel tree's perf, without applying it."""
 
 import argparse
 import sys

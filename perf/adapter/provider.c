@@ -121,6 +121,7 @@ bool libppe__find_alias(struct perf_pmu *pmu, const char *name, struct libppe_al
 		free(copy);
 		return false;
 	}
+	/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the term owns the copy. */
 	parse_events_error__init(&error);
 	parse_events_terms__init(&terms);
 	list_add_tail(&term->list, &terms.terms);

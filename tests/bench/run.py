@@ -98,6 +98,33 @@ class Bench:
             memory = f"{int(run.stderr.split()[-1]) / 1024:.1f} MiB"
         print(f"whole process, {name:9}{statistics.median(times) * 1e3:6.2f} ms, {memory}")
 
+    def perf_start_up(self, fixture: str, cpuid: str) -> None:
+        """Both perfs run over tests/perf/spy.c, which opens every event without the kernel."""
+        perfs = [self.build / "perf" / name for name in ("perf", "stock-perf")]
+        label = f"perf stat -M, {fixture}"
+        if not perfs[0].exists():
+            print(f"{label}: skipped, as it needs `make perf`")
+            return
+        snapshot = ROOT / f"tests/fixtures/sysfs-trees/{fixture}.txt"
+        subprocess.run([ROOT / "tools/snapshots.py", snapshot, self.work / fixture], check=True)
+        env = os.environ | {
+            "SYSFS_PATH": f"{self.work / fixture}/sys",
+            "PERF_CPUID": cpuid,
+            "LD_PRELOAD": str((self.build / "tests/perf/spy.so").resolve()),
+            "SPY_PRETEND": "1",
+        }
+        arguments = ["stat", "-M", ",".join(f"TopdownL{level}" for level in range(1, 7)), "true"]
+
+        def seconds(perf: Path) -> float:
+            start = time.perf_counter()
+            subprocess.run([perf, *arguments], capture_output=True, env=env, check=True)
+            return time.perf_counter() - start
+
+        pairs = [[seconds(perf) for perf in perfs] for _ in range(21)]
+        linked, stock = (statistics.median(side) * 1e3 for side in zip(*pairs, strict=True))
+        times = statistics.median(pair[1] / pair[0] for pair in pairs)
+        print(f"{label}: linked {linked:.0f} ms, stock {stock:.0f} ms, {times:.2f} times, target 1")
+
     def batch(self) -> None:
         lines = 20000
         argv = [*self.tool, f"--machine={self.machine}", "--json", "--batch"]
@@ -138,6 +165,8 @@ def main() -> None:
         bench.whole_process("ours", [*bench.tool, f"--machine={bench.machine}", VENDOR_EVENT], "")
         if bench.has_pfm:
             bench.whole_process("libpfm4", [str(bench.pfm), "1"], PFM_EVENT)
+        bench.perf_start_up("sapphirerapids-2s", "GenuineIntel-6-8F-8")
+        bench.perf_start_up("alderlake", "GenuineIntel-6-97-2")
         bench.batch()
         bench.growth()
 

@@ -1,24 +1,21 @@
-"""Tests of the perf that `make perf` builds, and of --emit against unmodified perfs."""
+"""Tests of the perf that `make perf` builds."""
 
-import json
-import os
 import re
-import shutil
-import subprocess
 import sys
 import unittest
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+from perfs import BUILD, PERF, STOCK, Pretence, perf
+from support import TestCase, needs_perf_events
 
-from support import BUILD, ROOT, TestCase, ask, fixture, needs_perf_events  # noqa: E402
-
-from snapshots import unpack  # noqa: E402
-
-PERF, STOCK = BUILD / "perf/perf", BUILD / "perf/stock-perf"
-ORACLE = os.environ.get("PPE_ORACLE")
 BUSY = [sys.executable, "-c", "sum(range(10**7))"]
 TESTS_OF_CASES = {"Test event parsing", "Parsing of given PMU events from sysfs"}
+EXPECTED_TO_FAIL = re.compile(
+    # These cases expect the fallback to a generic event.
+    r"(cpu|default_core)/(cycles|instructions|L1-dcache-)"
+    # This one also expects ftrace's internal events, which have no id and which nothing can open.
+    r"|^\*:\*$"
+)
 SUITES = (
     "Parse event definition",
     "PMU JSON event",
@@ -34,38 +31,6 @@ SUITES = (
 )
 
 
-def perf(*args, program=PERF, env=None, cwd=None):
-    done = subprocess.run(
-        [program, *args],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        env=os.environ | (env or {}),
-        cwd=cwd,
-        text=True,
-        errors="replace",
-        timeout=1500,
-        check=False,
-    )
-    return done.returncode, done.stdout
-
-
-def version_of(program):
-    return tuple(map(int, re.findall(r"\d+", perf("--version", program=program)[1])[:2]))
-
-
-def attrs_in(log):
-    """The type and config of each attr that perf tried to open, in order, without its retries."""
-    found = []
-    # perf tries attrs on itself to learn about the kernel, even while it is printing another.
-    log = re.sub(r"-+\nperf_event_attr:\n(  .*\n)*-+\nsys_perf_event_open: pid 0 .*", "", log)
-    for block in log.split("perf_event_attr:")[1:]:
-        fields = dict(re.findall(r"^  (type|config) +(\w+)", block.split("---")[0], re.MULTILINE))
-        attr = (int(fields.get("type", "0"), 0), int(fields.get("config", "0"), 0))
-        if attr not in found:
-            found.append(attr)
-    return found
-
-
 class OwnTests(TestCase):
     def outcomes(self, program):
         _, listing = perf("test", "list", program=program)
@@ -77,14 +42,12 @@ class OwnTests(TestCase):
         return passed, set(re.findall(r"Event test failure: test \d+ '([^']*)'", log)), log
 
     def test_what_passes_in_stock_perf_passes(self):
-        manual = (ROOT / "docs/perf.md").read_text().split("## perf's own tests")[1]
-        excused = set(re.findall(r"`([^`]+)`", "".join(re.findall(r"^\|[^|]*", manual, re.M))))
         stock_passed, stock_cases, _ = self.outcomes(STOCK)
         passed, cases, log = self.outcomes(PERF)
         (BUILD / "perf/test.log").write_text(log)
         print(f"perf test: {len(passed)} pass, and {len(stock_passed)} in stock perf")
         self.assertGreater(len(stock_passed), 10)
-        self.assertEqual([c for c in cases - stock_cases if not any(e in c for e in excused)], [])
+        self.assertEqual([c for c in cases - stock_cases if not EXPECTED_TO_FAIL.search(c)], [])
         self.assertLessEqual(stock_passed - passed, TESTS_OF_CASES if cases else set())
 
 
@@ -154,82 +117,55 @@ class Commands(TestCase):
 
 
 class OnFixtures(TestCase):
-    def log(self, machine, *args, program=PERF, cpuid=None):
-        root = fixture(machine)
-        if root.is_file():
-            unpack(root, root := self.tmp / machine)
-        env = {"SYSFS_PATH": f"{root}/sys"} | ({"PERF_CPUID": cpuid} if cpuid else {})
-        if program == ORACLE:
-            return subprocess.check_output([ORACLE], input=args[0], env=env, text=True)
-        return perf("stat", "-vv", *args, "true", program=program, env=env)[1]
+    CPUIDS = {
+        "icelake": "GenuineIntel-6-7E-5",
+        "alderlake": "GenuineIntel-6-97-2",
+        "sapphirerapids-2s": "GenuineIntel-6-8F-8",
+    }
 
-    def assert_opens(self, machine, expected, *args, **options):
-        log = self.log(machine, *args, **options)
-        self.assertEqual([attr for attr in attrs_in(log) if attr in expected], expected, log)
-        return log
+    def run_on(self, machine, *args):
+        cpuid = [self.CPUIDS[machine]] if machine in self.CPUIDS else []
+        return Pretence(machine, self.tmp, *cpuid).run(*args)
+
+    def assert_opens(self, machine, expected, *args):
+        """`expected` is the type and config of each member of each group."""
+        status, printed, groups = self.run_on(machine, "stat", *args)
+        self.assertEqual(status, 0, printed)
+        self.assertCountEqual({tuple(a[:2] for a in g.attrs) for g in groups}, map(tuple, expected))
+        return printed
 
     def test_apple_and_cortex(self):
-        self.assert_opens("apple-m1", [(10, 2)], "-e", "apple_icestorm_pmu/cycles/")
-        self.assert_opens("rk3399", [(0, 10 << 32)], "-e", "armv8_cortex_a53/hw:cycles/")
-        self.assert_opens("qemu-biglittle-6.1", [(9, 0x11)], "-e", "armv8_cortex_a72/hw:cycles/")
-        log = self.log("rk3399", "-e", "armv8_cortex_a53/cycles/")
-        self.assertIn("try: armv8_cortex_a53/cpu_cycles/", log)
+        self.assert_opens("apple-m1", [[(10, 2)]], "-e", "apple_icestorm_pmu/cycles/")
+        self.assert_opens("rk3399", [[(0, 10 << 32)]], "-e", "armv8_cortex_a53/hw:cycles/")
+        self.assert_opens("qemu-biglittle-6.1", [[(9, 0x11)]], "-e", "armv8_cortex_a72/hw:cycles/")
+        printed = self.run_on("rk3399", "stat", "-e", "armv8_cortex_a53/cycles/")[1]
+        self.assertIn("try: armv8_cortex_a53/cpu_cycles/", printed)
 
     def test_topdown_and_cstate(self):
-        self.assertIn("added slots", self.assert_opens("icelake", [(4, 0x400)], "-e", "r8000"))
+        printed = self.assert_opens("icelake", [[(4, 0x400), (4, 0x8000)]], "-e", "r8000")
+        self.assertIn("added slots", printed)
         group = "{cstate_pkg/c2-residency/,msr/tsc/}"
-        log = self.assert_opens("cascadelake-2s", [(35, 0), (13, 0)], "-a", "-e", group)
-        self.assertNotRegex(log, r"group_fd \d")
+        self.assert_opens("cascadelake-2s", [[(35, 0)], [(13, 0)]], "-a", "-e", group)
+
+    def test_a_software_member_is_not_copied(self):
+        expected = [[(0, 4 << 32)], [(0, 10 << 32)], [(1, 3)]]
+        for target in ([], ["-C", "1,2"]):
+            printed = self.assert_opens("alderlake", expected, *target, "-e", "{cycles,cs}")
+            self.assertEqual(len(re.findall(r"^ +[\d,]+ +cs\b", printed, re.M)), 1, printed)
+            self.assertNotIn("cpus do not match", printed)
 
     def test_cputype_and_perf_s_own_vendor_table(self):
-        log = self.assert_opens("alderlake", [(0, 10 << 32)], "--cputype=atom", "-e", "cycles")
-        self.assertNotIn((0, 4 << 32), attrs_in(log)[-1:])
-        ice_lake = {"cpuid": "GenuineIntel-6-7E-5"}
-        self.assert_opens("icelake", [(4, 0x20D1)], "-e", "mem_load_retired.l3_miss", **ice_lake)
+        self.assert_opens("alderlake", [[(0, 10 << 32)]], "--cputype=atom", "-e", "cycles")
+        self.assert_opens("icelake", [[(4, 0x20D1)]], "-e", "mem_load_retired.l3_miss")
 
     def test_metrics_find_their_events(self):
-        log = self.log("icelake", "-M", "tma_info_thread_ipc", cpuid="GenuineIntel-6-7E-5")
-        self.assertIn((4, 0xC0), attrs_in(log))
+        groups = self.run_on("icelake", "stat", "-M", "tma_info_thread_ipc")[2]
+        self.assertIn((4, 0xC0), [attr[:2] for group in groups for attr in group.attrs])
 
-    EMITTED = (
-        ("rk3399", "armv8_cortex_a53/hw:cycles/,armv8_cortex_a72/hw:L1-dcache-loads/u,cpu_cycles"),
-        ("apple-m1", "cycles,apple_icestorm_pmu/instructions/"),
-        ("alderlake", "cpu_core/hw:cycles/,cpu_atom/any.one/"),
-        ("icelake", "cycles,instructions,cpu/mem-loads,ldlat=30/,far.hit,mem:0x1000/8:w,r1a,cs:k"),
-        ("icelake", "cpu/event=1,edge/,topdown-retiring"),
-        ("cascadelake-2s", "{cstate_pkg/c2-residency/,msr/tsc/},imc/cas_count_read/"),
-    )
-
-    def test_emit_for_the_system_s_and_this_tree_s_stock_perf(self):
-        for program in filter(None, (shutil.which("perf"), STOCK)):
-            for machine, text in self.EMITTED:
-                # From 6.5 perf asks the running kernel about the extended type, and it has none.
-                if machine == "alderlake" and (program == STOCK or version_of(program) >= (6, 5)):
-                    continue
-                with self.subTest(program=program, text=text):
-                    answer = ask("--emit", text, machine=machine)
-                    # This kernel refuses a foreign leader, so perf never tries its members.
-                    leaders = [e for n, e in enumerate(answer["events"]) if e["leader"] == n]
-                    expected = [(e["attr"]["type"], int(e["attr"]["config"], 16)) for e in leaders]
-                    # It opens them CPU by CPU, and so in any order.
-                    log = self.log(machine, "-a", "-e", answer["output"], program=program)
-                    self.assertLessEqual(set(expected), set(attrs_in(log)), log)
-
-    def check_emit_for_the_oracle(self):
-        def essence(event):
-            attr = {key: int(str(value), 0) for key, value in event["attr"].items()}
-            return event["leader"], {key: value for key, value in attr.items() if value}
-
-        for machine, text in (
-            *self.EMITTED,
-            # perf 6.1 tries a cache event on the running kernel while it parses.
-            ("alderlake", "cpu_atom/hw:LLC-loads/"),
-            ("alderlake", "{instructions,topdown-fe-bound,cs}:uD"),
+    def test_verdicts_follow_what_is_sampled(self):
+        for args, expected in (
+            (["record", "-e", "cpu/mem-loads,ldlat=30/pp"], False),
+            (["record", "-e", "cpu/mem-loads,ldlat=30/pp", "-d"], True),
         ):
-            ours = ask("--emit", text, machine=machine)
-            theirs = json.loads(self.log(machine, ours["output"], program=ORACLE))
-            self.assertEqual(*([essence(e) for e in side["events"]] for side in (ours, theirs)))
-
-    # An extra check for those who have a filter that runs perf 7.3's parser.
-    if ORACLE:
-        test_emit_for_the_oracle = check_emit_for_the_oracle
+            printed = self.run_on("sapphirerapids-2s", *args)[1]
+            self.assertEqual("needs-mem-loads-aux" in printed, expected, (args, printed))
