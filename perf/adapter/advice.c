@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "advice.h"
 
+#include "event.h"
 #include "resolve.h"
 #include "util/callchain.h"
 #include "util/debug.h"
@@ -49,7 +50,7 @@ static bool has_fanned_out(const struct ppe_result *result)
 	return false;
 }
 
-static void print_diagnostics(const struct ppe_result *result)
+static void print_diagnostics(const struct ppe_result *result, bool system_wide)
 {
 	/* Whoever writes a name that is on several PMUs expects its groups to be split. */
 	bool expects_split = has_fanned_out(result) && verbose <= 0;
@@ -58,6 +59,9 @@ static void print_diagnostics(const struct ppe_result *result)
 
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++) {
 		if (expects_split && !strcmp(diagnostic->code, "group-split"))
+			continue;
+		if (system_wide && !strcmp(diagnostic->code, "one-core-type") &&
+		    libppe__raw_events_follow_cpu())
 			continue;
 		if (!ppe_diagnostic_render(result, diagnostic, NULL, &text))
 			pr_warning("%s", text);
@@ -79,7 +83,7 @@ static void advise(struct target *target, struct ppe_options options)
 		if (libppe__resolve(&waiting->request, options, &result, &error) < 0)
 			pr_warning("Cannot check the events: %s\n", error.message);
 		else
-			print_diagnostics(result);
+			print_diagnostics(result, target__has_cpu(target));
 		ppe_result_free(result);
 		free(waiting);
 	}

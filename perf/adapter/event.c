@@ -104,10 +104,30 @@ static int add_tool_event(struct parse_events_state *state, const struct ppe_eve
 }
 #endif
 
-static struct perf_pmu *perf_pmu_of(const struct ppe_event *event)
+bool libppe__raw_events_follow_cpu(void)
+{
+	return !perf_pmus__find_by_type(PERF_TYPE_RAW);
+}
+
+static bool names_no_pmu(const struct ppe_event *event, const struct perf_event_attr *attr)
+{
+	enum ppe_source source = ppe_event_source(event);
+
+	if (source != PPE_SOURCE_RAW && source != PPE_SOURCE_NUMERIC)
+		return false;
+	if (attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE)
+		return !(attr->config >> PERF_PMU_TYPE_SHIFT);
+	return attr->type == PERF_TYPE_RAW;
+}
+
+static struct perf_pmu *perf_pmu_of(const struct ppe_event *event,
+				    const struct perf_event_attr *attr)
 {
 	const struct ppe_pmu *pmu = ppe_event_pmu(event);
 
+	/* The library gives the PMU that a task would get. perf would keep -a to its CPUs too. */
+	if (names_no_pmu(event, attr) && libppe__raw_events_follow_cpu())
+		return NULL;
 	return ppe_pmu_type(pmu) == perf_pmus__fake_pmu()->type ?
 		       perf_pmus__fake_pmu() :
 		       perf_pmus__find(ppe_pmu_name(pmu));
@@ -178,7 +198,7 @@ static int add_counter(struct parse_events_state *state, const struct ppe_event 
 		       const struct perf_event_attr *wanted)
 {
 	struct perf_event_attr attr = { .sample_period = !!wanted->bp_type };
-	struct perf_pmu *pmu = perf_pmu_of(event);
+	struct perf_pmu *pmu = perf_pmu_of(event, wanted);
 	struct evsel *evsel;
 
 	if (pmu && pmu->perf_event_attr_init_default)

@@ -13,4 +13,7 @@
  */
 int libppe__add_evsel(struct parse_events_state *state, const struct ppe_event *event);
 
+/* On Arm no PMU has PERF_TYPE_RAW, and the kernel gives such an event to the PMU of its CPU. */
+bool libppe__raw_events_follow_cpu(void);
+
 #endif

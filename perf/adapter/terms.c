@@ -38,6 +38,16 @@ static int add_config_term(struct evsel *evsel, enum parse_events__term_type typ
 	return get_config_terms(&terms, &evsel->config_terms);
 }
 
+/* Otherwise perf stat puts the core type around the name, to tell the rows apart. */
+static bool keeps_name_as_given(const struct ppe_event *event)
+{
+	enum ppe_source source = ppe_event_source(event);
+
+	if (source == PPE_SOURCE_RAW)
+		return !(ppe_event_flags(event) & PPE_EVENT_WILDCARD);
+	return source != PPE_SOURCE_GENERIC || PERF_HAS_LEGACY_CONFIG_TERMS;
+}
+
 static int add_term(struct evsel *evsel, const struct ppe_event *event, const struct ppe_term *term,
 		    struct parse_events_error *error)
 {
@@ -48,7 +58,7 @@ static int add_term(struct evsel *evsel, const struct ppe_event *event, const st
 	if (type != PARSE_EVENTS__TERM_TYPE_DRV_CFG && !config_term_avail(type, error))
 		return -EINVAL;
 	if (type == PARSE_EVENTS__TERM_TYPE_NAME)
-		evsel->use_config_name = true;
+		evsel->use_config_name = keeps_name_as_given(event);
 	if (type == PARSE_EVENTS__TERM_TYPE_PERCORE)
 		evsel->percore = term->number;
 	if (type == PARSE_EVENTS__TERM_TYPE_METRIC_ID && !evsel->metric_id &&

@@ -27,15 +27,18 @@ class Model:
     cpuids: str
     description: str
 
-    def run(self, script, files=None):
+    def run(self, script, files=None, executable=(), seconds=600):
         """What the script prints in this model's kernel, where ./guest is guest.c."""
+        environment = {"LAB_SECONDS": str(seconds)} | os.environ
         with tempfile.TemporaryDirectory() as folder:
             build = BUILD / "arm64" if self.arch == "arm64" else BUILD
             shutil.copy(build / "tests/lab/guest", folder)
             for name, content in {"run": script.encode(), **(files or {})}.items():
                 (Path(folder) / name).write_bytes(content)
+            for name in executable:
+                (Path(folder) / name).chmod(0o755)
             try:
-                return shell(HERE / "boot", self.name, folder)
+                return shell(HERE / "boot", self.name, folder, env=environment)
             except subprocess.CalledProcessError as error:
                 raise SystemExit(f"{self.name} failed:\n{error.stdout[-2000:]}") from error
 
@@ -62,7 +65,7 @@ def models(names):
 
 def on_each(chosen, work):
     """What `work` returns for each model, in order, with one guest for each CPU at a time."""
-    for arch in sorted({model.arch for model in chosen}):
+    for arch in sorted({model.arch for model in chosen if model.arch}):
         shell(HERE / "build", arch)
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         yield from pool.map(work, chosen)

@@ -71,8 +71,9 @@ class Group(NamedTuple):
 
 
 def read_log(text):
-    """The groups that perf went on to use, and the type and config of what never opened."""
+    """The groups that perf went on to use, the type and config of what never opened, and each errno."""
     attrs, group_of, groups, used, refused, opened = [], {}, [], set(), set(), set()
+    errors = set()
     for line in text.splitlines():
         kind, *numbers = line.split()
         if kind == "attr":
@@ -82,14 +83,16 @@ def read_log(text):
         else:
             number, pid, cpu, leader, fd = map(int, numbers)
             (refused if fd < 0 else opened).add(attrs[number][:2])
-            if fd >= 0 and leader < 0:
+            if fd < 0:
+                errors.add(-fd)
+            elif leader < 0:
                 group_of[fd] = len(groups)
                 groups.append((pid != -1, cpu, [attrs[number]]))
-            elif fd >= 0:
+            else:
                 group_of[fd] = group_of[leader]
                 groups[group_of[fd]][2].append(attrs[number])
     kept = (Group(*groups[n][:2], tuple(groups[n][2])) for n in sorted(used))
-    return list(kept), refused - opened
+    return list(kept), refused - opened, errors
 
 
 def tally(groups):

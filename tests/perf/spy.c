@@ -16,6 +16,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <linux/perf_event.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -51,13 +52,22 @@ static __typeof__(&close) real_close;
 
 __attribute__((constructor)) static void start(void)
 {
+	sigset_t children;
+
 	steady = getenv("SPY_STEADY");
 	pretending = getenv("SPY_PRETEND");
 	log_file = fopen(getenv("SPY_LOG") ? getenv("SPY_LOG") : "/dev/null", "we");
 	if (!log_file)
 		abort();
+	/* A child must inherit nothing to write again, and a perf may be killed. */
+	setlinebuf(log_file);
 	/* Not the workload too. */
 	unsetenv("LD_PRELOAD");
+	/* The clock moves in wait4(), which perf stat leaves out if the signal comes first. */
+	sigemptyset(&children);
+	sigaddset(&children, SIGCHLD);
+	if (steady)
+		sigprocmask(SIG_BLOCK, &children, NULL);
 }
 
 static struct event *event_at(int fd)

@@ -13,7 +13,12 @@ NEEDED = {
         "fake_tp",
     ],
     "util/parse-events.c": ["config_term_avail", "get_config_terms"],
-    "util/pmus.h": ["perf_pmus__find", "perf_pmus__scan", "perf_pmus__fake_pmu"],
+    "util/pmus.h": [
+        "perf_pmus__find",
+        "perf_pmus__find_by_type",
+        "perf_pmus__scan",
+        "perf_pmus__fake_pmu",
+    ],
     "util/pmu.h": [
         "perf_pmu__for_each_event",
         "perf_pmu__for_each_format",
@@ -33,6 +38,7 @@ OPTIONAL = {
     "EVLIST_ACCESSORS": ("util/evlist.h", r"\bevlist__nr_entries\("),
     "EXCLUDE_GH_DEFAULT": ("util/util.h", r"\bexclude_GH_default\b"),
     "FIRST_WILDCARD_MATCH": ("util/evsel.h", r"\bfirst_wildcard_match\b"),
+    "LEGACY_CONFIG_TERMS": ("util/parse-events.h", "TERM_TYPE_LEGACY_HARDWARE_CONFIG"),
     "OWN_CPUS": ("../lib/perf/include/internal/evsel.h", r"\bown_cpus;"),
     "RETIREMENT_LATENCY": ("util/pmu.h", r"\bretirement_latency_mean\b"),
     "TOOL_PMU": ("util/tool_pmu.h", "."),

@@ -1,0 +1,68 @@
+"""Runs commands under both perfs, in one boot of a lab's machine."""
+
+import re
+import shlex
+from pathlib import Path
+
+from lab import BUILD, shell
+from runs import SIDES, Result, Run
+from spied import read_log
+
+LIBRARY_FOLDERS = {"x86": "/lib/x86_64-linux-gnu", "arm64": "/usr/aarch64-linux-gnu/lib"}
+# A sensor, for the perfs that have a hwmon PMU. Turns on the counters are too long to come round.
+SET_UP = """
+ulimit -n 60000; taskset -p 1 $$ >/dev/null
+echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
+for f in /sys/bus/event_source/devices/*/perf_event_mux_interval_ms; do echo 1000000 >$f; done
+mount -t ramfs ramfs /sys/class; mkdir -p /sys/class/hwmon /sys/class/sensor
+ln -s ../sensor /sys/class/hwmon/hwmon0; echo lab >/sys/class/sensor/name
+echo 42000 >/sys/class/sensor/temp1_input
+mkfifo /tmp/keys; exec 3<>/tmp/keys; cd /tmp
+spy() {
+	patience=$1 perf=$2; shift 2; : >log; : >out
+	SPY_LOG=log timeout -s KILL $patience /t/ld.so --library-path /t --preload /t/spy.so /t/$perf "$@" \\
+		>>out 2>err <&3 3<&-
+	echo "@status $?"; cat out; echo @err; cat err; echo @log; cat log; rm -f perf.data*
+}
+"""
+
+
+def programs(arch):
+    build = BUILD / "arm64" if arch == "arm64" else BUILD
+    paths = [build / "perf" / side for side in SIDES] + [build / "tests/perf/spy.so"]
+    for path in paths:
+        for name in re.findall(r"\(NEEDED\).*\[(.*)\]", shell("readelf", "-d", path)):
+            if (library := Path(LIBRARY_FOLDERS[arch], name)) not in paths:
+                paths.append(library)
+    return {"ld.so" if p.name.startswith("ld-") else p.name: p for p in paths}
+
+
+class Guest:
+    has_kernel = True
+
+    def __init__(self, model):
+        self.model, self.name, self.arch = model, model.name, model.arch
+
+    def snapshot(self):
+        return self.model.run("./guest capture")
+
+    def run_all(self, commands, alike=""):
+        lines = [SET_UP]
+        for command in commands:
+            for side, arguments in command.for_each_side():
+                if command.keys:
+                    lines.append(f"(sleep 4; printf {shlex.quote(command.keys)} >&3) &")
+                steady = f"SPY_STEADY={shlex.quote(alike)} " if command.steady else ""
+                lines.append(f"{steady}spy {command.patience} {side} {arguments}")
+        files = programs(self.arch)
+        payload = {name: path.read_bytes() for name, path in files.items()}
+        payload[files["ld.so"].name] = payload["ld.so"]
+        script = "\n".join(lines) + "\n"
+        printed = self.model.run(script, payload, executable=["ld.so"], seconds=2400)
+        runs = [
+            Run(int(status), out, err, *read_log(log))
+            for status, out, err, log in re.findall(
+                r"@status (\d+)\n(.*?)@err\n(.*?)@log\n(.*?)(?=@status|\Z)", printed, re.DOTALL
+            )
+        ]
+        return [Result(*each) for each in zip(commands, runs[::2], runs[1::2], strict=True)]
