@@ -387,7 +387,10 @@ PPE_API const char *ppe_term_name(size_t index);
 /* The functions below return as ppe_resolve() does. Those that make a text leave it here. */
 PPE_API const char *ppe_result_output(const struct ppe_result *result);
 
-/* Resolves, and outputs a string that an unmodified perf turns into the same attrs and groups. */
+/*
+ * Resolves with PPE_NO_SOFTWARE_COPIES, and outputs a string that an unmodified perf turns into the
+ * same attrs and groups. A diagnostic says where some perf will not.
+ */
 PPE_API int ppe_emit(struct ppe_machine *machine, const char *text,
 		     const struct ppe_options *options, struct ppe_result **result,
 		     struct ppe_error *error);
