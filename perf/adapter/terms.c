@@ -43,8 +43,8 @@ static bool keeps_name_as_given(const struct ppe_event *event)
 {
 	enum ppe_source source = ppe_event_source(event);
 
-	if (source == PPE_SOURCE_RAW)
-		return !(ppe_event_flags(event) & PPE_EVENT_WILDCARD);
+	if (source == PPE_SOURCE_RAW || source == PPE_SOURCE_NUMERIC)
+		return false;
 	return source != PPE_SOURCE_GENERIC || PERF_HAS_LEGACY_CONFIG_TERMS;
 }
 

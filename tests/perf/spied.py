@@ -71,7 +71,7 @@ class Group(NamedTuple):
 
 
 def read_log(text):
-    """The groups that perf went on to use, the type and config of what never opened, and each errno."""
+    """The groups that perf used, the type and config of what never opened, and each errno."""
     attrs, group_of, groups, used, refused, opened = [], {}, [], set(), set(), set()
     errors = set()
     for line in text.splitlines():

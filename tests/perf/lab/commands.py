@@ -97,13 +97,17 @@ def listed(run, key):
 
 
 def listed_groups(run):
-    return sorted({group for text in listed(run, "MetricGroup") for group in text.split(";")} - {""})
+    return sorted(
+        {group for text in listed(run, "MetricGroup") for group in text.split(";")} - {""}
+    )
 
 
 def listed_names(run):
     """Each spelling of each event, less the patterns that stand for a whole kind."""
     names = listed(run, "EventName") + listed(run, "EventAlias")
-    return [name for name in dict.fromkeys(names) if not re.search(r"[\[<?]|^rNNN|/modifier$", name)]
+    return [
+        name for name in dict.fromkeys(names) if not re.search(r"[\[<?]|^rNNN|/modifier$", name)
+    ]
 
 
 def metric_command(name, target="-a"):

@@ -1,4 +1,4 @@
-"""Runs the stock and the linked perf side by side in the labs, and compares what they open and print."""
+"""Runs the stock and the linked perf in the labs, and compares what they open and print."""
 
 import argparse
 import errno
@@ -63,7 +63,7 @@ def collect(host):
 
 
 def fault_of_verdicts(result):
-    """A verdict must come true, and a refusal that has a rule of its own must be foretold."""
+    """Each verdict that is shown must come true, and one that the command expects must show."""
     foretold = set(re.findall(r"\[[\w-]+, (E[A-Z0-9]+)\]", result.linked.err))
     returned = {
         errno.errorcode[number].replace("ENOTSUP", "EOPNOTSUPP") for number in result.linked.errors

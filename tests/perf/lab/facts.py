@@ -43,7 +43,9 @@ def facts_of(snapshot, listing):
         }
         names = [*HARDWARE, "cpu-cycles", "branch-instructions"]
         cores = filter(lab.is_core, types)
-        namesakes = encodings(machine, [(f"{p}/{n}/", f"{p}/hw:{n}/") for p in cores for n in names])
+        namesakes = encodings(
+            machine, [(f"{p}/{n}/", f"{p}/hw:{n}/") for p in cores for n in names]
+        )
         with_terms = set(re.findall(r"(\w+)@([\w.]+),([^@]*)@", listing.replace("\\", "")))
         changed = encodings(machine, [(f"{p}/{n}/", f"{p}/{n},{t}/") for p, n, t in with_terms])
     ored = {(new[0], old[1] | new[1]): new for old, new in changed if old[1] & ~new[1]}

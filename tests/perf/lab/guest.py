@@ -20,8 +20,8 @@ echo 42000 >/sys/class/sensor/temp1_input
 mkfifo /tmp/keys; exec 3<>/tmp/keys; cd /tmp
 spy() {
 	patience=$1 perf=$2; shift 2; : >log; : >out
-	SPY_LOG=log timeout -s KILL $patience /t/ld.so --library-path /t --preload /t/spy.so /t/$perf "$@" \\
-		>>out 2>err <&3 3<&-
+	SPY_LOG=log timeout -s KILL $patience \\
+		/t/ld.so --library-path /t --preload /t/spy.so /t/$perf "$@" >>out 2>err <&3 3<&-
 	echo "@status $?"; cat out; echo @err; cat err; echo @log; cat log; rm -f perf.data*
 }
 """

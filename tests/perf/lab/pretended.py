@@ -27,7 +27,9 @@ class Pretended:
             def run(side, arguments):
                 out.write_text("")
                 program = BUILD / "perf" / side
-                status, printed = perf(*shlex.split(arguments), program=program, env=env, cwd=folder)
+                status, printed = perf(
+                    *shlex.split(arguments), program=program, env=env, cwd=folder
+                )
                 log = read_log(machine.log.read_text())
                 return Run(status, out.read_text() or printed, printed, *log)
 
