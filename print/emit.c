@@ -143,6 +143,8 @@ static void note_instances(struct ppe_stock_spelling *stock, const struct ppe_ev
 	    (!(event->flags & PPE_EVENT_LEADS) || event->modifiers.letters & PPE_MOD_WEAK))
 		ppe_note_difference(stock,
 				    "perf 6.1 fails on a group that names several instances");
+	if (event->flags & PPE_EVENT_WHOLE_FAMILY && ppe_family_has_hex_suffix(call, event->pmu))
+		ppe_note_difference(stock, "perf 6.1 fails to find instances with a hex suffix");
 }
 
 static void spell_event(const struct ppe_call *call, const struct ppe_event *event,

@@ -1,6 +1,7 @@
 #include "print/families.h"
 
 #include "group/group.h"
+#include "pmu/instance.h"
 #include "pmu/match.h"
 #include "print/spell.h"
 
@@ -36,6 +37,21 @@ static bool pass_family(struct ppe_job *job, struct ppe_group *group)
 			return false;
 	*group = last;
 	return true;
+}
+
+bool ppe_family_has_hex_suffix(const struct ppe_call *call, const struct ppe_pmu *pmu)
+{
+	const char *name = ppe_family_name(call, pmu);
+	struct ppe_pmus family = { 0 };
+
+	ppe_match_pmus(call, name, &family);
+	for (size_t i = 0; i < family.count; i++) {
+		const char *instance = family.items[i]->name;
+
+		if (strpbrk(instance + ppe_family_length(instance), "abcdefABCDEF"))
+			return true;
+	}
+	return false;
 }
 
 struct ppe_events ppe_fold_families(struct ppe_job *job)

@@ -9,5 +9,7 @@
  * the first. Its events are copies, marked PPE_EVENT_WHOLE_FAMILY.
  */
 struct ppe_events ppe_fold_families(struct ppe_job *job);
+/* As in smmuv3_pmcg_27ffe0202. */
+bool ppe_family_has_hex_suffix(const struct ppe_call *call, const struct ppe_pmu *pmu);
 
 #endif
