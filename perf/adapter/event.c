@@ -183,8 +183,9 @@ static int describe_counter(struct evsel *evsel, const struct ppe_event *event)
 	evsel->alternate_hw_config = generic_namesake(event);
 	evsel->per_pkg = flags & PPE_EVENT_PER_PACKAGE;
 	evsel->snapshot = flags & PPE_EVENT_SNAPSHOT;
-	/* perf has given its clocks their unit already. */
-	if (ppe_event_scale(event) != 1 || *ppe_event_unit(event)) {
+	/* perf has given its clocks and its own tool events the units that it prints. */
+	if (ppe_event_source(event) != PPE_SOURCE_TOOL &&
+	    (ppe_event_scale(event) != 1 || *ppe_event_unit(event))) {
 		free((char *)evsel->unit);
 		evsel->unit = strdup(ppe_event_unit(event));
 		evsel->scale = ppe_event_scale(event);
