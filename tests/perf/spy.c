@@ -7,8 +7,8 @@
  *
  * With $SPY_STEADY, each count depends on the event's encoding alone and the workload takes one
  * second, so two runs print the same. Its value lists encodings that shall count alike, as
- * TYPE:CONFIG=TYPE:CONFIG in hex. With $SPY_PRETEND too, the kernel is not asked: everything opens,
- * on the CPUs that $SYSFS_PATH has.
+ * TYPE:CONFIG:CONFIG1=TYPE:CONFIG:CONFIG1 in hex. With $SPY_PRETEND too, the kernel is not asked:
+ * everything opens, on the CPUs that $SYSFS_PATH has.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -107,16 +107,17 @@ static size_t number_of(const struct perf_event_attr *attr)
 
 static uint64_t steady_count(const struct perf_event_attr *attr)
 {
-	uint64_t type = attr->type, config = attr->config, mixed;
-	char key[48], *alike;
+	uint64_t type = attr->type, config = attr->config, config1 = attr->config1, mixed;
+	char key[64], *alike;
 
-	snprintf(key, sizeof(key), " %" PRIx64 ":%" PRIx64 "=", type, config);
+	snprintf(key, sizeof(key), " %" PRIx64 ":%" PRIx64 ":%" PRIx64 "=", type, config, config1);
 	alike = strstr(steady, key);
 	if (alike) {
 		type = strtoull(alike + strlen(key), &alike, 16);
-		config = strtoull(alike + 1, NULL, 16);
+		config = strtoull(alike + 1, &alike, 16);
+		config1 = strtoull(alike + 1, NULL, 16);
 	}
-	mixed = type * 613 + config % 1000003 * 7907 + attr->config1 % 1000003 * 99991 +
+	mixed = type * 613 + config % 1000003 * 7907 + config1 % 1000003 * 99991 +
 		attr->exclude_user * 4001 + attr->exclude_kernel * 50021;
 	return 1000000 + mixed % 8999981;
 }

@@ -33,10 +33,9 @@ def both(change, stock, linked):
 
 def recoded(view, encodings):
     def recode(attr):
-        new = encodings.get(attr[:2], attr[:2])
-        return attr._replace(type=new[0], config=new[1])
+        return attr._make((*encodings.get(attr[:3], attr[:3]), *attr[3:]))
 
-    refused = Counter(encodings.get(encoding, encoding) for encoding in view.refused)
+    refused = Counter(encodings.get((*encoding, 0), encoding)[:2] for encoding in view.refused)
     return view.with_attrs(recode)._replace(refused=refused)
 
 

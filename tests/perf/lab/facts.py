@@ -1,5 +1,6 @@
 """What the comparison must know of a machine."""
 
+import operator
 import re
 import tempfile
 from pathlib import Path
@@ -22,14 +23,30 @@ class Facts(NamedTuple):
     def alike(self):
         """For spy.c, so that metrics can be compared over events that are known to differ."""
         pairs = (self.namesakes | self.ored).items()
-        return "".join(f" {a[0]:x}:{a[1]:x}={b[0]:x}:{b[1]:x}" for a, b in pairs)
+        return "".join(
+            " {:x}:{:x}:{:x}={:x}:{:x}:{:x}".format(*one, *other) for one, other in pairs
+        )
 
 
 def encodings(machine, pairs):
-    """The type and config of each two events, if both resolve."""
+    """The type, config and config1 of each two events, if both resolve."""
+
+    def encoding(attr):
+        return attr["type"], int(attr["config"], 16), int(attr.get("config1", "0"), 16)
+
     answers = machine.resolve([(",".join(pair), False) for pair in pairs]).values()
     attrs = ([event["attr"] for event in answer["events"]] for answer in answers if answer["ok"])
-    return [[(a["type"], int(a["config"], 16)) for a in pair] for pair in attrs if len(pair) == 2]
+    return [list(map(encoding, pair)) for pair in attrs if len(pair) == 2]
+
+
+def events_with_terms(listing):
+    """Each event that a metric gives terms to, without them and with them."""
+    for head, body in set(re.findall(r"([\w.]+)@([^@\s]*)@", listing.replace("\\", ""))):
+        name, _, terms = body.partition(",")
+        if "." in head:
+            yield head, f"{head}/{body}/"
+        elif terms and "=" not in name:
+            yield f"{head}/{name}/", f"{head}/{body}/"
 
 
 def facts_of(snapshot, listing):
@@ -46,7 +63,8 @@ def facts_of(snapshot, listing):
         namesakes = encodings(
             machine, [(f"{p}/{n}/", f"{p}/hw:{n}/") for p in cores for n in names]
         )
-        with_terms = set(re.findall(r"(\w+)@([\w.]+),([^@]*)@", listing.replace("\\", "")))
-        changed = encodings(machine, [(f"{p}/{n}/", f"{p}/{n},{t}/") for p, n, t in with_terms])
-    ored = {(new[0], old[1] | new[1]): new for old, new in changed if old[1] & ~new[1]}
-    return Facts(types, dict(namesakes), ored)
+        changed = encodings(machine, events_with_terms(listing))
+    ored = {tuple(map(operator.or_, old, new)): new for old, new in changed}
+    return Facts(
+        types, dict(namesakes), {wrong: new for wrong, new in ored.items() if wrong != new}
+    )
