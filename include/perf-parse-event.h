@@ -62,6 +62,8 @@ enum ppe_machine_flag {
 	PPE_MACHINE_NO_TABLE = 1 << 1,
 	/* Read a snapshot from `snapshot_fd`, which may be a pipe. `path` only names it. */
 	PPE_MACHINE_FROM_FD = 1 << 2,
+	/* Keep no descriptor between calls, as a program that closes them all needs. Slower. */
+	PPE_MACHINE_NO_DESCRIPTORS = 1 << 3,
 };
 
 struct ppe_machine_options {

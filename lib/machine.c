@@ -42,6 +42,8 @@ static void open_machine(void *argument)
 	} else {
 		ppe_reader_open_live(call.arena, &machine->reader);
 	}
+	if (options->flags & PPE_MACHINE_NO_DESCRIPTORS)
+		ppe_reader_drop_descriptors(call.arena, &machine->reader);
 	machine->drivers = &ppe_driver_facts;
 	machine->cpuid_override = ppe_strdup(call.arena, cpuid);
 	ppe_table_open(&call, options->flags & PPE_MACHINE_NO_TABLE ? NULL : table,
@@ -52,8 +54,8 @@ static void open_machine(void *argument)
 static int make_machine(const struct ppe_machine_options *options, struct ppe_machine **opened,
 			struct ppe_error *error)
 {
-	const uint64_t known =
-		PPE_MACHINE_USE_ENVIRONMENT | PPE_MACHINE_NO_TABLE | PPE_MACHINE_FROM_FD;
+	const uint64_t known = PPE_MACHINE_USE_ENVIRONMENT | PPE_MACHINE_NO_TABLE |
+			       PPE_MACHINE_FROM_FD | PPE_MACHINE_NO_DESCRIPTORS;
 	struct ppe_machine *machine;
 	struct opening opening;
 	struct ppe_trap trap;

@@ -27,6 +27,22 @@ static int open_from(const struct ppe_directory *directory, int fd, const char *
 	return directory->live ? openat(fd, path, flags) : ppe_open_beneath(fd, path, flags);
 }
 
+static int open_from_root(const struct ppe_directory *directory, const char *path, int flags)
+{
+	int root_fd, fd, error;
+
+	if (directory->root_fd >= 0)
+		return open_from(directory, directory->root_fd, path, flags);
+	root_fd = open(directory->root, PPE_FOLDER_FLAGS);
+	if (root_fd < 0)
+		return -1;
+	fd = open_from(directory, root_fd, path, flags);
+	error = errno;
+	close(root_fd);
+	errno = error;
+	return fd;
+}
+
 static int open_in_area(struct ppe_arena *arena, const struct ppe_directory *directory,
 			enum ppe_area area, const char *path, int flags)
 {
@@ -42,12 +58,12 @@ static int open_in_area(struct ppe_arena *arena, const struct ppe_directory *dir
 		if (fd >= 0 || errno != EXDEV)
 			return fd;
 	}
-	fd = open_from(directory, directory->root_fd, ppe_path(arena, prefix, path, NULL), flags);
+	fd = open_from_root(directory, ppe_path(arena, prefix, path, NULL), flags);
 	if (fd >= 0 || errno != ENOENT || area != PPE_AREA_TRACING)
 		return fd;
 	older = ppe_sprintf(arena, "%s/kernel/debug/tracing/events/%s",
 			    directory->prefix[PPE_AREA_PROC] ? "sys" : ".", path);
-	fd = open_from(directory, directory->root_fd, older, flags);
+	fd = open_from_root(directory, older, flags);
 	if (fd < 0 && errno == EACCES)
 		errno = ENOENT;
 	return fd;
@@ -160,7 +176,7 @@ static bool open_pmu_folder(struct ppe_arena *arena, struct ppe_directory *direc
 			    const char *path)
 {
 	directory->prefix[PPE_AREA_PMUS] = path;
-	directory->pmus_fd = open_from(directory, directory->root_fd, path, PPE_FOLDER_FLAGS);
+	directory->pmus_fd = open_from_root(directory, path, PPE_FOLDER_FLAGS);
 	if (directory->pmus_fd < 0)
 		raise_if_transient(arena, PPE_AREA_PMUS, "", errno);
 	return directory->pmus_fd >= 0;

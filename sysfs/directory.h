@@ -13,7 +13,8 @@ enum {
 };
 
 struct ppe_directory {
-	int root_fd, pmus_fd;
+	const char *root;
+	int root_fd, pmus_fd;		    /* -1 if the root is opened anew for each file */
 	const char *prefix[PPE_AREA_COUNT]; /* from the root; NULL if the area is outside it */
 	bool live;
 	bool only_pmus; /* every folder in the PMU area is a PMU */

@@ -3,6 +3,8 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,19 +13,24 @@ void ppe_reader_init(struct ppe_reader *reader)
 	*reader = (struct ppe_reader){ .directory = { .root_fd = -1, .pmus_fd = -1 } };
 }
 
+static void raise_unreadable(struct ppe_arena *arena, const char *path)
+{
+	ppe_raise(arena->trap, errno, "cannot read the machine '%s': %s", path, strerror(errno));
+}
+
 static int open_or_raise(struct ppe_arena *arena, const char *path, int flags)
 {
 	int fd = open(path, flags);
 
 	if (fd < 0)
-		ppe_raise(arena->trap, errno, "cannot read the machine '%s': %s", path,
-			  strerror(errno));
+		raise_unreadable(arena, path);
 	return fd;
 }
 
 void ppe_reader_open_live(struct ppe_arena *arena, struct ppe_reader *reader)
 {
 	reader->directory.live = true;
+	reader->directory.root = "/";
 	reader->directory.root_fd = open_or_raise(arena, "/", PPE_FOLDER_FLAGS);
 	ppe_directory_find_layout(arena, &reader->directory);
 }
@@ -58,6 +65,7 @@ void ppe_reader_open_path(struct ppe_arena *arena, struct ppe_reader *reader, co
 	fd = open_or_raise(arena, root ? root : path, PPE_FILE_FLAGS);
 	if (!fstat(fd, &file) && S_ISDIR(file.st_mode)) {
 		reader->directory.root_fd = fd;
+		reader->directory.root = root ? root : ppe_strdup(arena, path);
 		ppe_directory_find_layout(arena, &reader->directory);
 		return;
 	}
@@ -68,19 +76,35 @@ void ppe_reader_open_path(struct ppe_arena *arena, struct ppe_reader *reader, co
 		ppe_reraise(arena->trap, -status);
 }
 
+static void close_descriptors(struct ppe_directory *directory)
+{
+	if (directory->root_fd >= 0)
+		close(directory->root_fd);
+	if (directory->pmus_fd >= 0)
+		close(directory->pmus_fd);
+	directory->root_fd = directory->pmus_fd = -1;
+}
+
+void ppe_reader_drop_descriptors(struct ppe_arena *arena, struct ppe_reader *reader)
+{
+	const char *root = reader->directory.root;
+
+	/* The program may change its working directory. */
+	if (root && !(reader->directory.root = realpath(root, ppe_alloc(arena, PATH_MAX))))
+		raise_unreadable(arena, root);
+	close_descriptors(&reader->directory);
+}
+
 void ppe_reader_close(struct ppe_reader *reader)
 {
-	if (reader->directory.root_fd >= 0)
-		close(reader->directory.root_fd);
-	if (reader->directory.pmus_fd >= 0)
-		close(reader->directory.pmus_fd);
+	close_descriptors(&reader->directory);
 	ppe_reader_init(reader);
 }
 
 struct ppe_file ppe_read(struct ppe_arena *arena, const struct ppe_reader *reader,
 			 enum ppe_area area, const char *path)
 {
-	struct ppe_file file = reader->directory.root_fd >= 0 ?
+	struct ppe_file file = reader->directory.root ?
 				       ppe_directory_read(arena, &reader->directory, area, path) :
 				       ppe_snapshot_read(arena, &reader->snapshot, area, path);
 
@@ -101,7 +125,7 @@ struct ppe_folder ppe_read_folder(struct ppe_arena *arena, const struct ppe_read
 	struct ppe_folder folder = { 0 };
 	size_t kept = 0;
 
-	if (reader->directory.root_fd >= 0)
+	if (reader->directory.root)
 		ppe_directory_list(arena, &reader->directory, area, path, &folder);
 	else
 		ppe_snapshot_list(arena, &reader->snapshot, area, path, &folder);

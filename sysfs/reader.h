@@ -6,7 +6,7 @@
 #include "sysfs/snapshot.h"
 
 struct ppe_reader {
-	struct ppe_directory directory; /* used if its root is open */
+	struct ppe_directory directory; /* used if it has a root */
 	struct ppe_snapshot snapshot;
 };
 
@@ -17,6 +17,8 @@ void ppe_reader_open_live(struct ppe_arena *arena, struct ppe_reader *reader);
 void ppe_reader_open_path(struct ppe_arena *arena, struct ppe_reader *reader, const char *path,
 			  bool use_sibling_proc);
 
+/* The reader still works, by its root's path. */
+void ppe_reader_drop_descriptors(struct ppe_arena *arena, struct ppe_reader *reader);
 void ppe_reader_close(struct ppe_reader *reader);
 
 static inline bool ppe_reader_is_live(const struct ppe_reader *reader)
@@ -27,7 +29,7 @@ static inline bool ppe_reader_is_live(const struct ppe_reader *reader)
 /* Whether every folder in the PMU area is a PMU, as it is not in /sys/devices. */
 static inline bool ppe_reader_has_only_pmus(const struct ppe_reader *reader)
 {
-	return reader->directory.root_fd < 0 || reader->directory.only_pmus;
+	return !reader->directory.root || reader->directory.only_pmus;
 }
 
 struct ppe_file ppe_read(struct ppe_arena *arena, const struct ppe_reader *reader,

@@ -18,9 +18,11 @@ static void forget_machine(void)
 static int open_machine(struct ppe_error *error)
 {
 	const struct ppe_provider provider = libppe__provider(&extra_pmus);
+	/* perf test closes every descriptor in its children, and takes a new one for a leak. */
 	const struct ppe_machine_options options = {
 		.size = sizeof(options),
-		.flags = PPE_MACHINE_USE_ENVIRONMENT | PPE_MACHINE_NO_TABLE,
+		.flags = PPE_MACHINE_USE_ENVIRONMENT | PPE_MACHINE_NO_TABLE |
+			 PPE_MACHINE_NO_DESCRIPTORS,
 		.provider = &provider,
 	};
 

@@ -1,10 +1,12 @@
 #include "tests/unit/support.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <locale.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static void attr_is_copied_by_size(void)
 {
@@ -271,6 +273,31 @@ static void what_is_missing_is_data_and_names_no_flag(void)
 	}
 }
 
+static int next_descriptor(void)
+{
+	int fd = dup(STDERR_FILENO);
+
+	close(fd);
+	return fd;
+}
+
+static void a_machine_can_do_without_descriptors(void)
+{
+	const struct ppe_machine_options options = { .size = sizeof(options),
+						     .flags = PPE_MACHINE_NO_DESCRIPTORS,
+						     .path = FIXTURES "rk3399" };
+	const int home = open(".", O_RDONLY), next = next_descriptor();
+	struct ppe_machine *machine;
+
+	CU_ASSERT_EQUAL_FATAL(ppe_machine_open(&options, &machine, NULL), 0);
+	CU_ASSERT_EQUAL(chdir("/"), 0);
+	CU_ASSERT_EQUAL(ppe_result_event_count(resolve(machine, "br_mis_pred", 0)), 2);
+	CU_ASSERT_EQUAL(next_descriptor(), next);
+	CU_ASSERT_EQUAL(fchdir(home), 0);
+	close(home);
+	ppe_machine_close(machine);
+}
+
 static void scales_ignore_the_locale(void)
 {
 	/* `make test` builds this locale, whose decimal point is a comma. */
@@ -334,4 +361,5 @@ SUITE(api, TEST(attr_is_copied_by_size), TEST(options_can_grow), TEST(events_map
       TEST(an_empty_text_can_have_a_length), TEST(failures_set_errno),
       TEST(null_results_and_counters), TEST(null_events_and_pmus),
       TEST(each_event_has_its_own_verdict), TEST(what_is_missing_is_data_and_names_no_flag),
-      TEST(scales_ignore_the_locale), TEST(threads_share_a_machine));
+      TEST(a_machine_can_do_without_descriptors), TEST(scales_ignore_the_locale),
+      TEST(threads_share_a_machine));
