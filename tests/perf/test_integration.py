@@ -36,7 +36,10 @@ class Series(TestCase):
         self.tree = self.tmp / "linux"
         for folder in ("tools/perf", "tools/lib/perf", "tools/include"):
             shutil.copytree(
-                STOCK_TREE / folder, self.tree / folder, ignore=shutil.ignore_patterns("*.json")
+                STOCK_TREE / folder,
+                self.tree / folder,
+                symlinks=True,
+                ignore=shutil.ignore_patterns("*.json"),
             )
 
     def make_series(self):
