@@ -146,13 +146,16 @@ static int add_listed_event(void *sink, struct pmu_event_info *info)
 		       ppe_sink_add_event(sink, &event);
 }
 
-static int list_events(void *context __maybe_unused, const char *pmu_name, const char *name,
-		       struct ppe_sink *sink)
+static int list_events(void *context, const char *pmu_name, const char *name, struct ppe_sink *sink)
 {
+	const struct libppe_extra_pmus *extra = context;
 	struct perf_pmu *pmu = perf_pmus__find(pmu_name);
 	struct ppe_provided_event event = { .size = sizeof(event), .name = name };
 	struct libppe_alias found;
 
+	/* Listing makes perf try its generic events. Suggest nothing before all PMUs were asked. */
+	if (!name && !extra->own)
+		return -EAGAIN;
 	if (!name)
 		return pmu && pmu->type != PERF_TYPE_TRACEPOINT ?
 			       perf_pmu__for_each_event(pmu, false, sink, add_listed_event) :

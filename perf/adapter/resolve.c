@@ -4,6 +4,7 @@
 #include "provider.h"
 
 #include <api/fs/tracing_path.h>
+#include <errno.h>
 #include <string.h>
 
 static struct ppe_machine *machine;
@@ -90,7 +91,7 @@ int libppe__resolve(const struct libppe_request *request, struct ppe_options opt
 	status = ask(request, &options, result, error);
 
 	/* What was not found may have been added since, or be on a PMU that only perf has. */
-	if (status == PPE_REJECTED) {
+	if (status == PPE_REJECTED || status == -EAGAIN) {
 		/* perf mounts tracefs when it first needs it. */
 		if (has_code(*result, "tracefs-missing"))
 			tracing_path_mount();
