@@ -16,7 +16,9 @@ PMUS = "/sys/bus/event_source/devices/"
 
 
 def shell(*command, **options):
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, **options).stdout
+    return subprocess.run(
+        command, stdout=subprocess.PIPE, errors="backslashreplace", check=True, **options
+    ).stdout
 
 
 @dataclass(frozen=True)

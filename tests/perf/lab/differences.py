@@ -107,7 +107,7 @@ def slots_added(stock, linked, result, **_):
 
 def software_member(stock, linked, facts, result):
     """fault_of_software() has made sure that the linked perf counts it once, and everywhere."""
-    fails = stock.status or any(row[3] == "<not counted>" for row in stock.counts - linked.counts)
+    fails = stock.status or any("<not" in str(row[3]) for row in stock.counts - linked.counts)
     if fails and not linked.status and re.search(SOFTWARE_MEMBER, result.command.arguments):
         return linked, linked
 

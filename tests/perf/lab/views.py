@@ -67,11 +67,12 @@ def figures_of(run, steady):
 
 def view_of(command, run):
     verb = command.arguments.split()[0]
+    # perf probes the kernel when it samples, and when it lists the names that we might suggest.
+    probes = verb != "stat" or "event syntax error" in run.err
     return View(
         run.status,
         tally(run.groups),
-        # perf record also probes for features, with events that depend on what its parser did.
-        Counter(run.refused if verb == "stat" else ()),
+        Counter(() if probes else run.refused),
         *figures_of(run, command.steady),
         Counter(run.out.splitlines() if verb == "list" else ()),
     )
