@@ -56,12 +56,13 @@ static int add_pmu(struct ppe_sink *sink, struct perf_pmu *pmu, uint64_t flags)
 
 static int list_pmus(void *context, struct ppe_sink *sink)
 {
-	const struct libppe_extra_pmus *extra = context;
+	const struct libppe_extras *extras = context;
 	struct perf_pmu *pmu = NULL;
-	int status = extra->fake ? add_pmu(sink, perf_pmus__fake_pmu(), PPE_PROVIDED_CATCH_ALL) : 0;
+	int status =
+		extras->fake_pmu ? add_pmu(sink, perf_pmus__fake_pmu(), PPE_PROVIDED_CATCH_ALL) : 0;
 
 	/* A core PMU that sysfs lacks is only perf's stand-in, and the library must miss it. */
-	while (extra->own && !status && (pmu = perf_pmus__scan(pmu)))
+	while (extras->own_pmus && !status && (pmu = perf_pmus__scan(pmu)))
 		if (!pmu->is_core && !perf_pmu__file_exists(pmu, "type"))
 			status = add_pmu(sink, pmu, 0);
 	return status;
@@ -148,16 +149,13 @@ static int add_listed_event(void *sink, struct pmu_event_info *info)
 
 static int list_events(void *context, const char *pmu_name, const char *name, struct ppe_sink *sink)
 {
-	const struct libppe_extra_pmus *extra = context;
+	const struct libppe_extras *extras = context;
 	struct perf_pmu *pmu = perf_pmus__find(pmu_name);
 	struct ppe_provided_event event = { .size = sizeof(event), .name = name };
 	struct libppe_alias found;
 
-	/* Listing makes perf try its generic events. Suggest nothing before all PMUs were asked. */
-	if (!name && !extra->own)
-		return -EAGAIN;
 	if (!name)
-		return pmu && pmu->type != PERF_TYPE_TRACEPOINT ?
+		return extras->suggestions && pmu && pmu->type != PERF_TYPE_TRACEPOINT ?
 			       perf_pmu__for_each_event(pmu, false, sink, add_listed_event) :
 			       0;
 	if (!libppe__find_alias(pmu, name, &found))
@@ -170,7 +168,7 @@ static int list_events(void *context, const char *pmu_name, const char *name, st
 	return ppe_sink_add_event(sink, &event);
 }
 
-struct ppe_provider libppe__provider(struct libppe_extra_pmus *extra)
+struct ppe_provider libppe__provider(struct libppe_extras *extras)
 {
-	return (struct ppe_provider){ sizeof(struct ppe_provider), extra, list_pmus, list_events };
+	return (struct ppe_provider){ sizeof(struct ppe_provider), extras, list_pmus, list_events };
 }

@@ -7,10 +7,11 @@
 
 #include <perf-parse-event.h>
 
-/* The PMUs that a machine gets beside those in sysfs. */
-struct libppe_extra_pmus {
-	bool own;  /* such as hwmon and drm, which are slow to find */
-	bool fake; /* the one that perf's tests use for other machines' events */
+/* What a machine gets only when it is needed. */
+struct libppe_extras {
+	bool own_pmus;	  /* such as hwmon and drm, which are slow to find */
+	bool fake_pmu;	  /* the one that perf's tests use for other machines' events */
+	bool suggestions; /* every name, though listing them makes perf probe the kernel */
 };
 
 /* What perf knows of one of a PMU's named events. */
@@ -21,7 +22,7 @@ struct libppe_alias {
 
 /* False if the PMU has no such event of its own: perf's generic aliases do not count. */
 bool libppe__find_alias(struct perf_pmu *pmu, const char *name, struct libppe_alias *alias);
-/* `extra` must outlive the machine. */
-struct ppe_provider libppe__provider(struct libppe_extra_pmus *extra);
+/* `extras` must outlive the machine. */
+struct ppe_provider libppe__provider(struct libppe_extras *extras);
 
 #endif

@@ -4,11 +4,10 @@
 #include "provider.h"
 
 #include <api/fs/tracing_path.h>
-#include <errno.h>
 #include <string.h>
 
 static struct ppe_machine *machine;
-static struct libppe_extra_pmus extra_pmus;
+static struct libppe_extras extras;
 
 static void forget_machine(void)
 {
@@ -18,7 +17,7 @@ static void forget_machine(void)
 
 static int open_machine(struct ppe_error *error)
 {
-	const struct ppe_provider provider = libppe__provider(&extra_pmus);
+	const struct ppe_provider provider = libppe__provider(&extras);
 	/* perf test closes every descriptor in its children, and takes a new one for a leak. */
 	const struct ppe_machine_options options = {
 		.size = sizeof(options),
@@ -85,20 +84,22 @@ int libppe__resolve(const struct libppe_request *request, struct ppe_options opt
 	options.size = sizeof(options);
 	options.flags |= flags_for(request);
 	options.pmu_filter = request->pmu_filter;
-	if (extra_pmus.fake != request->fake_pmu)
+	if (extras.fake_pmu != request->fake_pmu)
 		forget_machine();
-	extra_pmus.fake = request->fake_pmu;
+	extras.fake_pmu = request->fake_pmu;
 	status = ask(request, &options, result, error);
 
 	/* What was not found may have been added since, or be on a PMU that only perf has. */
-	if (status == PPE_REJECTED || status == -EAGAIN) {
+	if (status == PPE_REJECTED) {
 		/* perf mounts tracefs when it first needs it. */
 		if (has_code(*result, "tracefs-missing"))
 			tracing_path_mount();
 		ppe_result_free(*result);
 		forget_machine();
-		extra_pmus.own = true;
+		extras.own_pmus = true;
+		extras.suggestions = !is_perf_s_own(request);
 		status = ask(request, &options, result, error);
+		extras.suggestions = false;
 	}
 	/* Probes come and go, so keep no machine that has listed tracefs, as for a suggestion. */
 	if (status || has_tracepoint(*result))
