@@ -83,7 +83,8 @@ def fault_of_software(result, facts):
         return Counter((attr[:2], cpu) for attr, cpu in members if facts.is_software(attr))
 
     ours, theirs = opens(result.linked), opens(result.stock)
-    cpus = {group.cpu for group in result.linked.groups}
+    # 7.3's metrics ask for msr/tsc,cpu=cpu_core/.
+    cpus = set() if ",cpu=" in result.linked.out else {group.cpu for group in result.linked.groups}
     for (encoding, cpu), times in ours.items():
         if times > max(1, theirs[encoding, cpu]):
             return f"{encoding} is copied on CPU {cpu}"

@@ -129,6 +129,17 @@ def software_member(stock, linked, facts, result):
     return both(lambda view: view.with_groups(hardware), stock, linked)
 
 
+def first_copy_bound(stock, linked, facts, **_):
+    def rest(view):
+        rows = (row for row in view.metrics.elements() if name(row) not in facts.mixed_metrics)
+        return view._replace(metrics=Counter(rows))
+
+    def name(row):
+        return row[0].rpartition(" ")[2]
+
+    return both(rest, stock, linked)
+
+
 RULES = (
     generic_prefix,
     breakpoint_name,
@@ -139,6 +150,7 @@ RULES = (
     leader_stays,
     slots_added,
     software_member,
+    first_copy_bound,
 )
 
 
@@ -153,8 +165,10 @@ def explain(result, facts):
     for rule in RULES:
         if not distance(views):
             break
-        if distance(closer := rule(*views, facts=facts, result=result)) < distance(views):
-            views = closer
+        after = rule(*views, facts=facts, result=result)
+        if distance(after) < distance(views):
             reasons.append(rule.__name__.replace("_", " "))
+        # One group can have two differences, and then the first rule brings it no closer.
+        views = min(after, views, key=distance)
     left = [f"{part} {theirs[:2]} became {ours[:2]}" for part, theirs, ours in unshared(*views)]
     return "; ".join(left), reasons

@@ -3,6 +3,7 @@
 import operator
 import re
 import tempfile
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ class Facts(NamedTuple):
     types: dict  # by the PMU's name
     namesakes: dict  # a core PMU's own event with a generic name, to that generic event
     ored: dict  # an event of a metric with a term ORed into it, to the same with the term set
+    mixed_metrics: set
 
     def is_software(self, attr):
         return attr.type in (self.types.get(name) for name in SOFTWARE_PMUS)
@@ -49,6 +51,23 @@ def events_with_terms(listing):
             yield f"{head}/{name}/", f"{head}/{body}/"
 
 
+def mixed_metrics(listing):
+    """Metrics for any core type, with one event that each type has and another that it has not."""
+    entries = [dict(re.findall(r'"(\w+)": "(.*)"', entry)) for entry in listing.split("\n}")]
+    cores = [e for e in entries if e.get("Unit") in ("cpu_core", "cpu_atom") and "EventName" in e]
+    copies = Counter(entry["EventName"] for entry in cores)
+    for entry in entries:
+        names = re.findall(r"[\w.]+", entry.get("MetricExpr", "").lower())
+        if entry.get("Unit") == "default_core" and {1, 2} <= {copies[name] for name in names}:
+            yield entry["MetricName"]
+
+
+def with_twins(namesakes):
+    """Alder Lake encodes bus-cycles as ref-cycles, so the generic two are taken as one."""
+    generic_of = dict(namesakes)
+    return generic_of | {generic: generic_of[own] for own, generic in namesakes}
+
+
 def facts_of(snapshot, listing):
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "machine.txt").write_text(snapshot)
@@ -65,6 +84,5 @@ def facts_of(snapshot, listing):
         )
         changed = encodings(machine, events_with_terms(listing))
     ored = {tuple(map(operator.or_, old, new)): new for old, new in changed}
-    return Facts(
-        types, dict(namesakes), {wrong: new for wrong, new in ored.items() if wrong != new}
-    )
+    ored = {wrong: new for wrong, new in ored.items() if wrong != new}
+    return Facts(types, with_twins(namesakes), ored, set(mixed_metrics(listing)))
