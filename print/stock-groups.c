@@ -135,8 +135,6 @@ static void check_pmus(struct ppe_job *job, struct ppe_group group)
 	const struct ppe_event *host = group.events[0];
 	bool all_software;
 
-	if (host->pmu->kind == PPE_PMU_AUX)
-		return;
 	for (size_t i = 1; i < group.count && is_software_to_perf(host); i++)
 		if (!is_software_to_perf(group.events[i]))
 			host = group.events[i];
@@ -155,6 +153,21 @@ static void check_pmus(struct ppe_job *job, struct ppe_group group)
 	}
 }
 
+/* perf keeps any member with a tracer, but perf stat then compares their CPUs. */
+static void check_tracer(struct ppe_job *job, struct ppe_group group)
+{
+	const struct ppe_event *tracer = group.events[0];
+
+	for (size_t i = 1; i < group.count && !(job->options.flags & PPE_RECORD); i++)
+		if (!ppe_cpuset_equal(group.events[i]->pmu->cpus, tracer->pmu->cpus))
+			ppe_report(
+				job->report, PPE_CODE_STOCK_REGROUPS,
+				ppe_event_span(group.events[i]),
+				"stock perf stat splits this group, because '%s' has other CPUs than '%s'",
+				ppe_event_shown(job, group.events[i]),
+				ppe_event_shown(job, tracer));
+}
+
 static void check_retire_latency(struct ppe_job *job, struct ppe_group group)
 {
 	const struct ppe_event *leader = group.events[0];
@@ -170,7 +183,10 @@ void ppe_warn_of_stock_regrouping(struct ppe_job *job)
 	struct ppe_group group = { 0 };
 
 	while (ppe_next_group(&job->events, &group)) {
-		check_pmus(job, group);
+		if (group.events[0]->pmu->kind == PPE_PMU_AUX)
+			check_tracer(job, group);
+		else
+			check_pmus(job, group);
 		check_retire_latency(job, group);
 	}
 	for (size_t i = 0; i < PPE_COUNT(topdown_rules); i++)
