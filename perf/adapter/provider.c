@@ -105,6 +105,16 @@ static bool spell_config(struct perf_pmu *pmu, struct parse_events_terms *terms,
 	return true;
 }
 
+static bool has_event(struct perf_pmu *pmu, const char *name)
+{
+	if (pmu->type == PERF_TYPE_TRACEPOINT)
+		return false;
+	/* Until it has read them all, perf looks in sysfs for each name: 40% of a long stat -M. */
+	if (!pmu->sysfs_aliases_loaded)
+		perf_pmu__num_events(pmu);
+	return perf_pmu__have_event(pmu, name);
+}
+
 bool libppe__find_alias(struct perf_pmu *pmu, const char *name, struct libppe_alias *alias)
 {
 	struct parse_events_error error;
@@ -114,7 +124,7 @@ bool libppe__find_alias(struct perf_pmu *pmu, const char *name, struct libppe_al
 	u64 generic_config;
 	char *copy;
 
-	if (!pmu || !name || pmu->type == PERF_TYPE_TRACEPOINT || !perf_pmu__have_event(pmu, name))
+	if (!pmu || !name || !has_event(pmu, name))
 		return false;
 	copy = strdup(name);
 	if (!copy || parse_events_term__num(&term, PARSE_EVENTS__TERM_TYPE_USER, copy, 1, true,

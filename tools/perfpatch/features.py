@@ -23,6 +23,8 @@ NEEDED = {
         "perf_pmu__for_each_event",
         "perf_pmu__for_each_format",
         "perf_pmu__have_event",
+        "perf_pmu__num_events",
+        "sysfs_aliases_loaded",
         "perf_event_attr_init_default",
     ],
     "util/evsel.h": ["alternate_hw_config", "retire_lat"],
