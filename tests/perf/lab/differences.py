@@ -60,6 +60,17 @@ def generic_or_namesake(stock, linked, facts, **_):
     return both(lambda view: recoded(view, facts.namesakes), stock, linked)
 
 
+def guests_not_counted(stock, linked, facts, **_):
+    """Apple's driver counted guests for stock perf, as a newer one does at EL2."""
+    theirs = set(map(in_no_role, stock.attrs()))
+
+    def with_guests(attr):
+        is_default = not facts.is_software(attr) and in_no_role(attr) not in theirs
+        return attr._replace(exclude_guest=0) if is_default else attr
+
+    return stock, linked.with_attrs(with_guests) if "apple_icestorm_pmu" in facts.types else linked
+
+
 def term_replaces_bits(stock, linked, facts, result):
     def ored(attr):
         return attr._replace(config1=attr.config1 and attr.config1 | DEFAULT_LDLAT)
@@ -145,6 +156,7 @@ RULES = (
     breakpoint_name,
     guests_left_out,
     generic_or_namesake,
+    guests_not_counted,
     term_replaces_bits,
     each_leader_pinned,
     leader_stays,
