@@ -92,24 +92,6 @@ LISTING = Command("list -j --deprecated", patience=120)
 TRACEPOINT = Command(f"{STAT} -e sched:sched_switch true", steady=True)
 
 
-def listed(run, key):
-    return list(dict.fromkeys(re.findall(rf'"{key}": "(.*)"', run.out)))
-
-
-def listed_groups(run):
-    return sorted(
-        {group for text in listed(run, "MetricGroup") for group in text.split(";")} - {""}
-    )
-
-
-def listed_names(run):
-    """Each spelling of each event, less the patterns that stand for a whole kind."""
-    names = listed(run, "EventName") + listed(run, "EventAlias")
-    return [
-        name for name in dict.fromkeys(names) if not re.search(r"[\[<?]|^rNNN|/modifier$", name)
-    ]
-
-
 def metric_command(name, target="-a"):
     return Command(f"{STAT} {target} -M {shlex.quote(name)} true", steady=True, patience=120)
 

@@ -14,8 +14,10 @@ import differences  # noqa: E402
 import lab  # noqa: E402
 from facts import facts_of  # noqa: E402
 from guest import Guest  # noqa: E402
+from listing import Listing  # noqa: E402
 from pretended import Pretended  # noqa: E402
 from spied import DUMMY  # noqa: E402
+from views import metric_name  # noqa: E402
 
 # The slowest first, so that two cores finish together.
 MODELS = ["sapphirerapids", "alderlake", "zen4", "apple-m1"]
@@ -27,19 +29,19 @@ NAMES_AT_ONCE = 40
 def printed_metrics(results):
     runs = (result.linked for result in results if " -M " in result.command.arguments)
     units = {unit for run in runs for unit in re.findall(r'"metric-unit" : "(.*?)"', run.out)}
-    return {unit.rpartition("  ")[2] for unit in units}
+    return set(map(metric_name, units))
 
 
 def collect(host):
     results = host.run_all([commands.LISTING, *[commands.TRACEPOINT] * host.has_kernel])
-    listing = results[0].linked
-    facts = facts_of(host.snapshot(), listing.out)
-    groups, metrics = commands.listed_groups(listing), commands.listed(listing, "MetricName")
-    names, chosen = commands.listed_names(listing), commands.metrics(groups, metrics)
+    listing = Listing(results[0].linked.out)
+    facts = facts_of(host.snapshot(), listing)
+    groups, metrics = listing.metric_groups(), listing.values("MetricName")
+    names, chosen = listing.event_names(), commands.metrics(groups, metrics)
     if host.has_kernel:
         # For tracepoints perf 6.12 needs libtraceevent, which the build for arm64 lacks.
         names = [n for n in names if not (results[1].stock.status and re.match(r"\w+:", n))]
-        chosen += commands.counting(facts.types, has_hwmon="hwmon_lab" in listing.out)
+        chosen += commands.counting(facts.types, has_hwmon="hwmon_lab" in listing.values("Unit"))
         chosen += commands.sampling(facts.types)
     else:
         names = [name for name in names if name.startswith("unc")]
@@ -84,11 +86,13 @@ def fault_of_software(result, facts):
 
     ours, theirs = opens(result.linked), opens(result.stock)
     # 7.3's metrics ask for msr/tsc,cpu=cpu_core/.
-    cpus = set() if ",cpu=" in result.linked.out else {group.cpu for group in result.linked.groups}
+    asked = {facts.types.get(pmu) for pmu in re.findall(r"(\w+)/[^/]*,cpu=", result.linked.out)}
+    cpus = {group.cpu for group in result.linked.groups} - {-1}
     for (encoding, cpu), times in ours.items():
         if times > max(1, theirs[encoding, cpu]):
             return f"{encoding} is copied on CPU {cpu}"
-        if encoding != DUMMY and cpu != -1 and any((encoding, c) not in ours for c in cpus - {-1}):
+        wanted = {c for c in cpus if encoding[0] not in asked or (encoding, c) in theirs}
+        if encoding != DUMMY and cpu != -1 and any((encoding, c) not in ours for c in wanted):
             return f"{encoding} is narrowed"
     return None
 

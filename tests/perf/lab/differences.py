@@ -8,7 +8,7 @@ import errno
 import re
 from collections import Counter
 
-from views import unshared, view_of
+from views import metric_name, unshared, view_of
 
 SLOTS, DEFAULT_LDLAT = 0x400, 3
 DISABLED, ENABLE_ON_EXEC, FORMAT_GROUP_AND_ID = 1, 1 << 12, 0xC
@@ -118,8 +118,10 @@ def slots_added(stock, linked, result, **_):
 
 def software_member(stock, linked, facts, result):
     """fault_of_software() has made sure that the linked perf counts it once, and everywhere."""
-    fails = stock.status or any("<not" in str(row[3]) for row in stock.counts - linked.counts)
-    if fails and not linked.status and re.search(SOFTWARE_MEMBER, result.command.arguments):
+    arguments, lost = result.command.arguments, {row[3] for row in stock.counts - linked.counts}
+    unsupported = "<not supported>" in lost and "{duration_time," in arguments
+    fails = stock.status or "<not counted>" in lost or unsupported
+    if fails and not linked.status and re.search(SOFTWARE_MEMBER, arguments):
         return linked, linked
 
     def mixes(group):
@@ -142,11 +144,8 @@ def software_member(stock, linked, facts, result):
 
 def first_copy_bound(stock, linked, facts, **_):
     def rest(view):
-        rows = (row for row in view.metrics.elements() if name(row) not in facts.mixed_metrics)
+        rows = (r for r in view.metrics.elements() if metric_name(r[0]) not in facts.mixed_metrics)
         return view._replace(metrics=Counter(rows))
-
-    def name(row):
-        return row[0].rpartition(" ")[2]
 
     return both(rest, stock, linked)
 

@@ -3,7 +3,6 @@
 import operator
 import re
 import tempfile
-from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,27 +40,6 @@ def encodings(machine, pairs):
     return [list(map(encoding, pair)) for pair in attrs if len(pair) == 2]
 
 
-def events_with_terms(listing):
-    """Each event that a metric gives terms to, without them and with them."""
-    for head, body in set(re.findall(r"([\w.]+)@([^@\s]*)@", listing.replace("\\", ""))):
-        name, _, terms = body.partition(",")
-        if "." in head:
-            yield head, f"{head}/{body}/"
-        elif terms and "=" not in name:
-            yield f"{head}/{name}/", f"{head}/{body}/"
-
-
-def mixed_metrics(listing):
-    """Metrics for any core type, with one event that each type has and another that it has not."""
-    entries = [dict(re.findall(r'"(\w+)": "(.*)"', entry)) for entry in listing.split("\n}")]
-    cores = [e for e in entries if e.get("Unit") in ("cpu_core", "cpu_atom") and "EventName" in e]
-    copies = Counter(entry["EventName"] for entry in cores)
-    for entry in entries:
-        names = re.findall(r"[\w.]+", entry.get("MetricExpr", "").lower())
-        if entry.get("Unit") == "default_core" and {1, 2} <= {copies[name] for name in names}:
-            yield entry["MetricName"]
-
-
 def with_twins(namesakes):
     """Alder Lake encodes bus-cycles as ref-cycles, so the generic two are taken as one."""
     generic_of = dict(namesakes)
@@ -82,7 +60,7 @@ def facts_of(snapshot, listing):
         namesakes = encodings(
             machine, [(f"{p}/{n}/", f"{p}/hw:{n}/") for p in cores for n in names]
         )
-        changed = encodings(machine, events_with_terms(listing))
+        changed = encodings(machine, listing.events_with_terms())
     ored = {tuple(map(operator.or_, old, new)): new for old, new in changed}
     ored = {wrong: new for wrong, new in ored.items() if wrong != new}
-    return Facts(types, with_twins(namesakes), ored, set(mixed_metrics(listing)))
+    return Facts(types, with_twins(namesakes), ored, set(listing.mixed_metrics()))

@@ -45,6 +45,11 @@ def rows_of(printed):
             yield [(k, v.strip('"')) for k, v in re.findall(r'"([^"]*)" : ("[^"]*"|[^,}]*)', line)]
 
 
+def metric_name(unit):
+    """perf prints a metric's unit and name as one text."""
+    return unit.rpartition("  ")[2]
+
+
 def figures_of(run, steady):
     """Software counts and times are the same in two runs only if they are steady."""
     counts, metrics = Counter(), Counter()
@@ -68,7 +73,7 @@ def figures_of(run, steady):
 def view_of(command, run):
     verb = command.arguments.split()[0]
     # perf probes the kernel when it samples, and when it lists the names that we might suggest.
-    probes = verb != "stat" or "event syntax error" in run.err
+    probes = verb != "stat" or (run.status and "event syntax error" in run.err)
     return View(
         run.status,
         tally(run.groups),
