@@ -1,6 +1,7 @@
 """Compares the tool's verdicts with the answers of real drivers, in each model of the lab."""
 
 import argparse
+import gc
 import random
 import sys
 import tempfile
@@ -74,6 +75,8 @@ def main():
     parser.add_argument("--events", help="another vendor table, for the events' names")
     parser.add_argument("--show", type=int, default=5, help="disagreements, for each model")
     args = parser.parse_args()
+    # The answers have no cycles, and looking for some takes a fifth of the time.
+    gc.disable()
     models = lab.models(args.models)
     print(
         f"drivers: Linux {lab.kernel_series()}, {len(models)} models, seed {args.seed}", flush=True
