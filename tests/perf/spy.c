@@ -33,6 +33,7 @@
 #define ONLINE_CPUS "/devices/system/cpu/online"
 
 enum { MOST_FDS = 1 << 16, MOST_ATTRS = 1 << 14, ATTR_WORDS = 18, SECOND = 1000000000 };
+enum { MOST_RETRIES = 1000 };
 
 static struct event {
 	bool is_open, is_used;
@@ -137,9 +138,21 @@ static void remember(int fd, const struct perf_event_attr *attr, int group_fd)
 		last->next_member = fd;
 }
 
+/* perf 6.12 can retry one event for ever, which would fill the log until its time ran out. */
+static void stop_endless_retries(size_t attr_number, bool failed)
+{
+	static size_t last, failures;
+
+	failures = failed && attr_number == last ? failures + 1 : 0;
+	last = attr_number;
+	if (failures == MOST_RETRIES)
+		raise(SIGKILL);
+}
+
 long syscall(long number, ...)
 {
 	const struct perf_event_attr *attr;
+	size_t attr_number;
 	long arg[6], fd;
 	va_list list;
 	int error;
@@ -156,8 +169,10 @@ long syscall(long number, ...)
 		return fd;
 	error = errno;
 	memcpy(&attr, &arg[0], sizeof(attr));
-	fprintf(log_file, "open %zu %d %d %d %ld\n", number_of(attr), (int)arg[1], (int)arg[2],
+	attr_number = number_of(attr);
+	fprintf(log_file, "open %zu %d %d %d %ld\n", attr_number, (int)arg[1], (int)arg[2],
 		(int)arg[3], fd < 0 ? -error : fd);
+	stop_endless_retries(attr_number, fd < 0);
 	if (fd >= 0)
 		remember((int)fd, attr, (int)arg[3]);
 	errno = error;

@@ -97,13 +97,23 @@ def fault_of_software(result, facts):
     return None
 
 
+def fault_of_signal(result):
+    """Two perfs that both hang or crash show no difference, so each such case needs its cause."""
+    if 0 <= result.linked.status < 128:
+        return None
+    # 6.12 answers EINVAL by clearing exclude_guest, and Apple's EOPNOTSUPP by setting it again.
+    if all({errno.EINVAL, errno.EOPNOTSUPP} <= run.errors for run in (result.stock, result.linked)):
+        return None
+    return f"the linked perf was killed, with status {result.linked.status}"
+
+
 def judge(results, facts, has_kernel):
     """The faults, and how many commands showed each known difference."""
     faults, known = [], Counter()
     for result in results:
         fault, reasons = differences.explain(result, facts)
         known.update(reasons)
-        fault = fault or fault_of_software(result, facts)
+        fault = fault or fault_of_signal(result) or fault_of_software(result, facts)
         if fault := fault or (has_kernel and fault_of_verdicts(result)):
             faults.append(f"perf {result.command.arguments[:200]}: {fault}")
     return faults, known
