@@ -154,6 +154,20 @@ class OnFixtures(TestCase):
             self.assertEqual(len(re.findall(r"^ +[\d,]+ +cs\b", printed, re.M)), 1, printed)
             self.assertNotIn("cpus do not match", printed)
 
+    def test_smi_cost_counts_each_msr_once(self):
+        machine = Pretence("alderlake", self.tmp, self.CPUIDS["alderlake"])
+        # perf asks for this file of `cpu`, even on a machine that has no such PMU.
+        for folder in "devices/cpu", "bus/event_source/devices/cpu":
+            switch = Path(machine.env["SYSFS_PATH"], folder, "freeze_on_smi")
+            switch.parent.mkdir(parents=True, exist_ok=True)
+            switch.write_text("1\n")
+        status, printed, groups = machine.run("stat", "--smi-cost")
+        self.assertEqual(status, 0, printed)
+        self.assertCountEqual(
+            [attr[:2] for group in groups for attr in group.attrs],
+            [(14, 4), (14, 1), (0, 4 << 32), (0, 10 << 32)],
+        )
+
     def test_cputype_and_perf_s_own_vendor_table(self):
         self.assert_opens("alderlake", [[(0, 10 << 32)]], "--cputype=atom", "-e", "cycles")
         self.assert_opens("icelake", [[(4, 0x20D1)]], "-e", "mem_load_retired.l3_miss")
