@@ -50,7 +50,7 @@ test-threads:
 	+$(UNRANDOMISED) $(call variant,tsan,-fsanitize=thread) test-unit SUITE=api
 
 coverage:
-	find $(BUILD) -name '*.gcda' -delete
+	[ ! -d $(BUILD)/coverage ] || find $(BUILD)/coverage -name '*.gcda' -delete
 	+$(call variant,coverage,--coverage -O0) test-unit test-cli
 	gcovr --object-directory $(BUILD)/coverage $(BUILD)/coverage --fail-under-line 95 \
 		$(LIB_FOLDERS:%=--filter %/) --gcov-ignore-parse-errors
