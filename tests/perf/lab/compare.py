@@ -6,6 +6,7 @@ import re
 import sys
 from collections import Counter
 from pathlib import Path
+from signal import SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV
 
 sys.path[:0] = [str(Path(__file__).resolve().parents[n] / f) for n, f in ((1, ""), (2, "lab"))]
 
@@ -24,6 +25,10 @@ MODELS = ["sapphirerapids", "alderlake", "zen4", "apple-m1"]
 # The lab's Sapphire Rapids has no uncore, which a fifth of its metrics need.
 FIXTURES = {"sapphirerapids-2s": "GenuineIntel-6-8F-8"}
 NAMES_AT_ONCE = 40
+# As a shell and as Python give them. perf's own statuses include 129, 234 and 255.
+KILLED = {
+    n for number in (SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV) for n in (128 + number, -number)
+}
 
 
 def printed_metrics(results):
@@ -99,7 +104,7 @@ def fault_of_software(result, facts):
 
 def fault_of_signal(result):
     """Two perfs that both hang or crash show no difference, so each such case needs its cause."""
-    if 0 <= result.linked.status < 128:
+    if result.linked.status not in KILLED:
         return None
     # 6.12 answers EINVAL by clearing exclude_guest, and Apple's EOPNOTSUPP by setting it again.
     if all({errno.EINVAL, errno.EOPNOTSUPP} <= run.errors for run in (result.stock, result.linked)):
