@@ -107,8 +107,9 @@ test-biglittle:
 		$(LAB) LAB_DEBIAN_SERIES=$$series tests/lab/boot biglittle $(BUILD)/arm64/payload || exit; done
 
 SPY := tests/perf/spy.so
+# DEBUG=1 halves the time of the build, and turns perf's assertions on.
 ARM64_PERF_FLAGS := ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- PKG_CONFIG=pkg-config BUILD_BPF_SKEL=0 \
-	$(patsubst %,NO_%=1,LIBELF LIBTRACEEVENT LIBPYTHON LIBPERL SLANG JVMTI LIBLLVM SHELLCHECK RUST)
+	DEBUG=1 $(patsubst %,NO_%=1,LIBELF LIBTRACEEVENT LIBPYTHON LIBPERL SLANG JVMTI LIBLLVM SHELLCHECK RUST)
 
 $(BUILD)/$(SPY): tests/perf/spy.c
 	@mkdir -p $(@D)

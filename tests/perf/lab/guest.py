@@ -1,5 +1,7 @@
 """Runs commands under both perfs, in one boot of a lab's machine."""
 
+import base64
+import gzip
 import re
 import shlex
 from pathlib import Path
@@ -9,6 +11,8 @@ from runs import SIDES, Result, Run
 from spied import read_log
 
 LIBRARY_FOLDERS = {"x86": "/lib/x86_64-linux-gnu", "arm64": "/usr/aarch64-linux-gnu/lib"}
+# The serial port is slow, and the logs are long.
+SCRIPT = "sh commands >/tmp/printed 2>&1; gzip -1 </tmp/printed | base64"
 # A sensor, for the perfs that have a hwmon PMU. Turns on the counters are too long to come round.
 SET_UP = """
 ulimit -n 60000; taskset -p 1 $$ >/dev/null
@@ -57,8 +61,9 @@ class Guest:
         files = programs(self.arch)
         payload = {name: path.read_bytes() for name, path in files.items()}
         payload[files["ld.so"].name] = payload["ld.so"]
-        script = "\n".join(lines) + "\n"
-        printed = self.model.run(script, payload, executable=["ld.so"], seconds=2400)
+        payload["commands"] = "\n".join([*lines, ""]).encode()
+        packed = self.model.run(SCRIPT, payload, executable=["ld.so"], seconds=2400)
+        printed = gzip.decompress(base64.b64decode(packed)).decode(errors="backslashreplace")
         runs = [
             Run(int(status), out, err, *read_log(log))
             for status, out, err, log in re.findall(
