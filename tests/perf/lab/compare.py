@@ -107,7 +107,10 @@ def fault_of_signal(result):
     if result.linked.status not in KILLED:
         return None
     # 6.12 answers EINVAL by clearing exclude_guest, and Apple's EOPNOTSUPP by setting it again.
-    if all({errno.EINVAL, errno.EOPNOTSUPP} <= run.errors for run in (result.stock, result.linked)):
+    retries_for_ever = {errno.EINVAL, errno.EOPNOTSUPP} <= result.linked.errors
+    # 7.3 crashes while it copies the transaction metrics of a hybrid machine without TSX.
+    copies_metrics = " -T " in result.command.arguments
+    if result.stock.status == result.linked.status and (retries_for_ever or copies_metrics):
         return None
     return f"the linked perf was killed, with status {result.linked.status}"
 
