@@ -102,17 +102,22 @@ def fault_of_software(result, facts):
     return None
 
 
-def fault_of_signal(result):
-    """Two perfs that both hang or crash show no difference, so each such case needs its cause."""
-    if result.linked.status not in KILLED:
-        return None
+def is_perf_s_own_failure(result, facts):
+    statuses = {result.stock.status, result.linked.status}
     # 6.12 answers EINVAL by clearing exclude_guest, and Apple's EOPNOTSUPP by setting it again.
-    retries_for_ever = {errno.EINVAL, errno.EOPNOTSUPP} <= result.linked.errors
+    if "apple_icestorm_pmu" in facts.types and statuses == {128 + SIGKILL}:
+        return {errno.EINVAL, errno.EOPNOTSUPP} <= result.stock.errors & result.linked.errors
     # 7.3 crashes while it copies the transaction metrics of a hybrid machine without TSX.
-    copies_metrics = " -T " in result.command.arguments
-    if result.stock.status == result.linked.status and (retries_for_ever or copies_metrics):
-        return None
-    return f"the linked perf was killed, with status {result.linked.status}"
+    if "cpu_atom" in facts.types and statuses == {128 + SIGSEGV}:
+        return " -T " in result.command.arguments
+    return False
+
+
+def fault_of_signal(result, facts):
+    """Two perfs that both hang or crash show no difference, so each such case needs its cause."""
+    if result.linked.status in KILLED and not is_perf_s_own_failure(result, facts):
+        return f"the linked perf was killed, with status {result.linked.status}"
+    return None
 
 
 def judge(results, facts, has_kernel):
@@ -121,7 +126,7 @@ def judge(results, facts, has_kernel):
     for result in results:
         fault, reasons = differences.explain(result, facts)
         known.update(reasons)
-        fault = fault or fault_of_signal(result) or fault_of_software(result, facts)
+        fault = fault or fault_of_signal(result, facts) or fault_of_software(result, facts)
         if fault := fault or (has_kernel and fault_of_verdicts(result)):
             faults.append(f"perf {result.command.arguments[:200]}: {fault}")
     return faults, known
