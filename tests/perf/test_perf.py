@@ -157,10 +157,9 @@ class OnFixtures(TestCase):
     def test_smi_cost_counts_each_msr_once(self):
         machine = Pretence("alderlake", self.tmp, self.CPUIDS["alderlake"])
         # perf asks for this file of `cpu`, even on a machine that has no such PMU.
-        for folder in "devices/cpu", "bus/event_source/devices/cpu":
-            switch = Path(machine.env["SYSFS_PATH"], folder, "freeze_on_smi")
-            switch.parent.mkdir(parents=True, exist_ok=True)
-            switch.write_text("1\n")
+        switch = Path(machine.env["SYSFS_PATH"], "bus/event_source/devices/cpu/freeze_on_smi")
+        switch.parent.mkdir()
+        switch.write_text("1\n")
         status, printed, groups = machine.run("stat", "--smi-cost")
         self.assertEqual(status, 0, printed)
         self.assertCountEqual(
