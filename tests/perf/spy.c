@@ -9,6 +9,8 @@
  * second, so two runs print the same. Its value lists encodings that shall count alike, as
  * TYPE:CONFIG:CONFIG1=TYPE:CONFIG:CONFIG1 in hex. With $SPY_PRETEND too, the kernel is not asked:
  * everything opens, on the CPUs that $SYSFS_PATH has.
+ *
+ * perf top ends after its first screen.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -16,6 +18,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <linux/perf_event.h>
+#include <linux/poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -259,6 +262,22 @@ int clock_gettime(clockid_t clock, struct timespec *now)
 		return REAL(clock_gettime)(clock, now);
 	*now = (struct timespec){ .tv_sec = 1000 + workloads_done };
 	return 0;
+}
+
+/* <poll.h> marks the array as write-only, so gcc would warn about reading it. */
+int poll(struct pollfd *fds, unsigned long count, int timeout);
+
+/*
+ * Only perf top waits for a key. Typing one would be a race: it drops a key that comes early, and
+ * its threads can miss the signal to stop.
+ */
+int poll(struct pollfd *fds, unsigned long count, int timeout)
+{
+	if (count == 1 && fds->fd == STDIN_FILENO && timeout > 0) {
+		fflush(stdout);
+		_exit(0);
+	}
+	return REAL(poll)(fds, count, timeout);
 }
 
 /* libperf looks for the online CPUs in these two ways, neither of which heeds $SYSFS_PATH. */

@@ -6,6 +6,8 @@ import shlex
 from runs import Command
 
 STAT = "stat -j -o out"
+# When several threads read /proc, perf 6.12 crashes about once in 130 starts.
+TOP = "top --stdio --num-thread-synthesize 1"
 TARGETS = ("", "-a", "-C 0,1", "-C 1,3", "-a -A", "-a --per-socket")
 MODES = ("", "-d", "-ddd", "--topdown", "--topdown --td-level=2", "-T", "--smi-cost")
 MORE_MODES = ("--hybrid-merge -e cycles", "--no-merge", "--all-user", "--metric-only")
@@ -79,9 +81,8 @@ def counting(pmus, has_hwmon):
 def sampling(pmus):
     records = [f"record {options}" for options in (*SAMPLED, *for_pmus(PMU_SAMPLED, pmus))]
     records += ["mem record", "mem record -t load", "mem record -a --ldlat 50", "c2c record"]
-    tops = ("top --stdio", "top --stdio -g -e cycles,cs")
     chosen = [Command(f"{record} -- true") for record in records]
-    chosen += [Command(top, keys="q", patience=30) for top in tops]
+    chosen += [Command(top, patience=30) for top in (TOP, f"{TOP} -g -e cycles,cs")]
     if "intel_pt" in pmus:
         loads = f"{'cpu_core' if 'cpu_core' in pmus else 'cpu'}/mem-loads/pp"
         chosen.append(Command(f"mem record -t store -- -e {loads} true", verdict="mem-loads-aux"))

@@ -21,11 +21,11 @@ for f in /sys/bus/event_source/devices/*/perf_event_mux_interval_ms; do echo 100
 mount -t ramfs ramfs /sys/class; mkdir -p /sys/class/hwmon /sys/class/sensor
 ln -s ../sensor /sys/class/hwmon/hwmon0; echo lab >/sys/class/sensor/name
 echo 42000 >/sys/class/sensor/temp1_input
-mkfifo /tmp/keys; exec 3<>/tmp/keys; cd /tmp
+cd /tmp
 spy() {
 	patience=$1 perf=$2; shift 2; : >log; : >out
 	SPY_LOG=log timeout -s KILL $patience \\
-		/t/ld.so --library-path /t --preload /t/spy.so /t/$perf "$@" >>out 2>err <&3 3<&-
+		/t/ld.so --library-path /t --preload /t/spy.so /t/$perf "$@" >>out 2>err </dev/null
 	echo "@status $?"; cat out; echo @err; cat err; echo @log; cat log; rm -f perf.data*
 }
 """
@@ -54,8 +54,6 @@ class Guest:
         lines = [SET_UP]
         for command in commands:
             for side, arguments in command.for_each_side():
-                if command.keys:
-                    lines.append(f"(sleep 4; printf {shlex.quote(command.keys)} >&3) &")
                 steady = f"SPY_STEADY={shlex.quote(alike)} " if command.steady else ""
                 lines.append(f"{steady}spy {command.patience} {side} {arguments}")
         files = programs(self.arch)

@@ -8,7 +8,6 @@ SIDES = ("stock-perf", "perf")
 class Command(NamedTuple):
     arguments: str
     steady: bool = False  # whether spy.c gives the counts
-    keys: str = ""  # typed once it has had time to start
     for_stock: str = ""  # its arguments, if they differ
     names: tuple = ()  # of `perf list`, if it is there to try them
     verdict: str = ""  # which the linked perf must give
