@@ -48,6 +48,8 @@
 	X(TOPDOWN_DUPLICATE, "topdown-duplicate", ERROR) \
 	X(CANNOT_STAY_IN_GROUP, "cannot-stay-in-group", ERROR) \
 	X(BAD_ATTR, "bad-attr", ERROR) \
+	X(NO_ATTR, "no-attr", ERROR) \
+	X(BAD_PERF_DATA, "bad-perf-data", ERROR) \
 	X(NO_STOCK_SPELLING, "no-stock-spelling", ERROR) \
 	X(NO_OWN_EQUIVALENT, "no-own-equivalent", ERROR) \
 	X(NOT_CAPTURED, "not-captured", WARNING) \
@@ -78,6 +80,14 @@
 	X(AUX_REFUSED, "aux-refused", WARNING) \
 	X(TOO_BIG, "too-big", WARNING) \
 	X(STOCK_REGROUPS, "stock-regroups", WARNING) \
+	X(CALL_REFUSED, "call-refused", WARNING) \
+	X(NEEDS_CPU, "needs-cpu", WARNING) \
+	X(UNEXPLAINED, "unexplained", WARNING) \
+	X(ATTR_INCOMPLETE, "attr-incomplete", WARNING) \
+	X(LOG_DAMAGED, "log-damaged", WARNING) \
+	X(LOG_DIFFERS, "log-differs", NOTE) \
+	X(PMU_ASSUMED, "pmu-assumed", NOTE) \
+	X(NO_SPELLING, "no-spelling", NOTE) \
 	X(PMU_SKIPPED, "pmu-skipped", NOTE) \
 	X(FIX_APPLIED, "fix-applied", NOTE) \
 	X(STOCK_DIFFERS, "stock-differs", NOTE) \

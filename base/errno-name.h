@@ -4,5 +4,7 @@
 
 /* "EINVAL" for EINVAL, or NULL. */
 const char *ppe_name_of_errno(int number);
+/* The other way round; 0 for any other name. */
+int ppe_errno_named(const char *name);
 
 #endif

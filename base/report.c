@@ -169,6 +169,14 @@ void ppe_report_similar(struct ppe_report *report, struct ppe_finding *finding,
 		ppe_report_fix(report, finding, span, search->best[i], NULL);
 }
 
+void ppe_report_take(struct ppe_report *report, const struct ppe_report *other)
+{
+	for (size_t i = 0; i < other->findings.count; i++)
+		list(report, memcpy(PPE_NEW(report->arena, struct ppe_finding),
+				    other->findings.items[i], sizeof(struct ppe_finding)));
+	report->stopped |= other->stopped;
+}
+
 static int compare_findings(const void *left, const void *right)
 {
 	const struct ppe_finding *a = *(struct ppe_finding *const *)left;

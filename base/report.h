@@ -67,6 +67,8 @@ void ppe_report_similar(struct ppe_report *report, struct ppe_finding *finding,
 			struct ppe_span span, const struct ppe_similar *search);
 /* Reports a passed limit and stops the report. */
 void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const char *what, int limit);
+/* Adds what another report has found. It shares their texts, so that report must outlive this. */
+void ppe_report_take(struct ppe_report *report, const struct ppe_report *other);
 void ppe_report_sort(struct ppe_report *report);
 
 static inline struct ppe_span ppe_span_at(uint32_t offset)

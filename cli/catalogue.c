@@ -142,18 +142,24 @@ static bool stands_for(const struct entry *entry, const char *cpuid)
 	return found;
 }
 
+struct catalogue read_catalogue_if_any(void)
+{
+	char *folder = find_folder();
+	bool exists = !access(folder, F_OK);
+
+	free(folder);
+	return exists ? read_catalogue() : (struct catalogue){ 0 };
+}
+
 char *entry_for_cpu(const char *cpuid)
 {
-	char *folder = find_folder(), *name = NULL;
-	/* A program that was copied away from its catalogue still takes --cpuid. */
-	struct catalogue catalogue =
-		access(folder, F_OK) ? (struct catalogue){ 0 } : read_catalogue();
+	struct catalogue catalogue = read_catalogue_if_any();
+	char *name = NULL;
 
 	for (size_t i = 0; !name && i < catalogue.count; i++)
 		if (stands_for(&catalogue.entries[i], cpuid))
 			name = must(strdup(catalogue.entries[i].name));
 	free_catalogue(catalogue);
-	free(folder);
 	return name;
 }
 

@@ -16,6 +16,8 @@ struct catalogue {
 };
 
 struct catalogue read_catalogue(void);
+/* Empty for a program that was copied away from its catalogue. */
+struct catalogue read_catalogue_if_any(void);
 void free_catalogue(struct catalogue catalogue);
 
 /* The file that a --machine stands for, or NULL if it is no @NAME. An unknown name is fatal. */

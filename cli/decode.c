@@ -1,119 +1,112 @@
 #include "cli/commands.h"
 #include "cli/finish.h"
 #include "cli/input.h"
-#include "cli/json.h"
-#include "cli/options.h"
-#include "cli/show.h"
+#include "cli/log-machine.h"
+#include "cli/show-decoded.h"
 #include "cli/terminal.h"
 
-#include <inttypes.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static char *joined(const struct strings *words)
+/* "-" for standard input, or NULL if the operands are the text itself. */
+static const char *file_named(const struct settings *settings)
 {
-	char *text = must(strdup(words->items[0]));
+	const struct strings *operands = &settings->operands;
 
-	for (size_t i = 1; i < words->count; i++)
-		extend_text(&text, "\n%s", words->items[i]);
-	return text;
+	if (settings->from && operands->count)
+		usage_error(settings, "give the text on the command line or with --from, not both");
+	if (!settings->from && !operands->count && isatty(STDIN_FILENO))
+		usage_error(settings, "nothing to decode is given");
+	if (!operands->count)
+		return settings->from ? settings->from : "-";
+	/* A bare word is an event, whatever files there are. */
+	if (operands->count == 1 &&
+	    (!strcmp(operands->items[0], "-") ||
+	     (strpbrk(operands->items[0], "./") && !access(operands->items[0], F_OK))))
+		return operands->items[0];
+	return NULL;
 }
 
-static json_t *fields_json(const struct ppe_event *event)
+static struct ppe_log *read_log(const struct settings *settings, const char *path)
 {
-	const struct ppe_pmu *pmu = ppe_event_pmu(event);
-	json_t *fields = must(json_object());
-	const struct ppe_field *field;
+	bool is_input = !strcmp(path, "-");
+	int fd = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+	/* perf record --threads writes a folder, whose header is in this file. */
+	int inside = is_input || fd < 0 ? -1 : openat(fd, "data", O_RDONLY | O_CLOEXEC);
+	struct ppe_error error;
+	struct ppe_log *log;
 
-	for (size_t i = 0;
-	     ppe_event_type(event) == ppe_pmu_type(pmu) && !ppe_pmu_field(pmu, i, &field); i++) {
-		char *name = escaped(field->name, 0);
-
-		if (ppe_event_field_value(event, field))
-			json_put(fields, name, json_hex(ppe_event_field_value(event, field)));
-		free(name);
-	}
-	return fields;
+	if (fd < 0)
+		die("cannot read %s: %s", path, strerror(errno));
+	if (is_input && settings->machines.count && !strcmp(settings->machines.items[0], "-"))
+		usage_error(settings, "standard input cannot hold both the machine and the text");
+	or_die(ppe_log_read(inside < 0 ? fd : inside, is_input ? "standard input" : path, &log,
+			    &error),
+	       &error);
+	if (inside >= 0)
+		close(inside);
+	if (!is_input)
+		close(fd);
+	return log;
 }
 
-static void print_decoded(const struct ppe_event *event)
+static struct ppe_log *log_of_words(const struct strings *words)
 {
-	const char *known_as = ppe_event_known_as(event),
-		   *description = ppe_event_description(event), *name;
-	char *canonical = canonical_text(event), *encoding = encoding_text(event, true),
-	     *list = NULL;
-	json_t *fields = fields_json(event), *value;
+	struct ppe_error error;
+	struct ppe_log *log;
+	char *text = NULL;
 
-	set_style(stdout, "1");
-	say(stdout, "%s", canonical);
-	set_style(stdout, "0");
-	putchar('\n');
-	print_line(4, format_text("%s: %s", ppe_pmu_name(ppe_event_pmu(event)), encoding));
-	json_object_foreach (fields, name, value)
-		extend_text(&list, "%s %s=%s", list ? "" : "fields:", name,
-			    json_string_value(value));
-	if (list)
-		print_line(4, list);
-	if (known_as)
-		print_line(4, format_text("%s event %s%s%s",
-					  ppe_source_name(ppe_event_source(event)), known_as,
-					  description ? ": " : "", description ? description : ""));
-	else if (ppe_event_source(event) != PPE_SOURCE_BREAKPOINT)
-		print_line(4, format_text("no event of this machine has that encoding"));
-	json_decref(fields);
-	free(encoding);
-	free(canonical);
+	for (size_t i = 0; i < words->count; i++)
+		extend_text(&text, "%s%s", i ? "\n" : "", words->items[i]);
+	or_die(ppe_log_from_text(text, &log, &error), &error);
+	free(text);
+	return log;
 }
 
 static int run(const struct settings *settings)
 {
-	const struct strings *operands = &settings->operands;
-	bool from_input =
-		!operands->count || (operands->count == 1 && !strcmp(operands->items[0], "-"));
-	json_t *fields = settings->json ? must(json_array()) : NULL;
+	const char *path = file_named(settings);
+	struct ppe_log *log = path ? read_log(settings, path) : log_of_words(&settings->operands);
+	struct settings with_lines = *settings;
 	const struct ppe_event *event;
-	struct ppe_machine *machine;
 	struct ppe_result *result;
 	struct ppe_error error;
-	size_t length;
-	char *text;
+	uint64_t flags;
+	struct ppe_machine *machine = open_machine_for_log(settings, log, &flags);
+	json_t *fields = must(json_array());
 
-	if (!operands->count && isatty(STDIN_FILENO))
-		usage_error(settings, "nothing to decode is given");
-	if (from_input && settings->machines.count && !strcmp(settings->machines.items[0], "-"))
-		usage_error(settings, "standard input cannot hold both the machine and the text");
-	text = from_input ? read_text_file("-", &length) : joined(operands);
-	if (from_input && strlen(text) != length)
-		die("standard input is binary, not text");
-	machine = open_machine(settings, 0);
-	or_die(ppe_decode(machine, text, &result, &error), &error);
-	free(text);
-	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
-		if (fields)
-			json_add(fields, fields_json(event));
-		else
-			print_decoded(event);
-	}
-	return finish_command(settings, machine, result,
-			      fields ? must(json_pack("{so}", "fields", fields)) : NULL);
+	or_die(ppe_decode_log(machine, log, flags, &result, &error), &error);
+	ppe_log_free(log);
+	with_lines.from = path && !strcmp(path, "-") ? "stdin" : path;
+	for (size_t i = 0; settings->json && (event = ppe_result_event(result, i)); i++)
+		json_add(fields, fields_json(event));
+	if (!settings->json)
+		print_decoded(result);
+	return finish_command(&with_lines, machine, result,
+			      must(json_pack("{so}", "fields", fields)));
 }
 
 const struct command decode_command = {
 	.name = "decode",
-	.options = "mENIj",
+	.options = "mENIjf",
 	.run = run,
 	.describes_events = true,
-	.help = "Usage: " PROGRAM " decode [OPTIONS] [TEXT...]\n"
+	.help = "Usage: " PROGRAM " decode [OPTIONS] [TEXT... | FILE]\n"
 		"\n"
-		"Gives the PMU, the fields and the name of an event known by its numbers: a raw\n"
-		"code, TYPE:CONFIG, or attrs as strace, `perf stat -vv` or `perf evlist -v`\n"
-		"print them. Without TEXT, reads standard input.\n"
+		"Names the events in a log or a perf.data, and says why each failed call failed.\n"
+		"It reads the output of strace, `perf stat -vv`, `perf evlist -v` and\n"
+		"`perf report --header`, an attr's fields, a raw code, or TYPE:CONFIG. With no\n"
+		"operand, it reads standard input. With no --machine, a log that names its CPU\n"
+		"or its PMUs chooses a machine from the catalogue.\n"
 		"\n"
+		"  --from FILE   read FILE, whatever its name\n"
 		"  --machine, --events, --no-events, --cpuid, --json   as when resolving\n"
 		"\n"
 		"Examples:\n"
 		"  " PROGRAM " decode r20d1\n"
-		"  " PROGRAM " decode 'type=PERF_TYPE_RAW, config=0x20d1, exclude_hv=1'\n"
-		"  strace -v -e perf_event_open ./profiler 2>&1 | " PROGRAM " decode\n",
+		"  " PROGRAM " decode perf.data\n"
+		"  strace -f -v -e perf_event_open ./profiler 2>&1 | " PROGRAM " decode\n",
 };

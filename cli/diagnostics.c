@@ -1,8 +1,10 @@
 #include "cli/diagnostics.h"
 
+#include "cli/json.h"
 #include "cli/terminal.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void advance_to(struct line_counter *counter, size_t offset)
 {
@@ -28,6 +30,14 @@ const char *advice_for(const struct ppe_diagnostic *diagnostic)
 	}
 }
 
+void print_advice(FILE *stream, int indent, const struct ppe_diagnostic *diagnostic)
+{
+	if (!advice_for(diagnostic))
+		return;
+	indent = fprintf(stream, "%*shelp: ", indent, "");
+	say_wrapped(stream, indent, indent, advice_for(diagnostic));
+}
+
 void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
 		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter)
 {
@@ -47,18 +57,125 @@ void print_diagnostic(const struct settings *settings, const struct ppe_result *
 	ppe_diagnostic_render(result, diagnostic, &options, &text);
 	fputs(must(text), stderr);
 	free(text);
-	if (advice_for(diagnostic)) {
-		int indent = fprintf(stderr, "  help: ");
+	print_advice(stderr, 2, diagnostic);
+}
 
-		say_wrapped(stderr, indent, indent, advice_for(diagnostic));
+enum { FEWEST_FOLDED = 3, MOST_PLACES_NAMED = 8 };
+
+/* The diagnostics that say one thing, each about another place. */
+struct repeats {
+	const struct ppe_diagnostic *first;
+	size_t count, named;
+	char *places; /* of those after the first */
+};
+
+static char *key_of(const struct ppe_diagnostic *diagnostic)
+{
+	return format_text("%d %s %d %s\n%s", diagnostic->severity, diagnostic->code,
+			   diagnostic->error_number, diagnostic->message,
+			   diagnostic->help ? diagnostic->help : "");
+}
+
+/* Its line in a file, and else the text that it is about, unless the first has the same. */
+static void add_place(const struct settings *settings, struct repeats *repeats,
+		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter)
+{
+	enum { LONGEST_QUOTED = 40 };
+	const char *text = counter->text + diagnostic->start;
+	size_t length = diagnostic->end - diagnostic->start;
+
+	if (repeats->named == MOST_PLACES_NAMED)
+		return;
+	advance_to(counter, diagnostic->start);
+	if (settings->from)
+		extend_text(&repeats->places, "%s%zu", repeats->named++ ? ", " : "on lines ",
+			    counter->line + 1);
+	else if (length != repeats->first->end - repeats->first->start ||
+		 memcmp(text, counter->text + repeats->first->start, length) != 0)
+		extend_text(&repeats->places, "%s'%.*s%s'", repeats->named++ ? ", " : "for ",
+			    (int)(length < LONGEST_QUOTED ? length : LONGEST_QUOTED), text,
+			    length > LONGEST_QUOTED ? "..." : "");
+}
+
+static void print_repeats(const struct repeats *repeats)
+{
+	char *line = format_text("%zu more times", repeats->count - 1);
+
+	if (repeats->places)
+		extend_text(&line, ", %s%s", repeats->places,
+			    repeats->named < repeats->count - 1 ? " and others" : "");
+	say_wrapped(stderr, fprintf(stderr, "  also: "), 8, line);
+	free(line);
+}
+
+/* `decode` has printed these beside their calls. They are known by their address. */
+static json_t *find_causes_shown(const struct ppe_result *result)
+{
+	json_t *shown = must(json_object());
+	const struct ppe_event *event;
+	char key[32];
+
+	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
+		if (!ppe_event_calls(event) || ppe_event_calls(event)->answer != PPE_FAILED)
+			continue;
+		snprintf(key, sizeof(key), "%p", (const void *)ppe_result_verdict(result, i));
+		json_put(shown, key, json_true());
 	}
+	return shown;
+}
+
+/* For each diagnostic, the index of the first that says the same; SIZE_MAX if it has been shown. */
+static size_t *find_firsts(const struct ppe_result *result)
+{
+	size_t count = ppe_result_diagnostic_count(result),
+	       *firsts = must(calloc(count + 1, sizeof(*firsts)));
+	json_t *seen = must(json_object()), *shown = find_causes_shown(result);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct ppe_diagnostic *diagnostic = ppe_result_diagnostic(result, i);
+		char *key = key_of(diagnostic),
+		     *address = format_text("%p", (const void *)diagnostic);
+
+		if (!json_object_get(shown, address) && !json_object_get(seen, key))
+			json_put(seen, key, must(json_integer((json_int_t)i)));
+		firsts[i] = json_object_get(shown, address) ?
+				    SIZE_MAX :
+				    (size_t)json_integer_value(json_object_get(seen, key));
+		free(address);
+		free(key);
+	}
+	json_decref(seen);
+	json_decref(shown);
+	return firsts;
 }
 
 void print_diagnostics(const struct settings *settings, const struct ppe_result *result)
 {
-	struct line_counter counter = { .text = ppe_result_text(result) };
-	const struct ppe_diagnostic *diagnostic;
+	size_t count = ppe_result_diagnostic_count(result),
+	       *firsts = count ? find_firsts(result) : NULL;
+	struct repeats *repeats = count ? must(calloc(count, sizeof(*repeats))) : NULL;
+	const struct line_counter start = { .text = ppe_result_text(result) };
+	struct line_counter counter = start;
 
-	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
-		print_diagnostic(settings, result, diagnostic, &counter);
+	for (size_t i = 0; i < count; i++) {
+		if (firsts[i] == i)
+			repeats[i] = (struct repeats){ .first = ppe_result_diagnostic(result, i) };
+		else if (firsts[i] != SIZE_MAX)
+			add_place(settings, &repeats[firsts[i]], ppe_result_diagnostic(result, i),
+				  &counter);
+		if (firsts[i] != SIZE_MAX)
+			repeats[firsts[i]].count++;
+	}
+	counter = start;
+	for (size_t i = 0; i < count; i++) {
+		if (firsts[i] == i ||
+		    (firsts[i] != SIZE_MAX && repeats[firsts[i]].count < FEWEST_FOLDED))
+			print_diagnostic(settings, result, ppe_result_diagnostic(result, i),
+					 &counter);
+		if (repeats[i].count >= FEWEST_FOLDED)
+			print_repeats(&repeats[i]);
+		free(repeats[i].places);
+	}
+	free(repeats);
+	free(firsts);
 }

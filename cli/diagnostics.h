@@ -4,6 +4,8 @@
 
 #include "cli/options.h"
 
+#include <stdio.h>
+
 /* Counts lines up to offsets that only grow. */
 struct line_counter {
 	const char *text;
@@ -14,8 +16,10 @@ void advance_to(struct line_counter *counter, size_t offset);
 
 /* How to give this tool what the library says that the machine lacks, or NULL. */
 const char *advice_for(const struct ppe_diagnostic *diagnostic);
+void print_advice(FILE *stream, int indent, const struct ppe_diagnostic *diagnostic);
 void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
 		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter);
+/* One that is repeated is printed once, with the places of the others. */
 void print_diagnostics(const struct settings *settings, const struct ppe_result *result);
 
 #endif

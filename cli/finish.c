@@ -13,6 +13,7 @@ int finish_command(const struct settings *settings, struct ppe_machine *machine,
 		putchar('\n');
 	} else {
 		print_diagnostics(settings, result);
+		json_decref(more);
 	}
 	ppe_result_free(result);
 	ppe_machine_close(machine);

@@ -48,18 +48,15 @@ static void point_to_catalogue(const char *cpuid)
 	ppe_machine_close(host);
 }
 
-struct ppe_machine *open_machine(const struct settings *settings, size_t index)
+struct ppe_machine *open_machine_at(const struct settings *settings, const char *path)
 {
-	const char *path =
-		index < settings->machines.count ? settings->machines.items[index] : NULL;
 	char *found =
 		settings->events_table || settings->no_events ? NULL : near_program("events.ppe");
-	char *entry = path ? catalogue_path(path) : NULL;
 	struct ppe_machine_options options = {
 		.size = sizeof(options),
 		.flags = PPE_MACHINE_USE_ENVIRONMENT |
 			 (settings->no_events ? PPE_MACHINE_NO_TABLE : 0),
-		.path = entry ? entry : path,
+		.path = path,
 		.events_table = found ? found : settings->events_table,
 		.cpuid = settings->cpuid,
 	};
@@ -76,16 +73,26 @@ struct ppe_machine *open_machine(const struct settings *settings, size_t index)
 		options.path = "standard input";
 	}
 	or_die(ppe_machine_open(&options, &machine, &error), &error);
+	free(found);
+	for (size_t i = 0; (notice = ppe_machine_notice(machine, i)); i++)
+		complain("%s", notice);
+	return machine;
+}
+
+struct ppe_machine *open_machine(const struct settings *settings, size_t index)
+{
+	const char *path =
+		index < settings->machines.count ? settings->machines.items[index] : NULL;
+	char *entry = path ? catalogue_path(path) : NULL;
+	struct ppe_machine *machine = open_machine_at(settings, entry ? entry : path);
+
 	if (entry)
 		complain(
 			"%s is a lab's machine: a real one has other PMU numbers, CPUs, uncore and tracepoints",
 			path);
 	else if (!path && settings->cpuid && !getenv("SYSFS_PATH"))
-		point_to_catalogue(settings->cpuid);
+		point_to_catalogue(ppe_machine_cpuid(machine));
 	free(entry);
-	free(found);
-	for (size_t i = 0; (notice = ppe_machine_notice(machine, i)); i++)
-		complain("%s", notice);
 	return machine;
 }
 
@@ -115,7 +122,8 @@ static char *from_utf16(const char *path, char *bytes, size_t *length)
 	return text;
 }
 
-char *read_text_file(const char *path, size_t *length)
+/* A whole file as UTF-8; "-" is standard input. */
+static char *read_text_file(const char *path, size_t *length)
 {
 	const size_t limit = (size_t)LARGEST_FILE_MIB << 20;
 	FILE *file = strcmp(path, "-") ? fopen(path, "r") : stdin;

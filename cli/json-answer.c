@@ -74,6 +74,27 @@ static void print_flags(uint64_t flags)
 			printf("%s\"%s\"", printed++ ? "," : "", flag_names[i].name);
 }
 
+static void print_calls(const struct ppe_calls *calls)
+{
+	static const char *const answers[] = { "unknown", "opened", "failed" };
+	json_t *unknown = must(json_array());
+	json_t *call = json_pack("{ss so* sI sb}", "answer", answers[calls->answer], "errno",
+				 json_text(calls->error_name), "count", (json_int_t)calls->count,
+				 "group_unknown", calls->group_unknown);
+
+	if (calls->has_target) {
+		json_put(call, "pid", json_integer(calls->pid));
+		json_put(call, "tasks", json_integer((json_int_t)calls->tasks));
+		json_put(call, "cpus", json_text(calls->cpus));
+	}
+	for (const char *const *name = calls->unknown_fields; *name; name++)
+		json_add(unknown, json_text(*name));
+	fputs(",\"unknown\":", stdout);
+	print_json(stdout, unknown);
+	fputs(",\"call\":", stdout);
+	print_json(stdout, call);
+}
+
 static void print_event(const struct settings *settings, const struct ppe_event *event,
 			const struct ppe_diagnostic *verdict)
 {
@@ -103,6 +124,8 @@ static void print_event(const struct settings *settings, const struct ppe_event 
 		printf(",\"default_period\":%" PRIu64, ppe_event_default_period(event));
 	if (settings->command->describes_events || settings->verbose)
 		print_text(",\"description\":", ppe_event_description(event));
+	if (ppe_event_calls(event))
+		print_calls(ppe_event_calls(event));
 	if (settings->command->folds_instances)
 		printf(",\"instances\":%zu", ppe_event_instances(event));
 	putchar('}');

@@ -8,6 +8,8 @@
 enum { MOST_ATTR_FIELDS = 96 };
 
 void print_events(const struct settings *settings, const struct ppe_result *result);
+/* For `count` groups that are alike. `groups` is how many have been printed. */
+void print_group_heading(const struct ppe_event *leader, size_t count, size_t *groups);
 /* Indented, and broken at spaces. Frees `text`. */
 void print_line(int indent, char *text);
 char *canonical_text(const struct ppe_event *event);

@@ -1,115 +1,166 @@
 #include "decode/decode.h"
 
-#include "decode/attr-text.h"
-#include "pmu/catalog.h"
-#include "pmu/names.h"
-#include "pmu/tracefs.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "decode/adapt.h"
+#include "decode/explain.h"
+#include "decode/name.h"
+#include "pmu/format.h"
 #include "resolve/resolve.h"
 #include "verdict/try-fixes.h"
+#include "verdict/verdict.h"
 
-struct named_encoding {
-	const struct ppe_definition *definition;
-	uint64_t config[PPE_CONFIG_WORDS];
-};
+#include <inttypes.h>
 
-typedef PPE_VECTOR(struct named_encoding) encoding_list;
-
-static const encoding_list *encodings_of(const struct ppe_call *call, struct ppe_map *cache,
-					 struct ppe_pmu *pmu)
+/* Several words on a line, which fail to parse, were meant as a log. */
+static bool is_prose(const struct ppe_job *job)
 {
-	void **slot = ppe_map_at(call->arena, cache, (struct ppe_key){ .a = (uintptr_t)pmu });
-	ppe_definitions events = { 0 };
-	encoding_list *list = *slot;
+	const char *text = job->text + strspn(job->text, " \t\r\n");
 
-	if (list)
-		return list;
-	*slot = list = PPE_NEW(call->arena, encoding_list);
-	if (pmu == call->machine->tracepoint)
-		ppe_find_tracepoints(call, "*", "*", &events);
-	else
-		ppe_pmu_events(call, pmu, &events);
-	for (size_t i = 0; i < events.count; i++) {
-		struct named_encoding entry = { .definition = events.items[i] };
-		struct ppe_encoding encoding;
+	for (size_t i = 0; i < job->report->findings.count; i++) {
+		enum ppe_code code = job->report->findings.items[i]->code;
 
-		if (!ppe_encode(call, (struct ppe_match){ pmu, entry.definition }, &ppe_no_terms,
-				&encoding, NULL))
-			continue;
-		memcpy(entry.config, encoding.config.words, sizeof(entry.config));
-		PPE_PUSH(call->arena, list, entry);
+		if (code == PPE_CODE_SYNTAX || code == PPE_CODE_STRAY_CHARACTER)
+			return strchr(text, ' ');
 	}
-	return list;
+	return false;
 }
 
-/* 0 if the entry is another event; more for a better name. */
-static int likeness(const struct ppe_event *event, const struct named_encoding *entry)
+static void report_no_attr(struct ppe_job *job)
 {
-	bool exact = !memcmp(entry->config + 1, event->config + 1,
-			     sizeof(entry->config) - sizeof(uint64_t));
-
-	if ((entry->config[0] ^ event->config[0]) & ~event->driver->ignored_config)
-		return 0;
-	/* The kernel's own names are the ones that terms such as ldlat are meant to adjust. */
-	if (!exact && entry->definition->source != PPE_SOURCE_SYSFS)
-		return 0;
-	return 1 + 2 * exact + !(entry->definition->flags & PPE_EVENT_DEPRECATED);
+	*job->report = (struct ppe_report){ .arena = job->call.arena };
+	job->tree = NULL;
+	ppe_report_help(
+		job->report,
+		ppe_report(job->report, PPE_CODE_NO_ATTR, ppe_span_at(0), "no attr in this text"),
+		"to get one, run perf stat -vv, perf evlist -v, perf report --header-only, or strace -f -v -e perf_event_open");
 }
 
-static void identify(const struct ppe_call *call, struct ppe_map *cache, struct ppe_event *event)
+/* Nothing is regrouped, so a topdown metric is left out of the verdicts: it needs its leader. */
+static void decode_string(struct ppe_job *job)
 {
-	const struct ppe_definition *best = NULL;
-	int best_likeness = 0;
+	struct ppe_events all, judged = { 0 };
 
-	/* What the driver has by default needs no modifier. */
-	if (event->driver->default_excludes & PPE_EXCLUDE_GUEST &&
-	    (event->modifiers.letters & PPE_MOD_SIDES) == PPE_MOD_HOST)
-		event->modifiers.letters &= ~PPE_MOD_HOST;
-	if (event->definition->name)
-		return;
-	if (ppe_is_generic_type(event->type)) {
-		best = ppe_generic_numbered(call->arena, event->type,
-					    ppe_generic_config(event->config[0]));
-	} else {
-		const encoding_list *list = encodings_of(call, cache, event->pmu);
-
-		for (size_t i = 0; i < list->count; i++) {
-			int found = likeness(event, &list->items[i]);
-
-			if (found > best_likeness) {
-				best = list->items[i].definition;
-				best_likeness = found;
-			}
-		}
+	job->options.flags |= PPE_LINES | PPE_NO_PERMISSION_VERDICTS;
+	if (job->options.text_length <= PPE_MAX_TEXT_BYTES)
+		ppe_resolve_text(job);
+	if (job->options.text_length > PPE_MAX_TEXT_BYTES || is_prose(job))
+		report_no_attr(job);
+	all = job->events;
+	for (size_t i = 0; !job->report->errors && i < all.count; i++) {
+		all.items[i]->flags |= PPE_EVENT_LEADS;
+		if (!(ppe_event_role(&job->call, all.items[i]) & PPE_ROLE_METRIC))
+			PPE_PUSH(job->call.arena, &judged, all.items[i]);
 	}
-	if (best)
-		event->definition = best;
-}
-
-void ppe_decode_text(struct ppe_job *job)
-{
-	const char *translated = ppe_attrs_as_string(job);
-	struct ppe_map cache = { 0 };
-
-	if (job->report->errors)
-		return;
-	if (translated) {
-		job->text = translated;
-		job->options.text_length = strlen(translated);
-	}
-	job->options.flags |= PPE_LINES;
-	ppe_resolve_text(job);
-	if (job->report->errors)
-		job->events.count = 0;
-	for (size_t i = 0; i < job->events.count; i++) {
-		struct ppe_event *event = job->events.items[i];
-
-		event->flags |= PPE_EVENT_LEADS;
-		identify(&job->call, &cache, event);
-		if (!ppe_pmu_exists(event->pmu))
-			ppe_report(
-				job->report, PPE_CODE_NO_PMU, ppe_event_span(event),
-				"no PMU of this machine counts this; was the attr made on another?");
-	}
+	job->events = judged;
+	ppe_add_verdicts(job);
+	job->events = all;
+	for (size_t i = 0; !job->report->errors && i < all.count; i++)
+		ppe_identify(&job->call, all.items[i]);
 	ppe_report_sort(job->report);
 	ppe_try_fixes(job);
+}
+
+/* Most PMUs have no field in the words that perf never shows. */
+static uint64_t unknown_that_matters(const struct ppe_call *call, const struct ppe_folded *folded)
+{
+	struct ppe_pmu *pmu = folded->event->pmu;
+	uint64_t unused = folded->call->attr->format->never_shown;
+
+	for (size_t i = 0; i < ppe_pmu_format_count(call, pmu); i++)
+		unused &= ~PPE_FIELD_BIT(PPE_ATTR_CONFIG + ppe_pmu_format_at(call, pmu, i)->word);
+	return folded->given.unknown & ~unused;
+}
+
+static void report_unknown_fields(const struct ppe_decoding *decoding)
+{
+	enum { MOST_NAMED = 4 };
+	struct ppe_job *job = decoding->job;
+	struct ppe_buffer names = { .arena = job->call.arena };
+	const struct ppe_logged_attr *first = NULL;
+	uint64_t fields = 0;
+	size_t count = 0;
+
+	for (size_t i = 0; i < decoding->folded.count; i++) {
+		uint64_t unknown = unknown_that_matters(&job->call, decoding->folded.items[i]);
+
+		if (unknown && !count++)
+			first = decoding->folded.items[i]->call->attr;
+		fields |= unknown;
+	}
+	if (!first)
+		return;
+	for (int named = 0; fields && named < MOST_NAMED; named++, fields &= fields - 1)
+		ppe_append_item(&names, ", ", ppe_attr_field_name(__builtin_ctzll(fields)));
+	ppe_report(job->report, PPE_CODE_ATTR_INCOMPLETE, first->span,
+		   "%s left fields out of %s, so they are unknown (%s%s); %s",
+		   first->format->writer,
+		   count > 1 ? ppe_sprintf(names.arena, "%zu attrs", count) : "this attr",
+		   names.data, fields ? " and more" : "", first->format->how_to_see_all);
+}
+
+static void remark_on(const struct ppe_decoding *decoding, const struct ppe_folded *folded)
+{
+	const struct ppe_logged_call *call = folded->call;
+	const struct ppe_event *event = folded->event;
+	struct ppe_job *job = decoding->job;
+	struct ppe_span span = call->attr->span;
+
+	if (call->attr->has_newer_fields)
+		ppe_report(
+			job->report, PPE_CODE_LOG_DAMAGED, span,
+			"this attr sets a field that this library does not know, which is left out");
+	if (!ppe_has_modifiers_for(&call->attr->attr))
+		ppe_report(
+			job->report, PPE_CODE_NO_SPELLING, span,
+			"this attr excludes every level, or both guest and host, which the event string for it cannot say");
+	if (call->group_unknown && call->has_arguments && call->answer != PPE_UNANSWERED)
+		ppe_report(
+			job->report, PPE_CODE_LOG_DAMAGED, span,
+			"the log does not show the call that opened this one's group_fd, so its group is unknown");
+	if (event->pmu == job->call.machine->absent_other &&
+	    (!event->verdict || event->verdict->code != PPE_CODE_NO_PMU))
+		ppe_report(job->report, PPE_CODE_NO_PMU, span,
+			   "neither the log nor this machine names a PMU of type %" PRIu32
+			   "; was the attr made on another?",
+			   event->type);
+	if (!(event->flags & PPE_EVENT_CORE_UNSAID) || event->verdict)
+		return;
+	if (call->has_arguments ? call->arguments.cpu == -1 : call->answer == PPE_UNANSWERED)
+		ppe_warn_of_one_core_type(job, event);
+	else if (!call->has_arguments &&
+		 (event->type != PPE_TYPE_RAW || event->pmu->type != PPE_TYPE_RAW))
+		ppe_report(
+			job->report, PPE_CODE_PMU_ASSUMED, span,
+			"this names no PMU, so on each CPU it counted on that CPU's own; %s stands for them",
+			event->pmu->name);
+}
+
+void ppe_decode_calls(struct ppe_job *job, const struct ppe_log *log, uint64_t flags)
+{
+	struct ppe_decoding decoding = { .job = job,
+					 .log = log,
+					 .stand_in = flags & PPE_DECODE_STAND_IN };
+
+	job->text = log->text;
+	job->options.text_length = strlen(log->text);
+	if (!log->calls.count && !log->report.findings.count) {
+		decode_string(job);
+	} else {
+		ppe_report_take(job->report, &log->report);
+		if (!log->calls.count && !job->report->errors)
+			ppe_report(job->report, PPE_CODE_NO_ATTR, ppe_span_at(0),
+				   "no whole attr in this text");
+	}
+	if (log->calls.count && !job->report->errors) {
+		ppe_adapt_machine(job, log, decoding.stand_in);
+		ppe_fold_calls(&decoding);
+		ppe_explain_calls(&decoding);
+		report_unknown_fields(&decoding);
+		for (size_t i = 0; i < decoding.folded.count; i++)
+			remark_on(&decoding, decoding.folded.items[i]);
+	}
+	ppe_report_sort(job->report);
+	if (job->report->errors)
+		job->events.count = 0;
 }

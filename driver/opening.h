@@ -5,11 +5,19 @@
 #include "base/attr.h"
 #include "pmu/pmu.h"
 
+/* The arguments of perf_event_open that say where to count. */
+struct ppe_arguments {
+	int pid, cpu;
+	uint64_t flags;
+	bool joins_member; /* group_fd is that of a member, and not of the leader */
+};
+
 /* An event of a group. It may come from an event string, from a log or from a program. */
 struct ppe_member {
 	struct ppe_attr attr;
 	struct ppe_pmu *pmu; /* loaded */
 	const struct ppe_cpuset *cpus;
+	const struct ppe_arguments *arguments; /* NULL unless the call is known as it was made */
 	const char *tracepoint; /* tracefs's SYSTEM:NAME for the id in `config`, if that is known */
 	bool seeks_precision;	/* the caller will take the highest precise_ip that opens */
 	bool sample_type_is_final; /* the caller will add nothing to it */
@@ -18,6 +26,7 @@ struct ppe_member {
 /* What a group is opened for, and by whom. */
 struct ppe_target {
 	bool system_wide;	 /* and not a task */
+	bool task_only;		 /* even an event that cannot follow a task is opened for one */
 	bool checks_permissions; /* the calling thread will open it, on the live machine */
 	bool capabilities_read;
 	unsigned int capabilities; /* enum ppe_privilege; see ppe_has_privilege() */

@@ -1,5 +1,6 @@
 #include "driver/perf-core.h"
 
+#include "driver/arguments.h"
 #include "driver/driver.h"
 #include "driver/permission.h"
 #include "pmu/kernel.h"
@@ -24,6 +25,10 @@ static struct ppe_refusal *check_attr_size(const struct ppe_opening *opening)
 		return refuse_field(opening, PPE_CODE_TOO_BIG, E2BIG, "config3", "6.3");
 	if (attr->config4 && ppe_kernel_is_at_most(opening->call, 6, 18))
 		return refuse_field(opening, PPE_CODE_TOO_BIG, E2BIG, "config4", "6.19");
+	if (attr->defer_callchain && ppe_kernel_is_at_most(opening->call, 6, 18))
+		return ppe_with_field(refuse_field(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
+						   "defer_callchain", "6.19"),
+				      PPE_ATTR_DEFER_CALLCHAIN, 0);
 	/* The stable releases of 6.12 have it too. */
 	if (attr->aux_action && ppe_kernel_is_at_most(opening->call, 6, 11))
 		return refuse_field(opening, PPE_CODE_AUX_REFUSED, EINVAL, "aux-action", "6.13");
@@ -37,9 +42,11 @@ static struct ppe_refusal *check_sample_rate(const struct ppe_opening *opening)
 	int most = attr->freq ? ppe_kernel(opening->call)->max_sample_rate : 0;
 
 	if (most > 0 && attr->sample_period > (uint64_t)most)
-		return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
-				  "the frequency is above kernel.perf_event_max_sample_rate, %d",
-				  most);
+		return ppe_with_field(
+			ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
+				   "the frequency is above kernel.perf_event_max_sample_rate, %d",
+				   most),
+			PPE_ATTR_SAMPLE_PERIOD, most);
 	if (attr->sample_period > INT64_MAX)
 		return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
 				  "a period or a frequency has at most 63 bits");
@@ -83,6 +90,20 @@ static struct ppe_refusal *check_no_exclude(const struct ppe_opening *opening)
 }
 
 /* perf_event_alloc() */
+static struct ppe_refusal *check_task_context(const struct ppe_opening *opening)
+{
+	struct ppe_refusal *refusal;
+
+	if (!opening->target->task_only || opening->pmu->kind != PPE_PMU_UNCORE)
+		return NULL;
+	refusal = ppe_refuse(opening, PPE_CODE_NEEDS_CPU, EINVAL,
+			     "%s counts for a whole device or package, and cannot follow a task",
+			     ppe_family_name(opening->call, opening->pmu));
+	refusal->help = "open it with pid -1 on one of its CPUs, as perf does with -a";
+	return refusal;
+}
+
+/* perf_event_alloc() */
 static struct ppe_refusal *check_aux_capabilities(const struct ppe_opening *opening)
 {
 	const struct ppe_attr *attr = opening->attr;
@@ -119,8 +140,10 @@ static struct ppe_refusal *check_stack_depth(const struct ppe_opening *opening)
 		most = USUAL_MAX_STACK;
 	if (opening->attr->sample_max_stack <= most)
 		return NULL;
-	return ppe_refuse(opening, PPE_CODE_TOO_BIG, EOVERFLOW,
-			  "max-stack is above kernel.perf_event_max_stack, %d", most);
+	return ppe_with_field(ppe_refuse(opening, PPE_CODE_TOO_BIG, EOVERFLOW,
+					 "max-stack is above kernel.perf_event_max_stack, %d",
+					 most),
+			      PPE_ATTR_SAMPLE_MAX_STACK, most);
 }
 
 /* perf_event_open() */
@@ -235,6 +258,8 @@ struct ppe_refusal *ppe_check_before_driver(const struct ppe_opening *opening)
 {
 	struct ppe_refusal *refusal = check_attr_size(opening);
 
+	if (!refusal && opening->member->arguments)
+		refusal = ppe_check_call_as_made(opening);
 	if (!refusal && opening->target->checks_permissions)
 		refusal = ppe_check_paranoid(opening);
 	if (!refusal)
@@ -253,6 +278,8 @@ struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening)
 	if (!refusal)
 		refusal = check_no_exclude(opening);
 	if (!refusal)
+		refusal = check_task_context(opening);
+	if (!refusal)
 		refusal = check_aux_capabilities(opening);
 	if (!refusal)
 		refusal = check_stack_depth(opening);
@@ -262,11 +289,15 @@ struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening)
 		refusal = ppe_check_cpu_permission(opening);
 	if (!refusal)
 		refusal = check_leader_only(opening);
+	if (!refusal && opening->member->arguments)
+		refusal = ppe_check_beside_leader(opening);
 	if (!refusal)
 		refusal = check_one_pmu(opening);
 	if (!refusal)
 		refusal = check_group_size(opening);
 	if (!refusal)
 		refusal = check_aux_leader(opening);
-	return refusal ? refusal : check_second_event(opening, EBUSY);
+	if (!refusal)
+		refusal = check_second_event(opening, EBUSY);
+	return !refusal && opening->member->arguments ? ppe_check_cpu_argument(opening) : refusal;
 }

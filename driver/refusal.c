@@ -33,6 +33,14 @@ struct ppe_refusal *ppe_with_remedy(struct ppe_refusal *refusal, enum ppe_remedy
 	return refusal;
 }
 
+struct ppe_refusal *ppe_with_field(struct ppe_refusal *refusal, enum ppe_attr_field_id field,
+				   uint64_t value)
+{
+	refusal->remedy =
+		(struct ppe_remedy){ .kind = PPE_SET_FIELD, .field = field, .value = value };
+	return refusal;
+}
+
 struct ppe_refusal *ppe_refuse_excludes(const struct ppe_opening *opening, unsigned int excludes,
 					int error)
 {

@@ -27,11 +27,13 @@ enum ppe_remedy_kind {
 	PPE_UNPIN,	    /* clear `pinned` and `exclusive` */
 	PPE_REGROUP,
 	PPE_ADD_SIBLING, /* open the PMU's `event` before it, in its group */
+	PPE_SET_FIELD,	 /* `field`, to `value` */
 };
 
 struct ppe_remedy {
 	enum ppe_remedy_kind kind;
-	unsigned int value;
+	enum ppe_attr_field_id field;
+	uint64_t value;
 	const char *event;
 	size_t member; /* to change, counted from 1; 0 for the refused one */
 };
@@ -57,6 +59,8 @@ struct ppe_refusal *ppe_refuse_for(const struct ppe_opening *opening, enum ppe_c
 /* Returns `refusal`. */
 struct ppe_refusal *ppe_with_remedy(struct ppe_refusal *refusal, enum ppe_remedy_kind kind,
 				    unsigned int value);
+struct ppe_refusal *ppe_with_field(struct ppe_refusal *refusal, enum ppe_attr_field_id field,
+				   uint64_t value);
 /* NULL unless the attr sets one of these exclude bits. */
 struct ppe_refusal *ppe_refuse_excludes(const struct ppe_opening *opening, unsigned int excludes,
 					int error);

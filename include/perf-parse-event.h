@@ -40,6 +40,7 @@ extern "C" {
 
 struct perf_event_attr;
 struct ppe_event;
+struct ppe_log;
 struct ppe_machine;
 struct ppe_pmu;
 struct ppe_provider;
@@ -369,9 +370,12 @@ enum ppe_escape_flag {
 /* Spells control characters and invalid UTF-8 as \xNN. Returns the full length, like snprintf. */
 PPE_API size_t ppe_escape(const char *text, uint64_t flags, char *buffer, size_t size);
 
-/* ---- Printing, listing, decoding and capturing ---- */
+/* ---- Printing, listing and capturing ---- */
 
-/* A string that resolves to the event's attr, on the same machine and with the same flags. */
+/*
+ * A string that resolves to the event's attr, on the same machine and with the same flags. For an
+ * attr from a log or from the caller, it says what is counted, and not how that is sampled or read.
+ */
 PPE_API int ppe_event_canonical(const struct ppe_event *event, char **text);
 /* The same for all of a result's events and groups. */
 PPE_API int ppe_result_canonical(const struct ppe_result *result, char **text);
@@ -400,13 +404,6 @@ PPE_API int ppe_emit(struct ppe_machine *machine, const char *text,
 PPE_API int ppe_migrate(struct ppe_machine *machine, const char *text,
 			const struct ppe_options *options, struct ppe_result **result,
 			struct ppe_error *error);
-/*
- * Finds the names of events given as numbers: an event string, or attrs as strace, `perf stat -vv`
- * and `perf evlist -v` print them. Nothing is regrouped. Attrs become the result's text as a
- * string.
- */
-PPE_API int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
-		       struct ppe_error *error);
 
 enum ppe_list_flag {
 	PPE_LIST_DEPRECATED = 1 << 0,
@@ -441,6 +438,73 @@ PPE_API size_t ppe_event_instances(const struct ppe_event *event);
  */
 PPE_API int ppe_capture(struct ppe_machine *machine, const char *directory,
 			struct ppe_result **result, struct ppe_error *error);
+
+/* ---- Explaining calls of perf_event_open ---- */
+
+/*
+ * Says what the kernel makes of a group of the caller's own attrs, leader first. `pid`, `cpu` and
+ * `flags` are the arguments of perf_event_open, and as there, an attr's `size` says how long it is.
+ * If `error_number` is not 0, the last attr failed with that errno after the others had opened, and
+ * its ppe_result_verdict() says why, or that the machine does not explain it. Otherwise the
+ * diagnostics are predictions. The result has an event for each attr, and its text has a line for
+ * each, which the fixes edit; a fix's `reason` says the same in words. Returns as ppe_resolve().
+ */
+PPE_API int ppe_explain_open(struct ppe_machine *machine,
+			     const struct perf_event_attr *const *attrs, size_t count, int pid,
+			     int cpu, unsigned long flags, int error_number,
+			     struct ppe_result **result, struct ppe_error *error);
+
+/*
+ * A log is a perf.data, of which only the header is read, or a text: the output of strace,
+ * `perf stat -vv`, `perf evlist -v` or `perf report --header`, an attr's fields, or an event string
+ * of numbers. What is wrong inside it is reported when it is decoded. `name` is for messages.
+ */
+PPE_API int ppe_log_read(int fd, const char *name, struct ppe_log **log, struct ppe_error *error);
+PPE_API int ppe_log_from_text(const char *text, struct ppe_log **log, struct ppe_error *error);
+PPE_API void ppe_log_free(struct ppe_log *log);
+/* For choosing a machine: the CPU that the log names or NULL, and its PMUs, NULL past the last. */
+PPE_API const char *ppe_log_cpuid(const struct ppe_log *log);
+PPE_API const char *ppe_log_pmu(const struct ppe_log *log, size_t index);
+
+enum ppe_decode_flag {
+	/*
+	 * The machine only resembles the log's. Its PMU numbers, CPUs, tracepoints, kernel version
+	 * and settings are not used.
+	 */
+	PPE_DECODE_STAND_IN = 1 << 0,
+};
+
+/*
+ * Gives an event for each attr, as it stands and in the group that it was opened in, with its name
+ * and with a verdict if it failed. The same call on several CPUs or tasks is one event. What the
+ * log says of its machine wins over `machine`. The result keeps the log alive, and its text is the
+ * log's; for a perf.data it has a line for each attr. Returns as ppe_resolve() does.
+ */
+PPE_API int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint64_t flags,
+			   struct ppe_result **result, struct ppe_error *error);
+/* The same for a text, in one step. */
+PPE_API int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
+		       struct ppe_error *error);
+
+enum ppe_answer { PPE_UNANSWERED, PPE_OPENED, PPE_FAILED };
+
+/* What a log shows of the calls that one event stands for. */
+struct ppe_calls {
+	size_t count;
+	enum ppe_answer answer;
+	const char *error_name; /* as the log has it, if they failed */
+	const char *name;	/* perf's for the event, or NULL */
+	/* Of the attr's fields that the log leaves out, and that read as 0. It ends with NULL. */
+	const char *const *unknown_fields;
+	bool group_unknown; /* it is given as its own leader, and may have been a member */
+	bool has_target;    /* the rest is set only if the log has this */
+	int pid;	    /* of the first */
+	size_t tasks;	    /* how many pids they have; 0 for whole CPUs or a cgroup */
+	const char *cpus;   /* empty for any CPU */
+};
+
+/* NULL for an event that came from an event string. */
+PPE_API const struct ppe_calls *ppe_event_calls(const struct ppe_event *event);
 
 /* ---- Counting ---- */
 

@@ -14,11 +14,10 @@ size_t ppe_attr_size(void)
 
 int ppe_event_attr(const struct ppe_event *event, struct perf_event_attr *out, size_t size)
 {
-	enum { FIRST_ATTR_SIZE = 64, LARGEST_ATTR_SIZE = 4096 };
 	struct ppe_attr attr;
 	const unsigned char *bytes = (const unsigned char *)&attr;
 
-	if (!event || !out || size < FIRST_ATTR_SIZE || size > LARGEST_ATTR_SIZE)
+	if (!event || !out || size < PPE_FIRST_ATTR_SIZE || size > PPE_LARGEST_ATTR_SIZE)
 		return ppe_with_errno(-EINVAL);
 	ppe_build_attr(event, &attr);
 	for (size_t i = size; i < sizeof(attr); i++)
@@ -34,13 +33,15 @@ int ppe_event_attr(const struct ppe_event *event, struct perf_event_attr *out, s
 size_t ppe_event_attr_fields(const struct ppe_event *event, struct ppe_attr_field *fields,
 			     size_t capacity)
 {
+	enum ppe_attr_field_id end;
 	struct ppe_attr attr;
 	size_t count = 0;
 
 	if (!ppe_given(event))
 		return 0;
 	ppe_build_attr(event, &attr);
-	for (enum ppe_attr_field_id id = 0; id < PPE_ATTR_FIELD_COUNT; id++) {
+	end = event->written->given ? PPE_ATTR_FIELD_COUNT : PPE_ATTR_OWN_SIZE;
+	for (enum ppe_attr_field_id id = 0; id < end; id++) {
 		uint64_t value = ppe_attr_get(&attr, id);
 
 		if (!value && id > PPE_ATTR_CONFIG)
@@ -211,4 +212,9 @@ uint64_t ppe_event_field_value(const struct ppe_event *event, const struct ppe_f
 size_t ppe_event_instances(const struct ppe_event *event)
 {
 	return ppe_given(event) ? 1 + (size_t)event->written->further_instances : 0;
+}
+
+const struct ppe_calls *ppe_event_calls(const struct ppe_event *event)
+{
+	return ppe_given(event) && event->written->given ? &event->written->given->calls : NULL;
 }

@@ -1,9 +1,11 @@
 /* Opens and closes machines. */
+#include "base/text.h"
 #include "driver/registry.h"
 #include "lib/errors.h"
 #include "lib/scratch.h"
 #include "pmu/cpuid.h"
 #include "pmu/discover.h"
+#include "pmu/table/model.h"
 #include "pmu/table/table.h"
 
 #include <errno.h>
@@ -20,6 +22,25 @@ static const char *from_environment(const struct ppe_machine_options *options, c
 		options->flags & PPE_MACHINE_USE_ENVIRONMENT ? secure_getenv(name) : NULL;
 
 	return value && *value ? value : NULL;
+}
+
+static const char *identity_meant(const struct ppe_call *call, const char *text)
+{
+	const char *cpuid = ppe_cpuid_of_model(call, text);
+
+	if (!cpuid)
+		cpuid = ppe_usual_cpuid(call->arena, text);
+	if (cpuid)
+		return cpuid;
+	PPE_PUSH(
+		call->arena, &call->machine->reader.snapshot.notices,
+		ppe_escaped(
+			call->arena,
+			ppe_sprintf(
+				call->arena,
+				"'%s' is no CPU's identity, such as GenuineIntel-6-8F-8 or 0x410fd0c0, and no model in the vendor table",
+				ppe_clipped(call->arena, text))));
+	return text;
 }
 
 static void open_machine(void *argument)
@@ -45,9 +66,10 @@ static void open_machine(void *argument)
 	if (options->flags & PPE_MACHINE_NO_DESCRIPTORS)
 		ppe_reader_drop_descriptors(call.arena, &machine->reader);
 	machine->drivers = &ppe_driver_facts;
-	machine->cpuid_override = ppe_strdup(call.arena, cpuid);
 	ppe_table_open(&call, options->flags & PPE_MACHINE_NO_TABLE ? NULL : table,
 		       options->events_table);
+	if (cpuid)
+		machine->cpuid_override = identity_meant(&call, ppe_strdup(call.arena, cpuid));
 	ppe_machine_find_pmus(&call, path);
 }
 
@@ -97,13 +119,18 @@ int ppe_machine_open(const struct ppe_machine_options *options, struct ppe_machi
 
 void ppe_machine_close(struct ppe_machine *machine)
 {
-	if (!machine || atomic_fetch_sub(&machine->references, 1) != 1)
-		return;
-	ppe_table_close(machine->table);
-	ppe_reader_close(&machine->reader);
-	ppe_arena_release(&machine->arena);
-	pthread_mutex_destroy(&machine->lock);
-	free(machine);
+	while (machine && atomic_fetch_sub(&machine->references, 1) == 1) {
+		struct ppe_machine *base = machine->base;
+
+		if (!base) {
+			ppe_table_close(machine->table);
+			ppe_reader_close(&machine->reader);
+		}
+		ppe_arena_release(&machine->arena);
+		pthread_mutex_destroy(&machine->lock);
+		free(machine);
+		machine = base;
+	}
 }
 
 bool ppe_machine_is_live(const struct ppe_machine *machine)

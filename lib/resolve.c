@@ -1,6 +1,5 @@
 /* The public functions that take a text through the stages. */
 #include "resolve/resolve.h"
-#include "decode/decode.h"
 #include "group/rewrite.h"
 #include "lib/result.h"
 #include "print/emit.h"
@@ -61,16 +60,4 @@ int ppe_migrate(struct ppe_machine *machine, const char *text, const struct ppe_
 		struct ppe_result **result, struct ppe_error *error)
 {
 	return ppe_produce(machine, text, options, migrate, NULL, result, error);
-}
-
-static void decode(struct ppe_result *result, const void *unused)
-{
-	(void)unused;
-	ppe_decode_text(&result->job);
-}
-
-int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
-	       struct ppe_error *error)
-{
-	return ppe_produce(machine, text, NULL, decode, NULL, result, error);
 }

@@ -119,6 +119,7 @@ void ppe_result_free(struct ppe_result *result)
 	if (!result || atomic_fetch_sub(&result->references, 1) != 1)
 		return;
 	ppe_machine_close(result->job.call.machine);
+	ppe_log_free(result->log);
 	ppe_arena_release(&result->arena);
 	free(result);
 }

@@ -12,6 +12,7 @@ struct ppe_result {
 	struct ppe_job job;
 	const char *output;
 	ppe_listed_pmus pmus;
+	struct ppe_log *log; /* that it was decoded from, or NULL */
 };
 
 typedef void ppe_producer(struct ppe_result *result, const void *argument);

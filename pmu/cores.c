@@ -79,7 +79,7 @@ static const void *read_online(const struct ppe_call *call, void *unused)
 		call, ppe_read(call->arena, &call->machine->reader, PPE_AREA_CPUS, "online").text);
 
 	(void)unused;
-	if (!cpus || !cpus->count)
+	if ((!cpus || !cpus->count) && !call->machine->cpus_unknown)
 		cpus = cpus_of_cores(call);
 	return cpus && cpus->count ? cpus : &ppe_unknown_cpus;
 }

@@ -221,3 +221,42 @@ const char *ppe_pmu_cpuid(const struct ppe_call *call, struct ppe_pmu *pmu)
 	}
 	return NULL;
 }
+
+/* perf.data has commas and decimal numbers. With dashes, the model and stepping are hexadecimal. */
+static const char *usual_x86_cpuid(struct ppe_arena *arena, const char *vendor, const char *numbers)
+{
+	struct ppe_buffer id = { .arena = arena };
+	char *rest = ppe_strdup(arena, numbers + 1);
+	size_t count = 0;
+
+	ppe_append(&id, vendor);
+	for (uint64_t number; rest; count++) {
+		bool decimal = !count || *numbers == ',';
+
+		if ((decimal ? ppe_parse_number : ppe_parse_hex)(ppe_trim(strsep(&rest, ",-")),
+								 &number))
+			return NULL;
+		ppe_appendf(&id, count ? "-%" PRIX64 : "-%" PRIu64, number);
+	}
+	return count == 2 || count == 3 ? id.data : NULL;
+}
+
+const char *ppe_usual_cpuid(struct ppe_arena *arena, const char *text)
+{
+	static const char *const x86_vendors[] = { "GenuineIntel", "AuthenticAMD", "HygonGenuine",
+						   "CentaurHauls" };
+	char *revision = ppe_strdup(arena, text);
+	const char *version = strsep(&revision, ",");
+	uint64_t high, low;
+
+	for (size_t i = 0; i < PPE_COUNT(x86_vendors); i++) {
+		const char *numbers = ppe_after_nocase(text, x86_vendors[i]);
+
+		if (numbers && (*numbers == ',' || *numbers == '-'))
+			return usual_x86_cpuid(arena, x86_vendors[i], numbers);
+	}
+	/* Old perf gave the two halves of POWER's PVR in decimal. */
+	if (revision && !ppe_parse_number(version, &high) && !ppe_parse_number(revision, &low))
+		return ppe_sprintf(arena, "0x%04" PRIx64 "%04" PRIx64, high, low);
+	return strpbrk(text, ",-") || !ppe_parse_hex(text, &low) ? text : NULL;
+}

@@ -20,4 +20,10 @@ const char *ppe_pmu_cpuid(const struct ppe_call *call, struct ppe_pmu *pmu);
 /* The value of the first "key : value" line with this key, or NULL. */
 const char *ppe_info_value(struct ppe_arena *arena, const char *text, const char *key);
 
+/*
+ * An identity as the table's map spells it, from any spelling that perf prints or people type:
+ * GenuineIntel,6,85,4 and genuineintel-6-55-4 alike. NULL if the text is no identity.
+ */
+const char *ppe_usual_cpuid(struct ppe_arena *arena, const char *text);
+
 #endif

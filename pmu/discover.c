@@ -41,6 +41,15 @@ static bool looks_like_pmu(const struct ppe_call *call, const char *name)
 		       .count;
 }
 
+static bool is_amended_away(const struct ppe_call *call, const char *name)
+{
+	const struct ppe_snapshot *amendments = call->machine->reader.amendments;
+	const char *path = amendments ? ppe_path(call->arena, name, "type", NULL) : NULL;
+
+	return path && ppe_snapshot_has(amendments, PPE_AREA_PMUS, path) &&
+	       !ppe_snapshot_read(call->arena, amendments, PPE_AREA_PMUS, path).text;
+}
+
 static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 {
 	struct ppe_machine *machine = call->machine;
@@ -53,12 +62,13 @@ static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 	for (size_t i = 0; i < folder.count; i++) {
 		const struct ppe_entry *entry = &folder.items[i];
 
-		if (entry->may_be_folder && (ppe_reader_has_only_pmus(&machine->reader) ||
-					     looks_like_pmu(call, entry->name)))
+		if (entry->may_be_folder && !is_amended_away(call, entry->name) &&
+		    (ppe_reader_has_only_pmus(&machine->reader) ||
+		     looks_like_pmu(call, entry->name)))
 			PPE_PUSH(call->arena, &machine->pmus,
 				 ppe_pmu_new(call, entry->name, PPE_FROM_SYSFS));
 	}
-	if (machine->pmus.count || ppe_reader_is_live(&machine->reader))
+	if (machine->pmus.count || machine->base || ppe_reader_is_live(&machine->reader))
 		return;
 	if (folder.error && folder.error != ENOENT)
 		ppe_raise(call->arena->trap, folder.error, "cannot read the machine '%s': %s", path,

@@ -82,6 +82,8 @@ struct ppe_machine {
 	struct ppe_provider provider;
 	const struct ppe_driver_facts *drivers;
 	const char *cpuid_override;
+	struct ppe_machine *base; /* if this amends another, which owns the reader and the table */
+	bool cpus_unknown;	  /* the CPUs that its core PMUs list are not to be believed */
 
 	struct ppe_pmus pmus; /* in natural order */
 	struct ppe_pmu *software, *tracepoint, *breakpoint, *tool;

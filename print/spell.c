@@ -43,8 +43,8 @@ bool ppe_can_name_pmu(const struct ppe_pmu *pmu)
 
 bool ppe_can_spell_on_pmu(const struct ppe_event *event)
 {
-	return event->type == event->pmu->type && !event->written->bp_type &&
-	       ppe_can_name_pmu(event->pmu);
+	return event->type == event->pmu->type && !event->pmu->problem &&
+	       !event->written->bp_type && ppe_can_name_pmu(event->pmu);
 }
 
 void ppe_spell_words(struct ppe_spelt *spelt, unsigned int first)
@@ -94,6 +94,9 @@ static void spell_cpus(struct ppe_spelt *spelt)
 	const struct ppe_event *event = spelt->event;
 	char *rest, *range;
 
+	/* Where an attr was opened is no part of it. */
+	if (event->written->given)
+		return;
 	/* The rewriter narrows a software event again, if it finds it in the same group. */
 	if (!event->written->terms->cpus && (ppe_is_software_context(event->pmu) ||
 					     ppe_cpuset_equal(event->cpus, event->pmu->cpus)))

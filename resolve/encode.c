@@ -212,7 +212,8 @@ static void lay_definition(struct encoder *encoder)
 		out->config = definition->laid->config;
 	else
 		out->config.words[0] = definition->config;
-	if (out->driver->default_config)
+	/* TYPE:CONFIG is the whole word. */
+	if (out->driver->default_config && definition->source != PPE_SOURCE_NUMERIC)
 		out->config.words[0] |= out->driver->default_config(encoder->call, encoder->pmu);
 	out->flags = definition->flags;
 	if (definition->problem)

@@ -129,6 +129,10 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 	const struct ppe_terms *terms = event->written->terms;
 	bool samples = event->flags & PPE_EVENT_SAMPLES;
 
+	if (event->written->given) {
+		*attr = event->written->given->attr;
+		return;
+	}
 	*attr = (struct ppe_attr){
 		.type = event->type,
 		.size = sizeof(*attr),
@@ -167,6 +171,7 @@ void ppe_describe_member(const struct ppe_event *event, struct ppe_member *membe
 	ppe_build_attr(event, &member->attr);
 	member->pmu = event->pmu;
 	member->cpus = event->cpus;
+	member->arguments = NULL;
 	member->tracepoint =
 		event->definition->source == PPE_SOURCE_TRACEPOINT ? event->definition->name : NULL;
 	member->seeks_precision = event->modifiers.letters & PPE_MOD_PRECISE_MAX;

@@ -23,6 +23,8 @@ const char *ppe_job_shown(const struct ppe_job *job, struct ppe_span span)
 
 const char *ppe_event_shown(const struct ppe_job *job, const struct ppe_event *event)
 {
+	if (event->written->given)
+		return ppe_clipped(job->call.arena, event->written->name);
 	return event->flags & PPE_EVENT_ADDED ? event->written->name :
 						ppe_job_shown(job, ppe_event_span(event));
 }

@@ -17,9 +17,8 @@ static const struct ppe_definition *numbered(struct ppe_job *job, enum ppe_sourc
 	return definition;
 }
 
-/* The PMU that the kernel would give this type and config to. Sets flags for the event. */
-static struct ppe_pmu *pmu_for_numbers(const struct ppe_call *call, uint32_t type, uint64_t config,
-				       uint32_t *flags)
+struct ppe_pmu *ppe_pmu_for_numbers(const struct ppe_call *call, uint32_t type, uint64_t config,
+				    uint32_t *flags)
 {
 	uint32_t named = ppe_is_generic_type(type) ? config >> PPE_EXTENDED_TYPE_SHIFT : type;
 	bool for_core = ppe_is_generic_type(type) || type == PPE_TYPE_RAW;
@@ -30,6 +29,10 @@ static struct ppe_pmu *pmu_for_numbers(const struct ppe_call *call, uint32_t typ
 	if (!for_core)
 		return call->machine->absent_other;
 	pmu = ppe_default_core(call);
+	/* On s390 the raw type belongs to the sampling PMU. */
+	if (type == PPE_TYPE_RAW && pmu->type != PPE_TYPE_RAW && ppe_core_pmus(call)->count == 1 &&
+	    ppe_pmu_of_type(call, type))
+		return ppe_pmu_of_type(call, type);
 	if (ppe_core_pmus(call)->count > 1)
 		*flags |= PPE_EVENT_CORE_UNSAID;
 	/* If none has the raw type, which would take it for a task is an accident of probing order.
@@ -46,7 +49,7 @@ static void add_numbers(struct ppe_job *job, const struct ppe_written_event *wri
 	struct ppe_event *event;
 	uint32_t flags = 0;
 
-	match.pmu = pmu_for_numbers(&job->call, type, config, &flags);
+	match.pmu = ppe_pmu_for_numbers(&job->call, type, config, &flags);
 	event = ppe_resolve_on(job, written, match, flags);
 	if (event)
 		event->type = type;

@@ -65,12 +65,20 @@ struct ppe_terms {
 
 extern const struct ppe_terms ppe_no_terms;
 
+/* An attr that a log or a program gave whole. No stage changes it. */
+struct ppe_given_attr {
+	struct ppe_attr attr;
+	uint64_t unknown; /* a set of fields */
+	struct ppe_calls calls;
+};
+
 /* All the events that it fans out to share it. */
 struct ppe_written_event {
 	const struct ppe_event_node
 		*node;		       /* NULL if the event came from no text, as in a listing */
 	const struct ppe_terms *terms; /* never NULL */
 	const char *name;	       /* NULL if each event goes by its definition's name */
+	const struct ppe_given_attr *given; /* NULL for an event of a string */
 	struct ppe_modifiers modifiers;
 	uint16_t group_letters;
 	uint8_t bp_type;

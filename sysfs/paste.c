@@ -2,9 +2,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "sysfs/saved-text.h"
 
 #include <errno.h>
-#include <iconv.h>
 
 enum { MOST_NOTICES = 20 };
 
@@ -36,39 +36,6 @@ static void pass_over(struct paste *paste, const char *line)
 			 ppe_sprintf(arena, "%s:%u: ignored, not a machine's file: '%s'",
 				     paste->name, paste->line_number, ppe_clipped(arena, line));
 	PPE_PUSH(arena, &paste->snapshot->notices, ppe_escaped(arena, notice));
-}
-
-/* Without a byte-order mark, the NULs of ASCII text give UTF-16 away. */
-static const char *utf16_form(const char *bytes, size_t size)
-{
-	if (size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || (bytes[0] && !bytes[1])))
-		return "UTF-16LE";
-	if (size >= 2 && (!memcmp(bytes, "\xfe\xff", 2) || (!bytes[0] && bytes[1])))
-		return "UTF-16BE";
-	return NULL;
-}
-
-static char *as_utf8(const struct paste *paste, char *bytes, size_t *size)
-{
-	const char *form = utf16_form(bytes, *size);
-	size_t room = *size / 2 * 3, converted;
-	iconv_t converter;
-	char *text, *end;
-
-	if (!form)
-		return bytes;
-	end = text = ppe_alloc(paste->arena, room + 1);
-	converter = iconv_open("UTF-8", form);
-	if ((intptr_t)converter == -1)
-		ppe_raise(paste->arena->trap, errno, "cannot convert %s from %s: %s", paste->name,
-			  form, strerror(errno));
-	converted = iconv(converter, &bytes, size, &end, &room);
-	iconv_close(converter);
-	if (converted == (size_t)-1)
-		ppe_raise(paste->arena->trap, EINVAL,
-			  "%s is binary, or UTF-16 that is damaged or was cut short", paste->name);
-	*size = end - text;
-	return text;
 }
 
 /* Removes `grep --color` sequences, and turns no-break spaces back into spaces. */
@@ -300,7 +267,7 @@ void ppe_paste_parse(struct ppe_arena *arena, struct ppe_snapshot *snapshot, cha
 		     size_t size, const char *name)
 {
 	struct paste paste = { .arena = arena, .snapshot = snapshot, .name = name };
-	char *text = as_utf8(&paste, bytes, &size);
+	char *text = ppe_as_utf8(arena, bytes, &size, name);
 
 	if (memchr(text, '\0', size))
 		ppe_raise(arena->trap, EINVAL,

@@ -104,10 +104,14 @@ void ppe_reader_close(struct ppe_reader *reader)
 struct ppe_file ppe_read(struct ppe_arena *arena, const struct ppe_reader *reader,
 			 enum ppe_area area, const char *path)
 {
-	struct ppe_file file = reader->directory.root ?
-				       ppe_directory_read(arena, &reader->directory, area, path) :
-				       ppe_snapshot_read(arena, &reader->snapshot, area, path);
+	struct ppe_file file;
 
+	if (reader->amendments && ppe_snapshot_has(reader->amendments, area, path))
+		file = ppe_snapshot_read(arena, reader->amendments, area, path);
+	else if (reader->directory.root)
+		file = ppe_directory_read(arena, &reader->directory, area, path);
+	else
+		file = ppe_snapshot_read(arena, &reader->snapshot, area, path);
 	if (file.text)
 		file.text = ppe_trim(file.text);
 	return file;
@@ -129,6 +133,8 @@ struct ppe_folder ppe_read_folder(struct ppe_arena *arena, const struct ppe_read
 		ppe_directory_list(arena, &reader->directory, area, path, &folder);
 	else
 		ppe_snapshot_list(arena, &reader->snapshot, area, path, &folder);
+	if (reader->amendments && area == PPE_AREA_PMUS && !*path)
+		ppe_snapshot_list(arena, reader->amendments, area, path, &folder);
 	PPE_SORT(&folder, compare_entries);
 	for (size_t i = 0; i < folder.count; i++) {
 		if (kept && ppe_equal(folder.items[kept - 1].name, folder.items[i].name))

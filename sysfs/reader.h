@@ -8,6 +8,7 @@
 struct ppe_reader {
 	struct ppe_directory directory; /* used if it has a root */
 	struct ppe_snapshot snapshot;
+	const struct ppe_snapshot *amendments; /* files that win over those; may be NULL */
 };
 
 /* The caller closes the reader even if opening raises. */

@@ -2,10 +2,9 @@
 
 #include "base/buffer.h"
 #include "base/limits.h"
+#include "sysfs/saved-text.h"
 
 #include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static int compare_place(const struct ppe_snapshot_line *line, int area, const char *path)
 {
@@ -20,37 +19,19 @@ static int compare_lines(const void *left, const void *right)
 	return order ? order : (a->number > b->number) - (a->number < b->number);
 }
 
+void ppe_snapshot_sort(struct ppe_snapshot *snapshot)
+{
+	PPE_SORT(&snapshot->lines, compare_lines);
+}
+
 void ppe_snapshot_load(struct ppe_arena *arena, struct ppe_snapshot *snapshot, int fd,
 		       const char *name)
 {
-	struct stat status;
-	size_t known = !fstat(fd, &status) && S_ISREG(status.st_mode) ? status.st_size : 0;
-	size_t size = 0, capacity = 0;
-	char *bytes = NULL;
+	struct ppe_buffer bytes = { .arena = arena };
 
-	for (;;) {
-		ssize_t got;
-
-		if (known > PPE_MAX_SNAPSHOT_BYTES || size > PPE_MAX_SNAPSHOT_BYTES)
-			ppe_raise(arena->trap, EFBIG,
-				  "%s is past the limit of %d MiB for a snapshot", name,
-				  PPE_MAX_SNAPSHOT_BYTES >> 20);
-		if (size + 1 >= capacity) {
-			size_t larger =
-				capacity ? capacity + capacity / 2 : known + PPE_LARGE_BLOCK;
-
-			bytes = ppe_realloc(arena, bytes, capacity, larger);
-			capacity = larger;
-		}
-		got = read(fd, bytes + size, capacity - size - 1);
-		if (!got)
-			break;
-		if (got < 0 && errno != EINTR)
-			ppe_raise(arena->trap, errno, "cannot read %s: %s", name, strerror(errno));
-		size += got > 0 ? got : 0;
-	}
-	ppe_paste_parse(arena, snapshot, bytes, size, name);
-	PPE_SORT(&snapshot->lines, compare_lines);
+	ppe_read_to_end(&bytes, fd, PPE_MAX_SNAPSHOT_BYTES, name, "a snapshot");
+	ppe_paste_parse(arena, snapshot, bytes.data, bytes.length, name);
+	ppe_snapshot_sort(snapshot);
 }
 
 static size_t first_at_or_after(const struct ppe_snapshot *snapshot, int area, const char *path)
@@ -58,6 +39,22 @@ static size_t first_at_or_after(const struct ppe_snapshot *snapshot, int area, c
 	const struct ppe_snapshot_line before_all = { .path = path, .area = area };
 
 	return PPE_LOWER_BOUND(&before_all, &snapshot->lines, compare_lines);
+}
+
+bool ppe_snapshot_has(const struct ppe_snapshot *snapshot, enum ppe_area area, const char *path)
+{
+	size_t at = first_at_or_after(snapshot, area, path);
+
+	return at < snapshot->lines.count && !compare_place(&snapshot->lines.items[at], area, path);
+}
+
+void ppe_snapshot_add(struct ppe_arena *arena, struct ppe_snapshot *snapshot, enum ppe_area area,
+		      const char *path, const char *text)
+{
+	struct ppe_snapshot_line line = { path, text, snapshot->lines.count, area,
+					  text ? 0 : ENOENT };
+
+	PPE_PUSH(arena, &snapshot->lines, line);
 }
 
 struct ppe_file ppe_snapshot_read(struct ppe_arena *arena, const struct ppe_snapshot *snapshot,

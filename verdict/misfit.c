@@ -111,6 +111,8 @@ const char *ppe_help_with_misfit(const struct ppe_event *event, const struct ppe
 		return "to free its counter: sysctl kernel.nmi_watchdog=0";
 	if (misfit->cause == PPE_BY_PINNED || misfit->cause == PPE_BY_EXCLUSIVE)
 		return "an event with 'D' never leaves its counter, and nor does the NMI watchdog; other events take turns";
+	if (event->written->given && misfit->cause == PPE_TOO_MANY)
+		return "start a new group with this event, with group_fd -1; groups take turns on the counters";
 	return misfit->cause == PPE_TOO_MANY && event->modifiers.letters & PPE_MOD_WEAK ?
 		       "the group is weak, so its events will be opened one by one" :
 		       NULL;

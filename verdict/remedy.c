@@ -2,6 +2,8 @@
 
 #include "pmu/cores.h"
 
+#include <inttypes.h>
+
 struct ppe_edit ppe_edit_modifiers(struct ppe_job *job, const struct ppe_event_node *node,
 				   const char *remove, const char *add)
 {
@@ -97,6 +99,16 @@ static void offer_writes(struct ppe_job *job, struct ppe_finding *finding,
 			       NULL);
 }
 
+static void offer_length(struct ppe_job *job, struct ppe_finding *finding,
+			 const struct ppe_event *event, uint64_t length)
+{
+	struct ppe_word written = event->written->node->tail->length;
+
+	if (written.text)
+		ppe_report_fix(job->report, finding, written.span,
+			       ppe_sprintf(job->call.arena, "%" PRIu64, length), NULL);
+}
+
 static void offer_sibling(struct ppe_job *job, struct ppe_finding *finding,
 			  const struct ppe_event *event, const char *sibling)
 {
@@ -135,6 +147,10 @@ void ppe_offer_remedy(struct ppe_job *job, struct ppe_finding *finding,
 		break;
 	case PPE_ADD_SIBLING:
 		offer_sibling(job, finding, event, remedy.event);
+		break;
+	case PPE_SET_FIELD:
+		if (remedy.field == PPE_ATTR_CONFIG2)
+			offer_length(job, finding, event, remedy.value);
 		break;
 	case PPE_NO_REMEDY:
 		break;

@@ -11,8 +11,7 @@ struct kernel_group {
 	size_t capacity;
 };
 
-/* No driver can say this: the attr of `r1` is also that of one core PMU's own event. */
-static void warn_of_one_core_type(struct ppe_job *job, const struct ppe_event *event)
+void ppe_warn_of_one_core_type(struct ppe_job *job, const struct ppe_event *event)
 {
 	struct ppe_finding *finding =
 		ppe_report(job->report, PPE_CODE_ONE_CORE_TYPE, ppe_event_span(event),
@@ -85,7 +84,7 @@ static void judge_group(struct ppe_job *job, struct ppe_judge *judge, struct ppe
 	for (size_t i = 0; i < group.count; i++)
 		if (group.events[i]->flags & PPE_EVENT_CORE_UNSAID &&
 		    !is_refused_alone(group.events[i]))
-			warn_of_one_core_type(job, group.events[i]);
+			ppe_warn_of_one_core_type(job, group.events[i]);
 }
 
 /* Breakpoints get their registers as they are opened, pinned or not. */

@@ -60,6 +60,50 @@ static const char *word_refusal(struct ppe_job *job, const struct ppe_event *eve
 	return refusal->reason;
 }
 
+/* "exclude_kernel and exclude_hv" */
+static const char *name_excludes(struct ppe_arena *arena, unsigned int excludes)
+{
+	static const char *const names[] = { "user", "kernel", "hv", "guest", "host", "idle" };
+	struct ppe_buffer list = { .arena = arena };
+
+	for (size_t i = 0; i < PPE_COUNT(names); i++)
+		if (excludes >> i & 1)
+			ppe_append_item(&list, excludes >> (i + 1) ? ", " : " and ",
+					ppe_sprintf(arena, "exclude_%s", names[i]));
+	return ppe_buffer_text(&list);
+}
+
+/* An attr has fields where a string has modifiers, and no rewriter has seen it. */
+static const char *word_for_attr(struct ppe_job *job, const struct ppe_event *event,
+				 const struct ppe_objection *objection)
+{
+	const struct ppe_refusal *refusal = objection->refusal;
+	struct ppe_arena *arena = job->call.arena;
+
+	switch (refusal->cause) {
+	case PPE_CAUSE_EXCLUDES:
+		return ppe_sprintf(arena, "%s, and the attr sets %s",
+				   word_excludes(job, event, objection),
+				   name_excludes(arena, refusal->excludes));
+	case PPE_CAUSE_PRECISE_BUT_COUNTING:
+		return "precise_ip is for sampling, and sample_period is 0";
+	case PPE_CAUSE_METRIC_WITHOUT_SLOTS:
+		return "a topdown metric must be a member of a group that slots leads";
+	case PPE_CAUSE_SECOND_PMU:
+		return ppe_sprintf(
+			arena,
+			"a group holds one hardware PMU, and this event of %s joins one of %s",
+			event->pmu->name, refusal->other_pmu->name);
+	default:
+		break;
+	}
+	if (refusal->remedy.kind != PPE_SET_EXCLUDES)
+		return word_refusal(job, event, objection);
+	return ppe_sprintf(arena, "%s is not set, and %s",
+			   name_excludes(arena, refusal->remedy.value),
+			   word_refusal(job, event, objection));
+}
+
 static const char *word_help(struct ppe_job *job, const struct ppe_event *event,
 			     const struct ppe_objection *objection)
 {
@@ -74,7 +118,12 @@ static const char *word_help(struct ppe_job *job, const struct ppe_event *event,
 				   ppe_word_doubts(arena, objection->doubts));
 	if (objection->misfit)
 		return ppe_help_with_misfit(event, objection->misfit);
-	if (refusal->cause == PPE_CAUSE_MEMBER_PINNED)
+	if (event->written->given && refusal->remedy.kind == PPE_ADD_SIBLING)
+		return ppe_sprintf(arena, "open %s/%s/ before it, in the same group",
+				   event->pmu->name, refusal->remedy.event);
+	if (event->written->given && refusal->cause == PPE_CAUSE_SECOND_PMU)
+		return "open it in a group of its own, with group_fd -1";
+	if (refusal->cause == PPE_CAUSE_MEMBER_PINNED && !event->written->given)
 		return ppe_sprintf(arena, "to ask it of the whole group, write {...}:%s",
 				   event->modifiers.letters & PPE_MOD_PINNED ? "D" : "e");
 	return refusal->help;
@@ -95,8 +144,18 @@ static void offer_fixes(struct ppe_job *job, struct ppe_finding *finding, struct
 				 (struct ppe_remedy){ .kind = PPE_SET_PRECISE_IP });
 }
 
-void ppe_report_objection(struct ppe_job *job, const struct ppe_judge *judge,
-			  struct ppe_group group, const struct ppe_objection *objection)
+const char *ppe_word_objection(struct ppe_job *job, struct ppe_group group,
+			       const struct ppe_objection *objection)
+{
+	const struct ppe_event *event = group.events[objection->member];
+
+	if (objection->misfit)
+		return ppe_word_misfit(job, group, objection);
+	return (event->written->given ? word_for_attr : word_refusal)(job, event, objection);
+}
+
+struct ppe_finding *ppe_state_objection(struct ppe_job *job, struct ppe_group group,
+					const struct ppe_objection *objection)
 {
 	const struct ppe_refusal *refusal = objection->refusal;
 	struct ppe_event *event = group.events[objection->member];
@@ -104,16 +163,21 @@ void ppe_report_objection(struct ppe_job *job, const struct ppe_judge *judge,
 	const char *help = word_help(job, event, objection);
 	struct ppe_finding *own, *listed;
 
-	listed = ppe_report_verdict(job->report, refusal->code,
-				    refusal->of_any_event ? ppe_span_at(0) : span, refusal->error,
-				    objection->doubts,
-				    objection->misfit ? ppe_word_misfit(job, group, objection) :
-							word_refusal(job, event, objection),
-				    &own);
+	listed = ppe_report_verdict(
+		job->report, refusal->code, refusal->of_any_event ? ppe_span_at(0) : span,
+		refusal->error, objection->doubts, ppe_word_objection(job, group, objection), &own);
 	if (help && !own->public.help)
 		ppe_report_help(job->report, own, "%s", help);
 	if (refusal->error && !objection->doubts)
 		event->verdict = own;
+	return listed;
+}
+
+void ppe_report_objection(struct ppe_job *job, const struct ppe_judge *judge,
+			  struct ppe_group group, const struct ppe_objection *objection)
+{
+	struct ppe_finding *listed = ppe_state_objection(job, group, objection);
+
 	if (listed && !objection->misfit)
 		offer_fixes(job, listed, group, objection);
 	else if (listed)

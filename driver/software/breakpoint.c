@@ -44,8 +44,10 @@ static struct ppe_refusal *check_x86(const struct ppe_opening *opening)
 	if (opening->attr->bp_type == PPE_BP_EXECUTE)
 		return length == ppe_identity(opening->call)->word_size ?
 			       NULL :
-			       refuse(opening, EINVAL,
-				      "on x86 an execution breakpoint's length is the kernel's word size");
+			       ppe_with_field(
+				       refuse(opening, EINVAL,
+					      "on x86 an execution breakpoint's length is the kernel's word size"),
+				       PPE_ATTR_CONFIG2, ppe_identity(opening->call)->word_size);
 	if (__builtin_popcountll(length) != 1)
 		return refuse(opening, EINVAL, "on x86 a breakpoint's length is 1, 2, 4 or 8");
 	if (address & (length - 1))

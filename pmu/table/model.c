@@ -37,10 +37,8 @@ static bool cpuid_matches(const struct ppe_cpu_row *row, const char *cpuid)
 	       ppe_pattern_match(row->pattern, cpuid, last_dash - cpuid);
 }
 
-static int model_for(const struct ppe_call *call, const char *cpuid)
+static int model_in(const struct ppe_call *call, const char *arch, const char *cpuid)
 {
-	const char *arch = ppe_arch_name(ppe_identity(call)->arch);
-
 	for (uint32_t i = 0; cpuid && i < call->machine->table->cpus.count; i++) {
 		struct ppe_cpu_row row = ppe_table_cpu(call, i);
 
@@ -48,6 +46,11 @@ static int model_for(const struct ppe_call *call, const char *cpuid)
 			return (int)row.model;
 	}
 	return -1;
+}
+
+static int model_for(const struct ppe_call *call, const char *cpuid)
+{
+	return model_in(call, ppe_arch_name(ppe_identity(call)->arch), cpuid);
 }
 
 static const void *find_models(const struct ppe_call *call, void *unused)
@@ -197,4 +200,22 @@ uint32_t ppe_pmu_counter_count(const struct ppe_call *call, struct ppe_pmu *pmu)
 			most = count;
 	}
 	return most;
+}
+
+const char *ppe_cpuid_of_model(const struct ppe_call *call, const char *name)
+{
+	for (uint32_t i = 0; i < call->machine->table->cpus.count; i++) {
+		struct ppe_cpu_row row = ppe_table_cpu(call, i);
+		const char *example;
+
+		if (!ppe_equal_nocase(ppe_table_model(call, row.model).name, name))
+			continue;
+		/* An earlier row may take some of this one's CPUs. */
+		for (int last = 0; last < 2; last++) {
+			example = ppe_pattern_example(call->arena, row.pattern, last);
+			if (model_in(call, row.arch, example) == (int)row.model)
+				return example;
+		}
+	}
+	return NULL;
 }

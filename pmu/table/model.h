@@ -18,5 +18,7 @@ const struct ppe_pmus *ppe_unit_pmus(const struct ppe_call *call, uint32_t unit)
 bool ppe_unit_covers(const struct ppe_call *call, uint32_t unit, const struct ppe_pmu *pmu);
 /* Whether a PMU of the place's unit has the right CPU or identifier for it. */
 bool ppe_place_suits(const struct ppe_call *call, struct ppe_place place, struct ppe_pmu *pmu);
+/* The identity of one CPU that has the model of this name, such as graniterapids. Else NULL. */
+const char *ppe_cpuid_of_model(const struct ppe_call *call, const char *name);
 
 #endif

@@ -60,3 +60,19 @@ bool ppe_pattern_match(const char *pattern, const char *text, size_t length)
 	}
 	return reached && (reached >> length & 1);
 }
+
+const char *ppe_pattern_example(struct ppe_arena *arena, const char *pattern, bool last)
+{
+	struct ppe_buffer text = { .arena = arena };
+
+	while (*pattern && *pattern != '\n') {
+		const char *end = atom_end(pattern), *chosen = end - 1;
+
+		if (*pattern == '[' && end - pattern > 2)
+			chosen = last ? end - 2 : pattern + 1;
+		if (*end != '*')
+			ppe_append_bytes(&text, chosen, 1);
+		pattern = end + (*end == '*');
+	}
+	return ppe_buffer_text(&text);
+}

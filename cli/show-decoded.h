@@ -1,0 +1,12 @@
+/* Decoded events for a person to read, each with its calls and why they failed. */
+#ifndef PPE_CLI_SHOW_DECODED_H
+#define PPE_CLI_SHOW_DECODED_H
+
+#include "cli/json.h"
+#include "cli/options.h"
+
+void print_decoded(const struct ppe_result *result);
+/* The PMU's fields that the event sets. */
+json_t *fields_json(const struct ppe_event *event);
+
+#endif

@@ -1,0 +1,231 @@
+#include "decode/explain.h"
+
+#include "base/errno-name.h"
+#include "decode/mend.h"
+#include "decode/unexplained.h"
+#include "verdict/wording.h"
+
+#include <errno.h>
+
+/* Each failed member is judged with all those before it, so a made-up log could take hours. */
+enum { MOST_MEMBERS_JUDGED = 1000000 };
+
+struct explaining {
+	struct ppe_decoding *decoding;
+	struct ppe_job *job;
+	struct ppe_target target;
+	struct ppe_judge judge;
+	struct ppe_logged_group group;
+	size_t capacity, judged;
+	struct ppe_in_use
+		opened; /* by all the groups so far, though the log may have closed some */
+	bool has_differed;
+};
+
+/* A 0 in these would be a mistake that the log does not show. */
+static void suppose_usual_values(struct ppe_attr *attr, uint64_t unknown)
+{
+	static const struct {
+		enum ppe_attr_field_id field;
+		uint64_t value;
+	} usual[] = {
+		{ PPE_ATTR_BRANCH_SAMPLE_TYPE, PPE_BRANCH_ANY },
+		{ PPE_ATTR_SAMPLE_REGS_USER, 1 },
+		{ PPE_ATTR_SAMPLE_REGS_INTR, 1 },
+	};
+
+	for (size_t i = 0; i < PPE_COUNT(usual); i++)
+		if (unknown & PPE_FIELD_BIT(usual[i].field))
+			ppe_attr_set(attr, usual[i].field, usual[i].value);
+	if (attr->type == PPE_TYPE_BREAKPOINT && unknown & PPE_FIELD_BIT(PPE_ATTR_BP_TYPE)) {
+		attr->bp_type = PPE_BP_WRITE;
+		attr->config2 = 1;
+	}
+}
+
+static void add_member(struct explaining *explaining, const struct ppe_logged_call *call)
+{
+	struct ppe_logged_group *group = &explaining->group;
+	struct ppe_event *event = ppe_event_of_call(explaining->decoding, call);
+	struct ppe_member *member = &group->members[group->count];
+
+	ppe_describe_member(event, member);
+	suppose_usual_values(&member->attr, call->attr->unknown);
+	member->cpus = event->pmu->cpus;
+	member->arguments = call->has_arguments ? &call->arguments : NULL;
+	member->sample_type_is_final = !(call->attr->unknown & PPE_FIELD_BIT(PPE_ATTR_SAMPLE_TYPE));
+	group->events[group->count] = event;
+	group->calls[group->count++] = call;
+}
+
+/* A log does not say who ran the program, but one that was denied had no privilege. */
+static void set_target(struct explaining *explaining, const struct ppe_logged_call *call)
+{
+	bool is_own = explaining->decoding->log->is_from_caller &&
+		      ppe_reader_is_live(&explaining->job->call.machine->reader);
+	bool was_denied = call->error == EACCES || call->error == EPERM;
+
+	explaining->target = (struct ppe_target){
+		.system_wide = call->has_arguments && (call->arguments.pid == -1 ||
+						       call->arguments.flags & PPE_FLAG_PID_CGROUP),
+		.task_only = call->has_arguments && call->arguments.pid != -1,
+		.checks_permissions = was_denied || (is_own && call->answer == PPE_UNANSWERED),
+		.capabilities_read = !is_own,
+	};
+	explaining->judge.in_use = call->error == ENOSPC || call->error == EBUSY ?
+					   explaining->opened :
+					   (struct ppe_in_use){ 0 };
+}
+
+/* The first `count` of the group that `first` leads, and then `last` unless that is NULL. */
+static struct ppe_objections judge(struct explaining *explaining,
+				   const struct ppe_logged_call *first, size_t count,
+				   const struct ppe_logged_call *last)
+{
+	struct ppe_logged_group *group = &explaining->group;
+	struct ppe_arena *arena = explaining->job->call.arena;
+
+	if (count >= explaining->capacity) {
+		explaining->capacity = 2 * count + 1;
+		group->members = PPE_NEW_ARRAY(arena, struct ppe_member, explaining->capacity);
+		group->calls =
+			PPE_NEW_ARRAY(arena, const struct ppe_logged_call *, explaining->capacity);
+		group->events = PPE_NEW_ARRAY(arena, struct ppe_event *, explaining->capacity);
+	}
+	set_target(explaining, last ? last : first);
+	for (group->count = 0; group->count < count; first = first->next_member)
+		add_member(explaining, first);
+	if (last)
+		add_member(explaining, last);
+	explaining->judged += group->count;
+	return ppe_judge_aside(&explaining->judge, group->members, group->count);
+}
+
+/* Whether the objection rests on something that the log does not show. */
+static bool is_groundless(const struct explaining *explaining,
+			  const struct ppe_objection *objection)
+{
+	const struct ppe_logged_call *call = explaining->group.calls[objection->member];
+	const struct ppe_refusal *refusal = objection->refusal;
+
+	if (explaining->decoding->stand_in && refusal->code == PPE_CODE_NO_PMU)
+		return true;
+	if (refusal->cause == PPE_CAUSE_PRECISE_BUT_COUNTING)
+		return call->attr->unknown & PPE_FIELD_BIT(PPE_ATTR_SAMPLE_PERIOD);
+	if (refusal->remedy.kind == PPE_SET_EXCLUDES)
+		return call->attr->unknown &
+		       PPE_FIELD_BIT(refusal->remedy.value == PPE_EXCLUDE_GUEST ?
+					     PPE_ATTR_EXCLUDE_GUEST :
+					     PPE_ATTR_EXCLUDE_KERNEL);
+	return call->group_unknown && (refusal->code == PPE_CODE_GROUP_REFUSED ||
+				       refusal->code == PPE_CODE_NEEDS_MEM_LOADS_AUX ||
+				       refusal->cause == PPE_CAUSE_METRIC_WITHOUT_SLOTS);
+}
+
+static struct ppe_group events_of(const struct explaining *explaining)
+{
+	return (struct ppe_group){ explaining->group.events, explaining->group.count };
+}
+
+static void state(struct explaining *explaining, const struct ppe_objection *objection)
+{
+	ppe_offer_attr_fix(explaining->job, explaining->decoding->log,
+			   ppe_state_objection(explaining->job, events_of(explaining), objection),
+			   &explaining->group, objection);
+}
+
+static void explain_failure(struct explaining *explaining, const struct ppe_folded *folded)
+{
+	const struct ppe_logged_call *call = folded->call;
+	struct ppe_objections objections =
+		judge(explaining, call->leader, call->earlier_members, call);
+	const char *instead = NULL;
+
+	for (size_t i = 0; i < objections.count; i++) {
+		struct ppe_objection objection = objections.items[i];
+		int error = objection.refusal->error;
+
+		if (objection.member != call->earlier_members || !error ||
+		    is_groundless(explaining, &objection))
+			continue;
+		if (error == call->error) {
+			/* The kernel's answer has settled them. */
+			objection.doubts = 0;
+			state(explaining, &objection);
+			return;
+		}
+		if (!objection.doubts)
+			instead =
+				ppe_sprintf(explaining->job->call.arena,
+					    "it would say %s, because %s", ppe_name_of_errno(error),
+					    ppe_word_objection(explaining->job,
+							       events_of(explaining), &objection));
+	}
+	ppe_report_bare_errno(explaining->job, folded->event, call, instead);
+}
+
+/* One note is enough to say that the machine may be the wrong one. */
+static void note_difference(struct explaining *explaining, const struct ppe_objection *objection)
+{
+	const struct ppe_event *event = explaining->group.events[objection->member];
+	struct ppe_job *job = explaining->job;
+
+	if (objection->doubts || explaining->has_differed ||
+	    event->pmu == job->call.machine->absent_other)
+		return;
+	explaining->has_differed = true;
+	ppe_report_help(job->report,
+			ppe_report(job->report, PPE_CODE_LOG_DIFFERS, ppe_event_span(event),
+				   "this opened, and here it would fail with %s: %s",
+				   ppe_name_of_errno(objection->refusal->error),
+				   ppe_word_objection(job, events_of(explaining), objection)),
+			"the log is probably from another machine or kernel");
+}
+
+static void judge_group(struct explaining *explaining, const struct ppe_logged_call *leader)
+{
+	struct ppe_objections objections = judge(explaining, leader, leader->group_size, NULL);
+	const struct ppe_logged_group *group = &explaining->group;
+
+	for (size_t i = 0; i < objections.count; i++) {
+		const struct ppe_objection *objection = &objections.items[i];
+
+		if (is_groundless(explaining, objection))
+			continue;
+		if (objection->refusal->error &&
+		    group->calls[objection->member]->answer == PPE_OPENED)
+			note_difference(explaining, objection);
+		else
+			state(explaining, objection);
+	}
+	for (size_t i = 0; i < group->count; i++) {
+		explaining->opened.breakpoints +=
+			group->members[i].attr.type == PPE_TYPE_BREAKPOINT;
+		if (group->members[i].pmu->kind == PPE_PMU_AUX) {
+			explaining->opened.tracer = group->members[i].pmu;
+			explaining->opened.traced_cpus = group->members[i].cpus;
+		}
+	}
+}
+
+void ppe_explain_calls(struct ppe_decoding *decoding)
+{
+	struct explaining explaining = { .decoding = decoding, .job = decoding->job };
+
+	explaining.judge =
+		(struct ppe_judge){ .call = &decoding->job->call, .target = &explaining.target };
+	explaining.group.judge = &explaining.judge;
+	for (size_t i = 0; i < decoding->folded.count; i++) {
+		const struct ppe_folded *folded = decoding->folded.items[i];
+
+		if (explaining.judged > MOST_MEMBERS_JUDGED) {
+			ppe_report_limit(decoding->job->report, folded->call->attr->span,
+					 "members of groups to judge", MOST_MEMBERS_JUDGED);
+			return;
+		}
+		if (folded->call->answer == PPE_FAILED)
+			explain_failure(&explaining, folded);
+		else if (!folded->call->leader)
+			judge_group(&explaining, folded->call);
+	}
+}

@@ -1,0 +1,292 @@
+#include "decode/fold.h"
+
+#include "base/text.h"
+#include "decode/name.h"
+#include "driver/registry.h"
+#include "pmu/cores.h"
+#include "pmu/load.h"
+#include "print/canonical.h"
+#include "resolve/numbers.h"
+
+/* perf_init_event() offers an event that names no PMU to each in turn, and its CPU decides. */
+static struct ppe_pmu *pmu_of(const struct ppe_call *call, const struct ppe_logged_call *logged,
+			      uint32_t *flags)
+{
+	const struct ppe_attr *attr = &logged->attr->attr;
+	struct ppe_pmu *pmu = ppe_pmu_for_numbers(call, attr->type, attr->config, flags);
+	const struct ppe_pmus *cores = ppe_core_pmus(call);
+	int cpu = logged->has_arguments ? logged->arguments.cpu : -1;
+
+	ppe_pmu_load(call, pmu);
+	if (!(*flags & PPE_EVENT_CORE_UNSAID) || cpu < 0 || ppe_extended_type(attr) ||
+	    (attr->type == PPE_TYPE_RAW && pmu->type == PPE_TYPE_RAW))
+		return pmu;
+	for (size_t i = 0; i < cores->count; i++) {
+		ppe_pmu_load(call, cores->items[i]);
+		if (ppe_cpuset_next(cores->items[i]->cpus, cpu - 1) == cpu)
+			return cores->items[i];
+	}
+	return pmu;
+}
+
+/* A tracepoint's id changes from boot to boot, so the log's name for it wins. */
+static const char *logged_tracepoint(struct ppe_arena *arena, const struct ppe_logged_attr *logged)
+{
+	const char *name =
+		logged->name && strchr(logged->name, ':') ? logged->name : logged->config_label;
+	const char *colon = name ? strchr(name, ':') : NULL;
+
+	if (!colon || memchr(name, '/', colon - name) || ppe_is_digit(colon[1]))
+		return NULL;
+	return ppe_strndup(arena, name, colon + 1 + strcspn(colon + 1, ":/") - name);
+}
+
+static const struct ppe_definition *define(struct ppe_arena *arena,
+					   const struct ppe_logged_attr *logged)
+{
+	struct ppe_definition *definition = PPE_NEW(arena, struct ppe_definition);
+
+	definition->config = logged->attr.config;
+	definition->source = logged->attr.type == PPE_TYPE_BREAKPOINT ? PPE_SOURCE_BREAKPOINT :
+									PPE_SOURCE_NUMERIC;
+	if (logged->attr.type == PPE_TYPE_TRACEPOINT &&
+	    (definition->name = logged_tracepoint(arena, logged)))
+		definition->source = PPE_SOURCE_TRACEPOINT;
+	return definition;
+}
+
+/* Later stages find an event's range, and its group's name, in its node. */
+static const struct ppe_event_node *node_for(struct ppe_arena *arena,
+					     const struct ppe_logged_call *call)
+{
+	static const struct ppe_event_tail no_tail;
+	const struct ppe_logged_call *leader = call->leader ? call->leader : call;
+	struct ppe_event_node *node = PPE_NEW(arena, struct ppe_event_node);
+	struct ppe_group_node *group =
+		leader->group_name ? PPE_NEW(arena, struct ppe_group_node) : NULL;
+
+	if (group)
+		*group = (struct ppe_group_node){ .span = leader->attr->span,
+						  .name.text = leader->group_name };
+	*node = (struct ppe_event_node){
+		.span = call->attr->span, .head.text = "", .tail = &no_tail, .group = group
+	};
+	return node;
+}
+
+static struct ppe_event *make_event(const struct ppe_decoding *decoding, struct ppe_folded *folded,
+				    struct ppe_pmu *pmu, uint32_t flags)
+{
+	static const uint64_t no_bits[PPE_CONFIG_WORDS];
+	const struct ppe_call *call = &decoding->job->call;
+	const struct ppe_logged_attr *logged = folded->call->attr;
+	const struct ppe_attr *attr = &logged->attr;
+	const struct ppe_driver *driver = ppe_driver_of(call, pmu);
+	struct ppe_written_event *written = PPE_NEW(call->arena, struct ppe_written_event);
+	struct ppe_event *event = PPE_NEW(call->arena, struct ppe_event);
+
+	*written = (struct ppe_written_event){
+		.node = node_for(call->arena, folded->call),
+		.terms = &ppe_no_terms,
+		.given = &folded->given,
+		.modifiers = ppe_modifiers_of(attr, driver->default_excludes),
+		.bp_type =
+			attr->type == PPE_TYPE_BREAKPOINT && attr->bp_type <= 7 ? attr->bp_type : 0,
+	};
+	*event = (struct ppe_event){
+		.pmu = pmu,
+		.driver = driver,
+		.written = written,
+		.definition = define(call->arena, logged),
+		.cpus = pmu->cpus,
+		.written_bits = no_bits,
+		.type = attr->type,
+		.flags = flags | (attr->sample_period ? PPE_EVENT_SAMPLES : 0),
+		.modifiers = written->modifiers,
+	};
+	for (unsigned int word = 0; word < PPE_CONFIG_WORDS; word++)
+		event->config[word] = ppe_attr_config(attr, word);
+	if (!decoding->stand_in || attr->type != PPE_TYPE_TRACEPOINT)
+		ppe_identify(call, event);
+	written->name = logged->name ? logged->name : ppe_canonical_event(call, event);
+	return event;
+}
+
+static const char *const *name_fields(struct ppe_arena *arena, uint64_t fields)
+{
+	const char **names = PPE_NEW_ARRAY(arena, const char *, __builtin_popcountll(fields) + 1);
+
+	for (size_t count = 0; fields; fields &= fields - 1)
+		names[count++] = ppe_attr_field_name(__builtin_ctzll(fields));
+	return names;
+}
+
+static struct ppe_folded *start_event(struct ppe_decoding *decoding,
+				      const struct ppe_logged_call *call, struct ppe_folded *leader)
+{
+	struct ppe_arena *arena = decoding->job->call.arena;
+	struct ppe_folded *folded = PPE_NEW(arena, struct ppe_folded);
+	/* No log shows the reserved bits unless they are set. */
+	uint64_t unknown = call->attr->unknown & ~(PPE_FIELD_BIT(PPE_ATTR_RESERVED_1) |
+						   PPE_FIELD_BIT(PPE_ATTR_RESERVED_2));
+
+	*folded = (struct ppe_folded){ .call = call, .leader = leader, .last_member = folded };
+	folded->given = (struct ppe_given_attr){ .attr = call->attr->attr, .unknown = unknown };
+	folded->given.calls = (struct ppe_calls){
+		.answer = call->answer,
+		.error_name = call->error_name,
+		.name = call->attr->name,
+		.unknown_fields = name_fields(arena, unknown),
+		.group_unknown = call->group_unknown,
+		.has_target = call->has_arguments,
+		.pid = call->arguments.pid,
+		.cpus = "",
+	};
+	if (leader) {
+		leader->last_member->next_member = folded;
+		leader->last_member = folded;
+	}
+	PPE_PUSH(arena, &decoding->folded, folded);
+	return folded;
+}
+
+/* FNV-1a */
+static uint64_t hash_of(uint64_t hash, const void *bytes, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
+	return hash;
+}
+
+static bool is_for_task(const struct ppe_arguments *arguments)
+{
+	return arguments->pid != -1 && !(arguments->flags & PPE_FLAG_PID_CGROUP);
+}
+
+/* Of all that calls must share to be one event. */
+static uint64_t likeness_of(const struct ppe_logged_call *call, const struct ppe_pmu *pmu,
+			    const struct ppe_folded *leader)
+{
+	const struct ppe_arguments *arguments = &call->arguments;
+	const uint64_t facts[] = { (uintptr_t)pmu,
+				   (uintptr_t)leader,
+				   call->answer,
+				   call->error,
+				   call->attr->unknown,
+				   call->group_unknown,
+				   arguments->flags,
+				   arguments->cpu == -1,
+				   arguments->pid > 0 && is_for_task(arguments) ? 1 :
+										  arguments->pid,
+				   arguments->pid ? 0 : call->process,
+				   (uintptr_t)call->attr->format };
+
+	return hash_of(hash_of(0xcbf29ce484222325, &call->attr->attr, sizeof(call->attr->attr)),
+		       facts, sizeof(facts));
+}
+
+static size_t *counter_at(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key key)
+{
+	void **slot = ppe_map_at(arena, map, key);
+
+	if (!*slot)
+		*slot = PPE_NEW(arena, size_t);
+	return *slot;
+}
+
+static void **place_of_call(struct ppe_decoding *decoding, const struct ppe_logged_call *call)
+{
+	return ppe_map_at(decoding->job->call.arena, &decoding->by_call,
+			  (struct ppe_key){ .a = (uintptr_t)call });
+}
+
+/* Its leader has been folded. */
+static void fold_call(struct ppe_decoding *decoding, const struct ppe_logged_call *call)
+{
+	struct ppe_arena *arena = decoding->job->call.arena;
+	struct ppe_folded *leader = call->leader ? *place_of_call(decoding, call->leader) : NULL,
+			  *folded = NULL;
+	const struct ppe_arguments *arguments = &call->arguments;
+	uint32_t flags = 0;
+	struct ppe_pmu *pmu = pmu_of(&decoding->job->call, call, &flags);
+	uint64_t likeness = likeness_of(call, pmu, leader);
+	/* A second like call for the same task and CPU is a second event. */
+	size_t repeat =
+		(*counter_at(arena, &decoding->repeats,
+			     (struct ppe_key){ likeness, arguments->pid, arguments->cpu }))++;
+	void **slot =
+		ppe_map_at(arena, &decoding->by_likeness, (struct ppe_key){ likeness, repeat, 0 });
+
+	if (call->has_arguments)
+		folded = *slot;
+	if (!folded || !folded->call->has_arguments) {
+		*slot = folded = start_event(decoding, call, leader);
+		folded->event = make_event(decoding, folded, pmu, flags);
+	}
+	*place_of_call(decoding, call) = folded;
+	folded->given.calls.count++;
+	if (call->has_arguments && arguments->cpu != -1)
+		PPE_PUSH(arena, &folded->cpus, arguments->cpu);
+	if (call->has_arguments && is_for_task(arguments))
+		folded->given.calls.tasks +=
+			!(*counter_at(arena, &decoding->tasks,
+				      (struct ppe_key){ (uintptr_t)folded, arguments->pid, 0 }))++;
+}
+
+static int compare_cpus(const void *a, const void *b)
+{
+	return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
+}
+
+static void list_cpus(struct ppe_arena *arena, struct ppe_folded *folded)
+{
+	struct ppe_buffer list = { .arena = arena };
+	const struct ppe_cpuset *cpus;
+	const char *problem;
+
+	if (!folded->cpus.count)
+		return;
+	PPE_SORT(&folded->cpus, compare_cpus);
+	for (size_t i = 0; i < folded->cpus.count; i++)
+		if (!i || folded->cpus.items[i] != folded->cpus.items[i - 1])
+			ppe_appendf(&list, i ? ",%d" : "%d", folded->cpus.items[i]);
+	/* A call may name a CPU that no machine has. */
+	cpus = ppe_cpuset_parse(arena, list.data, &problem);
+	folded->given.calls.cpus = cpus ? cpus->text : list.data;
+	if (cpus)
+		folded->event->cpus = cpus;
+}
+
+void ppe_fold_calls(struct ppe_decoding *decoding)
+{
+	struct ppe_job *job = decoding->job;
+
+	for (size_t i = 0; i < decoding->log->calls.count; i++) {
+		const struct ppe_logged_call *call = decoding->log->calls.items[i];
+
+		/* One thread's call may start before, and end after, that of its leader. */
+		if (call->leader && !*place_of_call(decoding, call->leader))
+			fold_call(decoding, call->leader);
+		if (!*place_of_call(decoding, call))
+			fold_call(decoding, call);
+	}
+	for (size_t i = 0; i < decoding->folded.count; i++) {
+		struct ppe_folded *leader = decoding->folded.items[i];
+		uint32_t index = job->events.count;
+
+		if (leader->leader)
+			continue;
+		leader->event->flags |= PPE_EVENT_LEADS;
+		for (struct ppe_folded *member = leader; member; member = member->next_member) {
+			list_cpus(job->call.arena, member);
+			member->event->leader = index;
+			PPE_PUSH(job->call.arena, &job->events, member->event);
+		}
+	}
+}
+
+struct ppe_event *ppe_event_of_call(struct ppe_decoding *decoding,
+				    const struct ppe_logged_call *call)
+{
+	return ((struct ppe_folded *)*place_of_call(decoding, call))->event;
+}

@@ -1,0 +1,107 @@
+#include "decode/gather.h"
+
+#include "base/limits.h"
+#include "decode/perf-data/header.h"
+#include "decode/read/readers.h"
+#include "sysfs/saved-text.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int compare_positions(const void *left, const void *right)
+{
+	const struct ppe_logged_call *a = *(struct ppe_logged_call *const *)left;
+	const struct ppe_logged_call *b = *(struct ppe_logged_call *const *)right;
+
+	return (a->position > b->position) - (a->position < b->position);
+}
+
+/* One mail may quote several tools, so every reader gets to look. */
+static void read_text(struct ppe_log *log)
+{
+	ppe_read_strace(log);
+	ppe_read_perf_verbose(log);
+	ppe_read_perf_header(log);
+	ppe_read_perf_evlist(log);
+	if (!log->calls.count && !log->report.findings.count)
+		ppe_read_loose_fields(log);
+	PPE_SORT(&log->calls, compare_positions);
+}
+
+void ppe_gather_text(struct ppe_log *log, const char *text, size_t length)
+{
+	if (length > PPE_MAX_LOG_BYTES) {
+		ppe_report_limit(&log->report, ppe_span_at(0), "bytes of a log", PPE_MAX_LOG_BYTES);
+		return;
+	}
+	log->text = ppe_strndup(&log->arena, text, length);
+	read_text(log);
+}
+
+void ppe_gather_file(struct ppe_log *log, int fd, const char *name)
+{
+	struct ppe_source_file source = { .log = log, .fd = fd, .name = name, .start = -1 };
+	struct ppe_buffer bytes = { .arena = &log->arena };
+	char magic[PPE_MAGIC_SIZE] = "", *text;
+	struct stat status;
+	size_t size;
+
+	if (!fstat(fd, &status) && S_ISREG(status.st_mode))
+		source.start = lseek(fd, 0, SEEK_CUR);
+	size = ppe_source_read(&source, 0, magic, sizeof(magic));
+	if (ppe_is_perf_data(magic)) {
+		ppe_read_perf_data(source, magic);
+		return;
+	}
+	ppe_append_bytes(&bytes, magic, source.start < 0 ? size : 0);
+	ppe_read_to_end(&bytes, fd, PPE_MAX_LOG_BYTES, name, "a log");
+	text = ppe_as_utf8(&log->arena, bytes.data, &bytes.length, name);
+	if (memchr(text, '\0', bytes.length))
+		ppe_raise(log->arena.trap, EINVAL,
+			  "%s is binary, and no perf.data; unpack it first if it is compressed",
+			  name);
+	text[bytes.length] = '\0';
+	log->text = text + (strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3);
+	read_text(log);
+}
+
+/* As perf_copy_attr() does, it takes `size` for the number of bytes that can be read. */
+static struct ppe_logged_attr *copy_attr(struct ppe_arena *arena, const unsigned char *bytes)
+{
+	struct ppe_logged_attr *logged = PPE_NEW(arena, struct ppe_logged_attr);
+	uint32_t size;
+
+	memcpy(&logged->attr, bytes, PPE_FIRST_ATTR_SIZE);
+	size = logged->attr.size;
+	if (size < PPE_FIRST_ATTR_SIZE || size > PPE_LARGEST_ATTR_SIZE)
+		return logged;
+	memcpy(&logged->attr, bytes, size < sizeof(logged->attr) ? size : sizeof(logged->attr));
+	for (size_t i = sizeof(logged->attr); i < size; i++)
+		logged->has_newer_fields |= bytes[i];
+	return logged;
+}
+
+void ppe_gather_attrs(struct ppe_log *log, const struct perf_event_attr *const *attrs, size_t count,
+		      struct ppe_arguments arguments, int error)
+{
+	struct ppe_logged_attr **copies =
+		PPE_NEW_ARRAY(&log->arena, struct ppe_logged_attr *, count);
+
+	log->is_from_caller = true;
+	for (size_t i = 0; i < count; i++)
+		copies[i] = copy_attr(&log->arena, (const unsigned char *)attrs[i]);
+	ppe_log_write_text(log, copies, count);
+	for (size_t i = 0; i < count; i++) {
+		struct ppe_logged_call *call = ppe_log_add_call(log, copies[i]);
+
+		call->has_arguments = true;
+		call->arguments = arguments;
+		if (error && i + 1 == count)
+			ppe_log_failed(log, call, error);
+		else if (error)
+			call->answer = PPE_OPENED;
+		if (i)
+			ppe_log_join_group(call, log->calls.items[0]);
+	}
+}

@@ -1,0 +1,103 @@
+/* What a log, a perf.data or a program shows: attrs, calls, and facts about its machine. */
+#ifndef PPE_DECODE_LOG_H
+#define PPE_DECODE_LOG_H
+
+#include "base/attr.h"
+#include "base/report.h"
+#include "driver/opening.h"
+#include "sysfs/snapshot.h"
+
+#include <stdatomic.h>
+
+/* How a format writes an attr, so that a fix can be written the same way. */
+struct ppe_log_format {
+	const char *writer; /* "strace" */
+	const char *between_fields, *before_value;
+	const char *how_to_see_all; /* advice for a log that leaves fields out */
+	uint64_t never_shown;	    /* a set of fields */
+};
+
+struct ppe_logged_attr {
+	struct ppe_attr attr;	/* an unknown field is 0 */
+	uint64_t seen, unknown; /* sets of fields */
+	bool has_newer_fields;	/* it sets some that this library does not know */
+	const struct ppe_log_format *format;
+	struct ppe_span span, fields_span;
+	const char *name;		       /* perf's name for the event, or NULL */
+	const char *type_label, *config_label; /* what perf prints in brackets, or NULL */
+};
+
+/* One use of an attr. An event of a recording is a call that opened, with no arguments known. */
+struct ppe_logged_call {
+	const struct ppe_logged_attr *attr;
+	uint32_t position; /* in the text */
+	bool has_arguments;
+	struct ppe_arguments arguments;
+	int64_t process; /* that made the call, or 0 */
+	enum ppe_answer answer;
+	int error;		/* 0 if the answer has only a name */
+	const char *error_name; /* if it failed */
+
+	bool group_unknown;
+	const char *group_name;
+	struct ppe_logged_call *leader; /* NULL if it leads */
+	/* A group is a list from its leader through the members that did not fail. */
+	const struct ppe_logged_call *next_member;
+	struct ppe_logged_call *last_member;
+	size_t earlier_members; /* the leader included */
+	size_t group_size;	/* of a leader */
+};
+
+/* From the most to the least reliable. */
+enum ppe_naming {
+	PPE_BY_MAPPING,
+	PPE_BY_EVENT_NAME, /* what is before the slash may be an event, or a family of PMUs */
+	PPE_BY_LABEL,	   /* perf asks the machine that it runs on, and not the recording */
+	PPE_NAMING_COUNT,
+};
+
+struct ppe_logged_pmu {
+	const char *name;
+	uint32_t type;
+	enum ppe_naming naming;
+};
+
+/* It never changes once it has been read. */
+struct ppe_log {
+	struct ppe_arena arena;
+	atomic_size_t references;
+	struct ppe_report report; /* of what could not be read */
+	const char *text;
+	bool is_from_caller; /* the calling thread made the calls, or will */
+	PPE_VECTOR(struct ppe_logged_call *) calls;
+	PPE_VECTOR(struct ppe_logged_pmu) pmus;
+	bool maps_every_pmu;
+	const char *cpuid;
+	struct ppe_snapshot files; /* of its machine, as far as it shows them */
+};
+
+/* Descriptors, by the process that got them. */
+struct ppe_descriptors {
+	struct ppe_map calls;
+};
+
+struct ppe_logged_call *ppe_log_add_call(struct ppe_log *log, const struct ppe_logged_attr *attr);
+/* The call's answer must be set. */
+void ppe_log_join_group(struct ppe_logged_call *call, struct ppe_logged_call *leader);
+void ppe_log_follow_group_fd(struct ppe_log *log, struct ppe_descriptors *descriptors,
+			     struct ppe_logged_call *call, int64_t group_fd);
+void ppe_log_opened(struct ppe_log *log, struct ppe_descriptors *descriptors,
+		    struct ppe_logged_call *call, int64_t fd);
+void ppe_log_failed(struct ppe_log *log, struct ppe_logged_call *call, int error);
+
+/* Marks the fields in the set as unknown, but for those that were seen or lie past its size. */
+void ppe_log_leave_out(struct ppe_logged_attr *attr, uint64_t fields);
+/* The fields that come after all those that were seen. */
+uint64_t ppe_log_later_fields(const struct ppe_logged_attr *attr);
+/* For a source that has no text: writes one, with a line for each attr. */
+void ppe_log_write_text(struct ppe_log *log, struct ppe_logged_attr *const *attrs, size_t count);
+/* A field's value as a log would have it. */
+const char *ppe_log_value_text(struct ppe_arena *arena, const struct ppe_attr *attr,
+			       enum ppe_attr_field_id field);
+
+#endif

@@ -1,0 +1,140 @@
+#include "decode/read/field.h"
+
+#include "base/text.h"
+
+struct ppe_logged_attr *ppe_start_attr(const struct ppe_scan *scan,
+				       const struct ppe_log_format *format)
+{
+	struct ppe_logged_attr *attr = PPE_NEW(&scan->log->arena, struct ppe_logged_attr);
+
+	attr->format = format;
+	attr->span = attr->fields_span = ppe_span_at(ppe_scan_offset(scan));
+	return attr;
+}
+
+bool ppe_scan_field_name(struct ppe_scan *scan, struct ppe_field_name *name)
+{
+	static const char *const aux_actions[] = { "aux_start_paused", "aux_pause", "aux_resume" };
+	struct ppe_scan ahead = *scan;
+	char other[PPE_LONGEST_WORD + 1];
+	bool is_union;
+
+	ppe_scan_blanks(&ahead);
+	name->start = ppe_scan_offset(&ahead);
+	is_union = ppe_scan_literal(&ahead, "{");
+	if (!ppe_scan_word(&ahead, name->word) ||
+	    (is_union && !(ppe_scan_literal(&ahead, ",") && ppe_scan_word(&ahead, other) &&
+			   ppe_scan_literal(&ahead, "}"))))
+		return false;
+	name->field = ppe_attr_field_named(name->word);
+	name->bit = 0;
+	for (size_t i = 0; i < PPE_COUNT(aux_actions); i++) {
+		if (ppe_equal(name->word, aux_actions[i])) {
+			name->field = PPE_ATTR_AUX_ACTION;
+			name->bit = 1U << i;
+		}
+	}
+	*scan = ahead;
+	return true;
+}
+
+/* As in "0x2 (PERF_COUNT_SW_PAGE_FAULTS)". */
+static const char *read_label(struct ppe_scan *scan)
+{
+	enum { LONGEST_LABEL = 400 };
+	struct ppe_scan ahead = *scan;
+	const char *end;
+
+	if (!ppe_scan_literal(&ahead, "("))
+		return NULL;
+	end = memchr(ahead.at, ')', strnlen(ahead.at, LONGEST_LABEL));
+	if (!end || (!scan->joins_lines && end > ppe_line_end(ahead.at)))
+		return NULL;
+	scan->at = end + 1;
+	return ppe_strndup(&scan->log->arena, ahead.at, end - ahead.at);
+}
+
+static void report_value(struct ppe_log *log, const struct ppe_field_name *name,
+			 struct ppe_scanned_value value)
+{
+	const char *text =
+		ppe_clipped(&log->arena, ppe_strndup(&log->arena, log->text + value.span.start,
+						     value.span.end - value.span.start));
+	unsigned int width = name->bit ? 1 : ppe_attr_field_width(name->field);
+
+	if (value.status == PPE_VALUE_TOO_BIG)
+		ppe_report(&log->report, PPE_CODE_BAD_ATTR, value.span,
+			   "%s does not fit in %s, which has %u bit%s", text, name->word, width,
+			   width == 1 ? "" : "s");
+	else
+		ppe_report(&log->report, PPE_CODE_BAD_ATTR, value.span,
+			   "expected a 64-bit number or one of the kernel's constants%s%s%s",
+			   *text ? ", not '" : "", text, *text ? "'" : "");
+}
+
+static void store(struct ppe_log *log, struct ppe_logged_attr *attr,
+		  const struct ppe_field_name *name, struct ppe_scanned_value value)
+{
+	unsigned int width = name->bit ? 1 : ppe_attr_field_width(name->field);
+
+	if (!value.status && width < 64 && value.number >> width)
+		value.status = PPE_VALUE_TOO_BIG;
+	/* Without its type or its config, it would be taken for another event. */
+	if (value.status == PPE_VALUE_TOO_BIG || (value.status && name->field <= PPE_ATTR_BP_TYPE))
+		report_value(log, name, value);
+	else if (value.status)
+		attr->unknown |= PPE_FIELD_BIT(name->field);
+	attr->seen |= PPE_FIELD_BIT(name->field);
+	if (name->bit)
+		value.number = ppe_attr_get(&attr->attr, name->field) | value.number * name->bit;
+	ppe_attr_set(&attr->attr, name->field, value.number);
+}
+
+void ppe_read_field_value(struct ppe_scan *scan, struct ppe_logged_attr *attr,
+			  const struct ppe_field_name *name)
+{
+	bool negative = name->field == PPE_ATTR_CLOCKID && ppe_scan_literal(scan, "-");
+	struct ppe_scanned_value value = ppe_scan_value(scan, name->field);
+	const char *label;
+
+	if (negative)
+		value.number = (uint32_t)-value.number;
+	/* strace shows the size that the kernel wrote back with E2BIG. */
+	if (ppe_scan_literal(scan, "=>"))
+		ppe_scan_value(scan, name->field);
+	label = read_label(scan);
+	if (name->field == PPE_ATTR_TYPE)
+		attr->type_label = label;
+	if (name->field == PPE_ATTR_CONFIG)
+		attr->config_label = label;
+	if (name->field >= 0)
+		store(scan->log, attr, name, value);
+	else
+		attr->has_newer_fields |= value.number || value.status;
+	if (attr->fields_span.start == attr->fields_span.end)
+		attr->fields_span.start = name->start;
+	attr->span.end = attr->fields_span.end = ppe_scan_offset(scan);
+}
+
+bool ppe_read_field_list(struct ppe_scan *scan, struct ppe_logged_attr *attr, const char *sign)
+{
+	struct ppe_scan ahead = *scan;
+	struct ppe_field_name name;
+
+	ahead.joins_lines = true;
+	do {
+		const char *before = ahead.at;
+		bool on_new_line;
+
+		if (!ppe_scan_field_name(&ahead, &name))
+			return false;
+		on_new_line = memchr(before, '\n', ahead.at - before) ||
+			      memchr(before, '\r', ahead.at - before);
+		/* The next line may be another event's, and not the rest of this one. */
+		if ((on_new_line && name.field < 0) || !ppe_scan_literal(&ahead, sign))
+			return false;
+		ppe_read_field_value(&ahead, attr, &name);
+		scan->at = ahead.at;
+	} while (ppe_scan_literal(&ahead, ","));
+	return true;
+}

@@ -1,0 +1,169 @@
+#include "decode/read/scan.h"
+
+#include "base/text.h"
+
+bool ppe_is_word_character(char c)
+{
+	return c == '_' || ppe_is_digit(c) || (ppe_lower(c) >= 'a' && ppe_lower(c) <= 'z');
+}
+
+const char *ppe_line_end(const char *at)
+{
+	return at + strcspn(at, "\r\n");
+}
+
+/* The end of the blank, colour or comment at `at`; `at` itself if there is none. */
+static const char *past_blank(const char *at)
+{
+	/* Longer than any that strace writes. Without a bound, unclosed ones take quadratic time.
+	 */
+	enum { LONGEST_COMMENT = 200 };
+	const char *end;
+
+	if (*at == ' ' || *at == '\t')
+		return at + 1;
+	if ((end = ppe_after(at, "\xc2\xa0")) || (end = ppe_after(at, "\xef\xbb\xbf")))
+		return end;
+	if ((end = ppe_after(at, "\x1b["))) {
+		end += strspn(end, "0123456789;?");
+		return end + (*end != '\0');
+	}
+	end = ppe_after(at, "/*") ? memmem(at, strnlen(at, LONGEST_COMMENT), "*/", 2) : NULL;
+	return end ? end + 2 : at;
+}
+
+void ppe_scan_margin(struct ppe_scan *scan)
+{
+	for (const char *next;
+	     (next = *scan->at == '>' || *scan->at == '|' ? scan->at + 1 : past_blank(scan->at)) !=
+	     scan->at;)
+		scan->at = next;
+}
+
+void ppe_scan_blanks(struct ppe_scan *scan)
+{
+	for (const char *next; (next = past_blank(scan->at)) != scan->at;)
+		scan->at = next;
+	/* One break at most: a blank line ends whatever was wrapped. */
+	if (scan->joins_lines && (*scan->at == '\r' || *scan->at == '\n')) {
+		scan->at += ppe_after(scan->at, "\r\n") ? 2 : 1;
+		ppe_scan_margin(scan);
+	}
+}
+
+bool ppe_scan_next_line(struct ppe_scan *scan)
+{
+	const char *end = ppe_line_end(scan->at);
+
+	scan->at = end + (ppe_after(end, "\r\n") ? 2 : *end != '\0');
+	return *scan->at && !scan->log->report.stopped;
+}
+
+bool ppe_scan_literal(struct ppe_scan *scan, const char *literal)
+{
+	struct ppe_scan ahead = *scan;
+
+	ppe_scan_blanks(&ahead);
+	ahead.at = ppe_after(ahead.at, literal);
+	if (ahead.at)
+		*scan = ahead;
+	return ahead.at;
+}
+
+bool ppe_scan_word(struct ppe_scan *scan, char word[PPE_LONGEST_WORD + 1])
+{
+	struct ppe_scan ahead = *scan;
+	size_t length = 0;
+
+	ppe_scan_blanks(&ahead);
+	for (; ppe_is_word_character(*ahead.at); ahead.at++)
+		if (length < PPE_LONGEST_WORD)
+			word[length++] = *ahead.at;
+	word[length] = '\0';
+	if (length)
+		*scan = ahead;
+	return length;
+}
+
+bool ppe_scan_integer(struct ppe_scan *scan, int64_t *value)
+{
+	struct ppe_scan ahead = *scan;
+	bool negative = ppe_scan_literal(&ahead, "-");
+	char word[PPE_LONGEST_WORD + 1];
+	uint64_t number;
+
+	if (!ppe_scan_word(&ahead, word) || ppe_parse_number(word, &number) || number > INT64_MAX)
+		return false;
+	*value = negative ? -(int64_t)number : (int64_t)number;
+	*scan = ahead;
+	return true;
+}
+
+bool ppe_scan_past(struct ppe_scan *scan, const char *literal)
+{
+	for (const char *at = scan->at; *at && *at != '\r' && *at != '\n'; at++) {
+		if (*at == *literal && ppe_after(at, literal)) {
+			scan->at = at + strlen(literal);
+			return true;
+		}
+	}
+	return false;
+}
+
+char *ppe_scan_text(struct ppe_scan *scan, const char *ends)
+{
+	const char *start;
+
+	ppe_scan_blanks(scan);
+	for (start = scan->at; *scan->at && !strchr("\r\n", *scan->at) && !strchr(ends, *scan->at);)
+		scan->at++;
+	return ppe_trim(ppe_strndup(&scan->log->arena, start, scan->at - start));
+}
+
+static uint64_t scan_atom(struct ppe_scan *scan, int field, struct ppe_scanned_value *value)
+{
+	enum ppe_number_status status = PPE_NOT_A_NUMBER;
+	char word[PPE_LONGEST_WORD + 1];
+	uint64_t number = 0;
+	uint32_t start;
+
+	ppe_scan_blanks(scan);
+	start = ppe_scan_offset(scan);
+	if (ppe_scan_word(scan, word))
+		status = ppe_parse_number(word, &number);
+	if (!status || ppe_constant_named(field, word, &number))
+		return number;
+	if (!value->status) {
+		value->status = !*word			     ? PPE_VALUE_MISSING :
+				status == PPE_NUMBER_TOO_BIG ? PPE_VALUE_TOO_BIG :
+							       PPE_VALUE_UNKNOWN_WORD;
+		value->span = (struct ppe_span){ start, ppe_scan_offset(scan) };
+	}
+	return 0;
+}
+
+struct ppe_scanned_value ppe_scan_value(struct ppe_scan *scan, int field)
+{
+	struct ppe_scanned_value value = { 0 };
+	bool joins_lines = scan->joins_lines;
+	uint32_t start;
+
+	ppe_scan_blanks(scan);
+	start = ppe_scan_offset(scan);
+	scan->joins_lines = false;
+	do {
+		uint64_t part = scan_atom(scan, field, &value);
+		uint64_t shift = ppe_scan_literal(scan, "<<") ? scan_atom(scan, field, &value) : 0;
+
+		if (shift <= 63 && part << shift >> shift == part) {
+			value.number |= part << shift;
+		} else if (!value.status) {
+			value.status = PPE_VALUE_TOO_BIG;
+			value.span = (struct ppe_span){ start, ppe_scan_offset(scan) };
+		}
+	} while (ppe_scan_literal(scan, "|"));
+	scan->joins_lines = joins_lines;
+	if (!value.status)
+		value.span = (struct ppe_span){ start, ppe_scan_offset(scan) };
+	return value;
+}

@@ -1,0 +1,231 @@
+/*
+ * A block of fields under "perf_event_attr:", and then a line for each call that uses it. perf
+ * writes it a line at a time, so two perfs on one terminal can mix their blocks.
+ */
+#include "decode/read/readers.h"
+
+#include "base/text.h"
+#include "decode/facts.h"
+#include "decode/read/field.h"
+
+#include <limits.h>
+
+static const struct ppe_log_format format = {
+	.writer = "the log",
+	.between_fields = "\n  ",
+	.before_value = " ",
+	.how_to_see_all = "paste each block whole, or use strace -v, which shows more",
+	.never_shown = PPE_FIELDS_HIDDEN_BY_PERF,
+};
+
+struct block {
+	struct ppe_logged_attr *attr;
+	bool is_open; /* no rule of dashes has ended it */
+	bool was_ended, has_calls, opened;
+};
+
+struct verbose {
+	struct ppe_scan scan;
+	PPE_VECTOR(struct block *) blocks;
+	struct block *current;
+	struct block *interrupted;	 /* the one before, if it has had no call */
+	struct ppe_logged_call *waiting; /* for its answer */
+	int64_t group_fd;
+	struct ppe_descriptors descriptors;
+};
+
+static struct ppe_span line_span(const struct ppe_scan *line)
+{
+	return (struct ppe_span){ ppe_scan_offset(line), ppe_line_end(line->at) - line->log->text };
+}
+
+static void start_block(struct verbose *verbose, const struct ppe_scan *line)
+{
+	struct block *block = PPE_NEW(&line->log->arena, struct block);
+
+	block->attr = ppe_start_attr(line, &format);
+	block->attr->span = line_span(line);
+	block->is_open = true;
+	verbose->interrupted =
+		verbose->current && !verbose->current->has_calls ? verbose->current : NULL;
+	verbose->current = block;
+	PPE_PUSH(&line->log->arena, &verbose->blocks, block);
+}
+
+static bool is_field_line(struct ppe_scan *scan, struct ppe_field_name *name, bool in_block)
+{
+	struct ppe_scan rest;
+
+	if (!ppe_scan_field_name(scan, name) || (name->field < 0 && !in_block) ||
+	    ppe_is_word_character(*scan->at))
+		return false;
+	rest = *scan;
+	if (ppe_scan_value(&rest, name->field).status && name->field < 0)
+		return false;
+	ppe_scan_blanks(&rest);
+	return rest.at != scan->at && (*rest.at == '(' || rest.at == ppe_line_end(rest.at));
+}
+
+static bool can_take(const struct block *block, const struct ppe_field_name *name)
+{
+	return block &&
+	       (name->field < 0 || name->bit || !(block->attr->seen & PPE_FIELD_BIT(name->field)));
+}
+
+static void read_field(struct verbose *verbose, const struct ppe_scan *line,
+		       const struct ppe_field_name *name)
+{
+	struct ppe_report *report = &line->log->report;
+	struct block *block = verbose->current;
+
+	if (!block && name->field == PPE_ATTR_TYPE) {
+		start_block(verbose, line);
+	} else if (!block || !block->is_open || !can_take(block, name)) {
+		if (!can_take(verbose->interrupted, name)) {
+			ppe_report(report, PPE_CODE_LOG_DAMAGED, line_span(line),
+				   "this %s belongs to no attr that the log shows, and is left out",
+				   name->word);
+			return;
+		}
+		ppe_report(
+			report, PPE_CODE_LOG_DAMAGED, line_span(line),
+			"two attrs were printed at once; this %s is taken to go on with the earlier",
+			name->word);
+		verbose->current = verbose->interrupted;
+		verbose->current->is_open = true;
+		verbose->interrupted = block->has_calls ? NULL : block;
+	}
+	ppe_read_field_value(&verbose->scan, verbose->current->attr, name);
+}
+
+static void finish_call(struct verbose *verbose)
+{
+	if (verbose->waiting)
+		ppe_log_follow_group_fd(verbose->scan.log, &verbose->descriptors, verbose->waiting,
+					verbose->group_fd);
+	verbose->waiting = NULL;
+}
+
+static void read_descriptor(struct verbose *verbose)
+{
+	struct ppe_logged_call *call = verbose->waiting;
+	int64_t fd;
+
+	if (!call || !ppe_scan_literal(&verbose->scan, "=") ||
+	    !ppe_scan_integer(&verbose->scan, &fd) || fd < 0)
+		return;
+	call->answer = PPE_OPENED;
+	verbose->current->opened = true;
+	finish_call(verbose);
+	ppe_log_opened(verbose->scan.log, &verbose->descriptors, call, fd);
+}
+
+static bool scan_argument(struct ppe_scan *scan, const char *name, int64_t *value)
+{
+	return ppe_scan_literal(scan, name) && ppe_scan_integer(scan, value);
+}
+
+/* " pid 100  cpu -1  group_fd -1  flags 0x8 = 3" */
+static void read_call(struct verbose *verbose, const struct ppe_scan *line)
+{
+	struct ppe_scan *scan = &verbose->scan;
+	struct ppe_logged_call *call;
+	int64_t pid, cpu, flags = 0;
+
+	finish_call(verbose);
+	if (!verbose->current || !scan_argument(scan, "pid", &pid) ||
+	    !scan_argument(scan, "cpu", &cpu) ||
+	    !scan_argument(scan, "group_fd", &verbose->group_fd)) {
+		ppe_report(&scan->log->report, PPE_CODE_LOG_DAMAGED, line_span(line),
+			   "%s, so it is left out",
+			   verbose->current ? "this call's arguments are damaged" :
+					      "the log starts after this call's attr");
+		return;
+	}
+	scan_argument(scan, "flags", &flags);
+	verbose->current->is_open = false;
+	verbose->current->has_calls = verbose->current->was_ended = true;
+	call = verbose->waiting = ppe_log_add_call(scan->log, verbose->current->attr);
+	call->position = ppe_scan_offset(line);
+	call->has_arguments = true;
+	call->arguments =
+		(struct ppe_arguments){ .pid = (int)pid, .cpu = (int)cpu, .flags = flags };
+	read_descriptor(verbose);
+}
+
+static void read_failure(struct verbose *verbose, const struct ppe_scan *line)
+{
+	struct ppe_log *log = line->log;
+	int64_t error;
+
+	if (!ppe_scan_integer(&verbose->scan, &error) || error >= 0 || error < -INT_MAX)
+		return;
+	/* People often leave out the line with the arguments. */
+	if (!verbose->waiting && verbose->current && !verbose->current->has_calls) {
+		verbose->current->has_calls = true;
+		verbose->waiting = ppe_log_add_call(log, verbose->current->attr);
+		verbose->waiting->group_unknown = true;
+		verbose->group_fd = -1;
+	}
+	if (verbose->waiting)
+		ppe_log_failed(log, verbose->waiting, (int)-error);
+	else
+		ppe_report(&log->report, PPE_CODE_LOG_DAMAGED, line_span(line),
+			   "the log does not show which call this answers");
+	finish_call(verbose);
+}
+
+static void read_line(struct verbose *verbose)
+{
+	struct ppe_scan *scan = &verbose->scan, line;
+	struct block *block = verbose->current;
+	struct ppe_field_name name;
+
+	ppe_scan_margin(scan);
+	line = *scan;
+	if (ppe_scan_past(scan, "perf_event_attr:")) {
+		start_block(verbose, &line);
+	} else if (ppe_scan_past(scan, "sys_perf_event_open:")) {
+		read_call(verbose, &line);
+	} else if (ppe_scan_past(scan, "sys_perf_event_open failed, error")) {
+		read_failure(verbose, &line);
+	} else if (ppe_scan_literal(scan, "Using CPUID ")) {
+		ppe_log_set_cpuid(scan->log, ppe_scan_text(scan, ""), line_span(&line));
+	} else if (*scan->at == '=') {
+		read_descriptor(verbose);
+	} else if (block && ppe_scan_literal(scan, "---")) {
+		block->is_open = false;
+		block->was_ended = true;
+	} else if (is_field_line(scan, &name, block && block->is_open)) {
+		read_field(verbose, &line, &name);
+	}
+}
+
+static void finish_block(struct ppe_log *log, const struct block *block)
+{
+	struct ppe_logged_attr *attr = block->attr;
+
+	if (!attr->seen && !block->has_calls)
+		return;
+	if (!block->was_ended)
+		ppe_log_leave_out(attr, ppe_log_later_fields(attr));
+	ppe_log_leave_out(attr, format.never_shown);
+	ppe_log_take_pmu_names(log, attr, block->opened);
+	if (!block->has_calls)
+		ppe_log_add_call(log, attr)->group_unknown = true;
+}
+
+void ppe_read_perf_verbose(struct ppe_log *log)
+{
+	struct verbose verbose = { .scan = { .log = log, .at = log->text } };
+
+	if (!strstr(log->text, "perf_event_attr:") && !strstr(log->text, "sys_perf_event_open:") &&
+	    !strstr(log->text, "sys_perf_event_open failed"))
+		return;
+	do
+		read_line(&verbose);
+	while (ppe_scan_next_line(&verbose.scan));
+	finish_call(&verbose);
+	for (size_t i = 0; i < verbose.blocks.count; i++)
+		finish_block(log, verbose.blocks.items[i]);
+}

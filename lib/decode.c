@@ -1,0 +1,160 @@
+/* The public functions that read logs, and explain their calls and the caller's own. */
+#include "decode/decode.h"
+#include "base/limits.h"
+#include "decode/gather.h"
+#include "lib/errors.h"
+#include "lib/result.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* One of `text`, `name` and `attrs` is set. */
+struct evidence {
+	struct ppe_log *log;
+	const char *text;
+	const char *name;
+	int fd;
+	const struct perf_event_attr *const *attrs;
+	size_t count;
+	struct ppe_arguments arguments;
+	int error;
+};
+
+static void gather(void *argument)
+{
+	const struct evidence *evidence = argument;
+
+	if (evidence->text)
+		ppe_gather_text(evidence->log, evidence->text,
+				strnlen(evidence->text, PPE_MAX_LOG_BYTES + 1));
+	else if (evidence->name)
+		ppe_gather_file(evidence->log, evidence->fd, evidence->name);
+	else
+		ppe_gather_attrs(evidence->log, evidence->attrs, evidence->count,
+				 evidence->arguments, evidence->error);
+}
+
+static int make_log(struct evidence evidence, struct ppe_log **made, struct ppe_error *error)
+{
+	struct ppe_log *log;
+	struct ppe_trap trap;
+	int status;
+
+	if (made)
+		*made = NULL;
+	if (!made || !(evidence.text || evidence.name || evidence.attrs))
+		return ppe_fail(error, EINVAL, "the input, or the place for the log, is NULL");
+	evidence.log = log = malloc(sizeof(*log));
+	if (!log)
+		return ppe_fail(error, ENOMEM, "out of memory");
+	*log = (struct ppe_log){
+		.arena.trap = &trap, .references = 1, .report.arena = &log->arena, .text = ""
+	};
+	trap.error = error;
+	status = ppe_trap_run(&trap, gather, &evidence);
+	log->arena.trap = NULL;
+	if (status)
+		ppe_log_free(log);
+	else
+		*made = log;
+	return status;
+}
+
+int ppe_log_read(int fd, const char *name, struct ppe_log **log, struct ppe_error *error)
+{
+	return ppe_with_errno(make_log(
+		(struct evidence){ .name = name ? name : "the log", .fd = fd }, log, error));
+}
+
+int ppe_log_from_text(const char *text, struct ppe_log **log, struct ppe_error *error)
+{
+	return ppe_with_errno(make_log((struct evidence){ .text = text }, log, error));
+}
+
+void ppe_log_free(struct ppe_log *log)
+{
+	if (!log || atomic_fetch_sub(&log->references, 1) != 1)
+		return;
+	ppe_arena_release(&log->arena);
+	free(log);
+}
+
+const char *ppe_log_cpuid(const struct ppe_log *log)
+{
+	return ppe_given(log) ? log->cpuid : NULL;
+}
+
+const char *ppe_log_pmu(const struct ppe_log *log, size_t index)
+{
+	return ppe_given(log) && index < log->pmus.count ? log->pmus.items[index].name : NULL;
+}
+
+struct decoding {
+	struct ppe_log *log;
+	uint64_t flags;
+};
+
+static void decode(struct ppe_result *result, const void *argument)
+{
+	const struct decoding *decoding = argument;
+
+	result->log = decoding->log;
+	atomic_fetch_add_explicit(&result->log->references, 1, memory_order_relaxed);
+	ppe_decode_calls(&result->job, result->log, decoding->flags);
+}
+
+int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint64_t flags,
+		   struct ppe_result **result, struct ppe_error *error)
+{
+	const struct decoding decoding = { (struct ppe_log *)log, flags };
+
+	if (result)
+		*result = NULL;
+	if (!log || flags & ~(uint64_t)PPE_DECODE_STAND_IN)
+		return ppe_with_errno(
+			ppe_fail(error, EINVAL,
+				 log ? "a flag is newer than this library" : "the log is NULL"));
+	return ppe_produce(machine, "", NULL, decode, &decoding, result, error);
+}
+
+static int decode_evidence(struct ppe_machine *machine, struct evidence evidence,
+			   struct ppe_result **result, struct ppe_error *error)
+{
+	struct ppe_log *log;
+	int status = make_log(evidence, &log, error);
+
+	if (result)
+		*result = NULL;
+	if (!status)
+		status = ppe_decode_log(machine, log, 0, result, error);
+	ppe_log_free(log);
+	return ppe_with_errno(status);
+}
+
+int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
+	       struct ppe_error *error)
+{
+	return decode_evidence(machine, (struct evidence){ .text = text }, result, error);
+}
+
+int ppe_explain_open(struct ppe_machine *machine, const struct perf_event_attr *const *attrs,
+		     size_t count, int pid, int cpu, unsigned long flags, int error_number,
+		     struct ppe_result **result, struct ppe_error *error)
+{
+	const struct evidence evidence = { .attrs = attrs,
+					   .count = count,
+					   .arguments = { .pid = pid, .cpu = cpu, .flags = flags },
+					   .error = error_number };
+	bool is_whole = attrs && count && count <= PPE_MAX_EVENTS;
+
+	for (size_t i = 0; is_whole && i < count; i++)
+		is_whole = attrs[i];
+	if (is_whole && error_number >= 0)
+		return decode_evidence(machine, evidence, result, error);
+	if (result)
+		*result = NULL;
+	return ppe_with_errno(
+		ppe_fail(error, EINVAL,
+			 is_whole ? "the errno is negative" :
+				    "the group is empty or too large, or has a NULL attr"));
+}
