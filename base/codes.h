@@ -50,6 +50,9 @@
 	X(BAD_ATTR, "bad-attr", ERROR) \
 	X(NO_ATTR, "no-attr", ERROR) \
 	X(BAD_PERF_DATA, "bad-perf-data", ERROR) \
+	X(SYSFS_UNUSABLE, "sysfs-unusable", ERROR) \
+	X(SYSFS_UNREACHABLE, "sysfs-unreachable", ERROR) \
+	X(SYSFS_DUPLICATE, "sysfs-duplicate", ERROR) \
 	X(NO_STOCK_SPELLING, "no-stock-spelling", ERROR) \
 	X(NO_OWN_EQUIVALENT, "no-own-equivalent", ERROR) \
 	X(NOT_CAPTURED, "not-captured", WARNING) \
@@ -85,9 +88,16 @@
 	X(UNEXPLAINED, "unexplained", WARNING) \
 	X(ATTR_INCOMPLETE, "attr-incomplete", WARNING) \
 	X(LOG_DAMAGED, "log-damaged", WARNING) \
+	X(PARTIAL_MACHINE, "partial-machine", WARNING) \
+	X(UNKNOWN_FILTER, "unknown-filter", WARNING) \
+	X(OUTSIDE_CPUS, "outside-cpus", WARNING) \
+	X(SYSFS_IRREGULAR, "sysfs-irregular", WARNING) \
 	X(LOG_DIFFERS, "log-differs", NOTE) \
 	X(PMU_ASSUMED, "pmu-assumed", NOTE) \
 	X(NO_SPELLING, "no-spelling", NOTE) \
+	X(RAW_LOOKALIKE, "raw-lookalike", NOTE) \
+	X(NOT_JUDGED, "not-judged", NOTE) \
+	X(THROTTLED, "throttled", NOTE) \
 	X(PMU_SKIPPED, "pmu-skipped", NOTE) \
 	X(FIX_APPLIED, "fix-applied", NOTE) \
 	X(STOCK_DIFFERS, "stock-differs", NOTE) \

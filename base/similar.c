@@ -31,6 +31,59 @@ struct ppe_similar ppe_similar_to(const char *word)
 	return search;
 }
 
+/* A name that lacks a word, or adds one for "any", is nearer than one that adds another. */
+enum { NEAR_BY_A_WORD = 1, FAR_BY_A_WORD };
+
+struct ppe_similar ppe_similar_but_for_a_word(const char *name)
+{
+	return (struct ppe_similar){ .word = ppe_spelling_of(name),
+				     .distance = FAR_BY_A_WORD,
+				     .by_words = true };
+}
+
+static bool same_letters(const char *a, const char *b, size_t length)
+{
+	while (length && fold(a[length - 1]) == fold(b[length - 1]))
+		length--;
+	return !length;
+}
+
+/* The word that `longer` has and `shorter` lacks, or NULL if they differ in more. */
+static const char *extra_word(const struct ppe_spelling *longer, const struct ppe_spelling *shorter)
+{
+	enum { SHORTEST_NAME = 6 };
+	size_t extra = longer->length - shorter->length;
+
+	if (shorter->length < SHORTEST_NAME || shorter->letters & ~longer->letters)
+		return NULL;
+	for (const char *word = longer->name; *word; word += *word != '\0') {
+		size_t length = strcspn(word, "-_."), before = word - longer->name;
+
+		/* The last word takes the separator before it, and any other the one after. */
+		if (length + 1 == extra &&
+		    (word[length] ? same_letters(longer->name, shorter->name, before) &&
+					    same_letters(word + extra, shorter->name + before,
+							 shorter->length - before) :
+				    same_letters(longer->name, shorter->name, shorter->length)))
+			return word;
+		word += length;
+	}
+	return NULL;
+}
+
+static unsigned int distance_in_words(const struct ppe_spelling *word,
+				      const struct ppe_spelling *name)
+{
+	const char *extra;
+
+	if (name->length <= word->length)
+		return extra_word(word, name) ? NEAR_BY_A_WORD : FAR;
+	extra = extra_word(name, word);
+	return !extra						  ? FAR :
+	       ppe_equal(extra, "any") || ppe_equal(extra, "all") ? NEAR_BY_A_WORD :
+								    FAR_BY_A_WORD;
+}
+
 static unsigned int smaller(unsigned int a, unsigned int b)
 {
 	return a < b ? a : b;
@@ -87,7 +140,8 @@ static void consider(struct ppe_similar *search, const struct ppe_spelling *name
 
 	if (name->length > LONGEST_NAME || search->word.length > LONGEST_NAME)
 		return;
-	found = distance(&search->word, name, search->distance);
+	found = search->by_words ? distance_in_words(&search->word, name) :
+				   distance(&search->word, name, search->distance);
 	if (found > search->distance)
 		return;
 	if (found < search->distance)
@@ -105,7 +159,10 @@ void ppe_similar_offer_all(struct ppe_similar *search, const struct ppe_spelling
 {
 	const struct ppe_spelling word = search->word;
 
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; search->by_words && i < count; i++)
+		if (!(word.letters & ~names[i].letters) || !(names[i].letters & ~word.letters))
+			consider(search, &names[i]);
+	for (size_t i = 0; !search->by_words && i < count; i++) {
 		unsigned int limit = search->distance;
 
 		if (names[i].length <= word.length + limit &&

@@ -22,6 +22,7 @@ const struct command capture_command = {
 	.name = "capture",
 	.options = "mojEN",
 	.run = run,
+	.shows_every_pmu = true,
 	.help = "Usage: " PROGRAM " capture [-o DIR] [--machine PATH] [--json]\n"
 		"\n"
 		"Writes the machine's PMUs, CPU identity and topology, tracepoint ids and perf\n"

@@ -5,6 +5,6 @@
 #include "cli/options.h"
 
 extern const struct command resolve_command, count_command, capture_command, list_command,
-	decode_command, fix_command, machines_command, complete_command;
+	decode_command, fix_command, machines_command, complete_command, lint_command, perf_command;
 
 #endif

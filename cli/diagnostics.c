@@ -24,10 +24,20 @@ const char *advice_for(const struct ppe_diagnostic *diagnostic)
 	case PPE_NEEDS_TABLE:
 		return "tools/bootstrap.sh makes one, as does gen-events.py KERNEL_TREE -o TABLE for --events TABLE";
 	case PPE_NEEDS_CPUID:
-		return "--cpuid ID gives it too";
+		return "--cpuid ID gives it too; " FOR_A_WHOLE_PASTE;
+	case PPE_NEEDS_WHOLE_MACHINE:
+		return FOR_A_WHOLE_PASTE;
 	default:
 		return NULL;
 	}
+}
+
+const char *command_for(const struct ppe_diagnostic *diagnostic)
+{
+	enum ppe_need need = ppe_diagnostic_need(diagnostic);
+
+	return need == PPE_NEEDS_WHOLE_MACHINE || need == PPE_NEEDS_CPUID ? ppe_paste_command() :
+									    NULL;
 }
 
 void print_advice(FILE *stream, int indent, const struct ppe_diagnostic *diagnostic)
@@ -36,6 +46,9 @@ void print_advice(FILE *stream, int indent, const struct ppe_diagnostic *diagnos
 		return;
 	indent = fprintf(stream, "%*shelp: ", indent, "");
 	say_wrapped(stream, indent, indent, advice_for(diagnostic));
+	/* It could not be copied if it were wrapped. */
+	if (command_for(diagnostic))
+		fprintf(stream, "%s\n", command_for(diagnostic));
 }
 
 void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
@@ -71,9 +84,15 @@ struct repeats {
 
 static char *key_of(const struct ppe_diagnostic *diagnostic)
 {
-	return format_text("%d %s %d %s\n%s", diagnostic->severity, diagnostic->code,
-			   diagnostic->error_number, diagnostic->message,
-			   diagnostic->help ? diagnostic->help : "");
+	char *key = format_text("%d %s %d %s\n%s", diagnostic->severity, diagnostic->code,
+				diagnostic->error_number, diagnostic->message,
+				diagnostic->help ? diagnostic->help : "");
+	const struct ppe_fix *fix;
+
+	/* One that has a fix of its own must be shown. */
+	for (size_t i = 0; (fix = ppe_diagnostic_fix(diagnostic, i)); i++)
+		extend_text(&key, "\n%s", fix->text);
+	return key;
 }
 
 /* Its line in a file, and else the text that it is about, unless the first has the same. */

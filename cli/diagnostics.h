@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+#define FOR_A_WHOLE_PASTE "for a whole paste, run this line in bash on that machine:"
+
 /* Counts lines up to offsets that only grow. */
 struct line_counter {
 	const char *text;
@@ -16,6 +18,8 @@ void advance_to(struct line_counter *counter, size_t offset);
 
 /* How to give this tool what the library says that the machine lacks, or NULL. */
 const char *advice_for(const struct ppe_diagnostic *diagnostic);
+/* The command that the advice introduces, or NULL. */
+const char *command_for(const struct ppe_diagnostic *diagnostic);
 void print_advice(FILE *stream, int indent, const struct ppe_diagnostic *diagnostic);
 void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
 		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter);

@@ -1,34 +1,14 @@
 #include "cli/fleet.h"
 
 #include "cli/diagnostics.h"
+#include "cli/grid.h"
 #include "cli/input.h"
 #include "cli/json-answer.h"
 #include "cli/json.h"
-#include "cli/show.h"
 #include "cli/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-struct cell {
-	const struct ppe_event *first;
-	size_t event_count;
-	const struct ppe_diagnostic *worst;
-};
-
-struct column {
-	const char *path;
-	char *label;
-	struct ppe_result *result;
-	struct cell *cells;
-};
-
-struct table {
-	struct column *columns;
-	size_t column_count;
-	struct ppe_range *rows;
-	size_t row_count;
-};
 
 /* The first row that ends after `offset`. */
 static size_t row_from(const struct table *table, size_t offset)
@@ -89,52 +69,13 @@ static char *label_of(const struct strings *paths, size_t index)
 										     length));
 }
 
-static void print_cell(const struct column *column, const struct cell *cell, int width)
-{
-	bool refused = !cell->first || (cell->worst && cell->worst->severity == PPE_ERROR);
-	int indent = say(stdout, "  %-*s  %-5s ", width, column->label,
-			 refused     ? "no" :
-			 cell->worst ? "warn" :
-				       "ok");
-	int hang = indent < 40 ? indent : 8;
-
-	if (!refused) {
-		char *encoding = encoding_text(cell->first, false);
-		char *line = format_text(cell->event_count > 1 ? "%s: %s (and %zu more)" : "%s: %s",
-					 ppe_pmu_name(ppe_event_pmu(cell->first)), encoding,
-					 cell->event_count - 1);
-
-		say_wrapped(stdout, indent, hang, line);
-		free(line);
-		free(encoding);
-		indent = cell->worst ? printf("%*s", hang, "") : 0;
-	}
-	if (cell->worst || refused)
-		say_wrapped(stdout, indent, hang,
-			    cell->worst ? cell->worst->message : "its group is refused");
-}
-
-static void print_table(const struct settings *settings, const struct table *table)
+/* A mistake between events is one of syntax, and the same on every machine. */
+static void print_other_errors(const struct settings *settings, const struct table *table)
 {
 	const struct ppe_result *any = table->columns[0].result;
-	const struct ppe_diagnostic *diagnostic;
 	struct line_counter counter = { .text = ppe_result_text(any) };
-	int width = 0;
+	const struct ppe_diagnostic *diagnostic;
 
-	for (size_t i = 0; i < table->column_count; i++)
-		if ((int)strlen(table->columns[i].label) > width)
-			width = (int)strlen(table->columns[i].label);
-	for (size_t row = 0; row < table->row_count; row++) {
-		struct ppe_range range = table->rows[row];
-
-		set_style(stdout, "1");
-		say(stdout, "%.*s", (int)(range.end - range.start), counter.text + range.start);
-		set_style(stdout, "0");
-		putchar('\n');
-		for (size_t i = 0; i < table->column_count; i++)
-			print_cell(&table->columns[i], &table->columns[i].cells[row], width);
-	}
-	/* A mistake between events is one of syntax, and the same on every machine. */
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(any, i)); i++) {
 		size_t row = row_from(table, diagnostic->start);
 
@@ -180,10 +121,12 @@ int compare_machines(const struct settings *settings, const char *text, struct p
 		}
 		fill(&table, column);
 	}
-	if (settings->json)
+	if (settings->json) {
 		print_machines_json(settings, &table, ok);
-	else
-		print_table(settings, &table);
+	} else {
+		(settings->verbose ? print_encodings : print_grid)(&table);
+		print_other_errors(settings, &table);
+	}
 	for (size_t i = 0; i < table.column_count; i++) {
 		ppe_result_free(table.columns[i].result);
 		free(table.columns[i].cells);

@@ -1,6 +1,7 @@
 #include "cli/input.h"
 
 #include "cli/catalogue.h"
+#include "cli/diagnostics.h"
 #include "cli/installed.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
@@ -86,6 +87,11 @@ struct ppe_machine *open_machine(const struct settings *settings, size_t index)
 	char *entry = path ? catalogue_path(path) : NULL;
 	struct ppe_machine *machine = open_machine_at(settings, entry ? entry : path);
 
+	if (settings->command->shows_every_pmu && ppe_machine_is_partial(machine))
+		complain(
+			"%s is incomplete: it shows only some of the machine's PMUs; " FOR_A_WHOLE_PASTE
+			" %s",
+			path ? path : "SYSFS_PATH", ppe_paste_command());
 	if (entry)
 		complain(
 			"%s is a lab's machine: a real one has other PMU numbers, CPUs, uncore and tracepoints",
@@ -154,7 +160,7 @@ char *event_text(const struct settings *settings, struct ppe_options *options)
 	if (settings->from && texts->count)
 		usage_error(settings, "give events on the command line or with --from, not both");
 	if (settings->from) {
-		options->flags |= PPE_LINES | PPE_COMMENTS | PPE_EXACT_LENGTH;
+		options->flags |= PPE_LINES | PPE_COMMENTS | PPE_SEMICOLONS | PPE_EXACT_LENGTH;
 		return read_text_file(settings->from, &options->text_length);
 	}
 	if (!texts->count)

@@ -74,6 +74,16 @@ static void print_flags(uint64_t flags)
 			printf("%s\"%s\"", printed++ ? "," : "", flag_names[i].name);
 }
 
+static void print_details(const struct ppe_event *event)
+{
+	char *counters = counters_text(event);
+
+	print_text(",\"long_description\":", ppe_event_long_description(event));
+	print_text(",\"topic\":", ppe_event_topic(event));
+	print_text(",\"counters\":", *counters ? counters : NULL);
+	free(counters);
+}
+
 static void print_calls(const struct ppe_calls *calls)
 {
 	static const char *const answers[] = { "unknown", "opened", "failed" };
@@ -124,6 +134,8 @@ static void print_event(const struct settings *settings, const struct ppe_event 
 		printf(",\"default_period\":%" PRIu64, ppe_event_default_period(event));
 	if (settings->command->describes_events || settings->verbose)
 		print_text(",\"description\":", ppe_event_description(event));
+	if (settings->verbose)
+		print_details(event);
 	if (ppe_event_calls(event))
 		print_calls(ppe_event_calls(event));
 	if (settings->command->folds_instances)
@@ -148,8 +160,11 @@ static void print_finding(const struct settings *settings, const struct ppe_diag
 			  struct line_counter *counter)
 {
 	static const char *const severities[] = { "error", "warning", "note" };
-	const char *advice = advice_for(diagnostic);
-	char *help = advice ? format_text("%s; %s", diagnostic->help, advice) : NULL;
+	const char *advice = advice_for(diagnostic), *command = command_for(diagnostic);
+	char *help = advice ? format_text("%s%s%s%s%s", diagnostic->help ? diagnostic->help : "",
+					  diagnostic->help ? "; " : "", advice, command ? " " : "",
+					  command ? command : "") :
+			      NULL;
 
 	printf("{\"severity\":\"%s\",\"code\":\"%s\"", severities[diagnostic->severity],
 	       diagnostic->code);
@@ -175,6 +190,7 @@ void print_result_json(const struct settings *settings, const struct ppe_result 
 	const struct ppe_event *event;
 	const char *key;
 	json_t *value;
+	size_t index;
 
 	print_text(ppe_result_ok(result) ? "{\"ok\":true,\"text\":" : "{\"ok\":false,\"text\":",
 		   counter.text);
@@ -188,6 +204,11 @@ void print_result_json(const struct settings *settings, const struct ppe_result 
 		fputs(i ? "," : "", stdout);
 		print_finding(settings, diagnostic, &counter);
 	}
+	json_array_foreach (json_object_get(more, "diagnostics"), index, value) {
+		fputs(index || ppe_result_diagnostic_count(result) ? "," : "", stdout);
+		print_json(stdout, json_incref(value));
+	}
+	json_object_del(more, "diagnostics");
 	putchar(']');
 	print_text(",\"output\":", ppe_result_output(result));
 	json_object_foreach (more, key, value) {

@@ -5,7 +5,10 @@
 #include "cli/json.h"
 #include "cli/options.h"
 
-/* Prints a result's keys, and then those of `more`, which it releases. No line break follows. */
+/*
+ * Prints a result's keys, and then those of `more`, which it releases. Any `diagnostics` in that
+ * follow the result's own. No line break follows.
+ */
 void print_result_json(const struct settings *settings, const struct ppe_result *result,
 		       json_t *more);
 

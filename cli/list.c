@@ -39,7 +39,22 @@ static void print_pmu(const struct ppe_listed_pmu *listed, bool with_fields)
 		print_line(2, line);
 }
 
-static void print_listed(const struct ppe_event *event)
+static void print_details(const struct ppe_event *event)
+{
+	const char *details = ppe_event_long_description(event),
+		   *summary = ppe_event_description(event);
+	char *counters = counters_text(event);
+
+	if (details && (!summary || strcmp(details, summary) != 0))
+		print_line(6, format_text("%s", details));
+	if (ppe_event_topic(event))
+		print_line(6, format_text("topic: %s", ppe_event_topic(event)));
+	if (*counters)
+		print_line(6, format_text("runs on: %s", counters));
+	free(counters);
+}
+
+static void print_listed(const struct settings *settings, const struct ppe_event *event)
 {
 	const char *description = ppe_event_description(event), *unit = ppe_event_unit(event);
 	char *encoding = encoding_text(event, false);
@@ -57,6 +72,8 @@ static void print_listed(const struct ppe_event *event)
 	say_wrapped(stdout, column, 6, line);
 	if (description)
 		print_line(6, format_text("%s", description));
+	if (settings->verbose)
+		print_details(event);
 	free(line);
 	free(encoding);
 }
@@ -81,7 +98,7 @@ static void print_text(const struct settings *settings, const struct ppe_result 
 			if (settings->names_only)
 				say(stdout, "%s\n", ppe_event_name(event));
 			else
-				print_listed(event);
+				print_listed(settings, event);
 		}
 	}
 	if (filtered && !at && ppe_result_ok(result))
@@ -135,8 +152,9 @@ static int run(const struct settings *settings)
 
 const struct command list_command = {
 	.name = "list",
-	.options = "mENIjPSnUD",
+	.options = "mENIjPSnUDv",
 	.run = run,
+	.shows_every_pmu = true,
 	.describes_events = true,
 	.folds_instances = true,
 	.help = "Usage: " PROGRAM " list [OPTIONS] [PATTERN]\n"
@@ -146,6 +164,7 @@ const struct command list_command = {
 		"\n"
 		"  --pmu NAME     only this PMU, family or glob\n"
 		"  --search TEXT  only events with TEXT in their name or description\n"
+		"  -v             also the long description, the topic and the allowed counters\n"
 		"  --pmus         the PMUs and their fields, without events\n"
 		"  --names        names alone, one a line\n"
 		"  --deprecated   also the events that the vendor has deprecated\n"

@@ -46,7 +46,7 @@ static const struct option_row {
 	{ "version", 'V', ACTION, 0 },
 };
 
-static void append(struct strings *list, const char *item)
+void append_string(struct strings *list, const char *item)
 {
 	list->items = must(realloc(list->items, (list->count + 2) * sizeof(*list->items)));
 	list->items[list->count++] = item;
@@ -74,11 +74,42 @@ static void apply(struct settings *settings, int letter)
 	if (row->kind == FLAG_OPTION)
 		*(bool *)member = true;
 	else if (row->kind == LIST_OPTION)
-		append(member, optarg);
+		append_string(member, optarg);
 	else if (*(const char **)member)
 		usage_error(settings, "--%s is given twice", row->name);
 	else
 		*(const char **)member = optarg;
+}
+
+static void start_getopt(struct option options[COUNT_OF(rows) + 1])
+{
+	for (size_t i = 0; i < COUNT_OF(rows); i++)
+		options[i] = (struct option){ .name = rows[i].name,
+					      .has_arg = rows[i].kind == TEXT_OPTION ||
+							 rows[i].kind == LIST_OPTION,
+					      .val = (unsigned char)rows[i].letter };
+	options[COUNT_OF(rows)] = (struct option){ 0 };
+	optind = 0;
+}
+
+int find_first_word(int argc, char **argv)
+{
+	struct option options[COUNT_OF(rows) + 1];
+	int next = 1;
+
+	start_getopt(options);
+	while (getopt_long(argc, argv, "+" SHORT_OPTIONS, options, NULL) != -1)
+		next = optind;
+	/* Otherwise getopt has passed a "--". */
+	return optind == next && next < argc ? next : 0;
+}
+
+bool is_own_option(const struct settings *settings, const char *word)
+{
+	for (size_t i = 0; i < COUNT_OF(rows); i++)
+		if (!strncmp(word, "--", 2) && !strcmp(word + 2, rows[i].name))
+			return strchr(settings->command->options, rows[i].letter);
+	return false;
 }
 
 void parse_options(int argc, char **argv, struct settings *settings)
@@ -89,17 +120,13 @@ void parse_options(int argc, char **argv, struct settings *settings)
 	struct strings *operands = strchr(command->options, 'e') && !command->runs_program ?
 					   &settings->texts :
 					   &settings->operands;
-	struct option options[COUNT_OF(rows) + 1] = { 0 };
+	struct option options[COUNT_OF(rows) + 1];
 	int letter;
 
-	for (size_t i = 0; i < COUNT_OF(rows); i++) {
-		options[i].name = rows[i].name;
-		options[i].has_arg = rows[i].kind == TEXT_OPTION || rows[i].kind == LIST_OPTION;
-		options[i].val = (unsigned char)rows[i].letter;
-	}
+	start_getopt(options);
 	while ((letter = getopt_long(argc, argv, letters, options, NULL)) != -1) {
 		if (letter == 1)
-			append(operands, optarg);
+			append_string(operands, optarg);
 		else if (letter == ':')
 			usage_error(settings, "%s needs a value", argv[optind - 1]);
 		else if (letter == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
@@ -110,7 +137,7 @@ void parse_options(int argc, char **argv, struct settings *settings)
 			apply(settings, letter);
 	}
 	for (; optind < argc; optind++)
-		append(operands, argv[optind]);
+		append_string(operands, argv[optind]);
 	if (settings->machines.count > 1 && command->name)
 		usage_error(settings, "this command takes one --machine");
 	if (settings->events_table && settings->no_events)
@@ -122,6 +149,7 @@ void free_settings(struct settings *settings)
 	free(settings->machines.items);
 	free(settings->texts.items);
 	free(settings->operands.items);
+	free(settings->hint);
 }
 
 void usage_error(const struct settings *settings, const char *format, ...)
@@ -132,6 +160,8 @@ void usage_error(const struct settings *settings, const char *format, ...)
 	va_start(arguments, format);
 	complain_with(format, arguments);
 	va_end(arguments);
+	if (settings->hint)
+		complain("%s", settings->hint);
 	fprintf(stderr, "Try '" PROGRAM "%s%s --help'.\n", name ? " " : "", name ? name : "");
 	_exit(EXIT_TROUBLE);
 }

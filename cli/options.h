@@ -15,6 +15,7 @@ struct settings {
 	const char *events_table, *cpuid, *from, *output, *cpus, *pmu, *search, *cputype;
 	bool json, batch, verbose, record, strict, keep_going, no_events, probe, emit, all_cpus;
 	bool names_only, pmus_only, all;
+	char *hint; /* if the first word looks like a command and is none; else NULL */
 };
 
 struct command {
@@ -25,8 +26,14 @@ struct command {
 	bool runs_program;     /* options end at the first operand */
 	bool describes_events; /* its JSON has each one's description */
 	bool folds_instances;  /* and how many PMUs it stands for */
+	bool shows_every_pmu;  /* so it says if the machine has only some */
 };
 
+void append_string(struct strings *list, const char *item);
+/* The index of the first word that is no option and no option's value. 0 if there is none. */
+int find_first_word(int argc, char **argv);
+/* Whether the command takes this long option. */
+bool is_own_option(const struct settings *settings, const char *word);
 void parse_options(int argc, char **argv, struct settings *settings);
 void free_settings(struct settings *settings);
 _Noreturn void usage_error(const struct settings *settings, const char *format, ...)

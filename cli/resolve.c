@@ -4,6 +4,7 @@
 #include "cli/fleet.h"
 #include "cli/input.h"
 #include "cli/json-answer.h"
+#include "cli/machine-folder.h"
 #include "cli/options.h"
 #include "cli/probe.h"
 #include "cli/show.h"
@@ -16,6 +17,16 @@
 
 /* Past the library's limit on event text, which then names it. */
 enum { LONGEST_LINE = 16 << 20 };
+
+/* The first word is like a command, and like no event of this machine. */
+static bool is_slip_in_command(const struct settings *settings, const struct ppe_result *result)
+{
+	const struct ppe_diagnostic *first =
+		settings->hint ? ppe_result_diagnostic(result, 0) : NULL;
+
+	return first && !first->start && !strcmp(first->code, "unknown-event") &&
+	       !ppe_diagnostic_fix(first, 0);
+}
 
 static int answer(const struct settings *settings, struct ppe_machine *machine, const char *text,
 		  const struct ppe_options *options)
@@ -33,8 +44,11 @@ static int answer(const struct settings *settings, struct ppe_machine *machine, 
 		else if (ppe_result_output(result) || settings->batch)
 			say(stdout, "%s\n",
 			    ppe_result_output(result) ? ppe_result_output(result) : "");
-		print_diagnostics(settings, result);
+		if (!is_slip_in_command(settings, result))
+			print_diagnostics(settings, result);
 	}
+	if (is_slip_in_command(settings, result))
+		complain("%s", settings->hint);
 	if (settings->probe && !probe(result, more))
 		status = PPE_REJECTED;
 	if (settings->json) {
@@ -92,9 +106,10 @@ static int answer_lines(const struct settings *settings, struct ppe_machine *mac
 	return status;
 }
 
-static int run(const struct settings *settings)
+static int answer_for_machines(const struct settings *settings, bool has_folder)
 {
 	struct ppe_options options = resolve_options(settings);
+	bool compares = has_folder || settings->machines.count > 1;
 	struct ppe_machine *machine;
 	char *text;
 	int status;
@@ -103,10 +118,10 @@ static int run(const struct settings *settings)
 		usage_error(settings, "--batch takes its strings from standard input");
 	if (settings->probe && settings->machines.count)
 		usage_error(settings, "--probe asks the live kernel, so it takes no --machine");
-	if (settings->machines.count > 1 && (settings->batch || settings->emit))
+	if (compares && (settings->batch || settings->emit))
 		usage_error(settings, "--batch and --emit take one --machine");
 	text = settings->batch ? NULL : event_text(settings, &options);
-	if (settings->machines.count > 1) {
+	if (compares) {
 		status = compare_machines(settings, text, options);
 		free(text);
 		return status;
@@ -115,6 +130,16 @@ static int run(const struct settings *settings)
 	status = text ? answer(settings, machine, text, &options) : answer_lines(settings, machine);
 	ppe_machine_close(machine);
 	free(text);
+	return status;
+}
+
+static int run(const struct settings *settings)
+{
+	struct settings expanded = *settings;
+	bool has_folder = expand_folders(&settings->machines, &expanded.machines);
+	int status = answer_for_machines(&expanded, has_folder);
+
+	free_expanded(expanded.machines);
 	return status;
 }
 
@@ -127,27 +152,31 @@ const struct command resolve_command = {
 		"Shows the perf_event_attr groups that `perf -e` strings stand for, or why not.\n"
 		"\n"
 		"  --machine PATH   answer for a directory or snapshot (- is standard input), or\n"
-		"                   for @NAME in the catalogue; repeat it for a table of machines\n"
+		"                   for @NAME in the catalogue; repeat it, or name a folder of\n"
+		"                   snapshots, for a grid of machines\n"
 		"  --events TABLE   the vendor event table; --no-events uses none\n"
 		"  --cpuid ID       the CPU's identity, such as GenuineIntel-6-8F-8 or a MIDR\n"
 		"  --cputype PMU    keep bare names to this core PMU\n"
-		"  --from FILE      read events from FILE, one event or group a line\n"
+		"  --from FILE      read events from FILE: one event or group a line, or groups\n"
+		"                   that end with ';'\n"
 		"  --record         the events sample, as under `perf record`\n"
 		"  --strict         warnings are errors\n"
 		"  --keep-going     give the events that resolve, and report the rest\n"
 		"  --probe          open each group on the live kernel and show its answer\n"
 		"  --emit           print a string that means the same to an unmodified perf\n"
-		"  -v, --verbose    show each field's bits\n"
+		"  -v, --verbose    show each field's bits, and each uncore instance\n"
 		"  --json           print JSON\n"
 		"  --batch          answer each line of standard input\n"
 		"  -h, --help       --version\n"
 		"\n"
 		"Commands, each with its own --help:\n"
 		"  list      what the machine can count\n"
-		"  decode    from numbers or a printed attr back to a name\n"
+		"  decode    name the events in a log or a perf.data, and explain failed opens\n"
+		"  perf      check a whole perf stat or perf record command line\n"
 		"  fix       migrate a string from stock perf\n"
 		"  count     run a command and count events\n"
 		"  capture   write the machine out as a snapshot\n"
+		"  lint      check the PMUs' files in sysfs, for driver authors\n"
 		"  machines  the catalogue of machines that need no capture\n"
 		"\n"
 		"Examples:\n"

@@ -30,14 +30,24 @@ char *encoding_text(const struct ppe_event *event, bool with_flags)
 	return must(fclose(out) ? NULL : text);
 }
 
-char *canonical_text(const struct ppe_event *event)
+static char *printed(int (*print)(const struct ppe_event *, char **), const struct ppe_event *event)
 {
 	char *text;
-	int status = ppe_event_canonical(event, &text);
+	int status = print(event, &text);
 
 	if (status)
 		die("cannot print an event: %s", strerror(-status));
 	return text;
+}
+
+char *canonical_text(const struct ppe_event *event)
+{
+	return printed(ppe_event_canonical, event);
+}
+
+char *counters_text(const struct ppe_event *event)
+{
+	return printed(ppe_event_counters, event);
 }
 
 void print_line(int indent, char *text)

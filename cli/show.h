@@ -13,6 +13,7 @@ void print_group_heading(const struct ppe_event *leader, size_t count, size_t *g
 /* Indented, and broken at spaces. Frees `text`. */
 void print_line(int indent, char *text);
 char *canonical_text(const struct ppe_event *event);
+char *counters_text(const struct ppe_event *event);
 /* "type=4 config=0x3c config1=0x3" */
 char *encoding_text(const struct ppe_event *event, bool with_flags);
 

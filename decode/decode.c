@@ -61,11 +61,11 @@ static void decode_string(struct ppe_job *job)
 	ppe_try_fixes(job);
 }
 
-/* Most PMUs have no field in the words that perf never shows. */
+/* Most PMUs have no field in the words that logs seldom show. */
 static uint64_t unknown_that_matters(const struct ppe_call *call, const struct ppe_folded *folded)
 {
 	struct ppe_pmu *pmu = folded->event->pmu;
-	uint64_t unused = folded->call->attr->format->never_shown;
+	uint64_t unused = PPE_LATE_CONFIG_WORDS;
 
 	for (size_t i = 0; i < ppe_pmu_format_count(call, pmu); i++)
 		unused &= ~PPE_FIELD_BIT(PPE_ATTR_CONFIG + ppe_pmu_format_at(call, pmu, i)->word);
@@ -128,8 +128,7 @@ static void remark_on(const struct ppe_decoding *decoding, const struct ppe_fold
 		return;
 	if (call->has_arguments ? call->arguments.cpu == -1 : call->answer == PPE_UNANSWERED)
 		ppe_warn_of_one_core_type(job, event);
-	else if (!call->has_arguments &&
-		 (event->type != PPE_TYPE_RAW || event->pmu->type != PPE_TYPE_RAW))
+	else if (!call->has_arguments)
 		ppe_report(
 			job->report, PPE_CODE_PMU_ASSUMED, span,
 			"this names no PMU, so on each CPU it counted on that CPU's own; %s stands for them",

@@ -3,6 +3,7 @@
 #include "base/errno-name.h"
 #include "decode/mend.h"
 #include "decode/unexplained.h"
+#include "verdict/partial.h"
 #include "verdict/wording.h"
 
 #include <errno.h>
@@ -108,7 +109,9 @@ static bool is_groundless(const struct explaining *explaining,
 	const struct ppe_logged_call *call = explaining->group.calls[objection->member];
 	const struct ppe_refusal *refusal = objection->refusal;
 
-	if (explaining->decoding->stand_in && refusal->code == PPE_CODE_NO_PMU)
+	if ((explaining->decoding->stand_in && refusal->code == PPE_CODE_NO_PMU) ||
+	    (call->answer != PPE_UNANSWERED &&
+	     ppe_rests_on_partial_paste(&explaining->job->call, refusal)))
 		return true;
 	if (refusal->cause == PPE_CAUSE_PRECISE_BUT_COUNTING)
 		return call->attr->unknown & PPE_FIELD_BIT(PPE_ATTR_SAMPLE_PERIOD);
@@ -145,6 +148,10 @@ static void explain_failure(struct explaining *explaining, const struct ppe_fold
 		struct ppe_objection objection = objections.items[i];
 		int error = objection.refusal->error;
 
+		/* With a disabled event left out of its trial, the kernel runs out of room later.
+		 */
+		if (objection.misfit)
+			objection.member = call->earlier_members;
 		if (objection.member != call->earlier_members || !error ||
 		    is_groundless(explaining, &objection))
 			continue;
@@ -164,12 +171,30 @@ static void explain_failure(struct explaining *explaining, const struct ppe_fold
 	ppe_report_bare_errno(explaining->job, folded->event, call, instead);
 }
 
-/* One note is enough to say that the machine may be the wrong one. */
+/* validate_event() of arm_pmu and collect_events() of x86 pass over such events. */
+static bool has_disabled_event(const struct ppe_logged_group *group)
+{
+	for (size_t i = 0; i < group->count; i++)
+		if (group->members[i].attr.disabled && !group->members[i].attr.enable_on_exec)
+			return true;
+	return false;
+}
+
+/* A refusal of what opened. One note is enough to say that the machine may be the wrong one. */
 static void note_difference(struct explaining *explaining, const struct ppe_objection *objection)
 {
 	const struct ppe_event *event = explaining->group.events[objection->member];
 	struct ppe_job *job = explaining->job;
 
+	if (objection->misfit && !objection->doubts && has_disabled_event(&explaining->group)) {
+		ppe_report_help(
+			job->report,
+			ppe_report(job->report, PPE_CODE_NEVER_SCHEDULED, ppe_event_span(event),
+				   "this opened, and cannot count once all are enabled: %s",
+				   ppe_word_objection(job, events_of(explaining), objection)),
+			"a driver may leave disabled events out when it tries whether a group fits");
+		return;
+	}
 	if (objection->doubts || explaining->has_differed ||
 	    event->pmu == job->call.machine->absent_other)
 		return;

@@ -18,8 +18,10 @@ static struct ppe_pmu *pmu_of(const struct ppe_call *call, const struct ppe_logg
 	int cpu = logged->has_arguments ? logged->arguments.cpu : -1;
 
 	ppe_pmu_load(call, pmu);
-	if (!(*flags & PPE_EVENT_CORE_UNSAID) || cpu < 0 || ppe_extended_type(attr) ||
-	    (attr->type == PPE_TYPE_RAW && pmu->type == PPE_TYPE_RAW))
+	/* In an attr, the raw type names the PMU that has that number. */
+	if (attr->type == PPE_TYPE_RAW && pmu->type == PPE_TYPE_RAW)
+		*flags = 0;
+	if (!(*flags & PPE_EVENT_CORE_UNSAID) || cpu < 0 || ppe_extended_type(attr))
 		return pmu;
 	for (size_t i = 0; i < cores->count; i++) {
 		ppe_pmu_load(call, cores->items[i]);
@@ -210,10 +212,12 @@ static void fold_call(struct ppe_decoding *decoding, const struct ppe_logged_cal
 	uint32_t flags = 0;
 	struct ppe_pmu *pmu = pmu_of(&decoding->job->call, call, &flags);
 	uint64_t likeness = likeness_of(call, pmu, leader);
-	/* A second like call for the same task and CPU is a second event. */
-	size_t repeat =
-		(*counter_at(arena, &decoding->repeats,
-			     (struct ppe_key){ likeness, arguments->pid, arguments->cpu }))++;
+	/* A second like call for the same task and CPU is a second event, unless it is a retry. */
+	size_t repeat = call->answer == PPE_FAILED ?
+				0 :
+				(*counter_at(arena, &decoding->repeats,
+					     (struct ppe_key){ likeness, arguments->pid,
+							       arguments->cpu }))++;
 	void **slot =
 		ppe_map_at(arena, &decoding->by_likeness, (struct ppe_key){ likeness, repeat, 0 });
 

@@ -9,12 +9,14 @@
 
 #include <stdatomic.h>
 
+/* No version of perf prints these, and only a new strace does. */
+#define PPE_LATE_CONFIG_WORDS (PPE_FIELD_BIT(PPE_ATTR_CONFIG3) | PPE_FIELD_BIT(PPE_ATTR_CONFIG4))
+
 /* How a format writes an attr, so that a fix can be written the same way. */
 struct ppe_log_format {
 	const char *writer; /* "strace" */
 	const char *between_fields, *before_value;
 	const char *how_to_see_all; /* advice for a log that leaves fields out */
-	uint64_t never_shown;	    /* a set of fields */
 };
 
 struct ppe_logged_attr {

@@ -58,11 +58,15 @@ void ppe_report_bare_errno(struct ppe_job *job, struct ppe_event *event,
 		ppe_append(&help, instead);
 	if (meaning)
 		ppe_append_item(&help, "; ", meaning->text);
-	if (call->attr->unknown & ~call->attr->format->never_shown)
+	if (call->attr->unknown & ~PPE_LATE_CONFIG_WORDS)
 		ppe_append_item(&help, "; ", "the cause may be in a field that the log leaves out");
 	if (call->group_unknown || !call->has_arguments)
 		ppe_append_item(&help, "; ", "the log does not show the group that it joined");
-	if (!instead && !ppe_reader_is_live(&job->call.machine->reader))
+	if (!ppe_pmu_exists(event->pmu))
+		ppe_append_item(
+			&help, "; ",
+			"a capture of the machine that made the call would say which PMU has this type");
+	else if (!instead && !ppe_reader_is_live(&job->call.machine->reader))
 		ppe_append_item(&help, "; ",
 				"check that the machine is the one that made the call");
 	if (help.data)

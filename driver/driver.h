@@ -72,11 +72,15 @@ struct ppe_driver {
 	uint64_t default_period; /* 0 to sample by frequency */
 	uint64_t (*default_bp_len)(const struct ppe_call *call, unsigned int bp_type);
 	uint64_t ignored_config; /* bits that make no difference to it */
+	/* PMUs whose codes people give as raw codes, which this one then takes. */
+	const char *const *raw_lookalikes;
 
 	/* Generic events. `config` has no extended type, and is in range. */
 	struct ppe_raw_event (*map_generic)(const struct ppe_opening *opening, uint32_t type,
 					    uint64_t config);
 	const struct ppe_generic_alias *aliases; /* ends with an empty one */
+	/* The same, of events that count nearly the same, for a core that has no equivalent. */
+	const struct ppe_generic_alias *relatives;
 	/* Names the kernels that lack the extended type, if this is one of them. Else NULL. */
 	const char *(*lacks_extended_type)(const struct ppe_call *call);
 
@@ -104,6 +108,8 @@ struct ppe_driver {
 	/* What to tell someone whose machine lacks its PMU, or an event that only some of its PMUs
 	 * list. */
 	const char *if_absent;
+	const char *(*why_absent)(
+		const struct ppe_call *call); /* where that depends on the machine */
 	const char *(*if_event_absent)(const char *name);
 };
 

@@ -76,8 +76,9 @@ static struct ppe_refusal *refuse_sampling(const struct ppe_opening *opening, in
 						 ppe_family_name(opening->call, opening->pmu));
 
 	refusal->help =
-		"count it, as perf stat does; msr events can also be read by a sampling leader: "
-		"{cycles,msr/tsc/}:S";
+		opening->pmu->kind == PPE_PMU_CORE ?
+			"count it, as perf stat does, or sample cpu-clock" :
+			"count it, as perf stat does; msr events can also be read by a sampling leader: {cycles,msr/tsc/}:S";
 	return refusal;
 }
 
@@ -99,7 +100,7 @@ static struct ppe_refusal *check_task_context(const struct ppe_opening *opening)
 	refusal = ppe_refuse(opening, PPE_CODE_NEEDS_CPU, EINVAL,
 			     "%s counts for a whole device or package, and cannot follow a task",
 			     ppe_family_name(opening->call, opening->pmu));
-	refusal->help = "open it with pid -1 on one of its CPUs, as perf does with -a";
+	refusal->help = "give perf -a, or open it with pid -1 on one of its CPUs";
 	return refusal;
 }
 

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "group/sampling.h"
 #include "group/split.h"
+#include "group/target.h"
 #include "group/topdown-errors.h"
 #include "group/topdown.h"
 
@@ -32,6 +33,10 @@ void ppe_rewrite_groups(struct ppe_job *job)
 {
 	bool has_topdown;
 
+	if (job->options.flags & (PPE_ALL_USER | PPE_ALL_KERNEL))
+		ppe_impose_mode(job);
+	if (job->options.flags & PPE_THROTTLE)
+		ppe_throttle_frequency(job);
 	if (!job->report->stopped)
 		ppe_split_groups(job);
 	if (job->report->stopped)
@@ -40,5 +45,7 @@ void ppe_rewrite_groups(struct ppe_job *job)
 	ppe_choose_samplers(job);
 	if (has_topdown)
 		ppe_check_topdown(job);
+	if (job->options.cpus)
+		ppe_impose_cpus(job);
 	finish_groups(job);
 }

@@ -93,6 +93,10 @@ PPE_API bool ppe_machine_is_live(const struct ppe_machine *machine);
 PPE_API const char *ppe_machine_cpuid(struct ppe_machine *machine);
 /* What was passed over in a snapshot, such as a line of prose. NULL past the last. */
 PPE_API const char *ppe_machine_notice(const struct ppe_machine *machine, size_t index);
+/* Whether it is a paste or a directory that has only some of a machine's PMUs. */
+PPE_API bool ppe_machine_is_partial(struct ppe_machine *machine);
+/* One line of bash that prints all that ppe_capture() would, for someone without this library. */
+PPE_API const char *ppe_paste_command(void);
 
 /* ---- Resolving ---- */
 
@@ -131,6 +135,15 @@ enum ppe_flag {
 	 * none.
 	 */
 	PPE_NO_CPU_BINDING = 1 << 12,
+	/* With PPE_LINES, a ';' makes one group of the events since the last, as in PerfSpect. */
+	PPE_SEMICOLONS = 1 << 13,
+	/* Every event is opened for a task, even one that cannot follow a task. For verdicts. */
+	PPE_TASK_ONLY = 1 << 14,
+	/* As perf's --all-user and --all-kernel: count in that mode, and not in the other. */
+	PPE_ALL_USER = 1 << 15,
+	PPE_ALL_KERNEL = 1 << 16,
+	/* As perf does, lower `sample_freq` to the highest that the kernel takes. */
+	PPE_THROTTLE = 1 << 17,
 };
 
 struct ppe_options {
@@ -147,6 +160,10 @@ struct ppe_options {
 	uint64_t sample_type, branch_sample_type;
 	/* One of these, if not 0, replaces the event's default rate. */
 	uint64_t sample_period, sample_freq;
+	/* How much of the stack to dump, if `sample_type` asks for it. */
+	uint64_t sample_stack_user;
+	/* The CPUs to count on, such as "0-3", as with perf's -C. NULL for all of each PMU's. */
+	const char *cpus;
 };
 
 #define PPE_REJECTED 1
@@ -239,6 +256,9 @@ PPE_API const char *ppe_source_name(enum ppe_source source);
 PPE_API const char *ppe_event_known_as(const struct ppe_event *event);
 /* One line about the event, or NULL. */
 PPE_API const char *ppe_event_description(const struct ppe_event *event);
+/* What the vendor says of it at length, and the subject that it files it under. Or NULL. */
+PPE_API const char *ppe_event_long_description(const struct ppe_event *event);
+PPE_API const char *ppe_event_topic(const struct ppe_event *event);
 /* The vendor's suggested sampling period, or 0. */
 PPE_API uint64_t ppe_event_default_period(const struct ppe_event *event);
 
@@ -336,8 +356,9 @@ PPE_API const struct ppe_fix *ppe_diagnostic_fix(const struct ppe_diagnostic *di
 /* What the machine was opened without. Only the program knows how its user can supply that. */
 enum ppe_need {
 	PPE_NEEDS_NOTHING,
-	PPE_NEEDS_TABLE, /* `events_table` */
-	PPE_NEEDS_CPUID, /* `cpuid` */
+	PPE_NEEDS_TABLE,	 /* `events_table` */
+	PPE_NEEDS_CPUID,	 /* `cpuid` */
+	PPE_NEEDS_WHOLE_MACHINE, /* the snapshot is a part of one; see ppe_paste_command() */
 };
 
 PPE_API enum ppe_need ppe_diagnostic_need(const struct ppe_diagnostic *diagnostic);
@@ -379,6 +400,9 @@ PPE_API size_t ppe_escape(const char *text, uint64_t flags, char *buffer, size_t
 PPE_API int ppe_event_canonical(const struct ppe_event *event, char **text);
 /* The same for all of a result's events and groups. */
 PPE_API int ppe_result_canonical(const struct ppe_result *result, char **text);
+/* Those that the event may take, such as "counters 0-3". Empty if it needs none, or none is known.
+ */
+PPE_API int ppe_event_counters(const struct ppe_event *event, char **text);
 
 struct ppe_range {
 	size_t start, end;
@@ -438,6 +462,14 @@ PPE_API size_t ppe_event_instances(const struct ppe_event *event);
  */
 PPE_API int ppe_capture(struct ppe_machine *machine, const char *directory,
 			struct ppe_result **result, struct ppe_error *error);
+
+/*
+ * Checks the machine's sysfs against the kernel's ABI and against what perf can use. The result's
+ * text has a line for each file at fault. An error is something that perf cannot use, and a warning
+ * something that breaks the ABI or has no effect. The only flag is PPE_STRICT.
+ */
+PPE_API int ppe_lint(struct ppe_machine *machine, uint64_t flags, struct ppe_result **result,
+		     struct ppe_error *error);
 
 /* ---- Explaining calls of perf_event_open ---- */
 

@@ -4,6 +4,7 @@
 #include "lib/errors.h"
 #include "lib/scratch.h"
 #include "pmu/catalog.h"
+#include "pmu/table/table.h"
 
 #include <errno.h>
 
@@ -143,25 +144,44 @@ const char *ppe_event_known_as(const struct ppe_event *event)
 	return ppe_given(event) ? event->definition->name : NULL;
 }
 
-struct description_query {
-	const struct ppe_event *event;
+struct prose_query {
+	const struct ppe_definition *definition;
+	enum ppe_prose which;
 	const char *text;
 };
 
-static void find_description(const struct ppe_call *call, void *argument)
+static void find_prose(const struct ppe_call *call, void *argument)
 {
-	struct description_query *query = argument;
+	struct prose_query *query = argument;
 
-	query->text = ppe_definition_summary(call, query->event->definition);
+	if (query->which == PPE_PROSE_SUMMARY)
+		query->text = ppe_definition_summary(call, query->definition);
+	else if (query->definition->prose)
+		query->text = ppe_table_prose(call, query->definition->prose, query->which);
+}
+
+static const char *prose_of(const struct ppe_event *event, enum ppe_prose which)
+{
+	struct prose_query query = { event ? event->definition : NULL, which, NULL };
+
+	if (ppe_given(event))
+		ppe_with_scratch(event->pmu->machine, find_prose, &query);
+	return query.text && *query.text ? query.text : NULL;
 }
 
 const char *ppe_event_description(const struct ppe_event *event)
 {
-	struct description_query query = { event, NULL };
+	return prose_of(event, PPE_PROSE_SUMMARY);
+}
 
-	if (ppe_given(event))
-		ppe_with_scratch(event->pmu->machine, find_description, &query);
-	return query.text;
+const char *ppe_event_long_description(const struct ppe_event *event)
+{
+	return prose_of(event, PPE_PROSE_DETAILS);
+}
+
+const char *ppe_event_topic(const struct ppe_event *event)
+{
+	return prose_of(event, PPE_PROSE_TOPIC);
 }
 
 uint64_t ppe_event_default_period(const struct ppe_event *event)

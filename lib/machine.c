@@ -138,6 +138,20 @@ bool ppe_machine_is_live(const struct ppe_machine *machine)
 	return ppe_given(machine) && ppe_reader_is_live(&machine->reader);
 }
 
+static void find_whether_partial(const struct ppe_call *call, void *is_partial)
+{
+	*(bool *)is_partial = ppe_is_partial(call);
+}
+
+bool ppe_machine_is_partial(struct ppe_machine *machine)
+{
+	bool is_partial = false;
+
+	if (ppe_given(machine))
+		ppe_with_scratch(machine, find_whether_partial, &is_partial);
+	return is_partial;
+}
+
 static void find_cpuid(const struct ppe_call *call, void *cpuid)
 {
 	*(const char **)cpuid = ppe_identity(call)->cpuid;

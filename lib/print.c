@@ -4,6 +4,7 @@
 #include "lib/scratch.h"
 #include "print/canonical.h"
 #include "print/render.h"
+#include "verdict/misfit.h"
 
 struct printing {
 	const struct ppe_result *result;
@@ -50,6 +51,21 @@ int ppe_result_canonical(const struct ppe_result *result, char **text)
 		return -EINVAL;
 	return ppe_with_scratch(result->job.call.machine, print_result,
 				&(struct printing){ .result = result, .text = text });
+}
+
+static void print_counters(const struct ppe_call *call, void *argument)
+{
+	const struct printing *printing = argument;
+
+	*printing->text = ppe_hand_over(call, ppe_word_allowed_counters(call, printing->event));
+}
+
+int ppe_event_counters(const struct ppe_event *event, char **text)
+{
+	if (!can_print(event, text))
+		return -EINVAL;
+	return ppe_with_scratch(event->pmu->machine, print_counters,
+				&(struct printing){ .event = event, .text = text });
 }
 
 static void print_diagnostic(const struct ppe_call *call, void *argument)

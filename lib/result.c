@@ -19,7 +19,7 @@ enum { FIRST_ROOM = 1032 - sizeof(struct ppe_result) };
 
 enum { SECOND_ROOM = 896 };
 
-enum { KNOWN_FLAGS = 2 * PPE_NO_CPU_BINDING - 1 };
+enum { KNOWN_FLAGS = 2 * PPE_THROTTLE - 1 };
 
 struct production {
 	struct ppe_result *result;
@@ -42,6 +42,8 @@ static void produce(void *argument)
 	}
 	job->text = ppe_strndup(&result->arena, production->text, job->options.text_length);
 	job->options.pmu_filter = ppe_strdup(&result->arena, job->options.pmu_filter);
+	if (job->options.cpus)
+		job->options.cpus = ppe_strdup(&result->arena, job->options.cpus);
 	production->producer(result, production->argument);
 }
 
@@ -65,6 +67,8 @@ static int make_result(struct ppe_machine *machine, const char *text,
 		return ppe_fail(error, EINVAL, "a flag is newer than this library");
 	if (own.sample_period && own.sample_freq)
 		return ppe_fail(error, EINVAL, "both sample_period and sample_freq are set");
+	if (own.flags & PPE_ALL_USER && own.flags & PPE_ALL_KERNEL)
+		return ppe_fail(error, EINVAL, "both PPE_ALL_USER and PPE_ALL_KERNEL are set");
 	if (!own.text_length && !(own.flags & PPE_EXACT_LENGTH))
 		own.text_length = strnlen(production.text, PPE_MAX_TEXT_BYTES + 1);
 	production.result = result = malloc(sizeof(*result) + FIRST_ROOM);

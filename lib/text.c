@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "lib/errors.h"
 #include "resolve/built-in-terms.h"
+#include "sysfs/capture.h"
 
 const char *ppe_version(void)
 {
@@ -22,4 +23,9 @@ const char *ppe_errno_name(int number)
 const char *ppe_term_name(size_t index)
 {
 	return ppe_built_in_term_name(index);
+}
+
+const char *ppe_paste_command(void)
+{
+	return PPE_PASTE_COMMAND;
 }

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/text.h"
 #include "parse/mistakes.h"
+#include "parse/semicolons.h"
 #include "grammar.h"
 
 #include <errno.h>
@@ -85,6 +86,7 @@ static int emit(struct ppe_parser *parser, int kind, struct ppe_span span)
 
 blank		[ \t\r\v\f]
 name_char	[a-zA-Z0-9_*?.\[\]!\-]
+metric_word	({name_char}|\\-)+
 other_char	[^ \t\r\v\f\n,{}/:='#]
 wrong_quote	\"|\xe2\x80[\x98\x99\x9c\x9d]
 wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
@@ -99,6 +101,20 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 	if (parser->resume) {
 		BEGIN(parser->resume == PPE_RESUME_IN_TERMS ? TERMS : EVENT);
 		parser->resume = PPE_RESUME_AS_BEFORE;
+	}
+	if (parser->braces_supplied && parser->token.kind == '}' &&
+	    parser->text[parser->token.span.start] == ';') {
+		span = ppe_span_at(parser->offset);
+		BEGIN(INITIAL);
+		EMIT(NEWLINE);
+	}
+	if (parser->braces_supplied < parser->unwritten_braces.count &&
+	    parser->offset >= parser->unwritten_braces.items[parser->braces_supplied].start &&
+	    !parser->open_braces) {
+		span = ppe_span_at(parser->unwritten_braces.items[parser->braces_supplied].end);
+		parser->braces_supplied++;
+		parser->open_braces++;
+		EMIT_PUNCTUATION('{');
 	}
 
 [ \t\v\f]+	;
@@ -140,7 +156,12 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 
 <INITIAL>{
 "/"		EMIT(LEADING_SLASH);
-"mem"{blank}*":"{blank}*[0-9]	{
+{metric_word}"@"([^@{}/ \t\r\n\\]|\\.)+"@"[a-zA-Z]*	{
+			ppe_syntax_metric_spelling(parser, span);
+			ADVANCE();
+			EMIT_WORD(WORD, 0, 0);
+		}
+	"mem"{blank}*":"{blank}*[0-9]	{
 			yyless(yyleng - 1);
 			span.end = --parser->offset;
 			BEGIN(ADDRESS);
@@ -199,6 +220,8 @@ void ppe_lexer_start(struct ppe_parser *parser)
 	char *buffer = ppe_zalloc(parser->arena, parser->length + 2);
 
 	memcpy(buffer, parser->text, parser->length);
+	if (parser->flags & PPE_SEMICOLONS && parser->flags & PPE_LINES)
+		ppe_mark_semicolon_groups(parser, buffer);
 	yylex_init_extra(parser, &parser->scanner);
 	yy_scan_buffer(buffer, parser->length + 2, parser->scanner);
 }

@@ -116,6 +116,20 @@ void ppe_syntax_wrong_quotes(struct ppe_parser *parser, struct ppe_span span)
 	ppe_report_certain_fix(report, finding, span, fixed, NULL);
 }
 
+void ppe_syntax_metric_spelling(struct ppe_parser *parser, struct ppe_span span)
+{
+	struct ppe_buffer fixed = { .arena = parser->arena };
+	struct ppe_finding *finding =
+		ppe_report(parser->report, PPE_CODE_FOREIGN_SYNTAX, span,
+			   "this is how a metric's formula spells an event, with '@' for '/'");
+
+	mark_broken(parser, span);
+	for (const char *c = parser->text + span.start; c < parser->text + span.end; c++)
+		if (*c != '\\')
+			ppe_append_bytes(&fixed, *c == '@' ? "/" : c, 1);
+	ppe_report_certain_fix(parser->report, finding, span, fixed.data, NULL);
+}
+
 void ppe_syntax_unclosed_quote(struct ppe_parser *parser, struct ppe_span span)
 {
 	struct ppe_span quote = { span.start, span.start + 1 };
@@ -196,12 +210,24 @@ static bool ends_item(int kind)
 	       kind == PPE_TOKEN_NEWLINE || kind == PPE_TOKEN_YYEOF;
 }
 
+/* Only a word between slashes can hold one. The span is empty if this has none. */
+static struct ppe_span last_colon(const struct ppe_parser *parser, struct ppe_span word)
+{
+	const char *colon = parser->text[word.start] == '\'' ?
+				    NULL :
+				    memrchr(parser->text + word.start, ':', word.end - word.start);
+
+	return colon ? (struct ppe_span){ colon - parser->text, colon + 1 - parser->text } :
+		       ppe_span_at(0);
+}
+
 static void explain_token(struct ppe_parser *parser)
 {
 	struct ppe_report *report = parser->report;
 	struct ppe_token token = parser->token, previous = parser->previous;
 	const char *text = shown(parser, token.span);
 	struct ppe_finding *finding;
+	struct ppe_span colon;
 
 	if (token.kind == '}' && !parser->nesting) {
 		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span, "'}' closes no group");
@@ -226,6 +252,11 @@ static void explain_token(struct ppe_parser *parser)
 	} else if (!*text || token.kind == PPE_TOKEN_NEWLINE) {
 		ppe_report(report, PPE_CODE_SYNTAX, previous.span, "something must follow '%s'",
 			   shown(parser, previous.span));
+	} else if (token.kind == '=' && previous.kind == PPE_TOKEN_WORD &&
+		   (colon = last_colon(parser, previous.span)).end) {
+		finding = ppe_report(report, PPE_CODE_SYNTAX, colon,
+				     "terms are separated by commas, not colons");
+		ppe_report_fix(report, finding, colon, ",", NULL);
 	} else {
 		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span, "unexpected '%s'", text);
 		if (token.kind == '=' && previous.kind == PPE_TOKEN_WORD)

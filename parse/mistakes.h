@@ -12,5 +12,7 @@ void ppe_syntax_unclosed_terms(struct ppe_parser *parser, struct ppe_span slashe
 			       const struct ppe_pair *terms);
 void ppe_syntax_unclosed_group(struct ppe_parser *parser, struct ppe_span span);
 void ppe_syntax_leading_slash(struct ppe_parser *parser, struct ppe_span span);
+/* `cpu@event\=1@`, as in the formula of a metric. */
+void ppe_syntax_metric_spelling(struct ppe_parser *parser, struct ppe_span span);
 
 #endif

@@ -39,6 +39,10 @@ struct ppe_parser {
 	void *scanner;
 
 	uint32_t offset;
+	/* From the end of the group before to the first event, for each group that a semicolon
+	 * ends. */
+	PPE_VECTOR(struct ppe_span) unwritten_braces;
+	size_t braces_supplied;
 	struct ppe_token token, previous; /* the last two that were read */
 	unsigned int open_braces;
 	/* After a mistake: whether the lexer goes on between slashes or outside them. */

@@ -1,7 +1,9 @@
 #include "pmu/discover.h"
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "pmu/provider.h"
+#include "sysfs/capture.h"
 
 #include <errno.h>
 
@@ -73,10 +75,9 @@ static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 	if (folder.error && folder.error != ENOENT)
 		ppe_raise(call->arena->trap, folder.error, "cannot read the machine '%s': %s", path,
 			  ppe_file_problem(call->arena, PPE_AREA_PMUS, "", folder.error));
-	ppe_raise(
-		call->arena->trap, EINVAL,
-		"'%s' shows no PMU: expected files such as /sys/bus/event_source/devices/cpu/type",
-		path);
+	ppe_raise(call->arena->trap, EINVAL,
+		  "'%s' shows no PMU; this line of bash prints a machine's files: %s",
+		  ppe_clipped(call->arena, path), PPE_PASTE_COMMAND);
 }
 
 void ppe_machine_find_pmus(const struct ppe_call *call, const char *path)
@@ -100,4 +101,21 @@ void ppe_machine_find_pmus(const struct ppe_call *call, const char *path)
 				       !before->name[before->family_length] ||
 				       strncmp(before->name, pmu->name, pmu->family_length) != 0;
 	}
+}
+
+/* Every kernel has the software PMU, so whoever left it out was not copying them all. */
+static const void *find_whether_partial(const struct ppe_call *call, void *unused)
+{
+	const struct ppe_reader *reader = &call->machine->reader;
+	bool *is_partial = PPE_NEW(call->arena, bool);
+
+	(void)unused;
+	*is_partial = !ppe_reader_is_live(reader) &&
+		      ppe_read(call->arena, reader, PPE_AREA_PMUS, "software/type").error == ENOENT;
+	return is_partial;
+}
+
+bool ppe_is_partial(const struct ppe_call *call)
+{
+	return *(const bool *)ppe_cached(call, &call->machine->cache, find_whether_partial, NULL);
 }

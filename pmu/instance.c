@@ -30,12 +30,15 @@ size_t ppe_family_length(const char *name)
 bool ppe_is_instance_of(const char *name, const char *family)
 {
 	const char *stem = ppe_without_uncore(name);
-	const char *suffix = ppe_after(stem, ppe_without_uncore(family));
+	const char *suffix = ppe_after(stem, ppe_without_uncore(family)), *rest;
 
 	if (!suffix || suffix == stem)
 		return false;
 	if (*suffix == '_')
 		return is_instance_number(suffix + 1);
-	/* imx8_ddr0 is an instance of imx8_ddr, but cha_10 is none of cha_1. */
-	return !*suffix || (!ppe_is_digit(suffix[-1]) && !suffix[strspn(suffix, "0123456789")]);
+	/* imx8_ddr0 is an instance of imx8_ddr, and hisi_ptt0_2 of hisi_ptt; cha_10 is none of
+	 * cha_1. */
+	rest = suffix + strspn(suffix, "0123456789");
+	return !*suffix || (!ppe_is_digit(suffix[-1]) &&
+			    (!*rest || (*rest == '_' && is_instance_number(rest + 1))));
 }

@@ -16,6 +16,11 @@ static int side_file_of(const char *name)
 	return -1;
 }
 
+bool ppe_is_side_file(const char *name)
+{
+	return side_file_of(name) >= 0;
+}
+
 static int compare_events(const void *left, const void *right)
 {
 	const struct ppe_sysfs_event *a = left, *b = right;

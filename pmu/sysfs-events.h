@@ -19,5 +19,7 @@ struct ppe_sysfs_event *ppe_sysfs_event(const struct ppe_call *call, struct ppe_
 					const char *name);
 void ppe_sysfs_find_everywhere(const struct ppe_call *call, const char *name,
 			       struct ppe_matches *found);
+/* Whether a file of this name says more about an event, as NAME.scale does, and is none itself. */
+bool ppe_is_side_file(const char *name);
 
 #endif

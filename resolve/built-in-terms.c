@@ -143,6 +143,11 @@ static bool read_choices(struct ppe_job *job, struct ppe_terms *terms, struct pp
 		choice = choice_named(rule->choices, strsep(&rest, ","));
 		term->meaning |= choice ? choice->meaning : 0;
 	} while (choice && rest && term->id == PPE_TERM_BRANCH_TYPE);
+	if (choice && rest && term->id == PPE_TERM_CALL_GRAPH && term->meaning == PPE_GRAPH_FP &&
+	    ppe_equal(rest, "defer")) {
+		term->meaning = PPE_GRAPH_FP_DEFERRED;
+		rest = NULL;
+	}
 	if (choice && rest && term->id == PPE_TERM_CALL_GRAPH && !ppe_parse_number(rest, &size) &&
 	    size <= LARGEST_STACK) {
 		enum ppe_term_id id =

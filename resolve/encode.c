@@ -86,6 +86,13 @@ static void name_event(struct encoder *encoder, const struct ppe_config_term *te
 	encoder->out->naming_term = term;
 }
 
+static void take_raw_code(struct encoder *encoder, const struct ppe_config_term *term,
+			  uint64_t code)
+{
+	encoder->out->raw_term = term;
+	place(encoder, (struct placement){ term, WHOLE_WORD, 0, UINT64_MAX, code });
+}
+
 static void take_word(struct encoder *encoder, const struct ppe_config_term *term)
 {
 	const struct ppe_field *field =
@@ -102,7 +109,7 @@ static void take_word(struct encoder *encoder, const struct ppe_config_term *ter
 	else if (field)
 		miss_term(encoder, PPE_MISS_NO_VALUE, term, field);
 	else if (!ppe_parse_raw_code(term->name.text, &raw))
-		place(encoder, (struct placement){ term, WHOLE_WORD, 0, UINT64_MAX, raw });
+		take_raw_code(encoder, term, raw);
 	else if (encoder->out->definition != &ppe_by_terms)
 		miss_term(encoder, PPE_MISS_UNKNOWN_TERM, term, NULL);
 	else

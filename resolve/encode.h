@@ -44,6 +44,7 @@ struct ppe_encoding {
 	const struct ppe_driver *driver;
 	const struct ppe_definition *definition;
 	const struct ppe_config_term *naming_term; /* that gave the definition, or NULL */
+	const struct ppe_config_term *raw_term;	   /* that was read as a raw code, or NULL */
 	const struct ppe_cpuset *cpus;
 	struct ppe_config config;
 	uint32_t type;

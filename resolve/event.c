@@ -49,6 +49,7 @@ static void set_call_graph(const struct ppe_event *event, struct ppe_attr *attr)
 		return;
 	attr->sample_type |= PPE_SAMPLE_CALLCHAIN;
 	attr->sample_max_stack = depth ? depth->term.number : 0;
+	attr->defer_callchain = graph && graph->meaning == PPE_GRAPH_FP_DEFERRED;
 	if (graph && graph->meaning == PPE_GRAPH_DWARF) {
 		attr->sample_type |= PPE_SAMPLE_STACK_USER;
 		attr->sample_stack_user = size && size->term.number ?
@@ -146,6 +147,7 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 	if (samples) {
 		attr->sample_type = sampling_of(event)->sample_type;
 		attr->branch_sample_type = sampling_of(event)->branch_sample_type;
+		attr->sample_stack_user = sampling_of(event)->sample_stack_user;
 	}
 	/* Most events have none, and passing them by gains 5% in `make bench`. */
 	if (event->modifiers.letters || event->modifiers.precise || event->driver->default_excludes)

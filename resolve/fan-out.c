@@ -4,6 +4,7 @@
 #include "driver/registry.h"
 #include "pmu/catalog.h"
 #include "resolve/explain/miss.h"
+#include "resolve/explain/raw.h"
 
 static void remark_on_cpus(struct ppe_job *job, const struct ppe_event *event)
 {
@@ -91,6 +92,8 @@ static struct ppe_event *accept(struct ppe_job *job, const struct ppe_written_ev
 	event->flags |= flags | (job->options.flags & PPE_RECORD ? PPE_EVENT_RECORDED : 0);
 	remark_on_cpus(job, event);
 	remark_on_name(job, event);
+	if (encoding->raw_term)
+		ppe_remark_on_raw_word(job, event->pmu, encoding->raw_term->name);
 	if (event->flags & PPE_EVENT_BIND_TO_CPUS &&
 	    event->definition->source == PPE_SOURCE_GENERIC)
 		tie_to_pmu(job, event);

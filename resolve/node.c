@@ -11,6 +11,33 @@
 #include "resolve/tail.h"
 #include "resolve/tracepoint.h"
 
+/* As in perf, a filter may leave out the "cpu_" of cpu_atom. */
+static bool passes_filter(struct ppe_job *job, struct ppe_pmu *pmu)
+{
+	const char *filter = job->options.pmu_filter, *core_type = ppe_after(pmu->name, "cpu_");
+
+	return ppe_pmu_matches(&job->call, pmu, filter) ||
+	       (core_type && ppe_equal(core_type, filter));
+}
+
+void ppe_check_filter(struct ppe_job *job)
+{
+	const struct ppe_pmus *pmus = &job->call.machine->pmus, *cores = ppe_core_pmus(&job->call);
+	struct ppe_buffer names = { .arena = job->call.arena };
+	struct ppe_finding *finding;
+
+	for (size_t i = 0; i < pmus->count; i++)
+		if (passes_filter(job, pmus->items[i]))
+			return;
+	finding = ppe_report(job->report, PPE_CODE_UNKNOWN_FILTER, ppe_span_at(0),
+			     "the PMU filter '%s' matches no PMU of this machine",
+			     ppe_clipped(names.arena, job->options.pmu_filter));
+	for (size_t i = 0; i < cores->count; i++)
+		ppe_append_item(&names, ", ", cores->items[i]->name);
+	if (names.data)
+		ppe_report_help(job->report, finding, "its core PMUs are %s", names.data);
+}
+
 /* Returns false if the filter leaves nothing, which is reported. */
 static bool apply_filter(struct ppe_job *job, const struct ppe_written_event *written,
 			 struct ppe_matches *matches)
@@ -21,7 +48,7 @@ static bool apply_filter(struct ppe_job *job, const struct ppe_written_event *wr
 	for (size_t i = 0; i < matches->count; i++) {
 		struct ppe_pmu *pmu = matches->items[i].pmu;
 
-		if (pmu->origin != PPE_FROM_SYSFS || ppe_pmu_matches(&job->call, pmu, filter) ||
+		if (pmu->origin != PPE_FROM_SYSFS || passes_filter(job, pmu) ||
 		    (job->options.flags & PPE_FILTER_CORE_ONLY &&
 		     !ppe_pmu_is_core(&job->call, pmu)))
 			matches->items[kept++] = matches->items[i];

@@ -6,5 +6,7 @@
 
 /* Adds its events to the job, or reports why it has none. */
 void ppe_resolve_node(struct ppe_job *job, const struct ppe_event_node *node);
+/* Warns if the job's PMU filter, which it must have, matches nothing. */
+void ppe_check_filter(struct ppe_job *job);
 
 #endif

@@ -3,6 +3,7 @@
 #include "driver/registry.h"
 #include "pmu/cores.h"
 #include "pmu/load.h"
+#include "resolve/explain/raw.h"
 #include "resolve/fan-out.h"
 #include "resolve/tail.h"
 #include "resolve/value.h"
@@ -53,6 +54,10 @@ static void add_numbers(struct ppe_job *job, const struct ppe_written_event *wri
 	event = ppe_resolve_on(job, written, match, flags);
 	if (event)
 		event->type = type;
+	if (event && source == PPE_SOURCE_RAW) {
+		ppe_remark_on_raw_word(job, NULL, written->node->head);
+		ppe_remark_on_raw_code(job, event);
+	}
 }
 
 void ppe_resolve_raw(struct ppe_job *job, struct ppe_written_event *written, uint64_t code)

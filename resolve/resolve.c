@@ -25,4 +25,7 @@ void ppe_resolve_text(struct ppe_job *job)
 		if (bad_group)
 			job->events.count = count;
 	}
+	/* An event that the filter leaves out has said so already. */
+	if (job->options.pmu_filter && !job->report->errors)
+		ppe_check_filter(job);
 }

@@ -32,7 +32,7 @@ enum ppe_term_id {
 };
 
 /* The meanings of call-graph. */
-enum { PPE_GRAPH_NONE, PPE_GRAPH_FP, PPE_GRAPH_DWARF, PPE_GRAPH_LBR };
+enum { PPE_GRAPH_NONE, PPE_GRAPH_FP, PPE_GRAPH_DWARF, PPE_GRAPH_LBR, PPE_GRAPH_FP_DEFERRED };
 
 struct ppe_built_in {
 	struct ppe_term term;

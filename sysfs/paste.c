@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "sysfs/saved-text.h"
+#include "sysfs/session.h"
 
 #include <errno.h>
 
@@ -15,6 +16,7 @@ struct paste {
 	uint32_t line_number;
 	uint32_t last_data_line;
 	bool awaiting_trailer;
+	struct ppe_session session;
 };
 
 static _Noreturn void refuse(const struct paste *paste, const char *line, const char *why)
@@ -23,7 +25,7 @@ static _Noreturn void refuse(const struct paste *paste, const char *line, const 
 		  why, ppe_clipped(paste->arena, line));
 }
 
-static void pass_over(struct paste *paste, const char *line)
+static void add_notice(struct paste *paste, const char *what, const char *line)
 {
 	struct ppe_arena *arena = paste->arena;
 	size_t count = paste->snapshot->notices.count;
@@ -33,8 +35,8 @@ static void pass_over(struct paste *paste, const char *line)
 		return;
 	notice = count == MOST_NOTICES ?
 			 ppe_sprintf(arena, "%s: more such lines were ignored", paste->name) :
-			 ppe_sprintf(arena, "%s:%u: ignored, not a machine's file: '%s'",
-				     paste->name, paste->line_number, ppe_clipped(arena, line));
+			 ppe_sprintf(arena, "%s:%u: %s: '%s'", paste->name, paste->line_number,
+				     what, ppe_clipped(arena, line));
 	PPE_PUSH(arena, &paste->snapshot->notices, ppe_escaped(arena, notice));
 }
 
@@ -228,7 +230,51 @@ static void take_other(struct paste *paste, const char *text)
 		refuse(paste, text, "expected PATH:CONTENT; was the line wrapped or cut?");
 	if (after_data && looks_like_value(text))
 		refuse(paste, text, "this looks like the rest of the line above; join the two");
-	pass_over(paste, text);
+	add_notice(paste, "ignored, not a machine's file", text);
+}
+
+static void keep_shown_file(struct paste *paste, const char *file, const char *text, int error)
+{
+	struct ppe_snapshot_line line = { 0 };
+	char *path = ppe_strdup(paste->arena, file);
+
+	squeeze_slashes(path);
+	if (is_pmu_file(path + (ppe_after(path, "./") ? 2 : 0)))
+		refuse(paste, path, "the path does not say which PMU it belongs to");
+	if (place(path, &line) != PLACED)
+		return;
+	line.text = text;
+	line.error = error;
+	keep(paste, line);
+}
+
+/* Returns whether the line was one of a session with cat, head or tail. */
+static bool take_session_line(struct paste *paste, const char *text)
+{
+	struct ppe_session *session = &paste->session;
+	const char *file;
+
+	/* A line of grep's, or the end of a block of Markdown, ends the output. */
+	if ((*text == '/' && strchr(text, ':')) || ppe_after(text, "```")) {
+		ppe_session_end_output(session);
+		return false;
+	}
+	if (ppe_session_follow(session, text, &file)) {
+		if (file)
+			keep_shown_file(paste, file, NULL, EACCES);
+		if (session->unclear)
+			add_notice(
+				paste,
+				"ignored, since its output does not say which line is from which file",
+				text);
+		return true;
+	}
+	file = ppe_session_file(session);
+	if (!*text || !file)
+		return session->unclear;
+	keep_shown_file(paste, file, text, 0);
+	ppe_session_advance(session);
+	return true;
 }
 
 static void take_line(struct paste *paste, char *text)
@@ -237,6 +283,8 @@ static void take_line(struct paste *paste, char *text)
 	char *colon = text + strcspn(text, ": \t");
 	enum placement placement = NOT_A_PATH;
 
+	if (take_session_line(paste, text))
+		return;
 	if (*text == '#')
 		take_comment(paste, text);
 	if (!*text || *text == '#' || take_grep_message(paste, text))
@@ -266,7 +314,9 @@ static void take_line(struct paste *paste, char *text)
 void ppe_paste_parse(struct ppe_arena *arena, struct ppe_snapshot *snapshot, char *bytes,
 		     size_t size, const char *name)
 {
-	struct paste paste = { .arena = arena, .snapshot = snapshot, .name = name };
+	struct paste paste = {
+		.arena = arena, .snapshot = snapshot, .name = name, .session.arena = arena
+	};
 	char *text = ppe_as_utf8(arena, bytes, &size, name);
 
 	if (memchr(text, '\0', size))

@@ -31,8 +31,15 @@ TREE = {
     "x86/mapfile.csv": "Family-model,Version,Filename,EventType\n"
     "GenuineIntel-6-(7[DE]|FE),v1,ice,core\nGenuineIntel-6-55-[5-9A-F],v1,cascade,core\n"
     "GenuineIntel-6-55-[0-4],v1,sky,core\nGenuineIntel-6-(97|C5),v1,hybrid,core\n"
+    "GenuineIntel-6-A[DE],v1,graniterapids,core\nGenuineIntel-6-8F,v1,sapphire,core\n"
     "AuthenticAMD-25-[[:xdigit:]]+,v1,zen,core\n",
     "x86/ice/core.json": intel_core(EIGHT),
+    "x86/ice/memory.json": [
+        event("MEM_LOAD_RETIRED.L3_MISS", "0xd2", Counter="0,1,2,3", PublicDescription="At length")
+    ],
+    "x86/ice/metrics.json": [{"MetricName": "Made_Up_Rate", "MetricGroup": "Summary;Pipeline"}],
+    "x86/graniterapids/core.json": [event("GRANITE.ONLY", "0x12")],
+    "x86/sapphire/core.json": [event("SAPPHIRE.ONLY", "0x13")],
     "x86/cascade/core.json": intel_core("0,1,2,3"),
     "x86/cascade/uncore.json": [
         event("UNC.LOOKUP", "0x34", Unit="CHA", Filter="config1=0x3", PerPkg="1", Counter="0,1"),
@@ -46,6 +53,7 @@ TREE = {
         event("ANY.ONE", "0xc6", Unit="cpu_lowpower"),
     ],
     "x86/zen/core.json": [event("ZEN.WIDE", "0x28f"), event("L3.ALL", "4", Unit="L3PMC")],
+    "x86/zen/fabric.json": [event("FABRIC.READS", "0x5f", UMask="0x7fe", Unit="DFPMC")],
     "arm64/mapfile.csv": "# comment\n0x410fd030,v1,arm/little,core\n0x410fd080,v1,arm/big,core\n",
     "arm64/standard.json": [event("STANDARD", "0x40")],
     "arm64/arm/little/core.json": [{"ArchStdEvent": "standard"}, event("LITTLE_ONLY", "0xc0")],

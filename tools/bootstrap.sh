@@ -13,7 +13,7 @@ table=yes
 for word; do
 	case $word in
 	--no-table) table= ;;
-	test) packages+=(libcunit1-dev binutils locales linux-perf) ;;
+	test) packages+=(libcunit1-dev binutils locales linux-perf strace) ;;
 	lint) packages+=(clang-format clang-tidy mypy shellcheck gcovr git libpfm4-dev) ;;
 	lab | biglittle)
 		packages+=(qemu-system-arm qemu-system-x86 device-tree-compiler cpio busybox-static bc libelf-dev)

@@ -1,5 +1,6 @@
 #include "verdict/conclude.h"
 
+#include "verdict/partial.h"
 #include "verdict/try-fixes.h"
 #include "verdict/verdict.h"
 
@@ -20,7 +21,7 @@ static void drop_noise(struct ppe_report *report)
 	report->findings.count = kept;
 }
 
-static void promote_warnings(struct ppe_job *job)
+void ppe_promote_warnings(struct ppe_job *job)
 {
 	struct ppe_report *report = job->report;
 
@@ -48,6 +49,7 @@ void ppe_conclude(struct ppe_job *job)
 {
 	if (ppe_gives_events(job) && !(job->options.flags & PPE_NO_VERDICTS))
 		ppe_add_verdicts(job);
+	ppe_allow_for_partial_machine(job);
 	if (!job->report->findings.count)
 		return;
 	if (!ppe_gives_events(job))
@@ -55,7 +57,7 @@ void ppe_conclude(struct ppe_job *job)
 	ppe_report_sort(job->report);
 	ppe_try_fixes(job);
 	if (job->options.flags & PPE_STRICT)
-		promote_warnings(job);
+		ppe_promote_warnings(job);
 	if (!ppe_gives_events(job))
 		job->events.count = 0;
 }

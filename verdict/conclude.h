@@ -8,5 +8,7 @@
 void ppe_conclude(struct ppe_job *job);
 /* Whether the answer, as it stands, has the job's events in it. */
 bool ppe_gives_events(const struct ppe_job *job);
+/* For PPE_STRICT. */
+void ppe_promote_warnings(struct ppe_job *job);
 
 #endif

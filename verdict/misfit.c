@@ -1,29 +1,52 @@
 #include "verdict/misfit.h"
 
 #include "pmu/match.h"
+#include "verdict/open-group.h"
 
 enum { MOST_RIVALS_NAMED = 12 };
 
 /* "counters 0-3 and fixed counter 1" */
-static const char *name_counters(struct ppe_arena *arena, const struct ppe_misfit *misfit)
+static const char *name_some_counters(struct ppe_arena *arena, const struct ppe_hw_counters *all,
+				      uint64_t some)
 {
 	struct ppe_buffer list = { .arena = arena }, names = { .arena = arena };
-	const char *const *fixed_names = misfit->counters.fixed_names;
+	const char *const *fixed_names = all->fixed_names;
 	const char *problem;
 
 	for (int i = 0; i < PPE_FIRST_FIXED; i++)
-		if (misfit->conflict.counters >> i & 1)
+		if (some >> i & 1)
 			ppe_append_item(&list, ",", ppe_sprintf(arena, "%d", i));
 	if (list.data)
 		ppe_appendf(&names, "counter%s %s", strchr(list.data, ',') ? "s" : "",
 			    ppe_cpuset_parse(arena, list.data, &problem)->text);
 	for (int i = 0; i < PPE_MAX_FIXED; i++)
-		if (misfit->conflict.counters & PPE_FIXED(i))
+		if (some & PPE_FIXED(i))
 			ppe_append_item(&names, " and ",
 					fixed_names && fixed_names[i] ?
 						fixed_names[i] :
 						ppe_sprintf(arena, "fixed counter %d", i));
 	return ppe_buffer_text(&names);
+}
+
+static const char *name_counters(struct ppe_arena *arena, const struct ppe_misfit *misfit)
+{
+	return name_some_counters(arena, &misfit->counters, misfit->conflict.counters);
+}
+
+const char *ppe_word_allowed_counters(const struct ppe_call *call, const struct ppe_event *event)
+{
+	struct ppe_hw_counters counters = { 0 };
+	struct ppe_demand demand;
+	struct ppe_member member;
+	const char *names;
+
+	ppe_describe_member(event, &member);
+	demand = ppe_demand_of(call, &member, &counters);
+	/* The vendor's word is all there is for a PMU whose counters no driver here models. */
+	if (!counters.general)
+		demand.counters = event->definition->general_counters;
+	names = name_some_counters(call->arena, &counters, demand.counters);
+	return demand.takes_pair ? ppe_sprintf(call->arena, "a pair of %s", names) : names;
 }
 
 /* "a, b and c", where c is the one that found no room. *several says whether it has rivals here. */

@@ -1,4 +1,4 @@
-/* Words why a group gets no counters. */
+/* Words which counters an event may take, and why a group gets none. */
 #ifndef PPE_VERDICT_MISFIT_H
 #define PPE_VERDICT_MISFIT_H
 
@@ -10,5 +10,7 @@ const char *ppe_word_misfit(struct ppe_job *job, struct ppe_group group,
 			    const struct ppe_objection *objection);
 /* May be NULL. */
 const char *ppe_help_with_misfit(const struct ppe_event *event, const struct ppe_misfit *misfit);
+/* Empty if it takes none, or none is known. */
+const char *ppe_word_allowed_counters(const struct ppe_call *call, const struct ppe_event *event);
 
 #endif

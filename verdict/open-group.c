@@ -145,3 +145,20 @@ void ppe_open_group(const struct ppe_judge *judge, const struct ppe_member *memb
 		attempt->in_use.traced_cpus = members->cpus;
 	}
 }
+
+struct ppe_demand ppe_demand_of(const struct ppe_call *call, const struct ppe_member *member,
+				struct ppe_hw_counters *counters)
+{
+	struct ppe_attempt attempt = { 0 };
+	struct ppe_target target = { 0 };
+	struct ppe_opening opening = { .call = call,
+				       .target = &target,
+				       .doubts = &attempt.doubts,
+				       .group = member,
+				       .group_size = 1 };
+
+	find_taker(&opening);
+	if (driver_accepts(&attempt, &opening) && takes_counter(&opening))
+		add_demand(&attempt, &opening, counters);
+	return attempt.demands.count ? attempt.demands.items[0] : (struct ppe_demand){ 0 };
+}

@@ -1,6 +1,9 @@
 #include "verdict/remedy.h"
 
+#include "base/text.h"
+#include "pmu/catalog.h"
 #include "pmu/cores.h"
+#include "pmu/names.h"
 
 #include <inttypes.h>
 
@@ -175,4 +178,26 @@ void ppe_offer_core_pmus(struct ppe_job *job, struct ppe_finding *finding,
 			       ppe_sprintf(job->call.arena, "%s/%s%s", cores->items[i]->name,
 					   node->head.text, node->tail->terms ? "," : "/"),
 			       NULL);
+}
+
+void ppe_offer_relatives(struct ppe_job *job, struct ppe_finding *finding,
+			 const struct ppe_event *event)
+{
+	const char *generic = event->definition->name ? ppe_usual_name(event->definition) : NULL;
+	const struct ppe_generic_alias *relative = event->driver->relatives;
+	struct ppe_span span = event->written->node->head.span;
+	const struct ppe_terms *terms = event->written->terms;
+
+	for (size_t i = 0; i < terms->config.count; i++)
+		if (terms->config.items[i].kind == PPE_CONFIG_GENERIC)
+			span = terms->config.items[i].name.span;
+	for (; generic && relative && relative->generic; relative++)
+		if (ppe_equal(relative->generic, generic) &&
+		    ppe_find_on_pmu(&job->call, event->pmu, relative->own))
+			ppe_report_fallback_fix(
+				job->report, finding, span, relative->own,
+				ppe_sprintf(
+					job->call.arena,
+					"an event that %s has, which is close to '%s' but not the same",
+					event->pmu->name, generic));
 }

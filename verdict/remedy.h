@@ -17,5 +17,8 @@ void ppe_offer_remedy(struct ppe_job *job, struct ppe_finding *finding,
 /* For a raw code that names no PMU: the same code on each core PMU. */
 void ppe_offer_core_pmus(struct ppe_job *job, struct ppe_finding *finding,
 			 const struct ppe_event *event);
+/* For a generic event that the driver does not map: the PMU's events that count nearly the same. */
+void ppe_offer_relatives(struct ppe_job *job, struct ppe_finding *finding,
+			 const struct ppe_event *event);
 
 #endif

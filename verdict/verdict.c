@@ -99,6 +99,7 @@ void ppe_add_verdicts(struct ppe_job *job)
 {
 	struct ppe_target target = {
 		.system_wide = job->options.flags & PPE_SYSTEM_WIDE,
+		.task_only = job->options.flags & PPE_TASK_ONLY,
 		.checks_permissions = ppe_reader_is_live(&job->call.machine->reader) &&
 				      !(job->options.flags & PPE_NO_PERMISSION_VERDICTS),
 	};

@@ -3,6 +3,7 @@
 #include "base/errno-name.h"
 #include "pmu/match.h"
 #include "verdict/misfit.h"
+#include "verdict/partial.h"
 #include "verdict/regroup.h"
 #include "verdict/remedy.h"
 
@@ -138,6 +139,8 @@ static void offer_fixes(struct ppe_job *job, struct ppe_finding *finding, struct
 	ppe_offer_remedy(job, finding,
 			 refusal->remedy.member ? group.events[refusal->remedy.member - 1] : event,
 			 refusal->remedy);
+	if (refusal->cause == PPE_CAUSE_UNMAPPED)
+		ppe_offer_relatives(job, finding, event);
 	/* Without 'p' the event stays with the PMU that it names. */
 	if (refusal->pmu != event->pmu)
 		ppe_offer_remedy(job, finding, event,
@@ -163,6 +166,10 @@ struct ppe_finding *ppe_state_objection(struct ppe_job *job, struct ppe_group gr
 	const char *help = word_help(job, event, objection);
 	struct ppe_finding *own, *listed;
 
+	if (ppe_rests_on_partial_paste(&job->call, refusal)) {
+		ppe_warn_of_partial_paste(job, event);
+		return NULL;
+	}
 	listed = ppe_report_verdict(
 		job->report, refusal->code, refusal->of_any_event ? ppe_span_at(0) : span,
 		refusal->error, objection->doubts, ppe_word_objection(job, group, objection), &own);

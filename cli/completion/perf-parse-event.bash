@@ -38,7 +38,7 @@ _perf_parse_event() {
 	mapfile -t COMPREPLY < <("${words[0]}" complete "${machine[@]}" -- "$word" 2>/dev/null)
 	COMPREPLY=("${COMPREPLY[@]#"$kept"}")
 	((${#words[@]} == 2)) &&
-		mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W 'capture count decode fix list machines' -- "$word")
+		mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W 'capture count decode fix lint list machines perf' -- "$word")
 	compopt -o nospace 2>/dev/null
 	return 0
 }

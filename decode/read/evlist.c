@@ -10,7 +10,6 @@ static const struct ppe_log_format format = {
 	.between_fields = ", ",
 	.before_value = ": ",
 	.how_to_see_all = "give decode the perf.data itself",
-	.never_shown = PPE_FIELDS_HIDDEN_BY_PERF,
 };
 
 /* A name may have colons, and terms that look like fields. */
@@ -42,7 +41,7 @@ static void read_line(struct ppe_scan *scan)
 	attr->name = ppe_strndup(&log->arena, start.at, scan->at - strlen(": ") - start.at);
 	if (!ppe_read_field_list(scan, attr, ":"))
 		ppe_log_leave_out(attr, ppe_log_later_fields(attr));
-	ppe_log_leave_out(attr, format.never_shown);
+	ppe_log_leave_out(attr, PPE_LATE_CONFIG_WORDS);
 	ppe_log_take_pmu_names(log, attr, true);
 	call = ppe_log_add_call(log, attr);
 	call->answer = PPE_OPENED;

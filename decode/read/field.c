@@ -90,6 +90,29 @@ static void store(struct ppe_log *log, struct ppe_logged_attr *attr,
 	ppe_attr_set(&attr->attr, name->field, value.number);
 }
 
+/* strace calls reserved the flags that are newer than it: "__reserved_1=0x1", then "Bits 63..38".
+ */
+static bool store_newer_flags(const struct ppe_scan *scan, struct ppe_logged_attr *attr,
+			      uint64_t bits)
+{
+	enum { COMMENT_ROOM = 32 };
+	struct ppe_scan range = { scan->log,
+				  memmem(scan->at, strnlen(scan->at, COMMENT_ROOM), "63..", 4),
+				  false };
+	int64_t first;
+
+	if (!range.at || !ppe_scan_literal(&range, "63..") || !ppe_scan_integer(&range, &first) ||
+	    first < 0 || first > 63)
+		return false;
+	for (enum ppe_attr_field_id field = 0; field < PPE_ATTR_FIELD_COUNT; field++) {
+		unsigned int start = ppe_attr_field_start(field);
+
+		if (start >= PPE_FLAGS_BIT + first && start < PPE_FLAGS_END)
+			ppe_attr_set(&attr->attr, field, bits >> (start - PPE_FLAGS_BIT - first));
+	}
+	return true;
+}
+
 void ppe_read_field_value(struct ppe_scan *scan, struct ppe_logged_attr *attr,
 			  const struct ppe_field_name *name)
 {
@@ -107,10 +130,10 @@ void ppe_read_field_value(struct ppe_scan *scan, struct ppe_logged_attr *attr,
 		attr->type_label = label;
 	if (name->field == PPE_ATTR_CONFIG)
 		attr->config_label = label;
-	if (name->field >= 0)
-		store(scan->log, attr, name, value);
-	else
+	if (name->field < 0)
 		attr->has_newer_fields |= value.number || value.status;
+	else if (name->field != PPE_ATTR_RESERVED_1 || !store_newer_flags(scan, attr, value.number))
+		store(scan->log, attr, name, value);
 	if (attr->fields_span.start == attr->fields_span.end)
 		attr->fields_span.start = name->start;
 	attr->span.end = attr->fields_span.end = ppe_scan_offset(scan);

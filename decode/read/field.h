@@ -4,10 +4,6 @@
 
 #include "decode/read/scan.h"
 
-/* perf prints neither in any version. It prints aux_action as flags, which Linux 6.12 lacks. */
-#define PPE_FIELDS_HIDDEN_BY_PERF \
-	(PPE_FIELD_BIT(PPE_ATTR_CONFIG3) | PPE_FIELD_BIT(PPE_ATTR_CONFIG4))
-
 struct ppe_field_name {
 	char word[PPE_LONGEST_WORD + 1];
 	int field;    /* -1 if the attr has none of that name */

@@ -10,7 +10,6 @@ static const struct ppe_log_format format = {
 	.between_fields = ", ",
 	.before_value = " = ",
 	.how_to_see_all = "give decode the perf.data itself",
-	.never_shown = PPE_FIELDS_HIDDEN_BY_PERF,
 };
 
 struct group_line {
@@ -72,7 +71,7 @@ static void read_event(struct header *header, const struct ppe_scan *line)
 			   "this event's line ends before its attr, so it is left out");
 		return;
 	}
-	ppe_log_leave_out(attr, format.never_shown);
+	ppe_log_leave_out(attr, PPE_LATE_CONFIG_WORDS);
 	ppe_log_take_pmu_names(log, attr, true);
 	call = ppe_log_add_call(log, attr);
 	call->answer = PPE_OPENED;

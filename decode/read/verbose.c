@@ -1,6 +1,6 @@
 /*
- * A block of fields under "perf_event_attr:", and then a line for each call that uses it. perf
- * writes it a line at a time, so two perfs on one terminal can mix their blocks.
+ * A block of fields under "perf_event_attr:", and then a line for each call that uses it. To name
+ * a config, perf 7.3 may probe the kernel, and so print other blocks in the middle of one.
  */
 #include "decode/read/readers.h"
 
@@ -15,8 +15,9 @@ static const struct ppe_log_format format = {
 	.between_fields = "\n  ",
 	.before_value = " ",
 	.how_to_see_all = "paste each block whole, or use strace -v, which shows more",
-	.never_shown = PPE_FIELDS_HIDDEN_BY_PERF,
 };
+
+#define BEFORE_CONFIG (PPE_FIELD_BIT(PPE_ATTR_TYPE) | PPE_FIELD_BIT(PPE_ATTR_OWN_SIZE))
 
 struct block {
 	struct ppe_logged_attr *attr;
@@ -28,7 +29,7 @@ struct verbose {
 	struct ppe_scan scan;
 	PPE_VECTOR(struct block *) blocks;
 	struct block *current;
-	struct block *interrupted;	 /* the one before, if it has had no call */
+	struct block *interrupted;	 /* the latest before it that has had no call */
 	struct ppe_logged_call *waiting; /* for its answer */
 	int64_t group_fd;
 	struct ppe_descriptors descriptors;
@@ -46,8 +47,8 @@ static void start_block(struct verbose *verbose, const struct ppe_scan *line)
 	block->attr = ppe_start_attr(line, &format);
 	block->attr->span = line_span(line);
 	block->is_open = true;
-	verbose->interrupted =
-		verbose->current && !verbose->current->has_calls ? verbose->current : NULL;
+	if (verbose->current && !verbose->current->has_calls)
+		verbose->interrupted = verbose->current;
 	verbose->current = block;
 	PPE_PUSH(&line->log->arena, &verbose->blocks, block);
 }
@@ -87,10 +88,12 @@ static void read_field(struct verbose *verbose, const struct ppe_scan *line,
 				   name->word);
 			return;
 		}
-		ppe_report(
-			report, PPE_CODE_LOG_DAMAGED, line_span(line),
-			"two attrs were printed at once; this %s is taken to go on with the earlier",
-			name->word);
+		if (name->field != PPE_ATTR_CONFIG ||
+		    verbose->interrupted->attr->seen & ~BEFORE_CONFIG)
+			ppe_report(
+				report, PPE_CODE_LOG_DAMAGED, line_span(line),
+				"two attrs were printed at once; this %s is taken to go on with the earlier",
+				name->word);
 		verbose->current = verbose->interrupted;
 		verbose->current->is_open = true;
 		verbose->interrupted = block->has_calls ? NULL : block;
@@ -209,7 +212,7 @@ static void finish_block(struct ppe_log *log, const struct block *block)
 		return;
 	if (!block->was_ended)
 		ppe_log_leave_out(attr, ppe_log_later_fields(attr));
-	ppe_log_leave_out(attr, format.never_shown);
+	ppe_log_leave_out(attr, PPE_LATE_CONFIG_WORDS);
 	ppe_log_take_pmu_names(log, attr, block->opened);
 	if (!block->has_calls)
 		ppe_log_add_call(log, attr)->group_unknown = true;

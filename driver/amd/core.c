@@ -154,6 +154,7 @@ const struct ppe_driver ppe_amd_core_driver = {
 	.claims = claims,
 	.kind = PPE_PMU_CORE,
 	.ignored_config = PPE_X86_CONTROL_BITS,
+	.raw_lookalikes = PPE_NAMES("amd_df", "amd_l3"),
 	.map_generic = map_generic,
 	.forward = forward,
 	.checks = PPE_CHECKS(check_not_for_ibs, check_records_branches, ppe_x86_check_precision,

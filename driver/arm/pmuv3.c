@@ -157,7 +157,9 @@ static struct ppe_refusal *check_filters(const struct ppe_opening *opening)
 	if (threshold <= most)
 		return NULL;
 	return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL,
-			  "%s takes a threshold of at most %" PRIu64, opening->pmu->name, most);
+			  "%s takes a threshold of at most %" PRIu64
+			  ", as its caps/threshold_max says",
+			  opening->pmu->name, most);
 }
 
 /* __armv8pmu_probe_pmu() reads the number from a register, and sysfs does not show it. */
@@ -188,12 +190,24 @@ static void constrain(const struct ppe_opening *opening, struct ppe_demand *dema
 	demand->takes_pair = chained;
 }
 
+/* Branches as they are predicted, or only direct ones; a cache's loads and stores together. */
+static const struct ppe_generic_alias relatives[] = {
+	{ "branches", "br_pred" },
+	{ "branches", "br_immed_retired" },
+	{ "LLC-loads", "l3d_cache" },
+	{ "LLC-loads", "l2d_cache" },
+	{ "LLC-load-misses", "l3d_cache_refill" },
+	{ "LLC-load-misses", "l2d_cache_refill" },
+	{ 0 },
+};
+
 const struct ppe_driver ppe_arm_pmuv3_driver = {
 	.names = PPE_NAMES("armv[89]_*"),
 	.kind = PPE_PMU_CORE,
 	.arch = PPE_ARCH_ARM64,
 	.map_generic = map_generic,
 	.aliases = ppe_arm_aliases,
+	.relatives = relatives,
 	.lacks_extended_type = ppe_arm_lacks_extended_type,
 	.checks = PPE_CHECKS(ppe_arm_check_extended_type, check_records_branches, check_chain,
 			     check_user_reads, ppe_check_generic, check_filters),

@@ -85,8 +85,9 @@ static struct ppe_refusal *check_hardware(const struct ppe_opening *opening)
 	struct ppe_refusal *refusal;
 
 	if (!attr->bp_type)
-		return refuse(opening, EINVAL,
-			      "a breakpoint needs a kind of access; write it as mem:ADDRESS");
+		return refuse(
+			opening, EINVAL,
+			"a breakpoint needs a kind of access in bp_type, which mem:ADDRESS sets");
 	if (!x86 && arch != PPE_ARCH_ARM64)
 		return NULL;
 	if (attr->bp_type & PPE_BP_EXECUTE && attr->bp_type != PPE_BP_EXECUTE)

@@ -119,8 +119,9 @@ static bool matches_levels(const char *name, const char *levels)
 			return false;
 		name += length + strspn(name + length, "0123456789");
 		name += *name == '_';
+		/* The last level may have two numbers: hisi_sccl3_ddrc0_1. */
 		if (!levels[length])
-			return !*name;
+			return !name[strspn(name, "0123456789")];
 		levels += length + 1;
 	}
 }

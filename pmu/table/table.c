@@ -131,6 +131,9 @@ static void read_header(const struct ppe_call *call)
 	table->units = array_at(header + 28);
 	table->models = array_at(header + 36);
 	table->index = array_at(header + 44);
+	/* The first tables had a header without this. */
+	if (ppe_le32(header + 12) >= HEADER_SIZE + 8)
+		table->metric_names = array_at(bytes_at(call, HEADER_SIZE, 8));
 	if (table->units.count > MOST_IDS || table->models.count > MOST_IDS ||
 	    !table->index.count || table->index.count & (table->index.count - 1) ||
 	    table->index.count > table->size / 4)
@@ -226,6 +229,26 @@ struct ppe_cpu_row ppe_table_cpu(const struct ppe_call *call, uint32_t index)
 const char *ppe_table_unit(const struct ppe_call *call, uint32_t unit)
 {
 	return string_at(call, ppe_le32(row_of(call, call->machine->table->units, unit, 4)));
+}
+
+bool ppe_table_has_metric(const struct ppe_call *call, const char *name)
+{
+	struct ppe_table_array names = call->machine->table->metric_names;
+
+	/* They are sorted, and in lower case. */
+	for (uint32_t low = 0, high = names.count; low < high;) {
+		uint32_t middle = low + (high - low) / 2;
+		int order = ppe_compare_nocase(
+			name, string_at(call, ppe_le32(row_of(call, names, middle, 4))));
+
+		if (!order)
+			return true;
+		if (order < 0)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return false;
 }
 
 struct ppe_model ppe_table_model(const struct ppe_call *call, uint32_t model)

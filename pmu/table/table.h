@@ -18,7 +18,7 @@ struct ppe_table {
 	size_t mapped_size;
 	uint32_t size; /* without the checksums */
 	atomic_bool *checked;
-	struct ppe_table_array cpus, units, models, index;
+	struct ppe_table_array cpus, units, models, index, metric_names;
 };
 
 enum { PPE_SYSTEM_MODEL = 0 };
@@ -60,6 +60,8 @@ uint32_t ppe_table_slot(const struct ppe_call *call, const char *name);
 struct ppe_places ppe_table_places(const struct ppe_call *call, uint32_t slot);
 struct ppe_cpu_row ppe_table_cpu(const struct ppe_call *call, uint32_t index);
 const char *ppe_table_unit(const struct ppe_call *call, uint32_t unit);
+/* Whether some CPU has a metric, or a group of metrics, of this name. */
+bool ppe_table_has_metric(const struct ppe_call *call, const char *name);
 struct ppe_model ppe_table_model(const struct ppe_call *call, uint32_t model);
 /* The model's event at `index`: returns its name and fills in place->unit and place->record. */
 const char *ppe_table_model_event(const struct ppe_call *call, const struct ppe_model *model,

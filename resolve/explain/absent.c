@@ -10,7 +10,7 @@ void ppe_explain_no_core(struct ppe_job *job, struct ppe_span span, const char *
 						 "'%s' needs a core PMU, and this machine has none",
 						 ppe_clipped(job->call.arena, what));
 
-	ppe_report_help(job->report, finding, "%s", driver->if_absent);
+	ppe_report_help(job->report, finding, "%s", driver->why_absent(&job->call));
 }
 
 static bool is_loaded(const struct ppe_machine *machine, const struct ppe_driver *driver)

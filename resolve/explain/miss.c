@@ -121,9 +121,12 @@ static void explain_term(const struct context *context, const struct ppe_miss *m
 						context->name, span);
 		break;
 	case PPE_MISS_NO_VALUE:
-		ppe_report(job->report, PPE_CODE_MISSING_VALUE, term->name.span,
-			   "'%s' needs a value: it has %d bits", miss->field->name,
-			   __builtin_popcountll(miss->field->mask));
+		finding = ppe_report(job->report, PPE_CODE_MISSING_VALUE, term->name.span,
+				     "'%s' needs a value: it has %d bits", miss->field->name,
+				     __builtin_popcountll(miss->field->mask));
+		ppe_report_fix(job->report, finding, term->name.span,
+			       ppe_sprintf(job->call.arena, "%s=1", miss->field->name),
+			       "what stock perf makes of a field with no value");
 		break;
 	case PPE_MISS_NOT_A_NUMBER:
 		ppe_read_number(job, miss->field->name, term->pair->value, &number);

@@ -10,7 +10,9 @@
 #include "pmu/suggest.h"
 #include "pmu/sysfs-events.h"
 #include "pmu/table/table.h"
+#include "resolve/bare-name.h"
 #include "resolve/explain/absent.h"
+#include "resolve/explain/not-events.h"
 #include "resolve/explain/table.h"
 #include "resolve/tail.h"
 
@@ -18,10 +20,9 @@
 
 enum { MOST_PMUS_OFFERED = 4 };
 
-static struct ppe_similar similar_events(struct ppe_job *job, const char *name)
+static struct ppe_similar similar_events(struct ppe_job *job, struct ppe_similar search)
 {
 	const struct ppe_pmus *pmus = &job->call.machine->pmus;
-	struct ppe_similar search = ppe_similar_to(name);
 
 	ppe_offer_generic_names(&job->call, &search);
 	for (size_t i = 0; i < pmus->count; i++) {
@@ -90,6 +91,25 @@ static struct ppe_finding *report_unknown(struct ppe_job *job, struct ppe_word n
 	return finding;
 }
 
+/* Other CPUs and other tools have a word more or less: INST_RETIRED, RAPL_ENERGY_PKG. */
+static void offer_renamed(struct ppe_job *job, struct ppe_finding *finding, struct ppe_word name)
+{
+	struct ppe_similar search = similar_events(job, ppe_similar_but_for_a_word(name.text));
+
+	for (size_t i = 0; i < search.count; i++) {
+		struct ppe_matches owners = { 0 };
+		const char *text = search.best[i];
+
+		ppe_find_bare_name(&job->call, text, &owners);
+		if (owners.count == 1 && owners.items[0].definition->source == PPE_SOURCE_SYSFS &&
+		    job->text[name.span.end] != '/')
+			text = ppe_sprintf(job->call.arena, "%s/%s/", owners.items[0].pmu->name,
+					   text);
+		ppe_report_fix(job->report, finding, name.span, text,
+			       "this machine's event with nearly that name");
+	}
+}
+
 static void explain_unknown_name(struct ppe_job *job, struct ppe_word name)
 {
 	struct ppe_finding *finding;
@@ -99,12 +119,17 @@ static void explain_unknown_name(struct ppe_job *job, struct ppe_word name)
 		ppe_explain_no_core(job, name.span, name.text);
 		return;
 	}
+	search = similar_events(job, ppe_similar_to(name.text));
+	/* An event whose name differs only in its separators is more likely to be meant. */
+	if (!ppe_pmu_named(job->call.machine, name.text) && (!search.count || search.distance) &&
+	    (ppe_explain_metric(job, name) ||
+	     (!search.count && ppe_explain_perf_only(job, name, PPE_CODE_UNKNOWN_EVENT))))
+		return;
 	if (!ppe_explain_from_table(job, name, &finding))
 		finding = report_unknown(job, name);
-	if (!finding)
-		return;
-	search = similar_events(job, name.text);
 	ppe_report_similar(job->report, finding, name.span, &search);
+	if (finding && !search.count)
+		offer_renamed(job, finding, name);
 }
 
 static bool names_a_core_pmu(const char *name)
@@ -205,8 +230,8 @@ void ppe_explain_unknown_head(struct ppe_job *job, struct ppe_written_event *wri
 	if (names_a_core_pmu(name.text) && (!pmus.count || ppe_after(name.text, "cpu")))
 		explain_wrong_core(job, name);
 	else if (ppe_table_slot(&job->call, name.text) != PPE_NO_SLOT ||
-		 (!pmus.count && similar_events(job, name.text).count))
+		 (!pmus.count && similar_events(job, ppe_similar_to(name.text)).count))
 		explain_unknown_name(job, name);
-	else
+	else if (!ppe_explain_perf_only(job, name, PPE_CODE_UNKNOWN_PMU))
 		explain_unknown_pmu(job, written, &pmus);
 }

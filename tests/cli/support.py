@@ -120,3 +120,34 @@ class TestCase(unittest.TestCase):
     def assert_trouble(self, done, words):
         self.assertEqual(done.returncode, 2, done.stderr)
         self.assertIn(words, done.stderr)
+
+
+def with_code(answer, code):
+    """The one diagnostic that has it."""
+    (found,) = (d for d in answer["diagnostics"] if d["code"] == code)
+    return found
+
+
+def words_of(diagnostic):
+    return f"{diagnostic['message']} {diagnostic.get('help', '')}"
+
+
+def fixed(answer, diagnostic):
+    """The text after each of the diagnostic's fixes."""
+    text = answer["text"].encode()
+    return [
+        (text[: fix["start"]] + fix["text"].encode() + text[fix["end"] :]).decode()
+        for fix in diagnostic["fixes"]
+    ]
+
+
+def groups(answer):
+    found = {}
+    for event in answer["events"]:
+        found.setdefault(event["leader"], []).append(event["name"])
+    return list(found.values())
+
+
+def decode(log, machine=None, *args):
+    stdin = log.read_bytes() if isinstance(log, Path) else log
+    return ask(*args, command="decode", machine=machine, stdin=stdin)

@@ -71,6 +71,14 @@ class Counting(TestCase):
         output = subprocess.check_output([BUILD / "examples/count-self"], text=True)
         self.assertGreater(float(output.split()[3]), 0)
 
+    def test_the_example_that_explains_its_own_failure(self):
+        done = subprocess.run(
+            [BUILD / "examples/explain-open"], capture_output=True, text=True, check=False
+        )
+        self.assertRegex(
+            done.stderr, "Invalid argument\n.*inherit must be the same.*\n.*set inherit"
+        )
+
 
 @needs_perf_events
 class Permissions(TestCase):

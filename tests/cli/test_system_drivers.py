@@ -48,7 +48,10 @@ class SystemDrivers(TestCase):
             f"{PMUS}/cpu/type:4\n{PMUS}/cpu/format/event:config:0-7\n"
             + "".join(f"{PMUS}/{name}/{path}:{text}\n" for path, text in files.items())
         )
-        return ask_each([text.replace("PMU", name) for text in texts], machine=str(machine))
+        # cpum_sf checks its config.
+        event = "event=0xb0000" if name == "cpum_sf" else "event=2"
+        texts = [text.replace("PMU", name).replace("event=2", event) for text in texts]
+        return ask_each(texts, machine=str(machine))
 
     def test_each_driver(self):
         texts = ["PMU/event=2/", "PMU/event=2/u", "PMU/event=2,period=4096/S"]

@@ -35,7 +35,8 @@ class Transcripts(TestCase):
         manual = (ROOT / "docs/diagnostics.md").read_text()
         self.assertEqual(known, set(re.findall(r"^\| `([\w-]+)` \|", manual, re.MULTILINE)))
         shown = "".join(path.read_text() for path in EXPECTED.iterdir())
-        # Only the live machine gives "permission"; test_live.py provokes it.
-        # The other needs a flag that the tool never sets; tests/unit/caller.c provokes it.
-        elsewhere = {"permission", "no-own-equivalent"}
-        self.assertEqual(known - set(re.findall(r"\[([\w-]+)[],]", shown)), elsewhere)
+        others = (path for path in ROOT.glob("tests/cli/test_*.py") if path.stem != __name__)
+        tested = "".join(path.read_text() for path in others)
+        provoked = re.findall(r"\[([\w-]+)[],]", shown) + re.findall(r'"([\w-]+)"', tested)
+        # This one needs a flag that the tool never sets; tests/unit/caller.c provokes it.
+        self.assertEqual(known - set(provoked), {"no-own-equivalent"})

@@ -83,6 +83,8 @@ typedef int workload(struct ppe_machine *machine, const char *text, size_t *dige
 
 static int resolve_and_print(struct ppe_machine *machine, const char *text, size_t *digest)
 {
+	static const char log[] =
+		"# pmu mappings: uprobe = 77\nperf_event_open({type=1, config=3, inherit_thread=1}, 0, 1, -1, 0) = -1 EINVAL";
 	const struct ppe_list_options list = { .size = sizeof(list), .pmu = "uprobe" };
 	struct ppe_result *result;
 	int status = take(ppe_resolve(machine, text, NULL, &result, NULL), &result, digest);
@@ -94,8 +96,7 @@ static int resolve_and_print(struct ppe_machine *machine, const char *text, size
 	if (!status)
 		status = take(ppe_emit(machine, "cycles", NULL, &result, NULL), &result, digest);
 	if (!status)
-		status = take(ppe_decode(machine, "type=1 config=3", &result, NULL), &result,
-			      digest);
+		status = take(ppe_decode(machine, log, &result, NULL), &result, digest);
 	return status ? status : take(ppe_list(machine, &list, &result, NULL), &result, digest);
 }
 

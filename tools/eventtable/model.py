@@ -48,3 +48,4 @@ class Catalogue:
     models: list[Model] = field(default_factory=lambda: [Model("system", "")])
     cpus: list[CpuPattern] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    metric_names: set[str] = field(default_factory=set)  # of metrics and their groups

@@ -48,6 +48,11 @@ def read_entries(folder: Path) -> list[tuple[Path, Json]]:
     return entries
 
 
+def metric_names(entry: Json) -> set[str]:
+    names = f"{entry.get('MetricName', '')};{entry.get('MetricGroup', '')}".split(";")
+    return {name.strip().lower() for name in names if name.strip()}
+
+
 class ArchReader:
     def __init__(self, folder: Path, catalogue: Catalogue) -> None:
         self.folder = folder
@@ -79,6 +84,8 @@ class ArchReader:
                     model.events.append(event)
                     if event.problem:
                         problems[f"{path}: {event.problem}"] += 1
+                else:
+                    self.catalogue.metric_names |= metric_names(entry)
             except (ValueError, TypeError, KeyError, AttributeError) as error:
                 raise InputError(f"{path}: {error!r} in {json.dumps(written)[:200]}") from error
         self.catalogue.problems += [f"{p}; {n} event(s) disabled" for p, n in problems.items()]

@@ -10,7 +10,7 @@ from .model import Catalogue, Event, Model
 MAGIC = b"PPEVENTS"
 VERSION = 1
 BLOCK_SIZE = 1024
-HEADER = struct.Struct("<8s11I")
+HEADER = struct.Struct("<8s13I")
 PER_PACKAGE, DEPRECATED, FIXED_ONLY = 1, 2, 4
 
 
@@ -115,6 +115,8 @@ def build_table(catalogue: Catalogue) -> bytes:
     index_at, slot_count = writer.index(names)
     models_at = writer.add(b"".join([writer.model(model, pmus) for model in catalogue.models]))
 
+    metrics_at = writer.add(words(map(writer.string, sorted(catalogue.metric_names))))
+
     content = writer.content
     HEADER.pack_into(
         content,
@@ -127,6 +129,7 @@ def build_table(catalogue: Catalogue) -> bytes:
         *(pmus_at, len(pmus)),
         *(models_at, len(catalogue.models)),
         *(index_at, slot_count),
+        *(metrics_at, len(catalogue.metric_names)),
     )
     blocks = (content[at : at + BLOCK_SIZE] for at in range(0, len(content), BLOCK_SIZE))
     return bytes(content) + words(map(zlib.adler32, blocks))

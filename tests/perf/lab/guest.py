@@ -34,6 +34,15 @@ spy() {
 def programs(arch):
     build = BUILD / "arm64" if arch == "arm64" else BUILD
     paths = [build / "perf" / side for side in SIDES] + [build / "tests/perf/spy.so"]
+    return with_libraries(arch, paths)
+
+
+def payload_of(files):
+    payload = {name: path.read_bytes() for name, path in files.items()}
+    return payload | {files["ld.so"].name: payload["ld.so"]}
+
+
+def with_libraries(arch, paths):
     for path in paths:
         for name in re.findall(r"\(NEEDED\).*\[(.*)\]", shell("readelf", "-d", path)):
             if (library := Path(LIBRARY_FOLDERS[arch], name)) not in paths:
@@ -56,9 +65,7 @@ class Guest:
             for side, arguments in command.for_each_side():
                 steady = f"SPY_STEADY={shlex.quote(alike)} " if command.steady else ""
                 lines.append(f"{steady}spy {command.patience} {side} {arguments}")
-        files = programs(self.arch)
-        payload = {name: path.read_bytes() for name, path in files.items()}
-        payload[files["ld.so"].name] = payload["ld.so"]
+        payload = payload_of(programs(self.arch))
         payload["commands"] = "\n".join([*lines, ""]).encode()
         packed = self.model.run(SCRIPT, payload, executable=["ld.so"], seconds=2400)
         printed = gzip.decompress(base64.b64decode(packed)).decode(errors="backslashreplace")

@@ -1,0 +1,35 @@
+#include "cli/commands.h"
+#include "cli/finish.h"
+#include "cli/input.h"
+
+static int run(const struct settings *settings)
+{
+	struct ppe_machine *machine;
+	struct ppe_result *result;
+	struct ppe_error error;
+
+	if (settings->operands.count)
+		usage_error(settings, "lint takes no operand; a machine goes after --machine");
+	machine = open_machine(settings, 0);
+	or_die(ppe_lint(machine, settings->strict ? PPE_STRICT : 0, &result, &error), &error);
+	return finish_command(settings, machine, result, NULL);
+}
+
+const struct command lint_command = {
+	.name = "lint",
+	.options = "mENsj",
+	.run = run,
+	.shows_every_pmu = true,
+	.help = "Usage: " PROGRAM " lint [--machine PATH] [--strict] [--json]\n"
+		"\n"
+		"Checks the PMUs' files in sysfs against the kernel's ABI documents, and against\n"
+		"what perf can use. It prints nothing if all is well. The status is 1 if perf\n"
+		"cannot use something.\n"
+		"\n"
+		"  --machine PATH  check this directory, snapshot or paste\n"
+		"  --strict        warnings are errors\n"
+		"  --json          print JSON\n"
+		"\n"
+		"Example:\n"
+		"  " PROGRAM " lint --strict --machine new-board.txt\n",
+};

@@ -1,0 +1,60 @@
+#include "parse/semicolons.h"
+
+#include "base/text.h"
+
+/* The end of the comment or the quoted word at `at`, or else `at`. */
+static size_t past_text(const struct ppe_parser *parser, const char *copy, size_t at)
+{
+	size_t length;
+
+	if (copy[at] == '#' && parser->flags & PPE_COMMENTS)
+		return at + strcspn(copy + at, "\r\n");
+	length = copy[at] == '\'' ? strcspn(copy + at + 1, "'\n") : 0;
+	return length && copy[at + 1 + length] == '\'' ? at + length + 2 : at;
+}
+
+/* Makes one line of the events before the semicolon at `end`. Returns where the first starts. */
+static size_t join_lines(const struct ppe_parser *parser, char *copy, size_t start, size_t end)
+{
+	size_t first = end, line_break = 0;
+	char latest = ',';
+
+	for (size_t at = start, next; at<end; at = next> at ? next : at + 1) {
+		next = past_text(parser, copy, at);
+		if (copy[at] == '#' && next > at) {
+			memset(copy + at, ' ', next - at);
+		} else if (copy[at] == '\r' || copy[at] == '\n') {
+			line_break = at;
+			copy[at] = ' ';
+		} else if (!ppe_is_space(copy[at])) {
+			if (line_break && latest != ',' && copy[at] != ',')
+				copy[line_break] = ',';
+			line_break = 0;
+			latest = copy[at];
+			first = first < at ? first : at;
+		}
+	}
+	return first;
+}
+
+void ppe_mark_semicolon_groups(struct ppe_parser *parser, char *copy)
+{
+	/* On a line that has braces, they say what the groups are. */
+	bool has_braces = false;
+
+	for (size_t at = 0, start = 0, next; at<parser->length; at = next> at ? next : at + 1) {
+		size_t first;
+
+		next = past_text(parser, copy, at);
+		has_braces |= copy[at] == '{' || copy[at] == '}';
+		if (copy[at] != ';' && !(has_braces && (copy[at] == '\r' || copy[at] == '\n')))
+			continue;
+		first = has_braces ? at : join_lines(parser, copy, start, at);
+		copy[at] = first < at ? '}' : '\n';
+		if (first < at)
+			PPE_PUSH(parser->arena, &parser->unwritten_braces,
+				 ((struct ppe_span){ start, first }));
+		start = at + 1;
+		has_braces = false;
+	}
+}
