@@ -1,5 +1,7 @@
 #include "tests/fuzz/common.h"
 
+#include "decode/log.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,11 +46,14 @@ static void examine_diagnostic(const struct ppe_result *result,
 			       const struct ppe_diagnostic *diagnostic)
 {
 	size_t length = strlen(diagnostic->message);
+	const struct ppe_fix *fix;
 	char *text;
 
 	require(length && ppe_escape(diagnostic->message, 0, NULL, 0) == length);
 	require(diagnostic->start <= diagnostic->end &&
 		diagnostic->end <= strlen(ppe_result_text(result)));
+	for (size_t i = 0; (fix = ppe_diagnostic_fix(diagnostic, i)); i++)
+		require(fix->start <= fix->end && fix->end <= strlen(ppe_result_text(result)));
 	require(!ppe_diagnostic_render(result, diagnostic, NULL, &text) && !strchr(text, '\033'));
 	free(text);
 }
@@ -69,6 +74,8 @@ void examine(int status, struct ppe_result *result)
 		require(!ppe_event_attr(event, (struct perf_event_attr *)attr, sizeof(attr)));
 		ppe_event_description(event);
 		ppe_event_written_bits(event, 0);
+		require(!ppe_event_calls(event) || ppe_event_calls(event)->answer != PPE_FAILED ||
+			ppe_result_verdict(result, i));
 	}
 	require(ppe_result_ok(result) == !status);
 	ppe_result_canonical(result, &text);
@@ -95,7 +102,31 @@ void exercise(const struct ppe_machine_options *options)
 	examine(status, result);
 	status = ppe_decode(machine, "r1d1,11:1", &result, NULL);
 	examine(status, result);
+	status = ppe_lint(machine, 0, &result, NULL);
+	examine(status, result);
 	status = ppe_capture(machine, NULL, &result, NULL);
 	examine(status, result);
 	ppe_machine_close(machine);
+}
+
+void decode_and_free(struct ppe_log *log, uint8_t choice)
+{
+	struct ppe_result *result;
+	int status = ppe_decode_log(some_fixture(choice), log, choice & 8 ? PPE_DECODE_STAND_IN : 0,
+				    &result, NULL);
+
+	ppe_log_free(log);
+	examine(status, result);
+}
+
+void decode_with_reader(void (*read_text)(struct ppe_log *), const uint8_t *data, size_t size)
+{
+	struct ppe_log *log;
+
+	if (!size)
+		return;
+	require(!ppe_log_from_text("", &log, NULL));
+	log->text = ppe_strndup(&log->arena, (const char *)data + 1, size - 1);
+	read_text(log);
+	decode_and_free(log, data[0]);
 }

@@ -7,18 +7,33 @@ from pathlib import Path
 
 target, table, folder = sys.argv[1], Path(sys.argv[2]).read_bytes(), Path(sys.argv[3])
 fixtures = Path("tests/fixtures/sysfs-trees")
+reports = Path("tests/fixtures/reports")
 transcripts = "".join(path.read_text() for path in sorted(Path("tests/expected").iterdir()))
 strings = [shlex.split(line)[-1] for line in re.findall(r"^\$ (.*)$", transcripts, re.MULTILINE)]
 icelake = (fixtures / "icelake.txt").read_bytes()
 bare_table = table[: int.from_bytes(table[16:20], "little")]
 logs = Path("tests/cli/test_commands.py").read_bytes().split(b'"""')[3:6:2]
 
+
+def recorded(pattern, most=2500):
+    """The start of each log, on several machines. The first byte chooses."""
+    paths = sorted([*Path("tests/fixtures/logs").glob(f"*/{pattern}"), *reports.glob(pattern)])
+    return [bytes([n]) + path.read_bytes()[:most] for path in paths for n in (1, 11, 17)]
+
+
 seeds = {
-    "string": [bytes([n, 0]) + s.encode() for s in strings for n in (0, 1, 3)],
+    "string": [bytes([n, 0]) + s.encode() for s in strings for n in (0, 1, 3)]
+    + [bytes([25, 0x38]) + (reports / "semicolon-groups.txt").read_bytes()],
     "decode": [b"\0" + text for text in (*logs, b"r1d1", b"type=0, config=0x8<<32|1")],
+    "strace": recorded("strace*.txt"),
+    "verbose": recorded("*vv*.txt"),
+    "header": recorded("header*.txt", 4000),
+    "evlist": recorded("evlist*.txt"),
+    "perf-data": recorded("*.data", 11900),
     "contents": sorted({line.partition(b":")[2] for line in icelake.splitlines()}),
     "snapshot": [
         (fixtures / "damaged.txt").read_bytes(),
+        *(path.read_bytes() for path in sorted(reports.glob("paste-*.txt"))),
         icelake[:5000],
         icelake[:3000].decode().encode("utf-16"),
     ],

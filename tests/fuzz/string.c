@@ -1,4 +1,4 @@
-/* The first byte picks the machine, the second the flags and the function. */
+/* The first byte picks the machine and the target, the second the flags and the function. */
 #include "tests/fuzz/common.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -9,7 +9,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (size < 3)
 		return 0;
-	options.flags = data[1] & 0x1f;
+	options.flags = (data[1] & 0x1f) | (data[1] & 0x20 ? PPE_SEMICOLONS : 0) |
+			(data[0] & 8 ? PPE_ALL_USER | PPE_TASK_ONLY : 0);
+	options.cpus = data[0] & 16 ? "1-2" : NULL;
 	status = (data[1] & 0x80 ? data[1] & 0x40 ? ppe_emit : ppe_migrate : ppe_resolve)(
 		some_fixture(data[0]), (const char *)data + 2, &options, &result, NULL);
 	examine(status, result);

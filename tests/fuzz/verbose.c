@@ -1,0 +1,9 @@
+/* The reader of `perf stat -vv` alone, and all that follows it. */
+#include "decode/read/readers.h"
+#include "tests/fuzz/common.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	decode_with_reader(ppe_read_perf_verbose, data, size);
+	return 0;
+}
