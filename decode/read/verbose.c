@@ -82,7 +82,7 @@ static void read_field(struct verbose *verbose, const struct ppe_scan *line,
 	if (!block && name->field == PPE_ATTR_TYPE) {
 		start_block(verbose, line);
 	} else if (!block || !block->is_open || !can_take(block, name)) {
-		if (!can_take(verbose->interrupted, name)) {
+		if (!block || !can_take(verbose->interrupted, name)) {
 			ppe_report(report, PPE_CODE_LOG_DAMAGED, line_span(line),
 				   "this %s belongs to no attr that the log shows, and is left out",
 				   name->word);

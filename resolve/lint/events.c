@@ -102,7 +102,7 @@ static void lint_event(struct ppe_linting *linting, const struct ppe_sysfs_event
 {
 	const struct ppe_call *call = &linting->job->call;
 	struct ppe_file file = ppe_pmu_read(call, linting->pmu, "events", event->name);
-	struct ppe_settings settings;
+	struct ppe_settings settings = { 0 };
 	const char *why = file.error ? ppe_without_path(ppe_file_problem(call->arena, PPE_AREA_PMUS,
 									 "", file.error)) :
 				       ppe_parse_settings(call->arena, file.text, &settings);

@@ -1,4 +1,4 @@
-"""decode, on what perf and strace really print. tests/fixtures/logs/ORIGIN says where it is from."""
+"""decode, on what perf and strace really print. tests/fixtures/logs/ORIGIN gives its source."""
 
 import shutil
 import subprocess
@@ -35,7 +35,7 @@ def essence(answer):
 
 
 def failures(answer):
-    """The event and the cause's code for each failed call, less perf's own trials of exclude bits."""
+    """Each failed call's event and cause, less perf's own trials of exclude bits."""
     causes = {d["start"]: d for d in answer["diagnostics"] if "errno" in d}
     return {
         (e["pmu"], e["call"]["errno"], causes[e["start"]]["code"])
@@ -193,8 +193,8 @@ class MadeUp(TestCase):
     def test_a_call_in_two_pieces(self):
         log = (
             "[pid 7] perf_event_open({type=1, config=2}, 0, -1, -1, 0 <unfinished ...>\n"
-            "[pid 8] perf_event_open({type=1, config=3}, 0, -1, -1, 0) = 3<anon_inode:[perf_event]>\n"
-            "[pid 8] perf_event_open({type=1, config=4}, 0, -1, 3<anon_inode:[perf_event]>, 0) = 4\n"
+            "[pid 8] perf_event_open({config=3}, 0, -1, -1, 0) = 3<anon_inode:[perf_event]>\n"
+            "[pid 8] perf_event_open({config=4}, 0, -1, 3<anon_inode:[perf_event]>, 0) = 4\n"
             "[pid 7] <... perf_event_open resumed>) = -1 EMFILE (Too many open files)\n"
         )
         answer = decode(log, "icelake")
@@ -316,7 +316,10 @@ class MadeUp(TestCase):
         self.assertEqual(codes(decode(strace("type=0, config=0"), "alderlake")), ["one-core-type"])
 
     def test_the_logs_names_and_cpu_win(self):
-        log = "Using CPUID GenuineIntel-6-55-4\nperf_event_attr:\n  type 4\n  config 0x11\n---\nperf_event_attr:\n  type 77 (msr)\n---\n"
+        log = (
+            "Using CPUID GenuineIntel-6-55-4\nperf_event_attr:\n  type 4\n  config 0x11\n"
+            "---\nperf_event_attr:\n  type 77 (msr)\n---\n"
+        )
         answer = decode(log, "cascadelake-2s")
         self.assertEqual(canonical(answer), "cpu/sky.only/,msr/tsc/")
         self.assertIn(
@@ -396,7 +399,10 @@ class MadeUp(TestCase):
         )
 
     def test_source_code(self):
-        source = "attr.type = PERF_TYPE_HW_CACHE;\nattr.size = sizeof(attr);\nattr.config = PERF_COUNT_HW_CACHE_LL | PERF_COUNT_HW_CACHE_RESULT_MISS << 16;"
+        source = (
+            "attr.type = PERF_TYPE_HW_CACHE;\nattr.size = sizeof(attr);\n"
+            "attr.config = PERF_COUNT_HW_CACHE_LL | PERF_COUNT_HW_CACHE_RESULT_MISS << 16;"
+        )
         self.assertEqual(canonical(decode(source, "icelake")), "cpu/hw:LLC-load-misses/")
 
     def test_files(self):

@@ -68,7 +68,10 @@ class WholePaste(TestCase):
         self.assertIn(COMMAND, run("cs", machine="-", stdin="nothing of use").stderr)
 
     def test_all_types_and_no_cpus(self):
-        paste = f"{DEVICES}/software/type:1\n{DEVICES}/armv8_pmuv3_0/type:8\n/sys/devices/system/cpu/online:0\n"
+        paste = (
+            f"{DEVICES}/software/type:1\n{DEVICES}/armv8_pmuv3_0/type:8\n"
+            "/sys/devices/system/cpu/online:0\n"
+        )
         self.assertEqual(codes(ask("cycles", machine="-", stdin=paste)), ["partial-machine"])
 
     def test_one_of_several_core_pmus(self):
@@ -86,19 +89,43 @@ class Sessions(TestCase):
         expected = {f"{DEVICES}/cpu/type:4", f"{DEVICES}/cpu/format/event:config:0-7"}
         for session in (
             f"# cat {DEVICES}/cpu/type\n4\n# cat /sys/devices/cpu/format/event\nconfig:0-7\n#\n",
-            f"> me@box:~$ sudo cat {DEVICES}/cpu/type '{DEVICES}/cpu/format/event'\r\n> 4\r\n> config:0-7\r\n",
-            f"$ cd {DEVICES}\n$ cd cpu\n$ cat type\n4\n$ ls\ntype format\n$ cat format/event\nconfig:0-7\n",
-            "[root@box /sys/devices/cpu]# cat type cpus ./format/event\n4\ncat: cpus: No such file or directory\nconfig:0-7\n",
-            f"box% tail -n +1 {DEVICES}/cpu/{{type,format/*}}\n==> {DEVICES}/cpu/type <==\n4\n\n==> {DEVICES}/cpu/format/event <==\nconfig:0-7\n",
-            f"```\ncat {DEVICES}/cpu/type\n\n4\n$ cat /etc/issue\nDebian\n$ head -n 1 {DEVICES}/cpu/format/event\nconfig:0-7\n```\n",
-            f"$ cat {DEVICES}/cpu/type\n4\n$ cat {DEVICES}/cpu/cpus\n{DEVICES}/cpu/format/event:config:0-7\n",
+            (
+                f"> me@box:~$ sudo cat {DEVICES}/cpu/type '{DEVICES}/cpu/format/event'\r\n"
+                "> 4\r\n> config:0-7\r\n"
+            ),
+            (
+                f"$ cd {DEVICES}\n$ cd cpu\n$ cat type\n4\n$ ls\ntype format\n"
+                "$ cat format/event\nconfig:0-7\n"
+            ),
+            (
+                "[root@box /sys/devices/cpu]# cat type cpus ./format/event\n4\n"
+                "cat: cpus: No such file or directory\nconfig:0-7\n"
+            ),
+            (
+                f"box% tail -n +1 {DEVICES}/cpu/{{type,format/*}}\n==> {DEVICES}/cpu/type <==\n"
+                f"4\n\n==> {DEVICES}/cpu/format/event <==\nconfig:0-7\n"
+            ),
+            (
+                f"```\ncat {DEVICES}/cpu/type\n\n4\n$ cat /etc/issue\nDebian\n"
+                f"$ head -n 1 {DEVICES}/cpu/format/event\nconfig:0-7\n```\n"
+            ),
+            (
+                f"$ cat {DEVICES}/cpu/type\n4\n$ cat {DEVICES}/cpu/cpus\n"
+                f"{DEVICES}/cpu/format/event:config:0-7\n"
+            ),
         ):
             with self.subTest(session):
                 self.assertEqual(files_of("-", stdin=session), expected)
 
     def test_cpuinfo(self):
-        cpuinfo = "processor\t: 0\nvendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: 126\n\nprocessor\t: 1\n"
-        session = f"$ cat /proc/cpuinfo\n{cpuinfo}$ cat {DEVICES}/cpu/type {DEVICES}/cpu/format/event\n4\nconfig:0-7\n"
+        cpuinfo = (
+            "processor\t: 0\nvendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: 126\n\n"
+            "processor\t: 1\n"
+        )
+        session = (
+            "$ cat /proc/cpuinfo\n"
+            f"{cpuinfo}$ cat {DEVICES}/cpu/type {DEVICES}/cpu/format/event\n4\nconfig:0-7\n"
+        )
         self.assertTrue(ask("any.one", machine="-", stdin=session)["ok"])
 
     def test_output_that_cannot_be_told_apart(self):

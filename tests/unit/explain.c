@@ -88,8 +88,8 @@ static void a_result_outlives_its_log_and_machine(void)
 	struct ppe_result *result;
 	struct ppe_log *log;
 
-	CU_ASSERT_FATAL(!ppe_log_read(fd, NULL, &log, NULL) &&
-			!ppe_machine_open(&options, &machine, NULL));
+	CU_ASSERT_EQUAL_FATAL(ppe_log_read(fd, NULL, &log, NULL), 0);
+	CU_ASSERT_EQUAL_FATAL(ppe_machine_open(&options, &machine, NULL), 0);
 	close(fd);
 	EXPECT_TEXT(ppe_log_cpuid(log), "GenuineIntel-6-97-2");
 	CU_ASSERT(ppe_log_pmu(log, 0) && !ppe_log_pmu(log, 1000));

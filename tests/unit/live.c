@@ -170,8 +170,8 @@ static void mistakes_in_a_call_get_the_kernels_errno_and_a_fix_that_opens(void)
 		const struct ppe_diagnostic *verdict;
 		struct ppe_result *result;
 
-		CU_ASSERT_FATAL(error &&
-				!ppe_explain_open(fixture(NULL), pointers, last + 1, calls[i].pid,
+		CU_ASSERT_FATAL(error);
+		CU_ASSERT_FATAL(!ppe_explain_open(fixture(NULL), pointers, last + 1, calls[i].pid,
 						  calls[i].cpu, calls[i].flags, 0, &result, NULL));
 		verdict = ppe_result_verdict(result, last);
 		EXPECT_TEXT(ppe_sprintf(scratch, "%zu: %d, %d", i,
