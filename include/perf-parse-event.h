@@ -514,7 +514,11 @@ enum ppe_decode_flag {
  */
 PPE_API int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint64_t flags,
 			   struct ppe_result **result, struct ppe_error *error);
-/* The same for a text, in one step. */
+/*
+ * The same for a text, in one step, except that attrs become the result's text as an event string:
+ * a list of the events' canonical forms, without braces. Ranges point into that, and what would be
+ * a fix of the log is given as help.
+ */
 PPE_API int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
 		       struct ppe_error *error);
 

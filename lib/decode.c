@@ -2,6 +2,7 @@
 #include "decode/decode.h"
 #include "base/limits.h"
 #include "decode/gather.h"
+#include "decode/restate.h"
 #include "lib/errors.h"
 #include "lib/result.h"
 
@@ -117,24 +118,33 @@ int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint6
 	return ppe_produce(machine, "", NULL, decode, &decoding, result, error);
 }
 
-static int decode_evidence(struct ppe_machine *machine, struct evidence evidence,
-			   struct ppe_result **result, struct ppe_error *error)
+static void decode_to_string(struct ppe_result *result, const void *argument)
 {
-	struct ppe_log *log;
-	int status = make_log(evidence, &log, error);
+	decode(result, argument);
+	if (result->log->calls.count && !result->report.errors)
+		ppe_restate_as_string(&result->job);
+}
+
+static int decode_evidence(struct ppe_machine *machine, struct evidence evidence,
+			   ppe_producer *producer, struct ppe_result **result,
+			   struct ppe_error *error)
+{
+	struct decoding decoding = { 0 };
+	int status = make_log(evidence, &decoding.log, error);
 
 	if (result)
 		*result = NULL;
 	if (!status)
-		status = ppe_decode_log(machine, log, 0, result, error);
-	ppe_log_free(log);
+		status = ppe_produce(machine, "", NULL, producer, &decoding, result, error);
+	ppe_log_free(decoding.log);
 	return ppe_with_errno(status);
 }
 
 int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
 	       struct ppe_error *error)
 {
-	return decode_evidence(machine, (struct evidence){ .text = text }, result, error);
+	return decode_evidence(machine, (struct evidence){ .text = text }, decode_to_string, result,
+			       error);
 }
 
 int ppe_explain_open(struct ppe_machine *machine, const struct perf_event_attr *const *attrs,
@@ -150,7 +160,7 @@ int ppe_explain_open(struct ppe_machine *machine, const struct perf_event_attr *
 	for (size_t i = 0; is_whole && i < count; i++)
 		is_whole = attrs[i];
 	if (is_whole && error_number >= 0)
-		return decode_evidence(machine, evidence, result, error);
+		return decode_evidence(machine, evidence, decode, result, error);
 	if (result)
 		*result = NULL;
 	return ppe_with_errno(

@@ -102,6 +102,27 @@ static void a_result_outlives_its_log_and_machine(void)
 	ppe_result_free(result);
 }
 
+static void decode_gives_a_string_that_resolves_to_the_attrs(void)
+{
+	struct ppe_machine *machine = fixture("apple-m1");
+	const struct ppe_diagnostic *verdict;
+	struct ppe_result *decoded, *resolved;
+
+	CU_ASSERT_FATAL(!ppe_decode(
+		machine,
+		"perf_event_open({type=1, config=3}, 0, -1, -1, 0) = 3\n"
+		"perf_event_open({type=0, config=0xa00000000}, 0, -1, -1, 0) = -1 EOPNOTSUPP\n",
+		&decoded, NULL));
+	EXPECT_TEXT(ppe_result_text(decoded), "context-switches,apple_icestorm_pmu/hw:cycles/GH");
+	verdict = ppe_result_verdict(decoded, 1);
+	EXPECT_TEXT(ppe_result_text(decoded) + verdict->start, "apple_icestorm_pmu/hw:cycles/GH");
+	CU_ASSERT(strstr(verdict->help, "set exclude_guest") && !ppe_diagnostic_fix(verdict, 0));
+	CU_ASSERT_FATAL(!ppe_resolve(machine, ppe_result_text(decoded), NULL, &resolved, NULL));
+	EXPECT_TEXT(ppe_result_verdict(resolved, 1)->code, verdict->code);
+	ppe_result_free(resolved);
+	ppe_result_free(decoded);
+}
+
 static void bad_arguments_are_refused(void)
 {
 	const struct ppe_attr attr = { 0 };
@@ -124,4 +145,5 @@ static void bad_arguments_are_refused(void)
 
 SUITE(explain, TEST(the_table_of_fields_has_the_structs_layout),
       TEST(an_attr_comes_back_as_it_went_in), TEST(a_failure_gets_its_cause_and_a_fix),
-      TEST(a_result_outlives_its_log_and_machine), TEST(bad_arguments_are_refused));
+      TEST(a_result_outlives_its_log_and_machine),
+      TEST(decode_gives_a_string_that_resolves_to_the_attrs), TEST(bad_arguments_are_refused));
