@@ -193,8 +193,8 @@ class MadeUp(TestCase):
     def test_a_call_in_two_pieces(self):
         log = (
             "[pid 7] perf_event_open({type=1, config=2}, 0, -1, -1, 0 <unfinished ...>\n"
-            "[pid 8] perf_event_open({config=3}, 0, -1, -1, 0) = 3<anon_inode:[perf_event]>\n"
-            "[pid 8] perf_event_open({config=4}, 0, -1, 3<anon_inode:[perf_event]>, 0) = 4\n"
+            "[pid 8] perf_event_open({type=1, config=3}, 0, -1, -1, 0) = 3<anon_inode:[x]>\n"
+            "[pid 8] perf_event_open({type=1, config=4}, 0, -1, 3<anon_inode:[x]>, 0) = 4\n"
             "[pid 7] <... perf_event_open resumed>) = -1 EMFILE (Too many open files)\n"
         )
         answer = decode(log, "icelake")
