@@ -22,6 +22,7 @@ struct ppe_log_format {
 struct ppe_logged_attr {
 	struct ppe_attr attr;	/* an unknown field is 0 */
 	uint64_t seen, unknown; /* sets of fields */
+	int last_listed;	/* the field that a list ended with, or -1 for a newer one */
 	bool has_newer_fields;	/* it sets some that this library does not know */
 	const struct ppe_log_format *format;
 	struct ppe_span span, fields_span;

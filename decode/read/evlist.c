@@ -32,16 +32,17 @@ static void read_line(struct ppe_scan *scan)
 	struct ppe_logged_attr *attr;
 	struct ppe_logged_call *call;
 	struct ppe_scan start;
+	const char *colon;
 
 	ppe_scan_margin(scan);
 	start = *scan;
 	if (!pass_name(scan))
 		return;
 	attr = ppe_start_attr(&start, &format);
-	attr->name = ppe_strndup(&log->arena, start.at, scan->at - strlen(": ") - start.at);
-	if (!ppe_read_field_list(scan, attr, ":"))
-		ppe_log_leave_out(attr, ppe_log_later_fields(attr));
-	ppe_log_leave_out(attr, PPE_LATE_CONFIG_WORDS);
+	colon = memrchr(start.at, ':', scan->at - start.at);
+	attr->name = ppe_strndup(&log->arena, start.at, colon - start.at);
+	if (!ppe_read_line_of_fields(scan, attr, ":"))
+		return;
 	ppe_log_take_pmu_names(log, attr, true);
 	call = ppe_log_add_call(log, attr);
 	call->answer = PPE_OPENED;

@@ -157,7 +157,57 @@ bool ppe_read_field_list(struct ppe_scan *scan, struct ppe_logged_attr *attr, co
 		if ((on_new_line && name.field < 0) || !ppe_scan_literal(&ahead, sign))
 			return false;
 		ppe_read_field_value(&ahead, attr, &name);
+		attr->last_listed = name.field;
 		scan->at = ahead.at;
 	} while (ppe_scan_literal(&ahead, ","));
 	return true;
+}
+
+void ppe_forget_last_field(struct ppe_logged_attr *attr)
+{
+	if (attr->last_listed < 0)
+		return;
+	attr->unknown |= PPE_FIELD_BIT(attr->last_listed);
+	ppe_attr_set(&attr->attr, attr->last_listed, 0);
+}
+
+/* As "cd" or "cd, size: 136" does, where a terminal has cut "config: 0x1cd" in two. */
+static bool next_line_goes_on(struct ppe_scan scan, const char *sign)
+{
+	struct ppe_field_name name;
+	size_t digits;
+
+	ppe_scan_next_line(&scan);
+	ppe_scan_margin(&scan);
+	digits = strspn(scan.at, "x0123456789abcdef");
+	if (digits && scan.at + digits == ppe_line_end(scan.at))
+		return true;
+	while (ppe_is_word_character(*scan.at) || *scan.at == '|')
+		scan.at++;
+	if (ppe_scan_literal(&scan, "("))
+		ppe_scan_past(&scan, ")");
+	return ppe_scan_literal(&scan, ", ") && ppe_scan_field_name(&scan, &name) &&
+	       name.field >= 0 && ppe_scan_literal(&scan, sign);
+}
+
+bool ppe_read_line_of_fields(struct ppe_scan *scan, struct ppe_logged_attr *attr, const char *sign)
+{
+	bool is_whole = ppe_read_field_list(scan, attr, sign);
+	struct ppe_scan rest = *scan;
+
+	/* A quotation may close after the last value. */
+	rest.at += strspn(rest.at, "`'\"");
+	if (is_whole && (!ppe_scan_is_at_line_end(rest) || next_line_goes_on(rest, sign))) {
+		is_whole = false;
+		ppe_forget_last_field(attr);
+	}
+	if (!is_whole)
+		ppe_log_leave_out(attr, ppe_log_later_fields(attr));
+	ppe_log_leave_out(attr, PPE_LATE_CONFIG_WORDS);
+	if (!(attr->unknown & PPE_FIELD_BIT(PPE_ATTR_CONFIG)))
+		return true;
+	ppe_report(&scan->log->report, PPE_CODE_LOG_DAMAGED,
+		   (struct ppe_span){ attr->span.start, ppe_scan_offset(scan) },
+		   "this event's line breaks off before the end of its config, so it is left out");
+	return false;
 }

@@ -22,4 +22,12 @@ void ppe_read_field_value(struct ppe_scan *scan, struct ppe_logged_attr *attr,
 /* Reads `name SIGN value, ...`. Returns false if the list breaks off after a comma. */
 bool ppe_read_field_list(struct ppe_scan *scan, struct ppe_logged_attr *attr, const char *sign);
 
+/* For a list that has no proper end after its last value, which may have been cut. */
+void ppe_forget_last_field(struct ppe_logged_attr *attr);
+/*
+ * Reads a list that ends its line and leaves out what is 0. What follows a break is unknown.
+ * Reports, and returns false, if the event cannot be told.
+ */
+bool ppe_read_line_of_fields(struct ppe_scan *scan, struct ppe_logged_attr *attr, const char *sign);
+
 #endif

@@ -27,14 +27,17 @@ struct header {
 /* A name may have commas of its own, but no blank after them. */
 static const char *read_name(struct ppe_scan *scan)
 {
-	const char *start, *end;
+	const char *start;
 
 	ppe_scan_blanks(scan);
-	for (start = end = scan->at;
-	     *end && !strchr("\r\n", *end) && !(*end == ',' && ppe_is_space(end[1]));)
-		end++;
-	scan->at = end;
-	return ppe_strndup(&scan->log->arena, start, end - start);
+	for (start = scan->at; *scan->at && !strchr("\r\n", *scan->at); scan->at++) {
+		struct ppe_scan ahead = *scan;
+
+		if (*scan->at == ',' &&
+		    (ppe_is_space(scan->at[1]) || ppe_scan_literal(&ahead, ", ")))
+			break;
+	}
+	return ppe_strndup(&scan->log->arena, start, scan->at - start);
 }
 
 static void pass_ids(struct ppe_scan *scan)
@@ -56,22 +59,17 @@ static void read_event(struct header *header, const struct ppe_scan *line)
 	struct ppe_scan scan = header->scan;
 	struct ppe_log *log = scan.log;
 	struct ppe_logged_call *call;
+	bool is_usable;
 
 	scan.joins_lines = true;
 	attr->name = read_name(&scan);
 	while (ppe_scan_literal(&scan, ","))
 		continue;
 	pass_ids(&scan);
-	if (!ppe_read_field_list(&scan, attr, "="))
-		ppe_log_leave_out(attr, ppe_log_later_fields(attr));
+	is_usable = ppe_read_line_of_fields(&scan, attr, "=");
 	header->scan.at = scan.at;
-	if (!attr->seen) {
-		ppe_report(&log->report, PPE_CODE_LOG_DAMAGED,
-			   (struct ppe_span){ attr->span.start, ppe_scan_offset(&scan) },
-			   "this event's line ends before its attr, so it is left out");
+	if (!is_usable)
 		return;
-	}
-	ppe_log_leave_out(attr, PPE_LATE_CONFIG_WORDS);
 	ppe_log_take_pmu_names(log, attr, true);
 	call = ppe_log_add_call(log, attr);
 	call->answer = PPE_OPENED;

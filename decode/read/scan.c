@@ -1,6 +1,9 @@
 #include "decode/read/scan.h"
 
+#include "base/buffer.h"
 #include "base/text.h"
+
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 bool ppe_is_word_character(char c)
 {
@@ -22,7 +25,7 @@ static const char *past_blank(const char *at)
 
 	if (*at == ' ' || *at == '\t')
 		return at + 1;
-	if ((end = ppe_after(at, "\xc2\xa0")) || (end = ppe_after(at, "\xef\xbb\xbf")))
+	if ((end = ppe_after(at, NO_BREAK_SPACE)) || (end = ppe_after(at, "\xef\xbb\xbf")))
 		return end;
 	if ((end = ppe_after(at, "\x1b["))) {
 		end += strspn(end, "0123456789;?");
@@ -59,12 +62,25 @@ bool ppe_scan_next_line(struct ppe_scan *scan)
 	return *scan->at && !scan->log->report.stopped;
 }
 
+/* A space in the literal stands for any one blank. NULL if the text is another. */
+static const char *past_literal(const char *at, const char *literal)
+{
+	for (; *literal; literal++) {
+		const char *next = *literal == ' ' ? past_blank(at) : at + (*at == *literal);
+
+		if (next == at)
+			return NULL;
+		at = next;
+	}
+	return at;
+}
+
 bool ppe_scan_literal(struct ppe_scan *scan, const char *literal)
 {
 	struct ppe_scan ahead = *scan;
 
 	ppe_scan_blanks(&ahead);
-	ahead.at = ppe_after(ahead.at, literal);
+	ahead.at = past_literal(ahead.at, literal);
 	if (ahead.at)
 		*scan = ahead;
 	return ahead.at;
@@ -102,8 +118,8 @@ bool ppe_scan_integer(struct ppe_scan *scan, int64_t *value)
 bool ppe_scan_past(struct ppe_scan *scan, const char *literal)
 {
 	for (const char *at = scan->at; *at && *at != '\r' && *at != '\n'; at++) {
-		if (*at == *literal && ppe_after(at, literal)) {
-			scan->at = at + strlen(literal);
+		if (*at == *literal && past_literal(at, literal)) {
+			scan->at = past_literal(at, literal);
 			return true;
 		}
 	}
@@ -112,12 +128,26 @@ bool ppe_scan_past(struct ppe_scan *scan, const char *literal)
 
 char *ppe_scan_text(struct ppe_scan *scan, const char *ends)
 {
-	const char *start;
+	struct ppe_buffer text = { .arena = &scan->log->arena };
 
 	ppe_scan_blanks(scan);
-	for (start = scan->at; *scan->at && !strchr("\r\n", *scan->at) && !strchr(ends, *scan->at);)
-		scan->at++;
-	return ppe_trim(ppe_strndup(&scan->log->arena, start, scan->at - start));
+	while (*scan->at && !strchr("\r\n", *scan->at)) {
+		const char *past_space = ppe_after(scan->at, NO_BREAK_SPACE);
+		const char *next = past_space ? " " : scan->at;
+
+		if (strchr(ends, *next))
+			break;
+		ppe_append_bytes(&text, next, 1);
+		scan->at = past_space ? past_space : scan->at + 1;
+	}
+	return ppe_trim(ppe_strdup(text.arena, ppe_buffer_text(&text)));
+}
+
+bool ppe_scan_is_at_line_end(struct ppe_scan scan)
+{
+	scan.joins_lines = false;
+	ppe_scan_blanks(&scan);
+	return !*scan.at || strchr("\r\n", *scan.at);
 }
 
 static uint64_t scan_atom(struct ppe_scan *scan, int field, struct ppe_scanned_value *value)

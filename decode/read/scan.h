@@ -27,6 +27,9 @@ void ppe_scan_margin(struct ppe_scan *scan);
 /* Goes to the start of the next line. False if there is none, or a limit has been passed. */
 bool ppe_scan_next_line(struct ppe_scan *scan);
 
+/* Whether only blanks are left on this line. */
+bool ppe_scan_is_at_line_end(struct ppe_scan scan);
+
 /* These pass blanks first, and leave the scan as it was if they return false. */
 bool ppe_scan_literal(struct ppe_scan *scan, const char *literal);
 bool ppe_scan_word(struct ppe_scan *scan, char word[PPE_LONGEST_WORD + 1]);

@@ -123,7 +123,11 @@ static void read_call(struct trace *trace)
 	ppe_scan_blanks(&scan);
 	attr = ppe_start_attr(&scan, &format);
 	ppe_scan_literal(&scan, "{");
-	is_whole = ppe_read_field_list(&scan, attr, "=") && ppe_scan_literal(&scan, "}");
+	is_whole = ppe_read_field_list(&scan, attr, "=");
+	if (is_whole && !ppe_scan_literal(&scan, "}")) {
+		is_whole = false;
+		ppe_forget_last_field(attr);
+	}
 	if (!is_whole) {
 		bool has_dots = ppe_scan_literal(&scan, ",") && ppe_scan_literal(&scan, "...");
 

@@ -158,6 +158,7 @@ class Recorded(TestCase):
             lambda text: f"\ufeff```\n{textwrap.indent(text, '    ')}```",
             lambda text: text.replace("\n", "\r\n").encode("utf-16"),
             lambda text: text.replace("\n", "\r"),
+            lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
         )
         for log in sorted(ROOT.glob("tests/fixtures/logs/alderlake-7.3/*.txt")):
             expected = essence(decode(log, "alderlake"))
@@ -167,6 +168,22 @@ class Recorded(TestCase):
                     with self.subTest(log=log.name, form=number):
                         self.assertEqual(
                             essence(decode(form(log.read_text()), "alderlake")), expected
+                        )
+
+    def test_a_line_cut_in_a_word_gives_no_wrong_field(self):
+        for name in ("evlist.txt", "header.txt", "strace-v.txt"):
+            text = (ROOT / "tests/fixtures/logs/alderlake-7.3" / name).read_text()
+            line = next(line for line in text.splitlines() if "size" in line and "config" in line)
+            (whole,) = decode(line, "alderlake")["events"]
+            for column in range(line.index("size"), min(len(line), 400)):
+                answer = decode(f"{line[:column]}\n{line[column:]}", "alderlake")
+                with self.subTest(line[:column]):
+                    self.assertTrue(answer["events"] or answer["diagnostics"])
+                    for event in answer["events"]:
+                        known = {*whole["attr"], *event["attr"]} - set(event["unknown"])
+                        self.assertEqual(
+                            {field: event["attr"].get(field) for field in known},
+                            {field: whole["attr"].get(field) for field in known},
                         )
 
 
@@ -364,7 +381,7 @@ class MadeUp(TestCase):
             (f"{block}  telepathy  1\n{RULE}\n", "log-damaged", "does not know"),
             ("a: type: 4, size: 128, config: 0xc4,\nb: size: 128", "attr-incomplete", "perf left"),
             (f"{event}# group: {{a,b}}\n", "log-damaged", "groups are unknown"),
-            (f"{event}# event : name = b, , id = {{ 1,", "log-damaged", "ends before its attr"),
+            (f"{event}# event : name = b, , id = {{ 1,", "log-damaged", "breaks off"),
             (
                 f"# cpuid : GenuineIntel,6,126,5\n{event}# cpuid : GenuineIntel,6,85,4\n",
                 "log-damaged",
