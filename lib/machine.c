@@ -26,12 +26,13 @@ static const char *from_environment(const struct ppe_machine_options *options, c
 
 static const char *identity_meant(const struct ppe_call *call, const char *text)
 {
-	const char *cpuid = ppe_cpuid_of_model(call, text);
+	const char *usual = ppe_usual_cpuid(call->arena, text);
+	/* Looking through the models' names pages in a quarter of the tool's memory. */
+	bool is_numeric = usual && (usual != text || ppe_is_digit(*text));
+	const char *cpuid = is_numeric ? NULL : ppe_cpuid_of_model(call, text);
 
-	if (!cpuid)
-		cpuid = ppe_usual_cpuid(call->arena, text);
-	if (cpuid)
-		return cpuid;
+	if (cpuid || usual)
+		return cpuid ? cpuid : usual;
 	PPE_PUSH(
 		call->arena, &call->machine->reader.snapshot.notices,
 		ppe_escaped(
