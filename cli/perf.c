@@ -156,18 +156,21 @@ static void add_default_events(struct check *check)
 }
 
 /* perf stat then counts system-wide, though it was not asked to. */
-static bool has_only_uncore_events(const struct ppe_result *result)
+static bool has_only_uncore_events(const struct check *check, const char *text)
 {
+	struct ppe_result *result =
+		try_string(check, text, PPE_LINES | PPE_NO_VERDICTS | PPE_KEEP_GOING);
 	const struct ppe_event *event;
-	bool has_uncore = false;
+	bool has_uncore = false, has_other = false;
 
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
 		if (ppe_pmu_kind(ppe_event_pmu(event)) == PPE_PMU_UNCORE)
 			has_uncore = true;
 		else if (strcmp(ppe_event_name(event), "duration_time") != 0)
-			return false;
+			has_other = true;
 	}
-	return has_uncore;
+	ppe_result_free(result);
+	return has_uncore && !has_other;
 }
 
 static struct ppe_result *resolve_events(struct check *check)
@@ -187,11 +190,10 @@ static struct ppe_result *resolve_events(struct check *check)
 	}
 	with_events.texts = check->line.events;
 	text = event_text(&with_events, &check->options);
-	result = try_string(check, text, PPE_LINES | PPE_NO_VERDICTS | PPE_KEEP_GOING);
-	if (!check->line.records && !check->line.has_task && has_only_uncore_events(result))
+	if (!check->line.records && !check->line.has_task && check->options.flags & PPE_TASK_ONLY &&
+	    has_only_uncore_events(check, text))
 		check->options.flags =
 			(check->options.flags & ~(uint64_t)PPE_TASK_ONLY) | PPE_SYSTEM_WIDE;
-	ppe_result_free(result);
 	or_die(ppe_resolve(check->machine, text, &check->options, &result, &error), &error);
 	free(text);
 	return result;
