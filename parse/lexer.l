@@ -161,7 +161,7 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 			ADVANCE();
 			EMIT_WORD(WORD, 0, 0);
 		}
-	"mem"{blank}*":"{blank}*[0-9]	{
+"mem"{blank}*":"{blank}*[0-9]	{
 			yyless(yyleng - 1);
 			span.end = --parser->offset;
 			BEGIN(ADDRESS);

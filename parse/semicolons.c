@@ -2,15 +2,20 @@
 
 #include "base/text.h"
 
-/* The end of the comment or the quoted word at `at`, or else `at`. */
+static bool starts_comment(const struct ppe_parser *parser, char c)
+{
+	return c == '#' && parser->flags & PPE_COMMENTS;
+}
+
+/* The end of the comment, the quoted word or else the one character at `at`. */
 static size_t past_text(const struct ppe_parser *parser, const char *copy, size_t at)
 {
 	size_t length;
 
-	if (copy[at] == '#' && parser->flags & PPE_COMMENTS)
+	if (starts_comment(parser, copy[at]))
 		return at + strcspn(copy + at, "\r\n");
 	length = copy[at] == '\'' ? strcspn(copy + at + 1, "'\n") : 0;
-	return length && copy[at + 1 + length] == '\'' ? at + length + 2 : at;
+	return length && copy[at + 1 + length] == '\'' ? at + length + 2 : at + 1;
 }
 
 /* Makes one line of the events before the semicolon at `end`. Returns where the first starts. */
@@ -19,9 +24,9 @@ static size_t join_lines(const struct ppe_parser *parser, char *copy, size_t sta
 	size_t first = end, line_break = 0;
 	char latest = ',';
 
-	for (size_t at = start, next; at<end; at = next> at ? next : at + 1) {
+	for (size_t at = start, next; at < end; at = next) {
 		next = past_text(parser, copy, at);
-		if (copy[at] == '#' && next > at) {
+		if (starts_comment(parser, copy[at])) {
 			memset(copy + at, ' ', next - at);
 		} else if (copy[at] == '\r' || copy[at] == '\n') {
 			line_break = at;
@@ -42,7 +47,7 @@ void ppe_mark_semicolon_groups(struct ppe_parser *parser, char *copy)
 	/* On a line that has braces, they say what the groups are. */
 	bool has_braces = false;
 
-	for (size_t at = 0, start = 0, next; at<parser->length; at = next> at ? next : at + 1) {
+	for (size_t at = 0, start = 0, next; at < parser->length; at = next) {
 		size_t first;
 
 		next = past_text(parser, copy, at);
