@@ -46,6 +46,16 @@ uint64_t ppe_attr_fields_from(unsigned int bit)
 	return found;
 }
 
+enum ppe_attr_field_id ppe_exclude_field(unsigned int bit)
+{
+	static const enum ppe_attr_field_id excludes[PPE_EXCLUDE_BITS] = {
+		PPE_ATTR_EXCLUDE_USER,	PPE_ATTR_EXCLUDE_KERNEL, PPE_ATTR_EXCLUDE_HV,
+		PPE_ATTR_EXCLUDE_GUEST, PPE_ATTR_EXCLUDE_HOST,	 PPE_ATTR_EXCLUDE_IDLE,
+	};
+
+	return excludes[bit];
+}
+
 int ppe_attr_field_named(const char *name)
 {
 	for (size_t i = 0; i < PPE_COUNT(fields); i++)

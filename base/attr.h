@@ -168,6 +168,8 @@ enum ppe_exclude {
 	PPE_EXCLUDE_ANY = PPE_EXCLUDE_LEVELS | PPE_EXCLUDE_SIDES | PPE_EXCLUDE_IDLE,
 };
 
+enum { PPE_EXCLUDE_BITS = 6 };
+
 static inline unsigned int ppe_attr_excludes(const struct ppe_attr *attr)
 {
 	return attr->exclude_user | attr->exclude_kernel << 1 | attr->exclude_hv << 2 |
@@ -264,6 +266,8 @@ unsigned int ppe_attr_field_width(enum ppe_attr_field_id field);
 /* The fields that start at this bit of the attr, or after it. */
 uint64_t ppe_attr_fields_from(unsigned int bit);
 unsigned int ppe_attr_field_start(enum ppe_attr_field_id field);
+/* The field for this bit of a mask of enum ppe_exclude. */
+enum ppe_attr_field_id ppe_exclude_field(unsigned int bit);
 /* By its own name or by another of the same union, such as bp_addr. -1 if there is none. */
 int ppe_attr_field_named(const char *name);
 uint64_t ppe_attr_get(const struct ppe_attr *attr, enum ppe_attr_field_id field);

@@ -46,3 +46,12 @@ void **ppe_map_at(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key k
 	}
 	return &slot->value;
 }
+
+void *ppe_map_entry(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key key, size_t size)
+{
+	void **slot = ppe_map_at(arena, map, key);
+
+	if (!*slot)
+		*slot = ppe_zalloc(arena, size);
+	return *slot;
+}

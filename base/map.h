@@ -15,5 +15,7 @@ struct ppe_map {
 
 /* The place of the key's value, which is NULL for a new key. Valid until the next call. */
 void **ppe_map_at(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key key);
+/* The key's value, which for a new key is `size` bytes of zeros. */
+void *ppe_map_entry(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key key, size_t size);
 
 #endif

@@ -67,8 +67,7 @@ static void set_target(struct explaining *explaining, const struct ppe_logged_ca
 	bool was_denied = call->error == EACCES || call->error == EPERM;
 
 	explaining->target = (struct ppe_target){
-		.system_wide = call->has_arguments && (call->arguments.pid == -1 ||
-						       call->arguments.flags & PPE_FLAG_PID_CGROUP),
+		.system_wide = call->has_arguments && !ppe_is_for_task(&call->arguments),
 		.task_only = call->has_arguments && call->arguments.pid != -1,
 		.checks_permissions = was_denied || (is_own && call->answer == PPE_UNANSWERED),
 		.capabilities_read = !is_own,

@@ -79,9 +79,7 @@ void ppe_log_set_pmu_file(struct ppe_log *log, const char *pmu, const char *fold
 			  const char *name, const char *text)
 {
 	if (can_name_file(pmu) && can_name_file(name))
-		add_file(log, PPE_AREA_PMUS,
-			 ppe_path(&log->arena, pmu, folder ? folder : name, folder ? name : NULL),
-			 text);
+		add_file(log, PPE_AREA_PMUS, ppe_pmu_path(&log->arena, pmu, folder, name), text);
 }
 
 void ppe_log_set_cpu_counts(struct ppe_log *log, uint64_t present, uint64_t online)

@@ -160,11 +160,6 @@ static uint64_t hash_of(uint64_t hash, const void *bytes, size_t size)
 	return hash;
 }
 
-static bool is_for_task(const struct ppe_arguments *arguments)
-{
-	return arguments->pid != -1 && !(arguments->flags & PPE_FLAG_PID_CGROUP);
-}
-
 /* Of all that calls must share to be one event. */
 static uint64_t likeness_of(const struct ppe_logged_call *call, const struct ppe_pmu *pmu,
 			    const struct ppe_folded *leader)
@@ -178,8 +173,9 @@ static uint64_t likeness_of(const struct ppe_logged_call *call, const struct ppe
 				   call->group_unknown,
 				   arguments->flags,
 				   arguments->cpu == -1,
-				   arguments->pid > 0 && is_for_task(arguments) ? 1 :
-										  arguments->pid,
+				   arguments->pid > 0 && ppe_is_for_task(arguments) ?
+					   1 :
+					   arguments->pid,
 				   arguments->pid ? 0 : call->process,
 				   (uintptr_t)call->attr->format };
 
@@ -189,11 +185,7 @@ static uint64_t likeness_of(const struct ppe_logged_call *call, const struct ppe
 
 static size_t *counter_at(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key key)
 {
-	void **slot = ppe_map_at(arena, map, key);
-
-	if (!*slot)
-		*slot = PPE_NEW(arena, size_t);
-	return *slot;
+	return ppe_map_entry(arena, map, key, sizeof(size_t));
 }
 
 static void **place_of_call(struct ppe_decoding *decoding, const struct ppe_logged_call *call)
@@ -231,7 +223,7 @@ static void fold_call(struct ppe_decoding *decoding, const struct ppe_logged_cal
 	folded->given.calls.count++;
 	if (call->has_arguments && arguments->cpu != -1)
 		PPE_PUSH(arena, &folded->cpus, arguments->cpu);
-	if (call->has_arguments && is_for_task(arguments))
+	if (call->has_arguments && ppe_is_for_task(arguments))
 		folded->given.calls.tasks +=
 			!(*counter_at(arena, &decoding->tasks,
 				      (struct ppe_key){ (uintptr_t)folded, arguments->pid, 0 }))++;

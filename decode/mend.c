@@ -5,14 +5,9 @@
 
 static void set_excludes(struct ppe_attr *attr, unsigned int excludes, bool value)
 {
-	static const enum ppe_attr_field_id fields[] = {
-		PPE_ATTR_EXCLUDE_USER,	PPE_ATTR_EXCLUDE_KERNEL, PPE_ATTR_EXCLUDE_HV,
-		PPE_ATTR_EXCLUDE_GUEST, PPE_ATTR_EXCLUDE_HOST,	 PPE_ATTR_EXCLUDE_IDLE,
-	};
-
-	for (size_t i = 0; i < PPE_COUNT(fields); i++)
+	for (unsigned int i = 0; i < PPE_EXCLUDE_BITS; i++)
 		if (excludes >> i & 1)
-			ppe_attr_set(attr, fields[i], value);
+			ppe_attr_set(attr, ppe_exclude_field(i), value);
 }
 
 /* What cannot be had at all can be done without. */

@@ -100,8 +100,7 @@ static struct ppe_refusal *check_target(const struct ppe_opening *opening)
 {
 	const struct ppe_arguments *arguments = opening->member->arguments;
 	const struct ppe_member *leader = opening->siblings.leader;
-	bool cgroup = arguments->flags & PPE_FLAG_PID_CGROUP,
-	     task = arguments->pid != -1 && !cgroup;
+	bool cgroup = arguments->flags & PPE_FLAG_PID_CGROUP, task = ppe_is_for_task(arguments);
 
 	if (arguments->flags & ~(uint64_t)OPEN_FLAGS)
 		return refuse(opening, EINVAL,

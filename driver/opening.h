@@ -12,6 +12,11 @@ struct ppe_arguments {
 	bool joins_member; /* group_fd is that of a member, and not of the leader */
 };
 
+static inline bool ppe_is_for_task(const struct ppe_arguments *arguments)
+{
+	return arguments->pid != -1 && !(arguments->flags & PPE_FLAG_PID_CGROUP);
+}
+
 /* An event of a group. It may come from an event string, from a log or from a program. */
 struct ppe_member {
 	struct ppe_attr attr;

@@ -131,11 +131,8 @@ static struct candidates *candidates_for(struct ppe_job *job, struct ppe_map *ma
 	struct ppe_key key = { (uintptr_t)event->pmu,
 			       ppe_excluded(event->modifiers, PPE_MOD_LEVELS),
 			       ppe_cpuset_key(event->cpus) };
-	void **slot = ppe_map_at(job->call.arena, map, key);
 
-	if (!*slot)
-		*slot = PPE_NEW(job->call.arena, struct candidates);
-	return *slot;
+	return ppe_map_entry(job->call.arena, map, key, sizeof(struct candidates));
 }
 
 static struct topdown_group *first_lacking(struct queue *queue, unsigned int metric)

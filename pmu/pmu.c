@@ -47,9 +47,8 @@ struct ppe_file ppe_pmu_read(const struct ppe_call *call, const struct ppe_pmu *
 {
 	if (pmu->origin != PPE_FROM_SYSFS)
 		return (struct ppe_file){ .error = ENOENT };
-	return ppe_read(
-		call->arena, &call->machine->reader, PPE_AREA_PMUS,
-		ppe_path(call->arena, pmu->name, folder ? folder : file, folder ? file : NULL));
+	return ppe_read(call->arena, &call->machine->reader, PPE_AREA_PMUS,
+			ppe_pmu_path(call->arena, pmu->name, folder, file));
 }
 
 static const void *read_alias(const struct ppe_call *call, void *pmu)

@@ -53,3 +53,9 @@ const char *ppe_file_problem(struct ppe_arena *arena, enum ppe_area area, const 
 		return ppe_sprintf(arena, "%s is not readable: %s", full, strerror(error));
 	}
 }
+
+const char *ppe_pmu_path(struct ppe_arena *arena, const char *pmu, const char *folder,
+			 const char *file)
+{
+	return ppe_path(arena, pmu, folder ? folder : file, folder ? file : NULL);
+}

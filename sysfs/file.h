@@ -27,6 +27,9 @@ struct ppe_folder {
 
 /* "a/b" or "a/b/c". */
 const char *ppe_path(struct ppe_arena *arena, const char *a, const char *b, const char *c);
+/* `folder` may be NULL. */
+const char *ppe_pmu_path(struct ppe_arena *arena, const char *pmu, const char *folder,
+			 const char *file);
 /* The path as a live machine has it. */
 const char *ppe_full_path(struct ppe_arena *arena, enum ppe_area area, const char *path);
 /* "PATH is missing", "PATH is not a regular file", and so on. */

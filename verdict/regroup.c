@@ -22,13 +22,8 @@ struct regrouping {
 
 static size_t *rank_of(struct regrouping *regrouping, const struct ppe_event_node *node)
 {
-	struct ppe_arena *arena = regrouping->job->call.arena;
-	void **slot =
-		ppe_map_at(arena, &regrouping->ranks, (struct ppe_key){ .a = (uintptr_t)node });
-
-	if (!*slot)
-		*slot = PPE_NEW(arena, size_t);
-	return *slot;
+	return ppe_map_entry(regrouping->job->call.arena, &regrouping->ranks,
+			     (struct ppe_key){ .a = (uintptr_t)node }, sizeof(size_t));
 }
 
 static const char *text_without(struct ppe_job *job, const struct ppe_event_node *node,

@@ -64,13 +64,12 @@ static const char *word_refusal(struct ppe_job *job, const struct ppe_event *eve
 /* "exclude_kernel and exclude_hv" */
 static const char *name_excludes(struct ppe_arena *arena, unsigned int excludes)
 {
-	static const char *const names[] = { "user", "kernel", "hv", "guest", "host", "idle" };
 	struct ppe_buffer list = { .arena = arena };
 
-	for (size_t i = 0; i < PPE_COUNT(names); i++)
+	for (unsigned int i = 0; i < PPE_EXCLUDE_BITS; i++)
 		if (excludes >> i & 1)
 			ppe_append_item(&list, excludes >> (i + 1) ? ", " : " and ",
-					ppe_sprintf(arena, "exclude_%s", names[i]));
+					ppe_attr_field_name(ppe_exclude_field(i)));
 	return ppe_buffer_text(&list);
 }
 

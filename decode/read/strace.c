@@ -44,13 +44,8 @@ static int64_t read_process(struct ppe_scan scan)
 
 static struct unanswered *unanswered_of(struct trace *trace)
 {
-	struct ppe_arena *arena = &trace->scan.log->arena;
-	void **slot =
-		ppe_map_at(arena, &trace->unanswered, (struct ppe_key){ .a = trace->process });
-
-	if (!*slot)
-		*slot = PPE_NEW(arena, struct unanswered);
-	return *slot;
+	return ppe_map_entry(&trace->scan.log->arena, &trace->unanswered,
+			     (struct ppe_key){ .a = trace->process }, sizeof(struct unanswered));
 }
 
 /* Without -v, strace prints the flags that are set and precise_ip. Old versions stop at config. */

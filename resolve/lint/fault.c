@@ -13,8 +13,7 @@ struct ppe_finding *ppe_report_fault(struct ppe_linting *linting, enum ppe_code 
 
 	ppe_append(&linting->text,
 		   ppe_escaped(job->call.arena,
-			       ppe_path(job->call.arena, linting->pmu->name, folder ? folder : file,
-					folder ? file : NULL)));
+			       ppe_pmu_path(job->call.arena, linting->pmu->name, folder, file)));
 	span.end = linting->text.length;
 	ppe_appendf(&linting->text, "%s%s\n", content ? ":" : "",
 		    content ? ppe_escaped(job->call.arena, ppe_clipped(job->call.arena, content)) :
