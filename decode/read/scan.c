@@ -118,8 +118,10 @@ bool ppe_scan_integer(struct ppe_scan *scan, int64_t *value)
 bool ppe_scan_past(struct ppe_scan *scan, const char *literal)
 {
 	for (const char *at = scan->at; *at && *at != '\r' && *at != '\n'; at++) {
-		if (*at == *literal && past_literal(at, literal)) {
-			scan->at = past_literal(at, literal);
+		const char *end = *at == *literal ? past_literal(at, literal) : NULL;
+
+		if (end) {
+			scan->at = end;
 			return true;
 		}
 	}
