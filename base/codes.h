@@ -112,7 +112,10 @@
 	X(MEMBER_LEFT_GROUP, "member-left-group", NOTE) \
 	X(SLOTS_ADDED, "slots-added", NOTE) \
 	X(SLOTS_MOVED, "slots-moved", NOTE) \
-	X(METRIC_JOINED, "metric-joined", NOTE)
+	X(METRIC_JOINED, "metric-joined", NOTE) \
+	X(PLAN_SPLIT, "plan-split", NOTE) \
+	X(NOT_IN_EVERY_GROUP, "not-in-every-group", NOTE) \
+	X(COUNTERS_UNKNOWN, "counters-unknown", NOTE)
 /* clang-format on */
 
 #define PPE_CODE_ENUM(name, text, severity) PPE_CODE_##name,

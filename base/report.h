@@ -23,6 +23,7 @@ struct ppe_finding {
 	enum ppe_code code;
 	enum ppe_need need;
 	uint32_t order;
+	bool has_tried_fixes; /* they are not in an event string, so ppe_try_fixes() cannot tell */
 };
 
 static inline const struct ppe_finding *ppe_finding_of(const struct ppe_diagnostic *diagnostic)

@@ -4,7 +4,8 @@
 
 #include "cli/options.h"
 
-extern const struct command resolve_command, count_command, capture_command, list_command,
-	decode_command, fix_command, machines_command, complete_command, lint_command, perf_command;
+extern const struct command resolve_command, plan_command, count_command, capture_command,
+	list_command, decode_command, fix_command, machines_command, complete_command, lint_command,
+	perf_command;
 
 #endif

@@ -3,6 +3,7 @@
 #include "cli/terminal.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* Pure ASCII, so that no control character reaches a terminal through the JSON. */
@@ -31,6 +32,11 @@ json_t *json_hex(uint64_t value)
 }
 
 /* A NULL value leaves the key out. */
+json_t *json_number(double value)
+{
+	return isfinite(value) ? must(json_real(value)) : json_null();
+}
+
 void json_put(json_t *object, const char *key, json_t *value)
 {
 	if (value && json_object_set_new_nocheck(must(object), key, value))

@@ -9,6 +9,8 @@
 
 json_t *json_text(const char *text);
 json_t *json_hex(uint64_t value);
+/* null for what JSON cannot hold, such as a NaN. */
+json_t *json_number(double value);
 void json_put(json_t *object, const char *key, json_t *value);
 void json_add(json_t *array, json_t *value);
 /* Prints the value and releases it. */

@@ -8,7 +8,7 @@
 
 static const struct command *const commands[] = {
 	&count_command,	   &capture_command,  &list_command, &decode_command, &fix_command,
-	&machines_command, &complete_command, &lint_command, &perf_command,
+	&machines_command, &complete_command, &lint_command, &perf_command,   &plan_command,
 };
 
 /* By one letter more, less or changed, or by two that are swapped. */

@@ -34,6 +34,7 @@ static const struct option_row {
 	{ "verbose", 'v', FLAG(verbose) },
 	{ "probe", 'p', FLAG(probe) },
 	{ "emit", 'x', FLAG(emit) },
+	{ "every-group", 'g', LIST(every_group) },
 	{ "all-cpus", 'a', FLAG(all_cpus) },
 	{ "cpu", 'C', TEXT(cpus) },
 	{ "output", 'o', TEXT(output) },
@@ -148,6 +149,7 @@ void free_settings(struct settings *settings)
 {
 	free(settings->machines.items);
 	free(settings->texts.items);
+	free(settings->every_group.items);
 	free(settings->operands.items);
 	free(settings->hint);
 }

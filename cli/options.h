@@ -11,7 +11,7 @@ struct strings {
 
 struct settings {
 	const struct command *command;
-	struct strings machines, texts, operands;
+	struct strings machines, texts, operands, every_group;
 	const char *events_table, *cpuid, *from, *output, *cpus, *pmu, *search, *cputype;
 	bool json, batch, verbose, record, strict, keep_going, no_events, probe, emit, all_cpus;
 	bool names_only, pmus_only, all;
@@ -23,7 +23,8 @@ struct command {
 	const char *options; /* the letters of those that it takes; see options.c */
 	const char *help;
 	int (*run)(const struct settings *settings);
-	bool runs_program;     /* options end at the first operand */
+	bool runs_program; /* options end at the first operand */
+	bool plans;
 	bool describes_events; /* its JSON has each one's description */
 	bool folds_instances;  /* and how many PMUs it stands for */
 	bool shows_every_pmu;  /* so it says if the machine has only some */

@@ -1,4 +1,4 @@
-/* The command that needs no word: resolve event strings. */
+/* The commands that answer for event strings: the one that needs no word, and `plan`. */
 #include "cli/commands.h"
 #include "cli/diagnostics.h"
 #include "cli/fleet.h"
@@ -7,6 +7,8 @@
 #include "cli/machine-folder.h"
 #include "cli/options.h"
 #include "cli/probe.h"
+#include "cli/request.h"
+#include "cli/show-plan.h"
 #include "cli/show.h"
 #include "cli/terminal.h"
 
@@ -31,16 +33,15 @@ static bool is_slip_in_command(const struct settings *settings, const struct ppe
 static int answer(const struct settings *settings, struct ppe_machine *machine, const char *text,
 		  const struct ppe_options *options)
 {
-	struct ppe_result *result;
-	struct ppe_error error;
-	int status = or_die(
-		(settings->emit ? ppe_emit : ppe_resolve)(machine, text, options, &result, &error),
-		&error);
+	struct ppe_result *result = resolve_or_plan(settings, machine, text, options);
+	int status = ppe_result_ok(result) ? 0 : PPE_REJECTED;
 	json_t *more = settings->json ? must(json_object()) : NULL;
 
+	if (settings->json && is_planning(settings))
+		json_put(more, "plan", plan_json(result));
 	if (!settings->json) {
 		if (!settings->emit)
-			print_events(settings, result);
+			(is_planning(settings) ? print_plan : print_events)(settings, result);
 		else if (ppe_result_output(result) || settings->batch)
 			say(stdout, "%s\n",
 			    ppe_result_output(result) ? ppe_result_output(result) : "");
@@ -120,6 +121,8 @@ static int answer_for_machines(const struct settings *settings, bool has_folder)
 		usage_error(settings, "--probe asks the live kernel, so it takes no --machine");
 	if (compares && (settings->batch || settings->emit))
 		usage_error(settings, "--batch and --emit take one --machine");
+	if (compares && is_planning(settings))
+		usage_error(settings, "a plan is for one --machine");
 	text = settings->batch ? NULL : event_text(settings, &options);
 	if (compares) {
 		status = compare_machines(settings, text, options);
@@ -144,7 +147,7 @@ static int run(const struct settings *settings)
 }
 
 const struct command resolve_command = {
-	.options = "mENIefrsktjbvpx",
+	.options = "mENIefrsktjbvpxa",
 	.run = run,
 	.help = "Usage: " PROGRAM " [OPTIONS] [-e] STRING...\n"
 		"       " PROGRAM " COMMAND [OPTIONS] ...\n"
@@ -170,6 +173,7 @@ const struct command resolve_command = {
 		"  -h, --help       --version\n"
 		"\n"
 		"Commands, each with its own --help:\n"
+		"  plan      pack events into the fewest groups that fit the counters\n"
 		"  list      what the machine can count\n"
 		"  decode    name the events in a log or a perf.data, and explain failed opens\n"
 		"  perf      check a whole perf stat or perf record command line\n"
@@ -184,4 +188,26 @@ const struct command resolve_command = {
 		"  " PROGRAM " --machine @apple-m1 -v apple_icestorm_pmu/hw:cycles/\n"
 		"\n"
 		"Exit status: 0 resolved, 1 rejected, 2 bad usage or an unreadable machine.\n",
+};
+
+const struct command plan_command = {
+	.name = "plan",
+	.options = "mENIefrsktjbvpxag",
+	.run = run,
+	.plans = true,
+	.help = "Usage: " PROGRAM " plan [OPTIONS] [-e] STRING...\n"
+		"\n"
+		"Packs events into the fewest groups that open and run, and shows the counter that\n"
+		"each takes and each group's share of the time. Braces keep events together.\n"
+		"\n"
+		"  --every-group STRING  repeat these events in every group of their PMU\n"
+		"  --emit                print the plan as a string for an unmodified perf\n"
+		"  -a, --all-cpus        the events will count whole CPUs, and not a task\n"
+		"  --probe               open each group on the live kernel and show its answer\n"
+		"  -v, --verbose         show each event's encoding\n"
+		"\n"
+		"The other options are those of '" PROGRAM " --help'.\n"
+		"\n"
+		"Example:\n"
+		"  " PROGRAM " plan --machine @icelake --every-group cycles --from events.txt\n",
 };

@@ -167,12 +167,15 @@ bool ppe_assign_counters(const struct ppe_hw_counters *counters, bool running,
 	struct schedule schedule = { counters, demands,
 				     count <= PPE_MAX_COUNTERS ? count : PPE_MAX_COUNTERS + 1,
 				     taken, 0 };
+	struct ppe_conflict unwanted;
 
-	if (fits(&schedule, running, conflict)) {
+	if (fits(&schedule, running, conflict ? conflict : &unwanted)) {
 		for (size_t i = 0; i < schedule.count; i++)
 			assignment->counters[i] = taken[i];
 		return true;
 	}
+	if (!conflict)
+		return false;
 	/* A further event never makes room, so some first part of the group is at fault. */
 	for (schedule.count = 1; fits(&schedule, running, conflict);)
 		schedule.count++;

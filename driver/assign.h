@@ -47,6 +47,8 @@ enum ppe_scheduler {
 struct ppe_hw_counters {
 	uint64_t general; /* 0 if nothing is known of them */
 	uint64_t fixed;
+	bool free_running; /* each event has a counter of its own, so any number may count at once
+			    */
 	enum ppe_scheduler scheduler;
 	/* collect_event() takes no more events than there are counters, even if some need none. */
 	bool limits_events;
@@ -69,7 +71,7 @@ struct ppe_conflict {
 
 /*
  * Places the demands on an empty PMU, and fills in one of `assignment` and `conflict`. `running`
- * is false when a driver only tries a group out.
+ * is false when a driver only tries a group out. `conflict` may be NULL.
  */
 bool ppe_assign_counters(const struct ppe_hw_counters *counters, bool running,
 			 const struct ppe_demand *demands, size_t count,

@@ -471,6 +471,58 @@ PPE_API int ppe_capture(struct ppe_machine *machine, const char *directory,
 PPE_API int ppe_lint(struct ppe_machine *machine, uint64_t flags, struct ppe_result **result,
 		     struct ppe_error *error);
 
+/* ---- Plans ---- */
+
+enum ppe_plan_flag {
+	/* Output the plan as a string for stock perf, as ppe_emit() does. */
+	PPE_PLAN_EMIT = 1 << 0,
+	/* Pack and rename nothing: make the groups that perf stat would make. */
+	PPE_PLAN_AS_PERF = 1 << 1,
+};
+
+struct ppe_plan_options {
+	size_t size;
+	uint64_t flags;
+	/* An event string. Each of its events goes into every group of its PMU. */
+	const char *in_every_group;
+};
+
+/*
+ * Packs the events of `text` into the fewest groups that open and run. Events in one pair of braces
+ * stay together. Each event gets a name of its own, which only its uncore instances share. The
+ * result's text has a further line for each option that is a text. Returns as ppe_resolve() does.
+ */
+PPE_API int ppe_plan(struct ppe_machine *machine, const char *text,
+		     const struct ppe_options *options, const struct ppe_plan_options *plan_options,
+		     struct ppe_result **result, struct ppe_error *error);
+
+/* One PMU of a plan, or all the instances of an uncore PMU. */
+struct ppe_planned_pmu {
+	const char *name;
+	const struct ppe_pmu *first;
+	size_t instances;
+	size_t groups;	    /* on each instance */
+	size_t lower_bound; /* no plan has fewer groups */
+};
+
+/* Where a plan has put an event. */
+struct ppe_placement {
+	const struct ppe_planned_pmu *pmu;
+	size_t group; /* among those of `pmu`, from 0 */
+	/* Which of the events of this name it is, from 0, and how many there are. */
+	size_t instance, instances;
+	const char *counter; /* such as "counter 2"; empty if it needs none, or none is known */
+	/* Of the time, from 0 to 1, if nothing else uses the PMU. NaN if that is not known. */
+	double share;
+};
+
+/* NULL past the last, and for a result that is not a plan. */
+PPE_API const struct ppe_planned_pmu *ppe_result_planned_pmu(const struct ppe_result *result,
+							     size_t index);
+/* By the event's index in the result. */
+PPE_API const struct ppe_placement *ppe_result_placement(const struct ppe_result *result,
+							 size_t index);
+
 /* ---- Explaining calls of perf_event_open ---- */
 
 /*

@@ -217,13 +217,14 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 /* Flex scans in place, and needs two NULs at the end. */
 void ppe_lexer_start(struct ppe_parser *parser)
 {
-	char *buffer = ppe_zalloc(parser->arena, parser->length + 2);
+	size_t length = parser->length - parser->offset;
+	char *buffer = ppe_zalloc(parser->arena, length + 2);
 
-	memcpy(buffer, parser->text, parser->length);
+	memcpy(buffer, parser->text + parser->offset, length);
 	if (parser->flags & PPE_SEMICOLONS && parser->flags & PPE_LINES)
 		ppe_mark_semicolon_groups(parser, buffer);
 	yylex_init_extra(parser, &parser->scanner);
-	yy_scan_buffer(buffer, parser->length + 2, parser->scanner);
+	yy_scan_buffer(buffer, length + 2, parser->scanner);
 }
 
 void *yyalloc(yy_size_t size, yyscan_t scanner)

@@ -3,15 +3,18 @@
 #include "grammar.h"
 #include "parse/lexer.h"
 
-struct ppe_event_node *ppe_parse(struct ppe_report *report, const char *text, size_t length,
-				 uint64_t flags)
+struct ppe_event_node *ppe_parse_span(struct ppe_report *report, const char *text,
+				      struct ppe_span span, uint64_t flags)
 {
 	struct ppe_parser parser = { .arena = report->arena,
 				     .report = report,
 				     .text = text,
-				     .length = length,
-				     .flags = flags };
-	const char *nul = memchr(text, '\0', length);
+				     .offset = span.start,
+				     .token.span = ppe_span_at(span.start),
+				     .length = span.end,
+				     .flags = span.start ? flags & ~PPE_SEMICOLONS : flags };
+	const char *nul = memchr(text + span.start, '\0', span.end - span.start);
+	const size_t earlier_errors = report->errors;
 
 	if (nul) {
 		ppe_report(report, PPE_CODE_STRAY_CHARACTER, ppe_span_at(nul - text),
@@ -20,7 +23,14 @@ struct ppe_event_node *ppe_parse(struct ppe_report *report, const char *text, si
 	}
 	ppe_lexer_start(&parser);
 	ppe_yyparse(&parser, parser.scanner);
-	if (!parser.first && !report->errors)
-		ppe_report(report, PPE_CODE_EMPTY_EVENT, ppe_span_at(0), "no event is given");
+	if (!parser.first && report->errors == earlier_errors)
+		ppe_report(report, PPE_CODE_EMPTY_EVENT, ppe_span_at(span.start),
+			   "no event is given");
 	return report->stopped ? NULL : parser.first;
+}
+
+struct ppe_event_node *ppe_parse(struct ppe_report *report, const char *text, size_t length,
+				 uint64_t flags)
+{
+	return ppe_parse_span(report, text, (struct ppe_span){ 0, length }, flags);
 }

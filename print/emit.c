@@ -54,10 +54,10 @@ static bool means_the_same_as_written(const struct ppe_spelt *spelt, const char 
 	const char *letters = node->tail->modifiers.text ? node->tail->modifiers.text : "";
 	struct ppe_modifiers own = { 0 };
 
-	if (event->flags & PPE_EVENT_ADDED || !ppe_node_has_slashes(node) || node->tail->parts ||
-	    !head_names_same_pmus(spelt->call, event) || !ppe_after(text, node->head.text) ||
-	    has_text_like_a_number(event->written->terms) || strpbrk(text, " \t\r\n:'") ||
-	    strstr(text, "0X") || strstr(text, ",/") ||
+	if (event->flags & (PPE_EVENT_ADDED | PPE_EVENT_PLANNED) || !ppe_node_has_slashes(node) ||
+	    node->tail->parts || !head_names_same_pmus(spelt->call, event) ||
+	    !ppe_after(text, node->head.text) || has_text_like_a_number(event->written->terms) ||
+	    strpbrk(text, " \t\r\n:'") || strstr(text, "0X") || strstr(text, ",/") ||
 	    !ppe_cpuset_equal(event->cpus, event->pmu->cpus))
 		return false;
 	ppe_parse_modifiers(NULL, (struct ppe_word){ .text = letters }, false, &own);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "group/group.h"
 #include "pmu/catalog.h"
+#include "pmu/kernel.h"
 
 /* What a perf takes for a topdown event, in the order in which it sorts them. */
 enum topdown_rank { SLOTS, METRIC, NOT_TOPDOWN };
@@ -102,7 +103,9 @@ static void check_topdown(struct ppe_job *job, const struct topdown_rule *rule)
 		const struct ppe_event *topdown = first_topdown(job, rule, group);
 		size_t moved = overtaker(job, rule, group);
 
-		if (moved)
+		/* The order in a planned group means nothing. */
+		if (moved && !(group.events[0]->flags & PPE_EVENT_PLANNED &&
+			       !ppe_written_group(group.events[0])))
 			warn(job, group.events[moved],
 			     ppe_sprintf(
 				     job->call.arena,
@@ -117,6 +120,20 @@ static void check_topdown(struct ppe_job *job, const struct topdown_rule *rule)
 		     ppe_sprintf(job->call.arena,
 				 "among topdown events, stock %s joins '%s' to an earlier group",
 				 rule->perf, ppe_event_shown(job, second)));
+}
+
+void ppe_keep_topdown_groups_apart(struct ppe_job *job)
+{
+	struct ppe_group group = { 0 };
+	size_t groups = 0;
+
+	/* The perf of such a kernel has no X, and joins no groups. */
+	if (ppe_kernel_is_at_most(&job->call, 6, 12))
+		return;
+	while (ppe_next_group(&job->events, &group))
+		if (first_topdown(job, topdown_rules, group) && groups++)
+			for (size_t i = 0; i < group.count; i++)
+				group.events[i]->modifiers.letters |= PPE_MOD_NO_REGROUP;
 }
 
 /* perf has a list of these, which is shorter than the kernel's. */

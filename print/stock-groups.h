@@ -7,5 +7,7 @@
 /* Warns of each group that some perf from 6.1 to 7.3 would split, join to another or lead
  * otherwise. */
 void ppe_warn_of_stock_regrouping(struct ppe_job *job);
+/* Gives the X modifier to each topdown group that perf 7.3 would join to the first. */
+void ppe_keep_topdown_groups_apart(struct ppe_job *job);
 
 #endif

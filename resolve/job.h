@@ -5,12 +5,16 @@
 #include "resolve/encode.h"
 #include "resolve/event.h"
 
+typedef PPE_VECTOR(struct ppe_span) ppe_spans;
+
 struct ppe_job {
 	struct ppe_call call;
 	struct ppe_report *report;
 	struct ppe_options options; /* with the text's real length */
 	const char *text;
 	const struct ppe_event_node *tree;
+	/* A plan's text has parts, and these are the user's event strings. Else it is NULL. */
+	const ppe_spans *strings;
 	struct ppe_events events;
 	size_t unresolved; /* written events still to come, each of which will add at least one */
 

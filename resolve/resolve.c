@@ -4,12 +4,14 @@
 #include "resolve/catch-all.h"
 #include "resolve/node.h"
 
-void ppe_resolve_text(struct ppe_job *job)
+struct ppe_event_node *ppe_resolve_span(struct ppe_job *job, struct ppe_span span)
 {
-	job->tree = ppe_parse(job->report, job->text, job->options.text_length, job->options.flags);
-	for (const struct ppe_event_node *node = job->tree; node; node = node->next)
+	struct ppe_event_node *tree =
+		ppe_parse_span(job->report, job->text, span, job->options.flags);
+
+	for (const struct ppe_event_node *node = tree; node; node = node->next)
 		job->unresolved++;
-	for (const struct ppe_event_node *node = job->tree; node && !job->report->stopped;
+	for (const struct ppe_event_node *node = tree; node && !job->report->stopped;
 	     node = node->next) {
 		const struct ppe_group_node *group = node->group;
 		struct ppe_modifiers modifiers = { 0 };
@@ -28,4 +30,10 @@ void ppe_resolve_text(struct ppe_job *job)
 	/* An event that the filter leaves out has said so already. */
 	if (job->options.pmu_filter && !job->report->errors)
 		ppe_check_filter(job);
+	return tree;
+}
+
+void ppe_resolve_text(struct ppe_job *job)
+{
+	job->tree = ppe_resolve_span(job, (struct ppe_span){ 0, job->options.text_length });
 }

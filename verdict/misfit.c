@@ -6,8 +6,8 @@
 enum { MOST_RIVALS_NAMED = 12 };
 
 /* "counters 0-3 and fixed counter 1" */
-static const char *name_some_counters(struct ppe_arena *arena, const struct ppe_hw_counters *all,
-				      uint64_t some)
+const char *ppe_name_counters(struct ppe_arena *arena, const struct ppe_hw_counters *all,
+			      uint64_t some)
 {
 	struct ppe_buffer list = { .arena = arena }, names = { .arena = arena };
 	const char *const *fixed_names = all->fixed_names;
@@ -30,7 +30,7 @@ static const char *name_some_counters(struct ppe_arena *arena, const struct ppe_
 
 static const char *name_counters(struct ppe_arena *arena, const struct ppe_misfit *misfit)
 {
-	return name_some_counters(arena, &misfit->counters, misfit->conflict.counters);
+	return ppe_name_counters(arena, &misfit->counters, misfit->conflict.counters);
 }
 
 const char *ppe_word_allowed_counters(const struct ppe_call *call, const struct ppe_event *event)
@@ -45,7 +45,7 @@ const char *ppe_word_allowed_counters(const struct ppe_call *call, const struct 
 	/* The vendor's word is all there is for a PMU whose counters no driver here models. */
 	if (!counters.general)
 		demand.counters = event->definition->general_counters;
-	names = name_some_counters(call->arena, &counters, demand.counters);
+	names = ppe_name_counters(call->arena, &counters, demand.counters);
 	return demand.takes_pair ? ppe_sprintf(call->arena, "a pair of %s", names) : names;
 }
 

@@ -10,6 +10,9 @@ const char *ppe_word_misfit(struct ppe_job *job, struct ppe_group group,
 			    const struct ppe_objection *objection);
 /* May be NULL. */
 const char *ppe_help_with_misfit(const struct ppe_event *event, const struct ppe_misfit *misfit);
+/* Such as "counters 0-3 and fixed counter 1". */
+const char *ppe_name_counters(struct ppe_arena *arena, const struct ppe_hw_counters *all,
+			      uint64_t some);
 /* Empty if it takes none, or none is known. */
 const char *ppe_word_allowed_counters(const struct ppe_call *call, const struct ppe_event *event);
 

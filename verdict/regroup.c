@@ -1,13 +1,7 @@
 #include "verdict/regroup.h"
 
+#include "verdict/plan/cut.h"
 #include "verdict/remedy.h"
-
-/* What is left to place of one of the groups that the braces became. */
-struct rest {
-	struct ppe_events events;
-	size_t repeated; /* how many of its first events go into every part */
-	size_t next;
-};
 
 struct regrouping {
 	struct ppe_job *job;
@@ -17,7 +11,6 @@ struct regrouping {
 	uint32_t repeated_end;
 	/* For each written event, the number of the part or place that it goes to; at first 0. */
 	struct ppe_map ranks;
-	PPE_VECTOR(struct rest) rests;
 };
 
 static size_t *rank_of(struct regrouping *regrouping, const struct ppe_event_node *node)
@@ -102,144 +95,13 @@ static const char *reorder(struct regrouping *regrouping, struct ppe_group group
 	return rewrite(regrouping, PPE_MAX_COUNTERS + 1, false);
 }
 
-/* Topdown events stay together in the first part, where they take no one else's counter. */
-static bool competes(const struct ppe_event *event)
-{
-	return !ppe_is_software_context(event->pmu) &&
-	       !(event->flags & (PPE_EVENT_TOPDOWN_SLOTS | PPE_EVENT_TOPDOWN_METRIC));
-}
-
-static size_t first_event_from(const struct ppe_job *job, const struct ppe_event *event)
-{
-	size_t first = event->leader;
-
-	while (first &&
-	       ppe_written_group(job->events.items[job->events.items[first - 1]->leader]) ==
-		       ppe_written_group(event))
-		first = job->events.items[first - 1]->leader;
-	return first;
-}
-
-/* One pair of braces becomes a group on each core type, or on each uncore instance. */
-static void gather(struct regrouping *regrouping, const struct ppe_event *member)
-{
-	const struct ppe_events *events = &regrouping->job->events;
-	struct ppe_arena *arena = regrouping->job->call.arena;
-	size_t first = first_event_from(regrouping->job, member);
-
-	for (size_t i = first; i < events->count; i++) {
-		struct ppe_event *event = events->items[i];
-		struct rest *rest;
-
-		if (i == first || event->flags & PPE_EVENT_LEADS) {
-			if (i != first && ppe_written_group(event) != regrouping->written)
-				break;
-			PPE_PUSH(arena, &regrouping->rests, (struct rest){ 0 });
-		}
-		if (!competes(event) || ppe_written_group(event) != regrouping->written)
-			continue;
-		rest = &regrouping->rests.items[regrouping->rests.count - 1];
-		PPE_PUSH(arena, &rest->events, event);
-		if (ppe_event_span(event).start < regrouping->repeated_end)
-			rest->next = ++rest->repeated;
-	}
-}
-
-/* How many of the members, from the first on, find room. */
-static size_t count_fitting(const struct ppe_judge *judge, const struct ppe_member *members,
-			    size_t count)
-{
-	/* Those that fit on an empty PMU may still be too many beside the watchdog. */
-	for (size_t tried = 0; count != tried && count > 1;) {
-		struct ppe_objections objections = ppe_judge_aside(judge, members, count);
-
-		tried = count;
-		for (size_t i = 0; i < objections.count; i++)
-			if (objections.items[i].misfit && objections.items[i].member < count)
-				count = objections.items[i].member;
-	}
-	return count;
-}
-
-/* The index in `rest` of the first event that finds no room in a part that starts at the next. */
-static size_t end_of_part(const struct ppe_judge *judge, const struct rest *rest)
-{
-	enum { USUAL_COUNTERS = 12 };
-	size_t skipped = rest->next - rest->repeated, left = rest->events.count - skipped,
-	       fitting = 0;
-	PPE_VECTOR(struct ppe_member) members = { 0 };
-
-	while (fitting == members.count && fitting < left && fitting < PPE_MAX_COUNTERS) {
-		for (size_t i = fitting; i < fitting + USUAL_COUNTERS && i < left; i++) {
-			struct ppe_member member;
-
-			ppe_describe_member(
-				rest->events.items[i < rest->repeated ? i : i + skipped], &member);
-			member.attr.pinned = member.attr.exclusive = 0;
-			PPE_PUSH(judge->call->arena, &members, member);
-		}
-		fitting = count_fitting(judge, members.items, members.count);
-	}
-	return (fitting > rest->repeated ? fitting : rest->repeated + 1) + skipped;
-}
-
-struct cutting {
-	const struct regrouping *regrouping;
-	struct ppe_judge judge;
-	uint32_t cut;
-};
-
-/* Where in the text the next part ends: at the first event that finds no room on some PMU. */
-static void find_cut(void *argument)
-{
-	struct cutting *cutting = argument;
-
-	for (size_t i = 0; i < cutting->regrouping->rests.count; i++) {
-		const struct rest *rest = &cutting->regrouping->rests.items[i];
-		struct ppe_event *const *events = rest->events.items;
-		size_t end = end_of_part(&cutting->judge, rest);
-
-		/* A pattern gives several events from one place, which cannot be parted. */
-		while (end < rest->events.count &&
-		       events[end]->written->node == events[rest->next]->written->node)
-			end++;
-		if (end < rest->events.count && ppe_event_span(events[end]).start < cutting->cut)
-			cutting->cut = ppe_event_span(events[end]).start;
-	}
-}
-
-/* In an arena of its own, or a long group would keep the memory of every trial. */
-static uint32_t next_cut(const struct regrouping *regrouping)
-{
-	const struct ppe_call *lasting = &regrouping->job->call;
-	struct ppe_arena arena = { 0 };
-	const struct ppe_call call = { lasting->machine, &arena };
-	struct cutting cutting = { regrouping, *regrouping->judge, UINT32_MAX };
-
-	cutting.judge.call = &call;
-	ppe_arena_borrow(lasting->arena, &arena, find_cut, &cutting);
-	return cutting.cut;
-}
-
-/* Each part takes events in their order. */
 static const char *split(struct regrouping *regrouping, const struct ppe_event *member)
 {
-	size_t parts = 0;
+	size_t parts;
 
 	regrouping->ranks = (struct ppe_map){ 0 };
-	gather(regrouping, member);
-	for (uint32_t cut = 0; cut != UINT32_MAX; parts++) {
-		cut = next_cut(regrouping);
-		for (size_t i = 0; i < regrouping->rests.count; i++) {
-			struct rest *rest = &regrouping->rests.items[i];
-
-			for (; rest->next < rest->events.count &&
-			       ppe_event_span(rest->events.items[rest->next]).start < cut;
-			     rest->next++)
-				*rank_of(regrouping,
-					 rest->events.items[rest->next]->written->node) = parts;
-		}
-	}
+	parts = ppe_cut_group(regrouping->job, regrouping->judge, member, regrouping->repeated_end,
+			      &regrouping->ranks);
 	return rewrite(regrouping, parts, true);
 }
 

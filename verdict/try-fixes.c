@@ -13,6 +13,7 @@ struct trial {
 	const struct ppe_event_node *node; /* the first that does not end before the fix */
 	struct ppe_buffer text;
 	const struct ppe_finding *finding;
+	struct ppe_span string; /* the event string that the finding is in */
 	bool whole;
 	const char *near_miss; /* about the first fix that would resolve and then be refused */
 };
@@ -116,7 +117,7 @@ static bool find_scope(struct trial *trial, const struct ppe_finding *finding,
 {
 	const struct ppe_event_node *node = trial->node;
 
-	*scope = (struct ppe_span){ 0, trial->job->options.text_length };
+	*scope = trial->string;
 	if (trial->whole)
 		return true;
 	if (node && node->group && holds(node->group->span, fix) &&
@@ -183,6 +184,18 @@ static void keep_working_fixes(struct trial *trial, struct ppe_finding *finding)
 				trial->near_miss);
 }
 
+/* Empty if it is about something else in a plan's text. */
+static struct ppe_span string_of(const struct ppe_job *job, const struct ppe_finding *finding)
+{
+	if (!job->strings)
+		return (struct ppe_span){ 0, job->options.text_length };
+	for (size_t i = 0; i < job->strings->count; i++)
+		if (job->strings->items[i].start <= finding->public.start &&
+		    finding->public.end <= job->strings->items[i].end)
+			return job->strings->items[i];
+	return ppe_span_at(UINT32_MAX);
+}
+
 void ppe_try_fixes(struct ppe_job *job)
 {
 	const struct ppe_report *report = job->report;
@@ -191,7 +204,10 @@ void ppe_try_fixes(struct ppe_job *job)
 	for (size_t i = 0; i < report->findings.count; i++) {
 		struct ppe_finding *finding = report->findings.items[i];
 
-		trial.whole = is_affordable(job, job->options.text_length) ||
+		if (finding->has_tried_fixes)
+			continue;
+		trial.string = string_of(job, finding);
+		trial.whole = is_affordable(job, trial.string.end - trial.string.start) ||
 			      (report->errors == 1 && finding->public.severity == PPE_ERROR);
 		while (trial.node && trial.node->span.end <= finding->public.start)
 			trial.node = trial.node->next;

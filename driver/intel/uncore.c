@@ -65,6 +65,7 @@ static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 	const uint64_t *general = ppe_cached(opening->call, &pmu->cache, count_counters, pmu);
 
 	return (struct ppe_hw_counters){ .general = *general,
+					 .free_running = strstr(pmu->name, "free_running"),
 					 .scheduler = PPE_FEWEST_CHOICES_FIRST,
 					 .fixed_names = fixed_names };
 }

@@ -105,6 +105,12 @@ struct ppe_refusal *ppe_x86_check_listed(const struct ppe_opening *opening)
 			  pmu->name, opening->attr->config);
 }
 
+struct ppe_hw_counters ppe_x86_free_running(const struct ppe_opening *opening)
+{
+	(void)opening;
+	return (struct ppe_hw_counters){ .free_running = true };
+}
+
 /* On x86 the hard lockup detector is a pinned cycles event. Elsewhere it often takes no counter. */
 bool ppe_x86_has_watchdog(const struct ppe_call *call)
 {

@@ -43,6 +43,7 @@ struct ppe_refusal *ppe_x86_refuse_without_lbr(const struct ppe_opening *opening
 struct ppe_refusal *ppe_x86_check_exclusive(const struct ppe_opening *opening);
 /* For a PMU of free-running counters, which lists each one that the CPU has. */
 struct ppe_refusal *ppe_x86_check_listed(const struct ppe_opening *opening);
+struct ppe_hw_counters ppe_x86_free_running(const struct ppe_opening *opening);
 bool ppe_x86_has_watchdog(const struct ppe_call *call);
 
 #endif

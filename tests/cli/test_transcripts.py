@@ -8,7 +8,7 @@ import subprocess
 from support import ROOT, TestCase, machines, run
 
 EXPECTED = ROOT / "tests/expected"
-COMMANDS = ("list", "decode", "fix", "capture", "complete")
+COMMANDS = ("plan", "list", "decode", "fix", "capture", "complete")
 
 
 def transcript(machine, line):

@@ -1,0 +1,98 @@
+#include "group/pack/bin.h"
+
+/* Asking the caller takes about this many times as long as ruling a bin out by its load. */
+enum { COST_OF_ASKING = 8 };
+
+void ppe_add_items(struct ppe_arena *arena, struct ppe_items *set, const struct ppe_items *more)
+{
+	for (size_t i = 0, at = 0; i < more->count; i++) {
+		uint32_t item = more->items[i];
+
+		while (at < set->count && set->items[at] < item)
+			at++;
+		if (at < set->count && set->items[at] == item)
+			continue;
+		PPE_PUSH(arena, set, item);
+		memmove(set->items + at + 1, set->items + at, (set->count - at - 1) * sizeof(item));
+		set->items[at] = item;
+	}
+}
+
+static bool fits(struct ppe_packer *packer, size_t count)
+{
+	uint64_t hash = 0, *answer;
+
+	for (size_t i = 0; i < count; i++) {
+		hash = (hash + packer->joined[i] + 1) * 0x9e3779b97f4a7c15;
+		hash ^= hash >> 29;
+	}
+	answer = &packer->answers[(hash >> 1) % packer->answer_count];
+	if ((*answer ^ hash) > 1) {
+		packer->trials += COST_OF_ASKING;
+		*answer = (hash & ~1ULL) |
+			  packer->problem->fits(packer->problem->context, packer->joined, count);
+	}
+	return *answer & 1;
+}
+
+int ppe_try_bundle(struct ppe_packer *packer, const struct ppe_bin *bin, uint32_t bundle)
+{
+	const struct ppe_items *held = &bin->items, *more = &packer->bundles.items[bundle];
+	size_t count = 0, at = 0, load = bin->load;
+
+	packer->trials++;
+	if (!bin->bundles.count)
+		return (int)more->count;
+	for (size_t i = 0; i < more->count; i++) {
+		uint32_t item = more->items[i];
+
+		while (at < held->count && held->items[at] < item)
+			packer->joined[count++] = held->items[at++];
+		if (at < held->count && held->items[at] == item)
+			continue;
+		packer->joined[count++] = item;
+		load += packer->problem->sizes[item].load;
+		if (load > packer->problem->capacity)
+			return PPE_NO_ROOM;
+	}
+	while (at < held->count)
+		packer->joined[count++] = held->items[at++];
+	return count == held->count || fits(packer, count) ? (int)(count - held->count) :
+							     PPE_NO_ROOM;
+}
+
+void ppe_put_bundle(struct ppe_packer *packer, struct ppe_bin *bin, uint32_t bundle)
+{
+	PPE_PUSH(packer->arena, &bin->bundles, bundle);
+	ppe_add_items(packer->arena, &bin->items, &packer->bundles.items[bundle]);
+	bin->load = 0;
+	for (size_t i = 0; i < bin->items.count; i++)
+		bin->load += packer->problem->sizes[bin->items.items[i]].load;
+}
+
+struct ppe_bin *ppe_closest_bin(struct ppe_packer *packer, struct ppe_bin *bins, size_t count,
+				uint32_t bundle)
+{
+	/* A bundle of one item shares it with no other, or it would be part of that one. */
+	bool may_share = packer->bundles.items[bundle].count > 1;
+	struct ppe_bin *closest = NULL;
+	int fewest = 0;
+
+	for (size_t i = 0; i < count && (may_share || !closest); i++) {
+		int gained = ppe_try_bundle(packer, &bins[i], bundle);
+
+		if (gained != PPE_NO_ROOM && (!closest || gained < fewest)) {
+			closest = &bins[i];
+			fewest = gained;
+		}
+	}
+	return closest;
+}
+
+void ppe_keep_bins(struct ppe_packer *packer, const struct ppe_bin *bins, size_t count)
+{
+	packer->best.group_count = count;
+	for (size_t i = 0; i < count; i++)
+		for (size_t j = 0; j < bins[i].bundles.count; j++)
+			packer->best.group_of[bins[i].bundles.items[j]] = i;
+}

@@ -1,0 +1,41 @@
+/* A group while it is being filled, and what the searches share. */
+#ifndef PPE_GROUP_PACK_BIN_H
+#define PPE_GROUP_PACK_BIN_H
+
+#include "group/pack/pack.h"
+
+struct ppe_bin {
+	struct ppe_items items;
+	PPE_VECTOR(uint32_t) bundles;
+	size_t load;
+};
+
+struct ppe_packer {
+	struct ppe_arena *arena;
+	const struct ppe_pack_problem *problem;
+	struct ppe_bundles bundles; /* none is part of another, and the heaviest is first */
+	struct ppe_packing best;    /* of those */
+	size_t trials;
+
+	uint32_t *joined;  /* room for every item */
+	uint64_t *answers; /* of `fits`: a set's hash, with the answer in bit 0 */
+	size_t answer_count;
+};
+
+enum { PPE_NO_ROOM = -1 };
+
+/* How many items the bin would gain with the bundle, or PPE_NO_ROOM. */
+int ppe_try_bundle(struct ppe_packer *packer, const struct ppe_bin *bin, uint32_t bundle);
+void ppe_put_bundle(struct ppe_packer *packer, struct ppe_bin *bin, uint32_t bundle);
+/* The bin that takes the bundle with the fewest new items, or NULL. */
+struct ppe_bin *ppe_closest_bin(struct ppe_packer *packer, struct ppe_bin *bins, size_t count,
+				uint32_t bundle);
+/* Makes these bins the best packing. */
+void ppe_keep_bins(struct ppe_packer *packer, const struct ppe_bin *bins, size_t count);
+
+static inline void ppe_empty_bin(struct ppe_bin *bin)
+{
+	bin->items.count = bin->bundles.count = bin->load = 0;
+}
+
+#endif

@@ -1,0 +1,178 @@
+#include "group/pack/pack.h"
+
+#include "group/pack/eject.h"
+#include "group/pack/exact.h"
+
+/* These keep the work linear in a very long list. */
+enum { MOST_HOSTS_TRIED = 256, MOST_RIVALS_TRIED = 256, MOST_ANSWERS = 1 << 15 };
+
+struct ranked {
+	size_t index, count, weight;
+};
+
+static int compare_heaviest_first(const void *left, const void *right)
+{
+	const struct ranked *a = left, *b = right;
+
+	if (a->weight != b->weight)
+		return a->weight > b->weight ? -1 : 1;
+	if (a->count != b->count)
+		return a->count > b->count ? -1 : 1;
+	return a->index < b->index ? -1 : 1;
+}
+
+/* A bundle comes after every one that it is part of. */
+static struct ranked *rank_bundles(struct ppe_arena *arena, const struct ppe_pack_problem *problem)
+{
+	struct ranked *ranked = PPE_NEW_ARRAY(arena, struct ranked, problem->bundles.count);
+
+	for (size_t i = 0; i < problem->bundles.count; i++) {
+		const struct ppe_items *bundle = &problem->bundles.items[i];
+
+		ranked[i] = (struct ranked){ i, bundle->count, 0 };
+		for (size_t j = 0; j < bundle->count; j++)
+			ranked[i].weight += problem->sizes[bundle->items[j]].weight;
+	}
+	ppe_sort(ranked, problem->bundles.count, sizeof(*ranked), compare_heaviest_first);
+	return ranked;
+}
+
+static bool is_part_of(const struct ppe_items *part, const struct ppe_items *whole)
+{
+	size_t found = 0;
+
+	for (size_t i = 0; i < whole->count && found < part->count; i++)
+		found += whole->items[i] == part->items[found];
+	return found == part->count;
+}
+
+/* The kept bundle that holds all of this one, or the number kept. `holders` is by item. */
+static size_t find_host(const struct ppe_packer *packer, const struct ppe_items *holders,
+			const struct ppe_items *bundle)
+{
+	const struct ppe_items *fewest;
+
+	if (!bundle->count)
+		return 0;
+	fewest = &holders[bundle->items[0]];
+	for (size_t i = 1; i < bundle->count; i++)
+		if (holders[bundle->items[i]].count < fewest->count)
+			fewest = &holders[bundle->items[i]];
+	for (size_t i = 0; i < fewest->count && i < MOST_HOSTS_TRIED; i++)
+		if (is_part_of(bundle, &packer->bundles.items[fewest->items[i]]))
+			return fewest->items[i];
+	return packer->bundles.count;
+}
+
+/* Keeps the bundles that are part of no other. Returns, for each, the kept one that it goes with.
+ */
+static size_t *keep_whole_bundles(struct ppe_packer *packer)
+{
+	const struct ppe_pack_problem *problem = packer->problem;
+	struct ppe_arena *arena = packer->arena;
+	const struct ranked *ranked = rank_bundles(arena, problem);
+	struct ppe_items *holders = PPE_NEW_ARRAY(arena, struct ppe_items, problem->item_count);
+	size_t *hosts = PPE_NEW_ARRAY(arena, size_t, problem->bundles.count);
+
+	for (size_t i = 0; i < problem->bundles.count; i++) {
+		const struct ppe_items *bundle = &problem->bundles.items[ranked[i].index];
+		size_t host = hosts[ranked[i].index] = find_host(packer, holders, bundle);
+
+		if (host < packer->bundles.count)
+			continue;
+		PPE_PUSH(arena, &packer->bundles, *bundle);
+		for (size_t j = 0; j < bundle->count; j++)
+			PPE_PUSH(arena, &holders[bundle->items[j]], host);
+	}
+	return hosts;
+}
+
+static struct ppe_bin *pack_greedily(struct ppe_packer *packer)
+{
+	const size_t bundle_count = packer->bundles.count;
+	const size_t reach =
+		packer->problem->fits ? 2 + 4 * packer->problem->effort / bundle_count : 0;
+	PPE_VECTOR(struct ppe_bin) bins = { 0 };
+
+	for (uint32_t bundle = 0; bundle < bundle_count; bundle++) {
+		size_t tried = bins.count < reach ? bins.count : reach;
+		struct ppe_bin *bin =
+			tried ? ppe_closest_bin(packer, bins.items + bins.count - tried, tried,
+						bundle) :
+				NULL;
+
+		if (!bin) {
+			PPE_PUSH(packer->arena, &bins, (struct ppe_bin){ 0 });
+			bin = &bins.items[bins.count - 1];
+		}
+		ppe_put_bundle(packer, bin, bundle);
+	}
+	ppe_keep_bins(packer, bins.items, bins.count);
+	return bins.items;
+}
+
+/* Bundles of which no two fit together need a group each. */
+static size_t count_rivals(struct ppe_packer *packer)
+{
+	PPE_VECTOR(struct ppe_bin) rivals = { 0 };
+
+	for (uint32_t bundle = 0; bundle < packer->bundles.count && bundle < MOST_RIVALS_TRIED;
+	     bundle++) {
+		if (ppe_closest_bin(packer, rivals.items, rivals.count, bundle))
+			continue;
+		PPE_PUSH(packer->arena, &rivals, (struct ppe_bin){ 0 });
+		ppe_put_bundle(packer, &rivals.items[rivals.count - 1], bundle);
+	}
+	return rivals.count;
+}
+
+static void improve(struct ppe_packer *packer, struct ppe_bin *bins)
+{
+	struct ppe_packing *best = &packer->best;
+	size_t rivals = count_rivals(packer);
+
+	if (rivals > best->lower_bound)
+		best->lower_bound = rivals;
+	if (best->group_count <= best->lower_bound)
+		return;
+	if (packer->bundles.count <= PPE_MOST_PACKED_EXACTLY)
+		ppe_pack_exactly(packer);
+	else
+		ppe_search_by_ejection(packer, bins);
+}
+
+static struct ppe_packing number_groups(const struct ppe_packer *packer, size_t *hosts)
+{
+	size_t *numbers = PPE_NEW_ARRAY(packer->arena, size_t, packer->best.group_count);
+	struct ppe_packing packing = { hosts, 0, packer->best.lower_bound };
+
+	for (size_t i = 0; i < packer->problem->bundles.count; i++) {
+		size_t *number = &numbers[packer->best.group_of[hosts[i]]];
+
+		if (!*number)
+			*number = ++packing.group_count;
+		packing.group_of[i] = *number - 1;
+	}
+	if (packing.lower_bound > packing.group_count)
+		packing.lower_bound = packing.group_count;
+	return packing;
+}
+
+struct ppe_packing ppe_pack(struct ppe_arena *arena, const struct ppe_pack_problem *problem)
+{
+	struct ppe_packer packer = { .arena = arena, .problem = problem };
+	size_t *hosts = keep_whole_bundles(&packer), count = packer.bundles.count;
+	struct ppe_bin *bins;
+
+	if (!count)
+		return (struct ppe_packing){ 0 };
+	packer.best.group_of = PPE_NEW_ARRAY(arena, size_t, count);
+	packer.best.lower_bound = problem->lower_bound ? problem->lower_bound : 1;
+	packer.joined = PPE_NEW_ARRAY(arena, uint32_t, problem->item_count);
+	packer.answer_count = count <= PPE_MOST_PACKED_EXACTLY ? 16 * count : MOST_ANSWERS;
+	packer.answers = PPE_NEW_ARRAY(arena, uint64_t, packer.answer_count);
+	bins = pack_greedily(&packer);
+	if (problem->fits && packer.best.group_count > packer.best.lower_bound)
+		improve(&packer, bins);
+	return number_groups(&packer, hosts);
+}

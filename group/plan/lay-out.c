@@ -1,0 +1,159 @@
+#include "group/plan/lay-out.h"
+
+#include "base/limits.h"
+#include "group/plan/names.h"
+
+struct layout {
+	struct ppe_plan *plan;
+	struct ppe_arena *arena;
+	struct ppe_namer namer;
+	const struct ppe_lane *lane;
+};
+
+/* An instance of a member, on its way into the job's events. */
+struct entry {
+	size_t pmu; /* its index, if the lane has a group for each */
+	uint32_t member, instance;
+	const struct ppe_written_event *written;
+};
+
+static int compare_entries(const void *left, const void *right)
+{
+	const struct entry *a = left, *b = right;
+
+	if (a->pmu != b->pmu)
+		return a->pmu < b->pmu ? -1 : 1;
+	return (a->member > b->member) - (a->member < b->member);
+}
+
+static const struct ppe_written_event *copy_written(struct layout *layout,
+						    const struct ppe_event *event)
+{
+	struct ppe_written_event *written = PPE_NEW(layout->arena, struct ppe_written_event);
+
+	*written = *event->written;
+	/* It is no longer in the braces that it was written in. */
+	if (layout->lane->kind != PPE_LANE_AS_WRITTEN) {
+		struct ppe_event_node *node = PPE_NEW(layout->arena, struct ppe_event_node);
+
+		*node = *written->node;
+		node->group = NULL;
+		written->node = node;
+	}
+	if (!layout->plan->as_perf)
+		ppe_give_name(&layout->namer, event, written);
+	return written;
+}
+
+static void add_event(struct layout *layout, struct ppe_lane_group *group,
+		      const struct entry *entry, bool leads)
+{
+	const struct ppe_item *item =
+		&layout->lane->items.items[group->members.items[entry->member]];
+	struct ppe_events *events = &layout->plan->job->events;
+	struct ppe_event *event = PPE_NEW(layout->arena, struct ppe_event);
+
+	*event = *item->instances.items[entry->instance];
+	event->written = entry->written;
+	event->flags &= ~PPE_EVENT_LEADS;
+	event->flags |= PPE_EVENT_PLANNED | (leads ? PPE_EVENT_LEADS : 0);
+	event->leader = leads ? events->count : events->items[events->count - 1]->leader;
+	if (layout->lane->kind != PPE_LANE_AS_WRITTEN)
+		event->modifiers.letters &= ~PPE_MOD_WEAK;
+	if (group->is_weak)
+		event->modifiers.letters |= PPE_MOD_WEAK;
+	group->placed[entry->member][entry->instance] = events->count;
+	PPE_PUSH(layout->arena, events, event);
+}
+
+static void add_group(struct layout *layout, struct ppe_lane_group *group)
+{
+	struct ppe_job *job = layout->plan->job;
+	PPE_VECTOR(struct entry) entries = { 0 };
+
+	group->placed = PPE_NEW_ARRAY(layout->arena, size_t *, group->members.count);
+	for (uint32_t member = 0; member < group->members.count; member++) {
+		const struct ppe_events *instances =
+			&layout->lane->items.items[group->members.items[member]].instances;
+		const struct ppe_written_event *written = copy_written(layout, instances->items[0]);
+
+		group->placed[member] = PPE_NEW_ARRAY(layout->arena, size_t, instances->count);
+		for (uint32_t i = 0; i < instances->count; i++)
+			PPE_PUSH(layout->arena, &entries,
+				 ((struct entry){ layout->lane->is_family ?
+							  instances->items[i]->pmu->index :
+							  0,
+						  member, i, written }));
+	}
+	PPE_SORT(&entries, compare_entries);
+	for (size_t i = 0; i < entries.count; i++)
+		add_event(layout, group, &entries.items[i],
+			  !i || entries.items[i].pmu != entries.items[i - 1].pmu);
+	if (job->events.count > PPE_MAX_EVENTS)
+		ppe_report_limit(job->report, ppe_event_span(job->events.items[PPE_MAX_EVENTS]),
+				 "events", PPE_MAX_EVENTS);
+}
+
+static int compare_numbers(const void *left, const void *right)
+{
+	uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+
+	return (a > b) - (a < b);
+}
+
+/* The item's copy in the first of the share's own groups that has one. */
+static size_t find_copy(const struct ppe_lane *lane, const struct ppe_share *share,
+			struct ppe_wished wished)
+{
+	const struct ppe_items *holders = &lane->items.items[wished.item].groups;
+	const struct ppe_items *few =
+		holders->count < share->groups.count ? holders : &share->groups;
+	const struct ppe_items *many = few == holders ? &share->groups : holders;
+	const struct ppe_lane_group *group = &lane->groups.items[holders->items[0]];
+	size_t member = 0;
+
+	for (size_t i = few->count; i--;)
+		if (PPE_SEARCH(&few->items[i], many, compare_numbers))
+			group = &lane->groups.items[few->items[i]];
+	while (group->members.items[member] != wished.item)
+		member++;
+	return group->placed[member][wished.instance];
+}
+
+static void tell_wishes(struct ppe_arena *arena, struct ppe_lane *lane)
+{
+	for (uint32_t i = 0; i < lane->groups.count; i++)
+		for (size_t j = 0; j < lane->groups.items[i].members.count; j++)
+			PPE_PUSH(arena,
+				 &lane->items.items[lane->groups.items[i].members.items[j]].groups,
+				 i);
+	for (size_t i = 0; i < lane->shares.count; i++) {
+		const struct ppe_share *share = &lane->shares.items[i];
+		struct ppe_wish *wish = share->wish;
+
+		if (wish->kind != PPE_WISH_METRIC)
+			continue;
+		if (!wish->placed)
+			wish->placed = PPE_NEW_ARRAY(arena, size_t, wish->events.count);
+		for (size_t j = 0; j < share->events.count; j++)
+			wish->placed[share->events.items[j].event] =
+				find_copy(lane, share, share->events.items[j]);
+	}
+}
+
+void ppe_lay_out_plan(struct ppe_plan *plan)
+{
+	struct layout layout = { plan, plan->job->call.arena, ppe_start_naming(plan), NULL };
+
+	for (size_t i = 0; i < plan->lanes.count; i++) {
+		struct ppe_lane *lane = plan->lanes.items[i];
+
+		layout.lane = lane;
+		for (size_t j = 0; j < lane->groups.count; j++) {
+			add_group(&layout, &lane->groups.items[j]);
+			if (plan->job->report->stopped)
+				return;
+		}
+		tell_wishes(layout.arena, lane);
+	}
+}

@@ -1,0 +1,10 @@
+/* Turns the packed lanes of a plan into the job's events. */
+#ifndef PPE_GROUP_PLAN_LAY_OUT_H
+#define PPE_GROUP_PLAN_LAY_OUT_H
+
+#include "group/plan/plan.h"
+
+/* Also tells the wish of each metric where its events are. */
+void ppe_lay_out_plan(struct ppe_plan *plan);
+
+#endif

@@ -1,0 +1,16 @@
+/* Shares the members of a written group out among the fewest groups that fit. */
+#ifndef PPE_VERDICT_PLAN_CUT_H
+#define PPE_VERDICT_PLAN_CUT_H
+
+#include "resolve/job.h"
+#include "verdict/judge.h"
+
+/*
+ * For the braces that `member` is in, which may have become a group on each of several PMUs. The
+ * events written before `repeated_end` are in every part. Returns the number of parts, and puts a
+ * size_t into `parts`, under a written event's node, unless it stays in the first.
+ */
+size_t ppe_cut_group(struct ppe_job *job, const struct ppe_judge *judge,
+		     const struct ppe_event *member, uint32_t repeated_end, struct ppe_map *parts);
+
+#endif

@@ -1,0 +1,10 @@
+/* Says in the packer's terms how much of a PMU events take. */
+#ifndef PPE_VERDICT_PLAN_MEASURE_H
+#define PPE_VERDICT_PLAN_MEASURE_H
+
+#include "verdict/plan/room.h"
+
+/* Fills in the sizes, the capacity and the lower bound of a problem that has its bundles. */
+void ppe_measure_problem(const struct ppe_room *room, struct ppe_pack_problem *problem);
+
+#endif
