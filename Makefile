@@ -27,15 +27,18 @@ TABLE := $(BUILD)/events.ppe
 INSTALLED_TABLE := $(DATADIR)/$(NAME)/events.ppe
 INSTALLED_MACHINES = $(DATADIR)/$(NAME)/machines
 
-INCLUDES = -D_GNU_SOURCE -iquote . -iquote $(BUILD)/parse -Iinclude
+INCLUDES = -D_GNU_SOURCE -iquote . -iquote $(BUILD)/parse -iquote $(BUILD)/metric/language -Iinclude
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 COMPILE = $(CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(VARIANT) -pthread
 LINK = $(CC) $(CFLAGS) $(VARIANT) $(LDFLAGS) -pthread
 
 # In the order of the stages: a folder may use only those before it.
-LIB_FOLDERS := base parse sysfs pmu driver resolve group verdict print decode count lib
+LIB_FOLDERS := base parse sysfs pmu driver resolve group verdict metric print decode count lib
 LIB_SOURCES := $(wildcard $(LIB_FOLDERS:=/*.c) $(LIB_FOLDERS:=/*/*.c) $(LIB_FOLDERS:=/*/*/*.c))
-LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/parse/grammar.o $(BUILD)/parse/lexer.o
+GRAMMARS := $(BUILD)/parse/grammar $(BUILD)/metric/language/formula-grammar
+LEXERS := $(BUILD)/parse/lexer $(BUILD)/metric/language/formula-lexer
+GENERATED_OBJECTS := $(GRAMMARS:=.o) $(LEXERS:=.o)
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED_OBJECTS)
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 MACHINES := $(addprefix $(BUILD)/,$(wildcard machines/*.txt))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
@@ -50,20 +53,21 @@ all: $(TOOL) $(STATIC) $(SHARED) $(EXAMPLES)
 # Rewrites the target only if $(1) has changed, so that what depends on it is rebuilt just then.
 remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
 
-$(BUILD)/parse/grammar.c $(BUILD)/parse/grammar.h &: parse/grammar.y
+$(BUILD)/%.c $(BUILD)/%.h: %.y
 	@mkdir -p $(@D)
-	bison -Wall -Werror=conflicts-sr,conflicts-rr --defines=$(BUILD)/parse/grammar.h \
-		-o $(BUILD)/parse/grammar.c $<
+	bison -Wall -Werror=conflicts-sr,conflicts-rr --defines=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
 
-$(BUILD)/parse/lexer.c: parse/lexer.l
+$(LEXERS:=.c): $(BUILD)/%.c: %.l
 	@mkdir -p $(@D)
 	flex -o $@ $<
 
-$(BUILD)/%.o: %.c | $(BUILD)/parse/grammar.h
+.SECONDARY: $(GRAMMARS:=.c) $(GRAMMARS:=.h)
+
+$(BUILD)/%.o: %.c | $(GRAMMARS:=.h)
 	@mkdir -p $(@D)
 	$(COMPILE) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/parse/%.o: $(BUILD)/parse/%.c $(BUILD)/parse/grammar.h
+$(GENERATED_OBJECTS): %.o: %.c $(GRAMMARS:=.h)
 	$(COMPILE) $(OWN_FLAGS) -Wno-missing-prototypes -Wno-unused-but-set-variable -MMD -MP -c $< -o $@
 
 # GCC on x86 clears small structs with `rep stos`, which costs 7% to 24% in `make bench`.

@@ -55,6 +55,14 @@
 	X(SYSFS_DUPLICATE, "sysfs-duplicate", ERROR) \
 	X(NO_STOCK_SPELLING, "no-stock-spelling", ERROR) \
 	X(NO_OWN_EQUIVALENT, "no-own-equivalent", ERROR) \
+	X(UNKNOWN_METRIC, "unknown-metric", ERROR) \
+	X(UNKNOWN_LITERAL, "unknown-literal", ERROR) \
+	X(METRIC_CYCLE, "metric-cycle", ERROR) \
+	X(METRIC_UNAVAILABLE, "metric-unavailable", ERROR) \
+	X(BAD_METRIC, "bad-metric", ERROR) \
+	X(LITERAL_NEEDED, "literal-needed", ERROR) \
+	X(BAD_COUNTS, "bad-counts", ERROR) \
+	X(COUNTS_DIFFER, "counts-differ", WARNING) \
 	X(NOT_CAPTURED, "not-captured", WARNING) \
 	X(LEADING_SLASH, "leading-slash", WARNING) \
 	X(MISLEADING_NAME, "misleading-name", WARNING) \
@@ -113,6 +121,9 @@
 	X(SLOTS_ADDED, "slots-added", NOTE) \
 	X(SLOTS_MOVED, "slots-moved", NOTE) \
 	X(METRIC_JOINED, "metric-joined", NOTE) \
+	X(METRIC_SKIPPED, "metric-skipped", NOTE) \
+	X(LITERAL_MISSING, "literal-missing", NOTE) \
+	X(LITERAL_ASSUMED, "literal-assumed", NOTE) \
 	X(PLAN_SPLIT, "plan-split", NOTE) \
 	X(NOT_IN_EVERY_GROUP, "not-in-every-group", NOTE) \
 	X(COUNTERS_UNKNOWN, "counters-unknown", NOTE)

@@ -162,3 +162,12 @@ uint64_t ppe_cpuset_key(const struct ppe_cpuset *cpus)
 	}
 	return key;
 }
+
+size_t ppe_cpuset_size(const struct ppe_cpuset *set)
+{
+	size_t size = 0;
+
+	for (size_t i = 0; i < set->count; i++)
+		size += set->ranges[i].last - set->ranges[i].first + 1;
+	return size;
+}

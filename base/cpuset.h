@@ -29,6 +29,7 @@ bool ppe_cpuset_within(const struct ppe_cpuset *inner, const struct ppe_cpuset *
 bool ppe_cpuset_overlaps(const struct ppe_cpuset *a, const struct ppe_cpuset *b);
 /* Equal for equal sets, for use in a map's key. */
 uint64_t ppe_cpuset_key(const struct ppe_cpuset *cpus);
+size_t ppe_cpuset_size(const struct ppe_cpuset *set);
 /* The lowest CPU above `after`, or -1. */
 int ppe_cpuset_next(const struct ppe_cpuset *set, int after);
 

@@ -55,3 +55,23 @@ void *ppe_map_entry(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key
 		*slot = ppe_zalloc(arena, size);
 	return *slot;
 }
+
+void **ppe_map_at_text(struct ppe_arena *arena, struct ppe_map *map, const char *text)
+{
+	/* FNV-1a. Texts with one hash are told apart by the key's second word. */
+	struct ppe_key key = { .a = 0xcbf29ce484222325 };
+	struct {
+		const char *text;
+		void *value;
+	} * entry;
+
+	for (const char *c = text; *c; c++)
+		key.a = (key.a ^ (unsigned char)*c) * 0x100000001b3;
+	for (;; key.b++) {
+		entry = ppe_map_entry(arena, map, key, sizeof(*entry));
+		if (!entry->text)
+			entry->text = text;
+		if (!strcmp(entry->text, text))
+			return &entry->value;
+	}
+}

@@ -17,5 +17,7 @@ struct ppe_map {
 void **ppe_map_at(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key key);
 /* The key's value, which for a new key is `size` bytes of zeros. */
 void *ppe_map_entry(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key key, size_t size);
+/* As ppe_map_at(), in a map whose keys are texts. These must outlive it. The place lasts. */
+void **ppe_map_at_text(struct ppe_arena *arena, struct ppe_map *map, const char *text);
 
 #endif

@@ -113,17 +113,24 @@ enum ppe_number_status ppe_parse_hex(const char *text, uint64_t *value)
 	return parse_digits(hex ? hex : text, 16, value);
 }
 
-bool ppe_parse_positive_real(const char *text, double *value)
+const char *ppe_scan_real(const char *text, double *value)
 {
 	/* The C locale is built in: asking for it allocates nothing. */
 	locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
 	char *end;
 
 	if (!c_locale)
-		return false;
+		return NULL;
 	*value = strtod_l(text, &end, c_locale);
 	freelocale(c_locale);
-	return end != text && !*end && isfinite(*value) && *value > 0;
+	return end != text && isfinite(*value) ? end : NULL;
+}
+
+bool ppe_parse_positive_real(const char *text, double *value)
+{
+	const char *end = ppe_scan_real(text, value);
+
+	return end && !*end && *value > 0;
 }
 
 bool ppe_is_plain_word(const char *text)

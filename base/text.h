@@ -84,6 +84,8 @@ enum ppe_number_status ppe_parse_number(const char *text, uint64_t *value);
 enum ppe_number_status ppe_parse_hex(const char *text, uint64_t *value);
 /* "r1a" or "r0x1a". */
 enum ppe_number_status ppe_parse_raw_code(const char *text, uint64_t *value);
+/* The text after the finite number that it starts with, or NULL. */
+const char *ppe_scan_real(const char *text, double *value);
 /* A finite decimal fraction above zero. */
 bool ppe_parse_positive_real(const char *text, double *value);
 

@@ -1,6 +1,7 @@
 #include "cli/count-report.h"
 
 #include "cli/json.h"
+#include "cli/show-metrics.h"
 #include "cli/terminal.h"
 
 #include <stdlib.h>
@@ -139,11 +140,51 @@ static void report_event(FILE *stream, const struct row *rows, size_t count, jso
 		print_row(stream, &rows[i], count == 1);
 }
 
-void print_counts(FILE *stream, const struct counted *counted, bool as_json)
+/* The library cannot know the workload's user and system time. */
+static double *estimates_of(const struct counted *counted)
+{
+	size_t total = ppe_result_event_count(counted->result);
+	double *counts = must(calloc(total, sizeof(*counts)));
+
+	ppe_counters_estimates(counted->counters, counts);
+	for (size_t i = 0; i < total; i++) {
+		const struct row row = row_at(counted, i);
+
+		if (ppe_pmu_kind(ppe_event_pmu(row.event)) == PPE_PMU_TOOL &&
+		    !row.count.error_number)
+			counts[i] = row.count.estimate;
+	}
+	return counts;
+}
+
+static void report_metrics(FILE *stream, const struct counted *counted, json_t *answer)
+{
+	double *counts = estimates_of(counted);
+	json_t *names = answer ? must(json_array()) : NULL;
+
+	if (answer) {
+		put_metrics(answer, counted->result, counts);
+		/* The metrics' `events` are indexes into this. */
+		for (size_t i = 0; i < ppe_result_event_count(counted->result); i++) {
+			const struct ppe_event *event = ppe_result_event(counted->result, i);
+
+			json_add(names, json_pack("{so so sI so}", "name",
+						  json_text(ppe_event_name(event)), "pmu",
+						  json_text(ppe_pmu_name(ppe_event_pmu(event))),
+						  "leader", (json_int_t)ppe_event_leader(event),
+						  "count", json_number(counts[i])));
+		}
+		json_put(answer, "events", names);
+	} else {
+		print_metric_values(stream, counted->result, counts);
+	}
+	free(counts);
+}
+
+static void report_events(FILE *stream, const struct counted *counted, json_t *counts)
 {
 	size_t total = ppe_result_event_count(counted->result);
 	struct row *rows = must(calloc(total, sizeof(*rows)));
-	json_t *counts = as_json ? must(json_array()) : NULL;
 
 	for (size_t i = 0; i < total; i++)
 		rows[i] = row_at(counted, i);
@@ -153,10 +194,22 @@ void print_counts(FILE *stream, const struct counted *counted, bool as_json)
 			end++;
 		report_event(stream, rows + first, end - first, counts);
 	}
+	free(rows);
+}
+
+void print_counts(FILE *stream, const struct counted *counted, bool as_json)
+{
+	json_t *counts = as_json ? must(json_array()) : NULL;
+	json_t *answer = as_json ? must(json_pack("{sb si so}", "ok", true, "exit_status",
+						  counted->exit_status, "counts", counts)) :
+				   NULL;
+
+	if (as_json || counted->shows_events)
+		report_events(stream, counted, counts);
+	if (counted->has_metrics)
+		report_metrics(stream, counted, answer);
 	if (as_json) {
-		print_json(stream, json_pack("{sb si so}", "ok", true, "exit_status",
-					     counted->exit_status, "counts", counts));
+		print_json(stream, answer);
 		fputc('\n', stream);
 	}
-	free(rows);
 }

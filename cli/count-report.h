@@ -12,6 +12,7 @@ struct counted {
 	const struct ppe_counters *counters;
 	struct rusage usage;
 	int exit_status;
+	bool has_metrics, shows_events;
 };
 
 void print_counts(FILE *stream, const struct counted *counted, bool as_json);

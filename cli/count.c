@@ -5,6 +5,7 @@
 #include "cli/input.h"
 #include "cli/json-answer.h"
 #include "cli/options.h"
+#include "cli/request.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
@@ -84,7 +85,10 @@ static int count(const struct settings *settings, const struct ppe_result *resul
 		.pid = child.pid,
 		.cpus = settings->cpus,
 	};
-	struct counted counted = { .result = result };
+	struct counted counted = { .result = result,
+				   .has_metrics = settings->metrics.count,
+				   .shows_events = !settings->metrics.count || settings->verbose ||
+						   settings->texts.count || settings->from };
 	struct ppe_counters *counters;
 	struct ppe_error error;
 	int status, exec_error;
@@ -120,7 +124,6 @@ static int run(const struct settings *settings)
 	char *text = event_text(settings, &options);
 	struct ppe_machine *machine;
 	struct ppe_result *result;
-	struct ppe_error error;
 	int status = EXIT_REJECTED;
 	FILE *output;
 
@@ -132,7 +135,10 @@ static int run(const struct settings *settings)
 	machine = open_machine(settings, 0);
 	if (!ppe_machine_is_live(machine))
 		die("count needs the live machine, but SYSFS_PATH names another");
-	or_die(ppe_resolve(machine, text, &options, &result, &error), &error);
+	/* Whether a formula may count on whole cores depends on them. */
+	options.cpus = settings->metrics.count ? settings->cpus : NULL;
+	result = resolve_or_plan(settings, machine, text, &options,
+				 settings->metrics.count ? PPE_PLAN_THRESHOLDS : 0);
 	if (settings->json && !ppe_result_event_count(result)) {
 		print_result_json(settings, result, NULL);
 		putchar('\n');
@@ -151,7 +157,7 @@ static int run(const struct settings *settings)
 
 const struct command count_command = {
 	.name = "count",
-	.options = "ENIefsktjaCo",
+	.options = "ENIefsktjaCogMFlv",
 	.run = run,
 	.runs_program = true,
 	.help = "Usage: " PROGRAM " count [OPTIONS] -e STRING... [--] COMMAND [ARGUMENT...]\n"
@@ -159,16 +165,19 @@ const struct command count_command = {
 		"Runs COMMAND, prints the counts after its output, and exits with its status.\n"
 		"\n"
 		"  -e STRING     events to count; may repeat. --from FILE reads them\n"
+		"  -M METRICS    metrics to compute; their events are planned, and -v shows those\n"
 		"  -a            count all CPUs while COMMAND runs\n"
 		"  -C CPUS       count these CPUs, such as 0-3,8, while COMMAND runs\n"
 		"  -o FILE       write the counts to FILE\n"
 		"  --keep-going  count what opens, and say why the rest does not\n"
 		"  --json        print JSON\n"
-		"  --events, --no-events, --cpuid, --cputype, --strict   as when resolving\n"
+		"  --events, --no-events, --cpuid, --cputype, --strict, --metric-file, --literal\n"
+		"                as when resolving; --every-group as for plan\n"
 		"\n"
 		"Examples:\n"
 		"  " PROGRAM " count -e task-clock,page-faults -- make\n"
 		"  " PROGRAM " count -a -e '{cycles,instructions}' -- sleep 1\n"
+		"  " PROGRAM " count -M TopdownL1,TopdownL2 -- make\n"
 		"\n"
 		"If the events do not resolve or open, COMMAND is not run and the status is 1.\n",
 };

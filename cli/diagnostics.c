@@ -27,6 +27,8 @@ const char *advice_for(const struct ppe_diagnostic *diagnostic)
 		return "--cpuid ID gives it too; " FOR_A_WHOLE_PASTE;
 	case PPE_NEEDS_WHOLE_MACHINE:
 		return FOR_A_WHOLE_PASTE;
+	case PPE_NEEDS_LITERAL:
+		return "--literal NAME=VALUE gives it";
 	default:
 		return NULL;
 	}

@@ -66,6 +66,9 @@ struct ppe_machine *open_machine_at(const struct settings *settings, const char 
 	const char *notice;
 
 	if (path && !strcmp(path, "-")) {
+		if (settings->counts && !strcmp(settings->counts, "-"))
+			usage_error(settings,
+				    "standard input cannot hold both the machine and the counts");
 		if (settings->batch || (settings->from && !strcmp(settings->from, "-")))
 			usage_error(settings,
 				    "standard input cannot hold both the machine and the events");
@@ -128,8 +131,7 @@ static char *from_utf16(const char *path, char *bytes, size_t *length)
 	return text;
 }
 
-/* A whole file as UTF-8; "-" is standard input. */
-static char *read_text_file(const char *path, size_t *length)
+char *read_text_file(const char *path, size_t *length)
 {
 	const size_t limit = (size_t)LARGEST_FILE_MIB << 20;
 	FILE *file = strcmp(path, "-") ? fopen(path, "r") : stdin;
@@ -139,7 +141,7 @@ static char *read_text_file(const char *path, size_t *length)
 	if (!file || ferror(file))
 		die("cannot read %s: %s", path, strerror(errno));
 	if (*length > limit)
-		die("%s is past the limit of %d MiB for a file of events", path, LARGEST_FILE_MIB);
+		die("%s is past the limit of %d MiB for a file of text", path, LARGEST_FILE_MIB);
 	if (file != stdin)
 		fclose(file);
 	text = must(realloc(text, *length + 1));
@@ -163,6 +165,8 @@ char *event_text(const struct settings *settings, struct ppe_options *options)
 		options->flags |= PPE_LINES | PPE_COMMENTS | PPE_SEMICOLONS | PPE_EXACT_LENGTH;
 		return read_text_file(settings->from, &options->text_length);
 	}
+	if (!texts->count && settings->metrics.count)
+		return must(strdup(""));
 	if (!texts->count)
 		usage_error(settings, "no event string is given");
 	if (texts->count == 1)

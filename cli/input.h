@@ -10,6 +10,8 @@ struct ppe_machine *open_machine_at(const struct settings *settings, const char 
 struct ppe_options resolve_options(const struct settings *settings);
 /* The event text of the command line or of --from. `options` gains the flags that it needs. */
 char *event_text(const struct settings *settings, struct ppe_options *options);
+/* A whole file as UTF-8; "-" is standard input. */
+char *read_text_file(const char *path, size_t *length);
 /* Exits if `status` is negative, and else returns it. */
 int or_die(int status, const struct ppe_error *error);
 

@@ -192,7 +192,9 @@ void print_result_json(const struct settings *settings, const struct ppe_result 
 	json_t *value;
 	size_t index;
 
-	print_text(ppe_result_ok(result) ? "{\"ok\":true,\"text\":" : "{\"ok\":false,\"text\":",
+	print_text(ppe_result_ok(result) && !json_is_false(json_object_get(more, "ok")) ?
+			   "{\"ok\":true,\"text\":" :
+			   "{\"ok\":false,\"text\":",
 		   counter.text);
 	fputs(",\"events\":[", stdout);
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
@@ -209,6 +211,7 @@ void print_result_json(const struct settings *settings, const struct ppe_result 
 		print_json(stdout, json_incref(value));
 	}
 	json_object_del(more, "diagnostics");
+	json_object_del(more, "ok");
 	putchar(']');
 	print_text(",\"output\":", ppe_result_output(result));
 	json_object_foreach (more, key, value) {

@@ -7,7 +7,7 @@
 
 /*
  * Prints a result's keys, and then those of `more`, which it releases. Any `diagnostics` in that
- * follow the result's own. No line break follows.
+ * follow the result's own, and an `ok` that is false wins. No line break follows.
  */
 void print_result_json(const struct settings *settings, const struct ppe_result *result,
 		       json_t *more);

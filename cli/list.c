@@ -2,6 +2,7 @@
 #include "cli/finish.h"
 #include "cli/input.h"
 #include "cli/json.h"
+#include "cli/list-metrics.h"
 #include "cli/options.h"
 #include "cli/show.h"
 #include "cli/terminal.h"
@@ -143,7 +144,13 @@ static int run(const struct settings *settings)
 
 	if (settings->operands.count > 1)
 		usage_error(settings, "list takes one pattern; quote it from the shell");
+	if (!settings->lists_metrics && (settings->metric_files.count || settings->literals.count))
+		usage_error(settings, "--metric-file and --literal need --metrics");
+	if (settings->lists_metrics && settings->pmus_only)
+		usage_error(settings, "--metrics and --pmus contradict each other");
 	machine = open_machine(settings, 0);
+	if (settings->lists_metrics)
+		return list_metrics(settings, machine, &options);
 	or_die(ppe_list(machine, &options, &result, &error), &error);
 	if (!settings->json)
 		print_text(settings, result);
@@ -152,7 +159,7 @@ static int run(const struct settings *settings)
 
 const struct command list_command = {
 	.name = "list",
-	.options = "mENIjPSnUDv",
+	.options = "mENIjPSnUDvLFl",
 	.run = run,
 	.shows_every_pmu = true,
 	.describes_events = true,
@@ -166,6 +173,8 @@ const struct command list_command = {
 		"  --search TEXT  only events with TEXT in their name or description\n"
 		"  -v             also the long description, the topic and the allowed counters\n"
 		"  --pmus         the PMUs and their fields, without events\n"
+		"  --metrics      metrics and their groups, and not events; PATTERN is for both.\n"
+		"                 It takes --metric-file and --literal, and -v adds the formulas\n"
 		"  --names        names alone, one a line\n"
 		"  --deprecated   also the events that the vendor has deprecated\n"
 		"  --machine, --events, --no-events, --cpuid, --json   as when resolving\n"

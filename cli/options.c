@@ -11,7 +11,7 @@
 #define TEXT(member) TEXT_OPTION, offsetof(struct settings, member)
 #define LIST(member) LIST_OPTION, offsetof(struct settings, member)
 
-#define SHORT_OPTIONS ":hVe:vaC:o:"
+#define SHORT_OPTIONS ":hVe:vaC:o:M:"
 
 static const struct option_row {
 	const char *name;
@@ -35,6 +35,12 @@ static const struct option_row {
 	{ "probe", 'p', FLAG(probe) },
 	{ "emit", 'x', FLAG(emit) },
 	{ "every-group", 'g', LIST(every_group) },
+	{ "metrics", 'L', FLAG(lists_metrics) },
+	{ "metrics", 'M', LIST(metrics) },
+	{ "metric-file", 'F', LIST(metric_files) },
+	{ "literal", 'l', LIST(literals) },
+	{ "thresholds", 'T', FLAG(thresholds) },
+	{ "counts", 'c', TEXT(counts) },
 	{ "all-cpus", 'a', FLAG(all_cpus) },
 	{ "cpu", 'C', TEXT(cpus) },
 	{ "output", 'o', TEXT(output) },
@@ -82,14 +88,25 @@ static void apply(struct settings *settings, int letter)
 		*(const char **)member = optarg;
 }
 
-static void start_getopt(struct option options[COUNT_OF(rows) + 1])
+/* --metrics takes names, except for `list`. So a command's own options hide their namesakes. */
+static bool is_hidden(const struct option_row *row, const char *own_letters)
+{
+	for (const struct option_row *other = rows; other < rows + COUNT_OF(rows); other++)
+		if (other != row && !strcmp(other->name, row->name))
+			return strchr(own_letters, other->letter) ||
+			       (!strchr(own_letters, row->letter) && other > row);
+	return false;
+}
+
+static void start_getopt(struct option options[COUNT_OF(rows) + 1], const char *own_letters)
 {
 	for (size_t i = 0; i < COUNT_OF(rows); i++)
-		options[i] = (struct option){ .name = rows[i].name,
-					      .has_arg = rows[i].kind == TEXT_OPTION ||
-							 rows[i].kind == LIST_OPTION,
-					      .val = (unsigned char)rows[i].letter };
-	options[COUNT_OF(rows)] = (struct option){ 0 };
+		if (!is_hidden(&rows[i], own_letters))
+			*options++ = (struct option){ .name = rows[i].name,
+						      .has_arg = rows[i].kind == TEXT_OPTION ||
+								 rows[i].kind == LIST_OPTION,
+						      .val = (unsigned char)rows[i].letter };
+	*options = (struct option){ 0 };
 	optind = 0;
 }
 
@@ -98,7 +115,7 @@ int find_first_word(int argc, char **argv)
 	struct option options[COUNT_OF(rows) + 1];
 	int next = 1;
 
-	start_getopt(options);
+	start_getopt(options, "");
 	while (getopt_long(argc, argv, "+" SHORT_OPTIONS, options, NULL) != -1)
 		next = optind;
 	/* Otherwise getopt has passed a "--". */
@@ -124,7 +141,7 @@ void parse_options(int argc, char **argv, struct settings *settings)
 	struct option options[COUNT_OF(rows) + 1];
 	int letter;
 
-	start_getopt(options);
+	start_getopt(options, command->options);
 	while ((letter = getopt_long(argc, argv, letters, options, NULL)) != -1) {
 		if (letter == 1)
 			append_string(operands, optarg);
@@ -150,6 +167,9 @@ void free_settings(struct settings *settings)
 	free(settings->machines.items);
 	free(settings->texts.items);
 	free(settings->every_group.items);
+	free(settings->metrics.items);
+	free(settings->metric_files.items);
+	free(settings->literals.items);
 	free(settings->operands.items);
 	free(settings->hint);
 }

@@ -11,10 +11,10 @@ struct strings {
 
 struct settings {
 	const struct command *command;
-	struct strings machines, texts, operands, every_group;
-	const char *events_table, *cpuid, *from, *output, *cpus, *pmu, *search, *cputype;
+	struct strings machines, texts, operands, every_group, metrics, metric_files, literals;
+	const char *events_table, *cpuid, *from, *output, *cpus, *pmu, *search, *cputype, *counts;
 	bool json, batch, verbose, record, strict, keep_going, no_events, probe, emit, all_cpus;
-	bool names_only, pmus_only, all;
+	bool names_only, pmus_only, all, lists_metrics, thresholds;
 	char *hint; /* if the first word looks like a command and is none; else NULL */
 };
 

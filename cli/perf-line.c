@@ -13,18 +13,19 @@ enum effect { JUDGED, HARMLESS, NOT_JUDGED, ADDS_EVENTS, EFFECT_COUNT };
 
 /* Each is [LETTER:]NAME, then '=' if it takes a value, or '?' if it may have one attached. */
 static const char *const stat_options[EFFECT_COUNT] = {
-	[JUDGED] = "a:all-cpus C:cpu= d:detailed e:event= n:null p:pid= t:tid= all-kernel all-user "
-		   "cputype= pmu-filter=",
+	[JUDGED] =
+		"a:all-cpus C:cpu= d:detailed e:event= n:null p:pid= t:tid= all-kernel all-user "
+		"cputype= pmu-filter= M:metrics= T:transaction metric-no-threshold smi-cost td-level= topdown",
 	[HARMLESS] =
 		"A:no-aggr B:big-num D:delay= I:interval-print= i:no-inherit j:json-output "
 		"o:output= r:repeat= S:sync v:verbose x:field-separator= affinity append control= "
 		"hide-zero-events hybrid-merge interval-clear interval-count= log-fd= "
-		"metric-no-group metric-no-merge metric-no-threshold metric-only no-csv-summary "
+		"metric-only no-csv-summary "
 		"no-merge per-cache? per-cluster per-core per-die per-node per-socket per-thread "
 		"percore-show-thread post= pre= quiet scale summary table timeout=",
 	[NOT_JUDGED] = "b:bpf-prog= G:cgroup= g:group bpf-attr-map= bpf-counters filter= "
-		       "for-each-cgroup= record-tpebs td-level= tpebs-mode=",
-	[ADDS_EVENTS] = "M:metrics= T:transaction iostat? pfm-events= smi-cost topdown",
+		       "for-each-cgroup= metric-no-group metric-no-merge record-tpebs tpebs-mode=",
+	[ADDS_EVENTS] = "iostat? pfm-events=",
 };
 
 static const char *const record_options[EFFECT_COUNT] = {
@@ -101,7 +102,15 @@ static void apply(struct perf_line *line, const struct option *option)
 	line->samples_data |= is(option, "data");
 	line->has_other_events |= is(option, "null");
 	line->detail += is(option, "detailed");
-	if (is(option, "event"))
+	line->topdown |= is(option, "topdown");
+	line->no_thresholds |= is(option, "metric-no-threshold");
+	if (is(option, "metrics"))
+		append_string(&line->metrics, optarg);
+	else if (is(option, "transaction") || is(option, "smi-cost"))
+		append_string(&line->metrics, is(option, "smi-cost") ? "smi" : "transaction");
+	else if (is(option, "td-level"))
+		line->topdown_level = optarg;
+	else if (is(option, "event"))
 		append_string(&line->events, optarg);
 	else if (is(option, "cpu"))
 		line->cpus = optarg;

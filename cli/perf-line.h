@@ -7,10 +7,12 @@
 
 struct perf_line {
 	bool records;
-	struct strings events;
+	struct strings events, metrics;
+	const char *topdown_level;
+	bool topdown, no_thresholds;
 	const char *cpus, *pmu_filter, *period, *frequency, *call_graph, *branches;
 	bool all_cpus, has_task, has_workload, all_user, all_kernel, strict_frequency, samples_data;
-	bool has_other_events; /* from an option such as -M, which replace the default ones */
+	bool has_other_events; /* from an option such as --iostat, which replace the default ones */
 	int detail;	       /* how often -d is given */
 	json_t *not_judged;    /* a sentence about each option that is not */
 };

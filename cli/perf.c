@@ -3,6 +3,8 @@
 #include "cli/finish.h"
 #include "cli/input.h"
 #include "cli/perf-line.h"
+#include "cli/show-metrics.h"
+#include "cli/show-plan.h"
 #include "cli/show.h"
 #include "cli/terminal.h"
 
@@ -16,6 +18,7 @@ struct check {
 	struct ppe_machine *machine;
 	struct perf_line line;
 	struct ppe_options options;
+	char *metrics; /* as one list; NULL if there are none */
 };
 
 /* NULL if the string is rejected. */
@@ -135,7 +138,7 @@ static void add_default_events(struct check *check)
 		"L1-dcache-prefetches,L1-dcache-prefetch-misses",
 	};
 	struct perf_line *line = &check->line;
-	bool has_none = !line->events.count && !line->has_other_events;
+	bool has_none = !line->events.count && !check->metrics && !line->has_other_events;
 
 	if (has_none && line->records)
 		append_string(&line->events, "cycles:P");
@@ -155,11 +158,50 @@ static void add_default_events(struct check *check)
 		append_string(&line->events, details[i]);
 }
 
-/* perf stat then counts system-wide, though it was not asked to. */
-static bool has_only_uncore_events(const struct check *check, const char *text)
+static void list_metrics_of_line(struct check *check)
 {
-	struct ppe_result *result =
-		try_string(check, text, PPE_LINES | PPE_NO_VERDICTS | PPE_KEEP_GOING);
+	const struct perf_line *line = &check->line;
+	const char *level = line->topdown_level ? line->topdown_level : "1";
+
+	for (size_t i = 0; i < line->metrics.count; i++)
+		extend_text(&check->metrics, "%s%s", i ? "," : "", line->metrics.items[i]);
+	if (!*level || level[strspn(level, "0123456789")])
+		usage_error(check->settings, "--td-level needs a number, not '%s'", level);
+	level += strspn(level, "0");
+	if (line->topdown)
+		extend_text(&check->metrics, "%sTopdownL%s", check->metrics ? "," : "",
+			    *level ? level : "1");
+}
+
+static struct ppe_result *resolve_line(const struct check *check, const char *text,
+				       const struct ppe_options *options)
+{
+	/* --topdown opens nothing for thresholds. */
+	const bool has_thresholds = check->line.metrics.count && !check->line.no_thresholds;
+	const struct ppe_plan_options as_perf = {
+		.size = sizeof(as_perf),
+		.flags = PPE_PLAN_AS_PERF | (has_thresholds ? PPE_PLAN_THRESHOLDS : 0),
+		.metrics = check->metrics,
+		.literals = check->settings->literals.items,
+	};
+	const struct ppe_list_options nothing = { .size = sizeof(nothing),
+						  .flags = PPE_LIST_NO_EVENTS,
+						  .pmu = "software" };
+	struct ppe_result *result;
+	struct ppe_error error;
+
+	if (check->metrics)
+		or_die(ppe_plan(check->machine, text, options, &as_perf, &result, &error), &error);
+	else if (check->line.events.count)
+		or_die(ppe_resolve(check->machine, text, options, &result, &error), &error);
+	else /* No event string gives an answer without events. */
+		or_die(ppe_list(check->machine, &nothing, &result, &error), &error);
+	return result;
+}
+
+/* perf stat then counts system-wide, though it was not asked to. */
+static bool has_only_uncore_events(const struct ppe_result *result)
+{
 	const struct ppe_event *event;
 	bool has_uncore = false, has_other = false;
 
@@ -169,32 +211,47 @@ static bool has_only_uncore_events(const struct check *check, const char *text)
 		else if (strcmp(ppe_event_name(event), "duration_time") != 0)
 			has_other = true;
 	}
-	ppe_result_free(result);
 	return has_uncore && !has_other;
+}
+
+/* perf has a table of its own, so it may know what this tool cannot. */
+static bool lacks_metric_table(const struct ppe_result *result)
+{
+	const struct ppe_diagnostic *diagnostic;
+
+	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
+		if (!strcmp(diagnostic->code, "unknown-metric") &&
+		    ppe_diagnostic_need(diagnostic) == PPE_NEEDS_TABLE)
+			return true;
+	return false;
 }
 
 static struct ppe_result *resolve_events(struct check *check)
 {
-	const struct ppe_list_options nothing = { .size = sizeof(nothing),
-						  .flags = PPE_LIST_NO_EVENTS,
-						  .pmu = "software" };
 	struct settings with_events = *check->settings;
+	struct ppe_options trial = { .size = sizeof(trial),
+				     .flags = PPE_LINES | PPE_NO_VERDICTS | PPE_KEEP_GOING };
 	struct ppe_result *result;
-	struct ppe_error error;
 	char *text;
 
-	/* With only metrics the answer has no event, which no event string gives. */
-	if (!check->line.events.count) {
-		or_die(ppe_list(check->machine, &nothing, &result, &error), &error);
-		return result;
-	}
 	with_events.texts = check->line.events;
-	text = event_text(&with_events, &check->options);
+	text = check->line.events.count ? event_text(&with_events, &check->options) :
+					  must(strdup(""));
+	result = resolve_line(check, text, &trial);
 	if (!check->line.records && !check->line.has_task && check->options.flags & PPE_TASK_ONLY &&
-	    has_only_uncore_events(check, text))
+	    has_only_uncore_events(result))
 		check->options.flags =
 			(check->options.flags & ~(uint64_t)PPE_TASK_ONLY) | PPE_SYSTEM_WIDE;
-	or_die(ppe_resolve(check->machine, text, &check->options, &result, &error), &error);
+	if (lacks_metric_table(result)) {
+		add_not_judged(
+			&check->line,
+			format_text(
+				"--metrics (-M) and --topdown are not judged: no vendor table with metrics is loaded"));
+		free(check->metrics);
+		check->metrics = NULL;
+	}
+	ppe_result_free(result);
+	result = resolve_line(check, text, &check->options);
 	free(text);
 	return result;
 }
@@ -231,11 +288,20 @@ static int run(const struct settings *settings)
 	set_target(&check);
 	if (check.line.records)
 		set_sampling(&check);
+	list_metrics_of_line(&check);
 	add_default_events(&check);
 	result = resolve_events(&check);
-	if (!settings->json)
+	if (!settings->json) {
+		print_metrics(settings, result);
 		print_events(settings, result);
+	}
 	more = note_what_is_not_judged(&check);
+	if (check.metrics) {
+		put_metrics(more, result, NULL);
+		json_put(more, "plan", plan_json(result));
+	}
+	free(check.metrics);
+	free(check.line.metrics.items);
 	json_decref(check.line.not_judged);
 	free(check.line.events.items);
 	return finish_command(settings, check.machine, result, more);
@@ -243,18 +309,18 @@ static int run(const struct settings *settings)
 
 const struct command perf_command = {
 	.name = "perf",
-	.options = "mENIsktjv",
+	.options = "mENIsktjvl",
 	.run = run,
 	.runs_program = true,
 	.help = "Usage: " PROGRAM " [OPTIONS] perf stat|record ARGUMENT...\n"
 		"\n"
 		"Shows the events that this command would open, and what the kernel would say of\n"
-		"them. Nothing is run. It follows -e, -a, -C, -p, -t, -d, --cputype, --all-user,\n"
-		"--all-kernel, -c, -F, -g, --call-graph, -b, -j and the default events, and names\n"
-		"any other option that changes what is opened.\n"
+		"them. Nothing is run. It follows -e, -M, --topdown, -a, -C, -p, -t, -d,\n"
+		"--cputype, --all-user, --all-kernel, -c, -F, -g, --call-graph, -b, -j and the\n"
+		"default events, and names any other option that changes what is opened.\n"
 		"\n"
-		"  --machine, --events, --no-events, --cpuid, --strict, --keep-going, -v, --json\n"
-		"                  as when resolving; they go before the word perf\n"
+		"  --machine, --events, --no-events, --cpuid, --strict, --keep-going, -v, --json,\n"
+		"  --literal       as when resolving; they go before the word perf\n"
 		"\n"
 		"Examples:\n"
 		"  " PROGRAM " perf stat -a -e cycles -e power/energy-pkg/ -- make\n"

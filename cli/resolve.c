@@ -6,9 +6,9 @@
 #include "cli/json-answer.h"
 #include "cli/machine-folder.h"
 #include "cli/options.h"
+#include "cli/plan-answer.h"
 #include "cli/probe.h"
 #include "cli/request.h"
-#include "cli/show-plan.h"
 #include "cli/show.h"
 #include "cli/terminal.h"
 
@@ -33,16 +33,16 @@ static bool is_slip_in_command(const struct settings *settings, const struct ppe
 static int answer(const struct settings *settings, struct ppe_machine *machine, const char *text,
 		  const struct ppe_options *options)
 {
-	struct ppe_result *result = resolve_or_plan(settings, machine, text, options);
+	struct ppe_result *result = resolve_or_plan(settings, machine, text, options, 0);
 	int status = ppe_result_ok(result) ? 0 : PPE_REJECTED;
 	json_t *more = settings->json ? must(json_object()) : NULL;
 
-	if (settings->json && is_planning(settings))
-		json_put(more, "plan", plan_json(result));
+	if (is_planning(settings) && !answer_with_plan(settings, result, more))
+		status = PPE_REJECTED;
 	if (!settings->json) {
-		if (!settings->emit)
-			(is_planning(settings) ? print_plan : print_events)(settings, result);
-		else if (ppe_result_output(result) || settings->batch)
+		if (!settings->emit && !is_planning(settings))
+			print_events(settings, result);
+		else if (settings->emit && (ppe_result_output(result) || settings->batch))
 			say(stdout, "%s\n",
 			    ppe_result_output(result) ? ppe_result_output(result) : "");
 		if (!is_slip_in_command(settings, result))
@@ -121,6 +121,8 @@ static int answer_for_machines(const struct settings *settings, bool has_folder)
 		usage_error(settings, "--probe asks the live kernel, so it takes no --machine");
 	if (compares && (settings->batch || settings->emit))
 		usage_error(settings, "--batch and --emit take one --machine");
+	if (settings->counts && (settings->batch || settings->emit))
+		usage_error(settings, "--counts goes with neither --batch nor --emit");
 	if (compares && is_planning(settings))
 		usage_error(settings, "a plan is for one --machine");
 	text = settings->batch ? NULL : event_text(settings, &options);
@@ -146,10 +148,13 @@ static int run(const struct settings *settings)
 	return status;
 }
 
+#define OPTIONS "mENIefrsktjbvpxagMFlTc"
+
 const struct command resolve_command = {
-	.options = "mENIefrsktjbvpxa",
+	.options = OPTIONS,
 	.run = run,
 	.help = "Usage: " PROGRAM " [OPTIONS] [-e] STRING...\n"
+		"       " PROGRAM " [OPTIONS] -M METRICS [--counts FILE]\n"
 		"       " PROGRAM " COMMAND [OPTIONS] ...\n"
 		"\n"
 		"Shows the perf_event_attr groups that `perf -e` strings stand for, or why not.\n"
@@ -163,6 +168,7 @@ const struct command resolve_command = {
 		"  --from FILE      read events from FILE: one event or group a line, or groups\n"
 		"                   that end with ';'\n"
 		"  --record         the events sample, as under `perf record`\n"
+		"  -a, --all-cpus   the events count whole CPUs, and not a task\n"
 		"  --strict         warnings are errors\n"
 		"  --keep-going     give the events that resolve, and report the rest\n"
 		"  --probe          open each group on the live kernel and show its answer\n"
@@ -171,6 +177,15 @@ const struct command resolve_command = {
 		"  --json           print JSON\n"
 		"  --batch          answer each line of standard input\n"
 		"  -h, --help       --version\n"
+		"\n"
+		"Metrics, with their formulas, their events and a plan for those:\n"
+		"  -M, --metrics LIST    names of metrics or their groups, and NAME=FORMULA; or\n"
+		"                        FILE.json for all the metrics in a file of perf's JSON\n"
+		"  --metric-file FILE    define such a file's metrics, for -M to name\n"
+		"  --literal NAME=VALUE  give a literal, such as num_packages=2\n"
+		"  --thresholds          also plan what only their thresholds need\n"
+		"  --counts FILE         compute them from what perf stat -x or -j printed for\n"
+		"                        the string of --emit\n"
 		"\n"
 		"Commands, each with its own --help:\n"
 		"  plan      pack events into the fewest groups that fit the counters\n"
@@ -186,13 +201,14 @@ const struct command resolve_command = {
 		"Examples:\n"
 		"  " PROGRAM " 'task-clock,msr/tsc/'\n"
 		"  " PROGRAM " --machine @apple-m1 -v apple_icestorm_pmu/hw:cycles/\n"
+		"  " PROGRAM " --machine @icelake -M TopdownL2\n"
 		"\n"
 		"Exit status: 0 resolved, 1 rejected, 2 bad usage or an unreadable machine.\n",
 };
 
 const struct command plan_command = {
 	.name = "plan",
-	.options = "mENIefrsktjbvpxag",
+	.options = OPTIONS,
 	.run = run,
 	.plans = true,
 	.help = "Usage: " PROGRAM " plan [OPTIONS] [-e] STRING...\n"

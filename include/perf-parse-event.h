@@ -359,6 +359,7 @@ enum ppe_need {
 	PPE_NEEDS_TABLE,	 /* `events_table` */
 	PPE_NEEDS_CPUID,	 /* `cpuid` */
 	PPE_NEEDS_WHOLE_MACHINE, /* the snapshot is a part of one; see ppe_paste_command() */
+	PPE_NEEDS_LITERAL,	 /* `literals`, of the plan's options */
 };
 
 PPE_API enum ppe_need ppe_diagnostic_need(const struct ppe_diagnostic *diagnostic);
@@ -478,6 +479,25 @@ enum ppe_plan_flag {
 	PPE_PLAN_EMIT = 1 << 0,
 	/* Pack and rename nothing: make the groups that perf stat would make. */
 	PPE_PLAN_AS_PERF = 1 << 1,
+	/* Also plan the metrics that only the thresholds of the wanted ones refer to. */
+	PPE_PLAN_THRESHOLDS = 1 << 2,
+};
+
+enum ppe_metric_definition_flag {
+	/* Plan it, whether or not `metrics` names it. */
+	PPE_METRIC_WANTED = 1 << 0,
+};
+
+/* A metric of the caller's own, as perf's JSON has it. Only the name and the formula are needed. */
+struct ppe_metric_definition {
+	size_t size;
+	uint64_t flags;
+	const char *name, *formula, *threshold;
+	const char *groups;	/* with ';' between them */
+	const char *scale_unit; /* such as "100%" */
+	const char *constraint; /* such as "NO_GROUP_EVENTS" */
+	const char *pmu;	/* NULL for each core PMU */
+	const char *description, *long_description;
 };
 
 struct ppe_plan_options {
@@ -485,12 +505,21 @@ struct ppe_plan_options {
 	uint64_t flags;
 	/* An event string. Each of its events goes into every group of its PMU. */
 	const char *in_every_group;
+	/*
+	 * As for perf's -M: the names of metrics and of groups of them, with commas between. One
+	 * may also be NAME=FORMULA. With metrics, the text of events may be empty.
+	 */
+	const char *metrics;
+	/* These two end with NULL, and may be NULL. A literal is NAME=VALUE, such as "smt_on=1". */
+	const struct ppe_metric_definition *const *definitions;
+	const char *const *literals;
 };
 
 /*
  * Packs the events of `text` into the fewest groups that open and run. Events in one pair of braces
  * stay together. Each event gets a name of its own, which only its uncore instances share. The
- * result's text has a further line for each option that is a text. Returns as ppe_resolve() does.
+ * result's text has further lines, for the options and for the events and formulas of metrics.
+ * Returns as ppe_resolve() does.
  */
 PPE_API int ppe_plan(struct ppe_machine *machine, const char *text,
 		     const struct ppe_options *options, const struct ppe_plan_options *plan_options,
@@ -522,6 +551,68 @@ PPE_API const struct ppe_planned_pmu *ppe_result_planned_pmu(const struct ppe_re
 /* By the event's index in the result. */
 PPE_API const struct ppe_placement *ppe_result_placement(const struct ppe_result *result,
 							 size_t index);
+
+/* ---- Metrics ---- */
+
+/* A metric on one type of core. A text that it lacks is NULL, but for the unit. */
+struct ppe_metric {
+	const char *name, *pmu, *unit;
+	double scale;
+	const char *formula, *threshold, *groups, *description, *long_description;
+	const char *unavailable;     /* why this machine cannot have it; it then has no events */
+	const char *missing_literal; /* without which it has no value */
+	const size_t *events;	     /* their indexes in the result, in order */
+	size_t event_count;
+	const struct ppe_metric
+		*parent; /* the nearest above it in the topdown tree that is wanted */
+	size_t depth;	 /* how many are above it */
+	bool is_split;	 /* its events on some PMU do not all count at once */
+};
+
+/* By core type, and then with each metric before those below it. NULL past the last. */
+PPE_API const struct ppe_metric *ppe_result_metric(const struct ppe_result *result, size_t index);
+
+/*
+ * In the functions below, `counts` has a number for each of the plan's events. It is scaled up for
+ * multiplexing, but not by ppe_event_scale(), and is NaN if the event was not counted.
+ */
+
+/* Scaled as perf prints it. False if it is not available. This allocates nothing. */
+PPE_API bool ppe_metric_value(const struct ppe_metric *metric, const double *counts, double *value);
+
+enum ppe_threshold {
+	PPE_THRESHOLD_UNKNOWN, /* it has none, or something that decides it is not available */
+	PPE_THRESHOLD_NOT_PASSED,
+	PPE_THRESHOLD_PASSED, /* the vendor thinks that the metric deserves a look */
+};
+
+/* This allocates nothing. */
+PPE_API enum ppe_threshold ppe_metric_threshold(const struct ppe_metric *metric,
+						const double *counts);
+/*
+ * Fills `counts` from what `perf stat -x` or `perf stat -j` printed for the plan's emitted string.
+ * *result has that output as its text, and no events. Returns as ppe_resolve() does.
+ */
+PPE_API int ppe_counts_from_perf(const struct ppe_result *plan, const char *output, size_t length,
+				 double *counts, struct ppe_result **result,
+				 struct ppe_error *error);
+
+struct ppe_metric_group {
+	const char *name;
+	const char *description; /* may be NULL */
+	size_t metrics;		 /* how many of those listed are in it */
+};
+
+/*
+ * The machine's metrics, as they are for whole CPUs, with no events. The pattern is for their names
+ * and their groups. Of `plan_options`, only `definitions` and `literals` are used.
+ */
+PPE_API int ppe_list_metrics(struct ppe_machine *machine, const struct ppe_list_options *options,
+			     const struct ppe_plan_options *plan_options,
+			     struct ppe_result **result, struct ppe_error *error);
+/* Of such a list, in name order. NULL past the last. */
+PPE_API const struct ppe_metric_group *ppe_result_metric_group(const struct ppe_result *result,
+							       size_t index);
 
 /* ---- Explaining calls of perf_event_open ---- */
 
@@ -660,6 +751,8 @@ PPE_API int ppe_counters_read(struct ppe_counters *counters);
 /* By the event's index in the result. NULL past the last. */
 PPE_API const struct ppe_count *ppe_counters_count(const struct ppe_counters *counters,
 						   size_t index);
+/* Fills `counts` with the latest estimates, as ppe_metric_value() takes them. */
+PPE_API int ppe_counters_estimates(const struct ppe_counters *counters, double *counts);
 /* The event's descriptor on a CPU (-1 if it follows its task anywhere), or -ENOENT. */
 PPE_API int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu);
 PPE_API void ppe_counters_close(struct ppe_counters *counters);

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 static void open_all(void *counters)
@@ -91,6 +92,24 @@ const struct ppe_count *ppe_counters_count(const struct ppe_counters *counters, 
 	return ppe_given(counters) && index < counters->job->events.count ?
 		       &counters->counts[index] :
 		       NULL;
+}
+
+int ppe_counters_estimates(const struct ppe_counters *counters, double *counts)
+{
+	if (!counters || !counts)
+		return ppe_with_errno(-EINVAL);
+	for (size_t i = 0; i < counters->job->events.count; i++) {
+		const struct ppe_count *count = &counters->counts[i];
+		/* A retirement latency comes from samples, and what is counted here is something
+		 * else. */
+		bool is_latency =
+			counters->job->events.items[i]->modifiers.letters & PPE_MOD_RETIRE_LATENCY;
+
+		counts[i] = count->error_number || !count->time_running || is_latency ?
+				    NAN :
+				    count->estimate;
+	}
+	return 0;
 }
 
 int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu)

@@ -1,11 +1,14 @@
-/* What a result has if it is a plan. */
+/* What a result has if it is a plan, or a list of metrics. */
 #ifndef PPE_LIB_PLANNED_H
 #define PPE_LIB_PLANNED_H
 
+#include "metric/list.h"
 #include "verdict/plan/planner.h"
 
 struct ppe_planned {
 	struct ppe_plan_summary summary;
+	ppe_metric_instances metrics;
+	ppe_metric_groups groups;
 };
 
 #endif

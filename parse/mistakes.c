@@ -20,8 +20,7 @@ static void mark_broken(struct ppe_parser *parser, struct ppe_span span)
 	parser->error_end = span.start + 1;
 }
 
-/* The ASCII that a word processor or web page replaced with this character, or NULL. */
-static const char *plain_form(uint32_t c)
+const char *ppe_plain_form(uint32_t c)
 {
 	if ((c >= 0x2010 && c <= 0x2015) || c == 0x2212)
 		return "-";
@@ -56,7 +55,7 @@ static struct cleaned clean(struct ppe_parser *parser, struct ppe_span span, boo
 	for (uint32_t at = span.start; at < span.end;) {
 		uint32_t c;
 		size_t length = ppe_utf8_decode(parser->text + at, &c);
-		const char *plain = length ? plain_form(c) : NULL;
+		const char *plain = length ? ppe_plain_form(c) : NULL;
 
 		if (length && !plain && belongs_in_word(c, quoted)) {
 			ppe_append_bytes(&word.text, parser->text + at, length);

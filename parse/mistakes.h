@@ -14,5 +14,7 @@ void ppe_syntax_unclosed_group(struct ppe_parser *parser, struct ppe_span span);
 void ppe_syntax_leading_slash(struct ppe_parser *parser, struct ppe_span span);
 /* `cpu@event\=1@`, as in the formula of a metric. */
 void ppe_syntax_metric_spelling(struct ppe_parser *parser, struct ppe_span span);
+/* The ASCII that a word processor or web page replaced with this character, or NULL. */
+const char *ppe_plain_form(uint32_t c);
 
 #endif

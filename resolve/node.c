@@ -12,7 +12,7 @@
 #include "resolve/tracepoint.h"
 
 /* As in perf, a filter may leave out the "cpu_" of cpu_atom. */
-static bool passes_filter(struct ppe_job *job, struct ppe_pmu *pmu)
+bool ppe_passes_filter(struct ppe_job *job, struct ppe_pmu *pmu)
 {
 	const char *filter = job->options.pmu_filter, *core_type = ppe_after(pmu->name, "cpu_");
 
@@ -27,7 +27,7 @@ void ppe_check_filter(struct ppe_job *job)
 	struct ppe_finding *finding;
 
 	for (size_t i = 0; i < pmus->count; i++)
-		if (passes_filter(job, pmus->items[i]))
+		if (ppe_passes_filter(job, pmus->items[i]))
 			return;
 	finding = ppe_report(job->report, PPE_CODE_UNKNOWN_FILTER, ppe_span_at(0),
 			     "the PMU filter '%s' matches no PMU of this machine",
@@ -48,7 +48,7 @@ static bool apply_filter(struct ppe_job *job, const struct ppe_written_event *wr
 	for (size_t i = 0; i < matches->count; i++) {
 		struct ppe_pmu *pmu = matches->items[i].pmu;
 
-		if (pmu->origin != PPE_FROM_SYSFS || passes_filter(job, pmu) ||
+		if (pmu->origin != PPE_FROM_SYSFS || ppe_passes_filter(job, pmu) ||
 		    (job->options.flags & PPE_FILTER_CORE_ONLY &&
 		     !ppe_pmu_is_core(&job->call, pmu)))
 			matches->items[kept++] = matches->items[i];

@@ -60,7 +60,7 @@ SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md'
 	cli/completion/perf-parse-event.bash tests/lab/models
 TIDY = $(patsubst %,$(BUILD)/tidy/%,$(filter-out perf/% tests/lab/x86/%,$(filter %.c,$(C_FILES))))
 
-lint: $(BUILD)/parse/grammar.h
+lint: $(GRAMMARS:=.h)
 	tools/check-layout.py $(LIB_FOLDERS)
 	clang-format --dry-run -Werror $(C_FILES)
 	ruff check .

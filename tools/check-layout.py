@@ -13,7 +13,10 @@ from pathlib import Path
 
 PUBLIC_HEADER = Path("include/perf-parse-event.h")
 CLIENTS = ("cli", "perf", "examples")
-GENERATED = {"grammar.h": Path("parse/grammar.y")}
+GENERATED = {
+    "grammar.h": Path("parse/grammar.y"),
+    "formula-grammar.h": Path("metric/language/formula-grammar.y"),
+}
 INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 DECLARED = re.compile(r"^PPE_API [^(;]*?(\w+)\(", re.MULTILINE)
 DEFINED = re.compile(r"^\w[^(;={]*?(\w+)\([^;{]*\)\n\{", re.MULTILINE)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turn a kernel tree's vendor event JSON into the table that perf-parse-event maps."""
+"""Turn a kernel tree's vendor events and metrics into the table that perf-parse-event maps."""
 
 import argparse
 import os
@@ -52,7 +52,10 @@ def main() -> int:
         print(f"gen-events.py: error: {error}", file=sys.stderr)
         return 1
     events = sum(len(model.events) for model in catalogue.models)
-    print(f"{args.output}: {events} events for {len(catalogue.models) - 1} CPU models")
+    metrics = sum(len(model.metrics) for model in catalogue.models)
+    print(
+        f"{args.output}: {events} events and {metrics} metrics for {len(catalogue.models) - 1} CPU models"
+    )
     return 0
 
 

@@ -15,10 +15,16 @@ _perf_parse_event() {
 
 	COMPREPLY=()
 	case $previous in
-	--machine | --events | --from | -o)
+	--machine | --events | --from | --counts | --metric-file | -o)
 		[[ $previous$word == --machine@* ]] &&
 			mapfile -t COMPREPLY < <(compgen -W "$("${words[0]}" machines --names 2>/dev/null)" -- "$word")
 		compopt -o default 2>/dev/null
+		return
+		;;
+	-M | --metrics)
+		mapfile -t COMPREPLY < <("${words[0]}" list "${machine[@]}" --metrics --names 2>/dev/null |
+			awk -v word="$word" 'BEGIN { match(word, /[^,]*$/) }
+				index($0, substr(word, RSTART)) == 1 || !RLENGTH { print substr(word, 1, RSTART - 1) $0 }')
 		return
 		;;
 	--pmu | --cputype)
@@ -38,7 +44,7 @@ _perf_parse_event() {
 	mapfile -t COMPREPLY < <("${words[0]}" complete "${machine[@]}" -- "$word" 2>/dev/null)
 	COMPREPLY=("${COMPREPLY[@]#"$kept"}")
 	((${#words[@]} == 2)) &&
-		mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W 'capture count decode fix lint list machines perf' -- "$word")
+		mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W 'capture count decode fix lint list machines perf plan' -- "$word")
 	compopt -o nospace 2>/dev/null
 	return 0
 }

@@ -2,7 +2,7 @@
 #ifndef PPE_GROUP_PACK_BIN_H
 #define PPE_GROUP_PACK_BIN_H
 
-#include "group/pack/pack.h"
+#include "group/pack/problem.h"
 
 struct ppe_bin {
 	struct ppe_items items;

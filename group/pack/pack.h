@@ -1,50 +1,12 @@
 /*
  * Packs bundles of items into as few groups as it can. A bundle stays whole, and bundles in one
- * group share the items that they have in common. This is arithmetic: the caller says what fits.
+ * group share the items that they have in common.
  */
 #ifndef PPE_GROUP_PACK_PACK_H
 #define PPE_GROUP_PACK_PACK_H
 
-#include "base/vector.h"
-
-/* In ascending order. */
-struct ppe_items {
-	uint32_t *items;
-	size_t count, capacity;
-};
-
-struct ppe_bundles {
-	struct ppe_items *items;
-	size_t count, capacity;
-};
-
-struct ppe_item_size {
-	uint16_t load;	 /* of the capacity */
-	uint16_t weight; /* how hard it is to place; the hardest bundles go first */
-};
-
-typedef bool ppe_fit_test(void *context, const uint32_t *items, size_t count);
-
-struct ppe_pack_problem {
-	struct ppe_bundles bundles; /* each is taken to fit alone */
-	size_t item_count;
-	const struct ppe_item_size *sizes; /* by item */
-	size_t capacity;		   /* `fits` is not asked about a greater load */
-	ppe_fit_test *fits;		   /* NULL if no two bundles may be joined */
-	void *context;
-	size_t lower_bound; /* what the caller knows of it */
-	size_t effort;	    /* about how many groups may be tried. It alone ends a search. */
-};
-
-/* Groups are numbered in the order of their first bundles. */
-struct ppe_packing {
-	size_t *group_of; /* by bundle */
-	size_t group_count;
-	size_t lower_bound; /* no packing has fewer groups */
-};
+#include "group/pack/problem.h"
 
 struct ppe_packing ppe_pack(struct ppe_arena *arena, const struct ppe_pack_problem *problem);
-/* Adds the items that `set` lacks. */
-void ppe_add_items(struct ppe_arena *arena, struct ppe_items *set, const struct ppe_items *more);
 
 #endif

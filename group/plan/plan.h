@@ -18,7 +18,6 @@ struct ppe_wish {
 	enum ppe_wish_kind kind;
 	struct ppe_events events;
 	struct ppe_span span;
-	const char *metric;	/* its name */
 	bool vendor_says_apart; /* which decides only where the counters do not */
 
 	/* Once the plan is laid out: */

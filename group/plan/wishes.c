@@ -72,7 +72,7 @@ void ppe_wish_for_string(struct ppe_plan *plan, enum ppe_wish_kind kind, struct 
 	struct ppe_wish *wish = NULL;
 
 	PPE_PUSH(job->call.arena, &plan->strings, span);
-	if (kind == PPE_WISH_WRITTEN)
+	if (!span.start)
 		job->tree = tree;
 	for (struct ppe_group group = { 0 }; ppe_next_group(&events, &group);) {
 		if (!continues(wish, group.events[0]))

@@ -37,6 +37,13 @@ static bool cpuid_matches(const struct ppe_cpu_row *row, const char *cpuid)
 	       ppe_pattern_match(row->pattern, cpuid, last_dash - cpuid);
 }
 
+bool ppe_cpuid_is(const struct ppe_call *call, const char *pattern, const char *cpuid)
+{
+	const char *arch = ppe_arch_name(ppe_identity(call)->arch);
+
+	return cpuid_matches(&(struct ppe_cpu_row){ arch ? arch : "", pattern, 0 }, cpuid);
+}
+
 static int model_in(const struct ppe_call *call, const char *arch, const char *cpuid)
 {
 	for (uint32_t i = 0; cpuid && i < call->machine->table->cpus.count; i++) {
@@ -175,18 +182,21 @@ bool ppe_unit_covers(const struct ppe_call *call, uint32_t unit, const struct pp
 	return PPE_SEARCH(pmu, pmus, compare_to_pmu);
 }
 
-bool ppe_place_suits(const struct ppe_call *call, struct ppe_place place, struct ppe_pmu *pmu)
+bool ppe_is_compatible(const struct ppe_call *call, struct ppe_pmu *pmu, const char *patterns)
 {
-	const char *identifier, *pattern;
+	const char *identifier = ppe_pmu_identifier(call, pmu);
 
-	if (place.model != PPE_SYSTEM_MODEL)
-		return ppe_pmu_model(call, pmu) == (int)place.model;
-	identifier = ppe_pmu_identifier(call, pmu);
-	pattern = identifier ? ppe_table_compat(call, place.record) : NULL;
-	for (; pattern; pattern = ppe_next_line(pattern))
-		if (ppe_pattern_match(pattern, identifier, strlen(identifier)))
+	for (; identifier && patterns; patterns = ppe_next_line(patterns))
+		if (ppe_pattern_match(patterns, identifier, strlen(identifier)))
 			return true;
 	return false;
+}
+
+bool ppe_place_suits(const struct ppe_call *call, struct ppe_place place, struct ppe_pmu *pmu)
+{
+	if (place.model != PPE_SYSTEM_MODEL)
+		return ppe_pmu_model(call, pmu) == (int)place.model;
+	return ppe_is_compatible(call, pmu, ppe_table_compat(call, place.record));
 }
 
 uint32_t ppe_pmu_counter_count(const struct ppe_call *call, struct ppe_pmu *pmu)

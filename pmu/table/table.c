@@ -28,6 +28,7 @@ enum {
 	RECORD_SETTING_COUNT = 38,
 	RECORD_SIZE = 40,
 	SETTING_SIZE = 12,
+	METRIC_SIZE = 44,
 
 	FLAG_PER_PACKAGE = 1,
 	FLAG_DEPRECATED = 2,
@@ -131,9 +132,11 @@ static void read_header(const struct ppe_call *call)
 	table->units = array_at(header + 28);
 	table->models = array_at(header + 36);
 	table->index = array_at(header + 44);
-	/* The first tables had a header without this. */
+	/* Older tables have a header that ends before these. */
 	if (ppe_le32(header + 12) >= HEADER_SIZE + 8)
 		table->metric_names = array_at(bytes_at(call, HEADER_SIZE, 8));
+	if (ppe_le32(header + 12) >= HEADER_SIZE + 16)
+		table->metrics = array_at(bytes_at(call, HEADER_SIZE + 8, 8));
 	if (table->units.count > MOST_IDS || table->models.count > MOST_IDS ||
 	    !table->index.count || table->index.count & (table->index.count - 1) ||
 	    table->index.count > table->size / 4)
@@ -249,6 +252,42 @@ bool ppe_table_has_metric(const struct ppe_call *call, const char *name)
 			low = middle + 1;
 	}
 	return false;
+}
+
+bool ppe_table_metric(const struct ppe_call *call, uint32_t model, uint32_t index,
+		      struct ppe_metric_row *metric)
+{
+	struct ppe_table_array metrics =
+		array_at(row_of(call, call->machine->table->metrics, model, 16));
+	const char **const texts[] = { &metric->name,	    &metric->formula,
+				       &metric->groups,	    &metric->threshold,
+				       &metric->scale_unit, &metric->constraint,
+				       &metric->compat,	    &metric->aggregation,
+				       &metric->summary,    &metric->details };
+	const unsigned char *row;
+
+	if (index >= metrics.count)
+		return false;
+	row = row_of(call, metrics, index, METRIC_SIZE);
+	for (size_t i = 0; i < PPE_COUNT(texts); i++, row += 4)
+		*texts[i] = string_at(call, ppe_le32(row));
+	metric->has_unit = ppe_le32(row);
+	metric->unit = ppe_le32(row) - 1;
+	return true;
+}
+
+const char *ppe_table_metric_group(const struct ppe_call *call, uint32_t model, const char *name)
+{
+	struct ppe_table_array groups =
+		array_at(row_of(call, call->machine->table->metrics, model, 16) + 8);
+
+	for (uint32_t i = 0; i < groups.count; i++) {
+		const unsigned char *row = row_of(call, groups, i, 8);
+
+		if (ppe_equal_nocase(name, string_at(call, ppe_le32(row))))
+			return string_at(call, ppe_le32(row + 4));
+	}
+	return NULL;
 }
 
 struct ppe_model ppe_table_model(const struct ppe_call *call, uint32_t model)

@@ -19,6 +19,7 @@ struct ppe_table {
 	uint32_t size; /* without the checksums */
 	atomic_bool *checked;
 	struct ppe_table_array cpus, units, models, index, metric_names;
+	struct ppe_table_array metrics; /* by model; empty in a table that was made without them */
 };
 
 enum { PPE_SYSTEM_MODEL = 0 };
@@ -37,6 +38,14 @@ struct ppe_places {
 struct ppe_model {
 	const char *name, *vendor;
 	struct ppe_table_array events, counters;
+};
+
+/* A text that is absent is empty. */
+struct ppe_metric_row {
+	const char *name, *formula, *groups, *threshold, *scale_unit, *constraint, *compat;
+	const char *aggregation, *summary, *details;
+	bool has_unit;
+	uint32_t unit;
 };
 
 struct ppe_cpu_row {
@@ -62,6 +71,11 @@ struct ppe_cpu_row ppe_table_cpu(const struct ppe_call *call, uint32_t index);
 const char *ppe_table_unit(const struct ppe_call *call, uint32_t unit);
 /* Whether some CPU has a metric, or a group of metrics, of this name. */
 bool ppe_table_has_metric(const struct ppe_call *call, const char *name);
+/* False past the model's last. */
+bool ppe_table_metric(const struct ppe_call *call, uint32_t model, uint32_t index,
+		      struct ppe_metric_row *metric);
+/* The description of one of the model's groups of metrics, or NULL. */
+const char *ppe_table_metric_group(const struct ppe_call *call, uint32_t model, const char *name);
 struct ppe_model ppe_table_model(const struct ppe_call *call, uint32_t model);
 /* The model's event at `index`: returns its name and fills in place->unit and place->record. */
 const char *ppe_table_model_event(const struct ppe_call *call, const struct ppe_model *model,

@@ -17,7 +17,7 @@ bool ppe_explain_metric(struct ppe_job *job, struct ppe_word name)
 			job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
 			"'%s' is the name of a metric or of a group of metrics, and not of an event",
 			shown),
-		"perf computes a metric from events, on the CPUs that have it: perf stat -M %s",
+		"a metric is computed from events, on the CPUs that have it; here and in perf stat, ask with -M %s",
 		ppe_is_plain_word(shown) && !ppe_is_glob(shown) ? shown : "NAME");
 	return true;
 }

@@ -27,12 +27,29 @@ class Event:
     problem: str = ""  # why it must not be used
 
 
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    formula: str
+    groups: tuple[str, ...] = ()
+    threshold: str = ""
+    scale_unit: str = ""
+    constraint: str = ""
+    aggregation: str = ""  # what a '?' in the formula runs over
+    pmu: str = ""  # empty for any core PMU
+    compat: tuple[str, ...] = ()
+    summary: str = ""
+    details: str = ""
+
+
 @dataclass
 class Model:
     name: str
     vendor: str
     events: list[Event] = field(default_factory=list)
     general_counters: dict[str, int] = field(default_factory=dict)  # by PMU
+    metrics: list[Metric] = field(default_factory=list)
+    metric_groups: dict[str, str] = field(default_factory=dict)  # their descriptions
 
 
 @dataclass(frozen=True)
@@ -45,6 +62,7 @@ class CpuPattern:
 @dataclass
 class Catalogue:
     # Model 0 holds the system PMUs' events, which go by identifier and not by CPU.
+    # It also holds their metrics, and those that perf has for every CPU.
     models: list[Model] = field(default_factory=lambda: [Model("system", "")])
     cpus: list[CpuPattern] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)

@@ -4,9 +4,11 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from .event import Json, convert, number, pmu_of
-from .model import Catalogue, CpuPattern, Event, InputError, Model
+from .event import Json, convert, number, pmu_of, prose
+from .metric import convert_metric, metric_names
+from .model import Catalogue, CpuPattern, Event, InputError, Metric, Model
 from .patterns import simplify
+from .scripts import generated_files
 
 # Not CPUs: perf's own software events, and its test data.
 SKIPPED_FOLDERS = {"common", "test"}
@@ -33,24 +35,41 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: not UTF-8: {error}") from error
 
 
-def read_entries(folder: Path) -> list[tuple[Path, Json]]:
+def json_files(folder: Path) -> dict[Path, str]:
+    return {path: read_text(path) for path in folder.glob("*.json")}
+
+
+def parse_json(path: Path, text: str) -> object:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}:{error.lineno}: {error.msg}") from error
+
+
+def describes_groups(path: Path) -> bool:
+    return path.name.endswith("metricgroups.json")
+
+
+def read_entries(files: dict[Path, str]) -> list[tuple[Path, Json]]:
     entries: list[tuple[Path, Json]] = []
-    for path in sorted(folder.glob("*.json")):
-        if path.name.endswith("metricgroups.json"):
+    for path in sorted(files):
+        if describes_groups(path):
             continue
-        try:
-            content = json.loads(read_text(path))
-        except json.JSONDecodeError as error:
-            raise InputError(f"{path}:{error.lineno}: {error.msg}") from error
+        content = parse_json(path, files[path])
         if not isinstance(content, list) or not all(isinstance(e, dict) for e in content):
             raise InputError(f"{path}: expected a list of objects")
         entries += [(path, entry) for entry in content]
     return entries
 
 
-def metric_names(entry: Json) -> set[str]:
-    names = f"{entry.get('MetricName', '')};{entry.get('MetricGroup', '')}".split(";")
-    return {name.strip().lower() for name in names if name.strip()}
+def read_group_descriptions(files: dict[Path, str]) -> dict[str, str]:
+    descriptions = {}
+    for path in filter(describes_groups, sorted(files)):
+        content = parse_json(path, files[path])
+        if not isinstance(content, dict):
+            raise InputError(f"{path}: expected an object")
+        descriptions |= {name: prose(content, name) for name in content}
+    return descriptions
 
 
 class ArchReader:
@@ -60,7 +79,7 @@ class ArchReader:
         self.catalogue = catalogue
         self.standard = {
             str(entry.get("EventName") or entry.get("MetricName")).lower(): entry
-            for _, entry in read_entries(folder)
+            for _, entry in read_entries(json_files(folder))
         }
 
     def with_standard(self, entry: Json) -> Json:
@@ -73,7 +92,9 @@ class ArchReader:
 
     def read_into(self, model: Model, folder: Path) -> None:
         problems: Counter[str] = Counter()
-        for path, written in read_entries(folder):
+        files = json_files(folder) | generated_files(folder, self.folder.parent)
+        model.metric_groups |= read_group_descriptions(files)
+        for path, written in read_entries(files):
             try:
                 entry = self.with_standard(written)
                 if "CountersNumGeneric" in entry:
@@ -86,6 +107,8 @@ class ArchReader:
                         problems[f"{path}: {event.problem}"] += 1
                 else:
                     self.catalogue.metric_names |= metric_names(entry)
+                if "MetricName" in entry and "MetricExpr" in entry:
+                    model.metrics.append(convert_metric(entry, self.arch))
             except (ValueError, TypeError, KeyError, AttributeError) as error:
                 raise InputError(f"{path}: {error!r} in {json.dumps(written)[:200]}") from error
         self.catalogue.problems += [f"{p}; {n} event(s) disabled" for p, n in problems.items()]
@@ -133,11 +156,25 @@ def without_repeats(events: list[Event]) -> list[Event]:
     return [first[key] for key in sorted(first)]
 
 
+def first_of_each_name(metrics: list[Metric]) -> list[Metric]:
+    first = {(metric.name, metric.pmu, metric.compat): metric for metric in reversed(metrics)}
+    return [first[key] for key in sorted(first)]
+
+
+def read_common_metrics(root: Path, catalogue: Catalogue) -> None:
+    for _, entry in read_entries(json_files(root / "common/common")):
+        if "MetricName" in entry and "MetricExpr" in entry:
+            catalogue.models[0].metrics.append(convert_metric(entry, "common"))
+            catalogue.metric_names |= metric_names(entry)
+
+
 def read_catalogue(root: Path) -> Catalogue:
     catalogue = Catalogue()
     for mapfile in sorted(root.glob("*/mapfile.csv")):
         if mapfile.parent.name not in SKIPPED_FOLDERS:
             ArchReader(mapfile.parent, catalogue).read()
+    read_common_metrics(root, catalogue)
     for model in catalogue.models:
         model.events = without_repeats(model.events)
+        model.metrics = first_of_each_name(model.metrics)
     return catalogue

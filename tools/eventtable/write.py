@@ -5,12 +5,12 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 
-from .model import Catalogue, Event, Model
+from .model import Catalogue, Event, Metric, Model
 
 MAGIC = b"PPEVENTS"
 VERSION = 1
 BLOCK_SIZE = 1024
-HEADER = struct.Struct("<8s13I")
+HEADER = struct.Struct("<8s15I")
 PER_PACKAGE, DEPRECATED, FIXED_ONLY = 1, 2, 4
 
 
@@ -94,11 +94,28 @@ class Writer:
             ]
         )
 
+    def metric(self, metric: Metric, pmus: dict[str, int]) -> bytes:
+        texts = (
+            *(metric.name, metric.formula, ";".join(metric.groups), metric.threshold),
+            *(metric.scale_unit, metric.constraint, "\n".join(metric.compat)),
+            *(metric.aggregation, metric.summary, metric.details),
+        )
+        return words([*map(self.string, texts), pmus[metric.pmu] + 1 if metric.pmu else 0])
+
+    def metrics(self, model: Model, pmus: dict[str, int]) -> bytes:
+        metrics = b"".join([self.metric(metric, pmus) for metric in model.metrics])
+        groups = b"".join(words(map(self.string, g)) for g in sorted(model.metric_groups.items()))
+        return words(
+            [self.add(metrics), len(model.metrics), self.add(groups), len(model.metric_groups)]
+        )
+
 
 def build_table(catalogue: Catalogue) -> bytes:
     writer = Writer()
     events = [event for model in catalogue.models for event in model.events]
-    pmus = {pmu: index for index, pmu in enumerate(sorted({event.pmu for event in events}))}
+    units = {event.pmu for event in events}
+    units |= {metric.pmu for model in catalogue.models for metric in model.metrics if metric.pmu}
+    pmus = {pmu: index for index, pmu in enumerate(sorted(units))}
 
     # What every run reads comes first, to touch few pages.
     cpu_rows = [(writer.string(c.arch), writer.string(c.pattern), c.model) for c in catalogue.cpus]
@@ -115,7 +132,8 @@ def build_table(catalogue: Catalogue) -> bytes:
     index_at, slot_count = writer.index(names)
     models_at = writer.add(b"".join([writer.model(model, pmus) for model in catalogue.models]))
 
-    metrics_at = writer.add(words(map(writer.string, sorted(catalogue.metric_names))))
+    metric_names_at = writer.add(words(map(writer.string, sorted(catalogue.metric_names))))
+    metrics_at = writer.add(b"".join([writer.metrics(model, pmus) for model in catalogue.models]))
 
     content = writer.content
     HEADER.pack_into(
@@ -129,7 +147,8 @@ def build_table(catalogue: Catalogue) -> bytes:
         *(pmus_at, len(pmus)),
         *(models_at, len(catalogue.models)),
         *(index_at, slot_count),
-        *(metrics_at, len(catalogue.metric_names)),
+        *(metric_names_at, len(catalogue.metric_names)),
+        *(metrics_at, len(catalogue.models)),
     )
     blocks = (content[at : at + BLOCK_SIZE] for at in range(0, len(content), BLOCK_SIZE))
     return bytes(content) + words(map(zlib.adler32, blocks))

@@ -1,0 +1,192 @@
+#include "metric/choose.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "metric/unavailable.h"
+#include "parse/modifiers.h"
+#include "resolve/explain/table.h"
+
+#include <math.h>
+
+static size_t count_parameters(struct ppe_metrics *metrics, struct ppe_metric_instance *first)
+{
+	struct ppe_known_metric *known = first->known;
+	const struct ppe_literal *literal = ppe_literal(
+		&known->scope->literals,
+		ppe_equal(known->row.aggregation, "PerCore") ? "coresperchip" : "sockets");
+	struct ppe_finding *finding;
+
+	if (literal->value >= 1 && literal->value <= PPE_MAX_CPUS)
+		return (size_t)literal->value;
+	finding = ppe_report(
+		&known->value->report, PPE_CODE_LITERAL_NEEDED, ppe_span_at(0),
+		"#%s says how many values its '?' takes, and %s", literal->name,
+		isnan(literal->value) ?
+			ppe_sprintf(metrics->arena, "the machine lacks %s", literal->source) :
+			"is out of range");
+	if (finding)
+		finding->need = PPE_NEEDS_LITERAL;
+	first->at_fault = known;
+	first->fault = known->value->report.findings.items[0];
+	return 1;
+}
+
+void ppe_choose_metric(struct ppe_metrics *metrics, struct ppe_known_metric *known,
+		       const char *modifiers, ppe_metric_instances *found)
+{
+	for (size_t parameter = 0, count = 1; parameter < count; parameter++) {
+		struct ppe_metric_instance *instance =
+			ppe_metric_instance(metrics, known, modifiers, parameter);
+
+		if (!instance)
+			return;
+		if (!parameter && instance->has_parameter && !instance->fault)
+			count = count_parameters(metrics, instance);
+		if (!instance->is_chosen)
+			PPE_PUSH(metrics->arena, &metrics->chosen, instance);
+		instance->is_chosen = true;
+		/* Another type of core has found it already. */
+		if (instance->known == known)
+			PPE_PUSH(metrics->arena, found, instance);
+	}
+}
+
+/* One name of a request. */
+struct choice {
+	const struct ppe_request_item *item;
+	const char *name, *modifiers;
+	ppe_metric_instances found;
+};
+
+static void choose_on(struct ppe_metrics *metrics, struct ppe_scope *scope, struct choice *choice)
+{
+	const struct ppe_metric_name *named = ppe_metrics_named(scope, choice->name);
+	const ppe_known_metrics *members =
+		ppe_equal_nocase(choice->name, "all") ? &scope->metrics : &named->members;
+	const bool is_defined = choice->item->own;
+	size_t first = choice->found.count;
+
+	for (size_t i = 0; i < named->metrics.count; i++) {
+		struct ppe_known_metric *known = named->metrics.items[i];
+
+		if (is_defined ? known->own && ppe_equal(known->row.name, choice->name) :
+				 !known->is_hidden)
+			ppe_choose_metric(metrics, known, choice->modifiers, &choice->found);
+	}
+	for (; first < choice->found.count; first++)
+		choice->found.items[first]->is_named = true;
+	for (size_t i = 0; i < members->count && !is_defined; i++)
+		ppe_choose_metric(metrics, members->items[i], choice->modifiers, &choice->found);
+}
+
+static void choose_everywhere(struct ppe_metrics *metrics, struct choice *choice)
+{
+	for (size_t i = 0; i < metrics->scopes.count; i++)
+		choose_on(metrics, metrics->scopes.items[i], choice);
+}
+
+void ppe_explain_metric_table(struct ppe_job *job, struct ppe_finding *finding, const char *name)
+{
+	const struct ppe_call *call = &job->call;
+
+	if (finding && ppe_has_table(call) && !call->machine->table->metrics.count) {
+		ppe_report_help(job->report, finding,
+				"the vendor table is an old one, with no metrics");
+		finding->need = PPE_NEEDS_TABLE;
+		return;
+	}
+	if (ppe_has_table(call) && ppe_table_has_metric(call, name))
+		ppe_report_help(job->report, finding, "only other CPUs, or other PMUs, have it");
+	ppe_help_with_table(job, finding);
+}
+
+static void report_unknown(struct ppe_metrics *metrics, const struct choice *choice)
+{
+	struct ppe_job *job = metrics->plan->job;
+	const struct ppe_request_item *item = choice->item;
+	const struct ppe_span span = { item->span.start, item->span.start + strlen(choice->name) };
+	struct ppe_similar similar = ppe_similar_to(choice->name);
+	const char *shown = ppe_clipped(metrics->arena, choice->name);
+	struct ppe_finding *finding;
+
+	if (item->own) {
+		ppe_report(job->report, PPE_CODE_METRIC_UNAVAILABLE, span,
+			   "'%s' is for the PMU '%s', which %s", shown,
+			   ppe_clipped(metrics->arena, item->own->pmu),
+			   job->options.pmu_filter ? "this machine lacks or the filter leaves out" :
+						     "this machine lacks");
+		return;
+	}
+	finding = ppe_report(job->report, PPE_CODE_UNKNOWN_METRIC, span,
+			     "no metric or group of metrics on this machine is called '%s'", shown);
+	for (size_t i = 0; i < metrics->scopes.count; i++)
+		ppe_offer_metric_names(metrics->scopes.items[i], true, &similar);
+	for (size_t i = 0; finding && i < similar.count; i++) {
+		finding->has_tried_fixes = true;
+		if (ppe_can_have_any(metrics, similar.best[i]))
+			ppe_report_fix(job->report, finding, span, similar.best[i], NULL);
+	}
+	if (strpbrk(choice->name, "/*+()") && !metrics->plan->as_perf)
+		ppe_report_help(job->report, finding, "a formula needs a name, as in NAME=FORMULA");
+	else
+		ppe_explain_metric_table(job, finding, choice->name);
+}
+
+/* Returns false if they are wrong, which is reported. */
+static bool split_off_modifiers(struct ppe_job *job, struct choice *choice)
+{
+	const char *colon = strrchr(choice->name, ':');
+	const struct ppe_span span = choice->item->span;
+	struct ppe_modifiers modifiers = { 0 };
+
+	choice->modifiers = colon + 1;
+	choice->name = ppe_strndup(job->call.arena, choice->name, colon - choice->name);
+	return !*choice->modifiers ||
+	       ppe_parse_modifiers(
+		       job->report,
+		       (struct ppe_word){ choice->modifiers,
+					  { span.end - strlen(choice->modifiers), span.end } },
+		       true, &modifiers);
+}
+
+static struct choice choose_item(struct ppe_metrics *metrics, const struct ppe_request_item *item)
+{
+	struct choice choice = { item, item->name, "", { 0 } };
+	size_t first = metrics->chosen.count;
+
+	choose_everywhere(metrics, &choice);
+	if (!choice.found.count && !item->own && strchr(item->name, ':')) {
+		if (!split_off_modifiers(metrics->plan->job, &choice))
+			return choice;
+		choose_everywhere(metrics, &choice);
+	}
+	for (; first < metrics->chosen.count; first++)
+		metrics->chosen.items[first]->span = item->span;
+	if (!choice.found.count)
+		report_unknown(metrics, &choice);
+	return choice;
+}
+
+void ppe_choose_metrics(struct ppe_metrics *metrics, const struct ppe_request *request)
+{
+	struct ppe_arena *arena = metrics->arena;
+	PPE_VECTOR(struct choice) choices = { 0 };
+	struct ppe_map seen = { 0 };
+
+	for (size_t i = 0; i < request->items.count && !metrics->plan->job->report->stopped; i++) {
+		const struct ppe_request_item *item = &request->items.items[i];
+		void **earlier = ppe_map_at_text(
+			arena, &seen,
+			item->own ? ppe_sprintf(arena, "%s=%s", item->name, item->own->pmu) :
+				    ppe_lowercase(arena, item->name));
+
+		if (!*earlier)
+			PPE_PUSH(arena, &choices, choose_item(metrics, item));
+		*earlier = arena;
+	}
+	ppe_mark_unavailable(metrics);
+	for (size_t i = 0; i < choices.count; i++)
+		ppe_report_unavailable(metrics, choices.items[i].item->span,
+				       &choices.items[i].found);
+	ppe_report_literals(metrics);
+}

@@ -1,0 +1,297 @@
+#include "metric/compile.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "group/plan/wishes.h"
+#include "metric/unavailable.h"
+#include "pmu/kernel.h"
+#include "resolve/resolve.h"
+
+#include <math.h>
+
+struct compiling {
+	struct ppe_metrics *metrics;
+	struct ppe_metric_instance *instance;
+	struct ppe_program *program;
+	struct ppe_map inputs; /* by operand: the step that adds up its events */
+	size_t depth;
+};
+
+/* These would be said of events that no one has written. */
+static bool is_noise(const struct ppe_finding *finding)
+{
+	return finding->code == PPE_CODE_SLOTS_ADDED ||
+	       finding->code == PPE_CODE_DEPRECATED_EVENT ||
+	       finding->code == PPE_CODE_MISLEADING_NAME;
+}
+
+static struct ppe_events resolve_line(struct ppe_plan *plan, const struct ppe_scope *scope,
+				      const char *line)
+{
+	struct ppe_job *job = plan->job;
+	const struct ppe_span span = ppe_add_line(plan, line);
+	const struct ppe_options options = job->options;
+	struct ppe_report *report = job->report, own = { .arena = report->arena };
+	struct ppe_events events = { 0 };
+	size_t kept = 0;
+
+	if (report->stopped)
+		return events;
+	job->report = &own;
+	ppe_filter_by_scope(&job->options, scope);
+	ppe_resolve_span(job, span);
+	events = ppe_take_rewritten_events(job);
+	job->report = report;
+	job->options = options;
+	for (size_t i = 0; i < own.findings.count; i++)
+		if (!is_noise(own.findings.items[i]))
+			own.findings.items[kept++] = own.findings.items[i];
+	own.findings.count = kept;
+	ppe_report_take(report, &own);
+	return events;
+}
+
+/* Each event gets a line of the job's text, which all the metrics of its type of core share. */
+static const struct ppe_events *events_of(const struct compiling *compiling,
+					  const struct ppe_operand *operand)
+{
+	const struct ppe_metric_instance *instance = compiling->instance;
+	struct ppe_scope *scope = instance->known->scope;
+	struct ppe_arena *arena = compiling->metrics->arena;
+	const char *text = ppe_operand_text(arena, operand, instance->parameter);
+	const char *line = *instance->modifiers ?
+				   ppe_sprintf(arena, "{%s}:%s", text, instance->modifiers) :
+				   text;
+	void **known = ppe_map_at_text(arena, &scope->lines, line);
+
+	if (!*known) {
+		struct ppe_events *events = PPE_NEW(arena, struct ppe_events);
+
+		*events = resolve_line(compiling->metrics->plan, scope, line);
+		*known = events;
+	}
+	return *known;
+}
+
+/* Until the plan is laid out, an input is an index into the wish. */
+static const struct ppe_step *sum_of(struct compiling *compiling, const struct ppe_operand *operand)
+{
+	struct ppe_arena *arena = compiling->metrics->arena;
+	struct ppe_step *sum =
+		ppe_map_entry(arena, &compiling->inputs,
+			      (struct ppe_key){ .a = (uintptr_t)operand }, sizeof(*sum));
+	struct ppe_events *wished = &compiling->instance->wish->events;
+	struct ppe_program *program = compiling->program;
+	const struct ppe_events *events;
+
+	if (sum->operation == PPE_OP_NAME)
+		return sum;
+	*sum = (struct ppe_step){ PPE_OP_NAME, program->inputs.count, 0, NAN };
+	events = events_of(compiling, operand);
+	compiling->metrics->steps += events->count;
+	for (size_t i = 0; i < events->count; i++) {
+		struct ppe_event *event = events->items[i];
+
+		if (!(event->flags & PPE_EVENT_ADDED)) {
+			PPE_PUSH(arena, &program->inputs, wished->count);
+			sum->count++;
+			/* In a formula, the tool's times are in seconds. */
+			sum->number = event->pmu->kind == PPE_PMU_TOOL &&
+						      ppe_equal(event->definition->unit, "ns") ?
+					      1e-9 :
+					      1;
+		}
+		PPE_PUSH(arena, wished, event);
+	}
+	return sum;
+}
+
+/* How many counts perf adds up for the operand: one for each CPU of each instance, or for a task.
+ */
+static double count_counts(const struct compiling *compiling, const struct ppe_step *sum)
+{
+	const struct ppe_options *options = &compiling->metrics->plan->job->options;
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < sum->count; i++) {
+		const struct ppe_event *event =
+			compiling->instance->wish->events
+				.items[compiling->program->inputs.items[sum->first + i]];
+		bool counts_cpus = options->flags & PPE_SYSTEM_WIDE || options->cpus ||
+				   event->pmu->kind == PPE_PMU_UNCORE;
+
+		if (counts_cpus && event->cpus->unknown)
+			return NAN;
+		count += counts_cpus ? ppe_cpuset_size(event->cpus) : 1;
+	}
+	return (double)count;
+}
+
+static void add_steps(struct compiling *compiling, const struct ppe_decision *decision)
+{
+	for (size_t i = 0; i < decision->steps.count; i++) {
+		const struct ppe_decided_step *decided = &decision->steps.items[i];
+		struct ppe_step step = { .operation = decided->operation,
+					 .number = decided->number };
+
+		if (decided->metric)
+			step.first = decided->metric->place;
+		else if (decided->operand)
+			step = *sum_of(compiling, decided->operand);
+		if (decided->operation == PPE_OP_SOURCE_COUNT)
+			step = (struct ppe_step){ .operation = PPE_OP_NUMBER,
+						  .number = step.count };
+		else if (decided->operation == PPE_OP_AGGR_NR)
+			step = (struct ppe_step){ .operation = PPE_OP_NUMBER,
+						  .number = count_counts(compiling, &step) };
+		compiling->depth = compiling->depth + 1 - ppe_operand_count(step.operation);
+		if (compiling->depth > PPE_MAX_METRIC_VALUES)
+			ppe_report_limit(
+				compiling->metrics->plan->job->report, compiling->instance->span,
+				"values that one metric holds at a time", PPE_MAX_METRIC_VALUES);
+		PPE_PUSH(compiling->metrics->arena, &compiling->program->steps, step);
+	}
+}
+
+static bool vendor_says_apart(const struct ppe_call *call, const char *constraint,
+			      bool with_thresholds)
+{
+	const struct ppe_kernel *kernel = ppe_kernel(call);
+
+	if (ppe_equal(constraint, "NO_GROUP_EVENTS_SMT"))
+		return kernel->smt_active != 0;
+	if (ppe_equal(constraint, "NO_GROUP_EVENTS_NMI") ||
+	    ppe_equal(constraint, "NO_NMI_WATCHDOG") ||
+	    (with_thresholds && ppe_equal(constraint, "NO_THRESHOLD_AND_NMI")))
+		return kernel->nmi_watchdog != 0;
+	return ppe_equal(constraint, "NO_GROUP_EVENTS");
+}
+
+static void compile_value(struct ppe_metrics *metrics, struct ppe_metric_instance *instance,
+			  bool with_thresholds)
+{
+	struct compiling compiling = { metrics, instance, &instance->value, { 0 }, 0 };
+	struct ppe_wish *wish = ppe_add_wish(metrics->plan, PPE_WISH_METRIC, instance->span);
+
+	instance->wish = wish;
+	for (size_t i = 0; i < instance->closure.count; i++) {
+		struct ppe_known_metric *known = instance->closure.items[i];
+
+		wish->vendor_says_apart |= vendor_says_apart(
+			&metrics->plan->job->call, known->row.constraint, with_thresholds);
+		known->place = i;
+		add_steps(&compiling, known->value);
+	}
+	instance->own_events = wish->events.count;
+	if (instance->public.missing_literal)
+		instance->value.steps.count = 0;
+	if (metrics->steps > PPE_MAX_METRIC_STEPS)
+		ppe_report_limit(metrics->plan->job->report, instance->span, "steps in formulas",
+				 PPE_MAX_METRIC_STEPS);
+}
+
+static void compile_threshold(struct ppe_metrics *metrics, struct ppe_metric_instance *instance,
+			      bool plans_more, ppe_metric_instances *planned)
+{
+	const struct ppe_decision *decision = ppe_decide_threshold(instance->known);
+	struct compiling compiling = { metrics, instance, &instance->threshold, { 0 }, 0 };
+
+	for (size_t i = 0; i < decision->steps.count; i++)
+		if (decision->report.errors ||
+		    (decision->steps.items[i].operand && decision->steps.items[i].operand->refusal))
+			return;
+	for (size_t i = 0; i < decision->steps.count; i++) {
+		struct ppe_known_metric *known = decision->steps.items[i].metric;
+		struct ppe_metric_instance *needed =
+			known ? ppe_metric_instance(metrics, known, instance->modifiers,
+						    instance->parameter) :
+				NULL;
+
+		if (!known)
+			continue;
+		if (plans_more && needed && !needed->wish && !needed->fault && !needed->refusal) {
+			needed->span = instance->span;
+			compile_value(metrics, needed, true);
+			PPE_PUSH(metrics->arena, planned, needed);
+		}
+		/* perf has them in the metric's own group. */
+		if (plans_more && metrics->plan->as_perf && needed && needed != instance)
+			for (size_t j = 0; j < needed->own_events; j++)
+				PPE_PUSH(metrics->arena, &instance->wish->events,
+					 needed->wish->events.items[j]);
+		known->place = compiling.depth++;
+		PPE_PUSH(metrics->arena, &instance->threshold.recalled,
+			 needed ? &needed->value : NULL);
+	}
+	add_steps(&compiling, decision);
+}
+
+ppe_metric_instances ppe_wish_for_metrics(struct ppe_metrics *metrics, bool for_thresholds)
+{
+	const struct ppe_report *report = metrics->plan->job->report;
+	ppe_metric_instances planned = { 0 };
+
+	for (size_t i = 0; i < metrics->chosen.count && !report->stopped; i++) {
+		if (metrics->chosen.items[i]->public.unavailable)
+			continue;
+		compile_value(metrics, metrics->chosen.items[i], for_thresholds);
+		PPE_PUSH(metrics->arena, &planned, metrics->chosen.items[i]);
+	}
+	for (size_t i = 0, chosen = planned.count; i < chosen && !report->stopped; i++)
+		if (planned.items[i]->public.threshold)
+			compile_threshold(metrics, planned.items[i], for_thresholds, &planned);
+	return planned;
+}
+
+static int compare_indexes(const void *left, const void *right)
+{
+	size_t a = *(const size_t *)left, b = *(const size_t *)right;
+
+	return (a > b) - (a < b);
+}
+
+static void bind_program(struct ppe_program *program, const struct ppe_wish *wish)
+{
+	for (size_t i = 0; i < program->inputs.count; i++)
+		program->inputs.items[i] = wish->placed[program->inputs.items[i]];
+}
+
+static void list_events(struct ppe_arena *arena, struct ppe_metric_instance *instance)
+{
+	const size_t count = instance->value.inputs.count;
+	size_t *events = PPE_NEW_ARRAY(arena, size_t, count), kept = 0;
+
+	for (size_t i = 0; i < count; i++)
+		events[i] = instance->value.inputs.items[i];
+	ppe_sort(events, count, sizeof(*events), compare_indexes);
+	for (size_t i = 0; i < count; i++)
+		if (!kept || events[kept - 1] != events[i])
+			events[kept++] = events[i];
+	instance->public.events = events;
+	instance->public.event_count = kept;
+}
+
+void ppe_bind_metrics(struct ppe_metrics *metrics, const ppe_metric_instances *planned)
+{
+	ppe_metric_instances split = { 0 };
+
+	for (size_t i = 0; i < planned->count; i++) {
+		struct ppe_metric_instance *instance = planned->items[i];
+
+		bind_program(&instance->value, instance->wish);
+		bind_program(&instance->threshold, instance->wish);
+		list_events(metrics->arena, instance);
+		instance->public.is_split = instance->wish->is_split;
+		if (instance->wish->is_split && instance->is_chosen)
+			PPE_PUSH(metrics->arena, &split, instance);
+	}
+	if (split.count)
+		ppe_report_help(
+			metrics->plan->job->report,
+			ppe_report(
+				metrics->plan->job->report, PPE_CODE_PLAN_SPLIT,
+				split.items[0]->span,
+				"the events of %s cannot all count at once, so they are in several groups",
+				ppe_name_some_metrics(metrics, &split)),
+			"such a value is less exact if the workload changes as it runs");
+}

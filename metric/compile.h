@@ -1,0 +1,12 @@
+/* Gives a plan the events of the chosen metrics, and makes the programs that compute them. */
+#ifndef PPE_METRIC_COMPILE_H
+#define PPE_METRIC_COMPILE_H
+
+#include "metric/instance.h"
+
+/* With `for_thresholds`, also of the metrics that only their thresholds refer to. Returns all. */
+ppe_metric_instances ppe_wish_for_metrics(struct ppe_metrics *metrics, bool for_thresholds);
+/* Once the plan is laid out, tells each metric where its events are. */
+void ppe_bind_metrics(struct ppe_metrics *metrics, const ppe_metric_instances *planned);
+
+#endif

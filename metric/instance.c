@@ -1,0 +1,188 @@
+#include "metric/instance.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "pmu/match.h"
+
+#include <math.h>
+
+static void report_cycle(struct ppe_arena *arena, const ppe_known_metrics *path,
+			 const struct ppe_decided_step *step)
+{
+	enum { MOST_NAMED = 8 };
+	struct ppe_buffer names = { .arena = arena };
+	size_t first = path->count - 1;
+
+	while (path->items[first] != step->metric)
+		first--;
+	for (size_t i = first; i < path->count && i <= first + MOST_NAMED; i++)
+		ppe_append_item(&names, " needs ",
+				i < first + MOST_NAMED ?
+					ppe_clipped(arena, path->items[i]->row.name) :
+					"...");
+	ppe_report(&path->items[path->count - 1]->value->report, PPE_CODE_METRIC_CYCLE, step->span,
+		   "a metric cannot be computed from itself: %s needs %s", names.data,
+		   ppe_clipped(arena, step->metric->row.name));
+}
+
+static void enter(struct ppe_metrics *metrics, ppe_known_metrics *path,
+		  struct ppe_known_metric *known)
+{
+	known->walk = metrics->walks;
+	known->next_step = 0;
+	known->is_on_path = true;
+	metrics->steps += 1 + ppe_decide_value(known)->steps.count;
+	PPE_PUSH(metrics->arena, path, known);
+}
+
+/* Depth first. It goes on past a formula with a mistake, since those that it needs may have more.
+ */
+static void find_closure(struct ppe_metrics *metrics, struct ppe_metric_instance *instance)
+{
+	ppe_known_metrics path = { 0 };
+
+	metrics->walks++;
+	enter(metrics, &path, instance->known);
+	while (path.count) {
+		struct ppe_known_metric *known = path.items[path.count - 1];
+		const struct ppe_decided_step *step;
+
+		if (known->next_step == known->value->steps.count) {
+			known->is_on_path = false;
+			PPE_PUSH(metrics->arena, &instance->closure, known);
+			path.count--;
+			continue;
+		}
+		step = &known->value->steps.items[known->next_step++];
+		if (step->metric && step->metric->walk != metrics->walks)
+			enter(metrics, &path, step->metric);
+		else if (step->metric && step->metric->is_on_path && !known->value->report.errors)
+			report_cycle(metrics->arena, &path, step);
+	}
+}
+
+/* What its events have in common with those of the same metric on another type of core. */
+struct survey {
+	uint64_t hash;
+	const struct ppe_pmu *pmu;
+};
+
+static int rank_of(const struct ppe_pmu *pmu, const struct ppe_scope *scope)
+{
+	if (!pmu || pmu->kind == PPE_PMU_TOOL)
+		return pmu != NULL;
+	if (pmu->kind == PPE_PMU_CORE)
+		return pmu == scope->core ? 5 : 4;
+	return pmu->kind == PPE_PMU_SOFTWARE ? 2 : 3;
+}
+
+static void survey_operand(struct ppe_metric_instance *instance, const struct ppe_operand *operand,
+			   struct survey *survey)
+{
+	const struct ppe_scope *scope = instance->known->scope;
+	const struct ppe_event *event =
+		operand->trial.events.count ? *operand->trial.events.items : NULL;
+
+	instance->has_parameter |= operand->has_parameter;
+	if (!instance->refusal)
+		instance->refusal = operand->refusal;
+	if (!event)
+		return;
+	survey->hash =
+		(survey->hash + event->pmu->index + 1) * 0x9e3779b97f4a7c15 + event->config[0];
+	if (rank_of(event->pmu, scope) > rank_of(survey->pmu, scope))
+		survey->pmu = event->pmu;
+}
+
+static struct survey survey_closure(struct ppe_metric_instance *instance)
+{
+	struct survey survey = { 0 };
+
+	for (size_t i = 0; i < instance->closure.count; i++) {
+		const struct ppe_decision *decision = instance->closure.items[i]->value;
+
+		if (decision->report.errors && !instance->fault) {
+			instance->at_fault = instance->closure.items[i];
+			instance->fault = decision->report.findings.items[0];
+		}
+		for (size_t j = 0; j < decision->steps.count; j++)
+			if (decision->steps.items[j].operand)
+				survey_operand(instance, decision->steps.items[j].operand, &survey);
+		for (size_t j = 0; j < decision->doubts.count; j++)
+			if (!decision->doubts.items[j]->is_assumed &&
+			    !instance->public.missing_literal)
+				instance->public.missing_literal = decision->doubts.items[j]->name;
+	}
+	return survey;
+}
+
+static const char *or_null(const char *text)
+{
+	return *text ? text : NULL;
+}
+
+static void describe(const struct ppe_call *call, struct ppe_metric_instance *instance,
+		     const struct ppe_pmu *pmu)
+{
+	const struct ppe_known_metric *known = instance->known;
+	const struct ppe_metric_row *row = &known->row;
+	struct ppe_metric *metric = &instance->public;
+
+	metric->name = instance->has_parameter ?
+			       ppe_sprintf(call->arena, "%s_%zu", row->name, instance->parameter) :
+			       row->name;
+	if (*instance->modifiers)
+		metric->name = ppe_sprintf(call->arena, "%s:%s", metric->name, instance->modifiers);
+	if (known->scope->core && (known->is_tied || !pmu || instance->fault))
+		pmu = known->scope->core;
+	metric->pmu = !pmu			? "" :
+		      pmu->kind == PPE_PMU_CORE ? pmu->name :
+						  ppe_family_name(call, pmu);
+	metric->unit = ppe_scan_real(row->scale_unit, &metric->scale);
+	if (!metric->unit) {
+		metric->unit = row->scale_unit;
+		metric->scale = 1;
+	}
+	metric->unit += strspn(metric->unit, " ");
+	metric->formula = row->formula;
+	metric->threshold = or_null(row->threshold);
+	metric->groups = or_null(row->groups);
+	metric->description = or_null(row->summary);
+	metric->long_description = or_null(row->details);
+}
+
+struct ppe_metric_instance *ppe_metric_instance(struct ppe_metrics *metrics,
+						struct ppe_known_metric *known,
+						const char *modifiers, size_t parameter)
+{
+	struct ppe_arena *arena = metrics->arena;
+	struct ppe_job *job = metrics->plan->job;
+	void **made = ppe_map_at_text(
+		arena, &metrics->instances,
+		ppe_sprintf(arena, "%p %zu %s", (void *)known, parameter, modifiers));
+	struct ppe_metric_instance *instance;
+	struct survey survey;
+	void **alike;
+
+	if (metrics->steps > PPE_MAX_METRIC_STEPS)
+		ppe_report_limit(job->report, ppe_span_at(0), "steps in formulas",
+				 PPE_MAX_METRIC_STEPS);
+	if (*made || job->report->stopped)
+		return *made;
+	instance = PPE_NEW(arena, struct ppe_metric_instance);
+	*instance = (struct ppe_metric_instance){ .known = known,
+						  .modifiers = modifiers,
+						  .parameter = parameter };
+	find_closure(metrics, instance);
+	survey = survey_closure(instance);
+	describe(&job->call, instance, survey.pmu);
+	alike = ppe_map_at_text(
+		arena, &metrics->alike,
+		ppe_sprintf(arena, "%p %p %llx %s\n%s", (const void *)known->row.formula,
+			    known->is_tied ? (void *)known : NULL, (unsigned long long)survey.hash,
+			    instance->public.name,
+			    instance->fault ? instance->fault->public.message : ""));
+	if (!*alike)
+		*alike = instance;
+	return *made = *alike;
+}

@@ -1,0 +1,51 @@
+/* A metric as someone has asked for it: on one type of core, with modifiers and a parameter. */
+#ifndef PPE_METRIC_INSTANCE_H
+#define PPE_METRIC_INSTANCE_H
+
+#include "group/plan/plan.h"
+#include "metric/decide.h"
+#include "metric/program.h"
+
+struct ppe_metric_instance {
+	struct ppe_metric public; /* first, so that the two pointers convert */
+	struct ppe_known_metric *known;
+	const char *modifiers; /* empty if it has none */
+	size_t parameter;
+
+	/* It and all that it refers to, each after those that it needs. */
+	ppe_known_metrics closure;
+	/* The one of those whose formula this machine cannot follow, and the first error. Or NULL.
+	 */
+	struct ppe_known_metric *at_fault;
+	const struct ppe_finding *fault;
+	const char *refusal; /* why the kernel will not open one of its events, or NULL */
+	bool has_parameter;
+
+	struct ppe_span span; /* of what asked for it */
+	bool is_chosen, is_named;
+	struct ppe_wish *wish; /* NULL unless it is planned */
+	size_t own_events;     /* how many of the wish's, from the first on, its value needs */
+	struct ppe_program value, threshold;
+};
+
+typedef PPE_VECTOR(struct ppe_metric_instance *) ppe_metric_instances;
+
+/* The metrics of one call. */
+struct ppe_metrics {
+	struct ppe_plan *plan;
+	struct ppe_arena *arena;
+	ppe_scopes scopes;
+	ppe_metric_instances chosen;
+	struct ppe_map instances, alike;
+	size_t walks, steps;
+};
+
+/*
+ * Made once. Where types of core would count the same events for it, they share the first one's.
+ * NULL once a limit is passed, which is reported.
+ */
+struct ppe_metric_instance *ppe_metric_instance(struct ppe_metrics *metrics,
+						struct ppe_known_metric *known,
+						const char *modifiers, size_t parameter);
+
+#endif

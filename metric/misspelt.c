@@ -1,0 +1,122 @@
+#include "metric/misspelt.h"
+
+#include "base/text.h"
+
+static const char *formula_spelling(struct ppe_arena *arena, const char *event)
+{
+	struct ppe_buffer text = { .arena = arena };
+
+	for (const char *c = event; *c; c++) {
+		ppe_append(&text, strchr("-,=", *c) ? "\\" : "");
+		ppe_append_bytes(&text, *c == '/' ? "@" : c, 1);
+	}
+	return ppe_buffer_text(&text);
+}
+
+static bool is_in_name(char c)
+{
+	return ppe_is_digit(c) || (ppe_lower(c) >= 'a' && ppe_lower(c) <= 'z') ||
+	       (c && strchr("_.:-\\", c));
+}
+
+/* branch-misses is "branch" less "misses". */
+static bool explain_dashes(struct ppe_report *report, const struct ppe_known_metric *metric,
+			   const char *formula, struct ppe_span span)
+{
+	enum { LONGEST_NAME = 200 };
+	struct ppe_span whole = span;
+	const char *name, *escaped;
+
+	while (whole.start && is_in_name(formula[whole.start - 1]) &&
+	       span.end - whole.start < LONGEST_NAME)
+		whole.start--;
+	while (is_in_name(formula[whole.end]) && whole.end - whole.start < LONGEST_NAME)
+		whole.end++;
+	if (whole.start == span.start && whole.end == span.end)
+		return false;
+	name = ppe_unescaped(report->arena, ppe_strndup(report->arena, formula + whole.start,
+							whole.end - whole.start));
+	escaped = formula_spelling(report->arena, name);
+	if (!ppe_referred_metric(metric, name) && ppe_try_operand(metric, escaped)->report.errors)
+		return false;
+	ppe_report_certain_fix(
+		report,
+		ppe_report(report, PPE_CODE_SYNTAX, whole,
+			   "in a formula '-' subtracts, so in the name '%s' it needs a backslash",
+			   name),
+		whole, escaped, NULL);
+	return true;
+}
+
+/* Where in the written operand a byte of its event string came from. */
+static uint32_t offset_in(const char *written, size_t offset)
+{
+	uint32_t at = 0;
+
+	for (; written[at] && offset; at++)
+		offset -= written[at] != '\\';
+	return at;
+}
+
+static void carry_fixes_over(struct ppe_report *report, struct ppe_finding *finding,
+			     struct ppe_span span, const struct ppe_operand *operand,
+			     const struct ppe_finding *found)
+{
+	const char *text = operand->trial.text;
+
+	for (const struct ppe_fix_link *link = found->fixes; link && !operand->has_parameter;
+	     link = link->next) {
+		const struct ppe_fix *fix = &link->fix;
+		const char *fixed = ppe_sprintf(report->arena, "%.*s%s%s", (int)fix->start, text,
+						fix->text, text + fix->end);
+
+		/* A formula cannot hold these. */
+		if (*fixed && !strpbrk(fixed, "{}'*?[]!@ "))
+			(fix->certain ? ppe_report_certain_fix : ppe_report_fix)(
+				report, finding, span, formula_spelling(report->arena, fixed),
+				fix->reason);
+	}
+}
+
+static void offer_metrics(struct ppe_report *report, struct ppe_finding *finding,
+			  const struct ppe_known_metric *metric, struct ppe_span span,
+			  const char *name)
+{
+	struct ppe_similar similar = ppe_similar_to(name);
+
+	ppe_offer_metric_names(metric->scope, false, &similar);
+	for (size_t i = 0; i < similar.count; i++)
+		if (similar.best[i] != metric->row.name)
+			ppe_report_fix(report, finding, span,
+				       formula_spelling(report->arena, similar.best[i]),
+				       "a metric");
+}
+
+void ppe_explain_operand(struct ppe_report *report, const struct ppe_known_metric *metric,
+			 const char *formula, struct ppe_span span,
+			 const struct ppe_operand *operand)
+{
+	if (metric->own && explain_dashes(report, metric, formula, span))
+		return;
+	for (size_t i = 0; i < operand->report.findings.count; i++) {
+		const struct ppe_finding *found = operand->report.findings.items[i];
+		const struct ppe_span part = {
+			span.start + offset_in(operand->written, found->public.start),
+			span.start + offset_in(operand->written, found->public.end)
+		};
+		struct ppe_finding *finding =
+			found->public.severity == PPE_ERROR ?
+				ppe_report(report, found->code, part, "%s", found->public.message) :
+				NULL;
+
+		if (!finding)
+			continue;
+		finding->public.help = found->public.help;
+		finding->need = found->need;
+		if (!metric->own)
+			continue;
+		carry_fixes_over(report, finding, span, operand, found);
+		if (found->code == PPE_CODE_UNKNOWN_EVENT)
+			offer_metrics(report, finding, metric, span, operand->trial.text);
+	}
+}
