@@ -64,11 +64,10 @@ struct ppe_result *resolve_or_plan(const struct settings *settings, struct ppe_m
 	struct ppe_result *result;
 	struct ppe_error error;
 
-	if (!settings->metrics.count && (settings->counts || settings->thresholds ||
-					 settings->literals.count || settings->metric_files.count))
-		usage_error(
-			settings,
-			"--counts, --literal, --metric-file and --thresholds need metrics: add -M");
+	if (!settings->metrics.count &&
+	    (settings->counts || settings->thresholds || settings->metric_files.count))
+		usage_error(settings,
+			    "--counts, --metric-file and --thresholds need metrics: add -M");
 	if (!is_planning(settings)) {
 		or_die((settings->emit ? ppe_emit : ppe_resolve)(machine, text, options, &result,
 								 &error),

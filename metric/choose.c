@@ -38,7 +38,7 @@ void ppe_choose_metric(struct ppe_metrics *metrics, struct ppe_known_metric *kno
 		struct ppe_metric_instance *instance =
 			ppe_metric_instance(metrics, known, modifiers, parameter);
 
-		if (!instance)
+		if (!instance || instance->is_foreign)
 			return;
 		if (!parameter && instance->has_parameter && !instance->fault)
 			count = count_parameters(metrics, instance);

@@ -65,6 +65,7 @@ static void find_closure(struct ppe_metrics *metrics, struct ppe_metric_instance
 struct survey {
 	uint64_t hash;
 	const struct ppe_pmu *pmu;
+	bool names_own_core, names_other_core;
 };
 
 static int rank_of(const struct ppe_pmu *pmu, const struct ppe_scope *scope)
@@ -90,6 +91,10 @@ static void survey_operand(struct ppe_metric_instance *instance, const struct pp
 		return;
 	survey->hash =
 		(survey->hash + event->pmu->index + 1) * 0x9e3779b97f4a7c15 + event->config[0];
+	if (scope->core && event->pmu->kind == PPE_PMU_CORE &&
+	    !(event->flags & (PPE_EVENT_WILDCARD | PPE_EVENT_ADDED)))
+		*(event->pmu == scope->core ? &survey->names_own_core : &survey->names_other_core) =
+			true;
 	if (rank_of(event->pmu, scope) > rank_of(survey->pmu, scope))
 		survey->pmu = event->pmu;
 }
@@ -176,6 +181,10 @@ struct ppe_metric_instance *ppe_metric_instance(struct ppe_metrics *metrics,
 	find_closure(metrics, instance);
 	survey = survey_closure(instance);
 	describe(&job->call, instance, survey.pmu);
+	instance->is_foreign = survey.names_other_core && !survey.names_own_core &&
+			       !known->is_tied && !job->options.pmu_filter;
+	if (instance->is_foreign)
+		return *made = instance;
 	alike = ppe_map_at_text(
 		arena, &metrics->alike,
 		ppe_sprintf(arena, "%p %p %llx %s\n%s", (const void *)known->row.formula,

@@ -20,6 +20,7 @@ struct ppe_metric_instance {
 	const struct ppe_finding *fault;
 	const char *refusal; /* why the kernel will not open one of its events, or NULL */
 	bool has_parameter;
+	bool is_foreign; /* its formula names another type of core, whose metric it therefore is */
 
 	struct ppe_span span; /* of what asked for it */
 	bool is_chosen, is_named;

@@ -31,7 +31,8 @@ static bool can_have_one_of(struct ppe_metrics *metrics, const ppe_known_metrics
 		const struct ppe_metric_instance *instance =
 			ppe_metric_instance(metrics, some->items[i], "", 0);
 
-		if (instance && !instance->fault && (by_name || !instance->refusal))
+		if (instance && !instance->is_foreign && !instance->fault &&
+		    (by_name || !instance->refusal))
 			return true;
 	}
 	return false;

@@ -8,7 +8,6 @@ the machine at $SYSFS_PATH and $PERF_CPUID. TABLE must come from the oracle's ke
 import argparse
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -19,15 +18,7 @@ sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from eventtable.read import find_arch_folder, read_catalogue  # noqa: E402
-from snapshots import unpack  # noqa: E402
-
-
-def x86_cpuid(snapshot: str) -> str:
-    info = dict(re.findall(r"^/proc/cpuinfo:([\w ]+?)\s*: (.*)$", snapshot, re.MULTILINE))
-    if "vendor_id" not in info:
-        return ""
-    model, stepping = int(info["model"]), int(info.get("stepping", 0))
-    return f"{info['vendor_id']}-{info['cpu family']}-{model:X}-{stepping:X}"
+from snapshots import unpack, x86_cpuid  # noqa: E402
 
 
 def encodings(answer: dict[str, Any]) -> list[tuple[object, ...]]:

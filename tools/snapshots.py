@@ -1,9 +1,18 @@
 #!/usr/bin/env python3
 """Write a one-file snapshot out as a directory tree: snapshots.py SNAPSHOT DIRECTORY"""
 
+import re
 import sys
 from collections import defaultdict
 from pathlib import Path
+
+
+def x86_cpuid(snapshot: str) -> str:
+    info = dict(re.findall(r"^/proc/cpuinfo:([\w ]+?)\s*: (.*)$", snapshot, re.MULTILINE))
+    if "vendor_id" not in info:
+        return ""
+    model, stepping = int(info["model"]), int(info.get("stepping", 0))
+    return f"{info['vendor_id']}-{info['cpu family']}-{model:X}-{stepping:X}"
 
 
 def unpack(snapshot: Path, root: Path) -> None:

@@ -8,7 +8,7 @@
 /* The events of one name, and the lines that have it. */
 struct tally {
 	PPE_VECTOR(size_t)
-		firsts; /* perf lets no one rename a tracepoint, so there may be several */
+	firsts; /* perf lets no one rename a tracepoint, so there may be several */
 	PPE_VECTOR(const struct ppe_count_line *) lines;
 	double sum;
 };
