@@ -7,7 +7,8 @@
 
 const char *ppe_job_text(const struct ppe_job *job, struct ppe_span span)
 {
-	if (!job->text[span.end])
+	/* A plan's text may yet grow. */
+	if (!job->text[span.end] && !job->strings)
 		return job->text + span.start;
 	return ppe_strndup(job->call.arena, job->text + span.start, span.end - span.start);
 }

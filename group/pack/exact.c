@@ -1,11 +1,11 @@
 #include "group/pack/exact.h"
 
-/* In a subset, bit N stands for bundle N. */
+/* In a subset, bit N stands for bundle N. Without its lowest, this one is known to fit. */
 static bool subset_fits(struct ppe_packer *packer, struct ppe_bin *bin, unsigned int subset)
 {
 	ppe_empty_bin(bin);
-	for (; subset & (subset - 1); subset &= subset - 1)
-		ppe_put_bundle(packer, bin, __builtin_ctz(subset));
+	for (unsigned int others = subset & (subset - 1); others; others &= others - 1)
+		ppe_put_bundle(packer, bin, __builtin_ctz(others));
 	return ppe_try_bundle(packer, bin, __builtin_ctz(subset)) != PPE_NO_ROOM;
 }
 

@@ -13,6 +13,7 @@ import cases
 import kernel
 import lab
 import mission
+import plans
 
 
 def fixes_of(answers):
@@ -52,7 +53,9 @@ def compare_on(model, machine, args):
         if fault and not in_doubt:
             faults.append(f"{fault}: {shown(case)}")
     figures["mission"], wrong = mission.check(model, machine)
-    return figures, faults + wrong
+    planned, unfit = plans.check(model, machine)
+    figures.update(planned)
+    return figures, faults + wrong + unfit
 
 
 def compare(args, model):
