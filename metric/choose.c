@@ -17,7 +17,7 @@ static size_t count_parameters(struct ppe_metrics *metrics, struct ppe_metric_in
 	struct ppe_finding *finding;
 
 	if (literal->value >= 1 && literal->value <= PPE_MAX_CPUS)
-		return (size_t)literal->value;
+		return metrics->is_list ? 1 : (size_t)literal->value;
 	finding = ppe_report(
 		&known->value->report, PPE_CODE_LITERAL_NEEDED, ppe_span_at(0),
 		"#%s says how many values its '?' takes, and %s", literal->name,
@@ -26,6 +26,7 @@ static size_t count_parameters(struct ppe_metrics *metrics, struct ppe_metric_in
 			"is out of range");
 	if (finding)
 		finding->need = PPE_NEEDS_LITERAL;
+	first->public.name = known->row.name;
 	first->at_fault = known;
 	first->fault = known->value->report.findings.items[0];
 	return 1;
@@ -133,20 +134,33 @@ static void report_unknown(struct ppe_metrics *metrics, const struct choice *cho
 }
 
 /* Returns false if they are wrong, which is reported. */
-static bool split_off_modifiers(struct ppe_job *job, struct choice *choice)
+static bool split_off_modifiers(const struct ppe_plan *plan, struct choice *choice)
 {
+	struct ppe_job *job = plan->job;
 	const char *colon = strrchr(choice->name, ':');
-	const struct ppe_span span = choice->item->span;
+	const struct ppe_word word = {
+		colon + 1, { choice->item->span.end - strlen(colon + 1), choice->item->span.end }
+	};
 	struct ppe_modifiers modifiers = { 0 };
+	struct ppe_buffer kept = { .arena = job->call.arena };
 
-	choice->modifiers = colon + 1;
 	choice->name = ppe_strndup(job->call.arena, choice->name, colon - choice->name);
-	return !*choice->modifiers ||
-	       ppe_parse_modifiers(
-		       job->report,
-		       (struct ppe_word){ choice->modifiers,
-					  { span.end - strlen(choice->modifiers), span.end } },
-		       true, &modifiers);
+	if (*word.text && !ppe_parse_modifiers(job->report, word, true, &modifiers))
+		return false;
+	for (const char *c = word.text; *c; c++)
+		if (!strchr("DeS", *c))
+			ppe_append_bytes(&kept, c, 1);
+	choice->modifiers = ppe_buffer_text(&kept);
+	if (kept.length == strlen(word.text))
+		return true;
+	if (plan->as_perf)
+		ppe_report(job->report, PPE_CODE_NOT_JUDGED, word.span,
+			   "on a metric, D, e and S are not judged");
+	else
+		ppe_report(
+			job->report, PPE_CODE_BAD_MODIFIER, word.span,
+			"D, e and S are for a whole group, and in a plan metrics share their groups");
+	return plan->as_perf;
 }
 
 static struct choice choose_item(struct ppe_metrics *metrics, const struct ppe_request_item *item)
@@ -156,7 +170,7 @@ static struct choice choose_item(struct ppe_metrics *metrics, const struct ppe_r
 
 	choose_everywhere(metrics, &choice);
 	if (!choice.found.count && !item->own && strchr(item->name, ':')) {
-		if (!split_off_modifiers(metrics->plan->job, &choice))
+		if (!split_off_modifiers(metrics->plan, &choice))
 			return choice;
 		choose_everywhere(metrics, &choice);
 	}

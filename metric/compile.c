@@ -22,7 +22,7 @@ static bool is_noise(const struct ppe_finding *finding)
 {
 	return finding->code == PPE_CODE_SLOTS_ADDED ||
 	       finding->code == PPE_CODE_DEPRECATED_EVENT ||
-	       finding->code == PPE_CODE_MISLEADING_NAME;
+	       finding->code == PPE_CODE_MISLEADING_NAME || finding->code == PPE_CODE_GROUP_SPLIT;
 }
 
 static struct ppe_events resolve_line(struct ppe_plan *plan, const struct ppe_scope *scope,

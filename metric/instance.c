@@ -15,6 +15,10 @@ static void report_cycle(struct ppe_arena *arena, const ppe_known_metrics *path,
 
 	while (path->items[first] != step->metric)
 		first--;
+	/* A walk that started elsewhere on the circle may have reported it. */
+	for (size_t i = first; i < path->count; i++)
+		if (path->items[i]->value->report.errors)
+			return;
 	for (size_t i = first; i < path->count && i <= first + MOST_NAMED; i++)
 		ppe_append_item(&names, " needs ",
 				i < first + MOST_NAMED ?
@@ -56,7 +60,7 @@ static void find_closure(struct ppe_metrics *metrics, struct ppe_metric_instance
 		step = &known->value->steps.items[known->next_step++];
 		if (step->metric && step->metric->walk != metrics->walks)
 			enter(metrics, &path, step->metric);
-		else if (step->metric && step->metric->is_on_path && !known->value->report.errors)
+		else if (step->metric && step->metric->is_on_path)
 			report_cycle(metrics->arena, &path, step);
 	}
 }
@@ -127,13 +131,13 @@ static const char *or_null(const char *text)
 }
 
 static void describe(const struct ppe_call *call, struct ppe_metric_instance *instance,
-		     const struct ppe_pmu *pmu)
+		     const struct ppe_pmu *pmu, bool is_numbered)
 {
 	const struct ppe_known_metric *known = instance->known;
 	const struct ppe_metric_row *row = &known->row;
 	struct ppe_metric *metric = &instance->public;
 
-	metric->name = instance->has_parameter ?
+	metric->name = is_numbered ?
 			       ppe_sprintf(call->arena, "%s_%zu", row->name, instance->parameter) :
 			       row->name;
 	if (*instance->modifiers)
@@ -180,7 +184,8 @@ struct ppe_metric_instance *ppe_metric_instance(struct ppe_metrics *metrics,
 						  .parameter = parameter };
 	find_closure(metrics, instance);
 	survey = survey_closure(instance);
-	describe(&job->call, instance, survey.pmu);
+	describe(&job->call, instance, survey.pmu,
+		 instance->has_parameter && !instance->fault && !metrics->is_list);
 	instance->is_foreign = survey.names_other_core && !survey.names_own_core &&
 			       !known->is_tied && !job->options.pmu_filter;
 	if (instance->is_foreign)

@@ -39,6 +39,7 @@ struct ppe_metrics {
 	ppe_metric_instances chosen;
 	struct ppe_map instances, alike;
 	size_t walks, steps;
+	bool is_list; /* so a metric with a parameter is there once */
 };
 
 /*

@@ -61,6 +61,7 @@ ppe_metric_groups ppe_choose_for_list(struct ppe_metrics *metrics,
 	ppe_metric_groups groups = { 0 };
 	struct ppe_map by_name = { 0 };
 
+	metrics->is_list = true;
 	for (size_t i = 0; i < metrics->scopes.count; i++) {
 		const ppe_known_metrics *known = &metrics->scopes.items[i]->metrics;
 

@@ -1,6 +1,7 @@
 #include "metric/misspelt.h"
 
 #include "base/text.h"
+#include "resolve/explain/not-events.h"
 
 static const char *formula_spelling(struct ppe_arena *arena, const char *event)
 {
@@ -98,6 +99,14 @@ void ppe_explain_operand(struct ppe_report *report, const struct ppe_known_metri
 {
 	if (metric->own && explain_dashes(report, metric, formula, span))
 		return;
+	if (ppe_looks_like_metric(&operand->trial.call, operand->trial.text)) {
+		offer_metrics(report,
+			      ppe_report(report, PPE_CODE_UNKNOWN_METRIC, span,
+					 "no metric on this machine is called '%s'",
+					 ppe_clipped(report->arena, operand->trial.text)),
+			      metric, span, operand->trial.text);
+		return;
+	}
 	for (size_t i = 0; i < operand->report.findings.count; i++) {
 		const struct ppe_finding *found = operand->report.findings.items[i];
 		const struct ppe_span part = {

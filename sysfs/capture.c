@@ -34,7 +34,13 @@ static struct ppe_folder enter(struct ppe_capture *capture, enum ppe_area area, 
 
 void ppe_capture_pmu(struct ppe_capture *capture, const char *name)
 {
-	static const char *const files[] = { "type", "cpus", "cpumask", "alias", "identifier" };
+	static const char *const files[] = { "type",
+					     "cpus",
+					     "cpumask",
+					     "alias",
+					     "identifier",
+					     "interface/sockets",
+					     "interface/coresperchip" };
 	static const char *const folders[] = { "caps", "format", "events" };
 	struct ppe_arena *arena = capture->arena;
 

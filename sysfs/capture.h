@@ -6,13 +6,13 @@
 #include "sysfs/reader.h"
 
 /* It prints the files that a capture has. Change the two together. */
-#define PPE_PASTE_COMMAND                                                                                        \
-	"grep -H ^ /sys/bus/event_source/devices/*/{type,cpus,cpumask,alias,identifier,{caps,format,events}/*} " \
-	"/sys/devices/system/cpu/{online,possible,present,smt/*,cpu[0-9]*/{regs/identification/midr_el1,"        \
-	"topology/{physical_package_id,die_id,core_id,thread_siblings_list}}} "                                  \
-	"/sys/kernel/tracing/events/*/*/id /proc/sys/kernel/{osrelease,nmi_watchdog,perf_event_*} 2>&1; "        \
-	"grep -sHEm7 '^(processor|# processors|vendor_id|cpu|cpu family|model|model name|stepping|flags|"        \
-	"revision|isa|mvendorid|marchid|mimpid|Manufacturer|Type|Model|CPU-MF)[[:space:]]*:' "                   \
+#define PPE_PASTE_COMMAND                                                                                                                         \
+	"grep -H ^ /sys/bus/event_source/devices/*/{type,cpus,cpumask,alias,identifier,{caps,format,events}/*,interface/{sockets,coresperchip}} " \
+	"/sys/devices/system/cpu/{online,possible,present,smt/*,cpu[0-9]*/{regs/identification/midr_el1,"                                         \
+	"topology/{physical_package_id,die_id,core_id,thread_siblings_list}}} "                                                                   \
+	"/sys/kernel/tracing/events/*/*/id /proc/sys/kernel/{osrelease,nmi_watchdog,perf_event_*} 2>&1; "                                         \
+	"grep -sHEm7 '^(processor|# processors|vendor_id|cpu|cpu family|model|model name|stepping|flags|"                                         \
+	"revision|isa|mvendorid|marchid|mimpid|Manufacturer|Type|Model|CPU-MF)[[:space:]]*:' "                                                    \
 	"/proc/{cpuinfo,sysinfo,service_levels}; echo \"/proc/sys/kernel/arch:$(uname -m)\""
 
 struct ppe_captured {

@@ -98,7 +98,13 @@ static const char *after_components(const char *path, const char *marker)
 /* Whether a path inside a PMU's folder is one that we read. */
 static bool is_pmu_file(const char *path)
 {
-	static const char *const files[] = { "type", "cpus", "cpumask", "alias", "identifier" };
+	static const char *const files[] = { "type",
+					     "cpus",
+					     "cpumask",
+					     "alias",
+					     "identifier",
+					     "interface/sockets",
+					     "interface/coresperchip" };
 	static const char *const folders[] = { "format", "events", "caps" };
 
 	for (size_t i = 0; i < PPE_COUNT(files); i++)

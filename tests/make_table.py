@@ -26,6 +26,40 @@ def intel_core(counters, **unit):
     ]
 
 
+def metric(name, formula, groups="", **keys):
+    about = {"BriefDescription": f"Made-up {name}"}
+    return {"MetricName": name, "MetricExpr": formula, "MetricGroup": groups} | about | keys
+
+
+def share(name, formula, groups, threshold):
+    return metric(name, formula, groups, ScaleUnit="100%", MetricThreshold=threshold)
+
+
+ICE_METRICS = [
+    metric("Made_Up_Rate", "ANY.ONE / cpu@cycles@", "Summary;Pipeline", PublicDescription="More"),
+    share("td_front", r"topdown\-fe\-bound / td_slots", "TopdownL1", "td_front > 0.15"),
+    share("td_rest", "1 - td_front + 0 * FAR.HIT", "TopdownL1", "td_rest > 0.7 | td_deep > 0.1"),
+    share("td_deep", "LOW.N0 / td_slots", "TopdownL2;td_rest_group", "td_deep > 0.1 & td_rest > 0"),
+    share("td_deeper", "td_deep * LOW.N1 / LOW.N2", "TopdownL3;td_deep_group", "NO.SUCH > 1"),
+    metric("td_slots", "slots"),
+    metric("too_wide", "LOW.N0 + LOW.N1 + LOW.N2 + LOW.N3 + LOW.N4", "Pipeline"),
+    metric("kept_apart", "LOW.N0 / ANY.ONE", "Pipeline", MetricConstraint="NO_GROUP_EVENTS"),
+    metric("by_threads", "LOW.N0 if #SMT_on else NO.SUCH", "Pipeline"),
+    metric("by_sockets", "LOW.N0 if #num_dies > 9 else LOW.N1", "Odd"),
+    metric("by_memory", "LOW.N0 if #has_pmem else LOW.N1", "Odd"),
+    metric("hertz", "#system_tsc_freq * ANY.ONE", "Odd", ScaleUnit="1e-9GHz"),
+    metric("lost", "NO.SUCH / ANY.ONE", "Odd;Lost"),
+    metric("lost_too", "lost + 1", "Odd;Lost"),
+    metric("refused", r"stalled\-cycles\-backend / ANY.ONE", "Odd"),
+]
+HYBRID_METRICS = [
+    metric("busy", "cpu_core@ANY.ONE@ / cpu_core@LOW.N0@", "Both", Unit="cpu_core"),
+    metric("busy", "cpu_atom@ANY.ONE@ * 2", "Both", Unit="cpu_atom"),
+    metric("any_core", "ANY.ONE / cycles", "Both"),
+    metric("big_alone", "LOW.N0 / cycles", "Both"),
+    metric("big_by_name", "cpu_core@ANY.ONE@ / cycles", "Both"),
+    metric("no_core", "msr@tsc@ / duration_time", "Both"),
+]
 EIGHT = "0,1,2,3,4,5,6,7"
 TREE = {
     "x86/mapfile.csv": "Family-model,Version,Filename,EventType\n"
@@ -37,7 +71,16 @@ TREE = {
     "x86/ice/memory.json": [
         event("MEM_LOAD_RETIRED.L3_MISS", "0xd2", Counter="0,1,2,3", PublicDescription="At length")
     ],
-    "x86/ice/metrics.json": [{"MetricName": "Made_Up_Rate", "MetricGroup": "Summary;Pipeline"}],
+    "x86/ice/metrics.json": ICE_METRICS,
+    "x86/ice/metricgroups.json": {"Pipeline": "About the pipeline"},
+    "x86/hybrid/metrics.json": HYBRID_METRICS,
+    "x86/cascade/metrics.json": [
+        metric("bytes", "UNC.BYTES * 64 / duration_time", "Memory", Unit="iMC"),
+        metric("each_box", "UNC.LOOKUP / source_count(UNC.LOOKUP)", "Memory"),
+        metric("each_count", "UNC.LOOKUP / aggr_nr(UNC.LOOKUP)", "Memory"),
+        metric("absent", "UNC.ABSENT", "Memory", Unit="M3UPI"),
+    ],
+    "common/common/metrics.json": [metric("insn_per_cycle", r"instructions / cpu\-cycles")],
     "x86/graniterapids/core.json": [event("GRANITE.ONLY", "0x12")],
     "x86/sapphire/core.json": [event("SAPPHIRE.ONLY", "0x13")],
     "x86/cascade/core.json": intel_core("0,1,2,3"),
@@ -62,11 +105,20 @@ TREE = {
         {"EventName": name, "EventidCode": "7", "NodeType": "5", "Unit": "arm_cmn", "Compat": ids}
         for name, ids in (("MESH_HIT", "(434|436).*"), ("MESH_OTHER", "999"))
     ],
+    "arm64/arm/mesh/sys/metrics.json": [
+        metric(name, "MESH_HIT * 2", Unit="arm_cmn", Compat=ids)
+        for name, ids in (("mesh_rate", "(434|436).*"), ("other_rate", "999"))
+    ],
+    "arm64/arm/big/metrics.json": [metric("wide", "STANDARD / #slots")],
     "arm64/hisi/soc/sys/l3.json": [
         {"EventName": "L3_READ", "ConfigCode": "9", "Unit": "hisi_sccl,l3c", "Compat": "0x30"}
     ],
     "powerpc/mapfile.csv": "0x0080[[:xdigit:]]{4},1,ten,core\n0x00ffffff,1,compat,core\n",
     "powerpc/ten/core.json": [event("PM_MADE_UP", "0x1001e")],
+    "powerpc/ten/metrics.json": [
+        metric("per_core", r"hv_24x7@HPM_CCYC\,domain\=2\,core\=?@", AggregationMode="PerCore"),
+        metric("apart", "r1 / r2", MetricConstraint="NO_GROUP_EVENTS"),
+    ],
     "powerpc/compat/core.json": [event("PM_MADE_UP", "0x1e")],
     "s390/mapfile.csv": "^IBM.393[12].*3\\.7.[[:xdigit:]]+$,3,z,core\n",
     "s390/z/core.json": [event("Z_CYCLES", "32", Unit="CPU-M-CF")],

@@ -139,7 +139,9 @@ ppe_count_lines ppe_find_count_lines(struct ppe_job *job)
 		bool is_object;
 
 		at += strspn(text + at, " \r\n[");
-		at += text[at] == ',' && text[at + 1] == '{';
+		/* jq makes an array of the objects. */
+		if (text[at] == ',' && text[at + 1 + strspn(text + at + 1, " ")] == '{')
+			at += strcspn(text + at, "{");
 		end = at + !!text[at];
 		is_object = text[at] == '{' && text[end + strcspn(text + end, "{}")] == '}';
 		end += strcspn(text + end, is_object ? "}" : "\r\n");

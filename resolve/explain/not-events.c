@@ -7,9 +7,7 @@ bool ppe_explain_metric(struct ppe_job *job, struct ppe_word name)
 {
 	const char *shown = ppe_clipped(job->call.arena, name.text);
 
-	/* Intel's are known without a table. */
-	if (!ppe_after_nocase(name.text, "tma_") && !ppe_after_nocase(name.text, "TopdownL") &&
-	    !ppe_table_has_metric(&job->call, name.text))
+	if (!ppe_looks_like_metric(&job->call, name.text))
 		return false;
 	ppe_report_help(
 		job->report,
@@ -20,6 +18,13 @@ bool ppe_explain_metric(struct ppe_job *job, struct ppe_word name)
 		"a metric is computed from events, on the CPUs that have it; here and in perf stat, ask with -M %s",
 		ppe_is_plain_word(shown) && !ppe_is_glob(shown) ? shown : "NAME");
 	return true;
+}
+
+bool ppe_looks_like_metric(const struct ppe_call *call, const char *name)
+{
+	/* Intel's are known without a table. */
+	return ppe_after_nocase(name, "tma_") || ppe_after_nocase(name, "TopdownL") ||
+	       ppe_table_has_metric(call, name);
 }
 
 /* perf calls a sensor temp1, or after its label, temp_cpu. */

@@ -50,7 +50,7 @@ class PerfLine(TestCase):
             [len(names(check(f"stat -{'d' * n} -e cs ls"))) for n in (1, 2, 3, 4)], [5, 11, 13, 13]
         )
         self.assertEqual(names(check("record ls")), ["cycles:P"])
-        self.assertEqual(names(check("stat -M IPC ls")) + names(check("stat --null ls")), [])
+        self.assertEqual(names(check("stat --iostat ls")) + names(check("stat --null ls")), [])
 
     def test_uncore_needs_a_cpu(self):
         for options, refused in (
@@ -124,7 +124,7 @@ class PerfLine(TestCase):
 
     def test_what_is_not_judged_is_named(self):
         for line, named in (
-            ("stat -e cs -G box --topdown --no-big-num --per-core ls", ["--cgroup", "--topdown"]),
+            ("stat -e cs -G box --iostat --no-big-num --per-core ls", ["--cgroup", "--iostat"]),
             ("stat --new 3 -Z -e cs -- ls", ["--new", "-Z"]),
             ("stat -e cs --new 3 -a ls", ["--new", "'3'"]),
             ("record --call-graph fp,4 -W -m 8 -z ls", ["--weight", "in"]),

@@ -37,6 +37,29 @@ class Generator(TestCase):
         self.assertEqual(codes(ask("new,new_msr,fine", **options)), ["bad-machine-file"] * 2)
         self.assertEqual(self.generate(changes, "--strict").returncode, 1)
 
+    def test_the_trees_scripts_add_metrics(self):
+        script = """import json, sys
+model = sys.argv[-2]
+print(json.dumps({"Made": "By a script"} if "-metricgroups" in sys.argv else
+                 [{"MetricName": f"for_{model}", "MetricExpr": "cycles", "MetricGroup": "Made"}]))"""
+        for name in "intel", "amd", "arm64":
+            self.write(script, f"{name}_metrics.py")
+        built = [{"MetricName": "built", "MetricExpr": "cycles", "MetricGroup": "Made"}]
+        self.assertEqual(self.generate({"x86/cascade/extra-metrics.json": built}).returncode, 0)
+        for machine, names in (
+            ("icelake", ["for_ice"]),
+            ("amd-zen4", ["for_zen"]),
+            ("rk3399", ["for_little", "for_big"]),
+            ("cascadelake-2s", ["built"]),
+        ):
+            answer = ask("list", "--metrics", "made", machine=machine, table=self.tmp / "out")
+            self.assertEqual(
+                [m["name"] for m in answer["metrics"] if m.get("groups") == "Made"], names
+            )
+            self.assertEqual(answer["metric_groups"][0]["description"], "By a script")
+        self.write("raise SystemExit('broken')", "intel_metrics.py")
+        self.assertRegex(self.generate({}).stderr, "intel_metrics.py failed for ice: broken")
+
     def test_bad_input_keeps_the_old_table(self):
         self.write("old", "out")
         for content in ("[{", "{}", [{"ArchStdEvent": "none"}], [{"EventName": 1}]):

@@ -2,6 +2,7 @@
 
 #include "decode/log.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,6 +59,30 @@ static void examine_diagnostic(const struct ppe_result *result,
 	free(text);
 }
 
+static void examine_metrics(const struct ppe_result *result)
+{
+	size_t count = ppe_result_event_count(result);
+	double *counts = calloc(count + 1, sizeof(*counts)), value;
+	const struct ppe_metric *metric;
+
+	require(counts);
+	for (size_t i = 0; i < count; i++) {
+		const struct ppe_placement *placement = ppe_result_placement(result, i);
+
+		require(!placement ||
+			(placement->pmu && placement->pmu->lower_bound <= placement->pmu->groups));
+		counts[i] = (double)i;
+	}
+	for (size_t i = 0; (metric = ppe_result_metric(result, i)); i++) {
+		for (size_t j = 0; j < metric->event_count; j++)
+			require(metric->events[j] < count);
+		require(!ppe_metric_value(metric, counts, &value) ||
+			(isfinite(value) && !metric->unavailable));
+		ppe_metric_threshold(metric, counts);
+	}
+	free(counts);
+}
+
 void examine(int status, struct ppe_result *result)
 {
 	const struct ppe_diagnostic *diagnostic;
@@ -77,6 +102,7 @@ void examine(int status, struct ppe_result *result)
 		require(!ppe_event_calls(event) || ppe_event_calls(event)->answer != PPE_FAILED ||
 			ppe_result_verdict(result, i));
 	}
+	examine_metrics(result);
 	require(ppe_result_ok(result) == !status);
 	ppe_result_canonical(result, &text);
 	free(text);
@@ -87,6 +113,9 @@ void exercise(const struct ppe_machine_options *options)
 {
 	const struct ppe_options keep_going = { .size = sizeof(keep_going),
 						.flags = PPE_KEEP_GOING };
+	const struct ppe_plan_options all_metrics = { .size = sizeof(all_metrics),
+						      .metrics =
+							      "all,x=#num_cores+#num_dies+#slots" };
 	struct ppe_machine *machine;
 	struct ppe_result *result;
 	int status;
@@ -99,6 +128,10 @@ void exercise(const struct ppe_machine_options *options)
 		&keep_going, &result, NULL);
 	examine(status, result);
 	status = ppe_list(machine, NULL, &result, NULL);
+	examine(status, result);
+	status = ppe_plan(machine, "", &keep_going, &all_metrics, &result, NULL);
+	examine(status, result);
+	status = ppe_list_metrics(machine, NULL, NULL, &result, NULL);
 	examine(status, result);
 	status = ppe_decode(machine, "r1d1,11:1", &result, NULL);
 	examine(status, result);

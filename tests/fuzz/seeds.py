@@ -10,6 +10,8 @@ fixtures = Path("tests/fixtures/sysfs-trees")
 reports = Path("tests/fixtures/reports")
 transcripts = "".join(path.read_text() for path in sorted(Path("tests/expected").iterdir()))
 strings = [shlex.split(line)[-1] for line in re.findall(r"^\$ (.*)$", transcripts, re.MULTILINE)]
+manual = Path("docs/metrics.md").read_text()
+formulas = re.findall(r"-M '?([^'\n]+)", transcripts + manual)
 icelake = (fixtures / "icelake.txt").read_bytes()
 bare_table = table[: int.from_bytes(table[16:20], "little")]
 logs = Path("tests/cli/test_commands.py").read_bytes().split(b'"""')[3:6:2]
@@ -22,8 +24,12 @@ def recorded(pattern, most=2500):
 
 
 seeds = {
-    "string": [bytes([n, 0]) + s.encode() for s in strings for n in (0, 1, 3)]
+    "string": [bytes([n, n // 3 << 6]) + s.encode() for s in strings for n in (0, 1, 3)]
     + [bytes([25, 0x38]) + (reports / "semicolon-groups.txt").read_bytes()],
+    "formula": [bytes([n, n]) + formula.encode() for formula in formulas for n in (0, 1, 4)],
+    "counts": [
+        b"\0" + path.read_bytes() for path in sorted(Path("tests/fixtures/counts").iterdir())
+    ],
     "decode": [b"\0" + text for text in (*logs, b"r1d1", b"type=0, config=0x8<<32|1")],
     "strace": recorded("strace*.txt"),
     "verbose": recorded("*vv*.txt"),

@@ -12,6 +12,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	options.flags = (data[1] & 0x1f) | (data[1] & 0x20 ? PPE_SEMICOLONS : 0) |
 			(data[0] & 8 ? PPE_ALL_USER | PPE_TASK_ONLY : 0);
 	options.cpus = data[0] & 16 ? "1-2" : NULL;
+	if ((data[1] & 0xc0) == 0x40) {
+		const struct ppe_plan_options plan = { .size = sizeof(plan),
+						       .flags = data[0] >> 5 & 3,
+						       .in_every_group = data[0] & 0x80 ?
+										 "cycles,cs" :
+										 NULL };
+
+		status = ppe_plan(some_fixture(data[0]), (const char *)data + 2, &options, &plan,
+				  &result, NULL);
+		examine(status, result);
+		return 0;
+	}
 	status = (data[1] & 0x80 ? data[1] & 0x40 ? ppe_emit : ppe_migrate : ppe_resolve)(
 		some_fixture(data[0]), (const char *)data + 2, &options, &result, NULL);
 	examine(status, result);

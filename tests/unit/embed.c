@@ -93,6 +93,13 @@ static void call_everything(const char *path)
 		"{cycles:ppp,mem:0x1001/8:r,sched:*},*/event=1/I,{{{{cs}}}}",
 		"type=4 config=0x1d1",
 	};
+	const struct ppe_options keep_going = { .size = sizeof(keep_going),
+						.flags = PPE_KEEP_GOING };
+	const struct ppe_plan_options plan = {
+		.size = sizeof(plan),
+		.flags = PPE_PLAN_EMIT | PPE_PLAN_THRESHOLDS,
+		.metrics = "all,td_frnt,x=cpu@evnt\\=1@+instrutions+#num_dies"
+	};
 	const char *capture = ppe_sprintf(scratch, "%s/capture", temporary_folder());
 	struct ppe_result *result;
 
@@ -105,6 +112,9 @@ static void call_everything(const char *path)
 			       &result);
 		print_and_free(ppe_decode(machine_at(path), texts[i], &result, NULL), &result);
 	}
+	print_and_free(ppe_plan(machine_at(path), texts[0], &keep_going, &plan, &result, NULL),
+		       &result);
+	print_and_free(ppe_list_metrics(machine_at(path), NULL, NULL, &result, NULL), &result);
 	print_and_free(ppe_list(machine_at(path), NULL, &result, NULL), &result);
 	print_and_free(ppe_capture(machine_at(path), NULL, &result, NULL), &result);
 	print_and_free(ppe_capture(machine_at(path), capture, &result, NULL), &result);

@@ -100,6 +100,33 @@ static int resolve_and_print(struct ppe_machine *machine, const char *text, size
 	return status ? status : take(ppe_list(machine, &list, &result, NULL), &result, digest);
 }
 
+static int plan_and_compute(struct ppe_machine *machine, const char *metrics, size_t *digest)
+{
+	static const char output[] = "100,,slots,1,100.00\n40,,topdown-fe-bound,1,100.00\n";
+	const struct ppe_plan_options options = { .size = sizeof(options),
+						  .flags = PPE_PLAN_EMIT,
+						  .metrics = metrics };
+	struct ppe_result *plan, *result;
+	double counts[16], value;
+	int status = ppe_plan(machine, "", NULL, &options, &plan, NULL);
+
+	if (!status)
+		status = take(
+			ppe_counts_from_perf(plan, output, strlen(output), counts, &result, NULL),
+			&result, digest);
+	if (!status) {
+		long before = countdown;
+
+		CU_ASSERT(ppe_metric_value(ppe_result_metric(plan, 0), counts, &value) &&
+			  value == 40);
+		CU_ASSERT(ppe_metric_threshold(ppe_result_metric(plan, 0), counts) ==
+			  PPE_THRESHOLD_PASSED);
+		/* Those two have allocated nothing. */
+		CU_ASSERT_EQUAL(countdown, before);
+	}
+	return take(status, &plan, digest);
+}
+
 static int capture_as_snapshot(struct ppe_machine *machine, const char *unused, size_t *digest)
 {
 	struct ppe_result *result;
@@ -243,10 +270,15 @@ static void while_capturing(void)
 	fail_each_call(FIXTURES "vm-no-pmu", capture_as_directory, temporary_folder());
 }
 
+static void while_planning(void)
+{
+	fail_each_call(FIXTURES "icelake.txt", plan_and_compute, "td_front,Pipeline,Odd");
+}
+
 static void while_counting(void)
 {
 	fail_each_call(FIXTURES "rk3399", count, "{cycles,cs}");
 }
 
-SUITE(fault, TEST(in_a_directory), TEST(in_a_snapshot), TEST(while_capturing),
+SUITE(fault, TEST(in_a_directory), TEST(in_a_snapshot), TEST(while_capturing), TEST(while_planning),
       TEST(while_counting));

@@ -1,0 +1,106 @@
+/* The packer, against a search that tries every way of sharing the bundles out. */
+#include "group/pack/pack.h"
+#include "tests/unit/support.h"
+
+enum { ITEMS = 16, MOST_BUNDLES = 15 };
+
+/* A group takes `all` items, of which `choosy` may be among the first few. */
+struct rule {
+	int all, choosy;
+};
+
+struct search {
+	struct rule rule;
+	unsigned int bundles[MOST_BUNDLES], groups[MOST_BUNDLES];
+	size_t count, fewest;
+};
+
+static bool set_fits(struct rule rule, unsigned int set)
+{
+	return __builtin_popcount(set) <= rule.all && __builtin_popcount(set & 0x1f) <= rule.choosy;
+}
+
+static bool fits(void *rule, const uint32_t *items, size_t count)
+{
+	unsigned int set = 0;
+
+	for (size_t i = 0; i < count; i++)
+		set |= 1U << items[i];
+	return set_fits(*(struct rule *)rule, set);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void try_every_way(struct search *search, size_t bundle, size_t used)
+{
+	if (used >= search->fewest)
+		return;
+	if (bundle == search->count) {
+		search->fewest = used;
+		return;
+	}
+	for (size_t group = 0; group <= used; group++) {
+		unsigned int before = search->groups[group];
+
+		search->groups[group] |= search->bundles[bundle];
+		if (set_fits(search->rule, search->groups[group]))
+			try_every_way(search, bundle + 1, used + (group == used));
+		search->groups[group] = before;
+	}
+}
+
+static unsigned int random_below(uint64_t *state, unsigned int limit)
+{
+	*state = *state * 6364136223846793005ULL + 1442695040888963407ULL;
+	return (*state >> 33) % limit;
+}
+
+static struct ppe_items random_bundle(uint64_t *state, struct rule rule, unsigned int *set)
+{
+	struct ppe_items items = { 0 };
+
+	do {
+		*set = 0;
+		for (unsigned int n = 1 + random_below(state, 4); n--;)
+			*set |= 1U << random_below(state, ITEMS);
+	} while (!set_fits(rule, *set));
+	for (uint32_t item = 0; item < ITEMS; item++)
+		if (*set >> item & 1)
+			PPE_PUSH(scratch, &items, item);
+	return items;
+}
+
+/* From 13 bundles on it is the search by ejection that has to find the fewest. */
+static void finds_the_fewest_groups(void)
+{
+	struct ppe_item_size sizes[ITEMS];
+	uint64_t state = 1;
+
+	for (size_t i = 0; i < ITEMS; i++)
+		sizes[i] = (struct ppe_item_size){ 1, i < 5 ? 2 : 1 };
+	for (size_t round = 0; round < 600; round++) {
+		struct search search = { .rule = { 4 + (int)(round % 3), 1 + (int)(round % 2) },
+					 .count = 1 + round % MOST_BUNDLES,
+					 .fewest = MOST_BUNDLES + 1 };
+		struct ppe_pack_problem problem = { .item_count = ITEMS,
+						    .sizes = sizes,
+						    .capacity = search.rule.all,
+						    .fits = fits,
+						    .context = &search.rule,
+						    .effort = 50000 };
+		struct ppe_packing packing;
+
+		for (size_t i = 0; i < search.count; i++)
+			PPE_PUSH(scratch, &problem.bundles,
+				 random_bundle(&state, search.rule, &search.bundles[i]));
+		try_every_way(&search, 0, 0);
+		packing = ppe_pack(scratch, &problem);
+		CU_ASSERT_EQUAL(packing.group_count, search.fewest);
+		CU_ASSERT(packing.lower_bound <= search.fewest);
+		for (size_t i = 0; i < search.count; i++)
+			search.groups[packing.group_of[i]] |= search.bundles[i];
+		for (size_t i = 0; i < packing.group_count; i++)
+			CU_ASSERT(search.groups[i] && set_fits(search.rule, search.groups[i]));
+	}
+}
+
+SUITE(pack, TEST(finds_the_fewest_groups));
