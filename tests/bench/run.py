@@ -12,6 +12,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import plans
+
 ROOT = Path(__file__).resolve().parents[2]
 VENDOR_EVENT = "mem_load_retired.l3_miss:u"
 PFM_EVENT = "MEM_LOAD_RETIRED:L3_MISS:u"
@@ -169,6 +171,7 @@ def main() -> None:
         bench.perf_start_up("alderlake", "GenuineIntel-6-97-2")
         bench.batch()
         bench.growth()
+        plans.measure([*bench.tool, f"--machine={bench.machine}"], args.oracle, bench.env)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
 #include "verdict/plan/measure.h"
 
 /* A text may have many groups to cut, so each gets an effort that goes by its length. */
-enum { EFFORT_FOR_EACH_EVENT = 50 };
+enum { EFFORT_FOR_EACH_EVENT = 50, MOST_EFFORT = 2000 };
 
 /* One of the groups that the braces became. */
 struct copy {
@@ -130,6 +130,8 @@ static struct ppe_pack_problem pose_problem(struct cutting *cutting, const struc
 	struct ppe_item_size *sizes = PPE_NEW_ARRAY(cutting->arena, struct ppe_item_size, count);
 	uint32_t *nodes = PPE_NEW_ARRAY(cutting->arena, uint32_t, count);
 
+	if (problem.effort > MOST_EFFORT)
+		problem.effort = MOST_EFFORT;
 	ppe_measure_problem(&objector->room, &there);
 	for (uint32_t i = 0; i < count; i++) {
 		nodes[i] = i;

@@ -3,8 +3,8 @@
 #include "pmu/match.h"
 #include "verdict/plan/measure.h"
 
-/* For the search in one lane. It takes about 20 ms; docs/performance.md has what it achieves. */
-enum { EFFORT = 500000, COST_OF_JUDGING = 4 };
+/* For the search in one lane. It takes about 15 ms; docs/performance.md has what it achieves. */
+enum { EFFORT = 200000, COST_OF_JUDGING = 4 };
 
 /* A bundle that can join no other, and that does without the events of every group. */
 struct loner {
