@@ -69,7 +69,7 @@ static struct ppe_items random_bundle(uint64_t *state, struct rule rule, unsigne
 	return items;
 }
 
-/* From 13 bundles on it is the search by ejection that has to find the fewest. */
+/* From 14 bundles on it is the search by ejection that has to find the fewest. */
 static void finds_the_fewest_groups(void)
 {
 	struct ppe_item_size sizes[ITEMS];

@@ -1,4 +1,4 @@
-"""Runs the scripts with which a kernel tree from Linux 7.0 on adds metrics as perf is built."""
+"""Runs the scripts with which a newer kernel tree, such as 7.3, adds metrics as perf is built."""
 
 import subprocess
 import sys
