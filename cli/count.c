@@ -122,6 +122,7 @@ static int run(const struct settings *settings)
 {
 	struct ppe_options options = resolve_options(settings);
 	char *text = event_text(settings, &options);
+	struct settings with_length = *settings;
 	struct ppe_machine *machine;
 	struct ppe_result *result;
 	int status = EXIT_REJECTED;
@@ -139,11 +140,12 @@ static int run(const struct settings *settings)
 	options.cpus = settings->metrics.count ? settings->cpus : NULL;
 	result = resolve_or_plan(settings, machine, text, &options,
 				 settings->metrics.count ? PPE_PLAN_THRESHOLDS : 0);
+	with_length.from_length = options.text_length;
 	if (settings->json && !ppe_result_event_count(result)) {
-		print_result_json(settings, result, NULL);
+		print_result_json(&with_length, result, NULL);
 		putchar('\n');
 	} else {
-		print_diagnostics(settings, result);
+		print_diagnostics(&with_length, result);
 	}
 	if (ppe_result_event_count(result))
 		status = count(settings, result, output);

@@ -18,6 +18,12 @@ void advance_to(struct line_counter *counter, size_t offset)
 	}
 }
 
+bool is_in_file(const struct settings *settings, const struct ppe_diagnostic *diagnostic)
+{
+	return settings->from &&
+	       (!settings->from_length || diagnostic->start <= settings->from_length);
+}
+
 const char *advice_for(const struct ppe_diagnostic *diagnostic)
 {
 	switch (ppe_diagnostic_need(diagnostic)) {
@@ -60,7 +66,7 @@ void print_diagnostic(const struct settings *settings, const struct ppe_result *
 		.size = sizeof(options),
 		.width = terminal_width(stderr),
 		.colour = wants_colour(stderr),
-		.file = settings->from,
+		.file = is_in_file(settings, diagnostic) ? settings->from : NULL,
 	};
 	char *text;
 
@@ -108,7 +114,7 @@ static void add_place(const struct settings *settings, struct repeats *repeats,
 	if (repeats->named == MOST_PLACES_NAMED)
 		return;
 	advance_to(counter, diagnostic->start);
-	if (settings->from)
+	if (is_in_file(settings, diagnostic))
 		extend_text(&repeats->places, "%s%zu", repeats->named++ ? ", " : "on lines ",
 			    counter->line + 1);
 	else if (length != repeats->first->end - repeats->first->start ||

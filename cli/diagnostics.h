@@ -15,6 +15,8 @@ struct line_counter {
 };
 
 void advance_to(struct line_counter *counter, size_t offset);
+/* Whether its range is in the file of --from. */
+bool is_in_file(const struct settings *settings, const struct ppe_diagnostic *diagnostic);
 
 /* How to give this tool what the library says that the machine lacks, or NULL. */
 const char *advice_for(const struct ppe_diagnostic *diagnostic);

@@ -175,7 +175,7 @@ static void print_finding(const struct settings *settings, const struct ppe_diag
 	print_text(",\"errno\":", ppe_errno_name(diagnostic->error_number));
 	print_text(",\"help\":", help ? help : diagnostic->help);
 	free(help);
-	if (settings->from) {
+	if (is_in_file(settings, diagnostic)) {
 		advance_to(counter, diagnostic->start);
 		printf(",\"line\":%zu,\"column\":%zu", counter->line + 1, counter->column + 1);
 	}

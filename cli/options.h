@@ -15,7 +15,8 @@ struct settings {
 	const char *events_table, *cpuid, *from, *output, *cpus, *pmu, *search, *cputype, *counts;
 	bool json, batch, verbose, record, strict, keep_going, no_events, probe, emit, all_cpus;
 	bool names_only, pmus_only, all, lists_metrics, thresholds;
-	char *hint; /* if the first word looks like a command and is none; else NULL */
+	size_t from_length; /* if not 0, the rest of the text is what a plan has added */
+	char *hint;	    /* if the first word looks like a command and is none; else NULL */
 };
 
 struct command {

@@ -41,6 +41,7 @@ static bool answer_with_values(const struct settings *settings, const struct ppe
 			  &error);
 
 	for_file.from = strcmp(settings->counts, "-") ? settings->counts : "standard input";
+	for_file.from_length = 0;
 	if (more) {
 		put_metrics(more, result, ok ? counts : NULL);
 		json_put(more, "diagnostics", diagnostics_json(for_file.from, reading));

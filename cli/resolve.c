@@ -107,7 +107,7 @@ static int answer_lines(const struct settings *settings, struct ppe_machine *mac
 	return status;
 }
 
-static int answer_for_machines(const struct settings *settings, bool has_folder)
+static int answer_for_machines(struct settings *settings, bool has_folder)
 {
 	struct ppe_options options = resolve_options(settings);
 	bool compares = has_folder || settings->machines.count > 1;
@@ -126,6 +126,7 @@ static int answer_for_machines(const struct settings *settings, bool has_folder)
 	if (compares && is_planning(settings))
 		usage_error(settings, "a plan is for one --machine");
 	text = settings->batch ? NULL : event_text(settings, &options);
+	settings->from_length = options.text_length;
 	if (compares) {
 		status = compare_machines(settings, text, options);
 		free(text);

@@ -215,7 +215,8 @@ static void compile_threshold(struct ppe_metrics *metrics, struct ppe_metric_ins
 			PPE_PUSH(metrics->arena, planned, needed);
 		}
 		/* perf has them in the metric's own group. */
-		if (plans_more && metrics->plan->as_perf && needed && needed != instance)
+		if (plans_more && metrics->plan->as_perf && needed && needed->wish &&
+		    needed != instance)
 			for (size_t j = 0; j < needed->own_events; j++)
 				PPE_PUSH(metrics->arena, &instance->wish->events,
 					 needed->wish->events.items[j]);

@@ -118,7 +118,7 @@ __attribute__((noinline)) double ppe_compute(const struct ppe_program *program,
 
 double ppe_compute_threshold(const struct ppe_program *program, const double *counts)
 {
-	double stack[PPE_MAX_METRIC_VALUES];
+	double stack[PPE_MAX_METRIC_VALUES] = { 0 };
 
 	if (!program->steps.count)
 		return NAN;

@@ -165,7 +165,7 @@ class Comparison:
         ], "; ".join(m["reason"] for m in answer["unavailable_metrics"])
 
     def depends_on_target(self, name: str) -> bool:
-        wide, narrow = (self.ask(*option, "-M", name)["events"] for option in (["-a"], []))
+        wide, narrow = self.ask("-aM", name)["events"], self.ask("-M", name)["events"]
         return {event["name"] for event in wide} != {event["name"] for event in narrow}
 
     def verdict(self, name: str, perf: Side) -> tuple[str, str]:
@@ -188,7 +188,7 @@ class Comparison:
                 return CORE_TYPES, ""
         mine = min(ours, key=lambda side: len(side.events ^ perf.events))
         only = (mine.events - perf.events, perf.events - mine.events)
-        if len(only[0]) == len(only[1]) and all(map(has_bits_of, *map(sorted, only))):
+        if len(only[0]) == len(only[1]) and all(map(has_bits_of, sorted(only[0]), sorted(only[1]))):
             return OVERRIDE, ""
         shown = ([f"{e[0]}:{e[1]:#x}:{e[2]:#x}" for e in sorted(events)] for events in only)
         return "the events", "only we have {}, only perf has {}".format(*shown)

@@ -53,9 +53,8 @@ def main() -> int:
         return 1
     events = sum(len(model.events) for model in catalogue.models)
     metrics = sum(len(model.metrics) for model in catalogue.models)
-    print(
-        f"{args.output}: {events} events and {metrics} metrics for {len(catalogue.models) - 1} CPU models"
-    )
+    cpus = len(catalogue.models) - 1
+    print(f"{args.output}: {events} events and {metrics} metrics for {cpus} CPU models")
     return 0
 
 

@@ -52,7 +52,7 @@ static size_t find_host(const struct ppe_packer *packer, const struct ppe_items 
 {
 	const struct ppe_items *fewest;
 
-	if (!bundle->count)
+	if (!bundle->count || !packer->bundles.count)
 		return 0;
 	fewest = &holders[bundle->items[0]];
 	for (size_t i = 1; i < bundle->count; i++)

@@ -161,6 +161,10 @@ class Groups(TestCase):
         kept = [line for line in lines if "osrelease" not in line]
         return self.write("\n".join([*kept, "/proc/sys/kernel/osrelease:7.3.0\n"]))
 
+    def test_only_a_mistake_in_the_file_has_a_line(self):
+        answer = plan("--from", self.write("cycles\nnope\n"), "--every-group=none", "-Mnothing")
+        self.assertEqual([d.get("line") for d in answer["diagnostics"]], [2, None, None])
+
     def test_usage(self):
         done = run("plan", "--machine=@zen4", "cycles", machine="icelake")
         self.assert_trouble(done, "one --machine")

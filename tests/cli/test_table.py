@@ -39,9 +39,8 @@ class Generator(TestCase):
 
     def test_the_trees_scripts_add_metrics(self):
         script = """import json, sys
-model = sys.argv[-2]
-print(json.dumps({"Made": "By a script"} if "-metricgroups" in sys.argv else
-                 [{"MetricName": f"for_{model}", "MetricExpr": "cycles", "MetricGroup": "Made"}]))"""
+metric = {"MetricName": f"for_{sys.argv[-2]}", "MetricExpr": "cycles", "MetricGroup": "Made"}
+print(json.dumps({"Made": "By a script"} if "-metricgroups" in sys.argv else [metric]))"""
         for name in "intel", "amd", "arm64":
             self.write(script, f"{name}_metrics.py")
         built = [{"MetricName": "built", "MetricExpr": "cycles", "MetricGroup": "Made"}]

@@ -63,7 +63,7 @@ def read_entries(files: dict[Path, str]) -> list[tuple[Path, Json]]:
 
 
 def read_group_descriptions(files: dict[Path, str]) -> dict[str, str]:
-    descriptions = {}
+    descriptions: dict[str, str] = {}
     for path in filter(describes_groups, sorted(files)):
         content = parse_json(path, files[path])
         if not isinstance(content, dict):

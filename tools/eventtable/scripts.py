@@ -6,6 +6,11 @@ from pathlib import Path
 
 from .model import InputError
 
+OPTIONS_FOR_FILE: dict[str, list[str]] = {
+    "extra-metrics.json": [],
+    "extra-metricgroups.json": ["-metricgroups"],
+}
+
 
 def script_for(model: Path, root: Path) -> list[str]:
     """The script's name and how it is told the model. Empty if none serves that model."""
@@ -24,7 +29,7 @@ def generated_files(model: Path, root: Path) -> dict[Path, str]:
     if not script or not script.is_file():
         return {}
     files = {}
-    for name, options in ("extra-metrics.json", []), ("extra-metricgroups.json", ["-metricgroups"]):
+    for name, options in OPTIONS_FOR_FILE.items():
         if (model / name).exists():
             continue
         argv = [sys.executable, "-B", str(script), *options, *command[1:], str(root)]

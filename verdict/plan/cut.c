@@ -160,13 +160,13 @@ size_t ppe_cut_group(struct ppe_job *job, const struct ppe_judge *judge,
 	struct ppe_packing packing;
 
 	gather(&cutting, &job->events, first_event_from(job, member));
-	if (!cutting.nodes.count)
-		return 1;
 	for (size_t i = 0; i < cutting.copies.count; i++) {
 		survey(&cutting, judge, cutting.copies.items[i]);
 		if (!objector || cutting.copies.items[i]->lane.pmu == member->pmu)
 			objector = cutting.copies.items[i];
 	}
+	if (!objector || !cutting.nodes.count)
+		return 1;
 	problem = pose_problem(&cutting, objector);
 	packing = ppe_pack(cutting.arena, &problem);
 	for (size_t i = 0; i < cutting.nodes.count; i++)
