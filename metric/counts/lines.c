@@ -19,7 +19,7 @@ static bool is_digits(const char *text)
 static bool is_value(const char *text)
 {
 	return ppe_after(text, "<not ") ||
-	       (ppe_is_digit(*text) && !text[strspn(text, DIGITS ".,")]);
+	       (ppe_is_digit(*text) && !text[strspn(text, DIGITS ".,eE+-")]);
 }
 
 /* A spreadsheet may have put quotes round a field. */

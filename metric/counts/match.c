@@ -96,6 +96,13 @@ static double count_in(struct matching *matching, const struct ppe_count_line *l
 
 	if (*line->value == '<')
 		return NAN;
+	if (*line->unit && !ppe_equal(line->unit, "msec") &&
+	    !(event->definition->unit && ppe_equal(line->unit, event->definition->unit))) {
+		ppe_report(matching->job->report, PPE_CODE_BAD_COUNTS, line->span,
+			   "'%s' is not the unit of this event",
+			   ppe_clipped(matching->arena, line->unit));
+		return NAN;
+	}
 	if (comma)
 		*comma = '.';
 	end = ppe_scan_real(text, &value);
@@ -202,8 +209,13 @@ void ppe_match_counts(struct ppe_job *job, const struct ppe_counted_plan *plan)
 {
 	struct matching matching = { .job = job, .arena = job->call.arena, .plan = plan };
 	const char *first_missing = NULL;
-	size_t names = 0, missing = 0;
+	size_t names = 0, missing = 0, length = strlen(job->text);
 
+	if (length < job->options.text_length) {
+		ppe_report(job->report, PPE_CODE_BAD_COUNTS, ppe_span_at(length),
+			   "stray NUL byte; is the text UTF-16, or binary?");
+		return;
+	}
 	for (size_t i = 0; i < plan->events->count; i++) {
 		void **tally = ppe_map_at_text(matching.arena, &matching.tallies,
 					       ppe_name_of(plan->events->items[i]));

@@ -87,6 +87,9 @@ class Lines(TestCase):
         output = "0.50,Joules,power.energy-pkg,1,100.00\n"
         self.assertEqual(values(output, r"a=power@energy\-pkg@"), [2**31])
 
+    def test_a_spreadsheets_exponent(self):
+        self.assertEqual(values("1.5E+9,,r1,9,100\n", "a=r1"), [1.5e9])
+
     def test_user_mode_alone_is_pointed_out(self):
         answer = computed("5,,r1:u,9,100.00\n6,,r2:ku,9,100.00\n", "a=r1+r2:k")
         self.assertEqual(answer["metrics"][0]["value"], 11)
@@ -103,7 +106,10 @@ class Lines(TestCase):
         warning = with_code(computed(output), "counts-differ")
         self.assertEqual((warning["line"], "'r2'" in warning["message"]), (2, True))
         self.assertFalse(computed(output, "a=r1+r2", "--strict")["ok"])
-        for output in "", "6,,r3,9,100.00\n", "    1,234      r1\n", "1.2.3,,r1,9,100.00\n":
+        for output in (
+            *("", "6,,r3,9,100.00\n", "    1,234      r1\n", "1.2.3,,r1,9,100.00\n"),
+            *("5,kg,r1,9,100.00\n", "5,,r1,9,100.00\n\0"),
+        ):
             answer = computed(output, "a=r1")
             self.assertEqual((answer["ok"], codes(answer)), (False, ["bad-counts"]), output)
 
