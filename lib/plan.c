@@ -73,13 +73,15 @@ static void make_plan(struct ppe_result *result, const void *argument)
 	struct ppe_planned *planned = PPE_NEW(job->call.arena, struct ppe_planned);
 	struct ppe_plan *plan = ppe_start_plan(job, options->flags & PPE_PLAN_AS_PERF);
 	struct ppe_metrics metrics = { .plan = plan, .arena = job->call.arena };
+	/* Lines that were added after a NUL could not be shown. The NUL is an error anyway. */
+	const bool can_grow = strlen(job->text) == job->options.text_length;
 	ppe_metric_instances with_events = { 0 };
 
 	result->planned = planned;
 	wish_for_strings(plan, options);
-	if (options->metrics || options->definitions)
+	if (can_grow && (options->metrics || options->definitions))
 		with_events = wish_for_metrics(&metrics, options);
-	if (options->in_every_group)
+	if (can_grow && options->in_every_group)
 		ppe_wish_for_string(plan, PPE_WISH_EVERY_GROUP,
 				    ppe_add_line(plan, options->in_every_group));
 	if (ppe_gives_events(job))

@@ -165,6 +165,10 @@ class Groups(TestCase):
         answer = plan("--from", self.write("cycles\nnope\n"), "--every-group=none", "-Mnothing")
         self.assertEqual([d.get("line") for d in answer["diagnostics"]], [2, None, None])
 
+    def test_a_nul_is_the_only_mistake_named(self):
+        answer = plan("--from", self.write("cycles\0"), "--every-group=none", "-Mnothing")
+        self.assertEqual(codes(answer), ["stray-character"])
+
     def test_usage(self):
         done = run("plan", "--machine=@zen4", "cycles", machine="icelake")
         self.assert_trouble(done, "one --machine")
