@@ -34,25 +34,17 @@ static struct ppe_folder enter(struct ppe_capture *capture, enum ppe_area area, 
 
 void ppe_capture_pmu(struct ppe_capture *capture, const char *name)
 {
-	static const char *const files[] = { "type",
-					     "cpus",
-					     "cpumask",
-					     "alias",
-					     "identifier",
-					     "interface/sockets",
-					     "interface/coresperchip" };
-	static const char *const folders[] = { "caps", "format", "events" };
 	struct ppe_arena *arena = capture->arena;
 
-	for (size_t i = 0; i < PPE_COUNT(files); i++)
-		take_file(capture, PPE_AREA_PMUS, ppe_path(arena, name, files[i], NULL));
-	for (size_t i = 0; i < PPE_COUNT(folders); i++) {
-		struct ppe_folder folder =
-			enter(capture, PPE_AREA_PMUS, ppe_path(arena, name, folders[i], NULL));
+	for (size_t i = 0; ppe_pmu_files[i]; i++)
+		take_file(capture, PPE_AREA_PMUS, ppe_path(arena, name, ppe_pmu_files[i], NULL));
+	for (size_t i = 0; ppe_pmu_folders[i]; i++) {
+		struct ppe_folder folder = enter(capture, PPE_AREA_PMUS,
+						 ppe_path(arena, name, ppe_pmu_folders[i], NULL));
 
 		for (size_t j = 0; j < folder.count; j++)
 			take_file(capture, PPE_AREA_PMUS,
-				  ppe_path(arena, name, folders[i], folder.items[j].name));
+				  ppe_path(arena, name, ppe_pmu_folders[i], folder.items[j].name));
 	}
 }
 

@@ -4,6 +4,16 @@
 
 #include <errno.h>
 
+const char *const ppe_pmu_files[] = { "type",
+				      "cpus",
+				      "cpumask",
+				      "alias",
+				      "identifier",
+				      "interface/sockets",
+				      "interface/coresperchip",
+				      NULL };
+const char *const ppe_pmu_folders[] = { "caps", "format", "events", NULL };
+
 const char *ppe_path(struct ppe_arena *arena, const char *a, const char *b, const char *c)
 {
 	char *path = ppe_alloc(arena, strlen(a) + strlen(b) + (c ? strlen(c) : 0) + 3);

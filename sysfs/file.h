@@ -7,6 +7,9 @@
 /* The places we read. Paths below are relative to one of them. */
 enum ppe_area { PPE_AREA_PMUS, PPE_AREA_CPUS, PPE_AREA_TRACING, PPE_AREA_PROC, PPE_AREA_COUNT };
 
+/* What is read of a PMU's folder. Each list ends with NULL. */
+extern const char *const ppe_pmu_files[], *const ppe_pmu_folders[];
+
 /* Trimmed text, or an errno that will not go away. Passing ones, such as EIO, are raised. */
 struct ppe_file {
 	char *text;

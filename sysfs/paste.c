@@ -98,20 +98,11 @@ static const char *after_components(const char *path, const char *marker)
 /* Whether a path inside a PMU's folder is one that we read. */
 static bool is_pmu_file(const char *path)
 {
-	static const char *const files[] = { "type",
-					     "cpus",
-					     "cpumask",
-					     "alias",
-					     "identifier",
-					     "interface/sockets",
-					     "interface/coresperchip" };
-	static const char *const folders[] = { "format", "events", "caps" };
-
-	for (size_t i = 0; i < PPE_COUNT(files); i++)
-		if (ppe_equal(path, files[i]))
+	for (size_t i = 0; ppe_pmu_files[i]; i++)
+		if (ppe_equal(path, ppe_pmu_files[i]))
 			return true;
-	for (size_t i = 0; i < PPE_COUNT(folders); i++) {
-		const char *rest = ppe_after(path, folders[i]);
+	for (size_t i = 0; ppe_pmu_folders[i]; i++) {
+		const char *rest = ppe_after(path, ppe_pmu_folders[i]);
 
 		if (rest && (!*rest || (*rest == '/' && !strchr(rest + 1, '/'))))
 			return true;
