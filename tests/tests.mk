@@ -127,7 +127,7 @@ test-perf-lab: all arm64-perf lab-guests $(BUILD)/$(SPY)
 lint-perf: perf
 	tests/perf/lint.sh $(BUILD)/perf
 
-test-perf: perf $(TOOL) $(TEST_TABLE) $(BUILD)/$(SPY)
+test-perf: perf all $(TEST_TABLE) $(BUILD)/$(SPY)
 	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/perf perf
 
 test-install:
