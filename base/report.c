@@ -169,6 +169,19 @@ void ppe_report_similar(struct ppe_report *report, struct ppe_finding *finding,
 		ppe_report_fix(report, finding, span, search->best[i], NULL);
 }
 
+struct ppe_finding *ppe_report_again(struct ppe_report *report, const struct ppe_finding *found,
+				     struct ppe_span span)
+{
+	struct ppe_finding *finding =
+		ppe_report(report, found->code, span, "%s", found->public.message);
+
+	if (finding) {
+		finding->public.help = found->public.help;
+		finding->need = found->need;
+	}
+	return finding;
+}
+
 void ppe_report_take(struct ppe_report *report, const struct ppe_report *other)
 {
 	for (size_t i = 0; i < other->findings.count; i++)

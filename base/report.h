@@ -68,6 +68,9 @@ void ppe_report_similar(struct ppe_report *report, struct ppe_finding *finding,
 			struct ppe_span span, const struct ppe_similar *search);
 /* Reports a passed limit and stops the report. */
 void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const char *what, int limit);
+/* Reports another report's finding at a range of this one's text, without its fixes. */
+struct ppe_finding *ppe_report_again(struct ppe_report *report, const struct ppe_finding *found,
+				     struct ppe_span span);
 /* Adds what another report has found. It shares their texts, so that report must outlive this. */
 void ppe_report_take(struct ppe_report *report, const struct ppe_report *other);
 void ppe_report_sort(struct ppe_report *report);

@@ -228,3 +228,9 @@ enum ppe_number_status ppe_parse_raw_code(const char *text, uint64_t *value)
 {
 	return *text == 'r' ? ppe_parse_hex(text + 1, value) : PPE_NOT_A_NUMBER;
 }
+
+bool ppe_name_matches(struct ppe_arena *arena, const char *pattern, const char *name)
+{
+	return ppe_is_glob(pattern) ? ppe_glob_match(pattern, ppe_lowercase(arena, name)) :
+				      ppe_contains_nocase(name, pattern);
+}

@@ -93,6 +93,8 @@ bool ppe_parse_positive_real(const char *text, double *value);
 bool ppe_is_plain_word(const char *text);
 bool ppe_is_glob(const char *text);
 bool ppe_glob_match(const char *pattern, const char *text);
+/* For listing: a glob in lower case, or else a part of the name. The name may be in any case. */
+bool ppe_name_matches(struct ppe_arena *arena, const char *pattern, const char *name);
 
 /* `text` itself if it is safe to print, else an escaped copy. */
 const char *ppe_escaped(struct ppe_arena *arena, const char *text);

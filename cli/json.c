@@ -31,12 +31,12 @@ json_t *json_hex(uint64_t value)
 	return must(json_string_nocheck(text));
 }
 
-/* A NULL value leaves the key out. */
 json_t *json_number(double value)
 {
 	return isfinite(value) ? must(json_real(value)) : json_null();
 }
 
+/* A NULL value leaves the key out. */
 void json_put(json_t *object, const char *key, json_t *value)
 {
 	if (value && json_object_set_new_nocheck(must(object), key, value))

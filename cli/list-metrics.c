@@ -61,7 +61,7 @@ static void print_once(json_t *printed, const char *name)
 {
 	if (json_object_get(printed, name))
 		return;
-	json_object_set_new_nocheck(printed, name, json_true());
+	json_put(printed, name, json_true());
 	say(stdout, "%s\n", name);
 }
 

@@ -226,20 +226,19 @@ static bool lacks_metric_table(const struct ppe_result *result)
 	return false;
 }
 
-static struct ppe_result *resolve_events(struct check *check)
+/* What the line's events turn out to be decides its target, and whether its metrics are judged. */
+static void try_line(struct check *check, const char *text)
 {
-	struct settings with_events = *check->settings;
-	struct ppe_options trial = { .size = sizeof(trial),
-				     .flags = PPE_LINES | PPE_NO_VERDICTS | PPE_KEEP_GOING };
+	const struct ppe_options trial = { .size = sizeof(trial),
+					   .flags = PPE_LINES | PPE_NO_VERDICTS | PPE_KEEP_GOING };
+	const bool may_widen = !check->line.records && !check->line.has_task &&
+			       check->options.flags & PPE_TASK_ONLY;
 	struct ppe_result *result;
-	char *text;
 
-	with_events.texts = check->line.events;
-	text = check->line.events.count ? event_text(&with_events, &check->options) :
-					  must(strdup(""));
+	if (!may_widen && !check->metrics)
+		return;
 	result = resolve_line(check, text, &trial);
-	if (!check->line.records && !check->line.has_task && check->options.flags & PPE_TASK_ONLY &&
-	    has_only_uncore_events(result))
+	if (may_widen && has_only_uncore_events(result))
 		check->options.flags =
 			(check->options.flags & ~(uint64_t)PPE_TASK_ONLY) | PPE_SYSTEM_WIDE;
 	if (lacks_metric_table(result)) {
@@ -251,6 +250,18 @@ static struct ppe_result *resolve_events(struct check *check)
 		check->metrics = NULL;
 	}
 	ppe_result_free(result);
+}
+
+static struct ppe_result *resolve_events(struct check *check)
+{
+	struct settings with_events = *check->settings;
+	struct ppe_result *result;
+	char *text;
+
+	with_events.texts = check->line.events;
+	text = check->line.events.count ? event_text(&with_events, &check->options) :
+					  must(strdup(""));
+	try_line(check, text);
 	result = resolve_line(check, text, &check->options);
 	free(text);
 	return result;

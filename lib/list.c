@@ -1,9 +1,23 @@
-/* The public function that lists events. */
+/* The public functions that list events and metrics. */
+#include "group/plan/wishes.h"
 #include "lib/errors.h"
+#include "lib/planned.h"
 #include "lib/result.h"
+#include "metric/request.h"
+#include "metric/tree.h"
 #include "verdict/verdict.h"
 
 #include <errno.h>
+
+static int copy_options(struct ppe_list_options *own, const struct ppe_list_options *given,
+			struct ppe_error *error)
+{
+	int status = ppe_copy_sized(own, sizeof(*own), given, error);
+
+	if (!status && own->flags >= 2 * (uint64_t)PPE_LIST_NO_EVENTS)
+		return ppe_fail(error, EINVAL, "a flag is newer than this library");
+	return status;
+}
 
 static void list(struct ppe_result *result, const void *options)
 {
@@ -14,12 +28,50 @@ int ppe_list(struct ppe_machine *machine, const struct ppe_list_options *options
 	     struct ppe_result **result, struct ppe_error *error)
 {
 	struct ppe_list_options own;
-	int status = ppe_copy_sized(&own, sizeof(own), options, error);
+	int status = copy_options(&own, options, error);
 
 	if (result)
 		*result = NULL;
-	if (!status && own.flags >= 2 * (uint64_t)PPE_LIST_NO_EVENTS)
-		status = ppe_fail(error, EINVAL, "a flag is newer than this library");
 	return status ? ppe_with_errno(status) :
 			ppe_produce(machine, "", NULL, list, &own, result, error);
+}
+
+struct listing {
+	struct ppe_list_options list;
+	struct ppe_plan_options plan;
+};
+
+static void list_metrics(struct ppe_result *result, const void *argument)
+{
+	const struct listing *listing = argument;
+	struct ppe_job *job = &result->job;
+	struct ppe_planned *planned = PPE_NEW(job->call.arena, struct ppe_planned);
+	struct ppe_metrics metrics = { .plan = ppe_start_plan(job, false),
+				       .arena = job->call.arena };
+	const struct ppe_request request = ppe_read_request(metrics.plan, &listing->plan);
+
+	metrics.scopes = ppe_make_scopes(job, &request.own, listing->plan.literals);
+	planned->groups = ppe_choose_for_list(&metrics, &listing->list);
+	ppe_arrange_metrics(&metrics);
+	planned->metrics = metrics.chosen;
+	result->planned = planned;
+}
+
+int ppe_list_metrics(struct ppe_machine *machine, const struct ppe_list_options *options,
+		     const struct ppe_plan_options *plan_options, struct ppe_result **result,
+		     struct ppe_error *error)
+{
+	const struct ppe_options whole_cpus = { .size = sizeof(whole_cpus),
+						.flags = PPE_SYSTEM_WIDE };
+	struct listing listing;
+	int status = copy_options(&listing.list, options, error);
+
+	if (result)
+		*result = NULL;
+	if (!status)
+		status = ppe_copy_sized(&listing.plan, sizeof(listing.plan), plan_options, error);
+	listing.plan.metrics = NULL;
+	return status ?
+		       ppe_with_errno(status) :
+		       ppe_produce(machine, "", &whole_cpus, list_metrics, &listing, result, error);
 }

@@ -1,56 +1,12 @@
-/* The public functions that list metrics and compute them. */
-#include "group/plan/wishes.h"
+/* The public functions that read and compute metrics. */
 #include "lib/errors.h"
 #include "lib/planned.h"
 #include "lib/result.h"
 #include "metric/counts/match.h"
-#include "metric/request.h"
-#include "metric/tree.h"
 #include "print/stock-head.h"
 #include "verdict/conclude.h"
 
 #include <math.h>
-
-struct listing {
-	struct ppe_list_options list;
-	struct ppe_plan_options plan;
-};
-
-static void list(struct ppe_result *result, const void *argument)
-{
-	const struct listing *listing = argument;
-	struct ppe_job *job = &result->job;
-	struct ppe_planned *planned = PPE_NEW(job->call.arena, struct ppe_planned);
-	struct ppe_metrics metrics = { .plan = ppe_start_plan(job, false),
-				       .arena = job->call.arena };
-	const struct ppe_request request = ppe_read_request(metrics.plan, &listing->plan);
-
-	metrics.scopes = ppe_make_scopes(job, &request.own, listing->plan.literals);
-	planned->groups = ppe_choose_for_list(&metrics, &listing->list);
-	ppe_arrange_metrics(&metrics);
-	planned->metrics = metrics.chosen;
-	result->planned = planned;
-}
-
-int ppe_list_metrics(struct ppe_machine *machine, const struct ppe_list_options *options,
-		     const struct ppe_plan_options *plan_options, struct ppe_result **result,
-		     struct ppe_error *error)
-{
-	const struct ppe_options whole_cpus = { .size = sizeof(whole_cpus),
-						.flags = PPE_SYSTEM_WIDE };
-	struct listing listing;
-	int status = ppe_copy_sized(&listing.list, sizeof(listing.list), options, error);
-
-	if (result)
-		*result = NULL;
-	if (!status)
-		status = ppe_copy_sized(&listing.plan, sizeof(listing.plan), plan_options, error);
-	if (!status && listing.list.flags >= 2 * (uint64_t)PPE_LIST_NO_EVENTS)
-		status = ppe_fail(error, EINVAL, "a flag is newer than this library");
-	listing.plan.metrics = NULL;
-	return status ? ppe_with_errno(status) :
-			ppe_produce(machine, "", &whole_cpus, list, &listing, result, error);
-}
 
 const struct ppe_metric *ppe_result_metric(const struct ppe_result *result, size_t index)
 {

@@ -50,8 +50,6 @@ static void join_groups(struct ppe_scope *scope, struct ppe_known_metric *metric
 	while ((name = ppe_next_group_name(arena, &groups))) {
 		struct ppe_metric_name *group = entry_for(scope, name);
 
-		if (!group->group)
-			group->group = name;
 		if (!group->members.count ||
 		    group->members.items[group->members.count - 1] != metric)
 			PPE_PUSH(arena, &group->members, metric);

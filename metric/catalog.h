@@ -36,7 +36,6 @@ typedef PPE_VECTOR(struct ppe_known_metric *) ppe_known_metrics;
 /* What a name stands for, in any case. */
 struct ppe_metric_name {
 	ppe_known_metrics metrics, members;
-	const char *group; /* as its first member spells it */
 };
 
 /* One type of core. A machine without a core PMU has one too. */

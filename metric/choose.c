@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "metric/doubts.h"
 #include "metric/unavailable.h"
 #include "parse/modifiers.h"
 #include "resolve/explain/table.h"

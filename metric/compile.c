@@ -196,19 +196,19 @@ static void compile_threshold(struct ppe_metrics *metrics, struct ppe_metric_ins
 	const struct ppe_decision *decision = ppe_decide_threshold(instance->known);
 	struct compiling compiling = { metrics, instance, &instance->threshold, { 0 }, 0 };
 
+	if (decision->report.errors)
+		return;
 	for (size_t i = 0; i < decision->steps.count; i++)
-		if (decision->report.errors ||
-		    (decision->steps.items[i].operand && decision->steps.items[i].operand->refusal))
+		if (decision->steps.items[i].operand && decision->steps.items[i].operand->refusal)
 			return;
 	for (size_t i = 0; i < decision->steps.count; i++) {
 		struct ppe_known_metric *known = decision->steps.items[i].metric;
-		struct ppe_metric_instance *needed =
-			known ? ppe_metric_instance(metrics, known, instance->modifiers,
-						    instance->parameter) :
-				NULL;
+		struct ppe_metric_instance *needed;
 
 		if (!known)
 			continue;
+		needed = ppe_metric_instance(metrics, known, instance->modifiers,
+					     instance->parameter);
 		if (plans_more && needed && !needed->wish && !needed->fault && !needed->refusal) {
 			needed->span = instance->span;
 			compile_value(metrics, needed, true);

@@ -160,15 +160,22 @@ static void describe(const struct ppe_call *call, struct ppe_metric_instance *in
 	metric->long_description = or_null(row->details);
 }
 
+void **ppe_instance_entry(struct ppe_arena *arena, struct ppe_map *map,
+			  const struct ppe_known_metric *known, const char *modifiers,
+			  size_t parameter)
+{
+	return ppe_map_at_text(
+		arena, map,
+		ppe_sprintf(arena, "%p %zu %s", (const void *)known, parameter, modifiers));
+}
+
 struct ppe_metric_instance *ppe_metric_instance(struct ppe_metrics *metrics,
 						struct ppe_known_metric *known,
 						const char *modifiers, size_t parameter)
 {
 	struct ppe_arena *arena = metrics->arena;
 	struct ppe_job *job = metrics->plan->job;
-	void **made = ppe_map_at_text(
-		arena, &metrics->instances,
-		ppe_sprintf(arena, "%p %zu %s", (void *)known, parameter, modifiers));
+	void **made = ppe_instance_entry(arena, &metrics->instances, known, modifiers, parameter);
 	struct ppe_metric_instance *instance;
 	struct survey survey;
 	void **alike;

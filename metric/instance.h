@@ -42,6 +42,10 @@ struct ppe_metrics {
 	bool is_list; /* so a metric with a parameter is there once */
 };
 
+/* The place of an instance in a map. */
+void **ppe_instance_entry(struct ppe_arena *arena, struct ppe_map *map,
+			  const struct ppe_known_metric *known, const char *modifiers,
+			  size_t parameter);
 /*
  * Made once. Where types of core would count the same events for it, they share the first one's.
  * NULL once a limit is passed, which is reported.

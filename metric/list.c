@@ -6,9 +6,7 @@
 
 static bool name_matches(struct ppe_arena *arena, const char *pattern, const char *name)
 {
-	return ppe_is_glob(pattern) ?
-		       ppe_glob_match(ppe_lowercase(arena, pattern), ppe_lowercase(arena, name)) :
-		       ppe_contains_nocase(name, pattern);
+	return ppe_name_matches(arena, ppe_lowercase(arena, pattern), name);
 }
 
 static bool is_wanted(struct ppe_arena *arena, const struct ppe_list_options *options,

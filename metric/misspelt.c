@@ -113,16 +113,11 @@ void ppe_explain_operand(struct ppe_report *report, const struct ppe_known_metri
 			span.start + offset_in(operand->written, found->public.start),
 			span.start + offset_in(operand->written, found->public.end)
 		};
-		struct ppe_finding *finding =
-			found->public.severity == PPE_ERROR ?
-				ppe_report(report, found->code, part, "%s", found->public.message) :
-				NULL;
+		struct ppe_finding *finding = found->public.severity == PPE_ERROR ?
+						      ppe_report_again(report, found, part) :
+						      NULL;
 
-		if (!finding)
-			continue;
-		finding->public.help = found->public.help;
-		finding->need = found->need;
-		if (!metric->own)
+		if (!finding || !metric->own)
 			continue;
 		carry_fixes_over(report, finding, span, operand, found);
 		if (found->code == PPE_CODE_UNKNOWN_EVENT)

@@ -32,15 +32,6 @@ static struct ppe_known_metric *parent_of(struct ppe_arena *arena,
 	return NULL;
 }
 
-static void **entry_for(struct ppe_arena *arena, struct ppe_map *map,
-			const struct ppe_known_metric *known,
-			const struct ppe_metric_instance *like)
-{
-	return ppe_map_at_text(arena, map,
-			       ppe_sprintf(arena, "%p %zu %s", (const void *)known, like->parameter,
-					   like->modifiers));
-}
-
 static struct ranked *nearest_above(struct ppe_arena *arena, struct ppe_map *available,
 				    const struct ppe_metric_instance *instance)
 {
@@ -51,7 +42,8 @@ static struct ranked *nearest_above(struct ppe_arena *arena, struct ppe_map *ava
 		if (level == MOST_LEVELS)
 			return NULL;
 		if (!nearest)
-			nearest = *entry_for(arena, available, known, instance);
+			nearest = *ppe_instance_entry(arena, available, known, instance->modifiers,
+						      instance->parameter);
 	}
 	return nearest;
 }
@@ -94,7 +86,8 @@ void ppe_arrange_metrics(struct ppe_metrics *metrics)
 		struct ppe_metric_instance *instance = all[i].instance = metrics->chosen.items[i];
 
 		if (!instance->public.unavailable)
-			*entry_for(arena, &available, instance->known, instance) = &all[i];
+			*ppe_instance_entry(arena, &available, instance->known, instance->modifiers,
+					    instance->parameter) = &all[i];
 	}
 	for (size_t i = 0; i < count; i++)
 		all[i].parent = nearest_above(arena, &available, all[i].instance);

@@ -93,15 +93,11 @@ static void report_in_formula(struct ppe_plan *plan, struct ppe_decision *decisi
 	ppe_put_in_text(plan, own);
 	for (size_t i = 0; i < decision->report.findings.count; i++) {
 		const struct ppe_finding *found = decision->report.findings.items[i];
-		struct ppe_finding *finding =
-			ppe_report(report, found->code,
-				   moved(found->public.start, found->public.end, *formula), "%s",
-				   found->public.message);
+		struct ppe_finding *finding = ppe_report_again(
+			report, found, moved(found->public.start, found->public.end, *formula));
 
 		if (!finding)
 			continue;
-		finding->public.help = found->public.help;
-		finding->need = found->need;
 		finding->has_tried_fixes = true;
 		for (const struct ppe_fix_link *link = found->fixes; link; link = link->next)
 			(link->fix.certain ? ppe_report_certain_fix : ppe_report_fix)(
@@ -188,67 +184,4 @@ void ppe_report_unavailable(struct ppe_metrics *metrics, struct ppe_span span,
 		report_lost(metrics, span, &fatal, true);
 	if (lost.count)
 		report_lost(metrics, span, &lost, false);
-}
-
-/* The literals of one kind that chosen metrics depend on. */
-struct doubts {
-	bool assumed;
-	ppe_metric_instances metrics;
-	struct ppe_map seen;
-	struct ppe_buffer literals;
-};
-
-static void gather_doubts(struct doubts *doubts, struct ppe_metric_instance *instance)
-{
-	struct ppe_arena *arena = doubts->literals.arena;
-	bool has_any = false;
-
-	for (size_t i = 0; i < instance->closure.count; i++) {
-		const struct ppe_decision *decision = instance->closure.items[i]->value;
-
-		for (size_t j = 0; j < decision->doubts.count; j++) {
-			const struct ppe_literal *literal = decision->doubts.items[j];
-			void **seen;
-
-			if (literal->is_assumed != doubts->assumed)
-				continue;
-			has_any = true;
-			seen = ppe_map_at_text(arena, &doubts->seen, literal->name);
-			if (!*seen)
-				ppe_append_item(&doubts->literals, " or ",
-						ppe_sprintf(arena, "#%s (from %s)", literal->name,
-							    literal->source));
-			*seen = doubts;
-		}
-	}
-	if (has_any)
-		PPE_PUSH(arena, &doubts->metrics, instance);
-}
-
-static void report_doubts(struct ppe_metrics *metrics, bool assumed)
-{
-	struct doubts doubts = { .assumed = assumed, .literals.arena = metrics->arena };
-	struct ppe_finding *finding;
-
-	for (size_t i = 0; i < metrics->chosen.count; i++)
-		if (!metrics->chosen.items[i]->public.unavailable)
-			gather_doubts(&doubts, metrics->chosen.items[i]);
-	if (!doubts.metrics.count)
-		return;
-	finding = ppe_report(metrics->plan->job->report,
-			     assumed ? PPE_CODE_LITERAL_ASSUMED : PPE_CODE_LITERAL_MISSING,
-			     doubts.metrics.items[0]->span,
-			     "the machine does not give %s, so %s for %s", doubts.literals.data,
-			     assumed ? "0 is assumed" : "there will be no value",
-			     ppe_name_some_metrics(metrics, &doubts.metrics));
-	if (finding)
-		finding->need = PPE_NEEDS_LITERAL;
-}
-
-void ppe_report_literals(struct ppe_metrics *metrics)
-{
-	report_doubts(metrics, true);
-	/* perf will find them for itself. */
-	if (!metrics->plan->as_perf)
-		report_doubts(metrics, false);
 }

@@ -9,8 +9,6 @@ void ppe_mark_unavailable(struct ppe_metrics *metrics);
 /* For the metrics that the name at `span` stands for. */
 void ppe_report_unavailable(struct ppe_metrics *metrics, struct ppe_span span,
 			    const ppe_metric_instances *found);
-/* Those that the machine does not tell, and on which values depend. */
-void ppe_report_literals(struct ppe_metrics *metrics);
 /* Whether the name stands for some metric that is available. */
 bool ppe_can_have_any(struct ppe_metrics *metrics, const char *name);
 /* "'a', 'b' and 3 more" */

@@ -35,10 +35,7 @@ static bool is_wanted(const struct listing *listing, const struct ppe_definition
 
 	if (definition->flags & PPE_EVENT_DEPRECATED && !(options->flags & PPE_LIST_DEPRECATED))
 		return false;
-	if (pattern &&
-	    (ppe_is_glob(pattern) ?
-		     !ppe_glob_match(pattern, ppe_lowercase(call->arena, definition->name)) :
-		     !mentions(definition->name, pattern)))
+	if (pattern && !ppe_name_matches(call->arena, pattern, definition->name))
 		return false;
 	return !search || mentions(definition->name, search) ||
 	       mentions(ppe_definition_summary(call, definition), search) ||

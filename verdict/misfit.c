@@ -5,7 +5,6 @@
 
 enum { MOST_RIVALS_NAMED = 12 };
 
-/* "counters 0-3 and fixed counter 1" */
 const char *ppe_name_counters(struct ppe_arena *arena, const struct ppe_hw_counters *all,
 			      uint64_t some)
 {

@@ -24,17 +24,13 @@ static uint32_t add_node(struct ppe_formula_parser *parser, struct ppe_formula_n
 	return parser->formula.count - 1;
 }
 
-static const char *spanned(const struct ppe_formula_parser *parser, struct ppe_span span)
-{
-	return ppe_strndup(parser->arena, parser->text + span.start, span.end - span.start);
-}
-
 uint32_t ppe_formula_leaf(struct ppe_formula_parser *parser, enum ppe_operation operation,
 			  struct ppe_span span)
 {
-	struct ppe_formula_node node = {
-		.operation = operation, .span = span, .name = spanned(parser, span), .number = NAN
-	};
+	struct ppe_formula_node node = { .operation = operation,
+					 .span = span,
+					 .name = ppe_formula_text(parser, span),
+					 .number = NAN };
 
 	if (operation == PPE_OP_NUMBER && !ppe_equal(node.name, "NaN") &&
 	    !ppe_scan_real(node.name, &node.number))
@@ -70,7 +66,7 @@ uint32_t ppe_formula_call(struct ppe_formula_parser *parser, struct ppe_span nam
 			  struct ppe_span whole, struct ppe_arguments arguments)
 {
 	struct ppe_formula_node *first = &parser->formula.items[arguments.first];
-	const char *called = spanned(parser, name);
+	const char *called = ppe_formula_text(parser, name);
 
 	for (const struct function *function = functions;
 	     function < functions + PPE_COUNT(functions); function++) {

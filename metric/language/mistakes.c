@@ -8,8 +8,7 @@
 
 static const char *shown(const struct ppe_formula_parser *parser, struct ppe_span span)
 {
-	return ppe_clipped(parser->arena, ppe_strndup(parser->arena, parser->text + span.start,
-						      span.end - span.start));
+	return ppe_clipped(parser->arena, ppe_formula_text(parser, span));
 }
 
 static bool ends_value(enum ppe_formula_part part)

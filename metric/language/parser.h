@@ -43,4 +43,10 @@ struct ppe_formula_parser {
 	struct ppe_formula formula;
 };
 
+static inline const char *ppe_formula_text(const struct ppe_formula_parser *parser,
+					   struct ppe_span span)
+{
+	return ppe_strndup(parser->arena, parser->text + span.start, span.end - span.start);
+}
+
 #endif

@@ -127,6 +127,12 @@ def prose(entry: Json, key: str) -> str:
     return " ".join(str(entry.get(key, "")).replace("\0", "").split())
 
 
+def descriptions(entry: Json) -> tuple[str, str]:
+    """A summary, and details if they say something else."""
+    summary, details = (prose(entry, key) for key in DESCRIPTION_KEYS)
+    return summary or details, details if summary and details != summary else ""
+
+
 def convert(entry: Json, arch: str, topic: str) -> Event:
     """An event that cannot be encoded with certainty is kept, with its problem stated."""
     name = entry["EventName"].lower()
@@ -139,15 +145,15 @@ def convert(entry: Json, arch: str, topic: str) -> Event:
         fixed_only = counter.lower().startswith("fixed")
         counters = set() if fixed_only else {number(c) for c in counter.split(",") if c.strip()}
         scale, unit = scale_and_unit(entry.get("ScaleUnit", "1"))
-        summary, details = (prose(entry, key) for key in DESCRIPTION_KEYS)
+        summary, details = descriptions(entry)
         period = number(entry.get("SampleAfterValue", 0))
         msrs = str(entry.get("MSRIndex") or 0)
         return Event(
             name=name,
             pmu=pmu,
             settings=ARCHITECTURAL.get(name) or settings_of(entry),
-            summary=summary or details,
-            details=details if summary and details != summary else "",
+            summary=summary,
+            details=details,
             topic=topic,
             scale=scale,
             unit=unit,

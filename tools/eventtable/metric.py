@@ -1,6 +1,6 @@
 """The meaning of each key of one metric's JSON object. The library parses the formulas."""
 
-from .event import Json, pmu_of, prose
+from .event import Json, descriptions, pmu_of, prose
 from .model import Metric
 from .patterns import simplify
 
@@ -11,7 +11,7 @@ def metric_names(entry: Json) -> set[str]:
 
 
 def convert_metric(entry: Json, arch: str) -> Metric:
-    summary, details = prose(entry, "BriefDescription"), prose(entry, "PublicDescription")
+    summary, details = descriptions(entry)
     groups = (group.strip() for group in prose(entry, "MetricGroup").split(";"))
     return Metric(
         name=prose(entry, "MetricName"),
@@ -23,6 +23,6 @@ def convert_metric(entry: Json, arch: str) -> Metric:
         aggregation=prose(entry, "AggregationMode"),
         pmu=pmu_of(entry["Unit"], arch) if entry.get("Unit", "cpu") != "cpu" else "",
         compat=simplify(entry["Compat"]) if "Compat" in entry else (),
-        summary=summary or details,
-        details=details if summary and details != summary else "",
+        summary=summary,
+        details=details,
     )

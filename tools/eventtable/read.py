@@ -3,12 +3,15 @@
 import json
 from collections import Counter
 from pathlib import Path
+from typing import TypeVar
 
 from .event import Json, convert, number, pmu_of, prose
 from .metric import convert_metric, metric_names
 from .model import Catalogue, CpuPattern, Event, InputError, Metric, Model
 from .patterns import simplify
 from .scripts import generated_files
+
+Entry = TypeVar("Entry", Event, Metric)
 
 # Not CPUs: perf's own software events, and its test data.
 SKIPPED_FOLDERS = {"common", "test"}
@@ -151,13 +154,8 @@ def count_counters(model: Model) -> None:
     model.general_counters = {pmu: max(n, stated.get(pmu, 0)) for pmu, n in highest.items()}
 
 
-def without_repeats(events: list[Event]) -> list[Event]:
-    first = {(event.name, event.pmu, event.compat): event for event in reversed(events)}
-    return [first[key] for key in sorted(first)]
-
-
-def first_of_each_name(metrics: list[Metric]) -> list[Metric]:
-    first = {(metric.name, metric.pmu, metric.compat): metric for metric in reversed(metrics)}
+def without_repeats(entries: list[Entry]) -> list[Entry]:
+    first = {(entry.name, entry.pmu, entry.compat): entry for entry in reversed(entries)}
     return [first[key] for key in sorted(first)]
 
 
@@ -176,5 +174,5 @@ def read_catalogue(root: Path) -> Catalogue:
     read_common_metrics(root, catalogue)
     for model in catalogue.models:
         model.events = without_repeats(model.events)
-        model.metrics = first_of_each_name(model.metrics)
+        model.metrics = without_repeats(model.metrics)
     return catalogue

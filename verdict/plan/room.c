@@ -4,8 +4,9 @@
 
 enum { RANK_OF_SLOTS, RANK_OF_AUXILIARY, RANK_OF_OTHERS };
 
-struct ppe_demands ppe_held_counters(const struct ppe_judge *judge, const struct ppe_pmu *pmu,
-				     const struct ppe_cpuset *cpus, uint64_t watchdog)
+/* What the watchdog and the pinned groups hold of a PMU. */
+static struct ppe_demands held_counters(const struct ppe_judge *judge, const struct ppe_pmu *pmu,
+					const struct ppe_cpuset *cpus, uint64_t watchdog)
 {
 	struct ppe_demands held = { 0 };
 
@@ -60,7 +61,7 @@ void ppe_survey_room(struct ppe_room *room, const struct ppe_judge *judge,
 	}
 	for (size_t i = 0; i < lane->items.count; i++)
 		room->claims[i].rank = rank_of(room, &room->claims[i]);
-	room->held = ppe_held_counters(judge, lane->pmu, lane->cpus, room->counters.watchdog);
+	room->held = held_counters(judge, lane->pmu, lane->cpus, room->counters.watchdog);
 }
 
 bool ppe_room_is_known(const struct ppe_room *room)

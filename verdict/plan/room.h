@@ -43,8 +43,5 @@ const struct ppe_items *ppe_opening_order(struct ppe_room *room, const uint32_t 
 enum ppe_fit ppe_judge_items(struct ppe_room *room, const uint32_t *items, size_t count);
 /* Whether it fits, as a ppe_fit_test. Unless `asks_judge` is set, this looks only at counters. */
 bool ppe_has_room(void *context, const uint32_t *items, size_t count);
-/* What the watchdog and the pinned groups hold of a PMU. */
-struct ppe_demands ppe_held_counters(const struct ppe_judge *judge, const struct ppe_pmu *pmu,
-				     const struct ppe_cpuset *cpus, uint64_t watchdog);
 
 #endif
