@@ -182,6 +182,17 @@ static struct choice choose_item(struct ppe_metrics *metrics, const struct ppe_r
 	return choice;
 }
 
+/* Equal for items that ask for the same. Case matters in modifiers: h is not H. */
+static const char *key_of(struct ppe_arena *arena, const struct ppe_request_item *item)
+{
+	const char *modifiers = strrchr(item->name, ':');
+
+	if (item->own)
+		return ppe_sprintf(arena, "%s=%s", item->name, item->own->pmu);
+	return ppe_sprintf(arena, "%s%s", ppe_lowercase(arena, item->name),
+			   modifiers ? modifiers : "");
+}
+
 void ppe_choose_metrics(struct ppe_metrics *metrics, const struct ppe_request *request)
 {
 	struct ppe_arena *arena = metrics->arena;
@@ -190,10 +201,7 @@ void ppe_choose_metrics(struct ppe_metrics *metrics, const struct ppe_request *r
 
 	for (size_t i = 0; i < request->items.count && !metrics->plan->job->report->stopped; i++) {
 		const struct ppe_request_item *item = &request->items.items[i];
-		void **earlier = ppe_map_at_text(
-			arena, &seen,
-			item->own ? ppe_sprintf(arena, "%s=%s", item->name, item->own->pmu) :
-				    ppe_lowercase(arena, item->name));
+		void **earlier = ppe_map_at_text(arena, &seen, key_of(arena, item));
 
 		if (!*earlier)
 			PPE_PUSH(arena, &choices, choose_item(metrics, item));

@@ -72,6 +72,10 @@ class Choosing(TestCase):
                 self.assertEqual(event["attr"].get("exclude_kernel"), excluded)
         self.assertEqual(codes(metrics("td_front:z,td_front:D")), ["bad-modifier"] * 2)
 
+    def test_modifiers_that_differ_only_in_case_are_both_kept(self):
+        answer = metrics("insn_per_cycle:h,insn_per_cycle:H,INSN_PER_CYCLE:h")
+        self.assertEqual(names(answer), ["insn_per_cycle:h", "insn_per_cycle:H"])
+
     def test_the_tree(self):
         answer = metrics("TopdownL3,TopdownL2,td_front,td_rest")
         self.assertEqual(
