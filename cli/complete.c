@@ -79,7 +79,7 @@ static int run(const struct settings *settings)
 
 const struct command complete_command = {
 	.name = "complete",
-	.options = "mENI",
+	.options = "mENi",
 	.run = run,
 	.help = "Usage: " PROGRAM " complete [--machine PATH] [--] PARTIAL\n"
 		"\n"

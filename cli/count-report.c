@@ -1,68 +1,11 @@
 #include "cli/count-report.h"
 
-#include "cli/json.h"
+#include "cli/count-csv.h"
+#include "cli/json-answer.h"
 #include "cli/show-metrics.h"
 #include "cli/terminal.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-enum { USER_TIME = 2, SYSTEM_TIME = 3 };
-
-struct row {
-	const struct ppe_event *event;
-	struct ppe_count count;
-	size_t index;
-};
-
-static struct row row_at(const struct counted *counted, size_t index)
-{
-	struct row row = { ppe_result_event(counted->result, index),
-			   *ppe_counters_count(counted->counters, index), index };
-	uint64_t config = ppe_event_config(row.event, 0);
-
-	if (ppe_pmu_kind(ppe_event_pmu(row.event)) == PPE_PMU_TOOL &&
-	    (config == USER_TIME || config == SYSTEM_TIME)) {
-		struct timeval time =
-			config == USER_TIME ? counted->usage.ru_utime : counted->usage.ru_stime;
-
-		row.count = (struct ppe_count){ .raw = time.tv_sec * 1000000000ULL +
-						       time.tv_usec * 1000ULL };
-		row.count.estimate = (double)row.count.raw;
-	}
-	return row;
-}
-
-/* Zero for the copies of one written event. A tracepoint glob's matches differ by name. */
-static int compare_origin(const struct row *a, const struct row *b)
-{
-	size_t x = ppe_event_start(a->event), y = ppe_event_start(b->event);
-	bool added = ppe_event_flags(a->event) & PPE_EVENT_ADDED;
-
-	if (x != y)
-		return x < y ? -1 : 1;
-	if (added != !!(ppe_event_flags(b->event) & PPE_EVENT_ADDED))
-		return added ? -1 : 1;
-	return strcmp(ppe_event_name(a->event), ppe_event_name(b->event));
-}
-
-static int compare_rows(const void *left, const void *right)
-{
-	const struct row *a = left, *b = right;
-	int order = compare_origin(a, b);
-
-	return order ? order : (a->index > b->index) - (a->index < b->index);
-}
-
-static bool is_counted(const struct ppe_count *count)
-{
-	return !count->error_number && (count->time_running || !count->time_enabled);
-}
-
-static double value_of(const struct row *row)
-{
-	return row->count.estimate * ppe_event_scale(row->event);
-}
 
 static void print_value(FILE *stream, const struct ppe_event *event, double value,
 			const char *instead)
@@ -74,13 +17,13 @@ static void print_value(FILE *stream, const struct ppe_event *event, double valu
 	say(stream, " %-6s ", ppe_event_unit(event));
 }
 
-static void print_row(FILE *stream, const struct row *row, bool alone)
+static void print_row(FILE *stream, const struct count_row *row, bool alone)
 {
 	const struct ppe_count *count = &row->count;
 
-	print_value(stream, row->event, value_of(row),
+	print_value(stream, row->event, value_of_row(row),
 		    count->error_number ? "<not opened>" :
-		    is_counted(count)	? NULL :
+		    count->counted	? NULL :
 					  "<not counted>");
 	if (alone)
 		say(stream, "%s", ppe_event_name(row->event));
@@ -99,28 +42,29 @@ static void print_row(FILE *stream, const struct row *row, bool alone)
 	}
 }
 
-static json_t *row_json(const struct row *row)
+static json_t *row_json(const struct count_row *row)
 {
 	const struct ppe_count *count = &row->count;
 
-	return json_pack("{so ss so so sI sI sb so*}", "pmu",
+	return json_pack("{so ss so so sI sI sb sb so*}", "pmu",
 			 json_text(ppe_pmu_name(ppe_event_pmu(row->event))), "cpus",
 			 ppe_event_cpus(row->event), "value",
-			 is_counted(count) ? json_real(value_of(row)) : json_null(), "raw",
+			 count->counted ? json_real(value_of_row(row)) : json_null(), "raw",
 			 json_hex(count->raw), "time_enabled", (json_int_t)count->time_enabled,
 			 "time_running", (json_int_t)count->time_running, "system_wide",
-			 count->system_wide, "error", json_text(count->failure));
+			 count->system_wide, "may_lack_threads", count->may_lack_threads, "error",
+			 json_text(count->failure));
 }
 
-static void report_event(FILE *stream, const struct row *rows, size_t count, json_t *json)
+static void report_event(FILE *stream, const struct count_row *rows, size_t count, json_t *json)
 {
 	json_t *parts = json ? must(json_array()) : NULL;
 	size_t with_value = 0;
 	double sum = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		sum += value_of(&rows[i]);
-		with_value += is_counted(&rows[i].count);
+		sum += value_of_row(&rows[i]);
+		with_value += rows[i].count.counted;
 		if (json)
 			json_add(parts, row_json(&rows[i]));
 	}
@@ -138,23 +82,6 @@ static void report_event(FILE *stream, const struct row *rows, size_t count, jso
 	}
 	for (size_t i = 0; i < count; i++)
 		print_row(stream, &rows[i], count == 1);
-}
-
-/* The library cannot know the workload's user and system time. */
-static double *estimates_of(const struct counted *counted)
-{
-	size_t total = ppe_result_event_count(counted->result);
-	double *counts = must(calloc(total, sizeof(*counts)));
-
-	ppe_counters_estimates(counted->counters, counts);
-	for (size_t i = 0; i < total; i++) {
-		const struct row row = row_at(counted, i);
-
-		if (ppe_pmu_kind(ppe_event_pmu(row.event)) == PPE_PMU_TOOL &&
-		    !row.count.error_number)
-			counts[i] = row.count.estimate;
-	}
-	return counts;
 }
 
 static void report_metrics(FILE *stream, const struct counted *counted, json_t *answer)
@@ -181,35 +108,65 @@ static void report_metrics(FILE *stream, const struct counted *counted, json_t *
 	free(counts);
 }
 
-static void report_events(FILE *stream, const struct counted *counted, json_t *counts)
+/* Returns whether every event is open. */
+static bool report_events(FILE *stream, const struct counted *counted, json_t *counts)
 {
 	size_t total = ppe_result_event_count(counted->result);
-	struct row *rows = must(calloc(total, sizeof(*rows)));
+	struct count_row *rows = sorted_rows(counted);
+	bool all_open = true;
 
-	for (size_t i = 0; i < total; i++)
-		rows[i] = row_at(counted, i);
-	qsort(rows, total, sizeof(*rows), compare_rows);
-	for (size_t first = 0, end; first < total; first = end) {
-		for (end = first + 1; end < total && !compare_origin(&rows[first], &rows[end]);)
-			end++;
-		report_event(stream, rows + first, end - first, counts);
+	for (size_t first = 0, copies; first < total; first += copies) {
+		copies = count_copies(rows + first, total - first);
+		report_event(stream, rows + first, copies, counts);
 	}
+	for (size_t i = 0; i < total; i++)
+		all_open &= !rows[i].count.error_number || is_left_out(&rows[i]);
 	free(rows);
+	return all_open;
 }
 
-void print_counts(FILE *stream, const struct counted *counted, bool as_json)
+static void print_counts_json(FILE *stream, const struct counted *counted)
 {
-	json_t *counts = as_json ? must(json_array()) : NULL;
-	json_t *answer = as_json ? must(json_pack("{sb si so}", "ok", true, "exit_status",
-						  counted->exit_status, "counts", counts)) :
-				   NULL;
+	const struct settings *settings = counted->settings;
+	json_t *counts = must(json_array());
+	bool ok = report_events(stream, counted, counts) && ppe_result_ok(counted->result) &&
+		  !counted->read_failed;
+	json_t *answer = must(json_pack("{sb}", "ok", ok));
 
-	if (as_json || counted->shows_events)
-		report_events(stream, counted, counts);
-	if (counted->has_metrics)
+	if (settings->interval)
+		json_put(answer, "interval", json_real(counted->interval_end));
+	if (counted->is_last)
+		json_put(answer, "exit_status", json_integer(counted->exit_status));
+	json_put(answer, "counts", counts);
+	if (settings->metrics.count)
 		report_metrics(stream, counted, answer);
-	if (as_json) {
-		print_json(stream, answer);
-		fputc('\n', stream);
+	if (counted->is_last) {
+		json_put(answer, "text", json_text(ppe_result_text(counted->result)));
+		json_put(answer, "diagnostics", diagnostics_json(settings, counted->result));
 	}
+	print_json(stream, answer);
+	fputc('\n', stream);
+}
+
+static void print_counts_text(FILE *stream, const struct counted *counted)
+{
+	const struct settings *settings = counted->settings;
+
+	if (settings->interval)
+		fprintf(stream, "# until %.3f s\n", counted->interval_end);
+	if (!settings->metrics.count || settings->verbose || settings->texts.count ||
+	    settings->from)
+		report_events(stream, counted, NULL);
+	if (settings->metrics.count)
+		report_metrics(stream, counted, NULL);
+}
+
+void print_counts(FILE *stream, const struct counted *counted)
+{
+	if (counted->settings->json)
+		print_counts_json(stream, counted);
+	else if (counted->settings->separator)
+		print_counts_csv(stream, counted);
+	else
+		print_counts_text(stream, counted);
 }

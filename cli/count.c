@@ -1,66 +1,37 @@
-/* count: runs a command under the events. */
+/* count: counts the events for a command, for running processes, for a cgroup or for CPUs. */
 #include "cli/commands.h"
 #include "cli/count-report.h"
+#include "cli/count-target.h"
 #include "cli/diagnostics.h"
 #include "cli/input.h"
 #include "cli/json-answer.h"
-#include "cli/options.h"
 #include "cli/request.h"
 #include "cli/terminal.h"
+#include "cli/workload.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127, KILLED = 128 };
-
-struct child {
-	pid_t pid;
-	int go;	    /* a byte here lets it exec; closing this makes it exit */
-	int failed; /* gives the errno if exec fails */
+struct counting {
+	const struct settings *settings;
+	const struct ppe_result *result;
+	struct count_target target;
+	struct workload workload;
+	struct ppe_counters *counters;
+	FILE *output;
+	bool made_output;
 };
 
-static struct child start_paused(char *const *argv)
+static double seconds_now(void)
 {
-	int go[2], failed[2], error;
-	pid_t pid;
-	char byte;
+	struct timespec time;
 
-	fflush(NULL);
-	if (pipe2(go, O_CLOEXEC) || pipe2(failed, O_CLOEXEC) || (pid = fork()) < 0)
-		die("cannot start the command: %s", strerror(errno));
-	close(go[pid ? 0 : 1]);
-	close(failed[pid ? 1 : 0]);
-	if (pid)
-		return (struct child){ pid, go[1], failed[0] };
-	if (read(go[0], &byte, 1) != 1)
-		_exit(EXIT_TROUBLE);
-	execvp(argv[0], argv);
-	error = errno;
-	if (write(failed[1], &error, sizeof(error)) < 0)
-		_exit(EXIT_TROUBLE);
-	_exit(error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE);
-}
-
-/* Returns exec's errno, or 0 if the command ran. */
-static int finish(struct child child, bool let_run, struct counted *counted)
-{
-	int error = 0, status = 0;
-
-	if (let_run && write(child.go, "", 1) == 1 &&
-	    read(child.failed, &error, sizeof(error)) <= 0)
-		error = 0;
-	close(child.go);
-	close(child.failed);
-	while (wait4(child.pid, &status, 0, &counted->usage) < 0 && errno == EINTR)
-		continue;
-	counted->exit_status =
-		WIFSIGNALED(status) ? KILLED + WTERMSIG(status) : WEXITSTATUS(status);
-	return error;
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 static void allow_many_files(void)
@@ -73,49 +44,160 @@ static void allow_many_files(void)
 	}
 }
 
-static int count(const struct settings *settings, const struct ppe_result *result, FILE *output)
+/* It keeps what it holds until there is something to count. */
+static void open_output(struct counting *counting)
 {
-	char *const *argv = (char *const *)settings->operands.items;
-	struct child child = start_paused(argv);
-	const struct ppe_open_options options = {
-		.size = sizeof(options),
-		.flags = PPE_OPEN_INHERIT | PPE_OPEN_ON_EXEC | PPE_OPEN_UNCORE_SYSTEM_WIDE |
-			 (settings->all_cpus || settings->cpus ? PPE_OPEN_SYSTEM_WIDE : 0) |
-			 (settings->keep_going ? PPE_OPEN_KEEP_GOING : 0),
-		.pid = child.pid,
-		.cpus = settings->cpus,
-	};
-	struct counted counted = { .result = result,
-				   .has_metrics = settings->metrics.count,
-				   .shows_events = !settings->metrics.count || settings->verbose ||
-						   settings->texts.count || settings->from };
-	struct ppe_counters *counters;
-	struct ppe_error error;
-	int status, exec_error;
+	const char *path = counting->settings->output;
+	int fd;
 
-	/* Ctrl-C ends the command, and its counts are still wanted. */
-	signal(SIGINT, SIG_IGN);
-	signal(SIGQUIT, SIG_IGN);
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGCHLD, SIG_DFL);
-	allow_many_files();
-	if (ppe_counters_open(result, &options, &counters, &error)) {
-		finish(child, false, &counted);
-		complain("%s", error.message);
-		return EXIT_REJECTED;
+	counting->output = stdout;
+	if (!path)
+		return;
+	counting->made_output = access(path, F_OK);
+	fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	if (fd < 0 || !(counting->output = fdopen(fd, "w")))
+		die("cannot write %s: %s", path, strerror(errno));
+}
+
+static void empty_output(const struct counting *counting)
+{
+	/* A pipe or a terminal gives EINVAL. */
+	if (counting->settings->output && ftruncate(fileno(counting->output), 0) && errno != EINVAL)
+		die("cannot write %s: %s", counting->settings->output, strerror(errno));
+}
+
+/* Releases the message. */
+static int give_up(const struct counting *counting, int status, char *message)
+{
+	complain("%s", message);
+	if (counting->made_output)
+		unlink(counting->settings->output);
+	if (counting->settings->json) {
+		print_result_json(
+			counting->settings, counting->result,
+			must(json_pack("{sb so si s[]}", "ok", false, "error", json_text(message),
+				       "exit_status", status, "counts")));
+		putchar('\n');
 	}
-	status = ppe_counters_enable(counters);
-	exec_error = finish(child, !status, &counted);
-	if (status || (status = ppe_counters_disable(counters)) ||
-	    (status = ppe_counters_read(counters)))
-		die("cannot read the counters: %s", strerror(-status));
-	counted.counters = counters;
-	if (exec_error)
-		complain("cannot run '%s': %s", argv[0], strerror(exec_error));
-	else
-		print_counts(output, &counted, settings->json);
-	ppe_counters_close(counters);
-	return counted.exit_status;
+	free(message);
+	return status;
+}
+
+/* Returns whether every count could be read. */
+static bool report(struct counting *counting, double seconds, bool is_last)
+{
+	const struct settings *settings = counting->settings;
+	int status = is_last ? ppe_counters_disable(counting->counters) : 0;
+	int read_status = ppe_counters_read(counting->counters);
+	bool is_of_command = settings->operands.count && !settings->pids.count &&
+			     !settings->cgroup && !settings->interval;
+	const struct counted counted = {
+		.settings = settings,
+		.result = counting->result,
+		.counters = counting->counters,
+		.usage = is_of_command ? &counting->workload.usage : NULL,
+		.interval_end = seconds,
+		.is_last = is_last,
+		.exit_status = counting->workload.exit_status,
+		.read_failed = status || read_status,
+	};
+
+	if (counted.read_failed)
+		complain("cannot read all the counters: %s",
+			 strerror(-(status ? status : read_status)));
+	print_counts(counting->output, &counted);
+	fflush(counting->output);
+	ppe_counters_next_interval(counting->counters);
+	return !counted.read_failed;
+}
+
+static int watch(struct counting *counting, double start)
+{
+	double interval = counting->target.interval, next = interval, elapsed = 0;
+	bool all_read = true;
+
+	while (!wait_for_workload(&counting->workload, interval ? next - elapsed : -1)) {
+		elapsed = seconds_now() - start;
+		if (!interval || elapsed < next)
+			continue;
+		all_read &= report(counting, elapsed, false);
+		/* Nobody is reading any more. */
+		if (ferror(counting->output))
+			interval = 0;
+		for (elapsed = seconds_now() - start; interval && next <= elapsed;)
+			next += interval;
+		if (!interval && !counting->workload.child)
+			break;
+	}
+	all_read &= report(counting, seconds_now() - start, true);
+	return all_read ? counting->workload.exit_status : EXIT_TROUBLE;
+}
+
+static void warn_of_threads(const struct ppe_counters *counters)
+{
+	const struct ppe_count *count;
+
+	for (size_t i = 0; (count = ppe_counters_count(counters, i)); i++) {
+		if (count->may_lack_threads) {
+			complain(
+				"threads kept starting while the events were opened, and a few may be missed");
+			return;
+		}
+	}
+}
+
+static int open_and_watch(struct counting *counting)
+{
+	struct ppe_open_options options =
+		open_options_for(counting->settings, &counting->target, counting->workload.child);
+	struct ppe_error error;
+	double start;
+	int status;
+
+	if (ppe_counters_open(counting->result, &options, &counting->counters, &error))
+		return give_up(counting, EXIT_REJECTED, format_text("%s", error.message));
+	status = watch_processes(&counting->workload, options.processes, options.process_count);
+	if (status)
+		return give_up(
+			counting, EXIT_REJECTED,
+			format_text(
+				"cannot wait for the process to end (%s); it must be no thread's id, or give a command such as sleep 10",
+				strerror(status)));
+	warn_of_threads(counting->counters);
+	open_output(counting);
+	status = ppe_counters_enable(counting->counters);
+	if (status)
+		return give_up(counting, EXIT_TROUBLE,
+			       format_text("cannot start the counters: %s", strerror(-status)));
+	start = seconds_now();
+	status = start_workload(&counting->workload);
+	if (status) {
+		while (!wait_for_workload(&counting->workload, -1))
+			continue;
+		return give_up(counting, counting->workload.exit_status,
+			       format_text("cannot run '%s': %s",
+					   counting->settings->operands.items[0],
+					   strerror(status)));
+	}
+	empty_output(counting);
+	return watch(counting, start);
+}
+
+static int count(struct counting *counting)
+{
+	const struct settings *settings = counting->settings;
+	int status;
+
+	prepare_workload(&counting->workload,
+			 settings->operands.count ? (char *const *)settings->operands.items : NULL);
+	allow_many_files();
+	status = open_and_watch(counting);
+	end_workload(&counting->workload);
+	ppe_counters_close(counting->counters);
+	if (settings->output && counting->output &&
+	    (ferror(counting->output) | fclose(counting->output)))
+		die("cannot write %s: %s", settings->output, strerror(errno));
+	return status;
 }
 
 static int run(const struct settings *settings)
@@ -123,23 +205,21 @@ static int run(const struct settings *settings)
 	struct ppe_options options = resolve_options(settings);
 	char *text = event_text(settings, &options);
 	struct settings with_length = *settings;
-	struct ppe_machine *machine;
+	struct counting counting = { .settings = &with_length, .target = read_target(settings) };
+	struct ppe_machine *machine = open_machine(settings, 0);
 	struct ppe_result *result;
 	int status = EXIT_REJECTED;
-	FILE *output;
 
-	if (!settings->operands.count)
-		usage_error(settings, "no command is given");
-	output = settings->output ? fopen(settings->output, "we") : stdout;
-	if (!output)
-		die("cannot write %s: %s", settings->output, strerror(errno));
-	machine = open_machine(settings, 0);
 	if (!ppe_machine_is_live(machine))
 		die("count needs the live machine, but SYSFS_PATH names another");
 	/* Whether a formula may count on whole cores depends on them. */
 	options.cpus = settings->metrics.count ? settings->cpus : NULL;
-	result = resolve_or_plan(settings, machine, text, &options,
-				 settings->metrics.count ? PPE_PLAN_THRESHOLDS : 0);
+	options.flags |= settings->cgroup ? PPE_SYSTEM_WIDE : 0;
+	if (settings->pids.count)
+		options.flags &= ~(uint64_t)PPE_SYSTEM_WIDE;
+	counting.result = result =
+		resolve_or_plan(settings, machine, text, &options,
+				settings->metrics.count ? PPE_PLAN_THRESHOLDS : 0);
 	with_length.from_length = options.text_length;
 	if (settings->json && !ppe_result_event_count(result)) {
 		print_result_json(&with_length, result, NULL);
@@ -148,9 +228,8 @@ static int run(const struct settings *settings)
 		print_diagnostics(&with_length, result);
 	}
 	if (ppe_result_event_count(result))
-		status = count(settings, result, output);
-	if (settings->output && fclose(output))
-		die("cannot write %s: %s", settings->output, strerror(errno));
+		status = count(&counting);
+	free_target(&counting.target);
 	ppe_result_free(result);
 	ppe_machine_close(machine);
 	free(text);
@@ -159,10 +238,11 @@ static int run(const struct settings *settings)
 
 const struct command count_command = {
 	.name = "count",
-	.options = "ENIefsktjaCogMFlv",
+	.options = "ENiefsktjaCogMFlvpGIx",
 	.run = run,
 	.runs_program = true,
 	.help = "Usage: " PROGRAM " count [OPTIONS] -e STRING... [--] COMMAND [ARGUMENT...]\n"
+		"       " PROGRAM " count [OPTIONS] -e STRING... -p PID\n"
 		"\n"
 		"Runs COMMAND, prints the counts after its output, and exits with its status.\n"
 		"\n"
@@ -170,6 +250,10 @@ const struct command count_command = {
 		"  -M METRICS    metrics to compute; their events are planned, and -v shows those\n"
 		"  -a            count all CPUs while COMMAND runs\n"
 		"  -C CPUS       count these CPUs, such as 0-3,8, while COMMAND runs\n"
+		"  -p PIDS       count every thread of these running processes, such as 12,34\n"
+		"  -G CGROUP     count a cgroup: a folder, or a name below /sys/fs/cgroup\n"
+		"  -I MS         print the counts of each interval of MS milliseconds\n"
+		"  -x SEPARATOR  print the columns of perf stat -x\n"
 		"  -o FILE       write the counts to FILE\n"
 		"  --keep-going  count what opens, and say why the rest does not\n"
 		"  --json        print JSON\n"
@@ -180,6 +264,9 @@ const struct command count_command = {
 		"  " PROGRAM " count -e task-clock,page-faults -- make\n"
 		"  " PROGRAM " count -a -e '{cycles,instructions}' -- sleep 1\n"
 		"  " PROGRAM " count -M TopdownL1,TopdownL2 -- make\n"
+		"  " PROGRAM " count -x, -I 1000 -e task-clock -p 1234\n"
 		"\n"
+		"With -p or -G, or with -a or -C and -I, COMMAND only sets the duration. Without\n"
+		"one, counting ends with the processes or at Ctrl-C.\n"
 		"If the events do not resolve or open, COMMAND is not run and the status is 1.\n",
 };

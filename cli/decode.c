@@ -91,7 +91,7 @@ static int run(const struct settings *settings)
 
 const struct command decode_command = {
 	.name = "decode",
-	.options = "mENIjf",
+	.options = "mENijf",
 	.run = run,
 	.describes_events = true,
 	.help = "Usage: " PROGRAM " decode [OPTIONS] [TEXT... | FILE]\n"

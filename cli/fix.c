@@ -33,7 +33,7 @@ static int run(const struct settings *settings)
 
 const struct command fix_command = {
 	.name = "fix",
-	.options = "mENIefrj",
+	.options = "mENiefrj",
 	.run = run,
 	.help = "Usage: " PROGRAM " fix [OPTIONS] STRING\n"
 		"\n"

@@ -143,21 +143,21 @@ static void print_event(const struct settings *settings, const struct ppe_event 
 	putchar('}');
 }
 
-static void print_fixes(const struct ppe_diagnostic *diagnostic)
+static json_t *fixes_json(const struct ppe_diagnostic *diagnostic)
 {
+	json_t *fixes = must(json_array());
 	const struct ppe_fix *fix;
 
-	for (size_t i = 0; (fix = ppe_diagnostic_fix(diagnostic, i)); i++) {
-		printf("%s{\"start\":%zu,\"end\":%zu", i ? "," : "", fix->start, fix->end);
-		print_text(",\"text\":", fix->text);
-		fputs(fix->certain ? ",\"certain\":true" : ",\"certain\":false", stdout);
-		print_text(",\"reason\":", fix->reason);
-		putchar('}');
-	}
+	for (size_t i = 0; (fix = ppe_diagnostic_fix(diagnostic, i)); i++)
+		json_add(fixes,
+			 json_pack("{sI sI so sb so*}", "start", (json_int_t)fix->start, "end",
+				   (json_int_t)fix->end, "text", json_text(fix->text), "certain",
+				   fix->certain, "reason", json_text(fix->reason)));
+	return fixes;
 }
 
-static void print_finding(const struct settings *settings, const struct ppe_diagnostic *diagnostic,
-			  struct line_counter *counter)
+static json_t *finding_json(const struct settings *settings,
+			    const struct ppe_diagnostic *diagnostic, struct line_counter *counter)
 {
 	static const char *const severities[] = { "error", "warning", "note" };
 	const char *advice = advice_for(diagnostic), *command = command_for(diagnostic);
@@ -165,21 +165,31 @@ static void print_finding(const struct settings *settings, const struct ppe_diag
 					  diagnostic->help ? "; " : "", advice, command ? " " : "",
 					  command ? command : "") :
 			      NULL;
+	json_t *finding = must(json_pack(
+		"{ss ss so sI sI so ss* so*}", "severity", severities[diagnostic->severity], "code",
+		diagnostic->code, "message", json_text(diagnostic->message), "start",
+		(json_int_t)diagnostic->start, "end", (json_int_t)diagnostic->end, "fixes",
+		fixes_json(diagnostic), "errno", ppe_errno_name(diagnostic->error_number), "help",
+		json_text(help ? help : diagnostic->help)));
 
-	printf("{\"severity\":\"%s\",\"code\":\"%s\"", severities[diagnostic->severity],
-	       diagnostic->code);
-	print_text(",\"message\":", diagnostic->message);
-	printf(",\"start\":%zu,\"end\":%zu,\"fixes\":[", diagnostic->start, diagnostic->end);
-	print_fixes(diagnostic);
-	putchar(']');
-	print_text(",\"errno\":", ppe_errno_name(diagnostic->error_number));
-	print_text(",\"help\":", help ? help : diagnostic->help);
 	free(help);
 	if (is_in_file(settings, diagnostic)) {
 		advance_to(counter, diagnostic->start);
-		printf(",\"line\":%zu,\"column\":%zu", counter->line + 1, counter->column + 1);
+		json_put(finding, "line", json_integer((json_int_t)counter->line + 1));
+		json_put(finding, "column", json_integer((json_int_t)counter->column + 1));
 	}
-	putchar('}');
+	return finding;
+}
+
+json_t *diagnostics_json(const struct settings *settings, const struct ppe_result *result)
+{
+	struct line_counter counter = { .text = ppe_result_text(result) };
+	const struct ppe_diagnostic *diagnostic;
+	json_t *all = must(json_array());
+
+	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
+		json_add(all, finding_json(settings, diagnostic, &counter));
+	return all;
 }
 
 void print_result_json(const struct settings *settings, const struct ppe_result *result,
@@ -204,7 +214,7 @@ void print_result_json(const struct settings *settings, const struct ppe_result 
 	fputs("],\"diagnostics\":[", stdout);
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++) {
 		fputs(i ? "," : "", stdout);
-		print_finding(settings, diagnostic, &counter);
+		print_json(stdout, finding_json(settings, diagnostic, &counter));
 	}
 	json_array_foreach (json_object_get(more, "diagnostics"), index, value) {
 		fputs(index || ppe_result_diagnostic_count(result) ? "," : "", stdout);

@@ -11,5 +11,6 @@
  */
 void print_result_json(const struct settings *settings, const struct ppe_result *result,
 		       json_t *more);
+json_t *diagnostics_json(const struct settings *settings, const struct ppe_result *result);
 
 #endif

@@ -159,7 +159,7 @@ static int run(const struct settings *settings)
 
 const struct command list_command = {
 	.name = "list",
-	.options = "mENIjPSnUDvLFl",
+	.options = "mENijPSnUDvLFl",
 	.run = run,
 	.shows_every_pmu = true,
 	.describes_events = true,

@@ -11,7 +11,7 @@
 #define TEXT(member) TEXT_OPTION, offsetof(struct settings, member)
 #define LIST(member) LIST_OPTION, offsetof(struct settings, member)
 
-#define SHORT_OPTIONS ":hVe:vaC:o:M:"
+#define SHORT_OPTIONS ":hVe:vaC:o:M:p:G:I:x:"
 
 static const struct option_row {
 	const char *name;
@@ -22,7 +22,7 @@ static const struct option_row {
 	{ "machine", 'm', LIST(machines) },
 	{ "events", 'E', TEXT(events_table) },
 	{ "no-events", 'N', FLAG(no_events) },
-	{ "cpuid", 'I', TEXT(cpuid) },
+	{ "cpuid", 'i', TEXT(cpuid) },
 	{ "event", 'e', LIST(texts) },
 	{ "from", 'f', TEXT(from) },
 	{ "record", 'r', FLAG(record) },
@@ -32,8 +32,8 @@ static const struct option_row {
 	{ "json", 'j', FLAG(json) },
 	{ "batch", 'b', FLAG(batch) },
 	{ "verbose", 'v', FLAG(verbose) },
-	{ "probe", 'p', FLAG(probe) },
-	{ "emit", 'x', FLAG(emit) },
+	{ "probe", 'q', FLAG(probe) },
+	{ "emit", 'w', FLAG(emit) },
 	{ "every-group", 'g', LIST(every_group) },
 	{ "metrics", 'L', FLAG(lists_metrics) },
 	{ "metrics", 'M', LIST(metrics) },
@@ -43,6 +43,10 @@ static const struct option_row {
 	{ "counts", 'c', TEXT(counts) },
 	{ "all-cpus", 'a', FLAG(all_cpus) },
 	{ "cpu", 'C', TEXT(cpus) },
+	{ "pid", 'p', LIST(pids) },
+	{ "cgroup", 'G', TEXT(cgroup) },
+	{ "interval-print", 'I', TEXT(interval) },
+	{ "field-separator", 'x', TEXT(separator) },
 	{ "output", 'o', TEXT(output) },
 	{ "pmu", 'P', TEXT(pmu) },
 	{ "search", 'S', TEXT(search) },
@@ -170,6 +174,7 @@ void free_settings(struct settings *settings)
 	free(settings->metrics.items);
 	free(settings->metric_files.items);
 	free(settings->literals.items);
+	free(settings->pids.items);
 	free(settings->operands.items);
 	free(settings->hint);
 }

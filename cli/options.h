@@ -11,8 +11,10 @@ struct strings {
 
 struct settings {
 	const struct command *command;
-	struct strings machines, texts, operands, every_group, metrics, metric_files, literals;
+	struct strings machines, texts, operands, every_group, metrics, metric_files, literals,
+		pids;
 	const char *events_table, *cpuid, *from, *output, *cpus, *pmu, *search, *cputype, *counts;
+	const char *cgroup, *interval, *separator;
 	bool json, batch, verbose, record, strict, keep_going, no_events, probe, emit, all_cpus;
 	bool names_only, pmus_only, all, lists_metrics, thresholds;
 	size_t from_length; /* if not 0, the rest of the text is what a plan has added */

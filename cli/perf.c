@@ -320,7 +320,7 @@ static int run(const struct settings *settings)
 
 const struct command perf_command = {
 	.name = "perf",
-	.options = "mENIsktjvl",
+	.options = "mENisktjvl",
 	.run = run,
 	.runs_program = true,
 	.help = "Usage: " PROGRAM " [OPTIONS] perf stat|record ARGUMENT...\n"

@@ -149,7 +149,7 @@ static int run(const struct settings *settings)
 	return status;
 }
 
-#define OPTIONS "mENIefrsktjbvpxagMFlTc"
+#define OPTIONS "mENiefrsktjbvqwagMFlTc"
 
 const struct command resolve_command = {
 	.options = OPTIONS,

@@ -4,20 +4,34 @@
 
 #include "resolve/job.h"
 
-/* One kernel group on one CPU, or following a task anywhere if `cpu` is -1. */
+/* What the kernel has counted for a group. */
+struct ppe_reading {
+	uint64_t enabled, running;
+	uint64_t *values; /* by member */
+};
+
+/* One kernel group for one task or for all, on one CPU or on any if `cpu` is -1. */
 struct ppe_opened {
-	int cpu;
-	int *fds; /* the leader's first; -1 where not open */
+	int pid, cpu;
+	int *fds;			    /* the leader's first; -1 where not open */
+	struct ppe_reading latest, earlier; /* `earlier` is from the start of the interval */
+};
+
+struct ppe_kernel_member {
+	size_t event;
+	struct ppe_attr attr; /* as it is opened */
 };
 
 /* Events that the kernel schedules together: a group, or a piece of a weak one. */
 struct ppe_kernel_group {
-	PPE_VECTOR(size_t) members;	      /* indices of events */
-	PPE_VECTOR(struct ppe_opened) opened; /* in CPU order */
-	/* If a task may run where these cannot count: the CPUs where they can. */
-	const struct ppe_cpuset *timed_cpus;
-	bool starts_on_exec;
-	bool multiplexes;
+	PPE_VECTOR(struct ppe_kernel_member) members;
+	PPE_VECTOR(struct ppe_opened) opened;
+	const struct ppe_cpuset *cpus; /* to open it on; NULL to follow its tasks anywhere */
+	enum { PPE_FOR_TASKS, PPE_FOR_CGROUP, PPE_FOR_CPUS } target;
+	/* The time of these is the time when the group could count, where its own does not tell. */
+	PPE_VECTOR(struct ppe_kernel_group *) clocks;
+	const char *unread, *unread_earlier; /* why that reading is missing, or NULL */
+	bool multiplexes, is_weak;
 };
 
 struct ppe_counters {
@@ -27,21 +41,38 @@ struct ppe_counters {
 	struct ppe_open_options options;
 	struct ppe_syscalls syscalls;
 	const struct ppe_cpuset *cpus, *online;
+	PPE_VECTOR(int) tasks; /* in order */
+	int cgroup_fd;	       /* -1 but while opening */
 
 	PPE_VECTOR(struct ppe_kernel_group *) kernel_groups;
-	struct ppe_kernel_group **kernel_group_of; /* by event */
-	struct ppe_count *counts;
 	/*
-	 * By CPU: a dummy event on the task. It is never multiplexed, so its running time is the
-	 * time that the task spent on that CPU.
+	 * Dummy events on the tasks. One is never multiplexed, so its running time is the time that
+	 * they spent on its CPU.
 	 */
-	int *clock_fds;
-	uint64_t *clock_times;
-	size_t clock_count;
+	PPE_VECTOR(struct ppe_kernel_group *) clocks;
+	struct ppe_map clocks_by_cpu;
+	struct ppe_kernel_group **kernel_group_of; /* by event */
+	PPE_VECTOR(struct ppe_descriptor) descriptors;
+	struct ppe_count *counts;
 	uint64_t *buffer;
 
 	bool enabled_before;
-	uint64_t enabled_at, elapsed; /* wall-clock nanoseconds; enabled_at is 0 while disabled */
+	/* Wall-clock nanoseconds. `enabled_at` is 0 while disabled. */
+	uint64_t enabled_at, elapsed, elapsed_when_read, elapsed_earlier;
 };
+
+static inline const struct ppe_event *ppe_member_event(const struct ppe_counters *counters,
+						       const struct ppe_kernel_group *group,
+						       size_t member)
+{
+	return counters->job->events.items[group->members.items[member].event];
+}
+
+static inline struct ppe_count *ppe_member_count(const struct ppe_counters *counters,
+						 const struct ppe_kernel_group *group,
+						 size_t member)
+{
+	return &counters->counts[group->members.items[member].event];
+}
 
 #endif

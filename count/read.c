@@ -1,11 +1,16 @@
 #include "count/read.h"
 
+#include "count/totals.h"
+
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <time.h>
 
-/* What PERF_FORMAT_GROUP gives, in 64-bit words. */
-enum { MEMBER_COUNT, TIME_ENABLED, TIME_RUNNING, FIRST_VALUE };
+/* What PERF_FORMAT_GROUP gives, in 64-bit words. A value's id and lost samples may follow it. */
+enum { MEMBER_COUNT, TIME_ENABLED, TIME_RUNNING, FIRST_VALUE, MOST_WORDS_FOR_A_MEMBER = 3 };
+
+/* How long one call waits in all for children to finish forking or exiting. */
+enum { QUICK_RETRIES = 16, PAUSE_NS = 100000, MOST_PAUSES = 10000, MOST_PAUSES_TO_ATTACH = 500 };
 
 static uint64_t now(void)
 {
@@ -15,38 +20,35 @@ static uint64_t now(void)
 	return time.tv_sec * 1000000000ULL + time.tv_nsec;
 }
 
-/* Keeps the first error and goes on, so that as much as possible is switched. */
-static void switch_fd(struct ppe_counters *counters, int fd, unsigned long request, int *status)
+/* Members are opened enabled, so a group follows its leader. An error does not stop the rest. */
+static void switch_groups(struct ppe_counters *counters, struct ppe_kernel_group *const *groups,
+			  size_t count, unsigned long request, int *status)
 {
-	int result =
-		fd < 0 ? 0 : counters->syscalls.ioctl(counters->syscalls.context, fd, request, 0);
+	bool left_to_exec = counters->options.flags & PPE_OPEN_ON_EXEC &&
+			    !counters->enabled_before && request == PERF_EVENT_IOC_ENABLE;
 
-	if (!*status)
-		*status = result;
-}
+	for (size_t i = 0; i < count; i++) {
+		if (left_to_exec && groups[i]->target == PPE_FOR_TASKS)
+			continue;
+		for (size_t j = 0; j < groups[i]->opened.count; j++) {
+			int result = counters->syscalls.ioctl(counters->syscalls.context,
+							      groups[i]->opened.items[j].fds[0],
+							      request, 0);
 
-/* Members are opened enabled, so a group follows its leader. */
-static void switch_groups(struct ppe_counters *counters, unsigned long request, bool skip_on_exec,
-			  int *status)
-{
-	for (size_t i = 0; i < counters->kernel_groups.count; i++) {
-		const struct ppe_kernel_group *group = counters->kernel_groups.items[i];
-
-		for (size_t j = 0;
-		     j < group->opened.count && !(skip_on_exec && group->starts_on_exec); j++)
-			switch_fd(counters, group->opened.items[j].fds[0], request, status);
+			*status = *status ? *status : result;
+		}
 	}
 }
 
 /* The clocks run inside the counters' time, so that the gap never looks like multiplexing. */
 int ppe_enable_all(struct ppe_counters *counters)
 {
-	bool left_to_exec = counters->options.flags & PPE_OPEN_ON_EXEC && !counters->enabled_before;
 	int status = 0;
 
-	switch_groups(counters, PERF_EVENT_IOC_ENABLE, left_to_exec, &status);
-	for (size_t cpu = 0; cpu < counters->clock_count && !left_to_exec; cpu++)
-		switch_fd(counters, counters->clock_fds[cpu], PERF_EVENT_IOC_ENABLE, &status);
+	switch_groups(counters, counters->kernel_groups.items, counters->kernel_groups.count,
+		      PERF_EVENT_IOC_ENABLE, &status);
+	switch_groups(counters, counters->clocks.items, counters->clocks.count,
+		      PERF_EVENT_IOC_ENABLE, &status);
 	counters->enabled_before = true;
 	if (!counters->enabled_at)
 		counters->enabled_at = now();
@@ -59,104 +61,124 @@ int ppe_disable_all(struct ppe_counters *counters)
 
 	counters->elapsed += counters->enabled_at ? now() - counters->enabled_at : 0;
 	counters->enabled_at = 0;
-	for (size_t cpu = 0; cpu < counters->clock_count; cpu++)
-		switch_fd(counters, counters->clock_fds[cpu], PERF_EVENT_IOC_DISABLE, &status);
-	switch_groups(counters, PERF_EVENT_IOC_DISABLE, false, &status);
+	switch_groups(counters, counters->clocks.items, counters->clocks.count,
+		      PERF_EVENT_IOC_DISABLE, &status);
+	switch_groups(counters, counters->kernel_groups.items, counters->kernel_groups.count,
+		      PERF_EVENT_IOC_DISABLE, &status);
 	return status;
 }
 
-static int read_group(struct ppe_counters *counters, int fd, size_t members)
+size_t ppe_most_words_read(size_t members)
 {
-	size_t size = (FIRST_VALUE + members) * sizeof(uint64_t);
-	long got;
-
-	do
-		got = counters->syscalls.read(counters->syscalls.context, fd, counters->buffer,
-					      size);
-	while (got == -EINTR);
-	/* A pinned group that found no room reads as empty. */
-	if (!got)
-		memset(counters->buffer, 0, size);
-	else if (got > 0 && ((size_t)got != size || counters->buffer[MEMBER_COUNT] != members))
-		return -EIO;
-	return got < 0 ? (int)got : 0;
+	return FIRST_VALUE + MOST_WORDS_FOR_A_MEMBER * members;
 }
 
-static double scaled(uint64_t value, uint64_t enabled, uint64_t running)
+/* __perf_read_group_add() gives ECHILD while a child has only some of the members. */
+static long read_patiently(struct ppe_counters *counters, int fd, size_t size, int *pauses_left)
 {
-	return running && enabled > running ? (double)value * (double)enabled / (double)running :
-					      (double)value;
-}
+	for (int tries = 1;; tries++) {
+		long got = counters->syscalls.read(counters->syscalls.context, fd, counters->buffer,
+						   size);
 
-/*
- * The kernel counts a task's time on other CPUs as enabled but not running, just as it does time
- * lost to multiplexing. The clocks say how long the task was where the group could count.
- */
-static void correct_for_other_cpus(const struct ppe_counters *counters,
-				   const struct ppe_kernel_group *group)
-{
-	uint64_t eligible = 0;
-
-	for (int cpu = -1;
-	     group->timed_cpus && (cpu = ppe_cpuset_next(group->timed_cpus, cpu)) >= 0;)
-		eligible += counters->clock_times[cpu];
-	for (size_t i = 0; i < group->members.count; i++) {
-		struct ppe_count *count = &counters->counts[group->members.items[i]];
-
-		/* Clocks and counters are switched a moment apart, which is no multiplexing either.
-		 */
-		count->time_enabled = eligible - eligible / 100 > count->time_running ?
-					      eligible :
-					      count->time_running;
-		count->estimate = scaled(count->raw, count->time_enabled, count->time_running);
-	}
-}
-
-static int read_kernel_group(struct ppe_counters *counters, const struct ppe_kernel_group *group)
-{
-	const uint64_t *words = counters->buffer;
-
-	for (size_t i = 0; i < group->opened.count; i++) {
-		int status =
-			read_group(counters, group->opened.items[i].fds[0], group->members.count);
-
-		if (status)
-			return status;
-		for (size_t j = 0; j < group->members.count; j++) {
-			struct ppe_count *count = &counters->counts[group->members.items[j]];
-
-			count->raw += words[FIRST_VALUE + j];
-			count->estimate += scaled(words[FIRST_VALUE + j], words[TIME_ENABLED],
-						  words[TIME_RUNNING]);
-			count->time_enabled += words[TIME_ENABLED];
-			count->time_running += words[TIME_RUNNING];
+		if (got == -ECHILD && tries > QUICK_RETRIES && !*pauses_left)
+			return got;
+		if (got != -ECHILD && got != -EINTR)
+			return got;
+		if (got == -ECHILD && tries > QUICK_RETRIES) {
+			--*pauses_left;
+			nanosleep(&(struct timespec){ .tv_nsec = PAUSE_NS }, NULL);
 		}
 	}
-	if (group->opened.count && (group->timed_cpus || !group->multiplexes))
-		correct_for_other_cpus(counters, group);
+}
+
+static int read_kernel_group(struct ppe_counters *counters, struct ppe_kernel_group *group,
+			     int *pauses_left)
+{
+	uint64_t format = group->members.items[0].attr.read_format;
+	size_t stride = 1 + !!(format & PPE_FORMAT_ID) + !!(format & PPE_FORMAT_LOST);
+	size_t size = (FIRST_VALUE + stride * group->members.count) * sizeof(uint64_t);
+	const uint64_t *words = counters->buffer;
+
+	group->unread = NULL;
+	for (size_t i = 0; i < group->opened.count; i++) {
+		struct ppe_opened *opened = &group->opened.items[i];
+		long got = read_patiently(counters, opened->fds[0], size, pauses_left);
+
+		/* __perf_read() */
+		if (!got) {
+			group->unread =
+				"a pinned group stops for good when it finds no free counter, and this one did";
+			return 0;
+		}
+		if (got == -ECHILD) {
+			group->unread =
+				"the kernel would not read this group, as a child kept only a part of it";
+			return -ECHILD;
+		}
+		if ((size_t)got != size || words[MEMBER_COUNT] != group->members.count) {
+			group->unread = "reading it failed";
+			return got < 0 ? (int)got : -EIO;
+		}
+		opened->latest.enabled = words[TIME_ENABLED];
+		opened->latest.running = words[TIME_RUNNING];
+		for (size_t j = 0; j < group->members.count; j++)
+			opened->latest.values[j] = words[FIRST_VALUE + stride * j];
+	}
 	return 0;
+}
+
+static int read_groups(struct ppe_counters *counters, struct ppe_kernel_group *const *groups,
+		       size_t count, int pauses_left)
+{
+	int status = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		int result = read_kernel_group(counters, groups[i], &pauses_left);
+
+		status = status ? status : result;
+	}
+	return status;
+}
+
+bool ppe_groups_are_whole(struct ppe_counters *counters)
+{
+	return read_groups(counters, counters->kernel_groups.items, counters->kernel_groups.count,
+			   MOST_PAUSES_TO_ATTACH) != -ECHILD;
 }
 
 int ppe_read_all(struct ppe_counters *counters)
 {
-	uint64_t elapsed =
+	int clocks, groups;
+
+	counters->elapsed_when_read =
 		counters->elapsed + (counters->enabled_at ? now() - counters->enabled_at : 0);
-	int status = 0;
+	clocks = read_groups(counters, counters->clocks.items, counters->clocks.count, 0);
+	groups = read_groups(counters, counters->kernel_groups.items, counters->kernel_groups.count,
+			     MOST_PAUSES);
+	ppe_add_up_counts(counters);
+	return clocks ? clocks : groups;
+}
 
-	for (size_t i = 0; i < counters->job->events.count; i++) {
-		struct ppe_count *count = &counters->counts[i];
-		bool is_duration = !counters->kernel_group_of[i] && !count->error_number;
+static void keep_readings(struct ppe_kernel_group *const *groups, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		struct ppe_kernel_group *group = groups[i];
 
-		count->raw = count->time_enabled = count->time_running = is_duration ? elapsed : 0;
-		count->estimate = (double)count->raw;
-	}
-	for (size_t cpu = 0; cpu < counters->clock_count && !status; cpu++) {
-		if (counters->clock_fds[cpu] >= 0) {
-			status = read_group(counters, counters->clock_fds[cpu], 1);
-			counters->clock_times[cpu] = counters->buffer[TIME_RUNNING];
+		group->unread_earlier = group->unread;
+		for (size_t j = 0; j < group->opened.count; j++) {
+			struct ppe_opened *opened = &group->opened.items[j];
+
+			opened->earlier.enabled = opened->latest.enabled;
+			opened->earlier.running = opened->latest.running;
+			memcpy(opened->earlier.values, opened->latest.values,
+			       group->members.count * sizeof(uint64_t));
 		}
 	}
-	for (size_t i = 0; i < counters->kernel_groups.count && !status; i++)
-		status = read_kernel_group(counters, counters->kernel_groups.items[i]);
-	return status;
+}
+
+void ppe_start_interval(struct ppe_counters *counters)
+{
+	counters->elapsed_earlier = counters->elapsed_when_read;
+	keep_readings(counters->clocks.items, counters->clocks.count);
+	keep_readings(counters->kernel_groups.items, counters->kernel_groups.count);
 }

@@ -95,11 +95,23 @@ static struct ppe_refusal *check_flags_agree(const struct ppe_opening *opening)
 	return NULL;
 }
 
+/* perf_event_open() */
+struct ppe_refusal *ppe_check_inherit_agrees(const struct ppe_opening *opening)
+{
+	const struct ppe_member *leader = opening->siblings.leader;
+
+	if (!leader || leader->attr.inherit == opening->attr->inherit)
+		return NULL;
+	return refuse_field(opening, "a member's inherit must be the same as its leader's",
+			    PPE_ATTR_INHERIT, leader->attr.inherit);
+}
+
 /* perf_event_open(), perf_event_alloc() */
 static struct ppe_refusal *check_target(const struct ppe_opening *opening)
 {
-	const struct ppe_arguments *arguments = opening->member->arguments;
-	const struct ppe_member *leader = opening->siblings.leader;
+	const struct ppe_arguments usual = { .pid = opening->target->system_wide ? -1 : 0 };
+	const struct ppe_arguments *arguments =
+		opening->member->arguments ? opening->member->arguments : &usual;
 	bool cgroup = arguments->flags & PPE_FLAG_PID_CGROUP, task = ppe_is_for_task(arguments);
 
 	if (arguments->flags & ~(uint64_t)OPEN_FLAGS)
@@ -109,9 +121,8 @@ static struct ppe_refusal *check_target(const struct ppe_opening *opening)
 		return refuse(
 			opening, EINVAL,
 			"a cgroup's event needs the cgroup's descriptor as its pid, and a CPU");
-	if (task && leader && leader->attr.inherit != opening->attr->inherit)
-		return refuse_field(opening, "a member's inherit must be the same as its leader's",
-				    PPE_ATTR_INHERIT, leader->attr.inherit);
+	if (task && ppe_check_inherit_agrees(opening))
+		return ppe_check_inherit_agrees(opening);
 	if (arguments->cpu < -1 || (arguments->cpu == -1 && !task))
 		return refuse(
 			opening, EINVAL,

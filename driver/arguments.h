@@ -1,6 +1,6 @@
 /*
- * What perf_event_open refuses in a call that a program made for itself. No event string can make
- * these mistakes, so the checks are only for a member that has its arguments.
+ * What perf_event_open refuses in an attr or a call that a program made for itself. Of these
+ * mistakes, an event string can make only that of `inherit`.
  */
 #ifndef PPE_DRIVER_ARGUMENTS_H
 #define PPE_DRIVER_ARGUMENTS_H
@@ -9,6 +9,8 @@
 
 /* Those that come before the driver is asked. */
 struct ppe_refusal *ppe_check_call_as_made(const struct ppe_opening *opening);
+/* For a group that follows a task. */
+struct ppe_refusal *ppe_check_inherit_agrees(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_check_beside_leader(const struct ppe_opening *opening);
 /*
  * The kernel looks at the CPU first. It is asked last here, because a machine's lists of CPUs are

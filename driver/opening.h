@@ -26,6 +26,7 @@ struct ppe_member {
 	const char *tracepoint; /* tracefs's SYSTEM:NAME for the id in `config`, if that is known */
 	bool seeks_precision;	/* the caller will take the highest precise_ip that opens */
 	bool sample_type_is_final; /* the caller will add nothing to it */
+	bool attr_is_whole;	   /* nor to any other field */
 };
 
 /* What a group is opened for, and by whom. */

@@ -259,8 +259,11 @@ struct ppe_refusal *ppe_check_before_driver(const struct ppe_opening *opening)
 {
 	struct ppe_refusal *refusal = check_attr_size(opening);
 
-	if (!refusal && opening->member->arguments)
+	if (!refusal && (opening->member->arguments || opening->member->attr_is_whole))
 		refusal = ppe_check_call_as_made(opening);
+	if (!refusal && !opening->member->arguments && !opening->target->system_wide &&
+	    opening->pmu->kind != PPE_PMU_UNCORE)
+		refusal = ppe_check_inherit_agrees(opening);
 	if (!refusal && opening->target->checks_permissions)
 		refusal = ppe_check_paranoid(opening);
 	if (!refusal)

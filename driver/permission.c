@@ -51,9 +51,10 @@ static struct ppe_refusal *forbid_above(const struct ppe_opening *opening, int a
 	return refusal;
 }
 
-/* perf_event_open(), perf_allow_kernel() */
+/* perf_event_open(), perf_copy_attr(), perf_allow_kernel() */
 struct ppe_refusal *ppe_check_paranoid(const struct ppe_opening *opening)
 {
+	const struct ppe_attr *attr = opening->attr;
 	struct ppe_refusal *refusal;
 
 	refusal = forbid_above(opening, 2,
@@ -62,10 +63,18 @@ struct ppe_refusal *ppe_check_paranoid(const struct ppe_opening *opening)
 		refusal->of_any_event = true;
 		return refusal;
 	}
-	if (!opening->attr->exclude_kernel)
+	if (!attr->exclude_kernel)
 		refusal = forbid_above(opening, 1, "which forbids counting in the kernel");
 	if (refusal && !ppe_has_capability(opening, PPE_CAP_NO_EXCLUDE))
 		ppe_with_remedy(refusal, PPE_SET_EXCLUDES, PPE_EXCLUDE_KERNEL);
+	if (!refusal && attr->namespaces && !ppe_has_privilege(opening, PPE_PERFMON))
+		refusal = ppe_refuse(opening, PPE_CODE_PERMISSION, EACCES,
+				     "records of namespaces need CAP_PERFMON");
+	if (!refusal && attr->sample_type & PPE_SAMPLE_PHYS_ADDR)
+		refusal = forbid_above(opening, 1, "which forbids sampling physical addresses");
+	if (!refusal && ppe_has_branch_stack(attr) &&
+	    attr->branch_sample_type & PPE_BRANCH_LEVELS & ~PPE_BRANCH_USER)
+		refusal = forbid_above(opening, 1, "which forbids sampling the kernel's branches");
 	return refusal;
 }
 

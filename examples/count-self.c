@@ -34,11 +34,16 @@ static int count(const struct ppe_result *result, struct ppe_error *error)
 		i = i + 1;
 	ppe_counters_disable(counters);
 	ppe_counters_read(counters);
-	for (size_t i = 0; (event = ppe_result_event(result, i)); i++)
-		printf("%s on %s: %g %s\n", ppe_event_name(event),
-		       ppe_pmu_name(ppe_event_pmu(event)),
-		       ppe_counters_count(counters, i)->estimate * ppe_event_scale(event),
-		       ppe_event_unit(event));
+	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
+		const struct ppe_count *count = ppe_counters_count(counters, i);
+
+		printf("%s on %s: ", ppe_event_name(event), ppe_pmu_name(ppe_event_pmu(event)));
+		if (count->counted)
+			printf("%g %s\n", count->estimate * ppe_event_scale(event),
+			       ppe_event_unit(event));
+		else
+			puts("not counted");
+	}
 	ppe_counters_close(counters);
 	return 0;
 }

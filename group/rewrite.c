@@ -4,6 +4,7 @@
 #include "group/sampling.h"
 #include "group/split.h"
 #include "group/target.h"
+#include "group/terms.h"
 #include "group/topdown-errors.h"
 #include "group/topdown.h"
 
@@ -43,6 +44,7 @@ void ppe_rewrite_groups(struct ppe_job *job)
 		return;
 	has_topdown = ppe_rewrite_topdown(job);
 	ppe_choose_samplers(job);
+	ppe_share_inherit(job);
 	if (has_topdown)
 		ppe_check_topdown(job);
 	if (job->options.cpus)

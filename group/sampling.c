@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "group/group.h"
+#include "group/terms.h"
 
 /* The member that samples for a group marked S, or NULL if it is not marked. */
 static struct ppe_event *sampler_of(const struct ppe_call *call, struct ppe_group written)
@@ -26,19 +27,10 @@ static struct ppe_event *sampler_of(const struct ppe_call *call, struct ppe_grou
 
 static void set_period(struct ppe_job *job, struct ppe_event *event, double period)
 {
-	struct ppe_written_event *written = PPE_NEW(job->call.arena, struct ppe_written_event);
-	struct ppe_terms *terms = PPE_NEW(job->call.arena, struct ppe_terms);
-	const struct ppe_terms *old = event->written->terms;
 	struct ppe_built_in term = { .term.name = "period", .id = PPE_TERM_PERIOD };
 
 	term.term.number = period < 1 ? 1 : period < 0x1p63 ? (uint64_t)period : INT64_MAX;
-	*terms = (struct ppe_terms){ .config = old->config, .cpus = old->cpus };
-	for (size_t i = 0; i < old->built_in.count; i++)
-		PPE_PUSH(job->call.arena, &terms->built_in, old->built_in.items[i]);
-	PPE_PUSH(job->call.arena, &terms->built_in, term);
-	*written = *event->written;
-	written->terms = terms;
-	event->written = written;
+	ppe_add_term(job, event, term);
 }
 
 static uint64_t period_of(const struct ppe_event *event)

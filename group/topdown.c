@@ -74,6 +74,7 @@ static struct ppe_event *new_slots(struct ppe_job *job, const struct ppe_event *
 	written->terms = &ppe_no_terms;
 	written->name = "slots";
 	*slots = (struct ppe_event){
+		.attr_template = (const struct ppe_attr *)job->options.attr_template,
 		.pmu = metric->pmu,
 		.driver = metric->driver,
 		.written = written,

@@ -164,6 +164,15 @@ struct ppe_options {
 	uint64_t sample_stack_user;
 	/* The CPUs to count on, such as "0-3", as with perf's -C. NULL for all of each PMU's. */
 	const char *cpus;
+	/*
+	 * The attr that each event starts from, in place of the sampling fields above. It is
+	 * copied. Set its `size`, and leave its type, configs, bp_type, pinned and exclusive 0.
+	 * With a period or a frequency it implies PPE_RECORD. An event's own terms and modifiers
+	 * win. Every event takes the exclude bits, the clock, read_format and what concerns
+	 * children; leaders take `disabled` and `enable_on_exec`; events that sample take all the
+	 * rest.
+	 */
+	const struct perf_event_attr *attr_template;
 };
 
 #define PPE_REJECTED 1
@@ -713,6 +722,8 @@ enum ppe_open_flag {
 	PPE_OPEN_KEEP_GOING = 1 << 4,
 	/* Only learn the kernel's answer: each group is closed again. Implies keep-going. */
 	PPE_OPEN_PROBE = 1 << 5,
+	/* Open a task's events once for each CPU. The kernel maps no other inherited event. */
+	PPE_OPEN_EACH_CPU = 1 << 6,
 };
 
 struct ppe_open_options {
@@ -722,6 +733,14 @@ struct ppe_open_options {
 	const char *cpus; /* such as "0-3"; NULL for all of each event's */
 	/* NULL for the kernel, which needs the live machine. The struct is copied. */
 	const struct ppe_syscalls *syscalls;
+	/*
+	 * Running processes to count in place of `pid`, with every thread that they have. Their
+	 * later threads need PPE_OPEN_INHERIT.
+	 */
+	const int *processes;
+	size_t process_count;
+	/* The folder of a cgroup to count in place of a task, such as "/sys/fs/cgroup/web". */
+	const char *cgroup;
 };
 
 struct ppe_count {
@@ -730,10 +749,20 @@ struct ppe_count {
 	/* Nanoseconds. Time that a task spent on other CPUs is in neither. */
 	uint64_t time_enabled, time_running;
 	int error_number;	 /* why the event is not open, or 0 */
-	const char *failure;	 /* the same in words, or NULL */
+	const char *failure;	 /* the same in words, or why it could not be read; else NULL */
 	unsigned int precise_ip; /* what :P settled on */
 	bool system_wide;
 	bool left_weak_group;
+	bool counted;	       /* if not, the 0 in `raw` and `estimate` means nothing */
+	bool may_lack_threads; /* the processes kept starting them while it was being opened */
+};
+
+/* One event for one task or for all, on one CPU or on any. */
+struct ppe_descriptor {
+	size_t event;			    /* its index in the result */
+	const struct perf_event_attr *attr; /* as it was opened, for reading its samples */
+	int fd;
+	int pid, cpu; /* -1 for all tasks or a cgroup, and for any CPU */
 };
 
 /*
@@ -746,15 +775,24 @@ PPE_API int ppe_counters_open(const struct ppe_result *result,
 			      struct ppe_counters **counters, struct ppe_error *error);
 PPE_API int ppe_counters_enable(struct ppe_counters *counters);
 PPE_API int ppe_counters_disable(struct ppe_counters *counters);
-/* Updates the counts to the totals so far. */
+/*
+ * Updates the counts to the totals so far. While a child forks or exits, it may wait a second or
+ * two for the kernel. If a group still cannot be read, this fails, and the others have their
+ * counts.
+ */
 PPE_API int ppe_counters_read(struct ppe_counters *counters);
+/* Later reads give only what was counted after the latest one. */
+PPE_API int ppe_counters_next_interval(struct ppe_counters *counters);
 /* By the event's index in the result. NULL past the last. */
 PPE_API const struct ppe_count *ppe_counters_count(const struct ppe_counters *counters,
 						   size_t index);
 /* Fills `counts` with the latest estimates, as ppe_metric_value() takes them. */
 PPE_API int ppe_counters_estimates(const struct ppe_counters *counters, double *counts);
-/* The event's descriptor on a CPU (-1 if it follows its task anywhere), or -ENOENT. */
+/* The event's descriptor on a CPU (-1 for any) and for its first thread, or -ENOENT. */
 PPE_API int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu);
+/* Those of all events, threads and CPUs, to map or to poll. NULL past the last. */
+PPE_API const struct ppe_descriptor *ppe_counters_descriptor(const struct ppe_counters *counters,
+							     size_t index);
 PPE_API void ppe_counters_close(struct ppe_counters *counters);
 /*
  * The verdict that predicts the errno of opening this event, or NULL. Where several PMUs refuse one

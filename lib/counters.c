@@ -18,17 +18,27 @@ static void open_all(void *counters)
 static int check(const struct ppe_counters *counters, struct ppe_error *error)
 {
 	const struct ppe_syscalls *calls = &counters->syscalls;
+	const struct ppe_open_options *options = &counters->options;
+	bool system_wide = options->flags & PPE_OPEN_SYSTEM_WIDE;
 
-	if (counters->options.flags >= 2 * (uint64_t)PPE_OPEN_PROBE)
+	if (options->flags >= 2 * (uint64_t)PPE_OPEN_EACH_CPU)
 		return ppe_fail(error, EINVAL, "a flag is newer than this library");
-	if (counters->options.pid < 0 || counters->options.pid > INT_MAX)
+	if (options->pid < 0 || options->pid > INT_MAX)
 		return ppe_fail(
 			error, EINVAL,
 			"the pid is not that of a task; to count every task, open system-wide");
+	if ((options->pid && !system_wide) + system_wide + !!options->process_count +
+		    !!options->cgroup >
+	    1)
+		return ppe_fail(
+			error, EINVAL,
+			"choose one target: a pid, processes, a cgroup or the whole system");
+	for (size_t i = 0; i < options->process_count; i++)
+		if (!options->processes || options->processes[i] <= 0)
+			return ppe_fail(error, EINVAL, "a process's id must be above 0");
 	if (!calls->open || !calls->read || !calls->ioctl || !calls->close)
 		return ppe_fail(error, EINVAL, "one of the system calls is NULL");
-	if (!counters->options.syscalls &&
-	    !ppe_reader_is_live(&counters->job->call.machine->reader))
+	if (!options->syscalls && !ppe_reader_is_live(&counters->job->call.machine->reader))
 		return ppe_fail(error, EINVAL,
 				"these events are for another machine, not the live one");
 	return counters->job->events.count ? 0 :
@@ -46,6 +56,7 @@ static int make_counters(const struct ppe_result *result, const struct ppe_open_
 		return ppe_fail(error, ENOMEM, "out of memory");
 	trap.error = error;
 	counters->arena.trap = &trap;
+	counters->cgroup_fd = -1;
 	counters->result = ppe_result_keep(result);
 	counters->job = &result->job;
 	status = ppe_copy_sized(&counters->options, sizeof(counters->options), options, error);
@@ -130,4 +141,20 @@ int ppe_counters_disable(struct ppe_counters *counters)
 int ppe_counters_read(struct ppe_counters *counters)
 {
 	return ppe_with_errno(counters ? ppe_read_all(counters) : -EINVAL);
+}
+
+int ppe_counters_next_interval(struct ppe_counters *counters)
+{
+	if (!counters)
+		return ppe_with_errno(-EINVAL);
+	ppe_start_interval(counters);
+	return 0;
+}
+
+const struct ppe_descriptor *ppe_counters_descriptor(const struct ppe_counters *counters,
+						     size_t index)
+{
+	return ppe_given(counters) && index < counters->descriptors.count ?
+		       &counters->descriptors.items[index] :
+		       NULL;
 }

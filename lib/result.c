@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "lib/errors.h"
+#include "resolve/template.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -44,6 +45,8 @@ static void produce(void *argument)
 	job->options.pmu_filter = ppe_strdup(&result->arena, job->options.pmu_filter);
 	if (job->options.cpus)
 		job->options.cpus = ppe_strdup(&result->arena, job->options.cpus);
+	if (job->options.attr_template)
+		ppe_keep_template(&result->arena, &job->options);
 	production->producer(result, production->argument);
 }
 

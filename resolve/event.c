@@ -1,16 +1,15 @@
 /* Turns a resolved event into its attr. */
 #include "resolve/event.h"
 
-enum { DEFAULT_FREQUENCY = 4000, DEFAULT_STACK_SIZE = 8192, SW_DUMMY = 9 };
+#include "resolve/template.h"
+
+enum { DEFAULT_FREQUENCY = 4000, DEFAULT_STACK_SIZE = 8192 };
 
 static const struct ppe_options *sampling_of(const struct ppe_event *event)
 {
 	static const struct ppe_options unsaid;
-	/* Neither a tracer nor the dummy event writes samples of its own. */
-	bool writes_samples = event->pmu->kind != PPE_PMU_AUX &&
-			      !(event->type == PPE_TYPE_SOFTWARE && event->config[0] == SW_DUMMY);
 
-	return event->sampling && writes_samples ? event->sampling : &unsaid;
+	return event->sampling && ppe_writes_samples(event) ? event->sampling : &unsaid;
 }
 
 static void set_rate(const struct ppe_event *event, struct ppe_attr *attr)
@@ -48,8 +47,9 @@ static void set_call_graph(const struct ppe_event *event, struct ppe_attr *attr)
 	if (graph ? graph->meaning == PPE_GRAPH_NONE : !depth || !depth->term.number)
 		return;
 	attr->sample_type |= PPE_SAMPLE_CALLCHAIN;
-	attr->sample_max_stack = depth ? depth->term.number : 0;
-	attr->defer_callchain = graph && graph->meaning == PPE_GRAPH_FP_DEFERRED;
+	if (depth)
+		attr->sample_max_stack = depth->term.number;
+	attr->defer_callchain |= graph && graph->meaning == PPE_GRAPH_FP_DEFERRED;
 	if (graph && graph->meaning == PPE_GRAPH_DWARF) {
 		attr->sample_type |= PPE_SAMPLE_STACK_USER;
 		attr->sample_stack_user = size && size->term.number ?
@@ -99,7 +99,7 @@ static void apply_sampling_term(const struct ppe_built_in *term, struct ppe_attr
 	}
 }
 
-/* The driver's defaults hold for a family of exclude bits until one of its letters is written. */
+/* The defaults hold for a family of exclude bits until one of its letters is written. */
 static unsigned int excluded_of(struct ppe_modifiers modifiers, unsigned int family,
 				unsigned int defaults)
 {
@@ -109,7 +109,7 @@ static unsigned int excluded_of(struct ppe_modifiers modifiers, unsigned int fam
 static void apply_modifiers(const struct ppe_event *event, struct ppe_attr *attr)
 {
 	struct ppe_modifiers modifiers = event->modifiers;
-	unsigned int defaults = event->driver->default_excludes;
+	unsigned int defaults = event->driver->default_excludes | ppe_attr_excludes(attr);
 	unsigned int excluded = excluded_of(modifiers, PPE_EXCLUDE_LEVELS, defaults) |
 				excluded_of(modifiers, PPE_EXCLUDE_SIDES, defaults) |
 				((modifiers.letters | defaults) & PPE_EXCLUDE_IDLE);
@@ -122,7 +122,8 @@ static void apply_modifiers(const struct ppe_event *event, struct ppe_attr *attr
 	attr->exclude_idle = !!(excluded & PPE_EXCLUDE_IDLE);
 	attr->exclude_host = !!(excluded & PPE_EXCLUDE_HOST);
 	attr->exclude_guest = !!(excluded & PPE_EXCLUDE_GUEST);
-	attr->precise_ip = modifiers.precise;
+	if (modifiers.precise)
+		attr->precise_ip = modifiers.precise;
 }
 
 void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
@@ -144,8 +145,10 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 		.config4 = event->config[4],
 		.bp_type = event->written->bp_type,
 	};
+	if (event->attr_template)
+		ppe_start_from_template(event, attr);
 	if (samples) {
-		attr->sample_type = sampling_of(event)->sample_type;
+		attr->sample_type |= sampling_of(event)->sample_type;
 		attr->branch_sample_type = sampling_of(event)->branch_sample_type;
 		attr->sample_stack_user = sampling_of(event)->sample_stack_user;
 	}
@@ -177,5 +180,6 @@ void ppe_describe_member(const struct ppe_event *event, struct ppe_member *membe
 	member->tracepoint =
 		event->definition->source == PPE_SOURCE_TRACEPOINT ? event->definition->name : NULL;
 	member->seeks_precision = event->modifiers.letters & PPE_MOD_PRECISE_MAX;
-	member->sample_type_is_final = sampling_of(event)->sample_type;
+	member->sample_type_is_final = sampling_of(event)->sample_type || event->attr_template;
+	member->attr_is_whole = event->attr_template;
 }

@@ -24,8 +24,9 @@ struct ppe_event {
 	const struct ppe_cpuset *cpus;
 	struct ppe_finding *verdict; /* that predicts an errno, or NULL */
 	uint64_t config[PPE_CONFIG_WORDS];
-	const struct ppe_options *sampling; /* the call's, if it samples; else NULL */
-	const uint64_t *written_bits;	    /* by config word: those that terms or settings set */
+	const struct ppe_options *sampling;   /* the call's, if it samples; else NULL */
+	const struct ppe_attr *attr_template; /* the call's, or NULL */
+	const uint64_t *written_bits;	      /* by config word: those that terms or settings set */
 	uint32_t type;
 	uint32_t flags;
 	uint32_t leader; /* right only once the order is final */
@@ -57,6 +58,13 @@ static inline unsigned int ppe_event_role(const struct ppe_call *call,
 					  const struct ppe_event *event)
 {
 	return ppe_role_of(call, event->driver, event->pmu, event->type, event->config[0]);
+}
+
+/* Neither a tracer nor the dummy event has samples of its own. */
+static inline bool ppe_writes_samples(const struct ppe_event *event)
+{
+	return event->pmu->kind != PPE_PMU_AUX &&
+	       !(event->type == PPE_TYPE_SOFTWARE && event->config[0] == PPE_SW_DUMMY);
 }
 
 void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr);

@@ -58,6 +58,7 @@ struct ppe_event *ppe_job_add_event(struct ppe_job *job, const struct ppe_writte
 		.written = written,
 		.definition = encoding->definition,
 		.cpus = encoding->cpus,
+		.attr_template = (const struct ppe_attr *)job->options.attr_template,
 		.written_bits = keep_written_bits(job, &encoding->config),
 		.type = encoding->type,
 		.flags = encoding->flags,

@@ -4,20 +4,28 @@
 
 const struct ppe_terms ppe_no_terms;
 
-const struct ppe_built_in *ppe_find_term(const struct ppe_terms *terms, enum ppe_term_id id)
+static const struct ppe_built_in *later_of(const struct ppe_terms *terms, enum ppe_term_id a,
+					   enum ppe_term_id b)
 {
 	for (size_t i = terms->built_in.count; i--;)
-		if (terms->built_in.items[i].id == id)
+		if (terms->built_in.items[i].id == a || terms->built_in.items[i].id == b)
 			return &terms->built_in.items[i];
 	return NULL;
 }
 
+const struct ppe_built_in *ppe_find_term(const struct ppe_terms *terms, enum ppe_term_id id)
+{
+	return later_of(terms, id, id);
+}
+
 const struct ppe_built_in *ppe_rate_term(const struct ppe_terms *terms)
 {
-	const struct ppe_built_in *period = ppe_find_term(terms, PPE_TERM_PERIOD);
-	const struct ppe_built_in *freq = ppe_find_term(terms, PPE_TERM_FREQ);
+	return later_of(terms, PPE_TERM_PERIOD, PPE_TERM_FREQ);
+}
 
-	return !period || (freq && freq > period) ? freq : period;
+const struct ppe_built_in *ppe_inherit_term(const struct ppe_terms *terms)
+{
+	return later_of(terms, PPE_TERM_INHERIT, PPE_TERM_NO_INHERIT);
 }
 
 bool ppe_has_config_term(const struct ppe_terms *terms, const char *name)

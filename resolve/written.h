@@ -95,6 +95,8 @@ static inline struct ppe_span ppe_written_span(const struct ppe_written_event *w
 const struct ppe_built_in *ppe_find_term(const struct ppe_terms *terms, enum ppe_term_id id);
 /* The later of `period=` and `freq=`, or NULL. */
 const struct ppe_built_in *ppe_rate_term(const struct ppe_terms *terms);
+/* The later of `inherit` and `no-inherit`, or NULL. */
+const struct ppe_built_in *ppe_inherit_term(const struct ppe_terms *terms);
 bool ppe_has_config_term(const struct ppe_terms *terms, const char *name);
 
 #endif

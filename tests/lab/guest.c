@@ -183,7 +183,7 @@ static void count_events(struct ppe_machine *machine, const char *cpu, const cha
 	if (ppe_counters_read(counters))
 		fail(text, "it cannot be read");
 	for (size_t i = 0; (count = ppe_counters_count(counters, i)); i++)
-		printf("%" PRIu64 " ", count->raw);
+		printf("%" PRId64 " ", count->counted ? (int64_t)count->raw : -1);
 	putchar('\n');
 }
 

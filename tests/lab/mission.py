@@ -36,6 +36,18 @@ def clusters(little, big):
         yield other_cpu, f"{pmu}/cycles/", lambda counts: counts == [0]
 
 
+def crowded(pmu, event, counters):
+    """One event more than there are counters. A count of -1 stands for "not counted"."""
+    events = [f"{pmu}/event={event}/"] * (counters + 1)
+    for cpu in 0, "all":
+        yield cpu, "{" + ",".join(events) + "}:W", lambda counts: max(counts) > 0
+        yield (
+            cpu,
+            ",".join(f"{event}D" for event in events),
+            lambda counts: counts[0] > 0 and counts[-1] == -1,
+        )
+
+
 def cases_for(machine):
     files = machine.files
     for pmu in "cpu", "cpu_core":
@@ -46,6 +58,8 @@ def cases_for(machine):
     for little, big in ("icestorm", "firestorm"), ("blizzard", "avalanche"):
         if f"apple_{little}_pmu/type" in files:
             yield from clusters(f"apple_{little}_pmu", f"apple_{big}_pmu")
+            # Only counters 5 to 7 take retired branches.
+            yield from crowded(f"apple_{little}_pmu", "0x8d", 3)
 
 
 def check(model, machine):

@@ -13,6 +13,10 @@ static struct kernel {
 		bool open, enabled;
 	} fds[MOST_FDS];
 	int next, open_count, fail_at;
+	int torn_reads; /* how many reads of a group will find a child with only a part of it */
+	int pinned_cpu; /* where a pinned group finds a counter, plus one */
+	bool task_has_ended;   /* a pinned group that found none then reads as all 0 */
+	bool is_arm, is_old;   /* before Linux 6.12 */
 	uint64_t atom_running; /* of the 400 ns that the task spends on CPU 2; it has 600 on CPU 0
 				*/
 } kernel;
@@ -32,6 +36,11 @@ static int fake_open(void *context, const struct perf_event_attr *attr, int pid,
 	CU_ASSERT(flags == PERF_FLAG_FD_CLOEXEC && attr->read_format & PERF_FORMAT_GROUP);
 	if (kernel.next + 1 == kernel.fail_at || kernel.next == MOST_FDS)
 		return -EMFILE;
+	if (attr->inherit && attr->sample_type & PERF_SAMPLE_READ &&
+	    (kernel.is_old || !(attr->sample_type & PERF_SAMPLE_TID)))
+		return -EINVAL;
+	if (kernel.is_arm && !leader && attr->disabled && !attr->enable_on_exec)
+		takes_counter = false;
 	if (attr->precise_ip > 2)
 		return -EOPNOTSUPP;
 	if ((attr->type == CSTATE_PKG && (pid >= 0 || (cpu != 0 && cpu != 4))) ||
@@ -51,21 +60,32 @@ static int fake_open(void *context, const struct perf_event_attr *attr, int pid,
 static long fake_read(void *context, int fd, void *buffer, size_t size)
 {
 	struct descriptor *leader = &kernel.fds[fd];
+	bool is_shut_out =
+		leader->attr.pinned && (!kernel.pinned_cpu || leader->cpu + 1 != kernel.pinned_cpu);
 	uint64_t *words = buffer;
 
 	(void)context;
 	CU_ASSERT(leader->open && leader->leader == fd &&
 		  size >= (3 + (size_t)leader->members) * 8);
+	if (leader->members > 1 && kernel.torn_reads) {
+		kernel.torn_reads--;
+		return -ECHILD;
+	}
 	leader->reads++;
 	words[0] = leader->members;
 	words[1] = words[2] = 1000;
 	if (leader->attr.type == PERF_TYPE_SOFTWARE && leader->attr.config == PERF_COUNT_SW_DUMMY)
-		words[2] = leader->cpu == 0 ? 600 : leader->cpu == 2 ? 400 : 0;
+		words[2] = leader->cpu < 0  ? 1000 :
+			   leader->cpu == 0 ? 600 :
+			   leader->cpu == 2 ? 400 :
+					      0;
 	else if (kernel.atom_running)
 		words[2] = leader->attr.type == CPU_ATOM ? kernel.atom_running : 600;
 	for (int i = 0; i < leader->members; i++)
 		words[3 + i] = 100 + i;
-	return leader->attr.pinned ? 0 : (3 + leader->members) * 8L;
+	for (int i = 1; i < 3 + leader->members; i++)
+		words[i] *= is_shut_out ? 0 : leader->reads;
+	return is_shut_out && !kernel.task_has_ended ? 0 : (3 + leader->members) * 8L;
 }
 
 static int fake_ioctl(void *context, int fd, unsigned long request, unsigned long argument)
@@ -92,7 +112,9 @@ static struct ppe_error error;
 
 static int open_and_read(const char *machine, const char *text, uint64_t flags, const char *cpus)
 {
-	const struct ppe_open_options options = { sizeof(options), flags, 0, cpus, &calls };
+	const struct ppe_open_options options = {
+		.size = sizeof(options), .flags = flags, .cpus = cpus, .syscalls = &calls
+	};
 	int status =
 		ppe_counters_open(resolve(fixture(machine), text, 0), &options, &counters, &error);
 
@@ -209,7 +231,74 @@ static void counters_keep_their_result(void)
 	finish();
 }
 
-SUITE(open, TEST(topdown_is_read_once), TEST(group_fds_go_by_cpu_number),
+static void a_torn_group_is_read_again(void)
+{
+	kernel.torn_reads = 100;
+	CU_ASSERT_EQUAL_FATAL(open_and_read("icelake.txt", "{r1,r2},r3", PPE_OPEN_INHERIT, NULL),
+			      0);
+	CU_ASSERT(COUNT(1)->counted && COUNT(1)->raw == 101);
+	kernel.torn_reads = INT32_MAX;
+	CU_ASSERT_EQUAL(ppe_counters_read(counters), -ECHILD);
+	CU_ASSERT(!COUNT(1)->counted && COUNT(1)->failure && COUNT(2)->raw == 200);
+	/* Nothing says what belongs to the interval after a failed read. */
+	kernel.torn_reads = 0;
+	CU_ASSERT(!ppe_counters_next_interval(counters) && !ppe_counters_read(counters));
+	CU_ASSERT(!COUNT(1)->counted && COUNT(2)->raw == 100 && COUNT(2)->time_running == 1000);
+	CU_ASSERT(!ppe_counters_next_interval(counters) && !ppe_counters_read(counters));
+	CU_ASSERT(COUNT(1)->counted && !COUNT(1)->failure && COUNT(1)->raw == 101);
+	finish();
+}
+
+static void a_pinned_event_without_a_counter_is_not_counted(void)
+{
+	for (int kind = 0; kind < 3; kind++) {
+		kernel.task_has_ended = kind == 1;
+		kernel.pinned_cpu = kind == 2;
+		CU_ASSERT_EQUAL_FATAL(open_and_read("icelake.txt", "r1:D,r2",
+						    kind == 2 ? PPE_OPEN_SYSTEM_WIDE : 0, NULL),
+				      0);
+		CU_ASSERT(!COUNT(0)->counted && !COUNT(0)->raw && COUNT(1)->counted);
+		CU_ASSERT(COUNT(0)->time_enabled && !COUNT(0)->time_running);
+		finish();
+	}
+}
+
+static void arm_sees_the_whole_of_a_weak_group(void)
+{
+	static const uint64_t targets[] = { PPE_OPEN_SYSTEM_WIDE, PPE_OPEN_ON_EXEC, 0 };
+
+	for (size_t i = 0; i < PPE_COUNT(targets); i++) {
+		kernel.is_arm = true;
+		CU_ASSERT_EQUAL_FATAL(
+			open_and_read("icelake.txt", "{r1,r2,r3,r4,r5}:W", targets[i], NULL), 0);
+		CU_ASSERT(COUNT(4)->left_weak_group);
+		CU_ASSERT_EQUAL(ppe_counters_descriptor(counters, 0)->attr->enable_on_exec,
+				targets[i] != 0);
+		finish();
+	}
+}
+
+static void a_sampler_still_reads_its_group(void)
+{
+	const uint64_t mapped = PPE_OPEN_INHERIT | PPE_OPEN_EACH_CPU;
+	const struct ppe_descriptor *last;
+
+	CU_ASSERT_EQUAL_FATAL(open_and_read("icelake.txt", "{r1,r2}:S", mapped, NULL), 0);
+	CU_ASSERT(ppe_counters_descriptor(counters, 0)->attr->sample_type & PERF_SAMPLE_READ);
+	last = ppe_counters_descriptor(counters, 15);
+	CU_ASSERT(last->event == 1 && last->cpu == 7 && !ppe_counters_descriptor(counters, 16));
+	finish();
+	kernel.is_old = true;
+	CU_ASSERT_EQUAL(open_and_read("icelake.txt", "{r1,r2}:S", mapped, NULL), -EINVAL);
+	finish();
+	kernel.is_old = true;
+	CU_ASSERT_EQUAL(open_and_read("icelake.txt", "{r1,r2}:S", PPE_OPEN_INHERIT, NULL), 0);
+	finish();
+}
+
+SUITE(open, TEST(a_torn_group_is_read_again), TEST(a_pinned_event_without_a_counter_is_not_counted),
+      TEST(arm_sees_the_whole_of_a_weak_group), TEST(a_sampler_still_reads_its_group),
+      TEST(topdown_is_read_once), TEST(group_fds_go_by_cpu_number),
       TEST(weak_groups_keep_metrics_with_slots), TEST(highest_precision),
       TEST(other_core_types_are_not_multiplexing), TEST(failures_explain_and_leak_nothing),
       TEST(counters_keep_their_result));

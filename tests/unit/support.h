@@ -19,7 +19,8 @@
 #define SUITES(X) \
 	X(base) X(parse) X(sysfs) X(pmu) X(assign) X(driver) X(intel) X(amd) X(arm) X(group) \
 	X(pack) X(metric) \
-	X(api) X(caller) X(provider) X(embed) X(open) X(explain) X(property) X(fault) X(live)
+	X(api) X(caller) X(provider) X(embed) X(template) X(open) \
+	X(explain) X(property) X(fault) X(live)
 /* clang-format on */
 #define DECLARE_SUITE(name) extern CU_TestInfo name##_tests[];
 SUITES(DECLARE_SUITE)

@@ -1,0 +1,302 @@
+#include "count/kernel-group.h"
+
+#include "group/group.h"
+
+#include <errno.h>
+
+static bool has_flag(const struct ppe_counters *counters, uint64_t flags)
+{
+	return counters->options.flags & flags;
+}
+
+static bool will_read_samples(const struct ppe_counters *counters)
+{
+	return counters->job->options.sample_type || has_flag(counters, PPE_OPEN_EACH_CPU);
+}
+
+static void complete_attr(const struct ppe_counters *counters, const struct ppe_kernel_group *group,
+			  bool leads, struct ppe_attr *attr)
+{
+	bool for_tasks = group->target == PPE_FOR_TASKS;
+
+	attr->read_format |= PPE_FORMAT_GROUP | PPE_FORMAT_TIME_ENABLED | PPE_FORMAT_TIME_RUNNING;
+	attr->inherit &= for_tasks;
+	attr->inherit_thread &= attr->inherit;
+	attr->disabled = leads;
+	/*
+	 * Arm's validate_event() leaves a leader out of its trial of a group unless an exec will
+	 * enable it. No exec ever enables the event of a CPU.
+	 */
+	attr->enable_on_exec =
+		leads && (has_flag(counters, PPE_OPEN_ON_EXEC | PPE_OPEN_PROBE) || !for_tasks) &&
+		!attr->remove_on_exec;
+	/* The kernel reads inherited counts for each thread, and insists that samples say which. */
+	if (attr->inherit && attr->sample_type & PPE_SAMPLE_READ &&
+	    !counters->job->options.sample_type)
+		attr->sample_type |= PPE_SAMPLE_TID;
+}
+
+static void choose_attrs(struct ppe_counters *counters, struct ppe_kernel_group *group)
+{
+	for (size_t i = 0; i < group->members.count; i++) {
+		const struct ppe_event *event = ppe_member_event(counters, group, i);
+		struct ppe_attr *attr = &group->members.items[i].attr;
+
+		ppe_build_attr(event, attr);
+		if (!ppe_inherit_term(event->written->terms))
+			attr->inherit |= has_flag(counters, PPE_OPEN_INHERIT);
+		if (event->modifiers.letters & PPE_MOD_PRECISE_MAX)
+			attr->precise_ip = PPE_MAX_PRECISE;
+		complete_attr(counters, group, !i, attr);
+	}
+}
+
+/* Gives up what the event can do without. Returns false if there is nothing. */
+static bool relax(const struct ppe_counters *counters, const struct ppe_event *event, int error,
+		  struct ppe_attr *attr)
+{
+	bool seeks_precision = event->modifiers.letters & PPE_MOD_PRECISE_MAX;
+
+	if (seeks_precision && attr->precise_ip &&
+	    (error == EOPNOTSUPP || error == EINVAL || error == ENOENT)) {
+		attr->precise_ip--;
+		return true;
+	}
+	/* Before Linux 6.12 an inherited event cannot sample READ. Its counts need no samples. */
+	if (error != EINVAL || !attr->inherit || !(attr->sample_type & PPE_SAMPLE_READ) ||
+	    will_read_samples(counters))
+		return false;
+	attr->sample_type &= ~(uint64_t)PPE_SAMPLE_READ;
+	attr->precise_ip = seeks_precision ? PPE_MAX_PRECISE : attr->precise_ip;
+	return true;
+}
+
+static void close_opened(struct ppe_counters *counters, const struct ppe_kernel_group *group,
+			 const struct ppe_opened *opened)
+{
+	for (size_t i = group->members.count; i--;)
+		if (opened->fds[i] >= 0)
+			counters->syscalls.close(counters->syscalls.context, opened->fds[i]);
+}
+
+void ppe_close_kernel_group(struct ppe_counters *counters, struct ppe_kernel_group *group)
+{
+	for (size_t i = 0; i < group->opened.count; i++)
+		close_opened(counters, group, &group->opened.items[i]);
+	group->opened.count = 0;
+}
+
+static bool is_clock(const struct ppe_kernel_group *group)
+{
+	return group->members.items[0].event == SIZE_MAX;
+}
+
+/* A member's group fd is its leader's for this same task and CPU, so they cannot be mismatched. */
+static struct ppe_open_failure open_at(struct ppe_counters *counters,
+				       struct ppe_kernel_group *group, struct ppe_arguments where)
+{
+	struct ppe_arena *arena = &counters->arena;
+	size_t count = group->members.count;
+	const struct ppe_opened opened = {
+		.pid = group->target == PPE_FOR_TASKS ? where.pid : -1,
+		.cpu = where.cpu,
+		.fds = memset(ppe_alloc(arena, count * sizeof(int)), -1, count * sizeof(int)),
+		.latest.values = PPE_NEW_ARRAY(arena, uint64_t, count),
+		.earlier.values = PPE_NEW_ARRAY(arena, uint64_t, count),
+	};
+
+	PPE_PUSH(arena, &group->opened, opened);
+	for (size_t i = 0; i < count; i++) {
+		struct ppe_attr *attr = &group->members.items[i].attr;
+		int fd;
+
+		/* The first to open settles the attr for all. */
+		do
+			fd = counters->syscalls.open(counters->syscalls.context,
+						     (struct perf_event_attr *)attr, where.pid,
+						     where.cpu, opened.fds[0], where.flags);
+		while (fd < 0 && group->opened.count == 1 && !is_clock(group) &&
+		       relax(counters, ppe_member_event(counters, group, i), -fd, attr));
+		if (fd < 0) {
+			close_opened(counters, group, &opened);
+			group->opened.count--;
+			return (struct ppe_open_failure){ -fd, i, where, NULL };
+		}
+		opened.fds[i] = fd;
+	}
+	return (struct ppe_open_failure){ 0 };
+}
+
+/*
+ * Between a leader and its member, a running task may end (ENODEV), or swap its context with that
+ * of a child that has just inherited the leader (EINVAL).
+ */
+static struct ppe_open_failure open_for_task(struct ppe_counters *counters,
+					     struct ppe_kernel_group *group,
+					     struct ppe_arguments where)
+{
+	enum { MOST_TRIES = 8 };
+
+	for (int tries = 1;; tries++) {
+		struct ppe_open_failure failure = open_at(counters, group, where);
+
+		if (!counters->options.process_count || !failure.member || tries == MOST_TRIES ||
+		    (failure.error != EINVAL && failure.error != ENODEV))
+			return failure;
+	}
+}
+
+static struct ppe_open_failure open_on_cpu(struct ppe_counters *counters,
+					   struct ppe_kernel_group *group, int cpu)
+{
+	struct ppe_arguments where = { .pid = -1, .cpu = cpu, .flags = PPE_FLAG_FD_CLOEXEC };
+	struct ppe_open_failure failure = { .error = ESRCH, .arguments = where };
+
+	if (group->target == PPE_FOR_CGROUP) {
+		where.pid = counters->cgroup_fd;
+		where.flags |= PPE_FLAG_PID_CGROUP;
+	}
+	if (group->target != PPE_FOR_TASKS)
+		return open_at(counters, group, where);
+	for (size_t i = 0; i < counters->tasks.count; i++) {
+		where.pid = counters->tasks.items[i];
+		failure = open_for_task(counters, group, where);
+		/* A thread may have ended since it was listed. */
+		if (failure.error && (failure.error != ESRCH || !counters->options.process_count))
+			return failure;
+	}
+	return group->opened.count ? (struct ppe_open_failure){ 0 } : failure;
+}
+
+static struct ppe_open_failure open_everywhere(struct ppe_counters *counters,
+					       struct ppe_kernel_group *group)
+{
+	struct ppe_open_failure failure = { 0 };
+
+	if (!group->cpus)
+		return open_on_cpu(counters, group, -1);
+	if (!group->cpus->count)
+		return (struct ppe_open_failure){
+			ENODEV, 0, { .cpu = -1 }, "none of the chosen online CPUs is one of its own"
+		};
+	for (int cpu = -1; !failure.error && (cpu = ppe_cpuset_next(group->cpus, cpu)) >= 0;)
+		failure = open_on_cpu(counters, group, cpu);
+	return failure;
+}
+
+static struct ppe_open_failure add_clock(struct ppe_counters *counters,
+					 struct ppe_kernel_group *group, int cpu)
+{
+	const struct ppe_attr *leader = &group->members.items[0].attr;
+	struct ppe_arena *arena = &counters->arena;
+	void **known = ppe_map_at(arena, &counters->clocks_by_cpu,
+				  (struct ppe_key){ .a = 2 * (cpu + 1) + leader->inherit });
+	struct ppe_kernel_member dummy = { SIZE_MAX,
+					   { .type = PPE_TYPE_SOFTWARE,
+					     .size = sizeof(dummy.attr),
+					     .config = PPE_SW_DUMMY,
+					     .inherit = leader->inherit,
+					     .inherit_thread = leader->inherit_thread,
+					     .remove_on_exec = leader->remove_on_exec,
+					     .exclude_kernel = 1,
+					     .exclude_hv = 1 } };
+	struct ppe_kernel_group *clock = *known;
+	struct ppe_open_failure failure = { 0 };
+
+	if (!clock) {
+		*known = clock = PPE_NEW(arena, struct ppe_kernel_group);
+		complete_attr(counters, clock, true, &dummy.attr);
+		PPE_PUSH(arena, &clock->members, dummy);
+		PPE_PUSH(arena, &counters->clocks, clock);
+	}
+	if (!clock->opened.count)
+		failure = open_on_cpu(counters, clock, cpu);
+	if (failure.error)
+		ppe_close_kernel_group(counters, clock);
+	PPE_PUSH(arena, &group->clocks, clock);
+	return failure;
+}
+
+/*
+ * A group's own enabled time includes its task's time on CPUs where it cannot count. That of a
+ * pinned group stops when it finds no counter, and then looks like that of a task that never ran.
+ */
+static struct ppe_open_failure add_clocks(struct ppe_counters *counters,
+					  struct ppe_kernel_group *group,
+					  const struct ppe_cpuset *cpus)
+{
+	struct ppe_open_failure failure = { 0 };
+
+	if (group->target != PPE_FOR_TASKS || !group->multiplexes || cpus->unknown ||
+	    has_flag(counters, PPE_OPEN_PROBE))
+		return failure;
+	if (ppe_cpuset_within(counters->online, cpus))
+		return group->cpus || group->members.items[0].attr.pinned ?
+			       add_clock(counters, group, -1) :
+			       failure;
+	for (int cpu = -1; !failure.error && (cpu = ppe_cpuset_next(cpus, cpu)) >= 0;)
+		failure = add_clock(counters, group, cpu);
+	return failure;
+}
+
+/* Returns the CPUs where the group can count. */
+static const struct ppe_cpuset *choose_target(struct ppe_counters *counters,
+					      struct ppe_kernel_group *group)
+{
+	const struct ppe_event *principal = ppe_member_event(counters, group, 0);
+	bool bound = counters->options.cpus || has_flag(counters, PPE_OPEN_EACH_CPU);
+	const struct ppe_cpuset *cpus;
+
+	for (size_t i = 0; i < group->members.count; i++) {
+		const struct ppe_event *event = ppe_member_event(counters, group, i);
+
+		bound |= event->flags & PPE_EVENT_BIND_TO_CPUS;
+		if (!ppe_is_software_context(event->pmu))
+			principal = event;
+	}
+	cpus = ppe_cpuset_intersect(&counters->arena, principal->cpus, counters->cpus);
+	bound |= !ppe_cpuset_equal(principal->cpus, principal->pmu->cpus);
+	if (has_flag(counters, PPE_OPEN_SYSTEM_WIDE) ||
+	    (principal->pmu->kind == PPE_PMU_UNCORE &&
+	     has_flag(counters, PPE_OPEN_UNCORE_SYSTEM_WIDE | PPE_OPEN_PROBE)))
+		group->target = PPE_FOR_CPUS;
+	else if (counters->options.cgroup)
+		group->target = PPE_FOR_CGROUP;
+	group->multiplexes = !ppe_is_software_context(principal->pmu);
+	group->cpus = bound || group->target != PPE_FOR_TASKS ? cpus : NULL;
+	return cpus;
+}
+
+/* Where an exec must not start the group, only a trial lets Arm's driver see all of it. */
+static struct ppe_open_failure try_with_leader(struct ppe_counters *counters,
+					       struct ppe_kernel_group *group)
+{
+	struct ppe_attr *leader = &group->members.items[0].attr;
+	struct ppe_open_failure failure;
+
+	leader->enable_on_exec = 1;
+	failure = open_everywhere(counters, group);
+	ppe_close_kernel_group(counters, group);
+	leader->enable_on_exec = 0;
+	return failure;
+}
+
+struct ppe_open_failure ppe_open_kernel_group(struct ppe_counters *counters,
+					      struct ppe_kernel_group *group)
+{
+	const struct ppe_cpuset *cpus = choose_target(counters, group);
+	const struct ppe_attr *leader = &group->members.items[0].attr;
+	struct ppe_open_failure failure = { 0 };
+
+	choose_attrs(counters, group);
+	if (group->is_weak && group->multiplexes && !leader->enable_on_exec &&
+	    !leader->remove_on_exec)
+		failure = try_with_leader(counters, group);
+	if (!failure.error)
+		failure = open_everywhere(counters, group);
+	if (!failure.error)
+		failure = add_clocks(counters, group, cpus);
+	if (failure.error)
+		ppe_close_kernel_group(counters, group);
+	return failure;
+}

@@ -1,0 +1,9 @@
+/* Makes each event's count from the readings of its tasks and CPUs. */
+#ifndef PPE_COUNT_TOTALS_H
+#define PPE_COUNT_TOTALS_H
+
+#include "count/counters.h"
+
+void ppe_add_up_counts(struct ppe_counters *counters);
+
+#endif

@@ -1,0 +1,132 @@
+/*
+ * A sampling profiler. It attaches to every thread of a running process for a second, and prints
+ * how many samples fell on each address.
+ *
+ *   cc profile.c $(pkg-config --cflags --libs perf-parse-event)
+ *   ./a.out PID [EVENT] | sort -n | tail
+ */
+#include <perf-parse-event.h>
+
+#include <err.h>
+#include <inttypes.h>
+#include <linux/perf_event.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+
+#include <unistd.h>
+
+enum { MOST_CPUS = 8192, MOST_SAMPLES = 1 << 20, RING_PAGES = 16, TICKS = 50, TICK_MS = 20 };
+
+static struct ring {
+	struct perf_event_mmap_page *page;
+	int fd;
+} rings[MOST_CPUS];
+static uint64_t addresses[MOST_SAMPLES], lost;
+static size_t samples;
+
+/* All the threads and events of one CPU write to one ring. */
+static void connect_to_ring(const struct ppe_descriptor *descriptor)
+{
+	struct ring *ring = &rings[descriptor->cpu];
+	size_t size = (1 + RING_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+
+	if (ring->page) {
+		if (ioctl(descriptor->fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd))
+			err(1, "cannot share a ring");
+		return;
+	}
+	ring->fd = descriptor->fd;
+	ring->page = (struct perf_event_mmap_page *)mmap(NULL, size, PROT_READ | PROT_WRITE,
+							 MAP_SHARED, ring->fd, 0);
+	if (ring->page == MAP_FAILED)
+		err(1, "cannot map a ring");
+}
+
+/* A record may wrap around the end of the ring, but none of its 64-bit words does. */
+static void drain(struct perf_event_mmap_page *page)
+{
+	const char *data = (const char *)page + page->data_offset;
+	uint64_t head = __atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE), tail, word;
+	struct perf_event_header header;
+
+	for (tail = page->data_tail; tail < head; tail += header.size) {
+		memcpy(&header, data + tail % page->data_size, sizeof(header));
+		memcpy(&word,
+		       data + (tail + (header.type == PERF_RECORD_LOST ? 16 : 8)) % page->data_size,
+		       8);
+		if (header.type == PERF_RECORD_SAMPLE && samples < MOST_SAMPLES)
+			addresses[samples++] = word;
+		else if (header.type == PERF_RECORD_SAMPLE || header.type == PERF_RECORD_LOST)
+			lost += header.type == PERF_RECORD_LOST ? word : 1;
+	}
+	__atomic_store_n(&page->data_tail, tail, __ATOMIC_RELEASE);
+}
+
+static int compare(const void *a, const void *b)
+{
+	return memcmp(a, b, sizeof(*addresses));
+}
+
+static struct ppe_result *resolve(const char *events)
+{
+	static struct perf_event_attr attr;
+	static struct ppe_options options;
+	const struct ppe_diagnostic *diagnostic;
+	struct ppe_machine *machine;
+	struct ppe_result *result;
+	struct ppe_error error;
+
+	attr.size = sizeof(attr);
+	attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID;
+	attr.sample_freq = 1000;
+	attr.freq = attr.inherit = attr.exclude_kernel = attr.exclude_hv = 1;
+	options.size = sizeof(options);
+	options.flags = PPE_TASK_ONLY;
+	options.attr_template = &attr;
+	if (ppe_machine_open(NULL, &machine, &error) ||
+	    ppe_resolve(machine, events, &options, &result, &error) < 0)
+		errx(1, "%s", error.message);
+	ppe_machine_close(machine);
+	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
+		warnx("%s", diagnostic->message);
+	return result;
+}
+
+int main(int argc, char **argv)
+{
+	int pid = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
+	const struct ppe_open_options options = {
+		sizeof(options), PPE_OPEN_EACH_CPU, 0, NULL, NULL, &pid, 1, NULL
+	};
+	const struct ppe_descriptor *descriptor;
+	struct ppe_counters *counters;
+	struct ppe_result *result;
+	struct ppe_error error;
+
+	if (!pid)
+		errx(2, "usage: profile PID [EVENT]");
+	result = resolve(argc > 2 ? argv[2] : "cpu-clock");
+	if (ppe_counters_open(result, &options, &counters, &error))
+		errx(1, "%s", error.message);
+	for (size_t i = 0; (descriptor = ppe_counters_descriptor(counters, i)); i++)
+		connect_to_ring(descriptor);
+	ppe_counters_enable(counters);
+	for (int tick = 0; tick < TICKS && !poll(NULL, 0, TICK_MS); tick++)
+		for (int cpu = 0; cpu < MOST_CPUS; cpu++)
+			if (rings[cpu].page)
+				drain(rings[cpu].page);
+	ppe_counters_close(counters);
+	ppe_result_free(result);
+	qsort(addresses, samples, sizeof(*addresses), compare);
+	for (size_t first = 0, end = 0; first < samples; first = end) {
+		while (end < samples && addresses[end] == addresses[first])
+			end++;
+		printf("%zu %#" PRIx64 "\n", end - first, addresses[first]);
+	}
+	fprintf(stderr, "%zu samples, %" PRIu64 " lost\n", samples, lost);
+	return 0;
+}

@@ -1,0 +1,75 @@
+#include "resolve/template.h"
+
+#include <errno.h>
+
+#define FIELD(name) PPE_FIELD_BIT(PPE_ATTR_##name)
+
+/* Resolving and rewriting depend on these. */
+static const uint64_t in_the_string = FIELD(TYPE) | FIELD(CONFIG) | FIELD(CONFIG1) |
+				      FIELD(CONFIG2) | FIELD(CONFIG3) | FIELD(CONFIG4) |
+				      FIELD(BP_TYPE) | FIELD(PINNED) | FIELD(EXCLUSIVE);
+/* They say what is counted, or the kernel wants them alike in a group. */
+static const uint64_t for_every_event =
+	FIELD(EXCLUDE_USER) | FIELD(EXCLUDE_KERNEL) | FIELD(EXCLUDE_HV) | FIELD(EXCLUDE_IDLE) |
+	FIELD(EXCLUDE_HOST) | FIELD(EXCLUDE_GUEST) | FIELD(INHERIT) | FIELD(INHERIT_STAT) |
+	FIELD(INHERIT_THREAD) | FIELD(REMOVE_ON_EXEC) | FIELD(USE_CLOCKID) | FIELD(CLOCKID) |
+	FIELD(READ_FORMAT) | FIELD(DISABLED) | FIELD(ENABLE_ON_EXEC) | FIELD(RESERVED_1) |
+	FIELD(RESERVED_2);
+
+static void copy_attr(struct ppe_trap *trap, struct ppe_attr *ours, const unsigned char *theirs)
+{
+	uint32_t size;
+
+	memcpy(&size, theirs + offsetof(struct ppe_attr, size), sizeof(size));
+	if (size < PPE_FIRST_ATTR_SIZE || size > PPE_LARGEST_ATTR_SIZE)
+		ppe_raise(trap, EINVAL, "attr_template's size is not that of a perf_event_attr");
+	for (size_t i = sizeof(*ours); i < size; i++)
+		if (theirs[i])
+			ppe_raise(trap, E2BIG, "attr_template has a field newer than this library");
+	memcpy(ours, theirs, size < sizeof(*ours) ? size : sizeof(*ours));
+}
+
+void ppe_keep_template(struct ppe_arena *arena, struct ppe_options *options)
+{
+	struct ppe_attr *attr = PPE_NEW(arena, struct ppe_attr);
+
+	copy_attr(arena->trap, attr, (const unsigned char *)options->attr_template);
+	options->attr_template = (const struct perf_event_attr *)attr;
+	for (unsigned int field = 0; field < PPE_ATTR_FIELD_COUNT; field++)
+		if (in_the_string & PPE_FIELD_BIT(field) && ppe_attr_get(attr, field))
+			ppe_raise(arena->trap, EINVAL,
+				  "attr_template sets %s, which only the event string may",
+				  ppe_attr_field_name(field));
+	if (options->sample_type || options->branch_sample_type || options->sample_period ||
+	    options->sample_freq || options->sample_stack_user)
+		ppe_raise(
+			arena->trap, EINVAL,
+			"with an attr_template, set the sampling fields there and not in the options");
+	options->sample_type = attr->sample_type;
+	options->branch_sample_type = attr->branch_sample_type;
+	options->sample_stack_user = attr->sample_stack_user;
+	*(attr->freq ? &options->sample_freq : &options->sample_period) = attr->sample_period;
+	options->flags |= attr->sample_period ? PPE_RECORD : 0;
+}
+
+void ppe_start_from_template(const struct ppe_event *event, struct ppe_attr *attr)
+{
+	uint64_t taken = event->flags & PPE_EVENT_SAMPLES ? UINT64_MAX : for_every_event;
+
+	/* The options have these. */
+	taken &= ~(FIELD(SAMPLE_PERIOD) | FIELD(FREQ) | FIELD(BRANCH_SAMPLE_TYPE) |
+		   FIELD(SAMPLE_STACK_USER) | FIELD(OWN_SIZE) | in_the_string);
+	/* A member counts whenever its leader does. */
+	if (!(event->flags & PPE_EVENT_LEADS))
+		taken &= ~(FIELD(DISABLED) | FIELD(ENABLE_ON_EXEC));
+	if (event->pmu->kind == PPE_PMU_UNCORE)
+		taken &= ~(FIELD(INHERIT) | FIELD(INHERIT_THREAD) | FIELD(ENABLE_ON_EXEC));
+	if (!ppe_writes_samples(event))
+		taken &= ~(FIELD(PRECISE_IP) | FIELD(AUX_OUTPUT) | FIELD(AUX_SAMPLE_SIZE));
+	for (unsigned int field = 0; field < PPE_ATTR_FIELD_COUNT; field++)
+		if (taken & PPE_FIELD_BIT(field))
+			ppe_attr_set(attr, field, ppe_attr_get(event->attr_template, field));
+	/* Its other records must end as those of the events that share its buffer do. */
+	if (!ppe_writes_samples(event))
+		attr->sample_type &= PPE_SAMPLE_ID_FIELDS;
+}
