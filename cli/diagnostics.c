@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define TO_ADD_EVENTS "This adds them to a table for --events events.ppe:"
+#define EXTEND_TABLE(source) "gen-events.py --extend " source " -o events.ppe"
+
 void advance_to(struct line_counter *counter, size_t offset)
 {
 	for (; counter->offset < offset; counter->offset++) {
@@ -35,6 +38,14 @@ const char *advice_for(const struct ppe_diagnostic *diagnostic)
 		return FOR_A_WHOLE_PASTE;
 	case PPE_NEEDS_LITERAL:
 		return "--literal NAME=VALUE gives it";
+	case PPE_NEEDS_NEWER_KERNEL_TREE:
+		return "the source of a newer Linux may have them. " TO_ADD_EVENTS;
+	case PPE_NEEDS_INTEL_PERFMON:
+		return "Intel publishes them. " TO_ADD_EVENTS;
+	case PPE_NEEDS_ARM_TELEMETRY:
+		return "Arm publishes them for its newer cores. " TO_ADD_EVENTS;
+	case PPE_NEEDS_APPLE_KPEP:
+		return "macOS has them, in the folder /usr/share/kpep. " TO_ADD_EVENTS;
 	default:
 		return NULL;
 	}
@@ -42,10 +53,23 @@ const char *advice_for(const struct ppe_diagnostic *diagnostic)
 
 const char *command_for(const struct ppe_diagnostic *diagnostic)
 {
-	enum ppe_need need = ppe_diagnostic_need(diagnostic);
-
-	return need == PPE_NEEDS_WHOLE_MACHINE || need == PPE_NEEDS_CPUID ? ppe_paste_command() :
-									    NULL;
+	switch (ppe_diagnostic_need(diagnostic)) {
+	case PPE_NEEDS_WHOLE_MACHINE:
+	case PPE_NEEDS_CPUID:
+		return ppe_paste_command();
+	case PPE_NEEDS_NEWER_KERNEL_TREE:
+		return EXTEND_TABLE("linux");
+	case PPE_NEEDS_INTEL_PERFMON:
+		return "git clone --depth 1 https://github.com/intel/perfmon && " EXTEND_TABLE(
+			"perfmon");
+	case PPE_NEEDS_ARM_TELEMETRY:
+		return "git clone --depth 1 https://gitlab.arm.com/telemetry-solution/telemetry-solution.git && " EXTEND_TABLE(
+			"telemetry-solution");
+	case PPE_NEEDS_APPLE_KPEP:
+		return EXTEND_TABLE("kpep");
+	default:
+		return NULL;
+	}
 }
 
 void print_advice(FILE *stream, int indent, const struct ppe_diagnostic *diagnostic)

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
+#include "cli/version.h"
 
 #include <errno.h>
 #include <string.h>
@@ -52,7 +53,9 @@ int main(int argc, char **argv)
 	else if (word)
 		settings.hint = hint_for(argv[word]);
 	parse_options(argc, argv, &settings);
-	status = settings.command->run(&settings);
+	if (settings.version)
+		print_version(&settings);
+	status = settings.version ? EXIT_RESOLVED : settings.command->run(&settings);
 	free_settings(&settings);
 	if (fflush(stdout) || ferror(stdout))
 		die("cannot write the output: %s", strerror(errno));

@@ -54,7 +54,7 @@ static const struct option_row {
 	{ "pmus", 'U', FLAG(pmus_only) },
 	{ "deprecated", 'D', FLAG(all) },
 	{ "help", 'h', ACTION, 0 },
-	{ "version", 'V', ACTION, 0 },
+	{ "version", 'V', FLAG(version) },
 };
 
 void append_string(struct strings *list, const char *item)
@@ -73,14 +73,11 @@ static void apply(struct settings *settings, int letter)
 		row++;
 	member = (char *)settings + row->offset;
 	if (row->kind == ACTION) {
-		if (letter == 'h')
-			fputs(settings->command->help, stdout);
-		else
-			printf(PROGRAM " %s\n", ppe_version());
+		fputs(settings->command->help, stdout);
 		free_settings(settings);
 		exit(EXIT_RESOLVED);
 	}
-	if (!strchr(settings->command->options, letter))
+	if (letter != 'V' && !strchr(settings->command->options, letter))
 		usage_error(settings, "--%s is not an option of this command", row->name);
 	if (row->kind == FLAG_OPTION)
 		*(bool *)member = true;

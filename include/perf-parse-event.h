@@ -79,6 +79,9 @@ struct ppe_machine_options {
 	const char *cpuid;
 	/* Further PMUs and events. The struct is copied; its context must outlive the machine. */
 	const struct ppe_provider *provider;
+	/* A vendor table in memory, in place of `events_table`. It must outlive the machine. */
+	const void *table_bytes;
+	size_t table_size;
 };
 
 /* Files are read when first needed and then cached: reopen to see a later change. */
@@ -91,6 +94,10 @@ PPE_API bool ppe_machine_is_live(const struct ppe_machine *machine);
  * NULL if the machine does not tell.
  */
 PPE_API const char *ppe_machine_cpuid(struct ppe_machine *machine);
+/* The path of its vendor table, "(in memory)", or NULL if it has none. */
+PPE_API const char *ppe_machine_table(const struct ppe_machine *machine);
+/* What that was made from, such as "Linux 6.12.9". NULL past the last; an old table has none. */
+PPE_API const char *ppe_machine_table_source(struct ppe_machine *machine, size_t index);
 /* What was passed over in a snapshot, such as a line of prose. NULL past the last. */
 PPE_API const char *ppe_machine_notice(const struct ppe_machine *machine, size_t index);
 /* Whether it is a paste or a directory that has only some of a machine's PMUs. */
@@ -369,6 +376,11 @@ enum ppe_need {
 	PPE_NEEDS_CPUID,	 /* `cpuid` */
 	PPE_NEEDS_WHOLE_MACHINE, /* the snapshot is a part of one; see ppe_paste_command() */
 	PPE_NEEDS_LITERAL,	 /* `literals`, of the plan's options */
+	/* The table lacks this CPU, and could get it from one of these. */
+	PPE_NEEDS_NEWER_KERNEL_TREE,
+	PPE_NEEDS_INTEL_PERFMON,
+	PPE_NEEDS_ARM_TELEMETRY,
+	PPE_NEEDS_APPLE_KPEP,
 };
 
 PPE_API enum ppe_need ppe_diagnostic_need(const struct ppe_diagnostic *diagnostic);

@@ -67,8 +67,12 @@ static void open_machine(void *argument)
 	if (options->flags & PPE_MACHINE_NO_DESCRIPTORS)
 		ppe_reader_drop_descriptors(call.arena, &machine->reader);
 	machine->drivers = &ppe_driver_facts;
-	ppe_table_open(&call, options->flags & PPE_MACHINE_NO_TABLE ? NULL : table,
-		       options->events_table);
+	if (options->flags & PPE_MACHINE_NO_TABLE)
+		ppe_table_open(&call, NULL, false);
+	else if (options->table_bytes)
+		ppe_table_borrow(&call, options->table_bytes, options->table_size);
+	else
+		ppe_table_open(&call, table, options->events_table);
 	if (cpuid)
 		machine->cpuid_override = identity_meant(&call, ppe_strdup(call.arena, cpuid));
 	ppe_machine_find_pmus(&call, path);
@@ -88,6 +92,10 @@ static int make_machine(const struct ppe_machine_options *options, struct ppe_ma
 		return status;
 	if (opening.options.flags & ~known)
 		return ppe_fail(error, EINVAL, "a flag is newer than this library");
+	if (opening.options.table_bytes ? !!opening.options.events_table :
+					  !!opening.options.table_size)
+		return ppe_fail(error, EINVAL,
+				"give either events_table, or table_bytes with table_size");
 	opening.machine = machine = calloc(1, sizeof(*machine));
 	if (!machine)
 		return ppe_fail(error, ENOMEM, "out of memory");
@@ -172,4 +180,30 @@ const char *ppe_machine_notice(const struct ppe_machine *machine, size_t index)
 	return ppe_given(machine) && index < machine->reader.snapshot.notices.count ?
 		       machine->reader.snapshot.notices.items[index] :
 		       NULL;
+}
+
+const char *ppe_machine_table(const struct ppe_machine *machine)
+{
+	return ppe_given(machine) && machine->table->bytes ? machine->table->path : NULL;
+}
+
+struct source_wanted {
+	size_t index;
+	const char *text;
+};
+
+static void find_table_source(const struct ppe_call *call, void *argument)
+{
+	struct source_wanted *wanted = argument;
+
+	wanted->text = ppe_table_source(call, wanted->index);
+}
+
+const char *ppe_machine_table_source(struct ppe_machine *machine, size_t index)
+{
+	struct source_wanted wanted = { index, NULL };
+
+	if (ppe_given(machine))
+		ppe_with_scratch(machine, find_table_source, &wanted);
+	return wanted.text;
 }

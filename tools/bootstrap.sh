@@ -62,9 +62,14 @@ install_missing() {
 }
 
 install_missing
-if [[ $table && ! ${KERNEL_SRC:-} && ! -d build/pmu-events ]]; then
-	tools/unpack-kernel.sh build/pmu-events tools/perf/pmu-events/arch ||
-		say "going on without vendor events; for them, run: make KERNEL_SRC=KERNEL_TREE"
+if [[ $table && ! ${KERNEL_SRC:-} && ! -f build/pmu-events/Makefile ]]; then
+	rm -rf build/pmu-events.new
+	if tools/unpack-kernel.sh build/pmu-events.new; then
+		rm -rf build/pmu-events build/events.ppe
+		mv build/pmu-events.new build/pmu-events
+	else
+		say "going on without; for the vendors' events, run: make KERNEL_SRC=KERNEL_TREE"
+	fi
 fi
 say "building"
 make -s -j"$(nproc)" >&2

@@ -17,7 +17,7 @@ from typing import Any
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from eventtable.read import find_arch_folder, read_catalogue  # noqa: E402
+from eventtable.sources import read_sources  # noqa: E402
 from snapshots import unpack, x86_cpuid  # noqa: E402
 
 
@@ -48,7 +48,7 @@ def main() -> int:
         parser.add_argument(name)
     parser.add_argument("machines", nargs="+", type=Path)
     args = parser.parse_args()
-    catalogue = read_catalogue(find_arch_folder(Path(args.kernel_tree)))
+    catalogue = read_sources([Path(args.kernel_tree)])
     names = {event.name for model in catalogue.models for event in model.events}
     # Some vendors list a generic name, which we keep generic on purpose.
     every_name = sorted(names - {"cycles", "instructions"})

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turn a kernel tree's vendor events and metrics into the table that perf-parse-event maps."""
+"""Make the table of vendor events and metrics that perf-parse-event maps."""
 
 import argparse
 import os
@@ -8,10 +8,11 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(Path(__file__).resolve().parent))
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE))
 
 from eventtable.model import InputError  # noqa: E402
-from eventtable.read import find_arch_folder, read_catalogue  # noqa: E402
+from eventtable.sources import KINDS, read_sources  # noqa: E402
 from eventtable.write import build_table  # noqa: E402
 
 
@@ -30,19 +31,26 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise
 
 
+def default_table() -> list[Path]:
+    """An installed generator lies beside it. Without one, there is nothing to keep."""
+    return [
+        path for path in (HERE / "events.ppe", HERE.parent / "build/events.ppe") if path.is_file()
+    ][:1]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "source",
-        metavar="PMU_EVENTS_DIR",
-        type=Path,
-        help="tools/perf/pmu-events/arch, its parent, or the kernel tree",
+        "sources", metavar="SOURCE", type=Path, nargs="+", help=f"{KINDS}; a later one wins"
+    )
+    parser.add_argument(
+        "--extend", action="store_true", help="start from the table that was installed or built"
     )
     parser.add_argument("-o", "--output", metavar="TABLE", type=Path, required=True)
     parser.add_argument("--strict", action="store_true", help="fail if an event has to be disabled")
     args = parser.parse_args()
     try:
-        catalogue = read_catalogue(find_arch_folder(args.source))
+        catalogue = read_sources((default_table() if args.extend else []) + args.sources)
         for problem in catalogue.problems:
             print(f"gen-events.py: warning: {problem}", file=sys.stderr)
         if args.strict and catalogue.problems:

@@ -1,12 +1,15 @@
 #!/bin/bash
 # Unpacks parts of Debian's kernel source into a new folder, whole or not at all:
 #
-#   tools/unpack-kernel.sh FOLDER PATTERN...
+#   tools/unpack-kernel.sh FOLDER [PATTERN...]
 #
 # It takes linux-source-6.12, or else the newest on offer, and downloads it if it is not installed.
+# FOLDER/debian-source names the source package, for Built-Using. With no PATTERN, it unpacks what
+# the vendor table is made from.
 set -euo pipefail
 folder=$1
 shift
+(($#)) || set -- tools/perf/pmu-events/arch drivers/perf/apple_m1_cpu_pmu.c Makefile
 
 say() {
 	echo "kernel source: $*" >&2
@@ -39,12 +42,17 @@ if [[ ! $package ]]; then
 	exit 1
 fi
 
+# shellcheck disable=SC2016 # dpkg expands these.
+source_field='${source:Package} (= ${source:Version})'
+
 tarball() {
 	if [[ -f /usr/src/$package.tar.xz ]]; then
+		dpkg-query -Wf "$source_field" "$package" >"$work/tree/debian-source" 2>/dev/null || true
 		cat "/usr/src/$package.tar.xz"
 	else
 		say "downloading $package (about 150 MB)"
 		(cd "$work" && apt-get "${apt_options[@]}" download "$package" >&2)
+		dpkg-deb -W --showformat "$source_field" "$work"/*.deb >"$work/tree/debian-source"
 		dpkg-deb --fsys-tarfile "$work"/*.deb | tar -xO --wildcards "*/$package.tar.?z*"
 	fi
 }

@@ -115,17 +115,17 @@ static void read_header(const struct ppe_call *call)
 	const unsigned char *header = table->bytes;
 	uint64_t blocks;
 
-	if (memcmp(header, MAGIC, table->mapped_size < 8 ? table->mapped_size : 8) != 0)
+	if (memcmp(header, MAGIC, table->whole_size < 8 ? table->whole_size : 8) != 0)
 		damaged(call, "not an event table");
-	if (table->mapped_size < HEADER_SIZE)
+	if (table->whole_size < HEADER_SIZE)
 		damaged(call, "truncated");
 	if (ppe_le32(header + 8) != VERSION)
 		damaged(call, "corrupt, or in a format newer than this library");
 	table->size = ppe_le32(header + 16);
 	blocks = ((uint64_t)table->size + BLOCK_SIZE - 1) / BLOCK_SIZE;
-	if (table->mapped_size != table->size + 4 * blocks)
+	if (table->whole_size != table->size + 4 * blocks)
 		damaged(call,
-			table->mapped_size < table->size + 4 * blocks ? "truncated" : "corrupt");
+			table->whole_size < table->size + 4 * blocks ? "truncated" : "corrupt");
 	table->checked = PPE_NEW_ARRAY(call->arena, atomic_bool, blocks);
 	bytes_at(call, 0, HEADER_SIZE);
 	table->cpus = array_at(header + 20);
@@ -137,6 +137,8 @@ static void read_header(const struct ppe_call *call)
 		table->metric_names = array_at(bytes_at(call, HEADER_SIZE, 8));
 	if (ppe_le32(header + 12) >= HEADER_SIZE + 16)
 		table->metrics = array_at(bytes_at(call, HEADER_SIZE + 8, 8));
+	if (ppe_le32(header + 12) >= HEADER_SIZE + 24)
+		table->sources = array_at(bytes_at(call, HEADER_SIZE + 16, 8));
 	if (table->units.count > MOST_IDS || table->models.count > MOST_IDS ||
 	    !table->index.count || table->index.count & (table->index.count - 1) ||
 	    table->index.count > table->size / 4)
@@ -171,14 +173,34 @@ void ppe_table_open(const struct ppe_call *call, const char *path, bool required
 	if (map == MAP_FAILED)
 		damaged(call, S_ISREG(status.st_mode) ? "empty" : "not a regular file");
 	table->bytes = map;
-	table->mapped_size = status.st_size;
+	table->is_mapped = true;
+	table->whole_size = status.st_size;
+	read_header(call);
+}
+
+void ppe_table_borrow(const struct ppe_call *call, const void *bytes, size_t size)
+{
+	struct ppe_table *table = PPE_NEW(call->arena, struct ppe_table);
+
+	*table = (struct ppe_table){ .path = "(in memory)", .bytes = bytes, .whole_size = size };
+	call->machine->table = table;
+	if (!size)
+		damaged(call, "empty");
 	read_header(call);
 }
 
 void ppe_table_close(struct ppe_table *table)
 {
-	if (table && table->bytes)
-		munmap((void *)table->bytes, table->mapped_size);
+	if (table && table->is_mapped)
+		munmap((void *)table->bytes, table->whole_size);
+}
+
+const char *ppe_table_source(const struct ppe_call *call, size_t index)
+{
+	struct ppe_table_array sources = call->machine->table->sources;
+
+	return index < sources.count ? string_at(call, ppe_le32(row_of(call, sources, index, 4))) :
+				       NULL;
 }
 
 uint32_t ppe_table_slot(const struct ppe_call *call, const char *name)

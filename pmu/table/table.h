@@ -15,11 +15,13 @@ struct ppe_table_array {
 struct ppe_table {
 	const char *path;
 	const unsigned char *bytes; /* NULL if there is no table */
-	size_t mapped_size;
+	bool is_mapped;
+	size_t whole_size;
 	uint32_t size; /* without the checksums */
 	atomic_bool *checked;
 	struct ppe_table_array cpus, units, models, index, metric_names;
 	struct ppe_table_array metrics; /* by model; empty in a table that was made without them */
+	struct ppe_table_array sources;
 };
 
 enum { PPE_SYSTEM_MODEL = 0 };
@@ -55,6 +57,8 @@ struct ppe_cpu_row {
 
 /* A missing file is an error only if `required`. A NULL path gives an empty table. */
 void ppe_table_open(const struct ppe_call *call, const char *path, bool required);
+/* The bytes must outlive the machine. */
+void ppe_table_borrow(const struct ppe_call *call, const void *bytes, size_t size);
 /* Accepts NULL. */
 void ppe_table_close(struct ppe_table *table);
 
@@ -63,6 +67,8 @@ static inline bool ppe_has_table(const struct ppe_call *call)
 	return call->machine->table->bytes;
 }
 
+/* What the table was made from, in words. NULL past the last. */
+const char *ppe_table_source(const struct ppe_call *call, size_t index);
 /* Where the index has a name, in any case; or PPE_NO_SLOT, which has no places. */
 #define PPE_NO_SLOT UINT32_MAX
 uint32_t ppe_table_slot(const struct ppe_call *call, const char *name);

@@ -7,6 +7,34 @@
 
 enum { MOST_MODELS_NAMED = 4 };
 
+/* The identity of a type of core that the table has nothing for, or NULL. */
+static const char *cpu_not_in_table(const struct ppe_call *call)
+{
+	const struct ppe_pmus *cores = ppe_core_pmus(call);
+
+	if (ppe_machine_model(call) < 0)
+		return ppe_identity(call)->cpuid;
+	for (size_t i = 0; i < cores->count; i++)
+		if (ppe_pmu_model(call, cores->items[i]) < 0)
+			return ppe_pmu_cpuid(call, cores->items[i]);
+	return NULL;
+}
+
+static enum ppe_need source_for(const struct ppe_call *call, const char *cpuid)
+{
+	enum { IMPLEMENTER_SHIFT = 24, ARM = 0x41, APPLE = 0x61 };
+	uint64_t midr = 0;
+
+	if (ppe_after(cpuid, "GenuineIntel"))
+		return PPE_NEEDS_INTEL_PERFMON;
+	if (ppe_identity(call)->arch == PPE_ARCH_ARM64)
+		ppe_parse_hex(cpuid, &midr);
+	if (midr >> IMPLEMENTER_SHIFT == ARM)
+		return PPE_NEEDS_ARM_TELEMETRY;
+	return midr >> IMPLEMENTER_SHIFT == APPLE ? PPE_NEEDS_APPLE_KPEP :
+						    PPE_NEEDS_NEWER_KERNEL_TREE;
+}
+
 void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding)
 {
 	const struct ppe_call *call = &job->call;
@@ -21,10 +49,11 @@ void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding)
 				"vendor events need the CPU's identity: add %s to the machine",
 				ppe_identity(call)->missing);
 		finding->need = PPE_NEEDS_CPUID;
-	} else if (ppe_machine_model(call) < 0) {
+	} else if (cpu_not_in_table(call)) {
 		ppe_report_help(job->report, finding,
 				"the vendor table has no events for this CPU, %s",
-				ppe_clipped(call->arena, ppe_identity(call)->cpuid));
+				ppe_clipped(call->arena, cpu_not_in_table(call)));
+		finding->need = source_for(call, cpu_not_in_table(call));
 	}
 }
 
@@ -87,12 +116,15 @@ bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct pp
 			job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
 			"'%s' is an event of %s, and this machine's CPU is unknown without %s",
 			shown, name_models(call, &places), ppe_identity(call)->missing);
-	else
+	else if (cpu_not_in_table(call))
 		*finding = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
-				      "'%s' exists only on other CPUs (%s); this one is %s", shown,
-				      name_models(call, &places),
-				      model < 0 ? ppe_identity(call)->cpuid :
-						  ppe_table_model(call, model).name);
+				      "'%s' is known only for other CPUs (%s)", shown,
+				      name_models(call, &places));
+	else
+		*finding =
+			ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
+				   "'%s' exists only on other CPUs (%s); this one is %s", shown,
+				   name_models(call, &places), ppe_table_model(call, model).name);
 	ppe_help_with_table(job, *finding);
 	return true;
 }

@@ -16,6 +16,7 @@ FIELDS = {
     "Invert": "inv",
     "EdgeDetect": "edge",
     "AnyThread": "any",
+    "Equal": "eq",
     "PortMask": "ch_mask",
     "FCMask": "fc_mask",
     "NodeType": "type",
@@ -95,6 +96,16 @@ def unknown_keys(entry: Json) -> list[str]:
     ]
 
 
+def without_repeated_masks(values: dict[str, int]) -> dict[str, int]:
+    """An IIO event's UMask may go on with the register's bits 32 and up, which are these two."""
+    ports, functions = values.get("ch_mask", 0), values.get("fc_mask", 0)
+    umask = values.get("umask", 0)
+    for shift, mask, repeat in (12, 0xFFF, ports), (24, 0x7, functions):
+        if repeat and umask >> shift & mask == repeat:
+            umask ^= repeat << shift
+    return values | {"umask": umask} if umask <= 0xFF else values
+
+
 def settings_of(entry: Json) -> tuple[tuple[str, int], ...]:
     if "ConfigCode" in entry:
         settings = [("config", number(entry["ConfigCode"]))]
@@ -103,8 +114,8 @@ def settings_of(entry: Json) -> tuple[tuple[str, int], ...]:
     else:
         code = number(entry.get("EventCode", 0)) | number(entry.get("ExtSel", 0)) << 8
         settings = [("event", code)]
-    values = ((name, number(entry[key])) for key, name in FIELDS.items() if key in entry)
-    settings += [(name, value) for name, value in values if value]
+    values = {name: number(entry[key]) for key, name in FIELDS.items() if key in entry}
+    settings += [(name, value) for name, value in without_repeated_masks(values).items() if value]
     filters: str = entry.get("Filter", "")
     for term in filter(None, filters.split(",")):
         name, _, value = term.partition("=")

@@ -1,10 +1,13 @@
-"""What is read from the JSON and written to the table."""
+"""What is read from the sources and written to the table."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
 
 
 class InputError(Exception):
-    """The JSON cannot be turned into a table. The message names the file."""
+    """A source cannot be turned into a table. The message names the file."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,14 @@ class Metric:
     details: str = ""
 
 
+Entry = TypeVar("Entry", Event, Metric)
+
+
+def without_repeats(entries: list[Entry]) -> list[Entry]:
+    first = {(entry.name, entry.pmu, entry.compat): entry for entry in reversed(entries)}
+    return [first[key] for key in sorted(first)]
+
+
 @dataclass
 class Model:
     name: str
@@ -50,6 +61,19 @@ class Model:
     general_counters: dict[str, int] = field(default_factory=dict)  # by PMU
     metrics: list[Metric] = field(default_factory=list)
     metric_groups: dict[str, str] = field(default_factory=dict)  # their descriptions
+
+    def settled(self) -> "Model":
+        """Itself, with the first entry of each name, in order."""
+        self.events, self.metrics = without_repeats(self.events), without_repeats(self.metrics)
+        return self
+
+    def count_counters(self) -> None:
+        """counter.json may be absent, or give one figure for two core types: events say more."""
+        highest: dict[str, int] = {}
+        for event in self.events:
+            highest[event.pmu] = max(highest.get(event.pmu, 0), event.general_counters.bit_length())
+        stated = self.general_counters
+        self.general_counters = {pmu: max(n, stated.get(pmu, 0)) for pmu, n in highest.items()}
 
 
 @dataclass(frozen=True)
@@ -67,3 +91,18 @@ class Catalogue:
     cpus: list[CpuPattern] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     metric_names: set[str] = field(default_factory=set)  # of metrics and their groups
+    sources: list[str] = field(default_factory=list)  # what it was made from, in words
+
+    def add_model(self, model: Model) -> int:
+        model.count_counters()
+        self.models.append(model.settled())
+        return len(self.models) - 1
+
+    def note_problems(self, path: Path, events: list[Event]) -> None:
+        for problem, count in Counter(e.problem for e in events if e.problem).items():
+            self.problems.append(f"{path}: {problem}; {count} event(s) disabled")
+
+
+def midr(implementer: int, part: int, variant: int = 0, revision: int = 0) -> str:
+    """The pattern for an Arm core, from this revision on."""
+    return f"{implementer << 24 | variant << 20 | 0xF << 16 | part << 4 | revision:#018x}"

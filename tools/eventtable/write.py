@@ -1,4 +1,4 @@
-"""Lays the table out. docs/formats.md describes the format; pmu/table.c reads it."""
+"""Lays the table out. docs/formats.md describes the format; pmu/table/table.c reads it."""
 
 import struct
 import zlib
@@ -10,7 +10,8 @@ from .model import Catalogue, Event, Metric, Model
 MAGIC = b"PPEVENTS"
 VERSION = 1
 BLOCK_SIZE = 1024
-HEADER = struct.Struct("<8s15I")
+HEADER = struct.Struct("<8s17I")
+RECORD = struct.Struct("<dQ5I2BH")
 PER_PACKAGE, DEPRECATED, FIXED_ONLY = 1, 2, 4
 
 
@@ -53,8 +54,7 @@ class Writer:
         )
         prose = words(map(self.string, (event.summary, event.details, event.topic)))
         strings = map(self.string, (event.unit, "\n".join(event.compat), event.problem))
-        record = struct.pack(
-            "<dQ5I2BH",
+        record = RECORD.pack(
             event.scale,
             event.period,
             self.add(prose),
@@ -135,6 +135,8 @@ def build_table(catalogue: Catalogue) -> bytes:
     metric_names_at = writer.add(words(map(writer.string, sorted(catalogue.metric_names))))
     metrics_at = writer.add(b"".join([writer.metrics(model, pmus) for model in catalogue.models]))
 
+    sources_at = writer.add(words(map(writer.string, catalogue.sources)))
+
     content = writer.content
     HEADER.pack_into(
         content,
@@ -149,6 +151,7 @@ def build_table(catalogue: Catalogue) -> bytes:
         *(index_at, slot_count),
         *(metric_names_at, len(catalogue.metric_names)),
         *(metrics_at, len(catalogue.models)),
+        *(sources_at, len(catalogue.sources)),
     )
     blocks = (content[at : at + BLOCK_SIZE] for at in range(0, len(content), BLOCK_SIZE))
     return bytes(content) + words(map(zlib.adler32, blocks))

@@ -1,18 +1,19 @@
-"""Walks tools/perf/pmu-events/arch."""
+"""Imports a kernel tree: tools/perf/pmu-events/arch, and the names in Apple's driver."""
 
 import json
-from collections import Counter
+import re
+from collections import defaultdict
 from pathlib import Path
-from typing import TypeVar
 
+from .apple import add_driver_events
 from .event import Json, convert, number, pmu_of, prose
+from .files import parse_json, read_text
 from .metric import convert_metric, metric_names
-from .model import Catalogue, CpuPattern, Event, InputError, Metric, Model
+from .model import Catalogue, CpuPattern, Event, InputError, Model
 from .patterns import simplify
 from .scripts import generated_files
 
-Entry = TypeVar("Entry", Event, Metric)
-
+ARCH_FOLDER = "tools/perf/pmu-events/arch"
 # Not CPUs: perf's own software events, and its test data.
 SKIPPED_FOLDERS = {"common", "test"}
 VENDORS = {
@@ -24,29 +25,13 @@ VENDORS = {
 }
 
 
-def find_arch_folder(path: Path) -> Path:
-    for folder in (path / "tools/perf/pmu-events/arch", path / "arch", path):
-        if any(folder.glob("*/mapfile.csv")):
-            return folder
-    raise InputError(f"{path} holds no ARCH/mapfile.csv; give tools/perf/pmu-events/arch")
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not UTF-8: {error}") from error
+def arch_folder_in(path: Path) -> Path | None:
+    folders = (path / ARCH_FOLDER, path / "arch", path)
+    return next((folder for folder in folders if any(folder.glob("*/mapfile.csv"))), None)
 
 
 def json_files(folder: Path) -> dict[Path, str]:
     return {path: read_text(path) for path in folder.glob("*.json")}
-
-
-def parse_json(path: Path, text: str) -> object:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: {error.msg}") from error
 
 
 def describes_groups(path: Path) -> bool:
@@ -94,7 +79,7 @@ class ArchReader:
         return base | entry
 
     def read_into(self, model: Model, folder: Path) -> None:
-        problems: Counter[str] = Counter()
+        events: dict[Path, list[Event]] = defaultdict(list)
         files = json_files(folder) | generated_files(folder, self.folder.parent)
         model.metric_groups |= read_group_descriptions(files)
         for path, written in read_entries(files):
@@ -104,26 +89,23 @@ class ArchReader:
                     pmu = pmu_of(entry["Unit"], self.arch)
                     model.general_counters[pmu] = number(entry["CountersNumGeneric"])
                 elif "EventName" in entry:
-                    event = convert(entry, self.arch, path.stem.replace("-", " "))
-                    model.events.append(event)
-                    if event.problem:
-                        problems[f"{path}: {event.problem}"] += 1
+                    events[path].append(convert(entry, self.arch, path.stem.replace("-", " ")))
                 else:
                     self.catalogue.metric_names |= metric_names(entry)
                 if "MetricName" in entry and "MetricExpr" in entry:
                     model.metrics.append(convert_metric(entry, self.arch))
             except (ValueError, TypeError, KeyError, AttributeError) as error:
                 raise InputError(f"{path}: {error!r} in {json.dumps(written)[:200]}") from error
-        self.catalogue.problems += [f"{p}; {n} event(s) disabled" for p, n in problems.items()]
+        for path, found in events.items():
+            self.catalogue.note_problems(path, found)
+            model.events += found
 
     def add_model(self, folder_name: str, expression: str) -> int:
         maker, _, name = folder_name.rpartition("/")
         vendor = VENDORS.get(expression.split("-")[0]) or VENDORS.get(self.arch) or maker.title()
         model = Model(name, vendor)
         self.read_into(model, self.folder / folder_name)
-        count_counters(model)
-        self.catalogue.models.append(model)
-        return len(self.catalogue.models) - 1
+        return self.catalogue.add_model(model)
 
     def read(self) -> None:
         mapfile = self.folder / "mapfile.csv"
@@ -145,20 +127,6 @@ class ArchReader:
             self.read_into(self.catalogue.models[0], folder)
 
 
-def count_counters(model: Model) -> None:
-    """counter.json may be absent, or give one figure for two core types: events say more."""
-    highest: dict[str, int] = {}
-    for event in model.events:
-        highest[event.pmu] = max(highest.get(event.pmu, 0), event.general_counters.bit_length())
-    stated = model.general_counters
-    model.general_counters = {pmu: max(n, stated.get(pmu, 0)) for pmu, n in highest.items()}
-
-
-def without_repeats(entries: list[Entry]) -> list[Entry]:
-    first = {(entry.name, entry.pmu, entry.compat): entry for entry in reversed(entries)}
-    return [first[key] for key in sorted(first)]
-
-
 def read_common_metrics(root: Path, catalogue: Catalogue) -> None:
     for _, entry in read_entries(json_files(root / "common/common")):
         if "MetricName" in entry and "MetricExpr" in entry:
@@ -166,13 +134,25 @@ def read_common_metrics(root: Path, catalogue: Catalogue) -> None:
             catalogue.metric_names |= metric_names(entry)
 
 
-def read_catalogue(root: Path) -> Catalogue:
+def version_of(tree: Path) -> str:
+    makefile = read_text(tree / "Makefile") if (tree / "Makefile").is_file() else ""
+    found = dict(
+        re.findall(r"^(VERSION|PATCHLEVEL|SUBLEVEL|EXTRAVERSION) =[ \t]*(\S*)", makefile, re.M)
+    )
+    if len(found) < 4:
+        return "the event files of a Linux of unknown version"
+    return "Linux {VERSION}.{PATCHLEVEL}.{SUBLEVEL}{EXTRAVERSION}".format_map(found)
+
+
+def read_kernel_tree(root: Path) -> Catalogue:
     catalogue = Catalogue()
     for mapfile in sorted(root.glob("*/mapfile.csv")):
         if mapfile.parent.name not in SKIPPED_FOLDERS:
             ArchReader(mapfile.parent, catalogue).read()
     read_common_metrics(root, catalogue)
-    for model in catalogue.models:
-        model.events = without_repeats(model.events)
-        model.metrics = without_repeats(model.metrics)
+    catalogue.models[0].settled()
+    tree = root.resolve().parents[3] if root.resolve().match(ARCH_FOLDER) else root
+    # These come last, so that a tree with JSON for Apple's cores uses that.
+    add_driver_events(tree, catalogue)
+    catalogue.sources = [version_of(tree)]
     return catalogue
