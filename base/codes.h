@@ -118,6 +118,8 @@
 	X(GROUP_SPLIT, "group-split", NOTE) \
 	X(MEMBER_NARROWED, "member-narrowed", NOTE) \
 	X(MEMBER_LEFT_GROUP, "member-left-group", NOTE) \
+	X(TRANSLATED, "translated", NOTE) \
+	X(LIBPFM_DIFFERS, "libpfm-differs", NOTE) \
 	X(INHERIT_SHARED, "inherit-shared", NOTE) \
 	X(SLOTS_ADDED, "slots-added", NOTE) \
 	X(SLOTS_MOVED, "slots-moved", NOTE) \

@@ -238,7 +238,7 @@ static int run(const struct settings *settings)
 
 const struct command count_command = {
 	.name = "count",
-	.options = "ENiefsktjaCogMFlvpGIx",
+	.options = "ENiefsktjaCogMFlvpGIxz",
 	.run = run,
 	.runs_program = true,
 	.help = "Usage: " PROGRAM " count [OPTIONS] -e STRING... [--] COMMAND [ARGUMENT...]\n"
@@ -257,7 +257,8 @@ const struct command count_command = {
 		"  -o FILE       write the counts to FILE\n"
 		"  --keep-going  count what opens, and say why the rest does not\n"
 		"  --json        print JSON\n"
-		"  --events, --no-events, --cpuid, --cputype, --strict, --metric-file, --literal\n"
+		"  --events, --no-events, --cpuid, --cputype, --strict, --foreign,\n"
+		"  --metric-file, --literal\n"
 		"                as when resolving; --every-group as for plan\n"
 		"\n"
 		"Examples:\n"

@@ -36,6 +36,8 @@ const char *advice_for(const struct ppe_diagnostic *diagnostic)
 		return "--cpuid ID gives it too; " FOR_A_WHOLE_PASTE;
 	case PPE_NEEDS_WHOLE_MACHINE:
 		return FOR_A_WHOLE_PASTE;
+	case PPE_NEEDS_FOREIGN:
+		return "--foreign takes it as it is";
 	case PPE_NEEDS_LITERAL:
 		return "--literal NAME=VALUE gives it";
 	case PPE_NEEDS_NEWER_KERNEL_TREE:

@@ -33,16 +33,16 @@ static int run(const struct settings *settings)
 
 const struct command fix_command = {
 	.name = "fix",
-	.options = "mENiefrj",
+	.options = "mENiefrjz",
 	.run = run,
 	.help = "Usage: " PROGRAM " fix [OPTIONS] STRING\n"
 		"\n"
-		"Prints the string migrated from stock perf. Only fixes that are certain are\n"
-		"applied; the others are listed on standard error. The status is 1 if the new\n"
-		"string still does not resolve. Stock perf rejects the hw: that it may have;\n"
-		"--emit spells it for stock perf.\n"
+		"Prints the string migrated from stock perf, libpfm4 or Intel's tools. Only\n"
+		"certain fixes are applied; the others are listed on standard error. The status\n"
+		"is 1 if the new string still does not resolve. Stock perf rejects the hw: that\n"
+		"it may have; --emit spells it for stock perf.\n"
 		"\n"
-		"  --machine, --events, --no-events, --cpuid, --from, --record, --json\n"
+		"  --machine, --events, --no-events, --cpuid, --from, --record, --foreign, --json\n"
 		"                  as when resolving\n"
 		"\n"
 		"Examples:\n"

@@ -110,6 +110,7 @@ struct ppe_options resolve_options(const struct settings *settings)
 	return (struct ppe_options){
 		.size = sizeof(struct ppe_options),
 		.flags = (settings->record ? PPE_RECORD : 0) | (settings->strict ? PPE_STRICT : 0) |
+			 (settings->foreign ? PPE_FOREIGN : 0) |
 			 (settings->keep_going ? PPE_KEEP_GOING : 0) |
 			 (settings->all_cpus || settings->cpus ? PPE_SYSTEM_WIDE : 0) |
 			 (settings->cputype ? PPE_FILTER_CORE_ONLY : 0),

@@ -26,6 +26,7 @@ static const struct option_row {
 	{ "event", 'e', LIST(texts) },
 	{ "from", 'f', TEXT(from) },
 	{ "record", 'r', FLAG(record) },
+	{ "foreign", 'z', FLAG(foreign) },
 	{ "strict", 's', FLAG(strict) },
 	{ "keep-going", 'k', FLAG(keep_going) },
 	{ "cputype", 't', TEXT(cputype) },

@@ -16,7 +16,7 @@ struct settings {
 	const char *events_table, *cpuid, *from, *output, *cpus, *pmu, *search, *cputype, *counts;
 	const char *cgroup, *interval, *separator;
 	bool json, batch, verbose, record, strict, keep_going, no_events, probe, emit, all_cpus;
-	bool names_only, pmus_only, all, lists_metrics, thresholds, version;
+	bool names_only, pmus_only, all, lists_metrics, thresholds, version, foreign;
 	size_t from_length; /* if not 0, the rest of the text is what a plan has added */
 	char *hint;	    /* if the first word looks like a command and is none; else NULL */
 };

@@ -149,7 +149,7 @@ static int run(const struct settings *settings)
 	return status;
 }
 
-#define OPTIONS "mENiefrsktjbvqwagMFlTc"
+#define OPTIONS "mENiefrsktjbvqwagMFlTcz"
 
 const struct command resolve_command = {
 	.options = OPTIONS,
@@ -168,6 +168,7 @@ const struct command resolve_command = {
 		"  --cputype PMU    keep bare names to this core PMU\n"
 		"  --from FILE      read events from FILE: one event or group a line, or groups\n"
 		"                   that end with ';'\n"
+		"  --foreign        also take the spellings of libpfm4 and of Intel's tools\n"
 		"  --record         the events sample, as under `perf record`\n"
 		"  -a, --all-cpus   the events count whole CPUs, and not a task\n"
 		"  --strict         warnings are errors\n"

@@ -85,7 +85,7 @@ static struct ppe_result *resolve(const char *events)
 	attr.sample_freq = 1000;
 	attr.freq = attr.inherit = attr.exclude_kernel = attr.exclude_hv = 1;
 	options.size = sizeof(options);
-	options.flags = PPE_TASK_ONLY;
+	options.flags = PPE_FOREIGN | PPE_TASK_ONLY;
 	options.attr_template = &attr;
 	if (ppe_machine_open(NULL, &machine, &error) ||
 	    ppe_resolve(machine, events, &options, &result, &error) < 0)

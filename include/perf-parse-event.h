@@ -151,6 +151,8 @@ enum ppe_flag {
 	PPE_ALL_KERNEL = 1 << 16,
 	/* As perf does, lower `sample_freq` to the highest that the kernel takes. */
 	PPE_THROTTLE = 1 << 17,
+	/* Also take the spellings of libpfm4 and of Intel's tools, such as UOPS_ISSUED:ANY:c=1. */
+	PPE_FOREIGN = 1 << 18,
 };
 
 struct ppe_options {
@@ -381,6 +383,7 @@ enum ppe_need {
 	PPE_NEEDS_INTEL_PERFMON,
 	PPE_NEEDS_ARM_TELEMETRY,
 	PPE_NEEDS_APPLE_KPEP,
+	PPE_NEEDS_FOREIGN, /* the flag PPE_FOREIGN */
 };
 
 PPE_API enum ppe_need ppe_diagnostic_need(const struct ppe_diagnostic *diagnostic);

@@ -47,6 +47,7 @@ static void migrate(struct ppe_result *result, const void *unused)
 	enum { MOST_ROUNDS = 4 };
 	ppe_changes changes = { 0 };
 
+	result->job.options.flags |= PPE_JOB_SHOWS_TRANSLATIONS;
 	ppe_fix_syntax(&result->job, &changes);
 	resolve(result, unused);
 	for (int round = 0; round < MOST_ROUNDS && ppe_apply_certain_fixes(&result->job, &changes);

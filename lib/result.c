@@ -20,7 +20,7 @@ enum { FIRST_ROOM = 1032 - sizeof(struct ppe_result) };
 
 enum { SECOND_ROOM = 896 };
 
-enum { KNOWN_FLAGS = 2 * PPE_THROTTLE - 1 };
+enum { KNOWN_FLAGS = 2 * PPE_FOREIGN - 1 };
 
 struct production {
 	struct ppe_result *result;

@@ -41,7 +41,8 @@ struct ppe_event_node {
 	const struct ppe_group_node *group;
 	struct ppe_event_node *next;
 	bool is_breakpoint;
-	bool broken; /* it holds a syntax error, which has been reported */
+	bool is_translated; /* from another tool's spelling; only `span` is of the text */
+	bool broken;	    /* it holds a syntax error, which has been reported */
 };
 
 static inline bool ppe_node_has_slashes(const struct ppe_event_node *node)

@@ -55,7 +55,7 @@ static bool means_the_same_as_written(const struct ppe_spelt *spelt, const char 
 	struct ppe_modifiers own = { 0 };
 
 	if (event->flags & (PPE_EVENT_ADDED | PPE_EVENT_PLANNED) || !ppe_node_has_slashes(node) ||
-	    node->tail->parts || !head_names_same_pmus(spelt->call, event) ||
+	    node->tail->parts || node->is_translated || !head_names_same_pmus(spelt->call, event) ||
 	    !ppe_after(text, node->head.text) || has_text_like_a_number(event->written->terms) ||
 	    strpbrk(text, " \t\r\n:'") || strstr(text, "0X") || strstr(text, ",/") ||
 	    !ppe_cpuset_equal(event->cpus, event->pmu->cpus))

@@ -5,6 +5,9 @@
 #include "resolve/encode.h"
 #include "resolve/event.h"
 
+/* Beside enum ppe_flag: each foreign spelling gets a note, whose fix is the translation. */
+enum { PPE_JOB_SHOWS_TRANSLATIONS = 1 << 30 };
+
 typedef PPE_VECTOR(struct ppe_span) ppe_spans;
 
 struct ppe_job {

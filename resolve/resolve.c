@@ -2,7 +2,23 @@
 
 #include "parse/parse.h"
 #include "resolve/catch-all.h"
+#include "resolve/foreign/resolve.h"
+#include "resolve/foreign/translate.h"
 #include "resolve/node.h"
+
+static void resolve_event(struct ppe_job *job, const struct ppe_event_node *node, bool bad_group)
+{
+	size_t errors = job->report->errors, findings = job->report->findings.count;
+
+	/* A translation would report its group's mistake again. */
+	if (job->options.flags & PPE_FOREIGN &&
+	    (bad_group ? ppe_translate(job, node).text != NULL : ppe_resolve_foreign(job, node)))
+		return;
+	if (!ppe_resolve_on_catch_all(job, node))
+		ppe_resolve_node(job, node);
+	if (job->report->errors != errors)
+		ppe_offer_translation(job, node, findings);
+}
 
 struct ppe_event_node *ppe_resolve_span(struct ppe_job *job, struct ppe_span span)
 {
@@ -21,8 +37,8 @@ struct ppe_event_node *ppe_resolve_span(struct ppe_job *job, struct ppe_span spa
 			!ppe_parse_modifiers(job->report, group->modifiers, true, &modifiers);
 
 		job->unresolved--;
-		if (!node->broken && !ppe_resolve_on_catch_all(job, node))
-			ppe_resolve_node(job, node);
+		if (!node->broken)
+			resolve_event(job, node, bad_group);
 		/* Without its group's modifiers an event would count something else. */
 		if (bad_group)
 			job->events.count = count;

@@ -97,7 +97,9 @@ TREE = {
     ],
     "x86/zen/core.json": [event("ZEN.WIDE", "0x28f"), event("L3.ALL", "4", Unit="L3PMC")],
     "x86/zen/fabric.json": [event("FABRIC.READS", "0x5f", UMask="0x7fe", Unit="DFPMC")],
-    "arm64/mapfile.csv": "# comment\n0x410fd030,v1,arm/little,core\n0x410fd080,v1,arm/big,core\n",
+    "arm64/mapfile.csv": "# comment\n0x410fd030,v1,arm/little,core\n0x410fd080,v1,arm/big,core\n"
+    "0x610f0220,v1,apple/m1,core\n0x610f0230,v1,apple/m1,core\n",
+    "arm64/apple/m1/core.json": [event("INST_BRANCH", "0x8d")],
     "arm64/standard.json": [event("STANDARD", "0x40")],
     "arm64/arm/little/core.json": [{"ArchStdEvent": "standard"}, event("LITTLE_ONLY", "0xc0")],
     "arm64/arm/big/core.json": [{"ArchStdEvent": "STANDARD"}],

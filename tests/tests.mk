@@ -2,7 +2,7 @@
 
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
 	test-drivers fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
-	test-install test-release fuzz fuzz-short bench
+	test-install test-release test-libpfm fuzz fuzz-short bench
 
 UNIT := $(BUILD)/tests/unit/run
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
@@ -129,6 +129,12 @@ lint-perf: perf
 
 test-perf: perf all $(TEST_TABLE) $(BUILD)/$(SPY)
 	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/perf perf
+
+$(BUILD)/tests/libpfm/encode: %: %.o
+	$(LINK) $^ -lpfm -o $@
+
+test-libpfm: all $(BUILD)/tests/libpfm/encode
+	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/libpfm libpfm
 
 test-install:
 	tests/install.sh

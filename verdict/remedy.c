@@ -15,6 +15,10 @@ struct ppe_edit ppe_edit_modifiers(struct ppe_job *job, const struct ppe_event_n
 	bool slashes = ppe_node_has_slashes(node), changed = *add;
 	const struct ppe_pair *last = slashes ? NULL : node->tail->parts;
 
+	/* Other tools put each after a colon of its own, and none can be taken out. */
+	if (node->is_translated)
+		return (struct ppe_edit){ ppe_span_at(node->span.end),
+					  *add ? ppe_sprintf(letters.arena, ":%s", add) : NULL };
 	while (last && last->next)
 		last = last->next;
 	if (last && ppe_spelt_like_modifiers(last->name.text))
@@ -167,6 +171,8 @@ void ppe_offer_core_pmus(struct ppe_job *job, struct ppe_finding *finding,
 	const struct ppe_event_node *node = event->written->node;
 	struct ppe_span span = node->head.span;
 
+	if (node->is_translated)
+		return;
 	if (node->tail->terms)
 		span.end = node->tail->slashes.start + 1;
 	else if (ppe_node_has_slashes(node))
@@ -188,6 +194,8 @@ void ppe_offer_relatives(struct ppe_job *job, struct ppe_finding *finding,
 	struct ppe_span span = event->written->node->head.span;
 	const struct ppe_terms *terms = event->written->terms;
 
+	if (event->written->node->is_translated)
+		return;
 	for (size_t i = 0; i < terms->config.count; i++)
 		if (terms->config.items[i].kind == PPE_CONFIG_GENERIC)
 			span = terms->config.items[i].name.span;

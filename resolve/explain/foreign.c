@@ -1,122 +1,67 @@
 #include "resolve/explain/foreign.h"
 
 #include "base/text.h"
-#include "resolve/bare-name.h"
 #include "resolve/explain/table.h"
+#include "resolve/foreign/names.h"
+#include "resolve/foreign/translate.h"
 
-/* What libpfm4 (c=1) and Intel's tools (c1) put after a colon, and perf's term or modifier. */
-static const struct {
-	const char *theirs, *term, *modifier;
-} qualifiers[] = {
-	{ "c", "cmask", NULL },
-	{ "i", "inv", NULL },
-	{ "e", "edge", NULL },
-	{ "t", "any", NULL },
-	{ "amt", "any", NULL },
-	{ "intx", "in_tx", NULL },
-	{ "intxcp", "in_tx_cp", NULL },
-	{ "ldlat", "ldlat", NULL },
-	{ "period", "period", NULL },
-	{ "freq", "freq", NULL },
-	{ "cmask", "cmask", NULL },
-	{ "ocr_msr_val", "offcore_rsp", NULL },
-	{ "u", NULL, "u" },
-	{ "user", NULL, "u" },
-	{ "k", NULL, "k" },
-	{ "sup", NULL, "k" },
-	{ "h", NULL, "h" },
-	{ "pinned", NULL, "D" },
-	{ "precise", NULL, "p" },
-};
+enum { MOST_MASKS_NAMED = 16 };
 
-struct translation {
-	struct ppe_buffer name, terms, modifiers;
-	bool has_values; /* something that only the other spellings have */
-	bool failed;
-};
-
-static bool translate_qualifier(struct translation *out, const struct ppe_pair *part)
+/* Returns false if the machine has no such event, with any unit mask. */
+static bool help_with_masks(struct ppe_job *job, const char *event, const char **help)
 {
-	for (size_t i = 0; i < PPE_COUNT(qualifiers); i++) {
-		const char *rest = ppe_after_nocase(part->name.text, qualifiers[i].theirs);
-		const char *value = part->value.text ? part->value.text :
-				    rest && *rest    ? rest :
-						       "1";
-		uint64_t number;
+	ppe_definitions masks = ppe_unit_masks_of(&job->call, event);
+	struct ppe_buffer list = { .arena = job->call.arena };
 
-		if (!rest || (*rest && part->value.text) || ppe_parse_number(value, &number))
-			continue;
-		out->has_values |= *rest || part->value.text;
-		if (qualifiers[i].term) {
-			ppe_append_item(&out->terms, ",", qualifiers[i].term);
-			ppe_appendf(&out->terms, "=%s", value);
-		} else if (*rest && *qualifiers[i].modifier == 'u') {
-			/* Intel's u0x20 is a unit mask. */
-			ppe_append_item(&out->terms, ",", "umask=");
-			ppe_append(&out->terms, value);
-		} else {
-			for (uint64_t n = 0; n < number && n < PPE_MAX_PRECISE; n++)
-				ppe_append(&out->modifiers, qualifiers[i].modifier);
-		}
-		return true;
-	}
-	return false;
+	for (size_t i = 0; i < masks.count && i < MOST_MASKS_NAMED; i++)
+		ppe_append_item(&list, ", ", strchr(masks.items[i]->name, '.') + 1);
+	if (masks.count)
+		*help = ppe_sprintf(list.arena, "the unit masks of %s are %s%s", event, list.data,
+				    masks.count > MOST_MASKS_NAMED ? " and others" : "");
+	return masks.count;
 }
 
-static struct translation translate(struct ppe_job *job, const struct ppe_event_node *node)
+/* After a name that perf knows, a letter or two are more likely to be wrong modifiers. */
+static bool is_more_than_a_slip(const struct ppe_event_node *node,
+				const struct ppe_foreign_spelling *spelling, const char *dotted,
+				bool head_known)
 {
-	struct ppe_arena *arena = job->call.arena;
-	struct translation out = { .name.arena = arena,
-				   .terms.arena = arena,
-				   .modifiers.arena = arena };
-	const struct ppe_pair *part = node->tail->parts;
-	const char *name = node->head.text;
-
-	/* libpfm4 names its own PMU first: icl::INST_RETIRED. */
-	if (!*part->name.text && part->next) {
-		name = part->next->name.text;
-		part = part->next->next;
-		out.has_values = true;
-	}
-	ppe_append(&out.name, ppe_lowercase(arena, name));
-	for (; part; part = part->next) {
-		if (translate_qualifier(&out, part))
-			continue;
-		if (part->value.text)
-			out.failed = out.has_values = true;
-		else if (ppe_spelt_like_modifiers(part->name.text))
-			ppe_append(&out.modifiers, part->name.text);
-		else
-			ppe_append_item(&out.name, ".", ppe_lowercase(arena, part->name.text));
-	}
-	return out;
+	return !head_known || spelling->has_word || !ppe_equal_nocase(dotted, node->head.text) ||
+	       (spelling->terms.count && node->tail->parts->next);
 }
 
 bool ppe_explain_foreign(struct ppe_job *job, const struct ppe_event_node *node, bool head_known)
 {
-	struct translation out = translate(job, node);
-	struct ppe_word name = { out.name.data, node->span };
-	bool known = ppe_is_known_name(&job->call, name.text);
-	bool renamed = !ppe_equal_nocase(name.text, node->head.text);
+	const struct ppe_translation out = ppe_translate(job, node);
+	const struct ppe_foreign_spelling *spelling = &out.spelling;
+	struct ppe_word name = { ppe_dotted_name(job->call.arena, spelling), node->span };
+	bool is_wanted = job->options.flags & PPE_FOREIGN, has_masks = false;
+	const char *help = "perf joins a unit mask with a dot, and puts the rest "
+			   "between slashes: event.umask/cmask=1,inv=1/u";
 	struct ppe_finding *finding;
 
-	if (!known && !head_known && ppe_explain_from_table(job, name, &finding))
+	if (!out.has_event && !head_known && ppe_explain_from_table(job, name, &finding))
 		return true;
-	if (!out.has_values && !(known && (renamed || (out.terms.data && node->tail->parts->next))))
+	if (is_wanted && !out.has_event && !job->report->quiet)
+		has_masks = help_with_masks(job, spelling->event, &help);
+	if (!spelling->is_distinctive && !has_masks &&
+	    !(out.has_event && is_more_than_a_slip(node, spelling, name.text, head_known)))
 		return false;
-	finding = ppe_report(job->report, PPE_CODE_FOREIGN_SYNTAX, node->span,
-			     "this is how libpfm4 or Intel's tools spell an event%s",
-			     known ? "" :
-				     ppe_sprintf(job->call.arena, ", and this machine has no '%s'",
-						 ppe_clipped(job->call.arena, name.text)));
-	ppe_report_help(job->report, finding,
-			"perf joins a unit mask with a dot, and puts the rest "
-			"between slashes: event.umask/cmask=1,inv=1/u");
-	if (out.terms.data)
-		ppe_appendf(&out.name, "/%s/%s", out.terms.data, ppe_buffer_text(&out.modifiers));
-	else if (out.modifiers.length)
-		ppe_appendf(&out.name, ":%s", out.modifiers.data);
-	if (!out.failed)
-		ppe_report_fix(job->report, finding, node->span, out.name.data, NULL);
+	if (spelling->problem)
+		finding = ppe_report(job->report, PPE_CODE_FOREIGN_SYNTAX, node->span,
+				     "this is how libpfm4 or Intel's tools spell an event, but %s",
+				     spelling->problem);
+	else
+		finding = ppe_report(job->report, PPE_CODE_FOREIGN_SYNTAX, node->span,
+				     "this is how libpfm4 or Intel's tools spell an event%s",
+				     out.has_event ?
+					     "" :
+					     ppe_sprintf(job->call.arena,
+							 ", and this machine has no '%s'",
+							 ppe_clipped(job->call.arena, name.text)));
+	if (!is_wanted || has_masks)
+		ppe_report_help(job->report, finding, "%s", help);
+	if (!out.has_event && !has_masks)
+		ppe_help_with_table(job, finding);
 	return true;
 }

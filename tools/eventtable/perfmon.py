@@ -18,7 +18,14 @@ CORE_ROLES = {"": "core", "Core": "cpu_core", "Atom": "cpu_atom", "LowPower_Atom
 NO_PART_OF_THE_ENCODING = {
     *("CollectPEBSRecord", "CounterHTOff", "CounterType", "Description", "ELLC", "EVENT_STATUS"),
     *("Internal", "L1_Hit_Indication", "Offcore", "PDIR_COUNTER", "PDISTCounter", "PEBScounters"),
-    *("Offmodule", "PRECISE_STORE", "Precise", "ProgrammingRestriction", "Speculative", "TakenAlone"),
+    *(
+        "Offmodule",
+        "PRECISE_STORE",
+        "Precise",
+        "ProgrammingRestriction",
+        "Speculative",
+        "TakenAlone",
+    ),
 }
 # These name a register that the user may fill in, and give no value for it.
 OPTIONAL_FILTER = re.compile(r"(cbo|cha|pcu|ubox)filter|qpimask|fc, chnl|chnl|ctrctrl", re.I)

@@ -1,0 +1,316 @@
+#include "resolve/foreign/names.h"
+
+#include "base/text.h"
+#include "pmu/catalog.h"
+#include "pmu/cores.h"
+#include "resolve/bare-name.h"
+#include "resolve/foreign/dialect.h"
+#include "resolve/foreign/generic.h"
+#include "resolve/foreign/offcore.h"
+#include "resolve/foreign/pmus.h"
+
+#include <inttypes.h>
+
+/* Past these, it is no event's name, and the search would take long. */
+enum { MOST_MASKS = 40, LONGEST_DOTTED = 96 };
+
+typedef PPE_VECTOR(const struct ppe_dialect *) dialects;
+
+struct search {
+	const struct ppe_call *call;
+	struct ppe_pmu *pmu;
+	dialects dialects;
+	struct ppe_foreign_event *found;
+};
+
+typedef PPE_VECTOR(const char *) words;
+
+static const void *find_dialects(const struct ppe_call *call, void *unused)
+{
+	static const struct ppe_dialect *const vendors[] = { ppe_intel_dialects, ppe_amd_dialects };
+	dialects *found = PPE_NEW(call->arena, dialects);
+
+	(void)unused;
+	for (size_t i = 0; i < PPE_COUNT(vendors); i++)
+		for (const struct ppe_dialect *dialect = vendors[i]; dialect->cpus; dialect++)
+			if (ppe_is_libpfm_cpu(call, dialect->cpus))
+				PPE_PUSH(call->arena, found, dialect);
+	return found;
+}
+
+static dialects dialects_of(const struct ppe_call *call)
+{
+	return *(const dialects *)ppe_cached(call, &call->machine->cache, find_dialects, NULL);
+}
+
+/* What the machine's dialects have for a word, in the list at this offset. */
+static words renamings(const struct search *search, size_t list, const char *word)
+{
+	words found = { 0 };
+
+	for (size_t i = 0; i < search->dialects.count; i++) {
+		const struct ppe_renaming *row =
+			*(const struct ppe_renaming *const *)((const char *)
+								      search->dialects.items[i] +
+							      list);
+
+		for (; row && row->theirs; row++)
+			if (ppe_equal(row->theirs, word))
+				PPE_PUSH(search->call->arena, &found, row->ours);
+	}
+	return found;
+}
+
+#define RENAMINGS(search, list, word) renamings(search, offsetof(struct ppe_dialect, list), word)
+
+static bool try_name(const struct search *search, const char *name)
+{
+	struct ppe_match own = { search->pmu, NULL };
+	struct ppe_matches matches = { 0 };
+
+	if (search->pmu)
+		own.definition = ppe_find_on_pmu(search->call, search->pmu, name);
+	else
+		ppe_find_bare_name(search->call, name, &matches);
+	if (!own.definition && !matches.count)
+		return false;
+	*search->found = (struct ppe_foreign_event){
+		name, matches.count ? matches.items[0] : own, { 0 }, NULL
+	};
+	return true;
+}
+
+static bool try_row(const struct search *search, const char *row)
+{
+	char *terms = ppe_strdup(search->call->arena, row);
+
+	if (row[strcspn(row, ",=")] == '=')
+		*search->found = (struct ppe_foreign_event){ 0 };
+	else if (!try_name(search, strsep(&terms, ",")))
+		return false;
+	if (terms)
+		ppe_parse_settings(search->call->arena, terms, &search->found->terms);
+	return true;
+}
+
+/* libpfm4 has underscores where a vendor's unit mask has up to two dots. */
+static bool try_with_dots(const struct search *search, const char *event, const char *mask)
+{
+	char *name = ppe_sprintf(search->call->arena, "%s%s%s", event, *mask ? "." : "", mask);
+
+	if (try_name(search, name))
+		return true;
+	if (strlen(name) > LONGEST_DOTTED)
+		return false;
+	for (char *first = name + strlen(event); (first = strchr(first, '_')); *first++ = '_') {
+		*first = '.';
+		if (try_name(search, name))
+			return true;
+		for (char *second = first; (second = strchr(second, '_')); *second++ = '_') {
+			*second = '.';
+			if (try_name(search, name))
+				return true;
+		}
+	}
+	return false;
+}
+
+static bool try_event(const struct search *search, const char *event, const char *mask)
+{
+	words rows = RENAMINGS(
+		search, names,
+		ppe_sprintf(search->call->arena, "%s%s%s", event, *mask ? "." : "", mask));
+	words masks = RENAMINGS(search, masks, mask);
+
+	for (size_t i = 0; i < rows.count; i++)
+		if (try_row(search, rows.items[i]))
+			return true;
+	if (try_with_dots(search, event, mask))
+		return true;
+	for (size_t i = 0; i < masks.count; i++)
+		if (try_with_dots(search, event, masks.items[i]))
+			return true;
+	return false;
+}
+
+static bool find_one(const struct search *search, const char *event, const char *mask)
+{
+	words events = RENAMINGS(search, events, event);
+
+	if (try_event(search, event, mask))
+		return true;
+	for (size_t i = 0; i < events.count; i++)
+		if (try_event(search, events.items[i], mask))
+			return true;
+	return false;
+}
+
+uint64_t ppe_setting_of(const struct ppe_definition *definition, const char *field)
+{
+	for (size_t i = 0; definition && i < definition->settings.count; i++)
+		if (ppe_equal(definition->settings.items[i].name, field))
+			return definition->settings.items[i].value;
+	return 0;
+}
+
+static void add_term(const struct search *search, const char *name, uint64_t value)
+{
+	PPE_PUSH(search->call->arena, &search->found->terms,
+		 ((struct ppe_setting){ name, value, false }));
+}
+
+/* One bit of a plain event's umask, or 0. */
+static uint64_t combinable_bit(const struct ppe_foreign_event *event, uint64_t code)
+{
+	const struct ppe_definition *definition = event->like.definition;
+	uint64_t umask = ppe_setting_of(definition, "umask");
+
+	return umask && !(umask & (umask - 1)) && !event->terms.count &&
+			       definition->settings.count == 2 &&
+			       ppe_setting_of(definition, "event") == code ?
+		       umask :
+		       0;
+}
+
+/* These of AMD's number their unit masks, so that the sum of two is a third. */
+static bool has_numbered_masks(const struct ppe_call *call, uint64_t code)
+{
+	return !ppe_is_libpfm_cpu(call, "intel") && code >= 0x0a && code <= 0x0d;
+}
+
+static bool combine_masks(const struct search *search, const struct ppe_foreign_spelling *spelling)
+{
+	uint64_t umask = 0, code = 0;
+
+	for (size_t i = 0; i < spelling->masks.count; i++) {
+		if (!find_one(search, spelling->event, spelling->masks.items[i]))
+			return false;
+		code = i ? code : ppe_setting_of(search->found->like.definition, "event");
+		if (!combinable_bit(search->found, code) || has_numbered_masks(search->call, code))
+			return false;
+		umask |= combinable_bit(search->found, code);
+	}
+	add_term(search, "umask", umask);
+	return true;
+}
+
+ppe_definitions ppe_unit_masks_of(const struct ppe_call *call, const char *event)
+{
+	const struct ppe_pmus *cores = ppe_core_pmus(call);
+	const struct search search = { .call = call, .dialects = dialects_of(call) };
+	words renamed = RENAMINGS(&search, events, event);
+	ppe_definitions all = { 0 }, masks = { 0 };
+
+	for (size_t i = 0; i < cores->count; i++)
+		ppe_pmu_events(call, cores->items[i], &all);
+	for (size_t i = 0; i < all.count; i++) {
+		const char *rest =
+			ppe_after(all.items[i]->name, renamed.count ? renamed.items[0] : event);
+
+		if (rest && *rest == '.')
+			PPE_PUSH(call->arena, &masks, all.items[i]);
+	}
+	return masks;
+}
+
+/* A number in place of a unit mask needs an event whose masks all have one code. */
+static bool find_by_number(const struct search *search, const char *event, uint64_t umask)
+{
+	ppe_definitions masks = ppe_unit_masks_of(search->call, event);
+	uint64_t code = masks.count ? ppe_setting_of(masks.items[0], "event") : 0;
+
+	for (size_t i = 0; i < masks.count; i++)
+		if (ppe_setting_of(masks.items[i], "event") != code)
+			return false;
+	if (!masks.count || ppe_core_pmus(search->call)->count > 1)
+		return false;
+	*search->found = (struct ppe_foreign_event){ 0 };
+	add_term(search, "event", code);
+	if (ppe_setting_of(masks.items[0], "offcore_rsp")) {
+		add_term(search, "umask", ppe_setting_of(masks.items[0], "umask"));
+		add_term(search, "offcore_rsp", umask);
+	} else {
+		add_term(search, "umask", umask);
+	}
+	return true;
+}
+
+static bool find_offcore(const struct search *search, const struct ppe_foreign_spelling *spelling)
+{
+	const char *register_number = ppe_after(spelling->event, "offcore_response_");
+	uint64_t value = register_number &&
+					 (ppe_equal(register_number, "0") ||
+					  ppe_equal(register_number, "1")) &&
+					 ppe_is_libpfm_cpu(search->call, "clx") ?
+				 ppe_compose_offcore(spelling) :
+				 0;
+
+	return value &&
+	       try_row(search, ppe_sprintf(search->call->arena,
+					   "event=0xb7,umask=1,offcore_rsp=%#" PRIx64, value));
+}
+
+/* The second off-core register has an event code of its own, which the driver may change again. */
+static void choose_offcore_register(const struct search *search, const char *event)
+{
+	enum { FIRST_CODE = 0xb7, SECOND_CODE = 0xbb };
+	struct ppe_foreign_event *found = search->found;
+
+	if (!ppe_equal(event, "offcore_response_1"))
+		return;
+	if (!found->name && found->terms.items[0].value == FIRST_CODE)
+		found->terms.items[0].value = SECOND_CODE;
+	else if (ppe_setting_of(found->like.definition, "event") == FIRST_CODE)
+		add_term(search, "event", SECOND_CODE);
+}
+
+const char *ppe_dotted_name(struct ppe_arena *arena, const struct ppe_foreign_spelling *spelling)
+{
+	struct ppe_buffer name = { .arena = arena };
+
+	ppe_append(&name, spelling->event);
+	for (size_t i = 0; i < spelling->masks.count; i++)
+		ppe_appendf(&name, ".%s", spelling->masks.items[i]);
+	return ppe_buffer_text(&name);
+}
+
+static bool find_in_vendors_lists(const struct search *search,
+				  const struct ppe_foreign_spelling *spelling, const char *dotted)
+{
+	size_t count = spelling->masks.count;
+	const char *masks = dotted + strlen(spelling->event) + !!count;
+	uint64_t number;
+
+	if (find_offcore(search, spelling) || find_one(search, spelling->event, masks))
+		return true;
+	if (count == 1 && ppe_after(masks, "0x") && !ppe_parse_number(masks, &number))
+		return find_by_number(search, spelling->event, number);
+	return count > 1 && combine_masks(search, spelling);
+}
+
+bool ppe_find_foreign_event(const struct ppe_call *call,
+			    const struct ppe_foreign_spelling *spelling, struct ppe_pmu *pmu,
+			    struct ppe_foreign_event *found)
+{
+	struct search search = { .call = call, .pmu = pmu, .found = found };
+	const char *dotted, *generic;
+	words differences;
+	uint64_t code;
+
+	if (spelling->masks.count > MOST_MASKS)
+		return false;
+	dotted = ppe_dotted_name(call->arena, spelling);
+	generic = ppe_name_for_perf_constant(call->arena, spelling);
+	if (generic)
+		return try_name(&search, generic);
+	if (!spelling->pmu || !ppe_equal(spelling->pmu, "perf"))
+		search.dialects = dialects_of(call);
+	if (!find_in_vendors_lists(&search, spelling, dotted)) {
+		*found = (struct ppe_foreign_event){ .name = dotted };
+		return !ppe_parse_raw_code(dotted, &code);
+	}
+	choose_offcore_register(&search, spelling->event);
+	differences = RENAMINGS(&search, differences, dotted);
+	found->in_libpfm = differences.count ? differences.items[0] : NULL;
+	return true;
+}

@@ -1,0 +1,185 @@
+#include "resolve/foreign/spelling.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* libpfm4 writes c=1, and Intel's tools c1. A switch alone means 1. */
+static const struct qualifier {
+	const char *theirs;
+	enum { FIELD, SWITCH, LEVEL, LETTER, THRESHOLD, NO_EFFECT } kind;
+	const char *ours;
+} qualifiers[] = {
+	{ "c", FIELD, "cmask" },
+	{ "cmask", FIELD, "cmask" },
+	{ "ldlat", FIELD, "ldlat" },
+	{ "ocr_msr_val", FIELD, "offcore_rsp" },
+	{ "period", FIELD, "period" },
+	{ "sa", FIELD, "period" },
+	{ "freq", FIELD, "freq" },
+	{ "i", SWITCH, "inv" },
+	{ "e", SWITCH, "edge" },
+	{ "eq", SWITCH, "eq" },
+	{ "t", SWITCH, "any" },
+	{ "amt", SWITCH, "any" },
+	{ "intx", SWITCH, "in_tx" },
+	{ "intxcp", SWITCH, "in_tx_cp" },
+	{ "percore", SWITCH, "percore" },
+	{ "u", LEVEL, "u" },
+	{ "user", LEVEL, "u" },
+	{ "k", LEVEL, "k" },
+	{ "sup", LEVEL, "k" },
+	{ "h", LEVEL, "h" },
+	{ "mg", LETTER, "G" },
+	{ "mh", LETTER, "H" },
+	{ "excl", LETTER, "e" },
+	{ "pinned", LETTER, "D" },
+	{ "precise", LETTER, "p" },
+	{ "retire_latency", LETTER, "R" },
+	{ "fe_thres", THRESHOLD, NULL },
+	/* The rewriter gives slots its metrics in any case. */
+	{ "perf_metrics", NO_EFFECT, NULL },
+};
+
+struct reading {
+	struct ppe_arena *arena;
+	struct ppe_foreign_spelling spelling;
+	bool turns_level_off;
+};
+
+/* libpfm4 reads numbers as C does, so that 010 is eight, and takes y and n for a switch. */
+static bool read_value(const char *text, uint64_t *value)
+{
+	char *end;
+
+	if (*text && !text[1] && strchr("ytnf", ppe_lower(*text))) {
+		*value = strchr("yt", ppe_lower(*text)) != NULL;
+		return true;
+	}
+	errno = 0;
+	*value = strtoull(text, &end, 0);
+	return ppe_is_digit(*text) && !*end && !errno;
+}
+
+static void add_term(struct reading *reading, const char *name, uint64_t value)
+{
+	struct ppe_foreign_spelling *spelling = &reading->spelling;
+
+	for (size_t i = 0; i < spelling->terms.count; i++) {
+		if (!ppe_equal(spelling->terms.items[i].name, name))
+			continue;
+		if (spelling->terms.items[i].value != value)
+			spelling->problem =
+				ppe_sprintf(reading->arena, "it gives %s two values", name);
+		return;
+	}
+	PPE_PUSH(reading->arena, &spelling->terms, ((struct ppe_setting){ name, value, false }));
+}
+
+static void apply(struct reading *reading, const struct qualifier *qualifier, uint64_t value)
+{
+	struct ppe_foreign_spelling *spelling = &reading->spelling;
+	bool is_precision = qualifier->kind == LETTER && *qualifier->ours == 'p';
+	uint64_t most = is_precision ? PPE_MAX_PRECISE : 1;
+
+	if (qualifier->kind == THRESHOLD) {
+		spelling->frontend_threshold = value;
+	} else if (qualifier->kind != FIELD && value > most) {
+		spelling->problem = ppe_sprintf(reading->arena, "'%s' takes at most %d",
+						qualifier->theirs, (int)most);
+	} else if (qualifier->kind == FIELD || qualifier->kind == SWITCH) {
+		add_term(reading, qualifier->ours, value);
+	} else if (qualifier->ours &&
+		   (is_precision ||
+		    !strchr(ppe_buffer_text(&spelling->modifiers), *qualifier->ours))) {
+		reading->turns_level_off |= qualifier->kind == LEVEL && !value;
+		while (value--)
+			ppe_append(&spelling->modifiers, qualifier->ours);
+	}
+}
+
+static bool read_qualifier(struct reading *reading, const struct ppe_pair *part)
+{
+	for (size_t i = 0; i < PPE_COUNT(qualifiers); i++) {
+		const char *joined = ppe_after_nocase(part->name.text, qualifiers[i].theirs);
+		const char *text = joined && *joined ? joined : part->value.text;
+		uint64_t value = 1;
+
+		if (!joined || (*joined && (part->value.text || !ppe_is_digit(*joined))) ||
+		    (text && !read_value(text, &value)) || (!text && qualifiers[i].kind == FIELD))
+			continue;
+		reading->spelling.is_distinctive |= text != NULL;
+		reading->spelling.has_word |= qualifiers[i].theirs[1] != '\0';
+		/* Intel's u0x20 is a unit mask. */
+		if (*joined && ppe_equal(qualifiers[i].theirs, "u"))
+			add_term(reading, "umask", value);
+		else
+			apply(reading, &qualifiers[i], value);
+		return true;
+	}
+	return false;
+}
+
+static void add_mask(struct reading *reading, const char *word)
+{
+	PPE_PUSH(reading->arena, &reading->spelling.masks, ppe_lowercase(reading->arena, word));
+}
+
+static void read_part(struct reading *reading, const struct ppe_pair *part)
+{
+	struct ppe_foreign_spelling *spelling = &reading->spelling;
+	const char *word = part->name.text;
+
+	if (read_qualifier(reading, part))
+		return;
+	spelling->is_distinctive |= part->value.text != NULL;
+	if (!part->value.text && *word && ppe_spelt_like_modifiers(word))
+		ppe_append(&spelling->modifiers, word);
+	else if (!part->value.text)
+		add_mask(reading, word);
+	else if (ppe_equal_nocase(word, "request") || ppe_equal_nocase(word, "response"))
+		add_mask(reading, part->value.text);
+	else
+		spelling->problem = ppe_sprintf(reading->arena, "'%s=%s' has no equivalent",
+						ppe_clipped(reading->arena, word),
+						ppe_clipped(reading->arena, part->value.text));
+}
+
+/* Both tools also join unit masks with dots. */
+static void read_event(struct reading *reading, const char *word)
+{
+	char *rest = ppe_lowercase(reading->arena, word);
+
+	reading->spelling.event = strsep(&rest, ".");
+	while (rest)
+		add_mask(reading, strsep(&rest, "."));
+}
+
+struct ppe_foreign_spelling ppe_read_foreign_spelling(struct ppe_arena *arena,
+						      const struct ppe_event_node *node,
+						      bool first_is_mask)
+{
+	struct reading reading = { .arena = arena, .spelling.modifiers.arena = arena };
+	struct ppe_foreign_spelling *spelling = &reading.spelling;
+	const struct ppe_pair *part = node->tail->parts;
+
+	if (part && !*part->name.text && part->next && !part->next->value.text) {
+		spelling->pmu = ppe_lowercase(arena, node->head.text);
+		spelling->is_distinctive = true;
+		read_event(&reading, part->next->name.text);
+		part = part->next->next;
+	} else {
+		read_event(&reading, node->head.text);
+	}
+	for (; part; part = part->next, first_is_mask = false) {
+		if (first_is_mask && !part->value.text)
+			add_mask(&reading, part->name.text);
+		else
+			read_part(&reading, part);
+	}
+	if (reading.turns_level_off && !strpbrk(ppe_buffer_text(&spelling->modifiers), "ukh"))
+		spelling->problem =
+			"it turns no privilege level on, so that libpfm4 would count nothing";
+	return *spelling;
+}
