@@ -1,4 +1,4 @@
-# `make` builds the library, the tool and the example into build/.
+# `make` builds the library, the tool and the examples into build/.
 # docs/architecture.md lists the other targets.
 
 PREFIX ?= /usr/local
@@ -27,7 +27,9 @@ TABLE := $(BUILD)/events.ppe
 INSTALLED_TABLE := $(DATADIR)/$(NAME)/events.ppe
 INSTALLED_MACHINES = $(DATADIR)/$(NAME)/machines
 
-INCLUDES = -D_GNU_SOURCE -iquote . -iquote $(BUILD)/parse -iquote $(BUILD)/metric/language -Iinclude
+# Without large files, readdir() fails on a 32-bit target.
+INCLUDES = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
+	-iquote . -iquote $(BUILD)/parse -iquote $(BUILD)/metric/language -Iinclude
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 COMPILE = $(CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(VARIANT) -pthread
 LINK = $(CC) $(CFLAGS) $(VARIANT) $(LDFLAGS) -pthread
@@ -35,6 +37,7 @@ LINK = $(CC) $(CFLAGS) $(VARIANT) $(LDFLAGS) -pthread
 # In the order of the stages: a folder may use only those before it.
 LIB_FOLDERS := base parse sysfs pmu driver resolve group verdict metric print decode count lib
 LIB_SOURCES := $(wildcard $(LIB_FOLDERS:=/*.c) $(LIB_FOLDERS:=/*/*.c) $(LIB_FOLDERS:=/*/*/*.c))
+LIB_HEADERS := $(wildcard $(LIB_FOLDERS:=/*.h) $(LIB_FOLDERS:=/*/*.h) $(LIB_FOLDERS:=/*/*/*.h) driver/*.def)
 GRAMMARS := $(BUILD)/parse/grammar $(BUILD)/metric/language/formula-grammar
 LEXERS := $(BUILD)/parse/lexer $(BUILD)/metric/language/formula-lexer
 GENERATED_OBJECTS := $(GRAMMARS:=.o) $(LEXERS:=.o)
@@ -43,7 +46,7 @@ CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 MACHINES := $(addprefix $(BUILD)/,$(wildcard machines/*.txt))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
-.PHONY: all perf perf-patch deb install clean FORCE
+.PHONY: all amalgamation perf perf-patch deb install clean FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -115,6 +118,23 @@ $(TABLE): $(BUILD)/event-json tools/gen-events.py $(wildcard tools/eventtable/*.
 	$(PYTHON) tools/gen-events.py '$(EVENT_JSON)' -o $@
 endif
 
+AMALGAMATION := $(BUILD)/amalgamation/$(NAME).c $(BUILD)/amalgamation/$(NAME).h
+amalgamation: $(AMALGAMATION)
+
+$(BUILD)/amalgamation/$(NAME).c: tools/amalgamate.py $(LIB_SOURCES) $(LIB_HEADERS) \
+		$(GENERATED_OBJECTS:.o=.c) $(BUILD)/installed-table
+	@mkdir -p $(@D)
+	$(PYTHON) -B $< --table '$(INSTALLED_TABLE)' --sources $(LIB_SOURCES) \
+		--generated $(GENERATED_OBJECTS:.o=.c) >$@
+
+$(BUILD)/amalgamation/$(NAME).h: include/$(NAME).h
+	@install -Dm644 $< $@
+
+# A page for each part of the header, and a link to it for each function.
+$(BUILD)/man3/ppe_resolve.3: tools/gen-man.py include/$(NAME).h
+	rm -rf $(@D)
+	$(PYTHON) -B $^ $(@D)
+
 # Writes a pkg-config file for the library in $(1) and its header in $(2).
 describe_library = sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(VERSION)|' \
 	-e 's|@LIBDIR@|$(1)|' -e 's|@INCLUDEDIR@|$(2)|' lib/$(NAME).pc.in
@@ -134,7 +154,7 @@ perf-patch:
 # Only an install to the default place is the business of the system's loader.
 IS_SYSTEM_INSTALL = $(and $(if $(DESTDIR),,yes),$(filter filefile,$(origin PREFIX)$(origin LIBDIR)))
 
-install: all
+install: all $(BUILD)/man3/ppe_resolve.3
 	install -Dm755 $(TOOL) '$(DESTDIR)$(BINDIR)/$(NAME)'
 	install -Dm644 include/$(NAME).h '$(DESTDIR)$(INCLUDEDIR)/$(NAME).h'
 	install -Dm644 -t '$(DESTDIR)$(LIBDIR)' $(STATIC) $(SHARED)
@@ -144,7 +164,12 @@ install: all
 	$(call describe_library,$(LIBDIR),$(INCLUDEDIR)) >'$(DESTDIR)$(LIBDIR)/pkgconfig/$(NAME).pc'
 	install -Dm644 -t '$(DESTDIR)$(DATADIR)/man/man1' docs/*.1
 	install -Dm644 -t '$(DESTDIR)$(DATADIR)/man/man3' docs/*.3
-	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)' README.md docs/*.md examples/*.c
+	cp -P $(BUILD)/man3/*.3 '$(DESTDIR)$(DATADIR)/man/man3'
+	install -Dm755 -t '$(DESTDIR)$(DATADIR)/$(NAME)' tools/gen-events.py
+	install -Dm644 -t '$(DESTDIR)$(DATADIR)/$(NAME)/eventtable' tools/eventtable/*.py
+	ln -srf '$(DESTDIR)$(DATADIR)/$(NAME)/gen-events.py' '$(DESTDIR)$(BINDIR)/gen-events.py'
+	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)' README.md docs/*.md
+	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)/examples' examples/*.c
 	install -Dm644 cli/completion/$(NAME).bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/$(NAME)'
 	install -Dm644 -t '$(DESTDIR)$(ZSHDIR)' cli/completion/_$(NAME)
 	install -Dm644 -t '$(DESTDIR)$(INSTALLED_MACHINES)' machines/*.txt

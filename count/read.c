@@ -3,8 +3,12 @@
 #include "count/totals.h"
 
 #include <errno.h>
-#include <linux/perf_event.h>
+#include <sys/ioctl.h>
 #include <time.h>
+
+/* The library builds without the kernel's headers, as musl has none. */
+#define PERF_EVENT_IOC_ENABLE _IO('$', 0)
+#define PERF_EVENT_IOC_DISABLE _IO('$', 1)
 
 /* What PERF_FORMAT_GROUP gives, in 64-bit words. A value's id and lost samples may follow it. */
 enum { MEMBER_COUNT, TIME_ENABLED, TIME_RUNNING, FIRST_VALUE, MOST_WORDS_FOR_A_MEMBER = 3 };

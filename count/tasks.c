@@ -6,9 +6,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/magic.h>
 #include <sys/vfs.h>
 #include <unistd.h>
+
+enum { CGROUP_SUPER_MAGIC = 0x27e0eb, CGROUP2_SUPER_MAGIC = 0x63677270 };
 
 struct thread_listing {
 	struct ppe_counters *counters;

@@ -4,21 +4,24 @@
 #include "pmu/kernel.h"
 
 #include <errno.h>
-#include <linux/capability.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Older headers do not have it. */
-enum { CAP_PERFMON_NUMBER = 38 };
+enum { CAPABILITY_VERSION_3 = 0x20080522, CAP_SYS_ADMIN = 21, CAP_PERFMON = 38 };
 
 static unsigned int read_capabilities(void)
 {
-	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-	struct __user_cap_data_struct data[_LINUX_CAPABILITY_U32S_3] = { 0 };
+	struct {
+		uint32_t version;
+		int pid;
+	} header = { CAPABILITY_VERSION_3, 0 };
+	struct {
+		uint32_t effective, permitted, inheritable;
+	} data[2] = { 0 };
 
 	if (syscall(SYS_capget, &header, data) || data[0].effective >> CAP_SYS_ADMIN & 1)
 		return PPE_SYS_ADMIN | PPE_PERFMON;
-	return data[1].effective >> (CAP_PERFMON_NUMBER - 32) & 1 ? PPE_PERFMON : 0;
+	return data[1].effective >> (CAP_PERFMON - 32) & 1 ? PPE_PERFMON : 0;
 }
 
 bool ppe_has_privilege(const struct ppe_opening *opening, enum ppe_privilege privilege)

@@ -36,7 +36,9 @@ extern "C" {
 #endif
 
 #define PPE_VERSION "0.2.0"
+#ifndef PPE_API
 #define PPE_API __attribute__((visibility("default")))
+#endif
 
 struct perf_event_attr;
 struct ppe_event;
@@ -45,6 +47,8 @@ struct ppe_machine;
 struct ppe_pmu;
 struct ppe_provider;
 struct ppe_result;
+
+/* ---- Versions and errors ---- */
 
 /* The version of the library that is running. */
 PPE_API const char *ppe_version(void);
@@ -87,7 +91,9 @@ struct ppe_machine_options {
 /* Files are read when first needed and then cached: reopen to see a later change. */
 PPE_API int ppe_machine_open(const struct ppe_machine_options *options,
 			     struct ppe_machine **machine, struct ppe_error *error);
+/* Releases the machine, once its last result has been freed. */
 PPE_API void ppe_machine_close(struct ppe_machine *machine);
+/* Whether it is the machine that the program runs on. */
 PPE_API bool ppe_machine_is_live(const struct ppe_machine *machine);
 /*
  * The CPU's identity, as the option `cpuid` spells it; that of the first CPU where they differ.
@@ -194,7 +200,9 @@ struct ppe_options {
 PPE_API int ppe_resolve(struct ppe_machine *machine, const char *text,
 			const struct ppe_options *options, struct ppe_result **result,
 			struct ppe_error *error);
+/* Releases the result, once its last counters have been closed. */
 PPE_API void ppe_result_free(struct ppe_result *result);
+/* Whether it has no error. */
 PPE_API bool ppe_result_ok(const struct ppe_result *result);
 /* The text that the result's byte ranges refer to. */
 PPE_API const char *ppe_result_text(const struct ppe_result *result);
@@ -230,6 +238,7 @@ struct ppe_attr_field {
 PPE_API size_t ppe_event_attr_fields(const struct ppe_event *event, struct ppe_attr_field *fields,
 				     size_t capacity);
 
+/* The attr's `type`. */
 PPE_API uint32_t ppe_event_type(const struct ppe_event *event);
 /* Word 0 is config, 1 is config1, and so on to 4. */
 PPE_API uint64_t ppe_event_config(const struct ppe_event *event, unsigned int word);
@@ -238,6 +247,7 @@ PPE_API uint64_t ppe_event_written_bits(const struct ppe_event *event, unsigned 
 
 /* The `name=` term, else the event as it was written. */
 PPE_API const char *ppe_event_name(const struct ppe_event *event);
+/* The PMU that counts it; for a generic or raw event, a core PMU. */
 PPE_API const struct ppe_pmu *ppe_event_pmu(const struct ppe_event *event);
 /* The index of the group's leader; a leader gives its own. */
 PPE_API size_t ppe_event_leader(const struct ppe_event *event);
@@ -247,6 +257,7 @@ PPE_API const char *ppe_event_group_name(const struct ppe_event *event);
 PPE_API const char *ppe_event_cpus(const struct ppe_event *event);
 /* The lowest of the event's CPUs above `after`, or -1. Start with -1. */
 PPE_API int ppe_event_next_cpu(const struct ppe_event *event, int after);
+/* A count times the scale is in the unit, such as "Joules". Most have 1 and "". */
 PPE_API double ppe_event_scale(const struct ppe_event *event);
 PPE_API const char *ppe_event_unit(const struct ppe_event *event);
 /* The bytes of the text that the event came from. Fanned-out events share them. */
@@ -269,6 +280,7 @@ enum ppe_source {
 
 /* Where the encoding was found. */
 PPE_API enum ppe_source ppe_event_source(const struct ppe_event *event);
+/* A word for it, such as "sysfs". */
 PPE_API const char *ppe_source_name(enum ppe_source source);
 /* The name under which it was found, or NULL for an event written as numbers. */
 PPE_API const char *ppe_event_known_as(const struct ppe_event *event);
@@ -301,6 +313,7 @@ enum ppe_event_flag {
 	PPE_EVENT_OWN_MODIFIERS = 1 << 17, /* it has some, apart from its group's */
 };
 
+/* A mask of enum ppe_event_flag. */
 PPE_API uint64_t ppe_event_flags(const struct ppe_event *event);
 
 /* One of perf's built-in terms, such as period or call-graph. `@sink` is "driver-config". */
@@ -324,6 +337,9 @@ enum ppe_pmu_kind {
 	PPE_PMU_TOOL,	  /* counted by the tool, never opened */
 };
 
+/* In C++, the function ppe_pmu_kind() hides the enum's own name. */
+typedef enum ppe_pmu_kind ppe_pmu_kind_t;
+
 /* A file in a PMU's format folder. */
 struct ppe_field {
 	const char *name;
@@ -333,12 +349,14 @@ struct ppe_field {
 	unsigned int word;
 };
 
+/* Its name in sysfs, its number for an attr's `type`, its kind, and its CPUs such as "0-3". */
 PPE_API const char *ppe_pmu_name(const struct ppe_pmu *pmu);
 PPE_API uint32_t ppe_pmu_type(const struct ppe_pmu *pmu);
 PPE_API enum ppe_pmu_kind ppe_pmu_kind(const struct ppe_pmu *pmu);
 PPE_API const char *ppe_pmu_cpus(const struct ppe_pmu *pmu);
 /* Fields are in name order. Returns 0, -ENOENT past the last, or another error from reading. */
 PPE_API int ppe_pmu_field(const struct ppe_pmu *pmu, size_t index, const struct ppe_field **field);
+/* The bits of the event's config that the field covers, as one number. */
 PPE_API uint64_t ppe_event_field_value(const struct ppe_event *event,
 				       const struct ppe_field *field);
 
@@ -386,6 +404,7 @@ enum ppe_need {
 	PPE_NEEDS_FOREIGN, /* the flag PPE_FOREIGN */
 };
 
+/* What would let the diagnostic's event be found. */
 PPE_API enum ppe_need ppe_diagnostic_need(const struct ppe_diagnostic *diagnostic);
 /* "EINVAL" for EINVAL, or NULL for a number that perf_event_open does not give. */
 PPE_API const char *ppe_errno_name(int number);
@@ -425,8 +444,7 @@ PPE_API size_t ppe_escape(const char *text, uint64_t flags, char *buffer, size_t
 PPE_API int ppe_event_canonical(const struct ppe_event *event, char **text);
 /* The same for all of a result's events and groups. */
 PPE_API int ppe_result_canonical(const struct ppe_result *result, char **text);
-/* Those that the event may take, such as "counters 0-3". Empty if it needs none, or none is known.
- */
+/* Those that it may take, such as "counters 0-3". Empty if it needs none, or none is known. */
 PPE_API int ppe_event_counters(const struct ppe_event *event, char **text);
 
 struct ppe_range {
@@ -477,6 +495,7 @@ struct ppe_listed_pmu {
 /* What the machine can count. Each event's name resolves to it; parameters are given as 0. */
 PPE_API int ppe_list(struct ppe_machine *machine, const struct ppe_list_options *options,
 		     struct ppe_result **result, struct ppe_error *error);
+/* The PMUs of such a list. NULL past the last. */
 PPE_API const struct ppe_listed_pmu *ppe_result_pmu(const struct ppe_result *result, size_t index);
 /* How many PMUs a listed event stands for; 1 for any other event. */
 PPE_API size_t ppe_event_instances(const struct ppe_event *event);
@@ -610,7 +629,7 @@ enum ppe_threshold {
 	PPE_THRESHOLD_PASSED, /* the vendor thinks that the metric deserves a look */
 };
 
-/* This allocates nothing. */
+/* Whether the metric is past its threshold. This allocates nothing. */
 PPE_API enum ppe_threshold ppe_metric_threshold(const struct ppe_metric *metric,
 						const double *counts);
 /*
@@ -660,6 +679,7 @@ PPE_API int ppe_explain_open(struct ppe_machine *machine,
  */
 PPE_API int ppe_log_read(int fd, const char *name, struct ppe_log **log, struct ppe_error *error);
 PPE_API int ppe_log_from_text(const char *text, struct ppe_log **log, struct ppe_error *error);
+/* Releases the log, once the last result that was decoded from it has been freed. */
 PPE_API void ppe_log_free(struct ppe_log *log);
 /* For choosing a machine: the CPU that the log names or NULL, and its PMUs, NULL past the last. */
 PPE_API const char *ppe_log_cpuid(const struct ppe_log *log);
@@ -788,6 +808,7 @@ struct ppe_descriptor {
 PPE_API int ppe_counters_open(const struct ppe_result *result,
 			      const struct ppe_open_options *options,
 			      struct ppe_counters **counters, struct ppe_error *error);
+/* Start and stop the counting. The counts are kept. */
 PPE_API int ppe_counters_enable(struct ppe_counters *counters);
 PPE_API int ppe_counters_disable(struct ppe_counters *counters);
 /*
@@ -808,6 +829,7 @@ PPE_API int ppe_counters_fd(const struct ppe_counters *counters, size_t index, i
 /* Those of all events, threads and CPUs, to map or to poll. NULL past the last. */
 PPE_API const struct ppe_descriptor *ppe_counters_descriptor(const struct ppe_counters *counters,
 							     size_t index);
+/* Closes every descriptor, and releases the counters. */
 PPE_API void ppe_counters_close(struct ppe_counters *counters);
 /*
  * The verdict that predicts the errno of opening this event, or NULL. Where several PMUs refuse one

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/openat2.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +11,12 @@
 #include <unistd.h>
 
 enum { MOST_LINKS = 40 };
+
+/* From linux/openat2.h, which musl does not have. */
+enum { RESOLVE_NO_MAGICLINKS = 0x02, RESOLVE_BENEATH = 0x08 };
+struct open_how {
+	uint64_t flags, mode, resolve;
+};
 
 static int fail(int error)
 {

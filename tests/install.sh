@@ -4,21 +4,14 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
-packages=(perf-parse-event libperf-parse-event-dev libperf-parse-event0)
+packages=(perf-parse-event perf-parse-event-data libperf-parse-event-dev libperf-parse-event0)
 installed=
 trap '[[ ! $installed ]] || dpkg --purge "${packages[@]}" >/dev/null; rm -rf "$work"' EXIT
 machine=$PWD/tests/fixtures/sysfs-trees/icelake.txt
 unset MAKEFLAGS MAKELEVEL
 
-expect() {
-	local pattern=$1 output
-	shift
-	output=$("$@")
-	grep -qE -- "$pattern" <<<"$output" || {
-		printf 'FAIL: %s\nwanted %s in:\n%s\n' "$*" "$pattern" "$output"
-		exit 1
-	}
-}
+# shellcheck source=tests/vendoring/examples.sh
+source tests/vendoring/examples.sh
 
 bash_completes() {
 	# shellcheck disable=SC2016 # The inner shell expands these.
@@ -38,12 +31,20 @@ use() {
 	expect 'generic-unmapped' sh -c "'$prefix/bin/perf-parse-event' --machine @zen4 LLC-loads 2>&1"
 	expect '^@sapphirerapids ' "$prefix/bin/perf-parse-event" machines
 	read -ra flags < <(pkg-config --cflags --libs perf-parse-event)
-	for compiler in 'cc -x c -std=c11' 'c++ -x c++'; do
-		$compiler -Wall -Wextra -Werror examples/count-self.c "${flags[@]}" -o "$work/example"
-		expect 'task-clock:u on software' "$work/example"
+	for compiler in 'cc -x c' 'c++ -x c++'; do
+		try_examples "$prefix/share/doc/perf-parse-event/examples" "$work" "$compiler" "${flags[@]}"
 	done
 	# Only a library that has found its table knows where this event belongs.
-	expect 'other CPUs|core PMU' sh -c "'$work/example' pm_run_cyc 2>&1 || true"
+	expect 'other CPUs|core PMU' "$work/count-self" pm_run_cyc
+	expect 'config=0x8d' "$prefix/bin/perf-parse-event" --machine @apple-m1 apple_firestorm_pmu/inst_branch/
+	expect 'made from: Linux [0-9]' "$prefix/bin/perf-parse-event" --version
+	# The installed generator keeps what the installed table has.
+	mkdir -p "$work/new/x86/cpu"
+	echo GenuineIntel-6-7E,v1,cpu,core >"$work/new/x86/mapfile.csv"
+	echo '[{"EventName": "NEW", "EventCode": "0x12"}]' >"$work/new/x86/cpu/events.json"
+	"$prefix/bin/gen-events.py" --extend "$work/new" -o "$work/events.ppe" >/dev/null
+	expect config=0x20d1 "$prefix/bin/perf-parse-event" --events "$work/events.ppe" \
+		--machine "$machine" new,mem_load_retired.l3_miss
 	expect 'cpu/umask=' bash_completes "$prefix/share/bash-completion/completions/perf-parse-event" "$line cpu/um"
 	expect 'cs,cstate_pkg/' zsh_completes "$prefix/share/zsh/$zsh_folder/_perf-parse-event" "$line cs,cstate_p"
 }
@@ -64,13 +65,23 @@ make -s -C "$work/clone" deb >"$work/deb.log" 2>&1 || {
 	tail -n 30 "$work/deb.log"
 	exit 1
 }
-mv "$work"/clone/build/deb/*.deb "$work/"
+mv "$work"/clone/build/deb/*.{deb,changes,buildinfo} "$work/"
 rm -rf "$work/clone"
 
 expect '^/opt/staged/lib$' pkg-config --variable=libdir "$work/stage/opt/staged/lib/pkgconfig/perf-parse-event.pc"
 expect 'ppe_resolve' man -M "$work/prefix/share/man" 3 libperf-parse-event
+for function in $(nm -D "$work/prefix/lib/libperf-parse-event.so" | sed -n 's/.* T \(ppe_\w*\).*/\1/p'); do
+	expect "fB$function.fR\(" cat "$(man -w -M "$work/prefix/share/man" 3 "$function")"
+done
 PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig LD_LIBRARY_PATH=$work/prefix/lib use "$work/prefix" site-functions
 echo "make install: works"
+
+lintian --allow-root --fail-on error "$work"/*.changes
+expect '^linux.* \(= [0-9]' dpkg-deb -f "$work"/perf-parse-event-data_*.deb Built-Using
+if dpkg-deb -c "$work"/libperf-parse-event0_*.deb | grep share/perf-parse-event; then
+	echo "FAIL: two versions of the shared library could not be installed together"
+	exit 1
+fi
 
 if ((EUID != 0)) || dpkg -s "${packages[@]}" >/dev/null 2>&1; then
 	echo "skipped trying the packages: that needs root, and them not installed already"
@@ -78,6 +89,6 @@ if ((EUID != 0)) || dpkg -s "${packages[@]}" >/dev/null 2>&1; then
 	exit
 fi
 installed=yes
-dpkg -i "$work"/{perf-parse-event,libperf-parse-event-dev,libperf-parse-event0}_*.deb >/dev/null
+dpkg -i "$work"/{perf-parse-event,perf-parse-event-data,libperf-parse-event-dev,libperf-parse-event0}_*.deb >/dev/null
 use /usr vendor-completions
 echo "packages: work"

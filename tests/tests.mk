@@ -2,13 +2,13 @@
 
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
 	test-drivers fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
-	test-install test-release test-libpfm fuzz fuzz-short bench
+	test-install test-release test-libpfm test-amalgamation test-cross fuzz fuzz-short bench
 
 UNIT := $(BUILD)/tests/unit/run
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
 TEST_TABLE := $(BUILD)/tests/events.ppe
 LOCALES := $(BUILD)/tests/locales
-WRAPPED := malloc calloc realloc read mmap syscall
+WRAPPED := malloc calloc realloc read mmap64 syscall
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -DPPE_ARENA_SEPARATE_BLOCKS
 # Each variant has a build folder of its own, and none needs the real table.
 variant = $(MAKE) BUILD=$(BUILD)/$(1) LABEL=$(1)- KERNEL_SRC= CFLAGS='-O1 -g' VARIANT='$(2)'
@@ -31,7 +31,7 @@ $(TEST_TABLE): tests/make_table.py tools/gen-events.py $(wildcard tools/eventtab
 $(LOCALES)/comma/LC_NUMERIC:
 	@mkdir -p $(LOCALES)
 	printf 'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n' | \
-		localedef --quiet -c $(LOCALES)/comma || test -f $@
+		localedef --quiet $(LOCALE_FLAGS) -c $(LOCALES)/comma || test -f $@
 
 test-unit: $(UNIT) $(TEST_TABLE) $(LOCALES)/comma/LC_NUMERIC
 	LOCPATH=$(LOCALES) PPE_LABEL=$(LABEL)unit $(UNIT_RUNNER) $(UNIT) $(SUITE)
@@ -57,7 +57,7 @@ coverage:
 
 C_FILES = $(shell git ls-files '*.c' '*.h')
 SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md') \
-	cli/completion/perf-parse-event.bash tests/lab/models
+	cli/completion/perf-parse-event.bash tests/lab/models tests/vendoring/examples.sh
 TIDY = $(patsubst %,$(BUILD)/tidy/%,$(filter-out perf/% tests/lab/x86/%,$(filter %.c,$(C_FILES))))
 
 lint: $(GRAMMARS:=.h)
@@ -66,7 +66,7 @@ lint: $(GRAMMARS:=.h)
 	ruff check .
 	ruff format --check .
 	mypy --strict tools tests/bench
-	shellcheck $(SHELL_FILES)
+	shellcheck -x $(SHELL_FILES)
 	+$(MAKE) $(TIDY)
 
 $(BUILD)/tidy/%.c: %.c .clang-tidy $(filter %.h,$(C_FILES))
@@ -135,6 +135,24 @@ $(BUILD)/tests/libpfm/encode: %: %.o
 
 test-libpfm: all $(BUILD)/tests/libpfm/encode
 	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/libpfm libpfm
+
+test-amalgamation: amalgamation $(TEST_TABLE)
+	tests/vendoring/run $(BUILD)/amalgamation $(TEST_TABLE)
+
+# A big-endian target and a 32-bit one. Each has its triplet, its emulator and its byte order.
+CROSS_s390x := s390x-linux-gnu qemu-s390x big
+CROSS_armhf := arm-linux-gnueabihf qemu-arm little
+.PHONY: test-cross-s390x test-cross-armhf
+test-cross: test-cross-s390x test-cross-armhf
+
+# qemu-user has no perf_event_open, so the live suite is left out.
+test-cross-s390x test-cross-armhf: TRIPLET = $(word 1,$(CROSS_$*))
+test-cross-s390x test-cross-armhf: test-cross-%:
+	tests/vendoring/cross-root $* $(BUILD)/$*/root
+	+$(MAKE) BUILD=$(BUILD)/$* LABEL=$*- KERNEL_SRC= CC=$(TRIPLET)-gcc AR=$(TRIPLET)-ar CFLAGS=-O1 \
+		CPPFLAGS=-I$(BUILD)/$*/root/usr/include LDFLAGS=-L$(BUILD)/$*/root/usr/lib/$(TRIPLET) \
+		LOCALE_FLAGS=--$(word 3,$(CROSS_$*))-endian SUITE=-live \
+		UNIT_RUNNER='$(word 2,$(CROSS_$*)) -L $(BUILD)/$*/root' test-unit
 
 test-install:
 	tests/install.sh

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs the Debian packages that are missing, unpacks the vendor event JSON, and builds.
 #
-#   tools/bootstrap.sh [--no-table] [test] [lint] [lab] [perf] [package] [release] [fuzz] [bench]
+#   tools/bootstrap.sh [--no-table] [test] [lint] [lab] [perf] [package] [vendoring] [release] [fuzz] [bench]
 #
 # Each word adds the packages that those make targets need. KERNEL_SRC names a kernel tree to
 # take the JSON from.
@@ -23,7 +23,11 @@ for word; do
 		packages+=(g++ pkg-config libelf-dev libtraceevent-dev liblzma-dev libssl-dev zlib1g-dev)
 		packages+=(python3-dev python3-setuptools patch git linux-perf)
 		;;
-	package) packages+=(build-essential debhelper pkg-config git zsh man-db) ;;
+	package) packages+=(build-essential debhelper pkg-config git zsh man-db lintian) ;;
+	vendoring)
+		packages+=(g++ clang musl-tools qemu-user libpfm4-dev libcunit1-dev locales)
+		packages+=(gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
+		;;
 	release) packages+=(abigail-tools git) ;;
 	fuzz) packages+=(clang libclang-rt-dev) ;;
 	bench) packages+=(libpfm4-dev time) ;;

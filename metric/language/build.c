@@ -63,7 +63,7 @@ static void report_unknown(struct ppe_formula_parser *parser, const char *name,
 }
 
 uint32_t ppe_formula_call(struct ppe_formula_parser *parser, struct ppe_span name,
-			  struct ppe_span whole, struct ppe_arguments arguments)
+			  struct ppe_span whole, struct ppe_formula_arguments arguments)
 {
 	struct ppe_formula_node *first = &parser->formula.items[arguments.first];
 	const char *called = ppe_formula_text(parser, name);

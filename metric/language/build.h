@@ -5,7 +5,7 @@
 #include "metric/language/parser.h"
 
 /* The values between a function's parentheses. */
-struct ppe_arguments {
+struct ppe_formula_arguments {
 	uint32_t first, last, count;
 };
 
@@ -14,6 +14,6 @@ uint32_t ppe_formula_leaf(struct ppe_formula_parser *parser, enum ppe_operation 
 uint32_t ppe_formula_operator(struct ppe_formula_parser *parser, enum ppe_operation operation,
 			      uint32_t first, uint32_t second, uint32_t third);
 uint32_t ppe_formula_call(struct ppe_formula_parser *parser, struct ppe_span name,
-			  struct ppe_span whole, struct ppe_arguments arguments);
+			  struct ppe_span whole, struct ppe_formula_arguments arguments);
 
 #endif

@@ -44,7 +44,7 @@ static void yyerror(const struct ppe_span *span, struct ppe_formula_parser *pars
 
 %union {
 	uint32_t node;
-	struct ppe_arguments arguments;
+	struct ppe_formula_arguments arguments;
 }
 
 %token NUMBER NAME LITERAL IF ELSE
@@ -91,6 +91,6 @@ value	: NUMBER			{ $$ = LEAF(NUMBER, @1); }
 	;
 
 arguments
-	: choice			{ $$ = (struct ppe_arguments){ $1, $1, 1 }; }
-	| arguments ',' choice		{ $$ = (struct ppe_arguments){ $1.first, $3, $1.count + 1 }; }
+	: choice			{ $$ = (struct ppe_formula_arguments){ $1, $1, 1 }; }
+	| arguments ',' choice		{ $$ = (struct ppe_formula_arguments){ $1.first, $3, $1.count + 1 }; }
 	;

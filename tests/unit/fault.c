@@ -47,7 +47,7 @@ WRAP(void *, malloc, (size_t size), (size), ENOMEM, NULL)
 WRAP(void *, calloc, (size_t count, size_t size), (count, size), ENOMEM, NULL)
 WRAP(void *, realloc, (void *old, size_t size), (old, size), ENOMEM, NULL)
 WRAP(ssize_t, read, (int fd, void *buffer, size_t size), (fd, buffer, size), EIO, -1)
-WRAP(void *, mmap, (void *at, size_t size, int access, int flags, int fd, off_t offset),
+WRAP(void *, mmap64, (void *at, size_t size, int access, int flags, int fd, off_t offset),
      (at, size, access, flags, fd, offset), ENOMEM, MAP_FAILED)
 WRAP(long, syscall, (long n, long a, long b, long c, long d, long e), (n, a, b, c, d, e), EIO, -1)
 /* clang-format on */

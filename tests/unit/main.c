@@ -1,5 +1,5 @@
 /*
- * Runs the CUnit suites that are named, or all of them, and prints one line.
+ * Runs the CUnit suites that are named, or all of them but one -NAME, and prints one line.
  * A skipped test is not a pass. With PPE_NO_SKIPS set, as in CI, it fails the run.
  */
 #include "tests/unit/support.h"
@@ -11,6 +11,8 @@ static bool is_chosen(const char *suite, char **names)
 {
 	bool chosen = !*names;
 
+	if (*names && **names == '-')
+		return strcmp(*names + 1, suite) != 0;
 	for (; *names; names++)
 		chosen |= !strcmp(*names, suite);
 	return chosen;

@@ -132,7 +132,7 @@ static void check_nothing_is_lost(const struct ppe_result *result)
 
 static bool breaks_group_rules(const struct ppe_result *result, size_t first, size_t end)
 {
-	const struct ppe_event *leader = ppe_result_event(result, first);
+	const struct ppe_event *leader = NULL;
 	const struct ppe_pmu *hardware = NULL;
 	bool broken = false;
 
@@ -140,6 +140,8 @@ static bool breaks_group_rules(const struct ppe_result *result, size_t first, si
 		const struct ppe_event *event = ppe_result_event(result, i);
 		enum ppe_pmu_kind kind = ppe_pmu_kind(ppe_event_pmu(event));
 
+		/* A tool event never reaches the kernel. */
+		leader = !leader && kind != PPE_PMU_TOOL ? event : leader;
 		if (kind != PPE_PMU_CORE && kind != PPE_PMU_UNCORE)
 			continue;
 		broken |= hardware && hardware != ppe_event_pmu(event);
