@@ -38,19 +38,18 @@ static void explain(const struct perf_event_attr *const *attrs, size_t count, in
 
 int main(void)
 {
-	const struct perf_event_attr clock = { .size = sizeof(clock),
-					       .type = PERF_TYPE_SOFTWARE,
-					       .config = PERF_COUNT_SW_TASK_CLOCK,
-					       .exclude_kernel = 1,
-					       .inherit = 1 };
-	/* The mistake: this one lacks `inherit`. */
-	const struct perf_event_attr faults = { .size = sizeof(faults),
-						.type = PERF_TYPE_SOFTWARE,
-						.config = PERF_COUNT_SW_PAGE_FAULTS,
-						.exclude_kernel = 1 };
+	static struct perf_event_attr clock, faults;
 	const struct perf_event_attr *const group[] = { &clock, &faults };
 	long leader = -1;
 
+	clock.size = sizeof(clock);
+	clock.type = PERF_TYPE_SOFTWARE;
+	clock.config = PERF_COUNT_SW_TASK_CLOCK;
+	clock.exclude_kernel = 1;
+	faults = clock;
+	faults.config = PERF_COUNT_SW_PAGE_FAULTS;
+	/* The mistake: only the leader has this. */
+	clock.inherit = 1;
 	for (size_t i = 0; i < 2; i++) {
 		long fd = syscall(SYS_perf_event_open, group[i], 0, -1, (int)leader, 0UL);
 
