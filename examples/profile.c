@@ -127,6 +127,7 @@ int main(int argc, char **argv)
 			end++;
 		printf("%zu %#" PRIx64 "\n", end - first, addresses[first]);
 	}
+	fflush(stdout);
 	fprintf(stderr, "%zu samples, %" PRIu64 " lost\n", samples, lost);
 	return 0;
 }

@@ -2,6 +2,7 @@
 #include "sysfs/beneath.h"
 #include "tests/unit/support.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -92,9 +93,10 @@ static void call_everything(const char *path)
 		"instrutions,cpu/evnt=1/,default_core/cycles/,sched:shed_switch,sky.only",
 		"{cycles:ppp,mem:0x1001/8:r,sched:*},*/event=1/I,{{{{cs}}}}",
 		"type=4 config=0x1d1",
+		"icl::LOW:N1:c=1:u,UNHALTED_CORE_CYCLES:c=999,LOW:N1:N2:k",
 	};
 	const struct ppe_options keep_going = { .size = sizeof(keep_going),
-						.flags = PPE_KEEP_GOING };
+						.flags = PPE_KEEP_GOING | PPE_FOREIGN };
 	const struct ppe_plan_options plan = {
 		.size = sizeof(plan),
 		.flags = PPE_PLAN_EMIT | PPE_PLAN_THRESHOLDS,
@@ -107,7 +109,8 @@ static void call_everything(const char *path)
 	for (size_t i = 0; i < PPE_COUNT(texts); i++) {
 		print_and_free(ppe_resolve(machine_at(path), texts[i], NULL, &result, NULL),
 			       &result);
-		print_and_free(ppe_emit(machine_at(path), texts[i], NULL, &result, NULL), &result);
+		print_and_free(ppe_emit(machine_at(path), texts[i], &keep_going, &result, NULL),
+			       &result);
 		print_and_free(ppe_migrate(machine_at(path), texts[i], NULL, &result, NULL),
 			       &result);
 		print_and_free(ppe_decode(machine_at(path), texts[i], &result, NULL), &result);
@@ -227,6 +230,29 @@ static void a_table_may_be_replaced_by_renaming(void)
 	ppe_machine_close(machine);
 }
 
-SUITE(embed, TEST(every_call_runs_on_a_small_stack),
+static void a_table_may_be_in_memory(void)
+{
+	static char bytes[1 << 16];
+	int fd = open(TEST_TABLE, O_RDONLY | O_CLOEXEC);
+	/* Nothing may depend on its alignment. */
+	struct ppe_machine_options options = { .size = sizeof(options),
+					       .path = FIXTURES "icelake.txt",
+					       .table_bytes = bytes + 1,
+					       .table_size =
+						       read(fd, bytes + 1, sizeof(bytes) - 1) };
+	struct ppe_machine *machine;
+
+	CU_ASSERT_FATAL(!close(fd) && !ppe_machine_open(&options, &machine, NULL));
+	EXPECT_TEXT(outcome(resolve(machine, "any.one", 0)), "cpu/any.one/");
+	EXPECT_TEXT(ppe_machine_table(machine), "(in memory)");
+	CU_ASSERT(ppe_machine_table_source(machine, 0) && !ppe_machine_table_source(machine, 1));
+	ppe_machine_close(machine);
+	options.table_size--;
+	CU_ASSERT_EQUAL(ppe_machine_open(&options, &machine, NULL), -EBADMSG);
+	options.events_table = TEST_TABLE;
+	CU_ASSERT_EQUAL(ppe_machine_open(&options, &machine, NULL), -EINVAL);
+}
+
+SUITE(embed, TEST(a_table_may_be_in_memory), TEST(every_call_runs_on_a_small_stack),
       TEST(a_cancelled_thread_leaves_the_machine_usable),
       TEST(a_child_goes_on_with_its_parent_s_machine), TEST(a_table_may_be_replaced_by_renaming));
