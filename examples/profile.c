@@ -1,9 +1,9 @@
 /*
  * A sampling profiler. It attaches to every thread of a running process for a second, and prints
- * how many samples fell on each address.
+ * the thread and the address of each sample.
  *
  *   cc profile.c $(pkg-config --cflags --libs perf-parse-event)
- *   ./a.out PID [EVENT] | sort -n | tail
+ *   ./a.out PID [EVENT] | sort | uniq -c | sort -n | tail
  */
 #include <perf-parse-event.h>
 
@@ -19,14 +19,13 @@
 
 #include <unistd.h>
 
-enum { MOST_CPUS = 8192, MOST_SAMPLES = 1 << 20, RING_PAGES = 16, TICKS = 50, TICK_MS = 20 };
+enum { MOST_CPUS = 8192, RING_PAGES = 16, TICKS = 50, TICK_MS = 20 };
 
 static struct ring {
 	struct perf_event_mmap_page *page;
 	int fd;
 } rings[MOST_CPUS];
-static uint64_t addresses[MOST_SAMPLES], lost;
-static size_t samples;
+static uint64_t samples, lost;
 
 /* All the threads and events of one CPU write to one ring. */
 static void connect_to_ring(const struct ppe_descriptor *descriptor)
@@ -50,25 +49,21 @@ static void connect_to_ring(const struct ppe_descriptor *descriptor)
 static void drain(struct perf_event_mmap_page *page)
 {
 	const char *data = (const char *)page + page->data_offset;
-	uint64_t head = __atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE), tail, word;
+	uint64_t head = __atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE), tail, words[3];
 	struct perf_event_header header;
+	uint32_t ids[2];
 
 	for (tail = page->data_tail; tail < head; tail += header.size) {
-		memcpy(&header, data + tail % page->data_size, sizeof(header));
-		memcpy(&word,
-		       data + (tail + (header.type == PERF_RECORD_LOST ? 16 : 8)) % page->data_size,
-		       8);
-		if (header.type == PERF_RECORD_SAMPLE && samples < MOST_SAMPLES)
-			addresses[samples++] = word;
-		else if (header.type == PERF_RECORD_SAMPLE || header.type == PERF_RECORD_LOST)
-			lost += header.type == PERF_RECORD_LOST ? word : 1;
+		for (size_t i = 0; i < 3; i++)
+			memcpy(&words[i], data + (tail + 8 * i) % page->data_size, 8);
+		memcpy(&header, &words[0], sizeof(header));
+		memcpy(ids, &words[2], sizeof(ids));
+		if (header.type == PERF_RECORD_SAMPLE)
+			printf("%" PRIu32 " %#" PRIx64 "\n", ids[1], words[1]);
+		samples += header.type == PERF_RECORD_SAMPLE;
+		lost += header.type == PERF_RECORD_LOST ? words[2] : 0;
 	}
 	__atomic_store_n(&page->data_tail, tail, __ATOMIC_RELEASE);
-}
-
-static int compare(const void *a, const void *b)
-{
-	return memcmp(a, b, sizeof(*addresses));
 }
 
 static struct ppe_result *resolve(const char *events)
@@ -99,9 +94,7 @@ static struct ppe_result *resolve(const char *events)
 int main(int argc, char **argv)
 {
 	int pid = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
-	const struct ppe_open_options options = {
-		sizeof(options), PPE_OPEN_EACH_CPU, 0, NULL, NULL, &pid, 1, NULL
-	};
+	static struct ppe_open_options options;
 	const struct ppe_descriptor *descriptor;
 	struct ppe_counters *counters;
 	struct ppe_result *result;
@@ -110,6 +103,10 @@ int main(int argc, char **argv)
 	if (!pid)
 		errx(2, "usage: profile PID [EVENT]");
 	result = resolve(argc > 2 ? argv[2] : "cpu-clock");
+	options.size = sizeof(options);
+	options.flags = PPE_OPEN_EACH_CPU;
+	options.processes = &pid;
+	options.process_count = 1;
 	if (ppe_counters_open(result, &options, &counters, &error))
 		errx(1, "%s", error.message);
 	for (size_t i = 0; (descriptor = ppe_counters_descriptor(counters, i)); i++)
@@ -121,13 +118,7 @@ int main(int argc, char **argv)
 				drain(rings[cpu].page);
 	ppe_counters_close(counters);
 	ppe_result_free(result);
-	qsort(addresses, samples, sizeof(*addresses), compare);
-	for (size_t first = 0, end = 0; first < samples; first = end) {
-		while (end < samples && addresses[end] == addresses[first])
-			end++;
-		printf("%zu %#" PRIx64 "\n", end - first, addresses[first]);
-	}
 	fflush(stdout);
-	fprintf(stderr, "%zu samples, %" PRIu64 " lost\n", samples, lost);
+	fprintf(stderr, "%" PRIu64 " samples, %" PRIu64 " lost\n", samples, lost);
 	return 0;
 }

@@ -5,11 +5,18 @@
 
 enum { DEFAULT_FREQUENCY = 4000, DEFAULT_STACK_SIZE = 8192 };
 
+/* Neither a tracer nor the dummy event has samples of its own. */
+static bool writes_samples(const struct ppe_event *event)
+{
+	return event->pmu->kind != PPE_PMU_AUX &&
+	       !(event->type == PPE_TYPE_SOFTWARE && event->config[0] == PPE_SW_DUMMY);
+}
+
 static const struct ppe_options *sampling_of(const struct ppe_event *event)
 {
 	static const struct ppe_options unsaid;
 
-	return event->sampling && ppe_writes_samples(event) ? event->sampling : &unsaid;
+	return event->sampling && writes_samples(event) ? event->sampling : &unsaid;
 }
 
 static void set_rate(const struct ppe_event *event, struct ppe_attr *attr)
@@ -146,7 +153,14 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 		.bp_type = event->written->bp_type,
 	};
 	if (event->attr_template)
-		ppe_start_from_template(event, attr);
+		ppe_start_from_template(
+			event->attr_template,
+			(struct ppe_template_use){ .leads = event->flags & PPE_EVENT_LEADS,
+						   .samples = samples,
+						   .writes_samples = writes_samples(event),
+						   .follows_tasks =
+							   event->pmu->kind != PPE_PMU_UNCORE },
+			attr);
 	if (samples) {
 		attr->sample_type |= sampling_of(event)->sample_type;
 		attr->branch_sample_type = sampling_of(event)->branch_sample_type;

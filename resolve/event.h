@@ -60,13 +60,6 @@ static inline unsigned int ppe_event_role(const struct ppe_call *call,
 	return ppe_role_of(call, event->driver, event->pmu, event->type, event->config[0]);
 }
 
-/* Neither a tracer nor the dummy event has samples of its own. */
-static inline bool ppe_writes_samples(const struct ppe_event *event)
-{
-	return event->pmu->kind != PPE_PMU_AUX &&
-	       !(event->type == PPE_TYPE_SOFTWARE && event->config[0] == PPE_SW_DUMMY);
-}
-
 void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr);
 void ppe_describe_member(const struct ppe_event *event, struct ppe_member *member);
 

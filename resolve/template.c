@@ -52,24 +52,25 @@ void ppe_keep_template(struct ppe_arena *arena, struct ppe_options *options)
 	options->flags |= attr->sample_period ? PPE_RECORD : 0;
 }
 
-void ppe_start_from_template(const struct ppe_event *event, struct ppe_attr *attr)
+void ppe_start_from_template(const struct ppe_attr *template, struct ppe_template_use use,
+			     struct ppe_attr *attr)
 {
-	uint64_t taken = event->flags & PPE_EVENT_SAMPLES ? UINT64_MAX : for_every_event;
+	uint64_t taken = use.samples ? UINT64_MAX : for_every_event;
 
 	/* The options have these. */
 	taken &= ~(FIELD(SAMPLE_PERIOD) | FIELD(FREQ) | FIELD(BRANCH_SAMPLE_TYPE) |
 		   FIELD(SAMPLE_STACK_USER) | FIELD(OWN_SIZE) | in_the_string);
 	/* A member counts whenever its leader does. */
-	if (!(event->flags & PPE_EVENT_LEADS))
+	if (!use.leads)
 		taken &= ~(FIELD(DISABLED) | FIELD(ENABLE_ON_EXEC));
-	if (event->pmu->kind == PPE_PMU_UNCORE)
+	if (!use.follows_tasks)
 		taken &= ~(FIELD(INHERIT) | FIELD(INHERIT_THREAD) | FIELD(ENABLE_ON_EXEC));
-	if (!ppe_writes_samples(event))
+	if (!use.writes_samples)
 		taken &= ~(FIELD(PRECISE_IP) | FIELD(AUX_OUTPUT) | FIELD(AUX_SAMPLE_SIZE));
 	for (unsigned int field = 0; field < PPE_ATTR_FIELD_COUNT; field++)
 		if (taken & PPE_FIELD_BIT(field))
-			ppe_attr_set(attr, field, ppe_attr_get(event->attr_template, field));
+			ppe_attr_set(attr, field, ppe_attr_get(template, field));
 	/* Its other records must end as those of the events that share its buffer do. */
-	if (!ppe_writes_samples(event))
+	if (!use.writes_samples)
 		attr->sample_type &= PPE_SAMPLE_ID_FIELDS;
 }

@@ -64,10 +64,11 @@ def prose(comment: str) -> str:
 
 
 def page(part: Part, names: list[str]) -> str:
+    subject = part.title[0].lower() + part.title[1:]
     lines = [
         f'.TH {names[0].upper()} 3 "" perf-parse-event "Library Functions"',
         *(".nh", ".ad l", ".SH NAME"),
-        f"{', '.join(names)} \\- {escape(LIBRARY)}: {escape(part.title[0].lower() + part.title[1:])}",
+        f"{', '.join(names)} \\- {escape(LIBRARY)}: {escape(subject)}",
         *(".SH SYNOPSIS", f".B #include <{escape('perf-parse-event.h')}>", ".SH DESCRIPTION"),
     ]
     for comment, prototypes in part.entries:

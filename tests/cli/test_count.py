@@ -193,6 +193,7 @@ class Count(TestCase):
         output = subprocess.check_output(
             [BUILD / "examples/profile", str(target.pid)], text=True, stderr=subprocess.DEVNULL
         )
-        samples = {int(line.split()[1], 16): int(line.split()[0]) for line in output.splitlines()}
-        inside = sum(n for address, n in samples.items() if spin <= address < spin + 128)
-        self.assertGreater(inside, max(10, 0.9 * sum(samples.values())))
+        samples = [line.split() for line in output.splitlines()]
+        inside = [tid for tid, address in samples if spin <= int(address, 16) < spin + 128]
+        self.assertGreater(len(inside), max(10, 0.9 * len(samples)))
+        self.assertNotIn(str(target.pid), inside)

@@ -1,4 +1,7 @@
-/* The first byte picks the machine and the target, the second the flags and the function. */
+/*
+ * The first byte picks the machine and the target, the second the flags and the function.
+ * An input of odd length may have foreign spellings.
+ */
 #include "tests/fuzz/common.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -11,6 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 	options.flags = (data[1] & 0x1f) | (data[1] & 0x20 ? PPE_SEMICOLONS : 0) |
 			(data[0] & 8 ? PPE_ALL_USER | PPE_TASK_ONLY : 0);
+	options.flags |= size % 2 ? PPE_FOREIGN : 0;
 	options.cpus = data[0] & 16 ? "1-2" : NULL;
 	if ((data[1] & 0xc0) == 0x40) {
 		const struct ppe_plan_options plan = { .size = sizeof(plan),

@@ -68,7 +68,7 @@ def fields_of(attr, names):
 
 class Libpfm(TestCase):
     def compare(self, pmu, texts, names, *options):
-        """How many libpfm4 encodes, and of those how many we encode alike and how many otherwise."""
+        """How many libpfm4 encodes, how many of those we encode alike, and how many not."""
         total = alike = noted = 0
         wrong = []
         for text, theirs, answer in both(pmu, texts, *options):
