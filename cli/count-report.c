@@ -59,15 +59,19 @@ static json_t *row_json(const struct count_row *row)
 static void report_event(FILE *stream, const struct count_row *rows, size_t count, json_t *json)
 {
 	json_t *parts = json ? must(json_array()) : NULL;
-	size_t with_value = 0;
+	bool some_counted = false, some_starved = false, some_ran = false, with_value;
 	double sum = 0;
 
 	for (size_t i = 0; i < count; i++) {
 		sum += value_of_row(&rows[i]);
-		with_value += rows[i].count.counted;
+		some_counted |= rows[i].count.counted;
+		some_starved |= !rows[i].count.counted && !rows[i].count.error_number;
+		some_ran |= rows[i].count.time_running != 0;
 		if (json)
 			json_add(parts, row_json(&rows[i]));
 	}
+	/* The 0 of a core that the task never visited says nothing of the one where it starved. */
+	with_value = some_counted && (some_ran || !some_starved);
 	if (json) {
 		json_add(json, json_pack("{so so so sf so}", "name",
 					 json_text(ppe_event_name(rows->event)), "value",

@@ -93,14 +93,14 @@ static struct ppe_result *resolve(const char *events)
 
 int main(int argc, char **argv)
 {
-	int pid = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
+	static int pid;
 	static struct ppe_open_options options;
 	const struct ppe_descriptor *descriptor;
 	struct ppe_counters *counters;
 	struct ppe_result *result;
 	struct ppe_error error;
 
-	if (!pid)
+	if (argc < 2 || !(pid = (int)strtol(argv[1], NULL, 10)))
 		errx(2, "usage: profile PID [EVENT]");
 	result = resolve(argc > 2 ? argv[2] : "cpu-clock");
 	options.size = sizeof(options);

@@ -1,6 +1,7 @@
 #include "resolve/explain/foreign.h"
 
 #include "base/text.h"
+#include "pmu/cores.h"
 #include "resolve/explain/table.h"
 #include "resolve/foreign/names.h"
 #include "resolve/foreign/translate.h"
@@ -64,4 +65,14 @@ bool ppe_explain_foreign(struct ppe_job *job, const struct ppe_event_node *node,
 	if (!out.has_event && !has_masks)
 		ppe_help_with_table(job, finding);
 	return true;
+}
+
+void ppe_help_with_foreign_name(struct ppe_job *job, struct ppe_finding *finding, const char *name)
+{
+	const char *help = "it has no core PMU, and so none of the events of its CPU";
+
+	if (finding && job->options.flags & PPE_FOREIGN &&
+	    (!ppe_core_pmus(&job->call)->count ||
+	     help_with_masks(job, ppe_lowercase(job->call.arena, name), &help)))
+		ppe_report_help(job->report, finding, "%s", help);
 }

@@ -12,6 +12,7 @@
 #include "pmu/table/table.h"
 #include "resolve/bare-name.h"
 #include "resolve/explain/absent.h"
+#include "resolve/explain/foreign.h"
 #include "resolve/explain/not-events.h"
 #include "resolve/explain/table.h"
 #include "resolve/tail.h"
@@ -127,6 +128,8 @@ static void explain_unknown_name(struct ppe_job *job, struct ppe_word name)
 		return;
 	if (!ppe_explain_from_table(job, name, &finding))
 		finding = report_unknown(job, name);
+	if (finding && !finding->need)
+		ppe_help_with_foreign_name(job, finding, name.text);
 	ppe_report_similar(job->report, finding, name.span, &search);
 	if (finding && !search.count)
 		offer_renamed(job, finding, name);

@@ -12,7 +12,7 @@
 #include <inttypes.h>
 
 /* Past these, it is no event's name, and the search would take long. */
-enum { MOST_MASKS = 40, LONGEST_DOTTED = 96 };
+enum { MOST_MASKS = 40, MOST_UNDERSCORES = 10 };
 
 typedef PPE_VECTOR(const struct ppe_dialect *) dialects;
 
@@ -97,10 +97,13 @@ static bool try_row(const struct search *search, const char *row)
 static bool try_with_dots(const struct search *search, const char *event, const char *mask)
 {
 	char *name = ppe_sprintf(search->call->arena, "%s%s%s", event, *mask ? "." : "", mask);
+	size_t underscores = 0;
 
 	if (try_name(search, name))
 		return true;
-	if (strlen(name) > LONGEST_DOTTED)
+	for (const char *c = mask; *c; c++)
+		underscores += *c == '_';
+	if (underscores > MOST_UNDERSCORES)
 		return false;
 	for (char *first = name + strlen(event); (first = strchr(first, '_')); *first++ = '_') {
 		*first = '.';
@@ -194,23 +197,40 @@ static bool combine_masks(const struct search *search, const struct ppe_foreign_
 	return true;
 }
 
-ppe_definitions ppe_unit_masks_of(const struct ppe_call *call, const char *event)
+static int compare_to_name(const void *name, const void *item)
+{
+	return strcmp(name, (*(const struct ppe_definition *const *)item)->name);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+	return compare_to_name((*(const struct ppe_definition *const *)left)->name, right);
+}
+
+static const void *list_core_events(const struct ppe_call *call, void *unused)
 {
 	const struct ppe_pmus *cores = ppe_core_pmus(call);
+	ppe_definitions *all = PPE_NEW(call->arena, ppe_definitions);
+
+	(void)unused;
+	for (size_t i = 0; i < cores->count; i++)
+		ppe_pmu_unprovided_events(call, cores->items[i], all);
+	PPE_SORT(all, compare_names);
+	return all;
+}
+
+ppe_definitions ppe_unit_masks_of(const struct ppe_call *call, const char *event)
+{
+	const ppe_definitions *all =
+		ppe_cached(call, &call->machine->cache, list_core_events, NULL);
 	const struct search search = { .call = call, .dialects = dialects_of(call) };
 	words renamed = RENAMINGS(&search, events, event);
-	ppe_definitions all = { 0 }, masks = { 0 };
+	const char *name = renamed.count ? renamed.items[0] : event;
+	/* A slash is the character after a dot. */
+	size_t first = PPE_LOWER_BOUND(ppe_sprintf(call->arena, "%s.", name), all, compare_to_name);
+	size_t end = PPE_LOWER_BOUND(ppe_sprintf(call->arena, "%s/", name), all, compare_to_name);
 
-	for (size_t i = 0; i < cores->count; i++)
-		ppe_pmu_events(call, cores->items[i], &all);
-	for (size_t i = 0; i < all.count; i++) {
-		const char *rest =
-			ppe_after(all.items[i]->name, renamed.count ? renamed.items[0] : event);
-
-		if (rest && *rest == '.')
-			PPE_PUSH(call->arena, &masks, all.items[i]);
-	}
-	return masks;
+	return (ppe_definitions){ first < end ? all->items + first : NULL, end - first, 0 };
 }
 
 /* A number in place of a unit mask needs an event whose masks all have one code. */
@@ -297,8 +317,9 @@ bool ppe_find_foreign_event(const struct ppe_call *call,
 	words differences;
 	uint64_t code;
 
-	if (spelling->masks.count > MOST_MASKS)
-		return false;
+	for (size_t i = 0; i < spelling->masks.count; i++)
+		if (i == MOST_MASKS || !*spelling->masks.items[i])
+			return false;
 	dotted = ppe_dotted_name(call->arena, spelling);
 	generic = ppe_name_for_perf_constant(call->arena, spelling);
 	if (generic)

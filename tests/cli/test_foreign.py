@@ -128,6 +128,8 @@ class Foreign(TestCase):
             ("icelake", "icl_unc_m2m7::UOPS_ISSUED:ANY", "has no PMU for"),
             ("icelake", "MEM_LOAD_RETIRED:NONE", "unit masks of mem_load_retired are"),
             ("icelake", "MEM_LOAD_RETIRED:ALL:L1_HIT", "has no"),
+            ("icelake", "MEM_LOAD_RETIRED", "are all, l1_hit, l3_miss"),
+            ("icelake", "UOPS_ISSUED:ANY:", "has no"),
             ("icelake", "UOPS_ISSUED:ANY:c=1:c=2", "two values"),
             ("icelake", "UOPS_ISSUED:ANY:i=2", "at most 1"),
             ("icelake", "UOPS_ISSUED:ANY:k=0", "count nothing"),

@@ -242,7 +242,8 @@ static void a_table_may_be_in_memory(void)
 						       read(fd, bytes + 1, sizeof(bytes) - 1) };
 	struct ppe_machine *machine;
 
-	CU_ASSERT_FATAL(!close(fd) && !ppe_machine_open(&options, &machine, NULL));
+	close(fd);
+	CU_ASSERT_EQUAL_FATAL(ppe_machine_open(&options, &machine, NULL), 0);
 	EXPECT_TEXT(outcome(resolve(machine, "any.one", 0)), "cpu/any.one/");
 	EXPECT_TEXT(ppe_machine_table(machine), "(in memory)");
 	CU_ASSERT(ppe_machine_table_source(machine, 0) && !ppe_machine_table_source(machine, 1));

@@ -75,8 +75,7 @@ static void expect_refusal(const char *machine, const char *text, struct perf_ev
 	attr.sample_period = 100000;
 	CU_ASSERT_EQUAL_FATAL(resolve_from(machine, text, attr), 0);
 	verdict = ppe_result_verdict(result, 0);
-	CU_ASSERT_PTR_NOT_NULL_FATAL(verdict);
-	CU_ASSERT(verdict->error_number == number && strstr(verdict->message, words));
+	CU_ASSERT(verdict && verdict->error_number == number && strstr(verdict->message, words));
 }
 
 static void verdicts_see_the_fields(void)
