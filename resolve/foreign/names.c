@@ -230,7 +230,9 @@ ppe_definitions ppe_unit_masks_of(const struct ppe_call *call, const char *event
 	size_t first = PPE_LOWER_BOUND(ppe_sprintf(call->arena, "%s.", name), all, compare_to_name);
 	size_t end = PPE_LOWER_BOUND(ppe_sprintf(call->arena, "%s/", name), all, compare_to_name);
 
-	return (ppe_definitions){ first < end ? all->items + first : NULL, end - first, 0 };
+	if (first >= end)
+		return (ppe_definitions){ 0 };
+	return (ppe_definitions){ all->items + first, end - first, 0 };
 }
 
 /* A number in place of a unit mask needs an event whose masks all have one code. */
