@@ -6,10 +6,6 @@
 
 enum { FIRST_CHUNK = 8 << 10, LARGEST_CHUNK = 1 << 20 };
 
-struct ppe_chunk {
-	struct ppe_chunk *next, **link;
-};
-
 static _Noreturn void out_of_memory(struct ppe_arena *arena)
 {
 	ppe_raise(arena->trap, ENOMEM, "out of memory");
@@ -39,7 +35,8 @@ void *ppe_alloc_slow(struct ppe_arena *arena, size_t size)
 #ifndef PPE_ARENA_SEPARATE_BLOCKS
 	if (size < PPE_LARGE_BLOCK) {
 		size_t rounded = (size + 7) & ~(size_t)7;
-		size_t room = rounded + (arena->chunk_size ? arena->chunk_size : FIRST_CHUNK);
+		size_t planned = arena->chunk_size ? arena->chunk_size : FIRST_CHUNK;
+		size_t room = rounded < planned ? planned : rounded + planned;
 		char *block = add_chunk(arena, room);
 
 		arena->next = block + rounded;

@@ -7,6 +7,10 @@
 #include <stdarg.h>
 #include <string.h>
 
+struct ppe_chunk {
+	struct ppe_chunk *next, **link;
+};
+
 struct ppe_arena {
 	char *next;
 	size_t room;

@@ -18,7 +18,7 @@ enum { FIRST_ROOM = 0 };
 enum { FIRST_ROOM = 1032 - sizeof(struct ppe_result) };
 #endif
 
-enum { SECOND_ROOM = 896 };
+enum { SECOND_ROOM = 1032 - sizeof(struct ppe_chunk) };
 
 enum { KNOWN_FLAGS = 2 * PPE_FOREIGN - 1 };
 
