@@ -155,7 +155,8 @@ class Count(TestCase):
     @unittest.skipUnless(shutil.which("perf"), "needs perf")
     def test_columns_are_those_of_perf(self):
         for options in (["-x;"], ["-x;", "-I", "1000"]):
-            args = [*options, "-e", "faults:u,duration_time", "--", "true"]
+            # perf prints no interval for a command that has ended by the time that it first looks.
+            args = [*options, "-e", "faults:u,duration_time", "--", "sleep", "0.8"]
             theirs = subprocess.run(["perf", "stat", *args], capture_output=True, text=True)
             rows = [
                 text.splitlines()[0].split(";") for text in (count(*args).stdout, theirs.stderr)
