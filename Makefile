@@ -43,6 +43,7 @@ LEXERS := $(BUILD)/parse/lexer $(BUILD)/metric/language/formula-lexer
 GENERATED_OBJECTS := $(GRAMMARS:=.o) $(LEXERS:=.o)
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED_OBJECTS)
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
+GENERATOR := tools/gen-events.py $(wildcard tools/eventtable/*.py tools/eventtable/*.tsv)
 MACHINES := $(addprefix $(BUILD)/,$(wildcard machines/*.txt))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
@@ -114,7 +115,7 @@ all: $(TABLE)
 $(BUILD)/event-json: FORCE
 	$(call remember,$(abspath $(EVENT_JSON)))
 
-$(TABLE): $(BUILD)/event-json tools/gen-events.py $(wildcard tools/eventtable/*.py)
+$(TABLE): $(BUILD)/event-json $(GENERATOR)
 	$(PYTHON) tools/gen-events.py '$(EVENT_JSON)' -o $@
 endif
 
@@ -166,9 +167,10 @@ install: all $(BUILD)/man3/ppe_resolve.3
 	install -Dm644 -t '$(DESTDIR)$(DATADIR)/man/man3' docs/*.3
 	cp -P $(BUILD)/man3/*.3 '$(DESTDIR)$(DATADIR)/man/man3'
 	install -Dm755 -t '$(DESTDIR)$(DATADIR)/$(NAME)' tools/gen-events.py
-	install -Dm644 -t '$(DESTDIR)$(DATADIR)/$(NAME)/eventtable' tools/eventtable/*.py
+	install -Dm644 -t '$(DESTDIR)$(DATADIR)/$(NAME)' NOTICE
+	install -Dm644 -t '$(DESTDIR)$(DATADIR)/$(NAME)/eventtable' tools/eventtable/*.py tools/eventtable/*.tsv
 	ln -srf '$(DESTDIR)$(DATADIR)/$(NAME)/gen-events.py' '$(DESTDIR)$(BINDIR)/gen-events.py'
-	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)' README.md docs/*.md
+	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)' README.md CHANGELOG.md LICENSE NOTICE docs/*.md
 	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)/examples' examples/*.c
 	install -Dm644 cli/completion/$(NAME).bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/$(NAME)'
 	install -Dm644 -t '$(DESTDIR)$(ZSHDIR)' cli/completion/_$(NAME)

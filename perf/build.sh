@@ -29,7 +29,7 @@ copy_sources() {
 		tar -C "$tree" -c --ignore-failed-read --exclude=tools/testing "${parts[@]}" | tar -C "$out/stock" -x
 		chmod -R u+w "$out/stock"
 	else
-		"$tools/unpack-kernel.sh" "$out/stock" "${parts[@]}"
+		"$tools/unpack-kernel.sh" 6.12 "$out/stock" "${parts[@]}"
 	fi
 	cp -al "$out/stock" "$out/source"
 	# As in perf's own tarballs. It would ask the kernel's makefiles, most of which are not copied.

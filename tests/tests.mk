@@ -22,7 +22,7 @@ $(UNIT_OBJECTS): OWN_FLAGS = -U_FORTIFY_SOURCE -DTEST_TABLE='"$(TEST_TABLE)"'
 $(UNIT): $(UNIT_OBJECTS) $(STATIC)
 	$(LINK) $^ $(WRAPPED:%=-Wl,--wrap=%) -lcunit -o $@
 
-$(TEST_TABLE): tests/make_table.py tools/gen-events.py $(wildcard tools/eventtable/*.py)
+$(TEST_TABLE): tests/make_table.py $(GENERATOR)
 	rm -rf $(@D)/json
 	$(PYTHON) -B tests/make_table.py $(@D)/json
 	$(PYTHON) tools/gen-events.py --strict $(@D)/json -o $@ >/dev/null

@@ -66,9 +66,9 @@ install_missing() {
 }
 
 install_missing
-if [[ $table && ! ${KERNEL_SRC:-} && ! -f build/pmu-events/Makefile ]]; then
+if [[ $table && ! ${KERNEL_SRC:-} && ! -f build/pmu-events/tools/perf/pmu-events/Build ]]; then
 	rm -rf build/pmu-events.new
-	if tools/unpack-kernel.sh build/pmu-events.new; then
+	if tools/unpack-kernel.sh newest build/pmu-events.new; then
 		rm -rf build/pmu-events build/events.ppe
 		mv build/pmu-events.new build/pmu-events
 	else

@@ -13,6 +13,7 @@ sys.path.insert(0, str(HERE))
 
 from eventtable.model import InputError  # noqa: E402
 from eventtable.sources import KINDS, read_sources  # noqa: E402
+from eventtable.table import is_table  # noqa: E402
 from eventtable.write import build_table  # noqa: E402
 
 
@@ -31,11 +32,22 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise
 
 
-def default_table() -> list[Path]:
-    """An installed generator lies beside it. Without one, there is nothing to keep."""
-    return [
-        path for path in (HERE / "events.ppe", HERE.parent / "build/events.ppe") if path.is_file()
-    ][:1]
+def own_tables() -> list[Path]:
+    """Where the library looks before it takes the installed table: table_path() in lib/machine.c."""
+    data = Path(os.environ.get("XDG_DATA_HOME", ""))
+    data = data if data.is_absolute() else Path.home() / ".local/share"
+    return [folder / "perf-parse-event/events.ppe" for folder in (data, Path("/etc"))]
+
+
+def table_in_use() -> list[Path]:
+    """An installed generator lies beside the installed table. With none, nothing is kept."""
+    places = [*own_tables(), HERE / "events.ppe", HERE.parent / "build/events.ppe"]
+    return [path for path in places if os.path.isfile(path)][:1]
+
+
+def check_output(path: Path) -> None:
+    if path.exists() and not (path.is_file() and (is_table(path) or not path.stat().st_size)):
+        raise InputError(f"{path} exists and is not a table, so it is left as it is")
 
 
 def main() -> int:
@@ -43,26 +55,36 @@ def main() -> int:
     parser.add_argument(
         "sources", metavar="SOURCE", type=Path, nargs="+", help=f"{KINDS}; a later one wins"
     )
+    parser.add_argument("--extend", action="store_true", help="start from the table that is in use")
     parser.add_argument(
-        "--extend", action="store_true", help="start from the table that was installed or built"
+        "-o",
+        "--output",
+        metavar="TABLE",
+        type=Path,
+        help="without this, --extend is implied and your own default table is written",
     )
-    parser.add_argument("-o", "--output", metavar="TABLE", type=Path, required=True)
+    parser.add_argument("--no-scripts", action="store_true", help="run no script of a kernel tree")
     parser.add_argument("--strict", action="store_true", help="fail if an event has to be disabled")
     args = parser.parse_args()
+    output = args.output or own_tables()[0]
     try:
-        catalogue = read_sources((default_table() if args.extend else []) + args.sources)
+        check_output(output)
+        earlier = table_in_use() if args.extend or not args.output else []
+        catalogue = read_sources(earlier + args.sources, not args.no_scripts)
         for problem in catalogue.problems:
             print(f"gen-events.py: warning: {problem}", file=sys.stderr)
         if args.strict and catalogue.problems:
             raise InputError("not writing a table with disabled events (--strict)")
-        write_atomically(args.output, build_table(catalogue))
+        if output in own_tables():
+            output.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(output.resolve(), build_table(catalogue))
     except (InputError, OSError) as error:
         print(f"gen-events.py: error: {error}", file=sys.stderr)
         return 1
     events = sum(len(model.events) for model in catalogue.models)
     metrics = sum(len(model.metrics) for model in catalogue.models)
     cpus = len(catalogue.models) - 1
-    print(f"{args.output}: {events} events and {metrics} metrics for {cpus} CPU models")
+    print(f"{output}: {events} events and {metrics} metrics for {cpus} CPU models")
     return 0
 
 

@@ -33,9 +33,9 @@ DESCRIPTION_KEYS = ("BriefDescription", "PublicDescription")
 OTHER_KEYS = {
     *("EventName", "EventCode", "ExtSel", "ConfigCode", "EventidCode", "ArchStdEvent", "Unit"),
     *("Compat", "Filter", "MSRIndex", "MSRValue", "SampleAfterValue", "ScaleUnit", "Counter"),
-    *("PerPkg", "Deprecated"),
+    *("PerPkg", "Deprecated", "PEBS"),
     # These say nothing about the encoding.
-    *("PEBS", "Data_LA", "Errata", "Experimental", "AggregationMode"),
+    *("Data_LA", "Errata", "Experimental", "AggregationMode"),
     *("MetricName", "MetricExpr", "MetricGroup"),
     *("RetirementLatencyMean", "RetirementLatencyMin", "RetirementLatencyMax"),
 }
@@ -68,6 +68,7 @@ ARCHITECTURAL = {
     "cpu_clk_unhalted.thread_any": (("event", 0x3C), ("any", 1)),
 }
 ARCHITECTURAL_PERIOD = 2000003
+PEBS_ONLY = "2"
 
 
 def pmu_of(unit: str, arch: str) -> str:
@@ -101,8 +102,8 @@ def without_repeated_masks(values: dict[str, int]) -> dict[str, int]:
     ports, functions = values.get("ch_mask", 0), values.get("fc_mask", 0)
     umask = values.get("umask", 0)
     for shift, mask, repeat in (12, 0xFFF, ports), (24, 0x7, functions):
-        if repeat and umask >> shift & mask == repeat:
-            umask ^= repeat << shift
+        # Some of Granite Rapids' events repeat only a part of their port mask.
+        umask &= ~((repeat & mask) << shift)
     return values | {"umask": umask} if umask <= 0xFF else values
 
 
@@ -174,6 +175,7 @@ def convert(entry: Json, arch: str, topic: str) -> Event:
             fixed_only=fixed_only or any(c >= 32 for c in counters),
             per_package=bool(number(entry.get("PerPkg", 0))),
             deprecated=bool(number(entry.get("Deprecated", 0))),
+            precise_only=str(entry.get("PEBS")) == PEBS_ONLY,
             compat=compat,
         )
     except ValueError as error:

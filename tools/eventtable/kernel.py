@@ -61,10 +61,11 @@ def read_group_descriptions(files: dict[Path, str]) -> dict[str, str]:
 
 
 class ArchReader:
-    def __init__(self, folder: Path, catalogue: Catalogue) -> None:
+    def __init__(self, folder: Path, catalogue: Catalogue, generated: dict[Path, str]) -> None:
         self.folder = folder
         self.arch = folder.name
         self.catalogue = catalogue
+        self.generated = generated
         self.standard = {
             str(entry.get("EventName") or entry.get("MetricName")).lower(): entry
             for _, entry in read_entries(json_files(folder))
@@ -80,7 +81,7 @@ class ArchReader:
 
     def read_into(self, model: Model, folder: Path) -> None:
         events: dict[Path, list[Event]] = defaultdict(list)
-        files = json_files(folder) | generated_files(folder, self.folder.parent)
+        files = json_files(folder) | {p: t for p, t in self.generated.items() if p.parent == folder}
         model.metric_groups |= read_group_descriptions(files)
         for path, written in read_entries(files):
             try:
@@ -144,11 +145,13 @@ def version_of(tree: Path) -> str:
     return "Linux {VERSION}.{PATCHLEVEL}.{SUBLEVEL}{EXTRAVERSION}".format_map(found)
 
 
-def read_kernel_tree(root: Path) -> Catalogue:
+def read_kernel_tree(root: Path, named: Path, run_scripts: bool) -> Catalogue:
+    """`root` is the folder `arch`, which was found in the one that the user `named`."""
     catalogue = Catalogue()
+    generated = generated_files(root, named if root == named / ARCH_FOLDER else None, run_scripts)
     for mapfile in sorted(root.glob("*/mapfile.csv")):
         if mapfile.parent.name not in SKIPPED_FOLDERS:
-            ArchReader(mapfile.parent, catalogue).read()
+            ArchReader(mapfile.parent, catalogue, generated).read()
     read_common_metrics(root, catalogue)
     catalogue.models[0].settled()
     tree = root.resolve().parents[3] if root.resolve().match(ARCH_FOLDER) else root

@@ -39,6 +39,17 @@ def event_key(event: Event) -> tuple[str, str, tuple[str, ...]]:
     return event.name, "uncore" if event.pmu.startswith("uncore_") else event.pmu, event.compat
 
 
+def completed(event: Event, old: Event) -> Event:
+    """Intel leaves a box's filter to the user, and gives no scale. The kernel's JSON adds both."""
+    event = replace(event, summary=event.summary or old.summary, topic=event.topic or old.topic)
+    unfiltered = {name: value for name, value in old.settings if not name.startswith("filter_")}
+    if dict(event.settings) == unfiltered:
+        event = replace(event, settings=old.settings)
+    if dict(event.settings) == dict(old.settings) and event.scale == 1 and not event.unit:
+        event = replace(event, scale=old.scale, unit=old.unit)
+    return event
+
+
 def merge_events(earlier: list[Event], later: list[Event]) -> list[Event]:
     usable = {event_key(event): event for event in earlier if not event.problem}
     winners = []
@@ -47,8 +58,7 @@ def merge_events(earlier: list[Event], later: list[Event]) -> list[Event]:
         if not old:
             winners.append(event)
         elif not event.problem:
-            summary, topic = event.summary or old.summary, event.topic or old.topic
-            winners.append(replace(event, summary=summary, topic=topic))
+            winners.append(completed(event, old))
     replaced = set(map(event_key, winners))
     return winners + [event for event in earlier if event_key(event) not in replaced]
 

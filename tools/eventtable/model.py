@@ -26,6 +26,7 @@ class Event:
     fixed_only: bool = False
     per_package: bool = False
     deprecated: bool = False
+    precise_only: bool = False  # the vendor defines it only for PEBS
     compat: tuple[str, ...] = ()  # identifier patterns, for a system PMU's event
     problem: str = ""  # why it must not be used
 

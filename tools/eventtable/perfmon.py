@@ -2,6 +2,7 @@
 
 import csv
 import re
+import sys
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -40,8 +41,12 @@ FREE_RUNNING_TYPES = {
     "BANDWIDTH_OUT": 3,
     "WRCAS": 3,
 }
-# Before Ice Lake, the driver gives the socket's clock to the first C-box.
-CLOCK_IN_CBOX = {"haswell", "broadwell", "skylake"}
+# The box that has the socket's clock, where the driver does not call it "clock".
+CLOCK_BOXES = dict.fromkeys(("haswell", "broadwell", "skylake"), "cbox_0") | dict.fromkeys(
+    ("meteorlake", "arrowlake"), "cncu"
+)
+# hswep_cbox_enable_event() writes the upper half of config1 to the CHA's second filter register.
+TWO_FILTER_REGISTERS = {"skylakex", "cascadelakex"}
 # The power control unit of these has occ_sel where later ones have the top of a umask.
 PCU_WITH_OCC_SEL = {"jaketown", "ivytown", "haswellx", "broadwellx", "broadwellde"}
 
@@ -64,7 +69,7 @@ def restate_uncore(entry: Json, model: str, counter_type: str) -> None:
     entry["PerPkg"] = 1
     filters, value = entry.pop("Filter", ""), entry.pop("FILTER_VALUE", 0)
     if filters == "Filter1":
-        entry["Filter"] = f"config1={value}"
+        entry["Filter"] = f"config1={number(value) << 32 * (model in TWO_FILTER_REGISTERS)}"
     elif filters and not OPTIONAL_FILTER.match(filters):
         raise ValueError(f"it needs the filter {filters}, which the driver does not offer")
     if counter_type == "FREERUN":
@@ -72,7 +77,7 @@ def restate_uncore(entry: Json, model: str, counter_type: str) -> None:
     elif str(entry.get("Counter")).lower() == "fixed":
         entry |= {"EventCode": FIXED_EVENT, "UMask": 0}
         if entry["Unit"] == "NCU":
-            entry["Unit"] = "cbox_0" if model in CLOCK_IN_CBOX else "clock"
+            entry["Unit"] = CLOCK_BOXES.get(model, "clock")
     elif entry["Unit"] == "PCU" and model in PCU_WITH_OCC_SEL and entry["UMask"]:
         entry |= {"Filter": f"occ_sel={entry['UMask'] >> 6}", "UMask": 0}
 
@@ -116,10 +121,14 @@ def read_perfmon(root: Path) -> Catalogue:
     mapfile = root / "mapfile.csv"
     files_of: dict[str, list[tuple[str, str]]] = defaultdict(list)
     versions: dict[str, str] = {}
+    missing: set[str] = set()
     with blaming(mapfile, "the map of CPUs"):
         for row in csv.DictReader(read_text(mapfile).splitlines(), restval=""):
             name, role = row["Filename"].strip().lstrip("/"), row.get("Core Role Name", "").strip()
-            if row["EventType"].strip() not in EVENT_TYPES or not (root / name).is_file():
+            if row["EventType"].strip() not in EVENT_TYPES:
+                continue
+            if not (root / name).is_file():
+                missing.add(name)
                 continue
             if role not in CORE_ROLES or (row["EventType"] == "hybridcore" and not role):
                 raise ValueError(f"the core role {role!r} of {name} is not known")
@@ -128,6 +137,9 @@ def read_perfmon(root: Path) -> Catalogue:
             versions[name.split("/")[0]] = row["Version"]
     if not files_of:
         raise InputError(f"{mapfile}: none of the files that it names is there")
+    for name in sorted(missing):
+        if name.split("/")[0] in versions:
+            print(f"gen-events.py: skipped {root / name}: it is missing", file=sys.stderr)
     catalogue = Catalogue()
     numbers: dict[tuple[tuple[str, str], ...], int] = {}
     for pattern, files in files_of.items():

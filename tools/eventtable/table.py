@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .model import Catalogue, CpuPattern, Event, InputError, Metric, Model
-from .write import BLOCK_SIZE, DEPRECATED, FIXED_ONLY, MAGIC, PER_PACKAGE, RECORD, VERSION
+from .write import (
+    BLOCK_SIZE,
+    DEPRECATED,
+    FIXED_ONLY,
+    MAGIC,
+    PER_PACKAGE,
+    PRECISE_ONLY,
+    RECORD,
+    VERSION,
+)
 
 FIRST_ARRAY, ARRAYS = 20, 7
 
@@ -62,6 +71,7 @@ class Reader:
             fixed_only=bool(flags & FIXED_ONLY),
             per_package=bool(flags & PER_PACKAGE),
             deprecated=bool(flags & DEPRECATED),
+            precise_only=bool(flags & PRECISE_ONLY),
             compat=tuple(self.string(compat).splitlines()),
             problem=self.string(problem),
         )

@@ -12,7 +12,7 @@ VERSION = 1
 BLOCK_SIZE = 1024
 HEADER = struct.Struct("<8s17I")
 RECORD = struct.Struct("<dQ5I2BH")
-PER_PACKAGE, DEPRECATED, FIXED_ONLY = 1, 2, 4
+PER_PACKAGE, DEPRECATED, FIXED_ONLY, PRECISE_ONLY = 1, 2, 4, 8
 
 
 def name_hash(name: str) -> int:
@@ -51,6 +51,7 @@ class Writer:
             PER_PACKAGE * event.per_package
             | DEPRECATED * event.deprecated
             | FIXED_ONLY * event.fixed_only
+            | PRECISE_ONLY * event.precise_only
         )
         prose = words(map(self.string, (event.summary, event.details, event.topic)))
         strings = map(self.string, (event.unit, "\n".join(event.compat), event.problem))
