@@ -2,6 +2,8 @@
 #ifndef PPE_BASE_CODES_H
 #define PPE_BASE_CODES_H
 
+#include <stdbool.h>
+
 /* clang-format off */
 #define PPE_CODES(X) \
 	X(SYNTAX, "syntax", ERROR) \
@@ -86,6 +88,7 @@
 	X(WATCHDOG, "watchdog", WARNING) \
 	X(NEVER_SCHEDULED, "never-scheduled", WARNING) \
 	X(COUNTS_NOTHING, "counts-nothing", WARNING) \
+	X(MODE_IGNORED, "mode-ignored", WARNING) \
 	X(CONFIG_REFUSED, "config-refused", WARNING) \
 	X(BRANCH_STACK_REFUSED, "branch-stack-refused", WARNING) \
 	X(AUX_REFUSED, "aux-refused", WARNING) \
@@ -97,6 +100,7 @@
 	X(ATTR_INCOMPLETE, "attr-incomplete", WARNING) \
 	X(LOG_DAMAGED, "log-damaged", WARNING) \
 	X(PARTIAL_MACHINE, "partial-machine", WARNING) \
+	X(PMU_UNREADABLE, "pmu-unreadable", WARNING) \
 	X(UNKNOWN_FILTER, "unknown-filter", WARNING) \
 	X(OUTSIDE_CPUS, "outside-cpus", WARNING) \
 	X(SYSFS_IRREGULAR, "sysfs-irregular", WARNING) \
@@ -104,6 +108,9 @@
 	X(PMU_ASSUMED, "pmu-assumed", NOTE) \
 	X(NO_SPELLING, "no-spelling", NOTE) \
 	X(RAW_LOOKALIKE, "raw-lookalike", NOTE) \
+	X(NO_SUCH_CODE, "no-such-code", NOTE) \
+	X(PRECISE_ONLY, "precise-only", NOTE) \
+	X(MAY_READ_ZERO, "may-read-zero", NOTE) \
 	X(NOT_JUDGED, "not-judged", NOTE) \
 	X(THROTTLED, "throttled", NOTE) \
 	X(PMU_SKIPPED, "pmu-skipped", NOTE) \
@@ -125,6 +132,7 @@
 	X(SLOTS_MOVED, "slots-moved", NOTE) \
 	X(METRIC_JOINED, "metric-joined", NOTE) \
 	X(METRIC_SKIPPED, "metric-skipped", NOTE) \
+	X(COUNTS_LEFT_OUT, "counts-left-out", NOTE) \
 	X(LITERAL_MISSING, "literal-missing", NOTE) \
 	X(LITERAL_ASSUMED, "literal-assumed", NOTE) \
 	X(PLAN_SPLIT, "plan-split", NOTE) \
@@ -135,5 +143,11 @@
 #define PPE_CODE_ENUM(name, text, severity) PPE_CODE_##name,
 enum ppe_code { PPE_CODES(PPE_CODE_ENUM) PPE_CODE_COUNT };
 #undef PPE_CODE_ENUM
+
+/* Whether the code says that an event opens, and that its count stays 0 whatever happens. */
+static inline bool ppe_means_zero(enum ppe_code code)
+{
+	return code == PPE_CODE_COUNTS_NOTHING || code == PPE_CODE_TRACEPOINT_EXCLUDED;
+}
 
 #endif

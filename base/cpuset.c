@@ -150,17 +150,13 @@ int ppe_cpuset_next(const struct ppe_cpuset *set, int after)
 	return range->first > after ? range->first : after + 1;
 }
 
-uint64_t ppe_cpuset_key(const struct ppe_cpuset *cpus)
+uint64_t ppe_cpuset_key(struct ppe_arena *arena, struct ppe_map *interned,
+			const struct ppe_cpuset *cpus)
 {
-	uint64_t key = cpus->unknown;
-
-	for (size_t i = 0; i < cpus->count; i++) {
-		key = (key ^
-		       ((uint64_t)cpus->ranges[i].first << 32 | (cpus->ranges[i].last + 1U))) *
-		      0x9e3779b97f4a7c15;
-		key ^= key >> 29;
-	}
-	return key;
+	/* One range fits in the word. No address is odd. */
+	if (cpus->count == 1)
+		return (uint64_t)cpus->ranges->first << 32 | (uint64_t)cpus->ranges->last << 1 | 1;
+	return cpus->unknown ? 0 : ppe_intern(arena, interned, cpus->text, strlen(cpus->text));
 }
 
 size_t ppe_cpuset_size(const struct ppe_cpuset *set)

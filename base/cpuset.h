@@ -2,7 +2,7 @@
 #ifndef PPE_BASE_CPUSET_H
 #define PPE_BASE_CPUSET_H
 
-#include "base/arena.h"
+#include "base/map.h"
 
 struct ppe_cpu_range {
 	int first, last;
@@ -27,8 +27,9 @@ const struct ppe_cpuset *ppe_cpuset_union(struct ppe_arena *arena, const struct 
 					  const struct ppe_cpuset *b);
 bool ppe_cpuset_within(const struct ppe_cpuset *inner, const struct ppe_cpuset *outer);
 bool ppe_cpuset_overlaps(const struct ppe_cpuset *a, const struct ppe_cpuset *b);
-/* Equal for equal sets, for use in a map's key. */
-uint64_t ppe_cpuset_key(const struct ppe_cpuset *cpus);
+/* A word for a map's key, as ppe_intern() gives: the same for equal sets, and for no others. */
+uint64_t ppe_cpuset_key(struct ppe_arena *arena, struct ppe_map *interned,
+			const struct ppe_cpuset *cpus);
 size_t ppe_cpuset_size(const struct ppe_cpuset *set);
 /* The lowest CPU above `after`, or -1. */
 int ppe_cpuset_next(const struct ppe_cpuset *set, int after);

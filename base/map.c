@@ -30,6 +30,9 @@ static void grow(struct ppe_arena *arena, struct ppe_map *map)
 			larger.count++;
 		}
 	}
+	/* Large slots have a block of their own, which this gives back. */
+	if (map->capacity * sizeof(*map->slots) >= PPE_LARGE_BLOCK)
+		ppe_realloc(arena, map->slots, map->capacity * sizeof(*map->slots), 1);
 	*map = larger;
 }
 
@@ -56,22 +59,27 @@ void *ppe_map_entry(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key
 	return *slot;
 }
 
-void **ppe_map_at_text(struct ppe_arena *arena, struct ppe_map *map, const char *text)
+void *ppe_map_find(const struct ppe_map *map, struct ppe_key key)
 {
-	/* FNV-1a. Texts with one hash are told apart by the key's second word. */
-	struct ppe_key key = { .a = 0xcbf29ce484222325 };
+	return map->capacity ? find(map, key)->value : NULL;
+}
+
+void **ppe_map_at_bytes(struct ppe_arena *arena, struct ppe_map *map, const void *bytes,
+			size_t size)
+{
+	/* FNV-1a. Keys with one hash and size are told apart by the third word. */
+	struct ppe_key key = { .a = 0xcbf29ce484222325, .b = size };
 	struct {
-		const char *text;
 		void *value;
+		unsigned char bytes[];
 	} * entry;
 
-	for (const char *c = text; *c; c++)
-		key.a = (key.a ^ (unsigned char)*c) * 0x100000001b3;
-	for (;; key.b++) {
-		entry = ppe_map_entry(arena, map, key, sizeof(*entry));
-		if (!entry->text)
-			entry->text = text;
-		if (!strcmp(entry->text, text))
+	for (size_t i = 0; i < size; i++)
+		key.a = (key.a ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
+	for (; (entry = ppe_map_find(map, key)); key.c++)
+		if (!memcmp(entry->bytes, bytes, size))
 			return &entry->value;
-	}
+	entry = ppe_map_entry(arena, map, key, sizeof(*entry) + size);
+	memcpy(entry->bytes, bytes, size);
+	return &entry->value;
 }

@@ -49,26 +49,21 @@ static void print_columns(const struct csv *csv, char *fields[COLUMNS])
 
 static void print_sum(const struct csv *csv, const struct count_row *rows, size_t count, char *name)
 {
-	bool is_whole = true, is_open = false;
-	uint64_t enabled = 0, running = 0;
+	const struct count_sum sum = sum_of_rows(rows, count);
 	char *fields[COLUMNS] = { [EVENT] = name };
-	double sum = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		is_open |= !rows[i].count.error_number;
-		is_whole &= !is_missing(&rows[i]);
-		sum += value_of_row(&rows[i]);
-		enabled += rows[i].count.time_enabled;
-		running += rows[i].count.time_running;
-	}
 	fields[VALUE] =
-		!is_open  ? format_text("<not supported>") :
-		!is_whole ? format_text("<not counted>") :
-			    format_text("%.*f", ppe_event_scale(rows->event) == 1 ? 0 : 2, sum);
+		!sum.is_open ?
+			format_text("<not supported>") :
+		!sum.counted ?
+			format_text("<not counted>") :
+			format_text("%.*f", ppe_event_scale(rows->event) == 1 ? 0 : 2, sum.value);
 	fields[UNIT] = format_text("%s", ppe_event_unit(rows->event));
-	fields[RUN_TIME] = format_text("%" PRIu64, running);
+	fields[RUN_TIME] = format_text("%" PRIu64, sum.time_running);
 	fields[PERCENT_RUNNING] =
-		format_text("%.2f", enabled ? 100.0 * (double)running / (double)enabled : 100.0);
+		format_text("%.2f", sum.time_enabled ? 100.0 * (double)sum.time_running /
+							       (double)sum.time_enabled :
+						       100.0 * sum.counted);
 	print_columns(csv, fields);
 }
 

@@ -59,29 +59,20 @@ static json_t *row_json(const struct count_row *row)
 static void report_event(FILE *stream, const struct count_row *rows, size_t count, json_t *json)
 {
 	json_t *parts = json ? must(json_array()) : NULL;
-	bool some_counted = false, some_starved = false, some_ran = false, with_value;
-	double sum = 0;
+	const struct count_sum sum = sum_of_rows(rows, count);
 
-	for (size_t i = 0; i < count; i++) {
-		sum += value_of_row(&rows[i]);
-		some_counted |= rows[i].count.counted;
-		some_starved |= !rows[i].count.counted && !rows[i].count.error_number;
-		some_ran |= rows[i].count.time_running != 0;
-		if (json)
-			json_add(parts, row_json(&rows[i]));
-	}
-	/* The 0 of a core that the task never visited says nothing of the one where it starved. */
-	with_value = some_counted && (some_ran || !some_starved);
+	for (size_t i = 0; json && i < count; i++)
+		json_add(parts, row_json(&rows[i]));
 	if (json) {
 		json_add(json, json_pack("{so so so sf so}", "name",
 					 json_text(ppe_event_name(rows->event)), "value",
-					 with_value ? json_real(sum) : json_null(), "unit",
+					 sum.counted ? json_real(sum.value) : json_null(), "unit",
 					 json_text(ppe_event_unit(rows->event)), "scale",
 					 ppe_event_scale(rows->event), "pmus", parts));
 		return;
 	}
 	if (count > 1) {
-		print_value(stream, rows->event, sum, with_value ? NULL : "<not counted>");
+		print_value(stream, rows->event, sum.value, sum.counted ? NULL : "<not counted>");
 		say(stream, "%s\n", ppe_event_name(rows->event));
 	}
 	for (size_t i = 0; i < count; i++)

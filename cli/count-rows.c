@@ -10,16 +10,14 @@ enum { USER_TIME = 2, SYSTEM_TIME = 3 };
 
 static struct count_row row_at(const struct counted *counted, size_t index)
 {
-	struct count_row row = { ppe_result_event(counted->result, index),
-				 *ppe_counters_count(counted->counters, index), index };
+	struct count_row row = { .event = ppe_result_event(counted->result, index),
+				 .count = *ppe_counters_count(counted->counters, index),
+				 .index = index };
 	uint64_t config = ppe_event_config(row.event, 0);
 	struct timeval time;
 
-	if (ppe_pmu_kind(ppe_event_pmu(row.event)) != PPE_PMU_TOOL ||
-	    (config != USER_TIME && config != SYSTEM_TIME))
-		return row;
-	row.count.failure = "this is known only for a command, and once it has ended";
-	if (!counted->usage)
+	if (ppe_pmu_kind(ppe_event_pmu(row.event)) != PPE_PMU_TOOL || !row.count.error_number ||
+	    !counted->usage || (config != USER_TIME && config != SYSTEM_TIME))
 		return row;
 	time = config == USER_TIME ? counted->usage->ru_utime : counted->usage->ru_stime;
 	row.count = (struct ppe_count){ .raw = time.tv_sec * 1000000000ULL + time.tv_usec * 1000ULL,
@@ -60,11 +58,19 @@ struct count_row *sorted_rows(const struct counted *counted)
 	return rows;
 }
 
+/* A plan may put one tracepoint into several groups, under its one name. Each counts it whole. */
+static bool is_second_copy(const struct count_row *rows, size_t at)
+{
+	return ppe_event_pmu(rows[at].event) == ppe_event_pmu(rows->event) &&
+	       !strcmp(ppe_event_cpus(rows[at].event), ppe_event_cpus(rows->event));
+}
+
 size_t count_copies(const struct count_row *rows, size_t count)
 {
 	size_t copies = 1;
 
-	while (copies < count && !compare_origin(rows, &rows[copies]))
+	while (copies < count && !compare_origin(rows, &rows[copies]) &&
+	       !is_second_copy(rows, copies))
 		copies++;
 	return copies;
 }
@@ -79,9 +85,26 @@ bool is_left_out(const struct count_row *row)
 	return row->count.error_number == ENODEV;
 }
 
-bool is_missing(const struct count_row *row)
+struct count_sum sum_of_rows(const struct count_row *rows, size_t count)
 {
-	return !row->count.counted && !is_left_out(row);
+	struct count_sum sum = { 0 };
+	uint64_t time_without_count = 0;
+	bool has_failed = false;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct ppe_count *part = &rows[i].count;
+
+		sum.value += value_of_row(&rows[i]);
+		sum.time_enabled += part->time_enabled;
+		sum.time_running += part->time_running;
+		sum.is_open |= !part->error_number;
+		sum.counted |= part->counted;
+		has_failed |= part->failure && !is_left_out(&rows[i]);
+		time_without_count += part->counted ? 0 : part->time_enabled;
+	}
+	/* A type of core that the task hardly visited adds nothing. One where it starved would. */
+	sum.counted &= !has_failed && time_without_count <= sum.time_enabled / 100;
+	return sum;
 }
 
 /* The library cannot know the workload's user and system time. */
@@ -94,8 +117,7 @@ double *estimates_of(const struct counted *counted)
 	for (size_t i = 0; i < total; i++) {
 		const struct count_row row = row_at(counted, i);
 
-		if (ppe_pmu_kind(ppe_event_pmu(row.event)) == PPE_PMU_TOOL &&
-		    !row.count.error_number)
+		if (ppe_pmu_kind(ppe_event_pmu(row.event)) == PPE_PMU_TOOL && row.count.counted)
 			counts[i] = row.count.estimate;
 	}
 	return counts;

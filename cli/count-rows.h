@@ -30,8 +30,14 @@ size_t count_copies(const struct count_row *rows, size_t count);
 double value_of_row(const struct count_row *row);
 /* Whether the choice of CPUs has left it out, which is no failure. */
 bool is_left_out(const struct count_row *row);
-/* Whether it should have a count, and has none. */
-bool is_missing(const struct count_row *row);
+/* Of the copies of one written event. A sum that lacks a part is not counted. */
+struct count_sum {
+	double value;
+	uint64_t time_enabled, time_running;
+	bool is_open, counted;
+};
+
+struct count_sum sum_of_rows(const struct count_row *rows, size_t count);
 /* By event, as ppe_metric_value() takes them. Release them with free(). */
 double *estimates_of(const struct counted *counted);
 

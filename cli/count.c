@@ -1,5 +1,6 @@
 /* count: counts the events for a command, for running processes, for a cgroup or for CPUs. */
 #include "cli/commands.h"
+#include "cli/count-output.h"
 #include "cli/count-report.h"
 #include "cli/count-target.h"
 #include "cli/diagnostics.h"
@@ -22,8 +23,7 @@ struct counting {
 	struct count_target target;
 	struct workload workload;
 	struct ppe_counters *counters;
-	FILE *output;
-	bool made_output;
+	struct count_output output;
 };
 
 static double seconds_now(void)
@@ -44,40 +44,25 @@ static void allow_many_files(void)
 	}
 }
 
-/* It keeps what it holds until there is something to count. */
-static void open_output(struct counting *counting)
+/* A line of text there would spoil it. */
+static bool has_json_on_stderr(const struct settings *settings)
 {
-	const char *path = counting->settings->output;
-	int fd;
-
-	counting->output = stdout;
-	if (!path)
-		return;
-	counting->made_output = access(path, F_OK);
-	fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-	if (fd < 0 || !(counting->output = fdopen(fd, "w")))
-		die("cannot write %s: %s", path, strerror(errno));
-}
-
-static void empty_output(const struct counting *counting)
-{
-	/* A pipe or a terminal gives EINVAL. */
-	if (counting->settings->output && ftruncate(fileno(counting->output), 0) && errno != EINVAL)
-		die("cannot write %s: %s", counting->settings->output, strerror(errno));
+	return settings->json && prints_to_stderr(settings);
 }
 
 /* Releases the message. */
 static int give_up(const struct counting *counting, int status, char *message)
 {
-	complain("%s", message);
-	if (counting->made_output)
-		unlink(counting->settings->output);
+	if (counting->output.is_new)
+		unlink(counting->output.path);
 	if (counting->settings->json) {
 		print_result_json(
-			counting->settings, counting->result,
+			stderr, counting->settings, counting->result,
 			must(json_pack("{sb so si s[]}", "ok", false, "error", json_text(message),
 				       "exit_status", status, "counts")));
-		putchar('\n');
+		fputc('\n', stderr);
+	} else {
+		complain("%s", message);
 	}
 	free(message);
 	return status;
@@ -102,11 +87,11 @@ static bool report(struct counting *counting, double seconds, bool is_last)
 		.read_failed = status || read_status,
 	};
 
-	if (counted.read_failed)
+	if (counted.read_failed && !has_json_on_stderr(settings))
 		complain("cannot read all the counters: %s",
 			 strerror(-(status ? status : read_status)));
-	print_counts(counting->output, &counted);
-	fflush(counting->output);
+	print_counts(counting->output.stream, &counted);
+	fflush(counting->output.stream);
 	ppe_counters_next_interval(counting->counters);
 	return !counted.read_failed;
 }
@@ -122,7 +107,7 @@ static int watch(struct counting *counting, double start)
 			continue;
 		all_read &= report(counting, elapsed, false);
 		/* Nobody is reading any more. */
-		if (ferror(counting->output))
+		if (ferror(counting->output.stream))
 			interval = 0;
 		for (elapsed = seconds_now() - start; interval && next <= elapsed;)
 			next += interval;
@@ -163,8 +148,9 @@ static int open_and_watch(struct counting *counting)
 			format_text(
 				"cannot wait for the process to end (%s); it must be no thread's id, or give a command such as sleep 10",
 				strerror(status)));
-	warn_of_threads(counting->counters);
-	open_output(counting);
+	if (!has_json_on_stderr(counting->settings))
+		warn_of_threads(counting->counters);
+	counting->output = open_output(counting->settings);
 	status = ppe_counters_enable(counting->counters);
 	if (status)
 		return give_up(counting, EXIT_TROUBLE,
@@ -179,7 +165,7 @@ static int open_and_watch(struct counting *counting)
 					   counting->settings->operands.items[0],
 					   strerror(status)));
 	}
-	empty_output(counting);
+	empty_output(&counting->output);
 	return watch(counting, start);
 }
 
@@ -194,9 +180,7 @@ static int count(struct counting *counting)
 	status = open_and_watch(counting);
 	end_workload(&counting->workload);
 	ppe_counters_close(counting->counters);
-	if (settings->output && counting->output &&
-	    (ferror(counting->output) | fclose(counting->output)))
-		die("cannot write %s: %s", settings->output, strerror(errno));
+	close_output(&counting->output);
 	return status;
 }
 
@@ -212,6 +196,7 @@ static int run(const struct settings *settings)
 
 	if (!ppe_machine_is_live(machine))
 		die("count needs the live machine, but SYSFS_PATH names another");
+	refuse_input_as_output(settings, machine);
 	/* Whether a formula may count on whole cores depends on them. */
 	options.cpus = settings->metrics.count ? settings->cpus : NULL;
 	options.flags |= settings->cgroup ? PPE_SYSTEM_WIDE : 0;
@@ -222,9 +207,9 @@ static int run(const struct settings *settings)
 				settings->metrics.count ? PPE_PLAN_THRESHOLDS : 0);
 	with_length.from_length = options.text_length;
 	if (settings->json && !ppe_result_event_count(result)) {
-		print_result_json(&with_length, result, NULL);
-		putchar('\n');
-	} else {
+		print_result_json(stderr, &with_length, result, NULL);
+		fputc('\n', stderr);
+	} else if (!settings->json) {
 		print_diagnostics(&with_length, result);
 	}
 	if (ppe_result_event_count(result))
@@ -244,7 +229,7 @@ const struct command count_command = {
 	.help = "Usage: " PROGRAM " count [OPTIONS] -e STRING... [--] COMMAND [ARGUMENT...]\n"
 		"       " PROGRAM " count [OPTIONS] -e STRING... -p PID\n"
 		"\n"
-		"Runs COMMAND, prints the counts after its output, and exits with its status.\n"
+		"Runs COMMAND, prints the counts on standard error, and exits with its status.\n"
 		"\n"
 		"  -e STRING     events to count; may repeat. --from FILE reads them\n"
 		"  -M METRICS    metrics to compute; their events are planned, and -v shows those\n"
@@ -254,7 +239,7 @@ const struct command count_command = {
 		"  -G CGROUP     count a cgroup: a folder, or a name below /sys/fs/cgroup\n"
 		"  -I MS         print the counts of each interval of MS milliseconds\n"
 		"  -x SEPARATOR  print the columns of perf stat -x\n"
-		"  -o FILE       write the counts to FILE\n"
+		"  -o FILE       write the counts to FILE, which may be /dev/stdout\n"
 		"  --keep-going  count what opens, and say why the rest does not\n"
 		"  --json        print JSON\n"
 		"  --events, --no-events, --cpuid, --cputype, --strict, --foreign,\n"

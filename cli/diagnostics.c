@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TO_ADD_EVENTS "This adds them to a table for --events events.ppe:"
-#define EXTEND_TABLE(source) "gen-events.py --extend " source " -o events.ppe"
+#define TO_ADD_EVENTS "This adds them to a table of your own:"
+#define EXTEND_TABLE(source) "gen-events.py --extend " source
 
 void advance_to(struct line_counter *counter, size_t offset)
 {
@@ -31,7 +31,7 @@ const char *advice_for(const struct ppe_diagnostic *diagnostic)
 {
 	switch (ppe_diagnostic_need(diagnostic)) {
 	case PPE_NEEDS_TABLE:
-		return "tools/bootstrap.sh makes one, as does gen-events.py KERNEL_TREE -o TABLE for --events TABLE";
+		return "tools/bootstrap.sh makes one, as does gen-events.py KERNEL_TREE";
 	case PPE_NEEDS_CPUID:
 		return "--cpuid ID gives it too; " FOR_A_WHOLE_PASTE;
 	case PPE_NEEDS_WHOLE_MACHINE:

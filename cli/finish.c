@@ -9,7 +9,7 @@ int finish_command(const struct settings *settings, struct ppe_machine *machine,
 	int status = ppe_result_ok(result) ? EXIT_RESOLVED : EXIT_REJECTED;
 
 	if (settings->json) {
-		print_result_json(settings, result, more);
+		print_result_json(stdout, settings, result, more);
 		putchar('\n');
 	} else {
 		print_diagnostics(settings, result);

@@ -91,7 +91,7 @@ static void print_machines_json(const struct settings *settings, const struct ta
 	for (size_t i = 0; i < table->column_count; i++) {
 		fputs(i ? "," : "", stdout);
 		print_result_json(
-			settings, table->columns[i].result,
+			stdout, settings, table->columns[i].result,
 			must(json_pack("{so}", "machine", json_text(table->columns[i].path))));
 	}
 	puts("]}");
@@ -111,6 +111,8 @@ int compare_machines(const struct settings *settings, const char *text, struct p
 
 		column->path = settings->machines.items[i];
 		column->label = label_of(&settings->machines, i);
+		if (settings->cpuids.items[i])
+			extend_text(&column->label, " (%s)", settings->cpuids.items[i]);
 		ok &= !or_die(ppe_resolve(machine, text, &options, &column->result, &error),
 			      &error);
 		ppe_machine_close(machine);

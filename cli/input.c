@@ -51,14 +51,14 @@ static void point_to_catalogue(const char *cpuid)
 
 struct ppe_machine *open_machine_at(const struct settings *settings, const char *path)
 {
-	char *found =
-		settings->events_table || settings->no_events ? NULL : near_program("events.ppe");
+	char *found = near_program("events.ppe");
 	struct ppe_machine_options options = {
 		.size = sizeof(options),
 		.flags = PPE_MACHINE_USE_ENVIRONMENT |
 			 (settings->no_events ? PPE_MACHINE_NO_TABLE : 0),
 		.path = path,
-		.events_table = found ? found : settings->events_table,
+		.events_table = settings->events_table,
+		.installed_table = found,
 		.cpuid = settings->cpuid,
 	};
 	struct ppe_machine *machine;
@@ -88,8 +88,11 @@ struct ppe_machine *open_machine(const struct settings *settings, size_t index)
 	const char *path =
 		index < settings->machines.count ? settings->machines.items[index] : NULL;
 	char *entry = path ? catalogue_path(path) : NULL;
-	struct ppe_machine *machine = open_machine_at(settings, entry ? entry : path);
+	struct settings own = *settings;
+	struct ppe_machine *machine;
 
+	own.cpuid = path ? settings->cpuids.items[index] : settings->cpuid;
+	machine = open_machine_at(&own, entry ? entry : path);
 	if (settings->command->shows_every_pmu && ppe_machine_is_partial(machine))
 		complain(
 			"%s is incomplete: it shows only some of the machine's PMUs; " FOR_A_WHOLE_PASTE

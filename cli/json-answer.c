@@ -35,25 +35,26 @@ static const struct {
 };
 
 /* Nothing is printed for a NULL text. */
-static void print_text(const char *key, const char *text)
+static void print_text(FILE *out, const char *key, const char *text)
 {
 	if (!text)
 		return;
-	fputs(key, stdout);
-	print_json(stdout, json_text(text));
+	fputs(key, out);
+	print_json(out, json_text(text));
 }
 
-static void print_attr(const struct ppe_event *event)
+static void print_attr(FILE *out, const struct ppe_event *event)
 {
 	struct ppe_attr_field fields[MOST_ATTR_FIELDS];
 	size_t count = ppe_event_attr_fields(event, fields, COUNT_OF(fields));
 
 	for (size_t i = 0; i < count; i++)
-		printf(fields[i].width > 32 ? "%s\"%s\":\"0x%" PRIx64 "\"" : "%s\"%s\":%" PRIu64,
-		       i ? "," : "", fields[i].name, fields[i].value);
+		fprintf(out,
+			fields[i].width > 32 ? "%s\"%s\":\"0x%" PRIx64 "\"" : "%s\"%s\":%" PRIu64,
+			i ? "," : "", fields[i].name, fields[i].value);
 }
 
-static void print_terms(const struct ppe_event *event)
+static void print_terms(FILE *out, const struct ppe_event *event)
 {
 	const struct ppe_term *term;
 
@@ -62,29 +63,29 @@ static void print_terms(const struct ppe_event *event)
 				term->number >> 53 ? json_hex(term->number) :
 						     json_integer((json_int_t)term->number);
 
-		fputs(i ? "," : "", stdout);
-		print_json(stdout, json_pack("{ssso}", "name", term->name, "value", value));
+		fputs(i ? "," : "", out);
+		print_json(out, json_pack("{ssso}", "name", term->name, "value", value));
 	}
 }
 
-static void print_flags(uint64_t flags)
+static void print_flags(FILE *out, uint64_t flags)
 {
 	for (size_t i = 0, printed = 0; i < COUNT_OF(flag_names); i++)
 		if (flags & flag_names[i].flag)
-			printf("%s\"%s\"", printed++ ? "," : "", flag_names[i].name);
+			fprintf(out, "%s\"%s\"", printed++ ? "," : "", flag_names[i].name);
 }
 
-static void print_details(const struct ppe_event *event)
+static void print_details(FILE *out, const struct ppe_event *event)
 {
 	char *counters = counters_text(event);
 
-	print_text(",\"long_description\":", ppe_event_long_description(event));
-	print_text(",\"topic\":", ppe_event_topic(event));
-	print_text(",\"counters\":", *counters ? counters : NULL);
+	print_text(out, ",\"long_description\":", ppe_event_long_description(event));
+	print_text(out, ",\"topic\":", ppe_event_topic(event));
+	print_text(out, ",\"counters\":", *counters ? counters : NULL);
 	free(counters);
 }
 
-static void print_calls(const struct ppe_calls *calls)
+static void print_calls(FILE *out, const struct ppe_calls *calls)
 {
 	static const char *const answers[] = { "unknown", "opened", "failed" };
 	json_t *unknown = must(json_array());
@@ -99,48 +100,48 @@ static void print_calls(const struct ppe_calls *calls)
 	}
 	for (const char *const *name = calls->unknown_fields; *name; name++)
 		json_add(unknown, json_text(*name));
-	fputs(",\"unknown\":", stdout);
-	print_json(stdout, unknown);
-	fputs(",\"call\":", stdout);
-	print_json(stdout, call);
+	fputs(",\"unknown\":", out);
+	print_json(out, unknown);
+	fputs(",\"call\":", out);
+	print_json(out, call);
 }
 
-static void print_event(const struct settings *settings, const struct ppe_event *event,
+static void print_event(FILE *out, const struct settings *settings, const struct ppe_event *event,
 			const struct ppe_diagnostic *verdict)
 {
 	char *canonical = canonical_text(event);
 
-	print_text("{\"name\":", ppe_event_name(event));
-	print_text(",\"pmu\":", ppe_pmu_name(ppe_event_pmu(event)));
-	printf(",\"leader\":%zu,\"cpus\":\"%s\",\"scale\":", ppe_event_leader(event),
-	       ppe_event_cpus(event));
-	print_json(stdout, json_real(ppe_event_scale(event)));
-	print_text(",\"unit\":", ppe_event_unit(event));
-	fputs(",\"attr\":{", stdout);
-	print_attr(event);
-	printf("},\"source\":\"%s\",\"start\":%zu,\"end\":%zu,\"terms\":[",
-	       ppe_source_name(ppe_event_source(event)), ppe_event_start(event),
-	       ppe_event_end(event));
-	print_terms(event);
-	fputs("],\"flags\":[", stdout);
-	print_flags(ppe_event_flags(event));
-	print_text("],\"canonical\":", canonical);
+	print_text(out, "{\"name\":", ppe_event_name(event));
+	print_text(out, ",\"pmu\":", ppe_pmu_name(ppe_event_pmu(event)));
+	fprintf(out, ",\"leader\":%zu,\"cpus\":\"%s\",\"scale\":", ppe_event_leader(event),
+		ppe_event_cpus(event));
+	print_json(out, json_real(ppe_event_scale(event)));
+	print_text(out, ",\"unit\":", ppe_event_unit(event));
+	fputs(",\"attr\":{", out);
+	print_attr(out, event);
+	fprintf(out, "},\"source\":\"%s\",\"start\":%zu,\"end\":%zu,\"terms\":[",
+		ppe_source_name(ppe_event_source(event)), ppe_event_start(event),
+		ppe_event_end(event));
+	print_terms(out, event);
+	fputs("],\"flags\":[", out);
+	print_flags(out, ppe_event_flags(event));
+	print_text(out, "],\"canonical\":", canonical);
 	free(canonical);
-	print_text(",\"known_as\":", ppe_event_known_as(event));
-	print_text(",\"group_name\":", ppe_event_group_name(event));
+	print_text(out, ",\"known_as\":", ppe_event_known_as(event));
+	print_text(out, ",\"group_name\":", ppe_event_group_name(event));
 	if (verdict)
-		print_text(",\"errno\":", ppe_errno_name(verdict->error_number));
+		print_text(out, ",\"errno\":", ppe_errno_name(verdict->error_number));
 	if (ppe_event_default_period(event))
-		printf(",\"default_period\":%" PRIu64, ppe_event_default_period(event));
+		fprintf(out, ",\"default_period\":%" PRIu64, ppe_event_default_period(event));
 	if (settings->command->describes_events || settings->verbose)
-		print_text(",\"description\":", ppe_event_description(event));
+		print_text(out, ",\"description\":", ppe_event_description(event));
 	if (settings->verbose)
-		print_details(event);
+		print_details(out, event);
 	if (ppe_event_calls(event))
-		print_calls(ppe_event_calls(event));
+		print_calls(out, ppe_event_calls(event));
 	if (settings->command->folds_instances)
-		printf(",\"instances\":%zu", ppe_event_instances(event));
-	putchar('}');
+		fprintf(out, ",\"instances\":%zu", ppe_event_instances(event));
+	putc('}', out);
 }
 
 static json_t *fixes_json(const struct ppe_diagnostic *diagnostic)
@@ -192,7 +193,7 @@ json_t *diagnostics_json(const struct settings *settings, const struct ppe_resul
 	return all;
 }
 
-void print_result_json(const struct settings *settings, const struct ppe_result *result,
+void print_result_json(FILE *out, const struct settings *settings, const struct ppe_result *result,
 		       json_t *more)
 {
 	struct line_counter counter = { .text = ppe_result_text(result) };
@@ -202,32 +203,33 @@ void print_result_json(const struct settings *settings, const struct ppe_result 
 	json_t *value;
 	size_t index;
 
-	print_text(ppe_result_ok(result) && !json_is_false(json_object_get(more, "ok")) ?
+	print_text(out,
+		   ppe_result_ok(result) && !json_is_false(json_object_get(more, "ok")) ?
 			   "{\"ok\":true,\"text\":" :
 			   "{\"ok\":false,\"text\":",
 		   counter.text);
-	fputs(",\"events\":[", stdout);
+	fputs(",\"events\":[", out);
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
-		fputs(i ? "," : "", stdout);
-		print_event(settings, event, ppe_result_verdict(result, i));
+		fputs(i ? "," : "", out);
+		print_event(out, settings, event, ppe_result_verdict(result, i));
 	}
-	fputs("],\"diagnostics\":[", stdout);
+	fputs("],\"diagnostics\":[", out);
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++) {
-		fputs(i ? "," : "", stdout);
-		print_json(stdout, finding_json(settings, diagnostic, &counter));
+		fputs(i ? "," : "", out);
+		print_json(out, finding_json(settings, diagnostic, &counter));
 	}
 	json_array_foreach (json_object_get(more, "diagnostics"), index, value) {
-		fputs(index || ppe_result_diagnostic_count(result) ? "," : "", stdout);
-		print_json(stdout, json_incref(value));
+		fputs(index || ppe_result_diagnostic_count(result) ? "," : "", out);
+		print_json(out, json_incref(value));
 	}
 	json_object_del(more, "diagnostics");
 	json_object_del(more, "ok");
-	putchar(']');
-	print_text(",\"output\":", ppe_result_output(result));
+	putc(']', out);
+	print_text(out, ",\"output\":", ppe_result_output(result));
 	json_object_foreach (more, key, value) {
-		printf(",\"%s\":", key);
-		print_json(stdout, json_incref(value));
+		fprintf(out, ",\"%s\":", key);
+		print_json(out, json_incref(value));
 	}
-	putchar('}');
+	putc('}', out);
 	json_decref(more);
 }

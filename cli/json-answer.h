@@ -9,7 +9,7 @@
  * Prints a result's keys, and then those of `more`, which it releases. Any `diagnostics` in that
  * follow the result's own, and an `ok` that is false wins. No line break follows.
  */
-void print_result_json(const struct settings *settings, const struct ppe_result *result,
+void print_result_json(FILE *out, const struct settings *settings, const struct ppe_result *result,
 		       json_t *more);
 json_t *diagnostics_json(const struct settings *settings, const struct ppe_result *result);
 

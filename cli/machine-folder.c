@@ -38,7 +38,17 @@ static int is_visible(const struct dirent *file)
 	return *file->d_name != '.';
 }
 
-/* Returns how many there were. What is in the folder and is no machine is named, and left out. */
+/* Such as a README. A file that is empty, cut short or unreadable may have been a snapshot. */
+static bool is_no_machine(const char *path)
+{
+	struct ppe_error error;
+	struct stat status;
+
+	return !stat(path, &status) && status.st_size && try_opening(path, &error) == -EINVAL &&
+	       strstr(error.message, "' shows no PMU;");
+}
+
+/* Returns how many there were. */
 static size_t add_snapshots(const char *folder, struct strings *expanded)
 {
 	struct dirent **files;
@@ -49,10 +59,9 @@ static size_t add_snapshots(const char *folder, struct strings *expanded)
 		char *path =
 			format_text("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
 				    files[i]->d_name);
-		struct ppe_error error;
 
-		if (try_opening(path, &error)) {
-			complain("left out: %.*s", (int)strcspn(error.message, ";"), error.message);
+		if (is_no_machine(path)) {
+			complain("left out: '%s' shows no PMU", path);
 			free(path);
 		} else {
 			append_string(expanded, path);
@@ -64,23 +73,28 @@ static size_t add_snapshots(const char *folder, struct strings *expanded)
 	return expanded->count - before;
 }
 
-bool expand_folders(const struct strings *paths, struct strings *expanded)
+bool expand_folders(const struct settings *given, struct settings *expanded)
 {
 	bool has_folder = false;
 
-	*expanded = (struct strings){ 0 };
-	for (size_t i = 0; i < paths->count; i++) {
-		if (may_hold_snapshots(paths->items[i]) && add_snapshots(paths->items[i], expanded))
+	expanded->machines = expanded->cpuids = (struct strings){ 0 };
+	for (size_t i = 0; i < given->machines.count; i++) {
+		const char *path = given->machines.items[i];
+
+		if (may_hold_snapshots(path) && add_snapshots(path, &expanded->machines))
 			has_folder = true;
 		else
-			append_string(expanded, must(strdup(paths->items[i])));
+			append_string(&expanded->machines, must(strdup(path)));
+		while (expanded->cpuids.count < expanded->machines.count)
+			append_string(&expanded->cpuids, given->cpuids.items[i]);
 	}
 	return has_folder;
 }
 
-void free_expanded(struct strings expanded)
+void free_expanded(const struct settings *expanded)
 {
-	for (size_t i = 0; i < expanded.count; i++)
-		free((char *)expanded.items[i]);
-	free(expanded.items);
+	for (size_t i = 0; i < expanded->machines.count; i++)
+		free((char *)expanded->machines.items[i]);
+	free(expanded->machines.items);
+	free(expanded->cpuids.items);
 }

@@ -4,8 +4,8 @@
 
 #include "cli/options.h"
 
-/* Returns whether one of the paths was such a folder. */
-bool expand_folders(const struct strings *paths, struct strings *expanded);
-void free_expanded(struct strings expanded);
+/* Sets the `machines` and `cpuids` of `expanded`. Returns whether one was such a folder. */
+bool expand_folders(const struct settings *given, struct settings *expanded);
+void free_expanded(const struct settings *expanded);
 
 #endif

@@ -80,6 +80,10 @@ static void apply(struct settings *settings, int letter)
 	}
 	if (letter != 'V' && !strchr(settings->command->options, letter))
 		usage_error(settings, "--%s is not an option of this command", row->name);
+	if (letter == 'm')
+		append_string(&settings->cpuids, NULL);
+	if (letter == 'i' && settings->machines.count)
+		member = &settings->cpuids.items[settings->machines.count - 1];
 	if (row->kind == FLAG_OPTION)
 		*(bool *)member = true;
 	else if (row->kind == LIST_OPTION)
@@ -132,6 +136,22 @@ bool is_own_option(const struct settings *settings, const char *word)
 	return false;
 }
 
+/* With one machine, the place of --cpuid does not matter. */
+static void settle_cpuid(struct settings *settings)
+{
+	if (settings->cpuid && settings->machines.count > 1)
+		usage_error(
+			settings,
+			"with several machines, --cpuid must follow the --machine that it describes");
+	if (settings->machines.count != 1)
+		return;
+	if (settings->cpuid && settings->cpuids.items[0])
+		usage_error(settings, "--cpuid is given twice");
+	if (settings->cpuid)
+		settings->cpuids.items[0] = settings->cpuid;
+	settings->cpuid = settings->cpuids.items[0];
+}
+
 void parse_options(int argc, char **argv, struct settings *settings)
 {
 	const struct command *command = settings->command;
@@ -160,6 +180,7 @@ void parse_options(int argc, char **argv, struct settings *settings)
 		append_string(operands, argv[optind]);
 	if (settings->machines.count > 1 && command->name)
 		usage_error(settings, "this command takes one --machine");
+	settle_cpuid(settings);
 	if (settings->events_table && settings->no_events)
 		usage_error(settings, "--events and --no-events contradict each other");
 }
@@ -167,6 +188,7 @@ void parse_options(int argc, char **argv, struct settings *settings)
 void free_settings(struct settings *settings)
 {
 	free(settings->machines.items);
+	free(settings->cpuids.items);
 	free(settings->texts.items);
 	free(settings->every_group.items);
 	free(settings->metrics.items);

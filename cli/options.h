@@ -13,6 +13,8 @@ struct settings {
 	const struct command *command;
 	struct strings machines, texts, operands, every_group, metrics, metric_files, literals,
 		pids;
+	struct strings cpuids; /* by machine, and NULL where none is given */
+	/* `cpuid` is for the only machine, which may be the host. */
 	const char *events_table, *cpuid, *from, *output, *cpus, *pmu, *search, *cputype, *counts;
 	const char *cgroup, *interval, *separator;
 	bool json, batch, verbose, record, strict, keep_going, no_events, probe, emit, all_cpus;

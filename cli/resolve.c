@@ -53,7 +53,7 @@ static int answer(const struct settings *settings, struct ppe_machine *machine, 
 	if (settings->probe && !probe(result, more))
 		status = PPE_REJECTED;
 	if (settings->json) {
-		print_result_json(settings, result, more);
+		print_result_json(stdout, settings, result, more);
 		putchar('\n');
 	}
 	ppe_result_free(result);
@@ -142,10 +142,10 @@ static int answer_for_machines(struct settings *settings, bool has_folder)
 static int run(const struct settings *settings)
 {
 	struct settings expanded = *settings;
-	bool has_folder = expand_folders(&settings->machines, &expanded.machines);
+	bool has_folder = expand_folders(settings, &expanded);
 	int status = answer_for_machines(&expanded, has_folder);
 
-	free_expanded(expanded.machines);
+	free_expanded(&expanded);
 	return status;
 }
 
@@ -164,7 +164,8 @@ const struct command resolve_command = {
 		"                   for @NAME in the catalogue; repeat it, or name a folder of\n"
 		"                   snapshots, for a grid of machines\n"
 		"  --events TABLE   the vendor event table; --no-events uses none\n"
-		"  --cpuid ID       the CPU's identity, such as GenuineIntel-6-8F-8 or a MIDR\n"
+		"  --cpuid ID       the CPU's identity, such as GenuineIntel-6-8F-8 or a MIDR; of\n"
+		"                   several machines, it describes the one that it follows\n"
 		"  --cputype PMU    keep bare names to this core PMU\n"
 		"  --from FILE      read events from FILE: one event or group a line, or groups\n"
 		"                   that end with ';'\n"
@@ -186,8 +187,7 @@ const struct command resolve_command = {
 		"  --metric-file FILE    define such a file's metrics, for -M to name\n"
 		"  --literal NAME=VALUE  give a literal, such as num_packages=2\n"
 		"  --thresholds          also plan what only their thresholds need\n"
-		"  --counts FILE         compute them from what perf stat -x or -j printed for\n"
-		"                        the string of --emit\n"
+		"  --counts FILE         compute them from what perf stat or count printed\n"
 		"\n"
 		"Commands, each with its own --help:\n"
 		"  plan      pack events into the fewest groups that fit the counters\n"

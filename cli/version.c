@@ -25,11 +25,12 @@ static void print_table(struct ppe_machine *machine)
 
 void print_version(const struct settings *settings)
 {
-	char *found = settings->events_table ? NULL : near_program("events.ppe");
+	char *found = near_program("events.ppe");
 	const struct ppe_machine_options options = {
 		.size = sizeof(options),
 		.flags = settings->no_events ? PPE_MACHINE_NO_TABLE : 0,
-		.events_table = found ? found : settings->events_table,
+		.events_table = settings->events_table,
+		.installed_table = found,
 	};
 	struct ppe_machine *machine;
 	struct ppe_error error;

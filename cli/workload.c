@@ -7,7 +7,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -45,28 +44,41 @@ static void watch(struct workload *workload, int fd)
 	workload->watched[workload->watched_count++] = (struct pollfd){ fd, POLLIN, 0 };
 }
 
+static volatile sig_atomic_t is_interrupted;
+
+static void note_signal(int number)
+{
+	is_interrupted |= number != SIGCHLD;
+}
+
+/* The signal stays blocked but in ppoll(), so none is missed. A kernel may lack signalfd. */
+static void wait_for_signal(struct workload *workload, int number)
+{
+	sigset_t one;
+
+	sigemptyset(&one);
+	sigaddset(&one, number);
+	sigprocmask(SIG_BLOCK, &one, NULL);
+	sigaction(number, &(struct sigaction){ .sa_handler = note_signal }, NULL);
+	sigdelset(&workload->blocked_in_poll, number);
+}
+
 void prepare_workload(struct workload *workload, char *const *argv)
 {
-	sigset_t signals;
-
 	*workload = (struct workload){ .go = -1, .failed = -1 };
-	sigemptyset(&signals);
-	if (argv) {
+	if (argv)
 		start_paused(workload, argv);
+	sigprocmask(SIG_BLOCK, NULL, &workload->blocked_in_poll);
+	if (argv) {
 		/* Ctrl-C ends the command, and its counts are still wanted. */
 		signal(SIGINT, SIG_IGN);
 		signal(SIGQUIT, SIG_IGN);
 		signal(SIGPIPE, SIG_IGN);
-		signal(SIGCHLD, SIG_DFL);
-		sigaddset(&signals, SIGCHLD);
+		wait_for_signal(workload, SIGCHLD);
 	} else {
-		sigaddset(&signals, SIGINT);
-		sigaddset(&signals, SIGTERM);
+		wait_for_signal(workload, SIGINT);
+		wait_for_signal(workload, SIGTERM);
 	}
-	sigprocmask(SIG_BLOCK, &signals, NULL);
-	watch(workload, signalfd(-1, &signals, SFD_CLOEXEC));
-	if (workload->watched->fd < 0)
-		die("cannot wait for signals: %s", strerror(errno));
 }
 
 int watch_processes(struct workload *workload, const int *pids, size_t count)
@@ -108,17 +120,13 @@ bool wait_for_workload(struct workload *workload, double seconds)
 {
 	const struct timespec limit = { (time_t)seconds,
 					(long)((seconds - (double)(time_t)seconds) * 1e9) };
-	struct signalfd_siginfo received;
 
 	if (workload->child && reap(workload, WNOHANG))
 		return true;
-	if (ppoll(workload->watched, workload->watched_count, seconds < 0 ? NULL : &limit, NULL) <=
-	    0)
-		return false;
-	if (workload->watched->revents &&
-	    read(workload->watched->fd, &received, sizeof(received)) > 0)
-		return !workload->child || reap(workload, WNOHANG);
-	for (size_t i = 1; i < workload->watched_count; i++) {
+	if (ppoll(workload->watched, workload->watched_count, seconds < 0 ? NULL : &limit,
+		  &workload->blocked_in_poll) <= 0)
+		return workload->child ? reap(workload, WNOHANG) : is_interrupted;
+	for (size_t i = 0; i < workload->watched_count; i++) {
 		if (workload->watched[i].revents) {
 			close(workload->watched[i].fd);
 			workload->watched[i].fd = -1;

@@ -5,6 +5,7 @@
 #include "cli/program.h"
 
 #include <poll.h>
+#include <signal.h>
 #include <sys/resource.h>
 #include <sys/types.h>
 
@@ -12,8 +13,8 @@ struct workload {
 	pid_t child; /* 0 without a command */
 	int go;	     /* a byte here lets it exec; closing this makes it exit */
 	int failed;  /* gives the errno if exec fails */
-	/* Signals come first, and then a descriptor for each process that is waited for. */
-	struct pollfd *watched;
+	sigset_t blocked_in_poll;
+	struct pollfd *watched; /* one for each process that is waited for */
 	size_t watched_count, running;
 	int exit_status;
 	struct rusage usage;

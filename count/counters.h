@@ -2,6 +2,8 @@
 #ifndef PPE_COUNT_COUNTERS_H
 #define PPE_COUNT_COUNTERS_H
 
+#include "count/exec-watch.h"
+#include "count/tool-times.h"
 #include "resolve/job.h"
 
 /* What the kernel has counted for a group. */
@@ -17,9 +19,16 @@ struct ppe_opened {
 	struct ppe_reading latest, earlier; /* `earlier` is from the start of the interval */
 };
 
+#define PPE_NO_EVENT SIZE_MAX
+
 struct ppe_kernel_member {
-	size_t event;
+	size_t event;	      /* PPE_NO_EVENT in a clock */
 	struct ppe_attr attr; /* as it is opened */
+};
+
+struct ppe_kernel_groups {
+	struct ppe_kernel_group **items;
+	size_t count, capacity;
 };
 
 /* Events that the kernel schedules together: a group, or a piece of a weak one. */
@@ -28,8 +37,13 @@ struct ppe_kernel_group {
 	PPE_VECTOR(struct ppe_opened) opened;
 	const struct ppe_cpuset *cpus; /* to open it on; NULL to follow its tasks anywhere */
 	enum { PPE_FOR_TASKS, PPE_FOR_CGROUP, PPE_FOR_CPUS } target;
-	/* The time of these is the time when the group could count, where its own does not tell. */
-	PPE_VECTOR(struct ppe_kernel_group *) clocks;
+	size_t principal;			/* the member whose PMU schedules it */
+	const struct ppe_cpuset *eligible_cpus; /* where it can count */
+	/* See count/clocks.c. `uncounted` is the time of `pmu_clock` in which the group did not
+	 * run. */
+	struct ppe_kernel_groups cpu_clocks;
+	struct ppe_kernel_group *pmu_clock;
+	uint64_t uncounted, uncounted_earlier;
 	const char *unread, *unread_earlier; /* why that reading is missing, or NULL */
 	bool multiplexes, is_weak;
 };
@@ -44,21 +58,16 @@ struct ppe_counters {
 	PPE_VECTOR(int) tasks; /* in order */
 	int cgroup_fd;	       /* -1 but while opening */
 
-	PPE_VECTOR(struct ppe_kernel_group *) kernel_groups;
-	/*
-	 * Dummy events on the tasks. One is never multiplexed, so its running time is the time that
-	 * they spent on its CPU.
-	 */
-	PPE_VECTOR(struct ppe_kernel_group *) clocks;
-	struct ppe_map clocks_by_cpu;
+	struct ppe_kernel_groups kernel_groups, cpu_clocks, pmu_clocks;
+	struct ppe_map known_clocks;
 	struct ppe_kernel_group **kernel_group_of; /* by event */
 	PPE_VECTOR(struct ppe_descriptor) descriptors;
 	struct ppe_count *counts;
 	uint64_t *buffer;
 
-	bool enabled_before;
-	/* Wall-clock nanoseconds. `enabled_at` is 0 while disabled. */
-	uint64_t enabled_at, elapsed, elapsed_when_read, elapsed_earlier;
+	bool enabled_before, pmu_clocks_run_free;
+	struct ppe_tool_times tool_times;
+	struct ppe_exec_watch exec_watch;
 };
 
 static inline const struct ppe_event *ppe_member_event(const struct ppe_counters *counters,

@@ -14,8 +14,8 @@ static bool will_read_samples(const struct ppe_counters *counters)
 	return counters->job->options.sample_type || has_flag(counters, PPE_OPEN_EACH_CPU);
 }
 
-static void complete_attr(const struct ppe_counters *counters, const struct ppe_kernel_group *group,
-			  bool leads, struct ppe_attr *attr)
+void ppe_complete_attr(const struct ppe_counters *counters, const struct ppe_kernel_group *group,
+		       bool leads, struct ppe_attr *attr)
 {
 	bool for_tasks = group->target == PPE_FOR_TASKS;
 
@@ -47,7 +47,7 @@ static void choose_attrs(struct ppe_counters *counters, struct ppe_kernel_group 
 			attr->inherit |= has_flag(counters, PPE_OPEN_INHERIT);
 		if (event->modifiers.letters & PPE_MOD_PRECISE_MAX)
 			attr->precise_ip = PPE_MAX_PRECISE;
-		complete_attr(counters, group, !i, attr);
+		ppe_complete_attr(counters, group, !i, attr);
 	}
 }
 
@@ -88,7 +88,7 @@ void ppe_close_kernel_group(struct ppe_counters *counters, struct ppe_kernel_gro
 
 static bool is_clock(const struct ppe_kernel_group *group)
 {
-	return group->members.items[0].event == SIZE_MAX;
+	return group->members.items[0].event == PPE_NO_EVENT;
 }
 
 /* A member's group fd is its leader's for this same task and CPU, so they cannot be mismatched. */
@@ -146,8 +146,8 @@ static struct ppe_open_failure open_for_task(struct ppe_counters *counters,
 	}
 }
 
-static struct ppe_open_failure open_on_cpu(struct ppe_counters *counters,
-					   struct ppe_kernel_group *group, int cpu)
+struct ppe_open_failure ppe_open_on_cpu(struct ppe_counters *counters,
+					struct ppe_kernel_group *group, int cpu)
 {
 	struct ppe_arguments where = { .pid = -1, .cpu = cpu, .flags = PPE_FLAG_FD_CLOEXEC };
 	struct ppe_open_failure failure = { .error = ESRCH, .arguments = where };
@@ -174,77 +174,20 @@ static struct ppe_open_failure open_everywhere(struct ppe_counters *counters,
 	struct ppe_open_failure failure = { 0 };
 
 	if (!group->cpus)
-		return open_on_cpu(counters, group, -1);
+		return ppe_open_on_cpu(counters, group, -1);
 	if (!group->cpus->count)
 		return (struct ppe_open_failure){
 			ENODEV, 0, { .cpu = -1 }, "none of the chosen online CPUs is one of its own"
 		};
 	for (int cpu = -1; !failure.error && (cpu = ppe_cpuset_next(group->cpus, cpu)) >= 0;)
-		failure = open_on_cpu(counters, group, cpu);
+		failure = ppe_open_on_cpu(counters, group, cpu);
 	return failure;
 }
 
-static struct ppe_open_failure add_clock(struct ppe_counters *counters,
-					 struct ppe_kernel_group *group, int cpu)
+static void choose_target(struct ppe_counters *counters, struct ppe_kernel_group *group)
 {
-	const struct ppe_attr *leader = &group->members.items[0].attr;
-	struct ppe_arena *arena = &counters->arena;
-	void **known = ppe_map_at(arena, &counters->clocks_by_cpu,
-				  (struct ppe_key){ .a = 2 * (cpu + 1) + leader->inherit });
-	struct ppe_kernel_member dummy = { SIZE_MAX,
-					   { .type = PPE_TYPE_SOFTWARE,
-					     .size = sizeof(dummy.attr),
-					     .config = PPE_SW_DUMMY,
-					     .inherit = leader->inherit,
-					     .inherit_thread = leader->inherit_thread,
-					     .remove_on_exec = leader->remove_on_exec,
-					     .exclude_kernel = 1,
-					     .exclude_hv = 1 } };
-	struct ppe_kernel_group *clock = *known;
-	struct ppe_open_failure failure = { 0 };
-
-	if (!clock) {
-		*known = clock = PPE_NEW(arena, struct ppe_kernel_group);
-		complete_attr(counters, clock, true, &dummy.attr);
-		PPE_PUSH(arena, &clock->members, dummy);
-		PPE_PUSH(arena, &counters->clocks, clock);
-	}
-	if (!clock->opened.count)
-		failure = open_on_cpu(counters, clock, cpu);
-	if (failure.error)
-		ppe_close_kernel_group(counters, clock);
-	PPE_PUSH(arena, &group->clocks, clock);
-	return failure;
-}
-
-/*
- * A group's own enabled time includes its task's time on CPUs where it cannot count. That of a
- * pinned group stops when it finds no counter, and then looks like that of a task that never ran.
- */
-static struct ppe_open_failure add_clocks(struct ppe_counters *counters,
-					  struct ppe_kernel_group *group,
-					  const struct ppe_cpuset *cpus)
-{
-	struct ppe_open_failure failure = { 0 };
-
-	if (group->target != PPE_FOR_TASKS || !group->multiplexes || cpus->unknown ||
-	    has_flag(counters, PPE_OPEN_PROBE))
-		return failure;
-	if (ppe_cpuset_within(counters->online, cpus))
-		return group->cpus || group->members.items[0].attr.pinned ?
-			       add_clock(counters, group, -1) :
-			       failure;
-	for (int cpu = -1; !failure.error && (cpu = ppe_cpuset_next(cpus, cpu)) >= 0;)
-		failure = add_clock(counters, group, cpu);
-	return failure;
-}
-
-/* Returns the CPUs where the group can count. */
-static const struct ppe_cpuset *choose_target(struct ppe_counters *counters,
-					      struct ppe_kernel_group *group)
-{
-	const struct ppe_event *principal = ppe_member_event(counters, group, 0);
 	bool bound = counters->options.cpus || has_flag(counters, PPE_OPEN_EACH_CPU);
+	const struct ppe_event *principal;
 	const struct ppe_cpuset *cpus;
 
 	for (size_t i = 0; i < group->members.count; i++) {
@@ -252,9 +195,14 @@ static const struct ppe_cpuset *choose_target(struct ppe_counters *counters,
 
 		bound |= event->flags & PPE_EVENT_BIND_TO_CPUS;
 		if (!ppe_is_software_context(event->pmu))
-			principal = event;
+			group->principal = i;
 	}
+	principal = ppe_member_event(counters, group, group->principal);
 	cpus = ppe_cpuset_intersect(&counters->arena, principal->cpus, counters->cpus);
+	/* ppe_impose_cpus() gives an uncore event every chosen CPU, and each would read it again.
+	 */
+	if (principal->pmu->kind == PPE_PMU_UNCORE && counters->job->options.cpus)
+		cpus = ppe_cpuset_intersect(&counters->arena, cpus, principal->pmu->cpus);
 	bound |= !ppe_cpuset_equal(principal->cpus, principal->pmu->cpus);
 	if (has_flag(counters, PPE_OPEN_SYSTEM_WIDE) ||
 	    (principal->pmu->kind == PPE_PMU_UNCORE &&
@@ -264,7 +212,7 @@ static const struct ppe_cpuset *choose_target(struct ppe_counters *counters,
 		group->target = PPE_FOR_CGROUP;
 	group->multiplexes = !ppe_is_software_context(principal->pmu);
 	group->cpus = bound || group->target != PPE_FOR_TASKS ? cpus : NULL;
-	return cpus;
+	group->eligible_cpus = cpus;
 }
 
 /* Where an exec must not start the group, only a trial lets Arm's driver see all of it. */
@@ -284,18 +232,16 @@ static struct ppe_open_failure try_with_leader(struct ppe_counters *counters,
 struct ppe_open_failure ppe_open_kernel_group(struct ppe_counters *counters,
 					      struct ppe_kernel_group *group)
 {
-	const struct ppe_cpuset *cpus = choose_target(counters, group);
 	const struct ppe_attr *leader = &group->members.items[0].attr;
 	struct ppe_open_failure failure = { 0 };
 
+	choose_target(counters, group);
 	choose_attrs(counters, group);
 	if (group->is_weak && group->multiplexes && !leader->enable_on_exec &&
 	    !leader->remove_on_exec)
 		failure = try_with_leader(counters, group);
 	if (!failure.error)
 		failure = open_everywhere(counters, group);
-	if (!failure.error)
-		failure = add_clocks(counters, group, cpus);
 	if (failure.error)
 		ppe_close_kernel_group(counters, group);
 	return failure;

@@ -1,5 +1,6 @@
 #include "count/open.h"
 
+#include "count/clocks.h"
 #include "count/failure.h"
 #include "count/read.h"
 #include "count/tasks.h"
@@ -8,7 +9,7 @@
 
 #include <errno.h>
 
-enum { TOOL_DURATION = 1, MOST_ATTACH_TRIES = 8 };
+enum { MOST_ATTACH_TRIES = 8 };
 
 static struct ppe_open_failure open_and_note(struct ppe_counters *counters,
 					     struct ppe_kernel_group *group)
@@ -17,6 +18,8 @@ static struct ppe_open_failure open_and_note(struct ppe_counters *counters,
 
 	PPE_PUSH(&counters->arena, &counters->kernel_groups, group);
 	failure = ppe_open_kernel_group(counters, group);
+	if (!failure.error && (failure = ppe_open_clocks(counters, group)).error)
+		ppe_close_kernel_group(counters, group);
 	for (size_t i = 0; i < group->members.count; i++) {
 		struct ppe_count *count = ppe_member_count(counters, group, i);
 
@@ -69,6 +72,25 @@ static void open_apart(struct ppe_counters *counters, const struct ppe_kernel_gr
 	}
 }
 
+static void open_tool_event(struct ppe_counters *counters, const struct ppe_event *event,
+			    struct ppe_count *count)
+{
+	bool is_cpu_time = event->config[0] == PPE_USER_TIME || event->config[0] == PPE_SYSTEM_TIME;
+
+	if (event->config[0] == PPE_DURATION_TIME || counters->options.flags & PPE_OPEN_PROBE)
+		return;
+	if (is_cpu_time && counters->options.flags & PPE_OPEN_SYSTEM_WIDE &&
+	    !counters->options.syscalls) {
+		counters->tool_times.cpus = counters->cpus;
+		count->system_wide = true;
+		return;
+	}
+	count->error_number = EOPNOTSUPP;
+	count->failure =
+		is_cpu_time ? "this is known only for whole CPUs, or for a command that has ended" :
+			      "this is a value of the perf tool, not of the kernel";
+}
+
 static void open_group(struct ppe_counters *counters, struct ppe_group events)
 {
 	struct ppe_kernel_group *group = PPE_NEW(&counters->arena, struct ppe_kernel_group);
@@ -79,14 +101,10 @@ static void open_group(struct ppe_counters *counters, struct ppe_group events)
 		const struct ppe_kernel_member member = { .event = event->leader + i };
 
 		group->is_weak |= event->modifiers.letters & PPE_MOD_WEAK && events.count > 1;
-		if (event->pmu->kind != PPE_PMU_TOOL) {
+		if (event->pmu->kind == PPE_PMU_TOOL)
+			open_tool_event(counters, event, &counters->counts[member.event]);
+		else
 			PPE_PUSH(&counters->arena, &group->members, member);
-		} else if (event->config[0] != TOOL_DURATION &&
-			   !(counters->options.flags & PPE_OPEN_PROBE)) {
-			counters->counts[member.event].error_number = EOPNOTSUPP;
-			counters->counts[member.event].failure =
-				"this is a value of the perf tool, not of the kernel";
-		}
 	}
 	if (!group->members.count)
 		return;
@@ -193,16 +211,26 @@ void ppe_open_all(struct ppe_counters *counters)
 	ppe_close_cgroup(counters);
 	if (counters->options.flags & PPE_OPEN_PROBE)
 		ppe_close_all(counters);
+	ppe_choose_clock_mode(counters);
+	if (counters->options.pid && !counters->options.syscalls &&
+	    !(counters->options.flags & (PPE_OPEN_SYSTEM_WIDE | PPE_OPEN_PROBE)))
+		ppe_exec_watch_open(&counters->exec_watch, (int)counters->options.pid);
 	for (size_t i = 0; i < counters->kernel_groups.count; i++)
 		list_descriptors(counters, counters->kernel_groups.items[i]);
 }
 
+static void close_groups(struct ppe_counters *counters, const struct ppe_kernel_groups *groups)
+{
+	for (size_t i = 0; i < groups->count; i++)
+		ppe_close_kernel_group(counters, groups->items[i]);
+}
+
 void ppe_close_all(struct ppe_counters *counters)
 {
-	for (size_t i = 0; i < counters->kernel_groups.count; i++)
-		ppe_close_kernel_group(counters, counters->kernel_groups.items[i]);
-	for (size_t i = 0; i < counters->clocks.count; i++)
-		ppe_close_kernel_group(counters, counters->clocks.items[i]);
+	close_groups(counters, &counters->kernel_groups);
+	close_groups(counters, &counters->cpu_clocks);
+	close_groups(counters, &counters->pmu_clocks);
+	ppe_exec_watch_close(&counters->exec_watch);
 	counters->kernel_groups.count = 0;
 	ppe_close_cgroup(counters);
 }

@@ -1,5 +1,6 @@
 #include "count/read.h"
 
+#include "count/clocks.h"
 #include "count/totals.h"
 
 #include <errno.h>
@@ -16,46 +17,39 @@ enum { MEMBER_COUNT, TIME_ENABLED, TIME_RUNNING, FIRST_VALUE, MOST_WORDS_FOR_A_M
 /* How long one call waits in all for children to finish forking or exiting. */
 enum { QUICK_RETRIES = 16, PAUSE_NS = 100000, MOST_PAUSES = 10000, MOST_PAUSES_TO_ATTACH = 500 };
 
-static uint64_t now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec * 1000000000ULL + time.tv_nsec;
-}
-
 /* Members are opened enabled, so a group follows its leader. An error does not stop the rest. */
-static void switch_groups(struct ppe_counters *counters, struct ppe_kernel_group *const *groups,
-			  size_t count, unsigned long request, int *status)
+static void switch_groups(struct ppe_counters *counters, const struct ppe_kernel_groups *groups,
+			  unsigned long request, int *status)
 {
 	bool left_to_exec = counters->options.flags & PPE_OPEN_ON_EXEC &&
 			    !counters->enabled_before && request == PERF_EVENT_IOC_ENABLE;
 
-	for (size_t i = 0; i < count; i++) {
-		if (left_to_exec && groups[i]->target == PPE_FOR_TASKS)
+	for (size_t i = 0; i < groups->count; i++) {
+		const struct ppe_kernel_group *group = groups->items[i];
+
+		if (left_to_exec && group->target == PPE_FOR_TASKS)
 			continue;
-		for (size_t j = 0; j < groups[i]->opened.count; j++) {
-			int result = counters->syscalls.ioctl(counters->syscalls.context,
-							      groups[i]->opened.items[j].fds[0],
-							      request, 0);
+		for (size_t j = 0; j < group->opened.count; j++) {
+			int result =
+				counters->syscalls.ioctl(counters->syscalls.context,
+							 group->opened.items[j].fds[0], request, 0);
 
 			*status = *status ? *status : result;
 		}
 	}
 }
 
-/* The clocks run inside the counters' time, so that the gap never looks like multiplexing. */
+/* count/clocks.c has the reasons for this order. */
 int ppe_enable_all(struct ppe_counters *counters)
 {
 	int status = 0;
 
-	switch_groups(counters, counters->kernel_groups.items, counters->kernel_groups.count,
-		      PERF_EVENT_IOC_ENABLE, &status);
-	switch_groups(counters, counters->clocks.items, counters->clocks.count,
-		      PERF_EVENT_IOC_ENABLE, &status);
+	ppe_tool_times_start(&counters->tool_times);
+	if (!counters->pmu_clocks_run_free || !counters->enabled_before)
+		switch_groups(counters, &counters->pmu_clocks, PERF_EVENT_IOC_ENABLE, &status);
+	switch_groups(counters, &counters->kernel_groups, PERF_EVENT_IOC_ENABLE, &status);
+	switch_groups(counters, &counters->cpu_clocks, PERF_EVENT_IOC_ENABLE, &status);
 	counters->enabled_before = true;
-	if (!counters->enabled_at)
-		counters->enabled_at = now();
 	return status;
 }
 
@@ -63,12 +57,11 @@ int ppe_disable_all(struct ppe_counters *counters)
 {
 	int status = 0;
 
-	counters->elapsed += counters->enabled_at ? now() - counters->enabled_at : 0;
-	counters->enabled_at = 0;
-	switch_groups(counters, counters->clocks.items, counters->clocks.count,
-		      PERF_EVENT_IOC_DISABLE, &status);
-	switch_groups(counters, counters->kernel_groups.items, counters->kernel_groups.count,
-		      PERF_EVENT_IOC_DISABLE, &status);
+	switch_groups(counters, &counters->cpu_clocks, PERF_EVENT_IOC_DISABLE, &status);
+	switch_groups(counters, &counters->kernel_groups, PERF_EVENT_IOC_DISABLE, &status);
+	if (!counters->pmu_clocks_run_free)
+		switch_groups(counters, &counters->pmu_clocks, PERF_EVENT_IOC_DISABLE, &status);
+	ppe_tool_times_stop(&counters->tool_times);
 	return status;
 }
 
@@ -110,8 +103,7 @@ static int read_kernel_group(struct ppe_counters *counters, struct ppe_kernel_gr
 
 		/* __perf_read() */
 		if (!got) {
-			group->unread =
-				"a pinned group stops for good when it finds no free counter, and this one did";
+			group->unread = PPE_PINNED_GROUP_STOPPED;
 			return 0;
 		}
 		if (got == -ECHILD) {
@@ -131,44 +123,47 @@ static int read_kernel_group(struct ppe_counters *counters, struct ppe_kernel_gr
 	return 0;
 }
 
-static int read_groups(struct ppe_counters *counters, struct ppe_kernel_group *const *groups,
-		       size_t count, int pauses_left)
+static void read_groups(struct ppe_counters *counters, const struct ppe_kernel_groups *groups,
+			int *pauses_left, int *status)
 {
-	int status = 0;
+	for (size_t i = 0; i < groups->count; i++) {
+		int result = read_kernel_group(counters, groups->items[i], pauses_left);
 
-	for (size_t i = 0; i < count; i++) {
-		int result = read_kernel_group(counters, groups[i], &pauses_left);
-
-		status = status ? status : result;
+		*status = *status ? *status : result;
 	}
-	return status;
 }
 
 bool ppe_groups_are_whole(struct ppe_counters *counters)
 {
-	return read_groups(counters, counters->kernel_groups.items, counters->kernel_groups.count,
-			   MOST_PAUSES_TO_ATTACH) != -ECHILD;
+	int pauses_left = MOST_PAUSES_TO_ATTACH, status = 0;
+
+	read_groups(counters, &counters->kernel_groups, &pauses_left, &status);
+	read_groups(counters, &counters->pmu_clocks, &pauses_left, &status);
+	return status != -ECHILD;
 }
 
 int ppe_read_all(struct ppe_counters *counters)
 {
-	int clocks, groups;
+	int pauses_left = MOST_PAUSES, status = 0;
 
-	counters->elapsed_when_read =
-		counters->elapsed + (counters->enabled_at ? now() - counters->enabled_at : 0);
-	clocks = read_groups(counters, counters->clocks.items, counters->clocks.count, 0);
-	groups = read_groups(counters, counters->kernel_groups.items, counters->kernel_groups.count,
-			     MOST_PAUSES);
+	read_groups(counters, &counters->cpu_clocks, &pauses_left, &status);
+	read_groups(counters, &counters->kernel_groups, &pauses_left, &status);
+	if (counters->pmu_clocks.count && ppe_needs_pmu_clocks(counters)) {
+		read_groups(counters, &counters->pmu_clocks, &pauses_left, &status);
+		ppe_note_pmu_clocks(counters);
+	}
+	ppe_tool_times_read(&counters->tool_times);
 	ppe_add_up_counts(counters);
-	return clocks ? clocks : groups;
+	return status;
 }
 
-static void keep_readings(struct ppe_kernel_group *const *groups, size_t count)
+static void keep_readings(const struct ppe_kernel_groups *groups)
 {
-	for (size_t i = 0; i < count; i++) {
-		struct ppe_kernel_group *group = groups[i];
+	for (size_t i = 0; i < groups->count; i++) {
+		struct ppe_kernel_group *group = groups->items[i];
 
 		group->unread_earlier = group->unread;
+		group->uncounted_earlier = group->uncounted;
 		for (size_t j = 0; j < group->opened.count; j++) {
 			struct ppe_opened *opened = &group->opened.items[j];
 
@@ -182,7 +177,8 @@ static void keep_readings(struct ppe_kernel_group *const *groups, size_t count)
 
 void ppe_start_interval(struct ppe_counters *counters)
 {
-	counters->elapsed_earlier = counters->elapsed_when_read;
-	keep_readings(counters->clocks.items, counters->clocks.count);
-	keep_readings(counters->kernel_groups.items, counters->kernel_groups.count);
+	counters->tool_times.earlier = counters->tool_times.when_read;
+	keep_readings(&counters->cpu_clocks);
+	keep_readings(&counters->pmu_clocks);
+	keep_readings(&counters->kernel_groups);
 }

@@ -1,5 +1,7 @@
 #include "count/totals.h"
 
+#include "count/clocks.h"
+
 static double scaled(double value, uint64_t enabled, uint64_t running)
 {
 	return running && enabled > running ? value * (double)enabled / (double)running : value;
@@ -10,23 +12,25 @@ static const char *why_unread(const struct ppe_kernel_group *group)
 	return group->unread ? group->unread : group->unread_earlier;
 }
 
-/* How long the group's tasks were where it could count. */
-static uint64_t eligible_time(const struct ppe_kernel_group *group)
+/* Why the group's readings are only a part of what it should have counted, or NULL. */
+static const char *why_incomplete(const struct ppe_counters *counters,
+				  const struct ppe_kernel_group *group)
 {
-	uint64_t time = 0;
+	const char *why = why_unread(group);
 
-	for (size_t i = 0; i < group->clocks.count; i++) {
-		const struct ppe_kernel_group *clock = group->clocks.items[i];
-
-		for (size_t j = 0; j < clock->opened.count; j++)
-			time += clock->opened.items[j].latest.running -
-				clock->opened.items[j].earlier.running;
-	}
-	return time;
+	for (size_t i = 0; !why && i < group->cpu_clocks.count; i++)
+		why = why_unread(group->cpu_clocks.items[i]);
+	if (!why && group->pmu_clock && why_unread(group->pmu_clock))
+		why = "the time on this type of core is not known; an exclusive group may hold the PMU";
+	if (!why && ppe_pinned_group_stopped(group))
+		why = PPE_PINNED_GROUP_STOPPED;
+	if (group->target == PPE_FOR_TASKS && ppe_exec_dropped_events(&counters->exec_watch))
+		why = "the kernel drops a task's events when it executes a program that is set-user-ID, has file capabilities or cannot be read; count it as the program's owner, or count whole CPUs";
+	return why;
 }
 
 static void add_up_member(const struct ppe_counters *counters, const struct ppe_kernel_group *group,
-			  size_t member, uint64_t eligible)
+			  size_t member)
 {
 	bool is_level = ppe_member_event(counters, group, member)->flags & PPE_EVENT_SNAPSHOT;
 	struct ppe_count *count = ppe_member_count(counters, group, member);
@@ -47,52 +51,64 @@ static void add_up_member(const struct ppe_counters *counters, const struct ppe_
 	}
 	/* Where it never had its turn, it would have counted much as it did elsewhere. */
 	count->estimate = scaled(count->estimate, count->time_enabled, enabled_where_run);
-	if (group->multiplexes && !group->clocks.count)
+	if (group->multiplexes && !group->cpu_clocks.count && !group->pmu_clock)
 		return;
-	/* Clocks and counters are switched a moment apart, which is no multiplexing. */
-	count->time_enabled =
-		eligible - eligible / 100 > count->time_running ? eligible : count->time_running;
+	count->time_enabled = ppe_eligible_time(counters, group);
 	count->estimate = scaled((double)count->raw, count->time_enabled, count->time_running);
 }
 
 static void add_up_group(const struct ppe_counters *counters, const struct ppe_kernel_group *group,
 			 uint64_t elapsed)
 {
-	const char *unread = why_unread(group);
-	uint64_t eligible = eligible_time(group);
+	const char *incomplete = why_incomplete(counters, group);
 
-	for (size_t i = 0; !unread && i < group->clocks.count; i++)
-		unread = why_unread(group->clocks.items[i]);
 	for (size_t i = 0; i < group->members.count; i++) {
 		struct ppe_count *count = ppe_member_count(counters, group, i);
 
-		count->failure = unread;
+		count->failure = incomplete;
 		/* A part of the sum would pass for the whole. */
-		if (unread)
+		if (incomplete)
 			count->time_enabled = elapsed ? elapsed : 1;
 		else
-			add_up_member(counters, group, i, eligible);
+			add_up_member(counters, group, i);
+		if (count->time_running && !count->raw &&
+		    ppe_member_event(counters, group, i)->flags & PPE_EVENT_STAYS_ZERO) {
+			count->failure = "the kernel opens this event, and never counts it";
+			count->time_running = 0;
+		}
 	}
+}
+
+static void take_tool_time(const struct ppe_counters *counters, uint64_t which,
+			   struct ppe_count *count, uint64_t elapsed)
+{
+	count->time_enabled = elapsed;
+	if (which != PPE_DURATION_TIME && counters->tool_times.lacks_cpus) {
+		count->failure = "/proc/stat did not give the time of every CPU";
+		return;
+	}
+	count->time_running = elapsed;
+	count->raw = ppe_tool_time(&counters->tool_times, which);
+	count->estimate = (double)count->raw;
 }
 
 void ppe_add_up_counts(struct ppe_counters *counters)
 {
-	uint64_t elapsed = counters->elapsed_when_read - counters->elapsed_earlier;
+	uint64_t elapsed = ppe_tool_time(&counters->tool_times, PPE_DURATION_TIME);
 
 	for (size_t i = 0; i < counters->job->events.count; i++) {
+		const struct ppe_event *event = counters->job->events.items[i];
 		struct ppe_count *count = &counters->counts[i];
-		bool is_duration = !counters->kernel_group_of[i] && !count->error_number;
 
-		count->raw = count->time_enabled = count->time_running = is_duration ? elapsed : 0;
-		count->estimate = (double)count->raw;
+		count->raw = count->time_enabled = count->time_running = 0;
+		count->estimate = 0;
+		if (event->pmu->kind == PPE_PMU_TOOL && !count->error_number &&
+		    !(counters->options.flags & PPE_OPEN_PROBE))
+			take_tool_time(counters, event->config[0], count, elapsed);
 	}
 	for (size_t i = 0; i < counters->kernel_groups.count; i++)
 		if (counters->kernel_groups.items[i]->opened.count)
 			add_up_group(counters, counters->kernel_groups.items[i], elapsed);
-	for (size_t i = 0; i < counters->job->events.count; i++) {
-		struct ppe_count *count = &counters->counts[i];
-
-		count->counted =
-			!count->error_number && (count->time_running || !count->time_enabled);
-	}
+	for (size_t i = 0; i < counters->job->events.count; i++)
+		counters->counts[i].counted = counters->counts[i].time_running;
 }

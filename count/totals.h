@@ -4,6 +4,9 @@
 
 #include "count/counters.h"
 
+#define PPE_PINNED_GROUP_STOPPED \
+	"a pinned group stops for good when it finds no free counter, and this one did"
+
 void ppe_add_up_counts(struct ppe_counters *counters);
 
 #endif

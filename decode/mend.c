@@ -27,6 +27,8 @@ static bool apply(struct ppe_attr *attr, const struct ppe_refusal *refusal)
 
 	if (remedy->kind == PPE_CLEAR_EXCLUDES || remedy->kind == PPE_SET_EXCLUDES)
 		set_excludes(attr, remedy->value, remedy->kind == PPE_SET_EXCLUDES);
+	else if (remedy->kind == PPE_SET_PRECISE_IP && refusal->code == PPE_CODE_COUNTS_NOTHING)
+		attr->precise_ip = remedy->value;
 	else if (remedy->kind == PPE_SET_PRECISE_IP && attr->precise_ip)
 		attr->precise_ip =
 			remedy->value < attr->precise_ip ? remedy->value : attr->precise_ip - 1U;
@@ -41,7 +43,7 @@ static bool apply(struct ppe_attr *attr, const struct ppe_refusal *refusal)
 	return memcmp(attr, &before, sizeof(before)) != 0;
 }
 
-/* The same objection, or a certain refusal of the same member. NULL if there is neither. */
+/* The same objection, or one that certainly keeps the member from counting. Else NULL. */
 static const struct ppe_refusal *what_remains(const struct ppe_logged_group *group,
 					      const struct ppe_objection *first)
 {
@@ -53,7 +55,8 @@ static const struct ppe_refusal *what_remains(const struct ppe_logged_group *gro
 
 		if (objection->member == first->member &&
 		    (objection->refusal->code == first->refusal->code ||
-		     (objection->refusal->error && !objection->doubts)))
+		     ((objection->refusal->error || ppe_means_zero(objection->refusal->code)) &&
+		      !objection->doubts)))
 			return objection->refusal;
 	}
 	return NULL;

@@ -52,7 +52,8 @@ struct ppe_hw_counters {
 	enum ppe_scheduler scheduler;
 	/* collect_event() takes no more events than there are counters, even if some need none. */
 	bool limits_events;
-	uint64_t watchdog;	/* the NMI watchdog holds one of these, or none if this is 0 */
+	uint64_t watchdog; /* the NMI watchdog holds one of these, or none if this is 0 */
+	uint64_t zero_without_kernel; /* these are reported to read 0 under exclude_kernel */
 	const char *assumption; /* "if it has ...", where the machine does not show the number */
 	const char *const *fixed_names; /* by number, for those that go by a name; may be NULL */
 };

@@ -63,6 +63,9 @@ struct ppe_driver {
 	enum ppe_arch arch;	   /* if its PMUs give the architecture away */
 	unsigned int capabilities; /* enum ppe_capability */
 	unsigned int (*capabilities_by_cpu)(const struct ppe_opening *opening);
+	/* Of a core driver: whose CPUs it is for, and whether an identity is of one of those. */
+	const char *vendor;
+	bool (*drives_cpuid)(const char *cpuid);
 	/* The identity under which the vendor table has its events, where that is not the CPU's. */
 	const char *(*cpuid)(const struct ppe_call *call);
 
@@ -81,6 +84,10 @@ struct ppe_driver {
 	const struct ppe_generic_alias *aliases; /* ends with an empty one */
 	/* The same, of events that count nearly the same, for a core that has no equivalent. */
 	const struct ppe_generic_alias *relatives;
+	/* Its events for the L2, by the LLC event that perf spells L2 too. NULL if those are one.
+	 */
+	const struct ppe_generic_alias *(*level_2_events)(const struct ppe_call *call,
+							  struct ppe_pmu *pmu);
 	/* Names the kernels that lack the extended type, if this is one of them. Else NULL. */
 	const char *(*lacks_extended_type)(const struct ppe_call *call);
 

@@ -36,6 +36,12 @@ bool ppe_has_privilege(const struct ppe_opening *opening, enum ppe_privilege pri
 	return target->capabilities & privilege;
 }
 
+bool ppe_may_count_kernel(const struct ppe_opening *opening)
+{
+	return !opening->target->checks_permissions || ppe_kernel(opening->call)->paranoid <= 1 ||
+	       ppe_has_privilege(opening, PPE_PERFMON);
+}
+
 /* NULL if the level is at most `allowed`, or the caller is above the setting. */
 static struct ppe_refusal *forbid_above(const struct ppe_opening *opening, int allowed,
 					const char *what)

@@ -17,4 +17,7 @@ struct ppe_refusal *ppe_check_cpu_permission(const struct ppe_opening *opening);
 /* For an event that sees other tasks whatever its target. */
 struct ppe_refusal *ppe_check_whole_cpu_permission(const struct ppe_opening *opening);
 
+/* perf_allow_kernel(). True where permissions are not judged. */
+bool ppe_may_count_kernel(const struct ppe_opening *opening);
+
 #endif

@@ -67,14 +67,51 @@ struct ppe_refusal *ppe_check_no_branch_stack(const struct ppe_opening *opening)
 						     NULL;
 }
 
+struct ppe_refusal *ppe_counts_nothing(const struct ppe_opening *opening, const char *why)
+{
+	return ppe_refuse(opening, PPE_CODE_COUNTS_NOTHING, 0, "this opens and counts nothing: %s",
+			  why);
+}
+
+struct ppe_refusal *ppe_needs_kernel_mode(const struct ppe_opening *opening, const char *why)
+{
+	struct ppe_refusal *refusal;
+
+	if (!opening->attr->exclude_kernel)
+		return NULL;
+	refusal = ppe_counts_nothing(opening, why);
+	refusal->help =
+		"counting in the kernel needs root, CAP_PERFMON or a perf_event_paranoid below 2";
+	return ppe_with_remedy(refusal, PPE_CLEAR_EXCLUDES, PPE_EXCLUDE_LEVELS);
+}
+
+struct ppe_refusal *ppe_ignores_excludes(const struct ppe_opening *opening, unsigned int excludes,
+					 const char *what)
+{
+	unsigned int set = ppe_attr_excludes(opening->attr) & excludes;
+	const char *left_out = set & PPE_EXCLUDE_USER	? "user mode" :
+			       set & PPE_EXCLUDE_KERNEL ? "the kernel" :
+			       set & PPE_EXCLUDE_HOST	? "the host" :
+							  "idle time";
+
+	if (!set)
+		return NULL;
+	return ppe_with_remedy(ppe_refuse(opening, PPE_CODE_MODE_IGNORED, 0,
+					  "%s, so the count includes %s", what, left_out),
+			       PPE_CLEAR_EXCLUDES,
+			       set & PPE_EXCLUDE_LEVELS ? set | PPE_EXCLUDE_LEVELS : set);
+}
+
 struct ppe_refusal *ppe_check_some_level(const struct ppe_opening *opening)
 {
 	if (!opening->attr->exclude_user || !opening->attr->exclude_kernel)
 		return NULL;
 	return ppe_with_remedy(
-		ppe_refuse(
-			opening, PPE_CODE_COUNTS_NOTHING, 0,
-			"this opens and counts nothing: %s counts only in user mode and in the kernel, and both are left out",
-			opening->pmu->name),
+		ppe_counts_nothing(
+			opening,
+			ppe_sprintf(
+				opening->call->arena,
+				"%s counts only in user mode and in the kernel, and both are left out",
+				opening->pmu->name)),
 		PPE_CLEAR_EXCLUDES, PPE_EXCLUDE_LEVELS);
 }

@@ -28,6 +28,7 @@ enum ppe_remedy_kind {
 	PPE_REGROUP,
 	PPE_ADD_SIBLING, /* open the PMU's `event` before it, in its group */
 	PPE_SET_FIELD,	 /* `field`, to `value` */
+	PPE_USE_EVENT,	 /* count instead the first of `events` that the PMU has */
 };
 
 struct ppe_remedy {
@@ -35,13 +36,15 @@ struct ppe_remedy {
 	enum ppe_attr_field_id field;
 	uint64_t value;
 	const char *event;
-	size_t member; /* to change, counted from 1; 0 for the refused one */
+	const char *const *events; /* ends with NULL */
+	size_t member;		   /* to change, counted from 1; 0 for the refused one */
 };
 
 struct ppe_refusal {
 	int error; /* the errno, or 0 if it opens and does not count what it seems to */
 	enum ppe_code code;
-	bool of_any_event; /* it is nothing about this event that the kernel refuses */
+	bool of_any_event;   /* it is nothing about this event that the kernel refuses */
+	bool is_unavoidable; /* the caller has no other way to open it, so this is only a note */
 	enum ppe_cause cause;
 	const char *reason, *help; /* about the kernel and the machine, never about anyone's text */
 	unsigned int excludes;
@@ -67,6 +70,13 @@ struct ppe_refusal *ppe_refuse_excludes(const struct ppe_opening *opening, unsig
 /* For a PMU that keeps no record of branches. */
 struct ppe_refusal *ppe_refuse_branch_stack(const struct ppe_opening *opening, int error);
 struct ppe_refusal *ppe_check_no_branch_stack(const struct ppe_opening *opening);
+/* For an event that opens and stays 0. `why` ends the sentence. */
+struct ppe_refusal *ppe_counts_nothing(const struct ppe_opening *opening, const char *why);
+/* The same, if the attr excludes the kernel. */
+struct ppe_refusal *ppe_needs_kernel_mode(const struct ppe_opening *opening, const char *why);
+/* NULL unless the attr sets one of these exclude bits, which `what` pays no heed to. */
+struct ppe_refusal *ppe_ignores_excludes(const struct ppe_opening *opening, unsigned int excludes,
+					 const char *what);
 /* For a PMU that counts in user mode and in the kernel, and nowhere else. */
 struct ppe_refusal *ppe_check_some_level(const struct ppe_opening *opening);
 

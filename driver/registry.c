@@ -86,6 +86,14 @@ const char *ppe_if_event_absent(const char *name)
 	return help;
 }
 
+const char *ppe_vendor_of_cpuid(const char *cpuid)
+{
+	for (size_t i = 0; i < PPE_COUNT(drivers); i++)
+		if (drivers[i]->drives_cpuid && drivers[i]->drives_cpuid(cpuid))
+			return drivers[i]->vendor;
+	return NULL;
+}
+
 const char *ppe_lacks_extended_type(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
 	const struct ppe_driver *driver = ppe_driver_of(call, pmu);

@@ -22,4 +22,7 @@ const char *ppe_lacks_extended_type(const struct ppe_call *call, struct ppe_pmu 
 /* What a machine needs from the drivers to sort its PMUs. */
 extern const struct ppe_driver_facts ppe_driver_facts;
 
+/* The `vendor` of the core driver for this CPU, or NULL if none says. */
+const char *ppe_vendor_of_cpuid(const char *cpuid);
+
 #endif

@@ -12,6 +12,8 @@ struct part {
 	const struct ppe_cpuset *cpus;
 	struct ppe_events members;
 	bool has_written_leader;
+	/* See choose_followed_parts(). */
+	bool is_followed, is_covered;
 };
 
 struct split {
@@ -20,7 +22,7 @@ struct split {
 	struct ppe_events *out;
 	size_t placed;
 	bool no_copies;
-	struct ppe_map parts;
+	struct ppe_map parts, cpusets;
 	PPE_VECTOR(struct part *) hardware, task_parts, in_order;
 };
 
@@ -64,13 +66,11 @@ static bool is_valid_as_written(const struct split *split)
 static void **slot_for(struct split *split, const struct ppe_pmu *pmu,
 		       const struct ppe_cpuset *cpus)
 {
-	for (struct ppe_key key = { (uintptr_t)pmu, ppe_cpuset_key(cpus), 0 };; key.c++) {
-		void **slot = ppe_map_at(split->job->call.arena, &split->parts, key);
-		const struct part *part = *slot;
+	struct ppe_arena *arena = split->job->call.arena;
 
-		if (!part || ppe_cpuset_equal(part->cpus, cpus))
-			return slot;
-	}
+	return ppe_map_at(arena, &split->parts,
+			  (struct ppe_key){ (uintptr_t)pmu,
+					    ppe_cpuset_key(arena, &split->cpusets, cpus), 0 });
 }
 
 static struct part *part_for(struct split *split, struct ppe_pmu *pmu,
@@ -154,18 +154,56 @@ static struct part *hardware_part(struct split *split, const struct ppe_event *e
 	return part_for(split, event->pmu, cpus_under_leader(split, event));
 }
 
-/* It follows only if it can cover each group whole, or some of its CPUs would be lost. */
+/* Adds the part's CPUs to `taken`, unless it has one of those. Types of core never share a CPU. */
+static bool take_cpus(struct split *split, const struct part *part, const struct ppe_cpuset **taken)
+{
+	if (*taken && ppe_cpuset_overlaps(*taken, part->cpus) &&
+	    !(part->cpus->unknown && part->pmu && part->pmu->kind == PPE_PMU_CORE))
+		return false;
+	*taken = *taken ? ppe_cpuset_union(split->job->call.arena, *taken, part->cpus) : part->cpus;
+	return true;
+}
+
+static size_t rank_of(const struct part *part)
+{
+	return 2 * (part->cpus->unknown ? SIZE_MAX / 4 : ppe_cpuset_size(part->cpus)) +
+	       (part->pmu->kind == PPE_PMU_CORE);
+}
+
+/*
+ * Two copies of a software event on one CPU would count everything twice. So copies follow only
+ * parts that share no CPU: the largest first, and a core PMU's before another of that size.
+ */
+static void choose_followed_parts(struct split *split)
+{
+	const size_t count = split->task_parts.count <= MOST_FOLLOWED ? split->task_parts.count : 0;
+	struct part **ranked = PPE_NEW_ARRAY(split->job->call.arena, struct part *, count);
+	const struct ppe_cpuset *taken = NULL;
+
+	for (size_t i = 0, at; i < count; i++) {
+		for (at = i; at && rank_of(ranked[at - 1]) < rank_of(split->task_parts.items[i]);
+		     at--)
+			ranked[at] = ranked[at - 1];
+		ranked[at] = split->task_parts.items[i];
+	}
+	for (size_t i = 0; i < count; i++)
+		ranked[i]->is_followed = take_cpus(split, ranked[i], &taken);
+	for (size_t i = 0; i < count; i++)
+		ranked[i]->is_covered = ppe_cpuset_within(ranked[i]->cpus, taken);
+}
+
+/* It follows only if its copies can cover each part whole, or some of its CPUs would be lost. */
 static bool can_follow(const struct split *split, const struct ppe_event *event)
 {
 	bool any = false;
 
 	for (size_t i = 0; i < split->task_parts.count && split->task_parts.count <= MOST_FOLLOWED;
 	     i++) {
-		const struct ppe_cpuset *cpus = split->task_parts.items[i]->cpus;
+		const struct part *part = split->task_parts.items[i];
 
-		if (ppe_cpuset_within(cpus, event->cpus))
+		if (part->is_covered && ppe_cpuset_within(part->cpus, event->cpus))
 			any = true;
-		else if (ppe_cpuset_overlaps(cpus, event->cpus))
+		else if (ppe_cpuset_overlaps(part->cpus, event->cpus))
 			return false;
 	}
 	return any;
@@ -176,9 +214,11 @@ static bool follow_each(struct split *split, struct ppe_event *event)
 	if (!can_follow(split, event))
 		return false;
 	for (size_t i = 0; i < split->task_parts.count; i++) {
-		if (!ppe_cpuset_within(split->task_parts.items[i]->cpus, event->cpus))
+		struct part *part = split->task_parts.items[i];
+
+		if (!part->is_followed || !ppe_cpuset_within(part->cpus, event->cpus))
 			continue;
-		put(split, split->task_parts.items[i], event);
+		put(split, part, event);
 		/* A time or a constant would be doubled by a second copy. */
 		if (event->pmu->kind == PPE_PMU_TOOL)
 			break;
@@ -245,6 +285,7 @@ static void place_unmovable(struct split *split, struct ppe_event *event)
 			    is_traced_whole(split, event) ?
 				    hardware_part(split, event) :
 				    *slot_for(split, event->pmu, cpus_under_leader(split, event));
+	const struct ppe_cpuset *taken = NULL;
 	size_t placed = split->placed;
 
 	if (home && home->has_written_leader) {
@@ -254,9 +295,11 @@ static void place_unmovable(struct split *split, struct ppe_event *event)
 	for (size_t i = 0; i < split->in_order.count && i < MOST_FOLLOWED; i++) {
 		struct part *part = split->in_order.items[i];
 
-		if (part->has_written_leader && ppe_cpuset_within(part->cpus, event->cpus))
+		if (part->has_written_leader && ppe_cpuset_within(part->cpus, event->cpus) &&
+		    take_cpus(split, part, &taken))
 			put(split, part, event);
-		if ((!software || split->no_copies) && split->placed > placed)
+		if ((!software || split->no_copies || event->pmu->kind == PPE_PMU_TOOL) &&
+		    split->placed > placed)
 			return;
 	}
 	if (split->placed == placed)
@@ -329,6 +372,7 @@ static void split_group(struct ppe_job *job, struct ppe_group written, struct pp
 	for (size_t i = 0; i < written.count; i++)
 		if (needs_part(written.events[i], leader))
 			hardware_part(&split, written.events[i]);
+	choose_followed_parts(&split);
 	for (size_t i = 0; i < written.count && !job->report->stopped; i++) {
 		struct ppe_event *event = written.events[i];
 

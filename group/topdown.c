@@ -126,14 +126,18 @@ static void survey(struct ppe_job *job, struct topdown_group *group)
 		group->slots = NULL;
 }
 
-static struct candidates *candidates_for(struct ppe_job *job, struct ppe_map *map,
+struct candidate_index {
+	struct ppe_map candidates, cpusets;
+};
+
+static struct candidates *candidates_for(struct ppe_job *job, struct candidate_index *index,
 					 const struct ppe_event *event)
 {
 	struct ppe_key key = { (uintptr_t)event->pmu,
 			       ppe_excluded(event->modifiers, PPE_MOD_LEVELS),
-			       ppe_cpuset_key(event->cpus) };
+			       ppe_cpuset_key(job->call.arena, &index->cpusets, event->cpus) };
 
-	return ppe_map_entry(job->call.arena, map, key, sizeof(struct candidates));
+	return ppe_map_entry(job->call.arena, &index->candidates, key, sizeof(struct candidates));
 }
 
 static struct topdown_group *first_lacking(struct queue *queue, unsigned int metric)
@@ -145,10 +149,11 @@ static struct topdown_group *first_lacking(struct queue *queue, unsigned int met
 	return *at < queue->groups.count ? queue->groups.items[*at] : NULL;
 }
 
-static void place_lone_metric(struct ppe_job *job, struct ppe_map *map, struct topdown_group *lone)
+static void place_lone_metric(struct ppe_job *job, struct candidate_index *index,
+			      struct topdown_group *lone)
 {
 	struct ppe_event *metric = lone->members.events[0];
-	struct candidates *candidates = candidates_for(job, map, metric);
+	struct candidates *candidates = candidates_for(job, index, metric);
 	struct topdown_group *written = first_lacking(&candidates->written, metric_of(job, metric));
 	struct topdown_group *started = first_lacking(&candidates->started, metric_of(job, metric));
 	struct topdown_group *chosen =
@@ -201,7 +206,7 @@ bool ppe_rewrite_topdown(struct ppe_job *job)
 {
 	struct ppe_events out = { 0 };
 	struct ppe_group group = { 0 };
-	struct ppe_map candidates = { 0 };
+	struct candidate_index candidates = { 0 };
 	size_t count = 0, lone = 0;
 	struct topdown_group *groups;
 	bool any = false;

@@ -35,7 +35,7 @@
 extern "C" {
 #endif
 
-#define PPE_VERSION "0.2.0"
+#define PPE_VERSION "0.3.0"
 #ifndef PPE_API
 #define PPE_API __attribute__((visibility("default")))
 #endif
@@ -77,15 +77,23 @@ struct ppe_machine_options {
 	/* A directory or a one-file snapshot. NULL is the live machine. */
 	const char *path;
 	int64_t snapshot_fd;
-	/* A vendor table. NULL is the installed one, if there is one. A damaged one is -EBADMSG. */
+	/*
+	 * A vendor table. NULL is the first perf-parse-event/events.ppe under $XDG_DATA_HOME and
+	 * /etc, or else the installed one, if there is one. A damaged one is -EBADMSG.
+	 */
 	const char *events_table;
-	/* Overrides the CPU's identity: "GenuineIntel-6-8F-8", or a MIDR such as "0x410fd0c0". */
+	/*
+	 * Overrides the CPU's identity: "GenuineIntel-6-8F-8", or a MIDR such as "0x410fd0c0". One
+	 * of another vendor than the machine's core PMUs is -EINVAL.
+	 */
 	const char *cpuid;
 	/* Further PMUs and events. The struct is copied; its context must outlive the machine. */
 	const struct ppe_provider *provider;
 	/* A vendor table in memory, in place of `events_table`. It must outlive the machine. */
 	const void *table_bytes;
 	size_t table_size;
+	/* Stands in for the installed table, for a program that brings its own. May be NULL. */
+	const char *installed_table;
 };
 
 /* Files are read when first needed and then cached: reopen to see a later change. */
@@ -784,11 +792,15 @@ struct ppe_count {
 	/* Nanoseconds. Time that a task spent on other CPUs is in neither. */
 	uint64_t time_enabled, time_running;
 	int error_number;	 /* why the event is not open, or 0 */
-	const char *failure;	 /* the same in words, or why it could not be read; else NULL */
+	const char *failure;	 /* the same in words, or why it has no count; else NULL */
 	unsigned int precise_ip; /* what :P settled on */
 	bool system_wide;
 	bool left_weak_group;
-	bool counted;	       /* if not, the 0 in `raw` and `estimate` means nothing */
+	/*
+	 * Whether it ran. If not, the 0 in `raw` and `estimate` means nothing. With no error and no
+	 * `time_enabled`, it had no chance to: its task never ran on its CPUs while it was enabled.
+	 */
+	bool counted;
 	bool may_lack_threads; /* the processes kept starting them while it was being opened */
 };
 
@@ -803,7 +815,8 @@ struct ppe_descriptor {
 /*
  * Opens every event, disabled. On failure nothing stays open, and the error gives the kernel's
  * errno with the verdict that predicts it, if one does.
- * Of the tool events, only duration_time is counted; the others have an error in their counts.
+ * Of the tool events, duration_time is counted, and so are user_time and system_time when opened
+ * system-wide. The others have an error in their counts.
  */
 PPE_API int ppe_counters_open(const struct ppe_result *result,
 			      const struct ppe_open_options *options,

@@ -116,9 +116,7 @@ int ppe_counters_estimates(const struct ppe_counters *counters, double *counts)
 		bool is_latency =
 			counters->job->events.items[i]->modifiers.letters & PPE_MOD_RETIRE_LATENCY;
 
-		counts[i] = count->error_number || !count->time_running || is_latency ?
-				    NAN :
-				    count->estimate;
+		counts[i] = count->counted && !is_latency ? count->estimate : NAN;
 	}
 	return 0;
 }

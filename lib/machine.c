@@ -3,6 +3,7 @@
 #include "driver/registry.h"
 #include "lib/errors.h"
 #include "lib/scratch.h"
+#include "pmu/cores.h"
 #include "pmu/cpuid.h"
 #include "pmu/discover.h"
 #include "pmu/table/model.h"
@@ -10,6 +11,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct opening {
 	struct ppe_machine *machine;
@@ -44,6 +46,45 @@ static const char *identity_meant(const struct ppe_call *call, const char *text)
 	return text;
 }
 
+/* A table of the user's own comes first, since an install replaces the installed one. */
+static const char *table_path(struct ppe_arena *arena, const struct ppe_machine_options *options)
+{
+	const char *data = secure_getenv("XDG_DATA_HOME"), *home = secure_getenv("HOME");
+	const char *folders[] = { data, "/etc" };
+
+	if (options->events_table)
+		return options->events_table;
+	if (!data || *data != '/')
+		folders[0] =
+			home && *home == '/' ? ppe_path(arena, home, ".local/share", NULL) : NULL;
+	for (size_t i = 0; i < PPE_COUNT(folders); i++) {
+		const char *path = folders[i] ? ppe_path(arena, folders[i],
+							 "perf-parse-event/events.ppe", NULL) :
+						NULL;
+
+		if (path && !access(path, F_OK))
+			return path;
+	}
+	return options->installed_table ? options->installed_table : PPE_INSTALLED_TABLE;
+}
+
+/* The vendor's codes would be encoded for a PMU on which they mean something else. */
+static void check_vendor(const struct ppe_call *call, const char *given)
+{
+	const char *vendor = ppe_vendor_of_cpuid(call->machine->cpuid_override);
+	const struct ppe_pmus *cores = ppe_core_pmus(call);
+
+	for (size_t i = 0; vendor && i < cores->count; i++) {
+		const char *own = ppe_driver_of(call, cores->items[i])->vendor;
+
+		if (own && !ppe_equal(own, vendor))
+			ppe_raise(call->arena->trap, EINVAL,
+				  "the CPU '%s' is %s's, but this machine's PMU %s is %s's",
+				  ppe_clipped(call->arena, given), vendor, cores->items[i]->name,
+				  own);
+	}
+}
+
 static void open_machine(void *argument)
 {
 	const struct opening *opening = argument;
@@ -53,7 +94,6 @@ static void open_machine(void *argument)
 	const char *path = options->path ? options->path : from_environment(options, "SYSFS_PATH");
 	const char *cpuid =
 		options->cpuid ? options->cpuid : from_environment(options, "PERF_CPUID");
-	const char *table = options->events_table ? options->events_table : PPE_INSTALLED_TABLE;
 
 	if (options->flags & PPE_MACHINE_FROM_FD) {
 		path = options->path ? options->path : "the snapshot";
@@ -72,10 +112,12 @@ static void open_machine(void *argument)
 	else if (options->table_bytes)
 		ppe_table_borrow(&call, options->table_bytes, options->table_size);
 	else
-		ppe_table_open(&call, table, options->events_table);
+		ppe_table_open(&call, table_path(call.arena, options), options->events_table);
 	if (cpuid)
 		machine->cpuid_override = identity_meant(&call, ppe_strdup(call.arena, cpuid));
 	ppe_machine_find_pmus(&call, path);
+	if (options->cpuid)
+		check_vendor(&call, options->cpuid);
 }
 
 static int make_machine(const struct ppe_machine_options *options, struct ppe_machine **opened,

@@ -98,7 +98,9 @@ void ppe_explain_metric_table(struct ppe_job *job, struct ppe_finding *finding, 
 		return;
 	}
 	if (ppe_has_table(call) && ppe_table_has_metric(call, name))
-		ppe_report_help(job->report, finding, "only other CPUs, or other PMUs, have it");
+		ppe_report_help(
+			job->report, finding,
+			"the vendor table has it only for other CPUs or PMUs, and may be too old to have it for this one");
 	ppe_help_with_table(job, finding);
 }
 

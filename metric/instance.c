@@ -67,7 +67,7 @@ static void find_closure(struct ppe_metrics *metrics, struct ppe_metric_instance
 
 /* What its events have in common with those of the same metric on another type of core. */
 struct survey {
-	uint64_t hash;
+	struct ppe_buffer events; /* the PMU and the config of each */
 	const struct ppe_pmu *pmu;
 	bool names_own_core, names_other_core;
 };
@@ -93,8 +93,8 @@ static void survey_operand(struct ppe_metric_instance *instance, const struct pp
 		instance->refusal = operand->refusal;
 	if (!event)
 		return;
-	survey->hash =
-		(survey->hash + event->pmu->index + 1) * 0x9e3779b97f4a7c15 + event->config[0];
+	ppe_appendf(&survey->events, " %zu:%llx", event->pmu->index,
+		    (unsigned long long)event->config[0]);
 	if (scope->core && event->pmu->kind == PPE_PMU_CORE &&
 	    !(event->flags & (PPE_EVENT_WILDCARD | PPE_EVENT_ADDED)))
 		*(event->pmu == scope->core ? &survey->names_own_core : &survey->names_other_core) =
@@ -103,9 +103,9 @@ static void survey_operand(struct ppe_metric_instance *instance, const struct pp
 		survey->pmu = event->pmu;
 }
 
-static struct survey survey_closure(struct ppe_metric_instance *instance)
+static struct survey survey_closure(struct ppe_arena *arena, struct ppe_metric_instance *instance)
 {
-	struct survey survey = { 0 };
+	struct survey survey = { .events.arena = arena };
 
 	for (size_t i = 0; i < instance->closure.count; i++) {
 		const struct ppe_decision *decision = instance->closure.items[i]->value;
@@ -190,7 +190,7 @@ struct ppe_metric_instance *ppe_metric_instance(struct ppe_metrics *metrics,
 						  .modifiers = modifiers,
 						  .parameter = parameter };
 	find_closure(metrics, instance);
-	survey = survey_closure(instance);
+	survey = survey_closure(arena, instance);
 	describe(&job->call, instance, survey.pmu,
 		 instance->has_parameter && !instance->fault && !metrics->is_list);
 	instance->is_foreign = survey.names_other_core && !survey.names_own_core &&
@@ -199,9 +199,9 @@ struct ppe_metric_instance *ppe_metric_instance(struct ppe_metrics *metrics,
 		return *made = instance;
 	alike = ppe_map_at_text(
 		arena, &metrics->alike,
-		ppe_sprintf(arena, "%p %p %llx %s\n%s", (const void *)known->row.formula,
-			    known->is_tied ? (void *)known : NULL, (unsigned long long)survey.hash,
-			    instance->public.name,
+		ppe_sprintf(arena, "%p %p%s %s\n%s", (const void *)known->row.formula,
+			    known->is_tied ? (void *)known : NULL,
+			    survey.events.data ? survey.events.data : "", instance->public.name,
 			    instance->fault ? instance->fault->public.message : ""));
 	if (!*alike)
 		*alike = instance;

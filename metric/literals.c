@@ -43,6 +43,14 @@ static double count_different(const struct ppe_call *call, const char *file, con
 	return seen.count ? (double)seen.count : NAN;
 }
 
+/* For a literal that derives from another, which the user may have given. */
+static double value_of(struct ppe_literals *literals, const char *name)
+{
+	return ppe_literal(literals, name)->value;
+}
+
+static size_t row_named(const char *name);
+
 static double num_cpus_online(struct ppe_literals *literals)
 {
 	size_t online = ppe_cpuset_size(ppe_online_cpus(&literals->job->call));
@@ -61,8 +69,11 @@ static double num_cpus(struct ppe_literals *literals)
 
 static double num_cores(struct ppe_literals *literals)
 {
-	if (ppe_kernel(&literals->job->call)->smt_active == 0)
-		return num_cpus_online(literals);
+	/* smt_on() may derive from this, so it is not asked. */
+	const struct ppe_literal *smt = &literals->items[row_named("smt_on")];
+
+	if (smt->is_read ? smt->value == 0 : ppe_kernel(&literals->job->call)->smt_active == 0)
+		return value_of(literals, "num_cpus_online");
 	return count_different(&literals->job->call, "thread_siblings_list", NULL);
 }
 
@@ -79,12 +90,13 @@ static double num_packages(struct ppe_literals *literals)
 static double smt_on(struct ppe_literals *literals)
 {
 	int active = ppe_kernel(&literals->job->call)->smt_active;
-	double cores;
+	double cores, cpus;
 
 	if (active != PPE_UNKNOWN_SETTING)
 		return active != 0;
-	cores = num_cores(literals);
-	return isnan(cores) ? NAN : (double)(cores < num_cpus_online(literals));
+	cores = value_of(literals, "num_cores");
+	cpus = value_of(literals, "num_cpus_online");
+	return isnan(cores) || isnan(cpus) ? NAN : (double)(cores < cpus);
 }
 
 static double target_cpu(struct ppe_literals *literals)
@@ -98,8 +110,8 @@ static double core_wide(struct ppe_literals *literals)
 	const struct ppe_call *call = &literals->job->call;
 	const struct ppe_cpuset *chosen = cpus_in(call, literals->job->options.cpus);
 
-	if (!chosen || smt_on(literals) == 0)
-		return target_cpu(literals);
+	if (!chosen || value_of(literals, "smt_on") == 0)
+		return value_of(literals, "target_cpu");
 	for (int cpu = -1; (cpu = ppe_cpuset_next(chosen, cpu)) >= 0;) {
 		const struct ppe_cpuset *threads =
 			cpus_in(call, read_topology(call, cpu, "thread_siblings_list"));

@@ -4,42 +4,56 @@
 
 #include <errno.h>
 
-bool ppe_pmu_is_core(const struct ppe_call *call, const struct ppe_pmu *pmu)
+enum coreness { NOT_CORE, CORE, UNREADABLE };
+
+static enum coreness coreness_of(const struct ppe_call *call, const struct ppe_pmu *pmu)
 {
 	enum ppe_pmu_kind kind;
+	int error;
 
 	if (pmu->origin != PPE_FROM_SYSFS)
-		return pmu->kind == PPE_PMU_CORE;
+		return pmu->kind == PPE_PMU_CORE ? CORE : NOT_CORE;
 	if (ppe_equal(pmu->name, "cpu"))
-		return true;
+		return CORE;
 	if (call->machine->drivers->kind(pmu->name, &kind))
-		return kind == PPE_PMU_CORE;
+		return kind == PPE_PMU_CORE ? CORE : NOT_CORE;
+	error = ppe_pmu_read(call, pmu, NULL, "cpus").error;
+	if (!error || error == ENOENT)
+		return error ? NOT_CORE : CORE;
 	/* If the folder itself cannot be entered, every file in it fails alike. */
-	switch (ppe_pmu_read(call, pmu, NULL, "cpus").error) {
-	case 0:
-		return true;
-	case ENOENT:
-		return false;
-	default:
-		return !ppe_pmu_read(call, pmu, NULL, "type").error;
-	}
+	return ppe_pmu_read(call, pmu, NULL, "type").error ? UNREADABLE : CORE;
 }
 
-static const void *list_cores(const struct ppe_call *call, void *unused)
+bool ppe_pmu_is_core(const struct ppe_call *call, const struct ppe_pmu *pmu)
+{
+	return coreness_of(call, pmu) == CORE;
+}
+
+/* An array, by enum coreness. */
+static const void *sort_pmus(const struct ppe_call *call, void *unused)
 {
 	const struct ppe_pmus *pmus = &call->machine->pmus;
-	struct ppe_pmus *cores = PPE_NEW(call->arena, struct ppe_pmus);
+	struct ppe_pmus *sorted = PPE_NEW_ARRAY(call->arena, struct ppe_pmus, UNREADABLE + 1);
 
 	(void)unused;
-	for (size_t i = 0; i < pmus->count; i++)
-		if (ppe_pmu_is_core(call, pmus->items[i]))
-			PPE_PUSH(call->arena, cores, pmus->items[i]);
-	return cores;
+	for (size_t i = 0; i < pmus->count; i++) {
+		struct ppe_pmus *list = &sorted[coreness_of(call, pmus->items[i])];
+
+		PPE_PUSH(call->arena, list, pmus->items[i]);
+	}
+	return sorted;
 }
 
 const struct ppe_pmus *ppe_core_pmus(const struct ppe_call *call)
 {
-	return ppe_cached(call, &call->machine->cache, list_cores, NULL);
+	return (const struct ppe_pmus *)ppe_cached(call, &call->machine->cache, sort_pmus, NULL) +
+	       CORE;
+}
+
+const struct ppe_pmus *ppe_pmus_that_may_be_cores(const struct ppe_call *call)
+{
+	return (const struct ppe_pmus *)ppe_cached(call, &call->machine->cache, sort_pmus, NULL) +
+	       UNREADABLE;
 }
 
 struct ppe_pmus ppe_generic_pmus(const struct ppe_call *call)

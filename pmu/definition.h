@@ -19,6 +19,7 @@ struct ppe_definition {
 	uint32_t general_counters;
 	uint8_t extra_registers;
 	bool fixed_only;
+	bool precise_only; /* the vendor defines it only for PEBS */
 };
 
 typedef PPE_VECTOR(const struct ppe_definition *) ppe_definitions;

@@ -32,15 +32,19 @@ static struct ppe_pmu *absent(const struct ppe_call *call, const char *name, enu
 	return pmu;
 }
 
-static bool looks_like_pmu(const struct ppe_call *call, const char *name)
+/* 0 if it looks like a PMU's folder, ENOENT if it does not, and else why that is not known. */
+static int probe_pmu_folder(const struct ppe_call *call, const char *name)
 {
 	const struct ppe_reader *reader = &call->machine->reader;
 	struct ppe_arena *arena = call->arena;
+	int error =
+		ppe_read(arena, reader, PPE_AREA_PMUS, ppe_path(arena, name, "type", NULL)).error;
 
-	return ppe_read(arena, reader, PPE_AREA_PMUS, ppe_path(arena, name, "type", NULL)).error !=
-		       ENOENT ||
-	       ppe_read_folder(arena, reader, PPE_AREA_PMUS, ppe_path(arena, name, "format", NULL))
-		       .count;
+	return error && !ppe_read_folder(arena, reader, PPE_AREA_PMUS,
+					 ppe_path(arena, name, "format", NULL))
+				       .count ?
+		       error :
+		       0;
 }
 
 static bool is_amended_away(const struct ppe_call *call, const char *name)
@@ -57,20 +61,27 @@ static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 	struct ppe_machine *machine = call->machine;
 	struct ppe_folder folder =
 		ppe_read_folder(call->arena, &machine->reader, PPE_AREA_PMUS, "");
+	bool has_pmu = false;
 
 	if (folder.count > PPE_MAX_PMUS)
 		ppe_raise(call->arena->trap, E2BIG, "the machine is past the limit of %d PMUs",
 			  PPE_MAX_PMUS);
 	for (size_t i = 0; i < folder.count; i++) {
 		const struct ppe_entry *entry = &folder.items[i];
+		int error;
 
-		if (entry->may_be_folder && !is_amended_away(call, entry->name) &&
-		    (ppe_reader_has_only_pmus(&machine->reader) ||
-		     looks_like_pmu(call, entry->name)))
+		if (!entry->may_be_folder || is_amended_away(call, entry->name))
+			continue;
+		error = ppe_reader_has_only_pmus(&machine->reader) ?
+				0 :
+				probe_pmu_folder(call, entry->name);
+		/* A link that leads out of the directory may be anything. */
+		has_pmu |= error != ENOENT && error != EXDEV && error != ELOOP;
+		if (error != ENOENT)
 			PPE_PUSH(call->arena, &machine->pmus,
 				 ppe_pmu_new(call, entry->name, PPE_FROM_SYSFS));
 	}
-	if (machine->pmus.count || machine->base || ppe_reader_is_live(&machine->reader))
+	if (has_pmu || machine->base || ppe_reader_is_live(&machine->reader))
 		return;
 	if (folder.error && folder.error != ENOENT)
 		ppe_raise(call->arena->trap, folder.error, "cannot read the machine '%s': %s", path,

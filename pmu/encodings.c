@@ -1,6 +1,12 @@
 #include "pmu/encodings.h"
 
+#include "base/bits.h"
+#include "base/map.h"
+#include "base/text.h"
 #include "pmu/catalog.h"
+#include "pmu/cpuid.h"
+#include "pmu/format.h"
+#include "pmu/table/model.h"
 #include "pmu/tracefs.h"
 
 static const void *lay_events(const struct ppe_call *call, void *object)
@@ -28,4 +34,154 @@ static const void *lay_events(const struct ppe_call *call, void *object)
 const ppe_named_configs *ppe_pmu_configs(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
 	return ppe_cached(call, &pmu->cache, lay_events, pmu);
+}
+
+bool ppe_event_code_of(const struct ppe_call *call, struct ppe_pmu *pmu, uint64_t config,
+		       struct ppe_event_code *code)
+{
+	const struct ppe_field *event = ppe_pmu_format(call, pmu, "event");
+	const struct ppe_field *umask = ppe_pmu_format(call, pmu, "umask");
+
+	if (!event || event->word)
+		return false;
+	code->event = ppe_extract(config, event->mask);
+	code->umask = umask && !umask->word ? ppe_extract(config, umask->mask) : 0;
+	return true;
+}
+
+/* The unit masks that a PMU's events have with one event number. */
+struct unit_masks {
+	uint64_t bits;
+	bool has_zero;
+};
+
+static const void *gather_unit_masks(const struct ppe_call *call, void *pmu)
+{
+	const ppe_named_configs *configs = ppe_pmu_configs(call, pmu);
+	struct ppe_map *by_event = PPE_NEW(call->arena, struct ppe_map);
+	struct ppe_event_code code;
+
+	for (size_t i = 0;
+	     i < configs->count && ppe_event_code_of(call, pmu, configs->items[i].words[0], &code);
+	     i++) {
+		struct unit_masks *masks = ppe_map_entry(
+			call->arena, by_event, (struct ppe_key){ .a = code.event }, sizeof(*masks));
+
+		masks->bits |= code.umask;
+		masks->has_zero |= !code.umask;
+	}
+	return by_event;
+}
+
+bool ppe_pmu_lacks_code(const struct ppe_call *call, struct ppe_pmu *pmu,
+			struct ppe_event_code code)
+{
+	const struct unit_masks *masks;
+
+	if (!ppe_has_table(call) || ppe_pmu_model(call, pmu) < 0)
+		return false;
+	masks = ppe_map_find(ppe_cached(call, &pmu->cache, gather_unit_masks, pmu),
+			     (struct ppe_key){ .a = code.event });
+	return !masks || (code.umask ? code.umask & ~masks->bits : !masks->has_zero);
+}
+
+/* One name of a code, with its places in the form that the table's index has them. */
+struct code_name {
+	const char *name;
+	struct ppe_buffer places;
+	struct code_name *next;
+};
+
+struct code_index {
+	const struct ppe_call *call;
+	struct ppe_arena scratch; /* for the definitions, which are many and are read once */
+	struct ppe_map *names;	  /* by code */
+};
+
+/* False if the definition has more than a code, such as a counter mask or an offcore response. */
+static bool is_plain_code(const struct ppe_definition *definition, struct ppe_event_code *code)
+{
+	*code = (struct ppe_event_code){ 0 };
+	for (size_t i = 0; i < definition->settings.count; i++) {
+		const struct ppe_setting *setting = &definition->settings.items[i];
+
+		if (ppe_equal(setting->name, "event"))
+			code->event = setting->value;
+		else if (ppe_equal(setting->name, "umask"))
+			code->umask = setting->value;
+		else
+			return false;
+	}
+	return !definition->problem;
+}
+
+static void index_model(struct code_index *index, uint32_t number)
+{
+	const struct ppe_call *call = index->call, scratch = { call->machine, &index->scratch };
+	const struct ppe_model model = ppe_table_model(call, number);
+
+	for (uint32_t i = 0; i < model.events.count; i++) {
+		struct ppe_place place;
+		const char *name = ppe_table_model_event(call, &model, i, &place);
+		struct ppe_event_code code;
+		struct code_name **known;
+
+		if (!ppe_is_core_unit(call, place.unit) ||
+		    !is_plain_code(ppe_table_definition(&scratch, name, place.record), &code))
+			continue;
+		known = (struct code_name **)ppe_map_at(
+			call->arena, index->names, (struct ppe_key){ code.event, code.umask, 0 });
+		while (*known && !ppe_equal((*known)->name, name))
+			known = &(*known)->next;
+		if (!*known) {
+			*known = PPE_NEW(call->arena, struct code_name);
+			**known = (struct code_name){ name, { .arena = call->arena }, NULL };
+		}
+		ppe_append_bytes(&(*known)->places,
+				 (const char[PPE_PLACE_SIZE]){ (char)number, (char)(number >> 8) },
+				 PPE_PLACE_SIZE);
+	}
+}
+
+static void index_models(void *argument)
+{
+	struct code_index *index = argument;
+	const struct ppe_call *call = index->call;
+	const char *arch = ppe_arch_name(ppe_identity(call)->arch);
+	const struct ppe_table *table = call->machine->table;
+	bool *wanted = PPE_NEW_ARRAY(&index->scratch, bool, table->models.count);
+
+	for (uint32_t i = 0; arch && i < table->cpus.count; i++) {
+		const struct ppe_cpu_row row = ppe_table_cpu(call, i);
+
+		if (row.model < table->models.count && ppe_equal(row.arch, arch))
+			wanted[row.model] = true;
+	}
+	for (uint32_t model = 0; model < table->models.count; model++)
+		if (wanted[model])
+			index_model(index, model);
+}
+
+static const void *index_codes(const struct ppe_call *call, void *unused)
+{
+	struct code_index index = { .call = call, .names = PPE_NEW(call->arena, struct ppe_map) };
+
+	(void)unused;
+	ppe_arena_borrow(call->arena, &index.scratch, index_models, &index);
+	return index.names;
+}
+
+struct ppe_places ppe_places_of_code(const struct ppe_call *call, struct ppe_event_code code)
+{
+	const struct ppe_map *names = ppe_cached(call, &call->machine->cache, index_codes, NULL);
+	struct ppe_places best = { 0 };
+
+	for (const struct code_name *known =
+		     ppe_map_find(names, (struct ppe_key){ code.event, code.umask, 0 });
+	     known; known = known->next)
+		if (known->places.length / PPE_PLACE_SIZE > best.count)
+			best = (struct ppe_places){ known->name,
+						    (const unsigned char *)known->places.data,
+						    known->places.length / PPE_PLACE_SIZE };
+	return best;
 }

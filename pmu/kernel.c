@@ -3,6 +3,8 @@
 #include "base/text.h"
 
 #include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static char *read_text(const struct ppe_call *call, enum ppe_area area, const char *path)
 {
@@ -19,19 +21,13 @@ static int read_setting(const struct ppe_call *call, enum ppe_area area, const c
 	return *text == '-' ? -(int)value : (int)value;
 }
 
-static int read_version(const struct ppe_call *call)
+int ppe_version_of_release(const char *release)
 {
-	char *rest = read_text(call, PPE_AREA_PROC, "sys/kernel/osrelease");
-	const char *first = strsep(&rest, ".");
-	uint64_t major, minor;
+	char major[4], minor[4];
 
-	if (!rest)
+	if (!release || sscanf(release, "%3[0-9].%3[0-9]", major, minor) != 2)
 		return PPE_UNKNOWN_SETTING;
-	rest[strspn(rest, "0123456789")] = '\0';
-	if (ppe_parse_number(first, &major) || ppe_parse_number(rest, &minor) || major > 999 ||
-	    minor > 999)
-		return PPE_UNKNOWN_SETTING;
-	return (int)PPE_KERNEL_VERSION(major, minor);
+	return (int)PPE_KERNEL_VERSION(strtol(major, NULL, 10), strtol(minor, NULL, 10));
 }
 
 static int read_smt_support(const struct ppe_call *call)
@@ -48,7 +44,8 @@ static const void *read_settings(const struct ppe_call *call, void *unused)
 	struct ppe_kernel *kernel = PPE_NEW(call->arena, struct ppe_kernel);
 
 	(void)unused;
-	kernel->version = read_version(call);
+	kernel->version =
+		ppe_version_of_release(read_text(call, PPE_AREA_PROC, "sys/kernel/osrelease"));
 	kernel->paranoid = read_setting(call, PPE_AREA_PROC, "sys/kernel/perf_event_paranoid");
 	kernel->nmi_watchdog = read_setting(call, PPE_AREA_PROC, "sys/kernel/nmi_watchdog");
 	kernel->max_sample_rate =

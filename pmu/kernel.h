@@ -16,6 +16,8 @@ struct ppe_kernel {
 };
 
 const struct ppe_kernel *ppe_kernel(const struct ppe_call *call);
+/* PPE_KERNEL_VERSION() of a release such as "6.12.3-amd64", or PPE_UNKNOWN_SETTING. */
+int ppe_version_of_release(const char *release);
 /* Both are false if the version is not known. */
 bool ppe_kernel_is_at_least(const struct ppe_call *call, int major, int minor);
 bool ppe_kernel_is_at_most(const struct ppe_call *call, int major, int minor);

@@ -13,6 +13,7 @@ enum {
 	PPE_EVENT_CORE_UNSAID = 1 << 26, /* a raw or generic event that does not name its PMU */
 	PPE_EVENT_DROPPED = 1 << 27,
 	PPE_EVENT_WHOLE_FAMILY = 1 << 28, /* to be spelt once for all the instances of its PMU */
+	PPE_EVENT_STAYS_ZERO = 1 << 30,	  /* a verdict says that it opens and cannot count */
 	PPE_EVENT_PLANNED = 1 << 29,	  /* a plan has placed and named it */
 };
 

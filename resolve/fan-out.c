@@ -3,8 +3,10 @@
 #include "base/text.h"
 #include "driver/registry.h"
 #include "pmu/catalog.h"
+#include "resolve/explain/meaning.h"
 #include "resolve/explain/miss.h"
 #include "resolve/explain/raw.h"
+#include "resolve/explain/unreadable.h"
 
 static void remark_on_cpus(struct ppe_job *job, const struct ppe_event *event)
 {
@@ -19,28 +21,6 @@ static void remark_on_cpus(struct ppe_job *job, const struct ppe_event *event)
 	else if (event->cpus->unknown && pmu->missing_cpus_file)
 		ppe_report(job->report, PPE_CODE_CPUS_UNKNOWN, ppe_span_at(0),
 			   "the CPUs to count on are not known: %s", pmu->missing_cpus_file);
-}
-
-static void remark_on_name(struct ppe_job *job, const struct ppe_event *event)
-{
-	const struct ppe_event_node *node = event->written->node;
-	struct ppe_finding *finding;
-
-	if (event->flags & PPE_EVENT_DEPRECATED) {
-		const char *summary = ppe_definition_summary(&job->call, event->definition);
-
-		finding = ppe_report(job->report, PPE_CODE_DEPRECATED_EVENT, node->span,
-				     "the vendor has deprecated '%s'", event->definition->name);
-		if (summary)
-			ppe_report_help(job->report, finding, "%s", summary);
-	}
-	if (event->type == PPE_TYPE_HW_CACHE &&
-	    ppe_equal_nocase(node->head.text, "branches-misses")) {
-		finding = ppe_report(job->report, PPE_CODE_MISLEADING_NAME, node->head.span,
-				     "'branches-misses' is the cache event branch-load-misses, not "
-				     "the hardware event branch-misses");
-		ppe_report_fix(job->report, finding, node->head.span, "branch-misses", NULL);
-	}
 }
 
 static void use_own_equivalent(struct ppe_job *job, struct ppe_event *event, const char *kernels)
@@ -91,7 +71,7 @@ static struct ppe_event *accept(struct ppe_job *job, const struct ppe_written_ev
 		return NULL;
 	event->flags |= flags | (job->options.flags & PPE_RECORD ? PPE_EVENT_RECORDED : 0);
 	remark_on_cpus(job, event);
-	remark_on_name(job, event);
+	ppe_remark_on_meaning(job, event);
 	if (encoding->raw_term)
 		ppe_remark_on_raw_word(job, event->pmu, encoding->raw_term->name);
 	if (event->flags & PPE_EVENT_BIND_TO_CPUS &&
@@ -181,6 +161,7 @@ void ppe_fan_out(struct ppe_job *job, const struct ppe_written_event *written,
 {
 	struct skip nearest = { 0 }, first_noted = { 0 }, skip;
 	size_t accepted = 0, noted = 0;
+	struct ppe_pmus skipped = { 0 };
 	struct ppe_encoding encoding;
 
 	for (size_t i = 0; i < matches->count && !job->report->stopped; i++) {
@@ -193,12 +174,15 @@ void ppe_fan_out(struct ppe_job *job, const struct ppe_written_event *written,
 			continue;
 		}
 		skip = skip_for(&matches->items[i], &job->misses);
+		PPE_PUSH(job->call.arena, &skipped, matches->items[i].pmu);
 		/* Lacking the event, or the CPUs that were asked for, is what patterns are for. */
 		if ((ok || skip.lack == LACKS_TERM || skip.lack == LACKS_VALUE) && !noted++)
 			first_noted = skip;
 		if (is_nearer(&skip, &nearest))
 			nearest = skip;
 	}
+	for (size_t i = 0; accepted && i < skipped.count; i++)
+		ppe_warn_of_unreadable_pmu(job, written->node->span, skipped.items[i]);
 	if (accepted && noted)
 		note_skip(job, written, &first_noted, noted);
 	if (!accepted && nearest.match)

@@ -33,6 +33,14 @@ const char *ppe_event_shown(const struct ppe_job *job, const struct ppe_event *e
 /* The PMU as the user named it: a pattern stands for more than the one being explained. */
 const char *ppe_pmu_as_written(struct ppe_job *job, const struct ppe_written_event *written,
 			       const struct ppe_pmu *pmu);
+/* Offers the PMU's event of this name in its place, with the same built-in terms and modifiers. */
+void ppe_offer_event(struct ppe_job *job, struct ppe_finding *finding,
+		     const struct ppe_event *event, const char *name, const char *reason);
+
+/* Offers the node's bare name or raw code between the slashes of this PMU. */
+void ppe_offer_on_pmu(struct ppe_job *job, struct ppe_finding *finding,
+		      const struct ppe_event_node *node, const struct ppe_pmu *pmu);
+
 /* The event is its own leader. NULL once the limit on events is passed, which is reported. */
 struct ppe_event *ppe_job_add_event(struct ppe_job *job, const struct ppe_written_event *written,
 				    const struct ppe_encoding *encoding);

@@ -10,6 +10,7 @@
 #include "pmu/tracefs.h"
 #include "resolve/bare-name.h"
 #include "resolve/explain/table.h"
+#include "resolve/explain/unreadable.h"
 
 struct listing {
 	struct ppe_job *job;
@@ -148,6 +149,7 @@ static void list_family(struct listing *listing)
 		 ((struct ppe_listed_pmu){ listing->family_name, pmu, listing->family.count }));
 	if (listing->options.flags & PPE_LIST_NO_EVENTS)
 		return;
+	ppe_warn_of_unreadable_pmu(listing->job, ppe_span_at(0), pmu);
 	if (pmu->kind == PPE_PMU_CORE)
 		ppe_generic_events(call->arena, &events);
 	if (pmu == call->machine->tracepoint)

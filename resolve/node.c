@@ -5,7 +5,9 @@
 #include "pmu/match.h"
 #include "resolve/bare-name.h"
 #include "resolve/explain/colons.h"
+#include "resolve/explain/meaning.h"
 #include "resolve/explain/name.h"
+#include "resolve/explain/unreadable.h"
 #include "resolve/fan-out.h"
 #include "resolve/numbers.h"
 #include "resolve/tail.h"
@@ -76,6 +78,10 @@ static void resolve_matches(struct ppe_job *job, struct ppe_written_event *writt
 	ppe_fan_out(job, written, matches, wildcard ? PPE_EVENT_WILDCARD : 0);
 	if (!ok)
 		job->events.count = count;
+	if (wildcard && !owner && job->events.count > count) {
+		ppe_warn_of_unsearched_pmus(job, count);
+		ppe_remark_on_core_types(job, count);
+	}
 }
 
 /* Returns false if the head is no event's name and no raw code. */

@@ -128,6 +128,15 @@ static void offer_sibling(struct ppe_job *job, struct ppe_finding *finding,
 		       NULL);
 }
 
+static void offer_first_listed(struct ppe_job *job, struct ppe_finding *finding,
+			       const struct ppe_event *event, const char *const *names)
+{
+	while (*names && !ppe_find_on_pmu(&job->call, event->pmu, *names))
+		names++;
+	if (*names)
+		ppe_offer_event(job, finding, event, *names, NULL);
+}
+
 void ppe_offer_remedy(struct ppe_job *job, struct ppe_finding *finding,
 		      const struct ppe_event *event, struct ppe_remedy remedy)
 {
@@ -159,6 +168,9 @@ void ppe_offer_remedy(struct ppe_job *job, struct ppe_finding *finding,
 		if (remedy.field == PPE_ATTR_CONFIG2)
 			offer_length(job, finding, event, remedy.value);
 		break;
+	case PPE_USE_EVENT:
+		offer_first_listed(job, finding, event, remedy.events);
+		break;
 	case PPE_NO_REMEDY:
 		break;
 	}
@@ -168,22 +180,9 @@ void ppe_offer_core_pmus(struct ppe_job *job, struct ppe_finding *finding,
 			 const struct ppe_event *event)
 {
 	const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
-	const struct ppe_event_node *node = event->written->node;
-	struct ppe_span span = node->head.span;
 
-	if (node->is_translated)
-		return;
-	if (node->tail->terms)
-		span.end = node->tail->slashes.start + 1;
-	else if (ppe_node_has_slashes(node))
-		span.end = node->tail->slashes.end;
-	else if (node->tail->parts)
-		span.end++;
 	for (size_t i = 0; i < cores->count; i++)
-		ppe_report_fix(job->report, finding, span,
-			       ppe_sprintf(job->call.arena, "%s/%s%s", cores->items[i]->name,
-					   node->head.text, node->tail->terms ? "," : "/"),
-			       NULL);
+		ppe_offer_on_pmu(job, finding, event->written->node, cores->items[i]);
 }
 
 void ppe_offer_relatives(struct ppe_job *job, struct ppe_finding *finding,

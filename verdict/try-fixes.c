@@ -23,12 +23,13 @@ struct outcome {
 	size_t errors;
 	uint32_t findings[PPE_CODE_COUNT], refusals[PPE_CODE_COUNT];
 	const char *refusal; /* the message of the one at the fix, if that is for an error */
+	bool counts_nothing; /* the event at the fix */
 };
 
 /*
  * Whether it says that the kernel refuses an event, or never counts it. Behind an error, the rest
  * of the text had no verdict, so a fix for one answers only for whether the event that it names
- * exists.
+ * exists and can count.
  */
 static bool is_refusal(const struct ppe_finding *finding, const struct ppe_finding *fixed)
 {
@@ -36,11 +37,13 @@ static bool is_refusal(const struct ppe_finding *finding, const struct ppe_findi
 
 	if (finding->public.severity != PPE_WARNING)
 		return false;
+	if (ppe_means_zero(code))
+		return true;
 	if (fixed->public.severity == PPE_ERROR)
 		return code == PPE_CODE_GENERIC_UNMAPPED || code == PPE_CODE_NO_SUCH_COUNTER ||
 		       code == PPE_CODE_CONFIG_REFUSED;
 	return finding->public.error_number || code == PPE_CODE_WATCHDOG ||
-	       code == PPE_CODE_NEVER_SCHEDULED || code == PPE_CODE_COUNTS_NOTHING;
+	       code == PPE_CODE_NEVER_SCHEDULED;
 }
 
 struct tally {
@@ -69,6 +72,9 @@ static void run_and_tally(void *argument)
 		if (!is_refusal(finding, fixed))
 			continue;
 		outcome->refusals[finding->code]++;
+		outcome->counts_nothing |= ppe_means_zero(finding->code) &&
+					   finding->public.start <= tally->offset &&
+					   tally->offset <= finding->public.end;
 		refusal = !refusal || finding->public.start <= tally->offset ? finding : refusal;
 	}
 	if (refusal && fixed->public.severity == PPE_ERROR)
@@ -134,7 +140,7 @@ static bool gains_refusal(const struct outcome *before, const struct outcome *af
 	for (int code = 0; code < PPE_CODE_COUNT; code++)
 		if (after->refusals[code] > before->refusals[code])
 			return true;
-	return false;
+	return after->counts_nothing;
 }
 
 static bool works(struct trial *trial, const struct ppe_fix *fix)

@@ -1,6 +1,8 @@
 #include "verdict/verdict.h"
 
 #include "pmu/cores.h"
+#include "verdict/misfit.h"
+#include "verdict/open-group.h"
 #include "verdict/remedy.h"
 #include "verdict/wording.h"
 
@@ -69,6 +71,21 @@ static bool spans_core_pmus(const struct ppe_job *job, struct ppe_group group)
 	       group.events[0]->pmu->kind == PPE_PMU_AUX && ppe_core_pmus(&job->call)->count > 1;
 }
 
+/* Some of these count all the same, such as Goldmont's branches, so this is no warning. */
+static void note_precise_only(struct ppe_job *job, const struct ppe_event *event)
+{
+	bool is_precise =
+		event->flags & PPE_EVENT_SAMPLES &&
+		(event->modifiers.precise || event->modifiers.letters & PPE_MOD_PRECISE_MAX ||
+		 (event->attr_template && event->attr_template->precise_ip));
+
+	if (!is_precise && !event->verdict && !(event->flags & PPE_EVENT_STAYS_ZERO))
+		ppe_report(
+			job->report, PPE_CODE_PRECISE_ONLY, ppe_event_span(event),
+			"the vendor defines '%s' only for precise sampling, so it may count nothing here",
+			event->definition->name);
+}
+
 static void judge_group(struct ppe_job *job, struct ppe_judge *judge, struct ppe_group group,
 			struct kernel_group *opened)
 {
@@ -81,10 +98,58 @@ static void judge_group(struct ppe_job *job, struct ppe_judge *judge, struct ppe
 	} else {
 		judge_on(job, judge, group, NULL, opened);
 	}
-	for (size_t i = 0; i < group.count; i++)
-		if (group.events[i]->flags & PPE_EVENT_CORE_UNSAID &&
-		    !is_refused_alone(group.events[i]))
-			ppe_warn_of_one_core_type(job, group.events[i]);
+	for (size_t i = 0; i < group.count; i++) {
+		const struct ppe_event *event = group.events[i];
+
+		if (event->flags & PPE_EVENT_CORE_UNSAID && !is_refused_alone(event))
+			ppe_warn_of_one_core_type(job, event);
+		if (event->definition->precise_only)
+			note_precise_only(job, event);
+	}
+}
+
+/*
+ * The kernel runs as many groups at once as fit, and fills the lowest counters first. So those of
+ * `zero_without_kernel` come into use once the events together need more than the others.
+ */
+static void note_unreliable_counters(struct ppe_job *job)
+{
+	enum { FEWEST_RELIABLE = 4 };
+	struct ppe_hw_counters counters = { 0 };
+	const struct ppe_event *exposed = NULL;
+	uint64_t fixed_taken = 0;
+	int general = 0;
+
+	for (size_t i = 0; job->events.count > FEWEST_RELIABLE && i < job->events.count; i++) {
+		const struct ppe_event *event = job->events.items[i];
+		struct ppe_member member;
+		uint64_t allowed;
+
+		if (event->pmu->kind != PPE_PMU_CORE)
+			continue;
+		ppe_describe_member(event, &member);
+		allowed = ppe_demand_of(&job->call, &member, &counters).counters;
+		if (counters.general && !counters.zero_without_kernel)
+			return;
+		if (allowed & counters.fixed & ~fixed_taken) {
+			fixed_taken |= allowed & counters.fixed;
+			continue;
+		}
+		general += !!(allowed & counters.general);
+		if (member.attr.exclude_kernel && allowed & counters.zero_without_kernel)
+			exposed = event;
+	}
+	if (!exposed ||
+	    general <= __builtin_popcountll(counters.general & ~counters.zero_without_kernel))
+		return;
+	ppe_report_help(
+		job->report,
+		ppe_report(
+			job->report, PPE_CODE_MAY_READ_ZERO, ppe_event_span(exposed),
+			"these events need %s too, where LIKWID's users read 0 on this CPU for events that leave the kernel out",
+			ppe_name_counters(job->call.arena, &counters,
+					  counters.zero_without_kernel)),
+		"count the kernel too, or count fewer events in one run");
 }
 
 /* Breakpoints get their registers as they are opened, pinned or not. */
@@ -112,6 +177,7 @@ void ppe_add_verdicts(struct ppe_job *job)
 		for (struct ppe_group group = { 0 }; ppe_next_group(&job->events, &group);)
 			if (goes_first(group) == first)
 				judge_group(job, &judge, group, &opened);
+	note_unreliable_counters(job);
 }
 
 static bool is_refused(struct ppe_job *job, const struct ppe_event *event)

@@ -169,13 +169,16 @@ struct ppe_finding *ppe_state_objection(struct ppe_job *job, struct ppe_group gr
 		ppe_warn_of_partial_paste(job, event);
 		return NULL;
 	}
-	listed = ppe_report_verdict(
-		job->report, refusal->code, refusal->of_any_event ? ppe_span_at(0) : span,
-		refusal->error, objection->doubts, ppe_word_objection(job, group, objection), &own);
+	listed = ppe_report_verdict(job->report, refusal->code,
+				    refusal->of_any_event ? ppe_span_at(0) : span, refusal->error,
+				    objection->doubts || refusal->is_unavoidable,
+				    ppe_word_objection(job, group, objection), &own);
 	if (help && !own->public.help)
 		ppe_report_help(job->report, own, "%s", help);
 	if (refusal->error && !objection->doubts)
 		event->verdict = own;
+	if (ppe_means_zero(refusal->code) && !objection->doubts)
+		event->flags |= PPE_EVENT_STAYS_ZERO;
 	return listed;
 }
 

@@ -150,12 +150,35 @@ static void constrain(const struct ppe_opening *opening, struct ppe_demand *dema
 		demand->counters = 0x1;
 }
 
+static bool drives_cpuid(const char *cpuid)
+{
+	return ppe_after(cpuid, "AuthenticAMD") || ppe_after(cpuid, "HygonGenuine");
+}
+
+static const struct ppe_generic_alias *level_2_events(const struct ppe_call *call,
+						      struct ppe_pmu *pmu)
+{
+	static const struct ppe_generic_alias events[] = {
+		{ "LLC-loads", "l2_cache_req_stat.dc_access_in_l2" },
+		{ "LLC-load-misses", "l2_cache_req_stat.ls_rd_blk_c" },
+		{ 0 },
+	};
+	unsigned int family = ppe_x86_cpu(call)->family;
+
+	(void)pmu;
+	/* Before Zen, amd_hw_cache_event_ids maps the last level to the L2. */
+	return family && family < FIRST_ZEN ? NULL : events;
+}
+
 const struct ppe_driver ppe_amd_core_driver = {
 	.claims = claims,
 	.kind = PPE_PMU_CORE,
+	.vendor = "AMD",
+	.drives_cpuid = drives_cpuid,
 	.ignored_config = PPE_X86_CONTROL_BITS,
 	.raw_lookalikes = PPE_NAMES("amd_df", "amd_l3"),
 	.map_generic = map_generic,
+	.level_2_events = level_2_events,
 	.forward = forward,
 	.checks = PPE_CHECKS(check_not_for_ibs, check_records_branches, ppe_x86_check_precision,
 			     ppe_check_generic, check_branch_type, ppe_check_some_level),

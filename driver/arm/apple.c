@@ -72,11 +72,18 @@ static void constrain(const struct ppe_opening *opening, struct ppe_demand *dema
 			demand->counters = ranges[i].counters;
 }
 
+static bool drives_cpuid(const char *cpuid)
+{
+	return ppe_arm_implementer(cpuid) == PPE_IMPLEMENTER_APPLE;
+}
+
 const struct ppe_driver ppe_apple_driver = {
 	.names = PPE_NAMES("apple_*_pmu"),
 	.kind = PPE_PMU_CORE,
 	.arch = PPE_ARCH_ARM64,
 	.default_excludes = PPE_EXCLUDE_GUEST,
+	.vendor = "Apple",
+	.drives_cpuid = drives_cpuid,
 	.map_generic = map_generic,
 	.lacks_extended_type = ppe_arm_lacks_extended_type,
 	.checks = PPE_CHECKS(ppe_arm_check_extended_type, ppe_check_no_branch_stack,

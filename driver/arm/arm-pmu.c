@@ -1,5 +1,6 @@
 #include "driver/arm/arm-pmu.h"
 
+#include "base/text.h"
 #include "pmu/kernel.h"
 #include "pmu/load.h"
 
@@ -87,4 +88,12 @@ struct ppe_refusal *ppe_arm_check_extended_type(const struct ppe_opening *openin
 		return NULL;
 	return ppe_refuse(opening, PPE_CODE_NO_PMU, ENOENT,
 			  "this kernel does not take a PMU's type in config bits 32-63");
+}
+
+int ppe_arm_implementer(const char *cpuid)
+{
+	enum { IMPLEMENTER_SHIFT = 24 };
+	uint64_t midr;
+
+	return ppe_parse_hex(cpuid, &midr) ? 0 : (int)(midr >> IMPLEMENTER_SHIFT & 0xff);
 }

@@ -10,4 +10,9 @@ extern const struct ppe_generic_alias ppe_arm_aliases[];
 const char *ppe_arm_lacks_extended_type(const struct ppe_call *call);
 struct ppe_refusal *ppe_arm_check_extended_type(const struct ppe_opening *opening);
 
+enum { PPE_IMPLEMENTER_APPLE = 0x61 };
+
+/* The top byte of a MIDR. 0 for the identity of another architecture. */
+int ppe_arm_implementer(const char *cpuid);
+
 #endif

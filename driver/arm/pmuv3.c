@@ -201,13 +201,42 @@ static const struct ppe_generic_alias relatives[] = {
 	{ 0 },
 };
 
+/* Arm leaves it to the chip which cache is the last level. */
+static const struct ppe_generic_alias *level_2_events(const struct ppe_call *call,
+						      struct ppe_pmu *pmu)
+{
+	static const struct ppe_generic_alias events[] = {
+		{ "LLC-loads", "l2d_cache_rd" },
+		{ "LLC-loads", "l2d_cache" },
+		{ "LLC-load-misses", "l2d_cache_refill_rd" },
+		{ "LLC-load-misses", "l2d_cache_refill" },
+		{ "LLC-stores", "l2d_cache_wr" },
+		{ "LLC-store-misses", "l2d_cache_refill_wr" },
+		{ 0 },
+	};
+
+	(void)call;
+	(void)pmu;
+	return events;
+}
+
+static bool drives_cpuid(const char *cpuid)
+{
+	int implementer = ppe_arm_implementer(cpuid);
+
+	return implementer && implementer != PPE_IMPLEMENTER_APPLE;
+}
+
 const struct ppe_driver ppe_arm_pmuv3_driver = {
 	.names = PPE_NAMES("armv[89]_*"),
 	.kind = PPE_PMU_CORE,
 	.arch = PPE_ARCH_ARM64,
+	.vendor = "Arm",
+	.drives_cpuid = drives_cpuid,
 	.map_generic = map_generic,
 	.aliases = ppe_arm_aliases,
 	.relatives = relatives,
+	.level_2_events = level_2_events,
 	.lacks_extended_type = ppe_arm_lacks_extended_type,
 	.checks = PPE_CHECKS(ppe_arm_check_extended_type, check_records_branches, check_chain,
 			     check_user_reads, ppe_check_generic, check_filters),

@@ -76,6 +76,10 @@ struct ppe_hw_counters ppe_intel_counters(const struct ppe_opening *opening)
 		.watchdog =
 			ppe_x86_has_watchdog(opening->call) ? general | PPE_FIXED(FIXED_CYCLES) : 0,
 		.fixed_names = fixed_names,
+		.zero_without_kernel =
+			core->traits & PPE_UPPER_COUNTERS_NEED_KERNEL ?
+				general & ~ppe_general_counters(core->general_count) :
+				0,
 	};
 }
 
@@ -104,6 +108,36 @@ struct ppe_refusal *ppe_intel_check_register(const struct ppe_opening *opening)
 			  ", and for this event on %s the driver allows only %#" PRIx64,
 			  register_names[row->kind], opening->raw.config1 & ~row->valid,
 			  core_of(opening)->name, row->valid);
+}
+
+/* The driver opens these, and Intel's manual says that they need PEBS and a response to match. */
+struct ppe_refusal *ppe_intel_check_register_in_effect(const struct ppe_opening *opening)
+{
+	static const char *const loads[] = { "mem_inst_retired.all_loads",
+					     "mem_uops_retired.all_loads", "mem_inst_retired.loads",
+					     NULL };
+	const struct ppe_intel_register *row = register_of(opening);
+	const struct ppe_attr *attr = opening->attr;
+	struct ppe_refusal *refusal;
+
+	if (row && row->kind == PPE_OFFCORE && !opening->raw.config1)
+		return ppe_counts_nothing(
+			opening, "its offcore response value is 0, which matches no request");
+	if (!row || row->kind != PPE_LATENCY ||
+	    (attr->sample_period && (attr->precise_ip || opening->member->seeks_precision)))
+		return NULL;
+	refusal = ppe_counts_nothing(opening, "load latency advances only under precise sampling");
+	if (attr->sample_period)
+		return ppe_with_remedy(refusal, PPE_SET_PRECISE_IP, 2);
+	refusal->help =
+		"to count loads, use an event for retired loads; to sample their latency, use perf mem";
+	refusal->remedy = (struct ppe_remedy){ .kind = PPE_USE_EVENT, .events = loads };
+	return refusal;
+}
+
+bool ppe_intel_needs_register(const struct ppe_opening *opening)
+{
+	return register_of(opening);
 }
 
 /* intel_alt_er(): an offcore event moves on to the next register, if its value is valid there. */

@@ -12,4 +12,7 @@ void ppe_intel_constrain(const struct ppe_opening *opening, struct ppe_demand *d
 struct ppe_refusal *ppe_intel_check_register(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_intel_check_some_counter(const struct ppe_opening *opening);
 
+struct ppe_refusal *ppe_intel_check_register_in_effect(const struct ppe_opening *opening);
+bool ppe_intel_needs_register(const struct ppe_opening *opening);
+
 #endif

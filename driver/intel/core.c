@@ -62,6 +62,30 @@ static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint3
 	return raw;
 }
 
+static const struct ppe_generic_alias *level_2_events(const struct ppe_call *call,
+						      struct ppe_pmu *pmu)
+{
+	static const struct ppe_generic_alias events[] = {
+		{ "LLC-loads", "l2_rqsts.all_demand_data_rd" },
+		{ "LLC-loads", "l2_rqsts.loads" },
+		{ "LLC-loads", "l2_request.all" },
+		{ "LLC-load-misses", "l2_rqsts.demand_data_rd_miss" },
+		{ "LLC-load-misses", "l2_rqsts.ld_miss" },
+		{ "LLC-load-misses", "l2_request.miss" },
+		{ "LLC-stores", "l2_rqsts.all_rfo" },
+		{ "LLC-stores", "l2_rqsts.rfos" },
+		{ "LLC-store-misses", "l2_rqsts.rfo_miss" },
+		{ 0 },
+	};
+
+	return ppe_intel_core_of(call, pmu)->traits & PPE_NO_L3 ? NULL : events;
+}
+
+static bool drives_cpuid(const char *cpuid)
+{
+	return ppe_after(cpuid, "GenuineIntel");
+}
+
 /* The event and umask as they were asked for, or 0 for a generic event. */
 static unsigned int written_code(const struct ppe_attr *attr)
 {
@@ -180,7 +204,7 @@ static bool is_plain(const struct ppe_opening *opening)
 	       !(raw->config & (PPE_INTEL_ANY_THREAD | PPE_INTEL_TSX_BITS)) &&
 	       !attr->sample_period && !attr->precise_ip && !attr->branch_sample_type &&
 	       !attr->aux_output && !(attr->exclude_user && attr->exclude_kernel) &&
-	       !ppe_intel_reloads(opening);
+	       !ppe_intel_reloads(opening) && !ppe_intel_needs_register(opening);
 }
 
 const struct ppe_driver ppe_intel_core_driver = {
@@ -189,15 +213,19 @@ const struct ppe_driver ppe_intel_core_driver = {
 	.kind = PPE_PMU_CORE,
 	.arch = PPE_ARCH_X86,
 	.capabilities = PPE_CAP_GENERIC_IN_OLD_PERF,
+	.vendor = "Intel",
+	.drives_cpuid = drives_cpuid,
 	.capabilities_by_cpu = capabilities_of,
 	.ignored_config = PPE_X86_CONTROL_BITS,
 	.map_generic = map_generic,
+	.level_2_events = level_2_events,
 	.checks = PPE_CHECKS(ppe_x86_check_precision, ppe_intel_check_skid_branches, check_period,
 			     ppe_check_generic, ppe_intel_check_register, ppe_intel_check_bts,
 			     check_guest_lbr, ppe_intel_check_branch_counters, ppe_intel_check_lbr,
 			     check_aux_output, ppe_intel_check_reload, ppe_intel_check_topdown,
 			     check_load_latency, check_any_thread, check_transactions,
-			     ppe_intel_check_some_counter, ppe_check_some_level),
+			     ppe_intel_check_some_counter, ppe_intel_check_register_in_effect,
+			     ppe_check_some_level),
 	.is_plain = is_plain,
 	.role = role_of,
 	.role_when_opened = ppe_intel_branch_role,

@@ -115,10 +115,25 @@ static struct ppe_refusal *check_kernel_address(const struct ppe_opening *openin
 			  "a breakpoint on a kernel address needs CAP_SYS_ADMIN");
 }
 
+/* perf_bp_event(). The kernel reads and writes a task's memory, but never executes it. */
+static struct ppe_refusal *check_modes(const struct ppe_opening *opening)
+{
+	const struct ppe_attr *attr = opening->attr;
+
+	if (attr->bp_type != PPE_BP_EXECUTE || !attr->exclude_user || watches_kernel(attr) ||
+	    ppe_identity(opening->call)->word_size != sizeof(uint64_t))
+		return ppe_check_some_level(opening);
+	return ppe_with_remedy(
+		ppe_counts_nothing(opening,
+				   "only user mode executes this address, and it is left out"),
+		PPE_CLEAR_EXCLUDES, PPE_EXCLUDE_LEVELS);
+}
+
 const struct ppe_driver ppe_breakpoint_driver = {
 	.names = PPE_NAMES("breakpoint"),
 	.kind = PPE_PMU_SOFTWARE,
 	.default_period = 1,
 	.default_bp_len = default_length,
-	.checks = PPE_CHECKS(ppe_check_no_branch_stack, check_hardware, check_kernel_address),
+	.checks = PPE_CHECKS(ppe_check_no_branch_stack, check_hardware, check_kernel_address,
+			     check_modes),
 };

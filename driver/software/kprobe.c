@@ -12,9 +12,16 @@ static struct ppe_refusal *check_privilege(const struct ppe_opening *opening)
 	return ppe_refuse(opening, PPE_CODE_PERMISSION, EACCES, "the kprobe PMU needs CAP_PERFMON");
 }
 
+/* perf_tp_event_match() */
+static struct ppe_refusal *check_modes(const struct ppe_opening *opening)
+{
+	return ppe_needs_kernel_mode(opening,
+				     "a kprobe is hit only in the kernel, which is left out");
+}
+
 const struct ppe_driver ppe_kprobe_driver = {
 	.names = PPE_NAMES("kprobe"),
 	.kind = PPE_PMU_SOFTWARE,
-	.checks = PPE_CHECKS(check_privilege, ppe_check_no_branch_stack),
+	.checks = PPE_CHECKS(check_privilege, ppe_check_no_branch_stack, check_modes),
 	.if_absent = "it needs a kernel with CONFIG_KPROBE_EVENTS",
 };

@@ -2,28 +2,43 @@
 #include "base/text.h"
 #include "driver/driver.h"
 
-/* perf_tp_event_match() */
-static struct ppe_refusal *check_kernel_excluded(const struct ppe_opening *opening)
+/*
+ * System calls and uprobes pass on the registers of user mode. Every other tracepoint, even those
+ * of raw_syscalls and user_events, takes the kernel's from perf_fetch_caller_regs().
+ */
+static bool has_user_registers(const char *name)
 {
-	/* These report the registers of user mode. */
-	static const char *const from_user_mode[] = { "syscalls:*", "probe_*", "sdt_*", "uprobes:*",
-						      "user_events:*" };
-	const char *name = opening->member->tracepoint;
+	static const char *const globs[] = { "syscalls:*", "probe_*", "sdt_*", "uprobes:*" };
 
-	if (!name || !opening->attr->exclude_kernel)
-		return NULL;
-	for (size_t i = 0; i < PPE_COUNT(from_user_mode); i++)
-		if (ppe_glob_match(from_user_mode[i], name))
-			return NULL;
-	return ppe_with_remedy(ppe_refuse(opening, PPE_CODE_TRACEPOINT_EXCLUDED, 0,
-					  "%s may count nothing: hits in the kernel are left out",
-					  name),
-			       PPE_CLEAR_EXCLUDES, PPE_EXCLUDE_KERNEL);
+	for (size_t i = 0; i < PPE_COUNT(globs); i++)
+		if (ppe_glob_match(globs[i], name))
+			return true;
+	return false;
+}
+
+/* perf_tp_event_match() looks at exclude_kernel, and at no other exclude bit. */
+static struct ppe_refusal *check_modes(const struct ppe_opening *opening)
+{
+	const char *name = opening->member->tracepoint;
+	bool from_user_mode = name && has_user_registers(name);
+	struct ppe_refusal *refusal;
+
+	/* ftrace_event_register() */
+	if (name && ppe_equal(name, "ftrace:print"))
+		return ppe_counts_nothing(opening,
+					  "what is written to trace_marker goes to ftrace alone");
+	if (!name || from_user_mode || !opening->attr->exclude_kernel)
+		return ppe_ignores_excludes(
+			opening, PPE_EXCLUDE_HOST | (from_user_mode ? PPE_EXCLUDE_USER : 0),
+			"a tracepoint can leave out only the kernel");
+	refusal = ppe_refuse(opening, PPE_CODE_TRACEPOINT_EXCLUDED, 0,
+			     "%s may count nothing: hits in the kernel are left out", name);
+	return ppe_with_remedy(refusal, PPE_CLEAR_EXCLUDES, PPE_EXCLUDE_KERNEL);
 }
 
 const struct ppe_driver ppe_tracepoint_driver = {
 	.names = PPE_NAMES("tracepoint"),
 	.kind = PPE_PMU_SOFTWARE,
 	.default_period = 1,
-	.checks = PPE_CHECKS(ppe_check_no_branch_stack, check_kernel_excluded),
+	.checks = PPE_CHECKS(ppe_check_no_branch_stack, check_modes),
 };

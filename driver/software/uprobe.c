@@ -13,9 +13,15 @@ static struct ppe_refusal *check_privilege(const struct ppe_opening *opening)
 			  "the uprobe PMU needs CAP_SYS_ADMIN");
 }
 
+/* perf_tp_event_match() */
+static struct ppe_refusal *check_modes(const struct ppe_opening *opening)
+{
+	return ppe_ignores_excludes(opening, PPE_EXCLUDE_USER, "a uprobe counts every hit");
+}
+
 const struct ppe_driver ppe_uprobe_driver = {
 	.names = PPE_NAMES("uprobe"),
 	.kind = PPE_PMU_SOFTWARE,
-	.checks = PPE_CHECKS(check_privilege, ppe_check_no_branch_stack),
+	.checks = PPE_CHECKS(check_privilege, ppe_check_no_branch_stack, check_modes),
 	.if_absent = "it needs a kernel with CONFIG_UPROBE_EVENTS",
 };

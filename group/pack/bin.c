@@ -5,19 +5,17 @@ enum { COST_OF_ASKING = 8 };
 
 static bool fits(struct ppe_packer *packer, size_t count)
 {
-	uint64_t hash = 0, *answer;
+	static bool yes = true, no = false;
+	void **answer = ppe_map_at_bytes(packer->arena, &packer->answers, packer->joined,
+					 count * sizeof(*packer->joined));
 
-	for (size_t i = 0; i < count; i++) {
-		hash = (hash + packer->joined[i] + 1) * 0x9e3779b97f4a7c15;
-		hash ^= hash >> 29;
-	}
-	answer = &packer->answers[(hash >> 1) % packer->answer_count];
-	if ((*answer ^ hash) > 1) {
+	if (!*answer) {
 		packer->trials += COST_OF_ASKING;
-		*answer = (hash & ~1ULL) |
-			  packer->problem->fits(packer->problem->context, packer->joined, count);
+		*answer = packer->problem->fits(packer->problem->context, packer->joined, count) ?
+				  &yes :
+				  &no;
 	}
-	return *answer & 1;
+	return *answer == &yes;
 }
 
 int ppe_try_bundle(struct ppe_packer *packer, const struct ppe_bin *bin, uint32_t bundle)

@@ -2,6 +2,7 @@
 #ifndef PPE_GROUP_PACK_BIN_H
 #define PPE_GROUP_PACK_BIN_H
 
+#include "base/map.h"
 #include "group/pack/problem.h"
 
 struct ppe_bin {
@@ -17,9 +18,8 @@ struct ppe_packer {
 	struct ppe_packing best;    /* of those */
 	size_t trials;
 
-	uint32_t *joined;  /* room for every item */
-	uint64_t *answers; /* of `fits`: a set's hash, with the answer in bit 0 */
-	size_t answer_count;
+	uint32_t *joined;	/* room for every item */
+	struct ppe_map answers; /* of `fits`, by the items that it was given */
 };
 
 enum { PPE_NO_ROOM = -1 };

@@ -169,9 +169,6 @@ struct ppe_packing ppe_pack(struct ppe_arena *arena, const struct ppe_pack_probl
 	packer.best.group_of = PPE_NEW_ARRAY(arena, size_t, count);
 	packer.best.lower_bound = problem->lower_bound ? problem->lower_bound : 1;
 	packer.joined = PPE_NEW_ARRAY(arena, uint32_t, problem->item_count);
-	packer.answer_count =
-		count <= PPE_MOST_PACKED_EXACTLY ? 16 * count : 1 + problem->effort / 4;
-	packer.answers = PPE_NEW_ARRAY(arena, uint64_t, packer.answer_count);
 	bins = pack_greedily(&packer);
 	if (problem->fits && packer.best.group_count > packer.best.lower_bound)
 		improve(&packer, bins);

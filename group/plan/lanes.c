@@ -7,6 +7,8 @@ struct sorting {
 	struct ppe_arena *arena;
 	struct ppe_map families; /* has those that some event reaches on several instances */
 	struct ppe_map lanes, items;
+	struct ppe_map family_names, cpusets, attrs, names; /* for ppe_intern() */
+	struct ppe_buffer scratch;
 };
 
 /* One written event of a wish, on all the instances of one PMU that it reaches. */
@@ -15,28 +17,18 @@ struct wanted {
 	struct ppe_items indexes; /* among the wish's events */
 };
 
-static uint64_t mix(uint64_t hash, uint64_t value)
-{
-	hash = (hash ^ value) * 0x9e3779b97f4a7c15;
-	return hash ^ hash >> 32;
-}
-
 /* Equal for the instances of an uncore PMU. */
-static uint64_t family_of(const struct ppe_pmu *pmu)
+static uint64_t family_of(struct sorting *sorting, const struct ppe_pmu *pmu)
 {
-	uint64_t hash = 1;
-
 	if (pmu->kind != PPE_PMU_UNCORE)
 		return (uintptr_t)pmu;
-	for (size_t i = 0; i < pmu->family_length; i++)
-		hash = mix(hash, (unsigned char)pmu->name[i]);
-	return hash;
+	return ppe_intern(sorting->arena, &sorting->family_names, pmu->name, pmu->family_length);
 }
 
 static void **family_entry(struct sorting *sorting, const struct ppe_pmu *pmu)
 {
 	return ppe_map_at(sorting->arena, &sorting->families,
-			  (struct ppe_key){ .a = family_of(pmu) });
+			  (struct ppe_key){ .a = family_of(sorting, pmu) });
 }
 
 struct wanted_list {
@@ -51,7 +43,8 @@ static struct wanted_list gather_instances(struct sorting *sorting, const struct
 
 	for (uint32_t i = 0; i < wish->events.count; i++) {
 		struct ppe_event *event = wish->events.items[i];
-		const struct ppe_key key = { (uintptr_t)event->written, family_of(event->pmu), 0 };
+		const struct ppe_key key = { (uintptr_t)event->written,
+					     family_of(sorting, event->pmu), 0 };
 		struct wanted *wanted =
 			event->pmu->kind == PPE_PMU_UNCORE ?
 				ppe_map_entry(sorting->arena, &families, key, sizeof(*wanted)) :
@@ -105,8 +98,10 @@ static struct ppe_lane *lane_for(struct sorting *sorting, const struct ppe_event
 {
 	bool is_family = *family_entry(sorting, event->pmu);
 	const struct ppe_key key = {
-		is_family ? family_of(event->pmu) : (uintptr_t)event->pmu,
-		is_family && !(event->flags & PPE_EVENT_OWN_CPUS) ? 0 : ppe_cpuset_key(event->cpus),
+		is_family ? family_of(sorting, event->pmu) : (uintptr_t)event->pmu,
+		is_family && !(event->flags & PPE_EVENT_OWN_CPUS) ?
+			0 :
+			ppe_cpuset_key(sorting->arena, &sorting->cpusets, event->cpus),
 		owner ? (uintptr_t)owner : kind,
 	};
 	struct ppe_lane *lane = ppe_map_entry(sorting->arena, &sorting->lanes, key, sizeof(*lane));
@@ -120,25 +115,29 @@ static struct ppe_lane *lane_for(struct sorting *sorting, const struct ppe_event
 	return lane;
 }
 
-static uint64_t hash_of_attrs(const struct ppe_events *instances)
+/* Equal for events that open the same attrs. */
+static uint64_t attrs_key(struct sorting *sorting, const struct ppe_events *instances)
 {
 	const struct ppe_event *first = instances->items[0];
-	uint64_t hash = first->modifiers.letters & (PPE_MOD_PRECISE_MAX | PPE_MOD_BPF);
-	uint64_t words[sizeof(struct ppe_attr) / sizeof(uint64_t)];
+	const uint64_t letters = first->modifiers.letters & (PPE_MOD_PRECISE_MAX | PPE_MOD_BPF);
+	struct ppe_buffer *bytes = &sorting->scratch;
 	struct ppe_attr attr;
 
+	bytes->length = 0;
 	ppe_build_attr(first, &attr);
-	memcpy(words, &attr, sizeof(words));
-	for (size_t i = 0; i < PPE_COUNT(words); i++)
-		hash = mix(hash, words[i]);
-	for (size_t i = 0; i < instances->count; i++)
-		hash = mix(mix(hash, instances->items[i]->pmu->index),
-			   instances->items[i]->config[0]);
-	return hash;
+	ppe_append_bytes(bytes, (const char *)&attr, sizeof(attr));
+	for (size_t i = 0; i < instances->count; i++) {
+		const uint64_t words[] = { letters, instances->items[i]->pmu->index,
+					   instances->items[i]->config[0] };
+
+		ppe_append_bytes(bytes, (const char *)words, sizeof(words));
+	}
+	return ppe_intern(sorting->arena, &sorting->attrs, bytes->data, bytes->length);
 }
 
 /* Someone who writes one event under two names will look for both. A metric will not. */
-static uint64_t hash_of_name(const struct ppe_wish *wish, const struct ppe_event *event)
+static uint64_t name_key(struct sorting *sorting, const struct ppe_wish *wish,
+			 const struct ppe_event *event)
 {
 	const char *name = ppe_name_of(event);
 	bool is_named = ppe_find_term(event->written->terms, PPE_TERM_NAME);
@@ -147,19 +146,20 @@ static uint64_t hash_of_name(const struct ppe_wish *wish, const struct ppe_event
 	    (!is_named && (wish->kind == PPE_WISH_EVERY_GROUP ||
 			   event->flags & (PPE_EVENT_TOPDOWN_SLOTS | PPE_EVENT_TOPDOWN_METRIC))))
 		return 0;
-	return 1ULL << 32 | ppe_hash_nocase(name, strlen(name));
+	return (uintptr_t)ppe_map_at_text(sorting->arena, &sorting->names,
+					  ppe_lowercase(sorting->arena, name));
 }
 
 static uint32_t item_for(struct sorting *sorting, struct ppe_lane *lane,
 			 const struct ppe_wish *wish, const struct ppe_events *instances)
 {
-	struct ppe_key key = { (uintptr_t)lane, hash_of_attrs(instances), 0 };
+	struct ppe_key key = { (uintptr_t)lane, attrs_key(sorting, instances), 0 };
 	/* Each is one more than the item's index. */
 	uint32_t *under_any_name =
 		ppe_map_entry(sorting->arena, &sorting->items, key, sizeof(uint32_t));
 	uint32_t *number;
 
-	key.c = hash_of_name(wish, instances->items[0]);
+	key.c = name_key(sorting, wish, instances->items[0]);
 	number = ppe_map_entry(sorting->arena, &sorting->items, key, sizeof(*number));
 	if (!*number || lane->kind >= PPE_LANE_SAMPLED) {
 		PPE_PUSH(sorting->arena, &lane->items,
@@ -248,7 +248,9 @@ static void sort_wish(struct sorting *sorting, struct ppe_wish *wish, struct wan
 
 void ppe_make_lanes(struct ppe_plan *plan)
 {
-	struct sorting sorting = { .plan = plan, .arena = plan->job->call.arena };
+	struct sorting sorting = { .plan = plan,
+				   .arena = plan->job->call.arena,
+				   .scratch.arena = plan->job->call.arena };
 	struct wanted_list *lists =
 		PPE_NEW_ARRAY(sorting.arena, struct wanted_list, plan->wishes.count);
 

@@ -68,12 +68,10 @@ static const char *plain_name(struct ppe_namer *namer, const struct ppe_event *e
 
 static size_t *uses_of(struct ppe_namer *namer, const char *name)
 {
-	size_t length = strlen(name);
+	struct ppe_arena *arena = namer->call->arena;
+	void **uses = ppe_map_at_text(arena, &namer->uses, ppe_lowercase(arena, name));
 
-	/* Two names with one hash only cost one of them a needless suffix. */
-	return ppe_map_entry(namer->call->arena, &namer->uses,
-			     (struct ppe_key){ ppe_hash_nocase(name, length), length, 0 },
-			     sizeof(size_t));
+	return *uses ? *uses : (*uses = PPE_NEW(arena, size_t));
 }
 
 static const char *unused_name(struct ppe_namer *namer, const char *name)

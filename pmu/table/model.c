@@ -230,3 +230,10 @@ const char *ppe_cpuid_of_model(const struct ppe_call *call, const char *name)
 	}
 	return NULL;
 }
+
+bool ppe_is_core_unit(const struct ppe_call *call, uint32_t unit)
+{
+	const char *name = ppe_table_unit(call, unit);
+
+	return ppe_equal(name, "default_core") || ppe_after(name, "cpu");
+}

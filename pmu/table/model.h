@@ -17,6 +17,7 @@ int ppe_machine_model(const struct ppe_call *call);
 uint32_t ppe_pmu_counter_count(const struct ppe_call *call, struct ppe_pmu *pmu);
 /* The PMUs that a table unit such as "uncore_cha" stands for. */
 const struct ppe_pmus *ppe_unit_pmus(const struct ppe_call *call, uint32_t unit);
+bool ppe_is_core_unit(const struct ppe_call *call, uint32_t unit);
 bool ppe_unit_covers(const struct ppe_call *call, uint32_t unit, const struct ppe_pmu *pmu);
 /* Whether the PMU's identifier matches one of the patterns, which have a line each. */
 bool ppe_is_compatible(const struct ppe_call *call, struct ppe_pmu *pmu, const char *patterns);

@@ -33,6 +33,7 @@ enum {
 	FLAG_PER_PACKAGE = 1,
 	FLAG_DEPRECATED = 2,
 	FLAG_FIXED_ONLY = 4,
+	FLAG_PRECISE_ONLY = 8,
 };
 
 static _Noreturn void damaged(const struct ppe_call *call, const char *how)
@@ -372,6 +373,7 @@ struct ppe_definition *ppe_table_definition(const struct ppe_call *call, const c
 		.general_counters = ppe_le32(bytes + RECORD_COUNTERS),
 		.extra_registers = bytes[RECORD_EXTRA_REGISTERS],
 		.fixed_only = flags & FLAG_FIXED_ONLY,
+		.precise_only = flags & FLAG_PRECISE_ONLY,
 	};
 	memcpy(&definition->scale, &scale, sizeof(scale));
 	if (!isfinite(definition->scale))

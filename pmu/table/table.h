@@ -24,7 +24,7 @@ struct ppe_table {
 	struct ppe_table_array sources;
 };
 
-enum { PPE_SYSTEM_MODEL = 0 };
+enum { PPE_SYSTEM_MODEL = 0, PPE_PLACE_SIZE = 8 };
 
 /* Where one model defines a name, and for which kind of PMU. */
 struct ppe_place {
@@ -104,7 +104,7 @@ static inline uint32_t ppe_le32(const unsigned char *bytes)
 
 static inline struct ppe_place ppe_place_at(const struct ppe_places *places, uint32_t index)
 {
-	const unsigned char *bytes = places->bytes + (size_t)index * 8;
+	const unsigned char *bytes = places->bytes + (size_t)index * PPE_PLACE_SIZE;
 	uint32_t both = ppe_le32(bytes);
 
 	return (struct ppe_place){ both & 0xffff, both >> 16, ppe_le32(bytes + 4) };

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "pmu/cores.h"
+#include "pmu/kernel.h"
 #include "pmu/table/model.h"
 #include "resolve/explain/absent.h"
 
@@ -35,6 +36,29 @@ static enum ppe_need source_for(const struct ppe_call *call, const char *cpuid)
 						    PPE_NEEDS_NEWER_KERNEL_TREE;
 }
 
+/* The Linux that the table was made from, if the machine runs a later one. Else NULL. */
+static const char *older_source(const struct ppe_call *call)
+{
+	const char *source, *newest = NULL;
+	int version = 0;
+
+	for (size_t i = 0; (source = ppe_table_source(call, i)); i++) {
+		const char *release = ppe_after(source, "Linux ");
+
+		if (release && ppe_version_of_release(release) > version) {
+			version = ppe_version_of_release(release);
+			newest = source;
+		}
+	}
+	return version < ppe_kernel(call)->version ? newest : NULL;
+}
+
+bool ppe_table_may_be_old(const struct ppe_call *call)
+{
+	return ppe_has_table(call) && ppe_identity(call)->cpuid &&
+	       (cpu_not_in_table(call) || older_source(call));
+}
+
 void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding)
 {
 	const struct ppe_call *call = &job->call;
@@ -50,14 +74,21 @@ void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding)
 				ppe_identity(call)->missing);
 		finding->need = PPE_NEEDS_CPUID;
 	} else if (cpu_not_in_table(call)) {
-		ppe_report_help(job->report, finding,
-				"the vendor table has no events for this CPU, %s",
-				ppe_clipped(call->arena, cpu_not_in_table(call)));
+		ppe_report_help(
+			job->report, finding,
+			"the vendor table may be too old: it has no events for this CPU, %s",
+			ppe_clipped(call->arena, cpu_not_in_table(call)));
 		finding->need = source_for(call, cpu_not_in_table(call));
+	} else if (!finding->fixes && ppe_core_pmus(call)->count && older_source(call)) {
+		ppe_report_help(
+			job->report, finding,
+			"the vendor table may be too old: it is from %s, and this machine runs a later kernel",
+			older_source(call));
+		finding->need = PPE_NEEDS_NEWER_KERNEL_TREE;
 	}
 }
 
-static const char *name_models(const struct ppe_call *call, const struct ppe_places *places)
+const char *ppe_name_models(const struct ppe_call *call, const struct ppe_places *places)
 {
 	struct ppe_buffer list = { .arena = call->arena };
 	uint32_t latest = UINT32_MAX;
@@ -97,8 +128,7 @@ bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct pp
 
 		if (!ppe_machine_has_model(call, place.model))
 			continue;
-		if (!ppe_core_pmus(call)->count &&
-		    (ppe_equal(unit, "default_core") || ppe_after(unit, "cpu")))
+		if (!ppe_core_pmus(call)->count && ppe_is_core_unit(call, place.unit))
 			ppe_explain_no_core(job, name.span, name.text);
 		else
 			*finding = ppe_report(
@@ -115,16 +145,17 @@ bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct pp
 		*finding = ppe_report(
 			job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
 			"'%s' is an event of %s, and this machine's CPU is unknown without %s",
-			shown, name_models(call, &places), ppe_identity(call)->missing);
-	else if (cpu_not_in_table(call))
-		*finding = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
-				      "'%s' is known only for other CPUs (%s)", shown,
-				      name_models(call, &places));
+			shown, ppe_name_models(call, &places), ppe_identity(call)->missing);
+	else if (ppe_table_may_be_old(call))
+		*finding = ppe_report(
+			job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
+			"the vendor table may be too old to have '%s' for this CPU; it has it for %s",
+			shown, ppe_name_models(call, &places));
 	else
-		*finding =
-			ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
-				   "'%s' exists only on other CPUs (%s); this one is %s", shown,
-				   name_models(call, &places), ppe_table_model(call, model).name);
+		*finding = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
+				      "'%s' exists only on other CPUs (%s); this one is %s", shown,
+				      ppe_name_models(call, &places),
+				      ppe_table_model(call, model).name);
 	ppe_help_with_table(job, *finding);
 	return true;
 }

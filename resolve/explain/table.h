@@ -2,6 +2,7 @@
 #ifndef PPE_RESOLVE_EXPLAIN_TABLE_H
 #define PPE_RESOLVE_EXPLAIN_TABLE_H
 
+#include "pmu/table/table.h"
 #include "resolve/job.h"
 
 /* Adds, as help, why vendor events are out of reach, if they are. */
@@ -9,5 +10,10 @@ void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding);
 /* Reports that the name belongs to other CPUs or to a PMU that is absent. False if it does not. */
 bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name,
 			    struct ppe_finding **finding);
+
+/* Whether it lacks this CPU, or is from an earlier Linux than the machine's. */
+bool ppe_table_may_be_old(const struct ppe_call *call);
+/* Such as "Intel haswell, skylake and 3 more". */
+const char *ppe_name_models(const struct ppe_call *call, const struct ppe_places *places);
 
 #endif

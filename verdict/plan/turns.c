@@ -173,7 +173,7 @@ static void run_on(struct foresight *foresight, struct rota *rota, const struct 
 void ppe_foresee_turns(struct ppe_job *job, struct ppe_placement *placements)
 {
 	struct foresight foresight = { .call = &job->call, .placements = placements };
-	struct ppe_map done = { 0 };
+	struct ppe_map done = { 0 }, cpusets = { 0 };
 
 	for (size_t i = 0; i < job->events.count; i++)
 		placements[i].counter = "";
@@ -185,8 +185,10 @@ void ppe_foresee_turns(struct ppe_job *job, struct ppe_placement *placements)
 		for (size_t j = 0; j < rota->runners.count; j++) {
 			const struct ppe_cpuset *cpus =
 				rota->runners.items[j]->group.events[0]->cpus;
-			void **seen = ppe_map_at(job->call.arena, &done,
-						 (struct ppe_key){ i, ppe_cpuset_key(cpus), 0 });
+			void **seen = ppe_map_at(
+				job->call.arena, &done,
+				(struct ppe_key){
+					i, ppe_cpuset_key(job->call.arena, &cpusets, cpus), 0 });
 
 			if (*seen)
 				continue;

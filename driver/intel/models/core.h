@@ -43,6 +43,9 @@ enum ppe_intel_trait {
 	PPE_NEEDS_MEM_LOADS_AUX = 1 << 6,
 	PPE_SAMPLES_INTO_PT = 1 << 7,	 /* unless the CPU is hybrid */
 	PPE_LBR_INFO_IN_FILTER = 1 << 8, /* its filter also says whether to read flags and cycles */
+	PPE_NO_L3 = 1 << 9,
+	/* With SMT off, counters 4-7 read 0 for user mode alone: LIKWID's issues 59 and 517. */
+	PPE_UPPER_COUNTERS_NEED_KERNEL = 1 << 10,
 };
 
 /* What precise_ip 3 takes, by the kernel's NAME_get_event_constraints(). */

@@ -22,14 +22,15 @@ static const struct ppe_intel_register registers[] = {
 	ANY_PLAIN(0xf)
 
 #define BOTH \
-	.general_count = 4, .fixed_mask = 0x7, .traits = PPE_DOUBLES_WITHOUT_SMT | PPE_LBR_CALL_STACK, \
+	.general_count = 4, .fixed_mask = 0x7, \
 	.registers = registers, .precise_cycles = { CYCLES_BY_UOPS, CYCLES_BY_PRECISE_INSTRUCTIONS }
 
+#define TRAITS (PPE_DOUBLES_WITHOUT_SMT | PPE_LBR_CALL_STACK)
 #define LEAKING 0xf, .corrupts_sibling = true
 
 /* intel_pmu_init(): INTEL_HASWELL */
 const struct ppe_intel_core ppe_haswell = {
-	.name = "Haswell", BOTH,
+	.name = "Haswell", BOTH, .traits = TRAITS,
 	.cache_map = CACHE_MAP(&codes, .last_level = { 0x10001, 0x3fb8400001, 0x10002, 0x3fb8400002 },
 			       .node = { 0x1f80400001, 0x1fb8000001, 0x1f80400002, 0x1fb8000002 }),
 	.constraints = CONSTRAINTS(THREE_FIXED, UMASKED(0x0148, 0x4), UMASKED(0x04a3, 0xf), UMASKED(0x08a3, 0x4),
@@ -43,7 +44,7 @@ const struct ppe_intel_core ppe_haswell = {
 
 /* intel_pmu_init(): INTEL_BROADWELL */
 const struct ppe_intel_core ppe_broadwell = {
-	.name = "Broadwell", BOTH,
+	.name = "Broadwell", BOTH, .traits = TRAITS | PPE_UPPER_COUNTERS_NEED_KERNEL,
 	.cache_map = CACHE_MAP(&codes, .last_level = { 0x10001, 0x1fbc000001, 0x10002, 0x1fbc000002 },
 			       .node = { 0x1f84000001, 0x1fb8000001, 0x1f84000002, 0x1fb8000002 }),
 	.constraints = CONSTRAINTS(THREE_FIXED, UMASKED(0x0148, 0x4),

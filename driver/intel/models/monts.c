@@ -32,7 +32,7 @@ static const struct ppe_intel_register glm_registers[] = {
 };
 
 const struct ppe_intel_core ppe_goldmont = {
-	.name = "Goldmont", FOUR_COUNTERS, .traits = LBR,
+	.name = "Goldmont", FOUR_COUNTERS, .traits = LBR | PPE_NO_L3,
 	.cache_map = CACHE_MAP(&glm_codes,
 			       .last_level = { 0x10001, 0x3600000001, 0x10002, 0x3600000002, 0x10030, 0x3600000030 }),
 	.precise = CONSTRAINTS(ANY_PLAIN(0x1)), .registers = glm_registers,
@@ -42,7 +42,7 @@ const struct ppe_intel_core ppe_goldmont = {
 static const ppe_x86_cache_codes glp_codes = { NEWER_CODES, [PPE_ITLB] = { 0x00c0, 0x0481, PPE_ONLY_LOADS } };
 
 const struct ppe_intel_core ppe_goldmont_plus = {
-	.name = "Goldmont Plus", FOUR_COUNTERS, .traits = LBR | PPE_SAMPLES_ANY_EVENT | PPE_LBR_INFO_IN_FILTER,
+	.name = "Goldmont Plus", FOUR_COUNTERS, .traits = LBR | PPE_SAMPLES_ANY_EVENT | PPE_LBR_INFO_IN_FILTER | PPE_NO_L3,
 	.cache_map = CACHE_MAP(&glp_codes, LAST_LEVEL(0x3600000000)),
 	.registers = glm_registers, .distribution = PPE_AS_GLP,
 };

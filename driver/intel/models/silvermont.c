@@ -20,14 +20,14 @@ static const struct ppe_intel_constraint precise[] = { EXACTLY(CYCLES_BY_INSTRUC
 
 /* intel_pmu_init(): INTEL_ATOM_SILVERMONT */
 const struct ppe_intel_core ppe_silvermont = {
-	.name = "Silvermont", BOTH, .traits = PPE_COARSE_LBR_FILTER,
+	.name = "Silvermont", BOTH, .traits = PPE_COARSE_LBR_FILTER | PPE_NO_L3,
 	.cache_map = CACHE_MAP(&codes, .last_level = { 0x10001, 0, 0x10002, 0x3680000002, 0x10030, 0x3680000030 }),
 	.registers = REGISTERS(OFFCORE(0x01b7, 0, 0x768005ffff), OFFCORE(0x02b7, 1, 0x368005ffff)),
 };
 
 /* intel_pmu_init(): INTEL_XEON_PHI_KNL */
 const struct ppe_intel_core ppe_knights_landing = {
-	.name = "Knights Landing", BOTH,
+	.name = "Knights Landing", BOTH, .traits = PPE_NO_L3,
 	.cache_map = CACHE_MAP(&codes, .last_level = { 0x10001, 0, 0x10002, 0x3f81f80002, 0x10030, 0x3f81f80030 }),
 	.registers = REGISTERS(OFFCORE(0x01b7, 0, 0x799ffbb6e7), OFFCORE(0x02b7, 1, 0x399ffbffe7)),
 };

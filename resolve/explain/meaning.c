@@ -1,0 +1,128 @@
+#include "resolve/explain/meaning.h"
+
+#include "base/text.h"
+#include "pmu/catalog.h"
+#include "pmu/cores.h"
+#include "pmu/encodings.h"
+#include "pmu/load.h"
+#include "resolve/explain/table.h"
+
+#include <inttypes.h>
+
+static void remark_on_deprecation(struct ppe_job *job, const struct ppe_event *event)
+{
+	const char *summary = ppe_definition_summary(&job->call, event->definition);
+	struct ppe_finding *finding =
+		ppe_report(job->report, PPE_CODE_DEPRECATED_EVENT, ppe_event_span(event),
+			   "the vendor has deprecated '%s'", event->definition->name);
+
+	if (summary)
+		ppe_report_help(job->report, finding, "%s", summary);
+}
+
+/* The generic name as it was written: before the slashes, or after hw:. */
+static struct ppe_word generic_word(const struct ppe_event *event)
+{
+	const struct ppe_terms *terms = event->written->terms;
+
+	for (size_t i = 0; i < terms->config.count; i++)
+		if (terms->config.items[i].kind == PPE_CONFIG_GENERIC)
+			return terms->config.items[i].name;
+	return event->written->node->head;
+}
+
+static void remark_on_level_2(struct ppe_job *job, const struct ppe_event *event, struct ppe_word word)
+{
+	static const struct ppe_generic_alias unknown[] = { { 0 } };
+	const struct ppe_generic_alias *own =
+		event->driver->level_2_events ? event->driver->level_2_events(&job->call, event->pmu) : unknown;
+	const char *meant = event->definition->name;
+	struct ppe_finding *finding;
+
+	if (!own)
+		return;
+	finding = ppe_report(job->report, PPE_CODE_MISLEADING_NAME, word.span,
+			     "'%s' is another spelling of %s: it counts at the last level of cache, which is usually the L3",
+			     word.text, meant);
+	while (own->generic &&
+	       !(ppe_equal(own->generic, meant) && ppe_find_on_pmu(&job->call, event->pmu, own->own)))
+		own++;
+	if (own->generic)
+		ppe_offer_event(job, finding, event, own->own, "this CPU's event for the L2");
+	ppe_report_fix(job->report, finding, word.span, meant, "the same event, under its right name");
+}
+
+static void remark_on_cache_name(struct ppe_job *job, const struct ppe_event *event)
+{
+	const struct ppe_word word = generic_word(event);
+
+	if (ppe_after_nocase(word.text, "L2"))
+		remark_on_level_2(job, event, word);
+	else if (ppe_equal_nocase(word.text, "branches-misses"))
+		ppe_report_fix(job->report,
+			       ppe_report(job->report, PPE_CODE_MISLEADING_NAME, word.span,
+					  "'branches-misses' is the cache event branch-load-misses, not "
+					  "the hardware event branch-misses"),
+			       word.span, "branch-misses", NULL);
+}
+
+/* A code that was copied from another CPU's manual opens, and counts 0 or something else. */
+static void remark_on_code(struct ppe_job *job, const struct ppe_event *event)
+{
+	const struct ppe_call *call = &job->call;
+	struct ppe_event_code code;
+	struct ppe_places elsewhere;
+
+	if (job->report->quiet || !ppe_event_code_of(call, event->pmu, event->config[0], &code) ||
+	    !ppe_pmu_lacks_code(call, event->pmu, code))
+		return;
+	elsewhere = ppe_places_of_code(call, code);
+	if (elsewhere.count)
+		ppe_report(job->report, PPE_CODE_NO_SUCH_CODE, ppe_event_span(event),
+			   "this CPU has no such event: %s lists none with event %#" PRIx64
+			   "%s. It is %s on %s",
+			   event->pmu->name, code.event,
+			   code.umask ? ppe_sprintf(call->arena, " and umask %#" PRIx64, code.umask) : "",
+			   elsewhere.name, ppe_name_models(call, &elsewhere));
+}
+
+void ppe_remark_on_meaning(struct ppe_job *job, const struct ppe_event *event)
+{
+	if (event->flags & PPE_EVENT_DEPRECATED)
+		remark_on_deprecation(job, event);
+	if (event->type == PPE_TYPE_HW_CACHE && event->definition->source == PPE_SOURCE_GENERIC)
+		remark_on_cache_name(job, event);
+	else if (event->pmu->kind == PPE_PMU_CORE && !event->definition->name &&
+		 event->definition->source != PPE_SOURCE_NUMERIC)
+		remark_on_code(job, event);
+}
+
+void ppe_remark_on_core_types(struct ppe_job *job, size_t first)
+{
+	const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
+	const struct ppe_event *event = job->events.items[first];
+	const struct ppe_event_node *node = event->written->node;
+	struct ppe_buffer names = { .arena = job->call.arena };
+	struct ppe_finding *finding;
+	size_t reached = 0, online = 0;
+
+	if (cores->count < 2 || job->options.pmu_filter || job->options.cpus || event->written->terms->cpus)
+		return;
+	for (size_t i = first; i < job->events.count; i++) {
+		if (job->events.items[i]->pmu->kind != PPE_PMU_CORE)
+			return;
+		ppe_append_item(&names, " and ", job->events.items[i]->pmu->name);
+		reached++;
+	}
+	for (size_t i = 0; i < cores->count; i++) {
+		ppe_pmu_load(&job->call, cores->items[i]);
+		online += !ppe_cpuset_is_empty(cores->items[i]->cpus) && !cores->items[i]->problem;
+	}
+	if (reached >= online)
+		return;
+	finding = ppe_report(job->report, PPE_CODE_ONE_CORE_TYPE, node->span,
+			     "'%s' counts only on %s, and not while a task runs on the other cores",
+			     ppe_clipped(names.arena, node->head.text), names.data);
+	if (reached == 1)
+		ppe_offer_on_pmu(job, finding, node, event->pmu);
+}
