@@ -10,6 +10,8 @@ enum {
 	PPE_MAX_TERMS = 1024,
 	PPE_MAX_METRIC_VALUES = 512, /* that computing one metric holds at a time */
 	PPE_MAX_METRIC_STEPS = 4000000,
+	PPE_MAX_COUNTED_EVENTS = 32768,	 /* in one interval of perf's output */
+	PPE_MAX_COUNTED_PLACES = 180000, /* pairs of one of those and a CPU or a thread */
 	PPE_MAX_CPUS = 16384,
 	PPE_MAX_SNAPSHOT_BYTES = 64 << 20,
 	PPE_MAX_FILES = 2000000,

@@ -64,22 +64,43 @@ void *ppe_map_find(const struct ppe_map *map, struct ppe_key key)
 	return map->capacity ? find(map, key)->value : NULL;
 }
 
+struct bytes_entry {
+	void *value;
+	unsigned char bytes[];
+};
+
+/* Leaves in *key the one that the entry has, or that a new one would have. */
+static struct bytes_entry *find_bytes(const struct ppe_map *map, const void *bytes, size_t size,
+				      struct ppe_key *key)
+{
+	struct bytes_entry *entry;
+
+	/* FNV-1a. Keys with one hash and size are told apart by the third word. */
+	*key = (struct ppe_key){ .a = 0xcbf29ce484222325, .b = size };
+	for (size_t i = 0; i < size; i++)
+		key->a = (key->a ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
+	while ((entry = ppe_map_find(map, *key)) && memcmp(entry->bytes, bytes, size) != 0)
+		key->c++;
+	return entry;
+}
+
 void **ppe_map_at_bytes(struct ppe_arena *arena, struct ppe_map *map, const void *bytes,
 			size_t size)
 {
-	/* FNV-1a. Keys with one hash and size are told apart by the third word. */
-	struct ppe_key key = { .a = 0xcbf29ce484222325, .b = size };
-	struct {
-		void *value;
-		unsigned char bytes[];
-	} * entry;
+	struct ppe_key key;
+	struct bytes_entry *entry = find_bytes(map, bytes, size, &key);
 
-	for (size_t i = 0; i < size; i++)
-		key.a = (key.a ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
-	for (; (entry = ppe_map_find(map, key)); key.c++)
-		if (!memcmp(entry->bytes, bytes, size))
-			return &entry->value;
-	entry = ppe_map_entry(arena, map, key, sizeof(*entry) + size);
-	memcpy(entry->bytes, bytes, size);
+	if (!entry) {
+		entry = ppe_map_entry(arena, map, key, sizeof(*entry) + size);
+		memcpy(entry->bytes, bytes, size);
+	}
 	return &entry->value;
+}
+
+void *ppe_map_find_text(const struct ppe_map *map, const char *text)
+{
+	struct ppe_key key;
+	const struct bytes_entry *entry = find_bytes(map, text, strlen(text), &key);
+
+	return entry ? entry->value : NULL;
 }

@@ -23,6 +23,9 @@ void *ppe_map_entry(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key
 void **ppe_map_at_bytes(struct ppe_arena *arena, struct ppe_map *map, const void *bytes,
 			size_t size);
 
+/* As ppe_map_find(), in such a map. */
+void *ppe_map_find_text(const struct ppe_map *map, const char *text);
+
 static inline void **ppe_map_at_text(struct ppe_arena *arena, struct ppe_map *map, const char *text)
 {
 	return ppe_map_at_bytes(arena, map, text, strlen(text));

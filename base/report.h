@@ -23,6 +23,7 @@ struct ppe_finding {
 	enum ppe_code code;
 	enum ppe_need need;
 	uint32_t order;
+	size_t line;	      /* as ppe_diagnostic_line() */
 	bool has_tried_fixes; /* they are not in an event string, so ppe_try_fixes() cannot tell */
 };
 

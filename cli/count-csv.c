@@ -60,10 +60,13 @@ static void print_sum(const struct csv *csv, const struct count_row *rows, size_
 			format_text("%.*f", ppe_event_scale(rows->event) == 1 ? 0 : 2, sum.value);
 	fields[UNIT] = format_text("%s", ppe_event_unit(rows->event));
 	fields[RUN_TIME] = format_text("%" PRIu64, sum.time_running);
-	fields[PERCENT_RUNNING] =
-		format_text("%.2f", sum.time_enabled ? 100.0 * (double)sum.time_running /
-							       (double)sum.time_enabled :
-						       100.0 * sum.counted);
+	/* As in perf, 100 with no count means that nothing was missed, and 0 that the task ran
+	 * elsewhere. */
+	fields[PERCENT_RUNNING] = format_text(
+		"%.2f", sum.time_enabled ?
+				100.0 * (double)sum.time_running / (double)sum.time_enabled :
+			!sum.counted && ppe_event_flags(rows->event) & PPE_EVENT_OWN_CPUS ? 0 :
+											    100);
 	print_columns(csv, fields);
 }
 

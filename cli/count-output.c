@@ -21,7 +21,8 @@ static bool is_open_as(const char *path, int fd)
 	return !stat(path, &named) && !fstat(fd, &open) && is_same_file(&named, &open);
 }
 
-static void refuse_if_same(const struct settings *settings, const struct stat *output, const char *path, const char *role)
+static void refuse_if_same(const struct settings *settings, const struct stat *output,
+			   const char *path, const char *role)
 {
 	struct stat input;
 
@@ -33,7 +34,8 @@ static void refuse_if_same(const struct settings *settings, const struct stat *o
 static void refuse_command(const struct settings *settings, const struct stat *output)
 {
 	const char *command = settings->operands.items[0];
-	char *folders = must(strdup(getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin")), *rest = folders;
+	char *folders = must(strdup(getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin")),
+	     *rest = folders;
 
 	for (const char *folder; !strchr(command, '/') && (folder = strsep(&rest, ":"));) {
 		char *path = format_text("%s/%s", *folder ? folder : ".", command);
@@ -57,16 +59,18 @@ void refuse_input_as_output(const struct settings *settings, const struct ppe_ma
 	refuse_if_same(settings, &output, settings->from, "the file of --from");
 	refuse_if_same(settings, &output, ppe_machine_table(machine), "the vendor table");
 	for (size_t i = 0; i < settings->metric_files.count; i++)
-		refuse_if_same(settings, &output, settings->metric_files.items[i], "a file of metrics");
+		refuse_if_same(settings, &output, settings->metric_files.items[i],
+			       "a file of metrics");
 	for (size_t i = 0; i < settings->metrics.count; i++)
-			refuse_if_same(settings, &output, settings->metrics.items[i], "a file of metrics");
+		refuse_if_same(settings, &output, settings->metrics.items[i], "a file of metrics");
 	if (settings->operands.count)
 		refuse_command(settings, &output);
 	for (size_t i = 1; i < settings->operands.count; i++) {
 		const char *word = settings->operands.items[i], *equals = strchr(word, '=');
 
 		refuse_if_same(settings, &output, word, "an argument of the command");
-		refuse_if_same(settings, &output, equals ? equals + 1 : NULL, "an argument of the command");
+		refuse_if_same(settings, &output, equals ? equals + 1 : NULL,
+			       "an argument of the command");
 	}
 }
 
@@ -79,15 +83,19 @@ struct count_output open_output(const struct settings *settings)
 {
 	struct count_output output = { .path = settings->output };
 	int shared = prints_to_stderr(settings)		    ? STDERR_FILENO :
-		     is_open_as(output.path, STDOUT_FILENO) ? STDOUT_FILENO : -1;
+		     is_open_as(output.path, STDOUT_FILENO) ? STDOUT_FILENO :
+							      -1;
 	int fd;
 
-	/* A stream of its own gives standard error a buffer, so that a report is written at once. */
+	/* A stream of its own gives standard error a buffer, so that a report is written at once.
+	 */
 	output.is_shared = shared >= 0;
 	output.is_new = !output.is_shared && access(output.path, F_OK);
-	fd = output.is_shared ? fcntl(shared, F_DUPFD_CLOEXEC, 0) : open(output.path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	fd = output.is_shared ? fcntl(shared, F_DUPFD_CLOEXEC, 0) :
+				open(output.path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
 	if (fd < 0 || !(output.stream = fdopen(fd, "w")))
-		die("cannot write %s: %s", output.path ? output.path : "to standard error", strerror(errno));
+		die("cannot write %s: %s", output.path ? output.path : "to standard error",
+		    strerror(errno));
 	return output;
 }
 
@@ -101,5 +109,6 @@ void empty_output(const struct count_output *output)
 void close_output(const struct count_output *output)
 {
 	if (output->stream && (ferror(output->stream) | fclose(output->stream)))
-		die("cannot write %s: %s", output->path ? output->path : "to standard error", strerror(errno));
+		die("cannot write %s: %s", output->path ? output->path : "to standard error",
+		    strerror(errno));
 }

@@ -85,7 +85,7 @@ static void report_metrics(FILE *stream, const struct counted *counted, json_t *
 	json_t *names = answer ? must(json_array()) : NULL;
 
 	if (answer) {
-		put_metrics(answer, counted->result, counts);
+		put_metrics(answer, counted->result, &(struct metric_counts){ .by_event = counts });
 		/* The metrics' `events` are indexes into this. */
 		for (size_t i = 0; i < ppe_result_event_count(counted->result); i++) {
 			const struct ppe_event *event = ppe_result_event(counted->result, i);
@@ -98,7 +98,8 @@ static void report_metrics(FILE *stream, const struct counted *counted, json_t *
 		}
 		json_put(answer, "events", names);
 	} else {
-		print_metric_values(stream, counted->result, counts);
+		print_metric_values(stream, counted->result,
+				    &(struct metric_counts){ .by_event = counts });
 	}
 	free(counts);
 }

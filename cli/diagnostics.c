@@ -21,6 +21,13 @@ void advance_to(struct line_counter *counter, size_t offset)
 	}
 }
 
+const char *severity_name(const struct ppe_diagnostic *diagnostic)
+{
+	static const char *const names[] = { "error", "warning", "note" };
+
+	return names[diagnostic->severity];
+}
+
 bool is_in_file(const struct settings *settings, const struct ppe_diagnostic *diagnostic)
 {
 	return settings->from &&
@@ -97,7 +104,8 @@ void print_diagnostic(const struct settings *settings, const struct ppe_result *
 	char *text;
 
 	advance_to(counter, diagnostic->start);
-	options.line = counter->line + 1;
+	options.line = ppe_diagnostic_line(diagnostic) ? ppe_diagnostic_line(diagnostic) :
+							 counter->line + 1;
 	options.column = counter->column + 1;
 
 	fflush(stdout);

@@ -15,6 +15,7 @@ struct line_counter {
 };
 
 void advance_to(struct line_counter *counter, size_t offset);
+const char *severity_name(const struct ppe_diagnostic *diagnostic);
 /* Whether its range is in the file of --from. */
 bool is_in_file(const struct settings *settings, const struct ppe_diagnostic *diagnostic);
 

@@ -160,14 +160,13 @@ static json_t *fixes_json(const struct ppe_diagnostic *diagnostic)
 static json_t *finding_json(const struct settings *settings,
 			    const struct ppe_diagnostic *diagnostic, struct line_counter *counter)
 {
-	static const char *const severities[] = { "error", "warning", "note" };
 	const char *advice = advice_for(diagnostic), *command = command_for(diagnostic);
 	char *help = advice ? format_text("%s%s%s%s%s", diagnostic->help ? diagnostic->help : "",
 					  diagnostic->help ? "; " : "", advice, command ? " " : "",
 					  command ? command : "") :
 			      NULL;
 	json_t *finding = must(json_pack(
-		"{ss ss so sI sI so ss* so*}", "severity", severities[diagnostic->severity], "code",
+		"{ss ss so sI sI so ss* so*}", "severity", severity_name(diagnostic), "code",
 		diagnostic->code, "message", json_text(diagnostic->message), "start",
 		(json_int_t)diagnostic->start, "end", (json_int_t)diagnostic->end, "fixes",
 		fixes_json(diagnostic), "errno", ppe_errno_name(diagnostic->error_number), "help",

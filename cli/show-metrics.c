@@ -49,6 +49,13 @@ void print_metrics(const struct settings *settings, const struct ppe_result *res
 	}
 }
 
+static const double *counts_for(const struct metric_counts *counts, const struct ppe_metric *metric)
+{
+	if (counts && counts->reading)
+		ppe_result_counts(counts->reading, metric, counts->by_event);
+	return counts ? counts->by_event : NULL;
+}
+
 /* Why it has no value. */
 static char *reason_for(const struct ppe_result *result, const struct ppe_metric *metric,
 			const double *counts)
@@ -94,7 +101,8 @@ static bool print_value(FILE *stream, const struct ppe_result *result,
 	return passes;
 }
 
-void print_metric_values(FILE *stream, const struct ppe_result *result, const double *counts)
+void print_metric_values(FILE *stream, const struct ppe_result *result,
+			 const struct metric_counts *counts)
 {
 	enum { WIDEST_NAME = 56 };
 	const struct ppe_metric *metric;
@@ -112,7 +120,8 @@ void print_metric_values(FILE *stream, const struct ppe_result *result, const do
 			pmu = metric->pmu;
 			say(stream, "%s:\n", *pmu ? pmu : "metrics");
 		}
-		has_mark |= print_value(stream, result, metric, counts, (int)width);
+		has_mark |=
+			print_value(stream, result, metric, counts_for(counts, metric), (int)width);
 	}
 	if (has_mark)
 		fputs("<== marks a metric that is past its threshold\n", stream);
@@ -148,14 +157,15 @@ static json_t *metric_json(const struct ppe_metric *metric, const double *counts
 	return object;
 }
 
-void put_metrics(json_t *object, const struct ppe_result *result, const double *counts)
+void put_metrics(json_t *object, const struct ppe_result *result,
+		 const struct metric_counts *counts)
 {
 	json_t *available = must(json_array()), *unavailable = must(json_array());
 	const struct ppe_metric *metric;
 
 	for (size_t i = 0; (metric = ppe_result_metric(result, i)); i++)
 		json_add(metric->unavailable ? unavailable : available,
-			 metric_json(metric, counts));
+			 metric_json(metric, counts_for(counts, metric)));
 	json_put(object, "metrics", available);
 	json_put(object, "unavailable_metrics", unavailable);
 }

@@ -2,13 +2,14 @@
  * There are two kinds of clock.
  *
  * A CPU clock is a dummy on one CPU, or on any. It serves the groups that are opened for each CPU,
- * and pinned groups. It is switched inside the groups' window, so it never runs longer than they do.
+ * and pinned groups. It is switched inside the groups' window, so it never runs longer than they
+ * do.
  *
  * A PMU clock serves the groups that follow a task on one type of core. It is a pinned dummy with a
  * disabled member of that PMU: the kernel schedules it with the PMU, and it takes no counter. It is
  * switched outside the window. If each type of core has one group, the groups' running times add up
- * to their enabled time unless another user of the PMU interferes. The PMU clocks then run free, and
- * are read only to say on which cores time is missing.
+ * to their enabled time unless another user of the PMU interferes. The PMU clocks then run free,
+ * and are read only to say on which cores time is missing.
  */
 #include "count/clocks.h"
 
@@ -23,9 +24,12 @@ static uint64_t less(uint64_t time, uint64_t by)
 	return time > by ? time - by : 0;
 }
 
-static struct ppe_kernel_group *new_clock(struct ppe_counters *counters, const struct ppe_kernel_group *group, const struct ppe_pmu *pmu)
+static struct ppe_kernel_group *new_clock(struct ppe_counters *counters,
+					  const struct ppe_kernel_group *group,
+					  const struct ppe_pmu *pmu)
 {
-	const struct ppe_attr *like = &group->members.items[group->principal].attr, *leader = &group->members.items[0].attr;
+	const struct ppe_attr *like = &group->members.items[group->principal].attr,
+			      *leader = &group->members.items[0].attr;
 	struct ppe_kernel_group *clock = PPE_NEW(&counters->arena, struct ppe_kernel_group);
 	struct ppe_kernel_member member = { PPE_NO_EVENT,
 					    { .type = PPE_TYPE_SOFTWARE,
@@ -54,7 +58,9 @@ static struct ppe_kernel_group *new_clock(struct ppe_counters *counters, const s
 }
 
 /* `pmu` is NULL for a CPU clock. */
-static struct ppe_open_failure add_clock(struct ppe_counters *counters, struct ppe_kernel_group *group, const struct ppe_pmu *pmu, int cpu)
+static struct ppe_open_failure add_clock(struct ppe_counters *counters,
+					 struct ppe_kernel_group *group, const struct ppe_pmu *pmu,
+					 int cpu)
 {
 	const struct ppe_key key = { (uintptr_t)pmu, cpu, group->members.items[0].attr.inherit };
 	void **known = ppe_map_at(&counters->arena, &counters->known_clocks, key);
@@ -81,7 +87,8 @@ static bool is_pinned_anywhere(const struct ppe_kernel_group *group)
 	return !group->cpus && group->members.items[0].attr.pinned;
 }
 
-struct ppe_open_failure ppe_open_clocks(struct ppe_counters *counters, struct ppe_kernel_group *group)
+struct ppe_open_failure ppe_open_clocks(struct ppe_counters *counters,
+					struct ppe_kernel_group *group)
 {
 	const struct ppe_pmu *pmu = ppe_member_event(counters, group, group->principal)->pmu;
 	const struct ppe_cpuset *cpus = group->eligible_cpus;
@@ -111,10 +118,13 @@ void ppe_choose_clock_mode(struct ppe_counters *counters)
 
 		if (!group->pmu_clock || !group->opened.count)
 			continue;
-		if (first && (ppe_cpuset_overlaps(covered, group->eligible_cpus) ||
-			      group->members.items[0].attr.inherit != first->members.items[0].attr.inherit))
+		if (first &&
+		    (ppe_cpuset_overlaps(covered, group->eligible_cpus) ||
+		     group->members.items[0].attr.inherit != first->members.items[0].attr.inherit))
 			return;
-		covered = first ? ppe_cpuset_union(&counters->arena, covered, group->eligible_cpus) : group->eligible_cpus;
+		covered =
+			first ? ppe_cpuset_union(&counters->arena, covered, group->eligible_cpus) :
+				group->eligible_cpus;
 		first = first ? first : group;
 	}
 	counters->pmu_clocks_run_free = first && ppe_cpuset_within(counters->online, covered);
@@ -147,7 +157,8 @@ static uint64_t running_since_open(const struct ppe_kernel_group *group)
 	return time;
 }
 
-/* With free-running PMU clocks: when no group ran, and what the clocks saw that no group counted. */
+/* With free-running PMU clocks: when no group ran, and what the clocks saw that no group counted.
+ */
 struct missing_time {
 	uint64_t in_window, uncounted;
 };
@@ -167,7 +178,8 @@ static struct missing_time missing_time(const struct ppe_counters *counters)
 		running += times.running;
 		uncounted += less(group->uncounted, group->uncounted_earlier);
 	}
-	return (struct missing_time){ is_clearly_more(enabled, running) ? enabled - running : 0, uncounted };
+	return (struct missing_time){ is_clearly_more(enabled, running) ? enabled - running : 0,
+				      uncounted };
 }
 
 bool ppe_needs_pmu_clocks(const struct ppe_counters *counters)
@@ -181,18 +193,22 @@ void ppe_note_pmu_clocks(struct ppe_counters *counters)
 		struct ppe_kernel_group *group = counters->kernel_groups.items[i];
 
 		if (group->pmu_clock)
-			group->uncounted = less(running_since_open(group->pmu_clock), running_since_open(group));
+			group->uncounted = less(running_since_open(group->pmu_clock),
+						running_since_open(group));
 	}
 }
 
-static uint64_t share_of_missing_time(const struct ppe_counters *counters, const struct ppe_kernel_group *group)
+static uint64_t share_of_missing_time(const struct ppe_counters *counters,
+				      const struct ppe_kernel_group *group)
 {
 	const struct missing_time missing = missing_time(counters);
 
 	/* If the clocks have stopped too, any core may be where the time went. */
 	if (!missing.in_window || !missing.uncounted)
 		return missing.in_window;
-	return (uint64_t)((double)missing.in_window * (double)less(group->uncounted, group->uncounted_earlier) / (double)missing.uncounted);
+	return (uint64_t)((double)missing.in_window *
+			  (double)less(group->uncounted, group->uncounted_earlier) /
+			  (double)missing.uncounted);
 }
 
 static uint64_t time_on_cpu_clocks(const struct ppe_kernel_group *group)
@@ -204,7 +220,8 @@ static uint64_t time_on_cpu_clocks(const struct ppe_kernel_group *group)
 	return time;
 }
 
-uint64_t ppe_eligible_time(const struct ppe_counters *counters, const struct ppe_kernel_group *group)
+uint64_t ppe_eligible_time(const struct ppe_counters *counters,
+			   const struct ppe_kernel_group *group)
 {
 	const struct times own = times_of(group);
 	uint64_t time = is_pinned_anywhere(group) ? own.running : time_on_cpu_clocks(group);
@@ -222,5 +239,6 @@ uint64_t ppe_eligible_time(const struct ppe_counters *counters, const struct ppe
 
 bool ppe_pinned_group_stopped(const struct ppe_kernel_group *group)
 {
-	return is_pinned_anywhere(group) && is_clearly_more(time_on_cpu_clocks(group), times_of(group).enabled);
+	return is_pinned_anywhere(group) &&
+	       is_clearly_more(time_on_cpu_clocks(group), times_of(group).enabled);
 }

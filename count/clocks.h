@@ -8,7 +8,8 @@
 #include "count/kernel-group.h"
 
 /* Opens those that the group needs, unless an earlier group has. The group is open. */
-struct ppe_open_failure ppe_open_clocks(struct ppe_counters *counters, struct ppe_kernel_group *group);
+struct ppe_open_failure ppe_open_clocks(struct ppe_counters *counters,
+					struct ppe_kernel_group *group);
 /* Sets `pmu_clocks_run_free`, once every group is open. */
 void ppe_choose_clock_mode(struct ppe_counters *counters);
 /* Whether the groups' latest readings need those of the PMU clocks. */
@@ -17,7 +18,8 @@ bool ppe_needs_pmu_clocks(const struct ppe_counters *counters);
 void ppe_note_pmu_clocks(struct ppe_counters *counters);
 
 /* How long the group could count in this interval. It is never less than its running time. */
-uint64_t ppe_eligible_time(const struct ppe_counters *counters, const struct ppe_kernel_group *group);
+uint64_t ppe_eligible_time(const struct ppe_counters *counters,
+			   const struct ppe_kernel_group *group);
 /* Whether a child's copy of a pinned group has stopped, which read() does not report. */
 bool ppe_pinned_group_stopped(const struct ppe_kernel_group *group);
 

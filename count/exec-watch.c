@@ -27,10 +27,18 @@ static size_t page_size(void)
 void ppe_exec_watch_open(struct ppe_exec_watch *watch, int pid)
 {
 	/* With write_backward, the newest record is always at the head. */
-	const struct ppe_attr attr = { .type = PPE_TYPE_SOFTWARE, .size = sizeof(attr), .config = PPE_SW_DUMMY,
-				       .exclude_kernel = 1, .exclude_hv = 1, .comm = 1, .comm_exec = 1, .mmap = 1,
-				       .task = 1, .write_backward = 1 };
-	int fd = ppe_kernel_syscalls.open(NULL, (const struct perf_event_attr *)&attr, pid, -1, -1, PPE_FLAG_FD_CLOEXEC);
+	const struct ppe_attr attr = { .type = PPE_TYPE_SOFTWARE,
+				       .size = sizeof(attr),
+				       .config = PPE_SW_DUMMY,
+				       .exclude_kernel = 1,
+				       .exclude_hv = 1,
+				       .comm = 1,
+				       .comm_exec = 1,
+				       .mmap = 1,
+				       .task = 1,
+				       .write_backward = 1 };
+	int fd = ppe_kernel_syscalls.open(NULL, (const struct perf_event_attr *)&attr, pid, -1, -1,
+					  PPE_FLAG_FD_CLOEXEC);
 	void *ring;
 
 	if (fd < 0)
@@ -53,11 +61,13 @@ bool ppe_exec_dropped_events(const struct ppe_exec_watch *watch)
 
 	if (!watch->ring)
 		return false;
-	head = *(const volatile uint64_t *)(const void *)((const char *)watch->ring + DATA_HEAD_OFFSET);
+	head = *(const volatile uint64_t *)(const void *)((const char *)watch->ring +
+							  DATA_HEAD_OFFSET);
 	atomic_thread_fence(memory_order_acquire);
 	newest = record_at(watch, head);
 	before = record_at(watch, head + newest->size);
-	return newest->type == RECORD_EXIT && before->type == RECORD_COMM && before->misc & MISC_COMM_EXEC;
+	return newest->type == RECORD_EXIT && before->type == RECORD_COMM &&
+	       before->misc & MISC_COMM_EXEC;
 }
 
 void ppe_exec_watch_close(struct ppe_exec_watch *watch)

@@ -414,6 +414,8 @@ enum ppe_need {
 
 /* What would let the diagnostic's event be found. */
 PPE_API enum ppe_need ppe_diagnostic_need(const struct ppe_diagnostic *diagnostic);
+/* The line of perf's output that a diagnostic of ppe_counts_read() is about, from 1. Else 0. */
+PPE_API size_t ppe_diagnostic_line(const struct ppe_diagnostic *diagnostic);
 /* "EINVAL" for EINVAL, or NULL for a number that perf_event_open does not give. */
 PPE_API const char *ppe_errno_name(int number);
 
@@ -641,9 +643,20 @@ enum ppe_threshold {
 PPE_API enum ppe_threshold ppe_metric_threshold(const struct ppe_metric *metric,
 						const double *counts);
 /*
- * Fills `counts` from what `perf stat -x` or `perf stat -j` printed for the plan's emitted string.
- * *result has that output as its text, and no events. Returns as ppe_resolve() does.
+ * Reads the counts of the plan's events from what perf stat printed, in any of its forms, or from
+ * the JSON of `perf-parse-event count`. It reads `fd` to its end and keeps only sums. `name` is for
+ * messages. *result has no events, and its text is the lines that its diagnostics are about.
+ * Returns as ppe_resolve() does.
  */
+PPE_API int ppe_counts_read(const struct ppe_result *plan, int fd, const char *name,
+			    struct ppe_result **result, struct ppe_error *error);
+/*
+ * Fills `counts` from such a result. perf counts an event once in each group that has it, so give
+ * the metric that is to be computed, to get the counts of its own group. It may be NULL.
+ */
+PPE_API int ppe_result_counts(const struct ppe_result *result, const struct ppe_metric *metric,
+			      double *counts);
+/* Both in one step, for output in memory and for no metric. *result has all of it as its text. */
 PPE_API int ppe_counts_from_perf(const struct ppe_result *plan, const char *output, size_t length,
 				 double *counts, struct ppe_result **result,
 				 struct ppe_error *error);

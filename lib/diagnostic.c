@@ -16,3 +16,8 @@ enum ppe_need ppe_diagnostic_need(const struct ppe_diagnostic *diagnostic)
 {
 	return ppe_given(diagnostic) ? ppe_finding_of(diagnostic)->need : PPE_NEEDS_NOTHING;
 }
+
+size_t ppe_diagnostic_line(const struct ppe_diagnostic *diagnostic)
+{
+	return ppe_given(diagnostic) ? ppe_finding_of(diagnostic)->line : 0;
+}

@@ -47,32 +47,83 @@ enum ppe_threshold ppe_metric_threshold(const struct ppe_metric *metric, const d
 	return passes != 0 ? PPE_THRESHOLD_PASSED : PPE_THRESHOLD_NOT_PASSED;
 }
 
-static void read_counts(struct ppe_result *result, const void *plan)
+struct counts_request {
+	const struct ppe_result *plan;
+	int fd; /* -1 to read `output` */
+	const char *name, *output;
+	size_t length;
+};
+
+static void read_counts(struct ppe_result *result, const void *argument)
 {
-	ppe_match_counts(&result->job, plan);
+	const struct counts_request *request = argument;
+	const struct ppe_planned *planned = request->plan->planned;
+	const struct ppe_metric **metrics =
+		PPE_NEW_ARRAY(&result->arena, const struct ppe_metric *, planned->metrics.count);
+	const struct ppe_counted_plan plan = { &request->plan->job, metrics, planned->metrics.count,
+					       ppe_has_safe_sysfs_name };
+	struct ppe_counts_input input = { .job = &result->job,
+					  .fd = request->fd,
+					  .name = request->name };
+
+	for (size_t i = 0; i < planned->metrics.count; i++)
+		metrics[i] = &planned->metrics.items[i]->public;
+	/* The limit on event text does not hold for this. */
+	if (request->length) {
+		result->job.text = ppe_strndup(&result->arena, request->output, request->length);
+		result->job.options.text_length = request->length;
+	}
+	result->counts = ppe_match_counts(&input, &plan);
 	ppe_report_sort(&result->report);
 	if (result->job.options.flags & PPE_STRICT)
 		ppe_promote_warnings(&result->job);
 }
 
+static int produce_counts(const struct counts_request *request, bool has_arguments,
+			  struct ppe_result **result, struct ppe_error *error)
+{
+	const struct ppe_result *plan = request->plan;
+	struct ppe_options options = { .size = sizeof(options) };
+
+	if (result)
+		*result = NULL;
+	if (!plan || !plan->planned || !has_arguments)
+		return ppe_with_errno(ppe_fail(
+			error, EINVAL,
+			"the result is no plan, or there is nothing to read or nowhere to put the counts"));
+	options.flags = PPE_EXACT_LENGTH | (plan->job.options.flags & PPE_STRICT);
+	return ppe_produce(plan->job.call.machine, "", &options, read_counts, request, result,
+			   error);
+}
+
+int ppe_counts_read(const struct ppe_result *plan, int fd, const char *name,
+		    struct ppe_result **result, struct ppe_error *error)
+{
+	const struct counts_request request = { .plan = plan,
+						.fd = fd,
+						.name = name ? name : "the counts" };
+
+	return produce_counts(&request, fd >= 0, result, error);
+}
+
 int ppe_counts_from_perf(const struct ppe_result *plan, const char *output, size_t length,
 			 double *counts, struct ppe_result **result, struct ppe_error *error)
 {
-	struct ppe_options options = { .size = sizeof(options), .text_length = length };
-	struct ppe_counted_plan counted;
+	const struct counts_request request = {
+		.plan = plan, .fd = -1, .output = output, .length = length
+	};
+	int status = produce_counts(&request, counts && (output || !length), result, error);
 
-	if (!plan || !plan->planned || !counts) {
-		if (result)
-			*result = NULL;
-		return ppe_with_errno(
-			ppe_fail(error, EINVAL,
-				 "the result is no plan, or there is nowhere to put the counts"));
-	}
-	options.flags = PPE_EXACT_LENGTH | (plan->job.options.flags & PPE_STRICT);
-	counted = (struct ppe_counted_plan){ &plan->job.events, plan->planned->summary.placements,
-					     ppe_has_safe_sysfs_name, counts };
-	for (size_t i = 0; i < plan->job.events.count; i++)
-		counts[i] = NAN;
-	return ppe_produce(plan->job.call.machine, output, &options, read_counts, &counted, result,
-			   error);
+	if (status >= 0)
+		ppe_fill_counts((*result)->counts, NULL, counts);
+	return status;
+}
+
+int ppe_result_counts(const struct ppe_result *result, const struct ppe_metric *metric,
+		      double *counts)
+{
+	if (!result || !result->counts || !counts)
+		return ppe_with_errno(-EINVAL);
+	ppe_fill_counts(result->counts, metric, counts);
+	return 0;
 }

@@ -12,8 +12,9 @@ struct ppe_result {
 	struct ppe_job job;
 	const char *output;
 	ppe_listed_pmus pmus;
-	const struct ppe_planned *planned; /* NULL unless it is a plan or a list of metrics */
-	struct ppe_log *log;		   /* that it was decoded from, or NULL */
+	const struct ppe_planned *planned;	 /* NULL unless it is a plan or a list of metrics */
+	const struct ppe_matched_counts *counts; /* NULL unless it is of perf's output */
+	struct ppe_log *log;			 /* that it was decoded from, or NULL */
 };
 
 typedef void ppe_producer(struct ppe_result *result, const void *argument);

@@ -4,7 +4,8 @@
 #   perf/build.sh OUT PKG_CONFIG_FOLDER [KERNEL_TREE]
 #
 # Leaves OUT/perf, OUT/stock-perf and, if Python's headers are there, OUT/python. Without a tree, it
-# takes Debian's. LIBPPE is perf's switch, and PERF_MAKE_FLAGS are its other options.
+# takes Debian's of PERF_SERIES, which is 6.12 unless set. LIBPPE is perf's switch, and `none` builds
+# stock perf alone. PERF_MAKE_FLAGS are its other options.
 set -euo pipefail
 tools=$(dirname "$(realpath "$0")")/../tools
 out=$(realpath -m "$1") tree=${3:+$(realpath -m "$3")}
@@ -29,7 +30,7 @@ copy_sources() {
 		tar -C "$tree" -c --ignore-failed-read --exclude=tools/testing "${parts[@]}" | tar -C "$out/stock" -x
 		chmod -R u+w "$out/stock"
 	else
-		"$tools/unpack-kernel.sh" 6.12 "$out/stock" "${parts[@]}"
+		"$tools/unpack-kernel.sh" "${PERF_SERIES:-6.12}" "$out/stock" "${parts[@]}"
 	fi
 	cp -al "$out/stock" "$out/source"
 	# As in perf's own tarballs. It would ask the kernel's makefiles, most of which are not copied.
@@ -73,6 +74,7 @@ if [[ $(cat "$out/origin" 2>/dev/null) != "$origin" ]]; then
 	cp "$out/objects/perf" "$out/stock-perf"
 	echo "$origin" >"$out/origin"
 fi
+[[ ${LIBPPE:-} != none ]] || exit 0
 apply_series
 # perf's makefiles do not know when the library has changed.
 rm -f "$out/objects/perf" "$out"/objects/python/perf*.so "$out"/objects/python_ext_build/lib/*.so

@@ -45,6 +45,22 @@ static const char *utf16_form(const char *bytes, size_t size)
 	return NULL;
 }
 
+static iconv_t open_converter(struct ppe_arena *arena, const char *form, const char *name)
+{
+	iconv_t converter = iconv_open("UTF-8", form);
+
+	if ((intptr_t)converter == -1)
+		ppe_raise(arena->trap, errno, "cannot convert %s from %s: %s", name, form,
+			  strerror(errno));
+	return converter;
+}
+
+static _Noreturn void raise_damaged(struct ppe_arena *arena, const char *name)
+{
+	ppe_raise(arena->trap, EINVAL, "%s is binary, or UTF-16 that is damaged or was cut short",
+		  name);
+}
+
 char *ppe_as_utf8(struct ppe_arena *arena, char *bytes, size_t *size, const char *name)
 {
 	const char *form = utf16_form(bytes, *size);
@@ -55,15 +71,89 @@ char *ppe_as_utf8(struct ppe_arena *arena, char *bytes, size_t *size, const char
 	if (!form)
 		return bytes;
 	end = text = ppe_alloc(arena, room + 1);
-	converter = iconv_open("UTF-8", form);
-	if ((intptr_t)converter == -1)
-		ppe_raise(arena->trap, errno, "cannot convert %s from %s: %s", name, form,
-			  strerror(errno));
+	converter = open_converter(arena, form, name);
 	converted = iconv(converter, &bytes, size, &end, &room);
 	iconv_close(converter);
 	if (converted == (size_t)-1)
-		ppe_raise(arena->trap, EINVAL,
-			  "%s is binary, or UTF-16 that is damaged or was cut short", name);
+		raise_damaged(arena, name);
 	*size = end - text;
 	return text;
+}
+
+enum { PIECE_BYTES = 32 << 10 };
+
+struct stream {
+	struct ppe_arena *arena;
+	int fd;
+	const char *name;
+	ppe_text_taker *take;
+	void *context;
+	iconv_t converter;
+	bool is_utf16;
+	size_t size; /* of `bytes` that are not yet taken */
+	char bytes[PIECE_BYTES], text[2 * PIECE_BYTES];
+};
+
+static bool read_more(struct stream *stream)
+{
+	ssize_t got;
+
+	do
+		got = read(stream->fd, stream->bytes + stream->size, PIECE_BYTES - stream->size);
+	while (got < 0 && errno == EINTR);
+	if (got < 0)
+		ppe_raise(stream->arena->trap, errno, "cannot read %s: %s", stream->name,
+			  strerror(errno));
+	stream->size += got;
+	return got;
+}
+
+/* A character that the piece ends in the middle of stays in `bytes`. */
+static bool take_piece(struct stream *stream)
+{
+	char *in = stream->bytes, *out = stream->text;
+	size_t room = sizeof(stream->text), size = stream->size;
+
+	if (!stream->is_utf16) {
+		stream->size = 0;
+		return stream->take(stream->context, in, size);
+	}
+	if (iconv(stream->converter, &in, &stream->size, &out, &room) == (size_t)-1 &&
+	    errno != EINVAL)
+		raise_damaged(stream->arena, stream->name);
+	memmove(stream->bytes, in, stream->size);
+	return stream->take(stream->context, stream->text, out - stream->text);
+}
+
+static void take_pieces(void *argument)
+{
+	struct stream *stream = argument;
+
+	while (take_piece(stream) && read_more(stream))
+		continue;
+}
+
+void ppe_stream_as_utf8(struct ppe_arena *arena, int fd, const char *name, ppe_text_taker *take,
+			void *context)
+{
+	struct stream *stream = PPE_NEW(arena, struct stream);
+	const char *form;
+	int status;
+
+	stream->arena = arena;
+	stream->fd = fd;
+	stream->name = name;
+	stream->take = take;
+	stream->context = context;
+	while (stream->size < 2 && read_more(stream))
+		continue;
+	form = utf16_form(stream->bytes, stream->size);
+	stream->is_utf16 = form;
+	if (form)
+		stream->converter = open_converter(arena, form, name);
+	status = ppe_arena_try(arena, take_pieces, stream);
+	if (form)
+		iconv_close(stream->converter);
+	if (status)
+		ppe_reraise(arena->trap, -status);
 }

@@ -10,4 +10,11 @@ void ppe_read_to_end(struct ppe_buffer *bytes, int fd, size_t limit, const char 
 /* `bytes`, unless they are UTF-16. The answer has room for a NUL after its `size`. */
 char *ppe_as_utf8(struct ppe_arena *arena, char *bytes, size_t *size, const char *name);
 
+/* Returns false to stop the reading. */
+typedef bool ppe_text_taker(void *context, const char *bytes, size_t size);
+
+/* Gives `take` the rest of the file piece by piece, and keeps none. */
+void ppe_stream_as_utf8(struct ppe_arena *arena, int fd, const char *name, ppe_text_taker *take,
+			void *context);
+
 #endif

@@ -108,8 +108,10 @@ test-biglittle:
 
 SPY := tests/perf/spy.so
 # DEBUG=1 halves the time of the build, and turns perf's assertions on.
+PLAIN_PERF_FLAGS := DEBUG=1 \
+	$(patsubst %,NO_%=1,LIBELF LIBTRACEEVENT LIBPYTHON LIBPERL SLANG JVMTI LIBLLVM SHELLCHECK RUST)
 ARM64_PERF_FLAGS := ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- PKG_CONFIG=pkg-config BUILD_BPF_SKEL=0 \
-	DEBUG=1 $(patsubst %,NO_%=1,LIBELF LIBTRACEEVENT LIBPYTHON LIBPERL SLANG JVMTI LIBLLVM SHELLCHECK RUST)
+	$(PLAIN_PERF_FLAGS)
 
 $(BUILD)/$(SPY): tests/perf/spy.c
 	@mkdir -p $(@D)
@@ -120,14 +122,25 @@ arm64-perf: perf
 	LIBPPE=static PERF_MAKE_FLAGS='$(ARM64_PERF_FLAGS)' \
 		perf/build.sh $(BUILD)/arm64/perf $(BUILD)/arm64 $(BUILD)/perf/stock
 
-test-perf-lab: all arm64-perf lab-guests $(BUILD)/$(SPY)
+test-perf-lab: all $(BUILD)/linux-6.12.ppe arm64-perf lab-guests $(BUILD)/$(SPY)
 	+$(call for_arm64,$(SPY))
 	$(LAB) $(PYTHON) -B tests/perf/lab/compare.py $(MODELS)
 
 lint-perf: perf
 	tests/perf/lint.sh $(BUILD)/perf
 
-test-perf: perf all $(TEST_TABLE) $(BUILD)/$(SPY)
+# The table of one series of Linux, for comparing with the perf or the lab kernel of that series.
+$(BUILD)/linux-%.ppe: $(GENERATOR)
+	[ -d $(BUILD)/linux-$* ] || tools/unpack-kernel.sh $* $(BUILD)/linux-$*
+	$(PYTHON) tools/gen-events.py $(BUILD)/linux-$* -o $@
+
+# The oldest and the newest perf whose output --counts reads.
+JUDGE_PERFS := $(BUILD)/perf-6.1/stock-perf $(BUILD)/perf-newest/stock-perf
+
+$(JUDGE_PERFS): $(BUILD)/perf-%/stock-perf:
+	PERF_SERIES=$* LIBPPE=none PERF_MAKE_FLAGS='$(PLAIN_PERF_FLAGS)' perf/build.sh $(@D) $(BUILD)
+
+test-perf: perf all $(TEST_TABLE) $(BUILD)/$(SPY) $(JUDGE_PERFS) $(BUILD)/linux-6.1.ppe $(BUILD)/linux-6.12.ppe
 	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/perf perf
 
 $(BUILD)/tests/libpfm/encode: %: %.o

@@ -63,6 +63,14 @@ static const char *plain_name(struct ppe_namer *namer, const struct ppe_event *e
 		name = ppe_sprintf(out.arena, "%s.%s",
 				   event->pmu->kind == PPE_PMU_CORE ? event->pmu->name : pmu, name);
 	append_plainly(&out, name);
+	/* Without its group's modes, the name would be perf's for the count of all modes. */
+	if (event->written->group_letters & (PPE_MOD_LEVELS | PPE_MOD_SIDES) &&
+	    !ppe_find_term(event->written->terms, PPE_TERM_NAME)) {
+		ppe_append(&out, strchr(ppe_buffer_text(&out), ':') ? "" : ":");
+		ppe_append_modifiers(&out, (struct ppe_modifiers){
+						   .letters = event->written->group_letters &
+							      (PPE_MOD_LEVELS | PPE_MOD_SIDES) });
+	}
 	return out.data ? out.data : "_";
 }
 

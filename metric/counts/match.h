@@ -1,18 +1,19 @@
-/* Gives the events of a plan the counts that stock perf printed for them. */
+/* Gives the events of a plan the counts that perf printed for them. */
 #ifndef PPE_METRIC_COUNTS_MATCH_H
 #define PPE_METRIC_COUNTS_MATCH_H
 
-#include "resolve/job.h"
+#include "metric/counts/columns.h"
 
-/* The plan's events. The arrays are by event. */
-struct ppe_counted_plan {
-	const struct ppe_events *events;
-	const struct ppe_placement *placements;
-	bool (*keeps_scale)(const struct ppe_call *call, const struct ppe_event *event);
-	double *counts; /* NaN to begin with */
+struct ppe_matched_counts {
+	size_t event_count;
+	double *counts;		  /* by event */
+	struct ppe_map by_metric; /* for each, the counts of its own `events` */
 };
 
-/* The job's text is perf's output. */
-void ppe_match_counts(struct ppe_job *job, const struct ppe_counted_plan *plan);
+struct ppe_matched_counts *ppe_match_counts(struct ppe_counts_input *input,
+					    const struct ppe_counted_plan *plan);
+/* As ppe_result_counts(). */
+void ppe_fill_counts(const struct ppe_matched_counts *matched, const struct ppe_metric *metric,
+		     double *counts);
 
 #endif

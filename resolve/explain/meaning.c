@@ -31,25 +31,30 @@ static struct ppe_word generic_word(const struct ppe_event *event)
 	return event->written->node->head;
 }
 
-static void remark_on_level_2(struct ppe_job *job, const struct ppe_event *event, struct ppe_word word)
+static void remark_on_level_2(struct ppe_job *job, const struct ppe_event *event,
+			      struct ppe_word word)
 {
 	static const struct ppe_generic_alias unknown[] = { { 0 } };
 	const struct ppe_generic_alias *own =
-		event->driver->level_2_events ? event->driver->level_2_events(&job->call, event->pmu) : unknown;
+		event->driver->level_2_events ?
+			event->driver->level_2_events(&job->call, event->pmu) :
+			unknown;
 	const char *meant = event->definition->name;
 	struct ppe_finding *finding;
 
 	if (!own)
 		return;
-	finding = ppe_report(job->report, PPE_CODE_MISLEADING_NAME, word.span,
-			     "'%s' is another spelling of %s: it counts at the last level of cache, which is usually the L3",
-			     word.text, meant);
-	while (own->generic &&
-	       !(ppe_equal(own->generic, meant) && ppe_find_on_pmu(&job->call, event->pmu, own->own)))
+	finding = ppe_report(
+		job->report, PPE_CODE_MISLEADING_NAME, word.span,
+		"'%s' is another spelling of %s: it counts at the last level of cache, which is usually the L3",
+		word.text, meant);
+	while (own->generic && !(ppe_equal(own->generic, meant) &&
+				 ppe_find_on_pmu(&job->call, event->pmu, own->own)))
 		own++;
 	if (own->generic)
 		ppe_offer_event(job, finding, event, own->own, "this CPU's event for the L2");
-	ppe_report_fix(job->report, finding, word.span, meant, "the same event, under its right name");
+	ppe_report_fix(job->report, finding, word.span, meant,
+		       "the same event, under its right name");
 }
 
 static void remark_on_cache_name(struct ppe_job *job, const struct ppe_event *event)
@@ -59,11 +64,12 @@ static void remark_on_cache_name(struct ppe_job *job, const struct ppe_event *ev
 	if (ppe_after_nocase(word.text, "L2"))
 		remark_on_level_2(job, event, word);
 	else if (ppe_equal_nocase(word.text, "branches-misses"))
-		ppe_report_fix(job->report,
-			       ppe_report(job->report, PPE_CODE_MISLEADING_NAME, word.span,
-					  "'branches-misses' is the cache event branch-load-misses, not "
-					  "the hardware event branch-misses"),
-			       word.span, "branch-misses", NULL);
+		ppe_report_fix(
+			job->report,
+			ppe_report(job->report, PPE_CODE_MISLEADING_NAME, word.span,
+				   "'branches-misses' is the cache event branch-load-misses, not "
+				   "the hardware event branch-misses"),
+			word.span, "branch-misses", NULL);
 }
 
 /* A code that was copied from another CPU's manual opens, and counts 0 or something else. */
@@ -82,7 +88,9 @@ static void remark_on_code(struct ppe_job *job, const struct ppe_event *event)
 			   "this CPU has no such event: %s lists none with event %#" PRIx64
 			   "%s. It is %s on %s",
 			   event->pmu->name, code.event,
-			   code.umask ? ppe_sprintf(call->arena, " and umask %#" PRIx64, code.umask) : "",
+			   code.umask ?
+				   ppe_sprintf(call->arena, " and umask %#" PRIx64, code.umask) :
+				   "",
 			   elsewhere.name, ppe_name_models(call, &elsewhere));
 }
 
@@ -106,7 +114,8 @@ void ppe_remark_on_core_types(struct ppe_job *job, size_t first)
 	struct ppe_finding *finding;
 	size_t reached = 0, online = 0;
 
-	if (cores->count < 2 || job->options.pmu_filter || job->options.cpus || event->written->terms->cpus)
+	if (cores->count < 2 || job->options.pmu_filter || job->options.cpus ||
+	    event->written->terms->cpus)
 		return;
 	for (size_t i = first; i < job->events.count; i++) {
 		if (job->events.items[i]->pmu->kind != PPE_PMU_CORE)

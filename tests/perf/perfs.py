@@ -13,6 +13,8 @@ from snapshots import unpack  # noqa: E402
 from spied import read_log  # noqa: E402
 
 PERF, STOCK = BUILD / "perf/perf", BUILD / "perf/stock-perf"
+# The vendor table of the Linux that those are from.
+PERFS_TABLE = BUILD / "linux-6.12.ppe"
 
 
 def perf(*args, program=PERF, env=None, cwd=None):
@@ -49,7 +51,8 @@ class Pretence:
             "SPY_PRETEND": "1",
         }
 
-    def run(self, *args, program=PERF):
+    def run(self, *args, program=PERF, env=None):
         """The status, what was printed, and the groups that were opened."""
-        status, printed = perf(*args, "true", program=program, env=self.env, cwd=self.log.parent)
+        env = self.env | (env or {})
+        status, printed = perf(*args, "true", program=program, env=env, cwd=self.log.parent)
         return status, printed, read_log(self.log.read_text())[0]

@@ -8,7 +8,8 @@
  * With $SPY_STEADY, each count depends on the event's encoding alone and the workload takes one
  * second, so two runs print the same. Its value lists encodings that shall count alike, as
  * TYPE:CONFIG:CONFIG1=TYPE:CONFIG:CONFIG1 in hex. With $SPY_PRETEND too, the kernel is not asked:
- * everything opens, on the CPUs that $SYSFS_PATH has.
+ * everything opens, on the CPUs that $SYSFS_PATH has. With $SPY_MULTIPLEX, each group runs for a
+ * share of the time of its own, in which the workload has a pace of its own.
  *
  * perf top ends after its first screen.
  */
@@ -41,7 +42,7 @@ enum { MOST_RETRIES = 1000 };
 static struct event {
 	bool is_open, is_used;
 	int next_member; /* or 0 */
-	uint64_t read_format, count;
+	uint64_t read_format, count, running;
 } events[MOST_FDS];
 
 static uint64_t attrs[MOST_ATTRS][ATTR_WORDS];
@@ -50,7 +51,7 @@ static int workloads_done;
 
 static FILE *log_file;
 static const char *steady;
-static bool pretending;
+static bool pretending, multiplexing;
 static __typeof__(&read) real_read;
 static __typeof__(&close) real_close;
 
@@ -60,6 +61,7 @@ __attribute__((constructor)) static void start(void)
 
 	steady = getenv("SPY_STEADY");
 	pretending = getenv("SPY_PRETEND");
+	multiplexing = getenv("SPY_MULTIPLEX");
 	log_file = fopen(getenv("SPY_LOG") ? getenv("SPY_LOG") : "/dev/null", "we");
 	if (!log_file)
 		abort();
@@ -135,6 +137,9 @@ static void remember(int fd, const struct perf_event_attr *attr, int group_fd)
 	events[fd] = (struct event){ .is_open = true,
 				     .read_format = attr->read_format,
 				     .count = steady ? steady_count(attr) : 0 };
+	events[fd].running = last	  ? last->running :
+			     multiplexing ? SECOND / 1000 * (100 + 7919 * (uint64_t)fd % 887) :
+					    SECOND;
 	while (last && last->next_member)
 		last = &events[last->next_member];
 	if (last)
@@ -218,7 +223,8 @@ static void make_steady(int fd, uint64_t *words, size_t size)
 	size_t stride = 1 + has_id + !!(format & PERF_FORMAT_LOST);
 
 	words[0] = events[fd].count;
-	words[1] = words[2] = SECOND;
+	words[1] = SECOND;
+	words[2] = events[fd].running;
 	if (!(format & PERF_FORMAT_GROUP))
 		return;
 	for (words[0] = 0; fd && member + stride <= words + size / 8; fd = events[fd].next_member) {

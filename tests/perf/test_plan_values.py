@@ -2,8 +2,8 @@
 
 import re
 
-from perfs import STOCK, Pretence
-from support import BUILD, TestCase, ask, codes
+from perfs import PERFS_TABLE, STOCK, Pretence
+from support import TestCase, ask, codes
 
 CASES = (
     ("sapphirerapids-2s", "GenuineIntel-6-8F-8", "TopdownL1,TopdownL2,memory_bandwidth_total"),
@@ -19,7 +19,7 @@ class Metrics(TestCase):
         for name, cpuid, metrics in CASES:
             with self.subTest(name):
                 machine = Pretence(name, self.tmp, cpuid)
-                options = {"machine": name, "table": BUILD / "events.ppe"}
+                options = {"machine": name, "table": PERFS_TABLE}
                 emitted = ask("-a", "-M", metrics, "--emit", **options)["output"]
                 counts = machine.run("stat", "-a", "-x,", "-e", emitted, program=STOCK)[1]
                 answer = ask("-a", "-M", metrics, "--counts=-", stdin=counts, **options)

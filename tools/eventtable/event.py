@@ -30,7 +30,15 @@ MSR_FIELDS = {0x3F6: "ldlat", 0x3F7: "frontend"} | dict.fromkeys(
     (0x1A6, 0x1A7, 0x3E0, 0x3E1, 0x3E2, 0x3E3), "offcore_rsp"
 )
 DESCRIPTION_KEYS = ("BriefDescription", "PublicDescription")
+# Intel's own files have these, and so have the kernel's up to Linux 6.1.
+NO_PART_OF_THE_ENCODING = {
+    *("CollectPEBSRecord", "CounterHTOff", "CounterType", "Description", "ELLC", "EVENT_STATUS"),
+    *("Internal", "L1_Hit_Indication", "Offcore", "PDIR_COUNTER", "PDISTCounter", "PEBScounters"),
+    *("Offmodule", "PRECISE_STORE", "Precise", "ProgrammingRestriction", "Speculative"),
+    "TakenAlone",
+}
 OTHER_KEYS = {
+    *NO_PART_OF_THE_ENCODING,
     *("EventName", "EventCode", "ExtSel", "ConfigCode", "EventidCode", "ArchStdEvent", "Unit"),
     *("Compat", "Filter", "MSRIndex", "MSRValue", "SampleAfterValue", "ScaleUnit", "Counter"),
     *("PerPkg", "Deprecated", "PEBS"),

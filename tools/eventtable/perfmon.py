@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .event import Json, convert, number
+from .event import NO_PART_OF_THE_ENCODING, Json, convert, number
 from .files import blaming, parse_json, read_text
 from .model import Catalogue, CpuPattern, Event, InputError, Model
 from .patterns import simplify
@@ -16,18 +16,6 @@ from .patterns import simplify
 # The other types are metrics, or the parts that an off-core event can be made of.
 EVENT_TYPES = {"core", "hybridcore", "uncore", "uncore experimental"}
 CORE_ROLES = {"": "core", "Core": "cpu_core", "Atom": "cpu_atom", "LowPower_Atom": "cpu_lowpower"}
-NO_PART_OF_THE_ENCODING = {
-    *("CollectPEBSRecord", "CounterHTOff", "CounterType", "Description", "ELLC", "EVENT_STATUS"),
-    *("Internal", "L1_Hit_Indication", "Offcore", "PDIR_COUNTER", "PDISTCounter", "PEBScounters"),
-    *(
-        "Offmodule",
-        "PRECISE_STORE",
-        "Precise",
-        "ProgrammingRestriction",
-        "Speculative",
-        "TakenAlone",
-    ),
-}
 # These name a register that the user may fill in, and give no value for it.
 OPTIONAL_FILTER = re.compile(r"(cbo|cha|pcu|ubox)filter|qpimask|fc, chnl|chnl|ctrctrl", re.I)
 

@@ -1,0 +1,144 @@
+#include "metric/counts/input.h"
+
+#include "base/text.h"
+#include "sysfs/saved-text.h"
+
+#include <stdio.h>
+
+struct ppe_line_splitter {
+	struct ppe_counts_input *input;
+	ppe_line_taker *take;
+	void *context;
+	struct ppe_json_counts *json;
+	size_t number, offset, next_offset, length;
+	/* A line of JSON may be of any length. Of a longer line of text, nothing is read. */
+	enum { SHORT_LINE, LONG_TEXT, LONG_JSON } kind;
+	bool after_return, in_escape;
+	char text[PPE_LONGEST_COUNT_LINE], room[PPE_LONGEST_COUNT_LINE + 64];
+};
+
+void ppe_quote_line(const struct ppe_counts_input *input, struct ppe_quote *quote)
+{
+	const struct ppe_line_splitter *splitter = input->splitter;
+	size_t length = strnlen(splitter->text, sizeof(quote->text) - 1);
+
+	quote->line = splitter->number;
+	quote->offset = splitter->offset;
+	quote->length = splitter->next_offset - splitter->offset;
+	memcpy(quote->text, splitter->text, length);
+	quote->text[length] = '\0';
+}
+
+static struct ppe_span span_of(struct ppe_counts_input *input, const struct ppe_quote *quote)
+{
+	size_t start;
+
+	if (!quote || !quote->line)
+		return ppe_span_at(0);
+	if (input->fd < 0)
+		return quote->offset + quote->length > UINT32_MAX ? ppe_span_at(0) : (struct ppe_span){ quote->offset, quote->offset + quote->length };
+	start = input->quoted.length;
+	ppe_appendf(&input->quoted, "%s\n", quote->text);
+	input->job->text = input->quoted.data;
+	input->job->options.text_length = input->quoted.length;
+	return (struct ppe_span){ start, input->quoted.length - 1 };
+}
+
+struct ppe_finding *ppe_report_on_line(struct ppe_counts_input *input, enum ppe_code code, const struct ppe_quote *quote, const char *format, ...)
+{
+	struct ppe_finding *finding;
+	va_list arguments;
+	const char *message;
+
+	va_start(arguments, format);
+	message = ppe_vsprintf(input->job->call.arena, format, arguments);
+	va_end(arguments);
+	finding = ppe_report(input->job->report, code, span_of(input, quote), "%s", message);
+	if (finding && quote)
+		finding->line = quote->line;
+	return finding;
+}
+
+/* Returns whether the line so far is JSON, which has then been read. */
+static bool read_as_json(struct ppe_line_splitter *splitter)
+{
+	char *text = splitter->text;
+
+	text[splitter->length] = '\0';
+	if (splitter->number == 1 && ppe_after(text, "\xef\xbb\xbf"))
+		memmove(text, text + 3, strlen(text) - 2);
+	if (!ppe_json_counts_start_line(splitter->json, text))
+		return false;
+	for (; *text; text++)
+		ppe_json_counts_feed(splitter->json, *text);
+	return true;
+}
+
+static void end_line(struct ppe_line_splitter *splitter, bool is_whole)
+{
+	if (splitter->kind == SHORT_LINE && !read_as_json(splitter)) {
+		const struct ppe_count_line line = ppe_read_text_line(splitter->text, is_whole, splitter->room);
+
+		splitter->take(splitter->context, &line);
+	}
+	splitter->number++;
+	splitter->length = 0;
+	splitter->kind = SHORT_LINE;
+	splitter->in_escape = false;
+}
+
+static void add_byte(struct ppe_line_splitter *splitter, char byte)
+{
+	/* perf colours a metric on a terminal, and `script` keeps that. */
+	if (byte == '\x1b' || splitter->in_escape) {
+		splitter->in_escape = ppe_lower(byte) < 'a' || ppe_lower(byte) > 'z';
+		return;
+	}
+	if (splitter->kind == SHORT_LINE && splitter->length + 1 == sizeof(splitter->text))
+		splitter->kind = read_as_json(splitter) ? LONG_JSON : LONG_TEXT;
+	if (splitter->kind == SHORT_LINE)
+		splitter->text[splitter->length++] = byte;
+	else if (splitter->kind == LONG_JSON)
+		ppe_json_counts_feed(splitter->json, byte);
+}
+
+static bool take_bytes(void *context, const char *bytes, size_t size)
+{
+	struct ppe_line_splitter *splitter = context;
+	const struct ppe_report *report = splitter->input->job->report;
+
+	for (size_t i = 0; i < size && !report->errors; i++, splitter->next_offset++) {
+		bool is_break = bytes[i] == '\n' || bytes[i] == '\r';
+
+		if (!bytes[i])
+			ppe_report_on_line(splitter->input, PPE_CODE_BAD_COUNTS, NULL, "line %zu has a NUL byte; is the file binary?", splitter->number);
+		else if (!is_break)
+			add_byte(splitter, bytes[i]);
+		else if (bytes[i] == '\r' || !splitter->after_return)
+			end_line(splitter, true);
+		if (is_break)
+			splitter->offset = splitter->next_offset + 1;
+		splitter->after_return = bytes[i] == '\r';
+	}
+	return !report->errors;
+}
+
+void ppe_read_count_lines(struct ppe_counts_input *input, ppe_line_taker *take, void *context)
+{
+	struct ppe_job *job = input->job;
+	struct ppe_line_splitter *splitter = PPE_NEW(job->call.arena, struct ppe_line_splitter);
+
+	input->splitter = splitter;
+	input->quoted.arena = job->call.arena;
+	splitter->input = input;
+	splitter->take = take;
+	splitter->context = context;
+	splitter->json = ppe_json_counts_new(job->call.arena, take, context);
+	splitter->number = 1;
+	if (input->fd < 0)
+		take_bytes(splitter, job->text, job->options.text_length);
+	else
+		ppe_stream_as_utf8(job->call.arena, input->fd, input->name, take_bytes, splitter);
+	if (!job->report->errors)
+		end_line(splitter, false);
+}
