@@ -11,6 +11,15 @@ static _Noreturn void out_of_memory(struct ppe_arena *arena)
 	ppe_raise(arena->trap, ENOMEM, "out of memory");
 }
 
+static void charge(struct ppe_arena *arena, size_t old_size, size_t size)
+{
+	if (!arena->budget)
+		return;
+	if (size > old_size && size - old_size > arena->budget->bytes)
+		ppe_raise(arena->trap, EFBIG, "%s", arena->budget->message);
+	arena->budget->bytes += old_size - size;
+}
+
 static void link_chunk(struct ppe_chunk *chunk)
 {
 	*chunk->link = chunk;
@@ -20,8 +29,10 @@ static void link_chunk(struct ppe_chunk *chunk)
 
 static char *add_chunk(struct ppe_arena *arena, size_t size)
 {
-	struct ppe_chunk *chunk = size < SIZE_MAX / 2 ? malloc(sizeof(*chunk) + size) : NULL;
+	struct ppe_chunk *chunk;
 
+	charge(arena, 0, size);
+	chunk = size < SIZE_MAX / 2 ? malloc(sizeof(*chunk) + size) : NULL;
 	if (!chunk)
 		out_of_memory(arena);
 	chunk->next = arena->chunks;
@@ -58,6 +69,7 @@ void *ppe_realloc(struct ppe_arena *arena, void *old, size_t old_size, size_t si
 		return old && old_size ? memcpy(block, old, old_size < size ? old_size : size) :
 					 block;
 	}
+	charge(arena, old_size, size);
 	chunk = realloc((struct ppe_chunk *)old - 1, sizeof(*chunk) + size);
 	if (!chunk)
 		out_of_memory(arena);

@@ -11,12 +11,19 @@ struct ppe_chunk {
 	struct ppe_chunk *next, **link;
 };
 
+/* How much more the arenas that have it may take. Past that they raise EFBIG with the message. */
+struct ppe_budget {
+	size_t bytes;
+	const char *message;
+};
+
 struct ppe_arena {
 	char *next;
 	size_t room;
 	size_t chunk_size;
 	struct ppe_chunk *chunks;
 	struct ppe_trap *trap;
+	struct ppe_budget *budget; /* may be NULL */
 };
 
 void *ppe_alloc_slow(struct ppe_arena *arena, size_t size);

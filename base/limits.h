@@ -5,6 +5,7 @@
 enum {
 	PPE_MAX_TEXT_BYTES = 8 << 20,
 	PPE_MAX_LOG_BYTES = 128 << 20,
+	PPE_MAX_LOG_MEMORY = 208 << 20, /* to read and to explain one, so that 256 MiB suffice */
 	PPE_MAX_EVENTS = 1000000,
 	PPE_MAX_DIAGNOSTICS = 200000,
 	PPE_MAX_TERMS = 1024,

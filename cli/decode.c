@@ -71,22 +71,17 @@ static int run(const struct settings *settings)
 	const char *path = file_named(settings);
 	struct ppe_log *log = path ? read_log(settings, path) : log_of_words(&settings->operands);
 	struct settings with_lines = *settings;
-	const struct ppe_event *event;
 	struct ppe_result *result;
 	struct ppe_error error;
 	uint64_t flags;
 	struct ppe_machine *machine = open_machine_for_log(settings, log, &flags);
-	json_t *fields = must(json_array());
 
 	or_die(ppe_decode_log(machine, log, flags, &result, &error), &error);
 	ppe_log_free(log);
 	with_lines.from = path && !strcmp(path, "-") ? "stdin" : path;
-	for (size_t i = 0; settings->json && (event = ppe_result_event(result, i)); i++)
-		json_add(fields, fields_json(event));
 	if (!settings->json)
 		print_decoded(result);
-	return finish_command(&with_lines, machine, result,
-			      must(json_pack("{so}", "fields", fields)));
+	return finish_command(&with_lines, machine, result, NULL);
 }
 
 const struct command decode_command = {
@@ -94,6 +89,7 @@ const struct command decode_command = {
 	.options = "mENijf",
 	.run = run,
 	.describes_events = true,
+	.lists_fields = true,
 	.help = "Usage: " PROGRAM " decode [OPTIONS] [TEXT... | FILE]\n"
 		"\n"
 		"Names the events in a log or a perf.data, and says why each failed call failed.\n"

@@ -192,6 +192,36 @@ json_t *diagnostics_json(const struct settings *settings, const struct ppe_resul
 	return all;
 }
 
+json_t *fields_json(const struct ppe_event *event)
+{
+	const struct ppe_pmu *pmu = ppe_event_pmu(event);
+	json_t *fields = must(json_object());
+	const struct ppe_field *field;
+
+	for (size_t i = 0;
+	     ppe_event_type(event) == ppe_pmu_type(pmu) && !ppe_pmu_field(pmu, i, &field); i++) {
+		char *name = escaped(field->name, 0);
+
+		if (ppe_event_field_value(event, field))
+			json_put(fields, name, json_hex(ppe_event_field_value(event, field)));
+		free(name);
+	}
+	return fields;
+}
+
+/* One by one, since a long log has too many to hold at once. */
+static void print_fields(FILE *out, const struct ppe_result *result)
+{
+	const struct ppe_event *event;
+
+	fputs(",\"fields\":[", out);
+	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
+		fputs(i ? "," : "", out);
+		print_json(out, fields_json(event));
+	}
+	putc(']', out);
+}
+
 void print_result_json(FILE *out, const struct settings *settings, const struct ppe_result *result,
 		       json_t *more)
 {
@@ -225,6 +255,8 @@ void print_result_json(FILE *out, const struct settings *settings, const struct 
 	json_object_del(more, "ok");
 	putc(']', out);
 	print_text(out, ",\"output\":", ppe_result_output(result));
+	if (settings->command->lists_fields)
+		print_fields(out, result);
 	json_object_foreach (more, key, value) {
 		fprintf(out, ",\"%s\":", key);
 		print_json(out, json_incref(value));

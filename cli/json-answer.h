@@ -11,6 +11,8 @@
  */
 void print_result_json(FILE *out, const struct settings *settings, const struct ppe_result *result,
 		       json_t *more);
+/* The PMU's format fields that are not 0 in the event, by name. */
+json_t *fields_json(const struct ppe_event *event);
 json_t *diagnostics_json(const struct settings *settings, const struct ppe_result *result);
 
 #endif

@@ -31,6 +31,7 @@ struct command {
 	bool runs_program; /* options end at the first operand */
 	bool plans;
 	bool describes_events; /* its JSON has each one's description */
+	bool lists_fields;     /* and the values of its PMU's format fields */
 	bool folds_instances;  /* and how many PMUs it stands for */
 	bool shows_every_pmu;  /* so it says if the machine has only some */
 };

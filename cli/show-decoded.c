@@ -1,28 +1,12 @@
 #include "cli/show-decoded.h"
 
 #include "cli/diagnostics.h"
+#include "cli/json-answer.h"
 #include "cli/show.h"
 #include "cli/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-json_t *fields_json(const struct ppe_event *event)
-{
-	const struct ppe_pmu *pmu = ppe_event_pmu(event);
-	json_t *fields = must(json_object());
-	const struct ppe_field *field;
-
-	for (size_t i = 0;
-	     ppe_event_type(event) == ppe_pmu_type(pmu) && !ppe_pmu_field(pmu, i, &field); i++) {
-		char *name = escaped(field->name, 0);
-
-		if (ppe_event_field_value(event, field))
-			json_put(fields, name, json_hex(ppe_event_field_value(event, field)));
-		free(name);
-	}
-	return fields;
-}
 
 static char *target_text(const struct ppe_calls *calls)
 {

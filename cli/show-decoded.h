@@ -2,11 +2,8 @@
 #ifndef PPE_CLI_SHOW_DECODED_H
 #define PPE_CLI_SHOW_DECODED_H
 
-#include "cli/json.h"
 #include "cli/options.h"
 
 void print_decoded(const struct ppe_result *result);
-/* The PMU's fields that the event sets. */
-json_t *fields_json(const struct ppe_event *event);
 
 #endif

@@ -152,35 +152,28 @@ static struct ppe_folded *start_event(struct ppe_decoding *decoding,
 	return folded;
 }
 
-/* FNV-1a */
-static uint64_t hash_of(uint64_t hash, const void *bytes, size_t size)
+/* A key for all that calls must share to be one event. */
+static uint64_t likeness_of(struct ppe_decoding *decoding, const struct ppe_logged_call *call,
+			    const struct ppe_pmu *pmu, const struct ppe_folded *leader)
 {
-	for (size_t i = 0; i < size; i++)
-		hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
-	return hash;
-}
-
-/* Of all that calls must share to be one event. */
-static uint64_t likeness_of(const struct ppe_logged_call *call, const struct ppe_pmu *pmu,
-			    const struct ppe_folded *leader)
-{
+	struct ppe_arena *arena = decoding->job->call.arena;
 	const struct ppe_arguments *arguments = &call->arguments;
-	const uint64_t facts[] = { (uintptr_t)pmu,
-				   (uintptr_t)leader,
-				   call->answer,
-				   call->error,
-				   call->attr->unknown,
-				   call->group_unknown,
-				   arguments->flags,
-				   arguments->cpu == -1,
-				   arguments->pid > 0 && ppe_is_for_task(arguments) ?
-					   1 :
-					   arguments->pid,
-				   arguments->pid ? 0 : call->process,
-				   (uintptr_t)call->attr->format };
+	const uint64_t facts[] = {
+		ppe_intern(arena, &decoding->attrs, &call->attr->attr, sizeof(call->attr->attr)),
+		(uintptr_t)pmu,
+		(uintptr_t)leader,
+		call->answer,
+		call->error,
+		call->attr->unknown,
+		call->group_unknown,
+		arguments->flags,
+		arguments->cpu == -1,
+		arguments->pid > 0 && ppe_is_for_task(arguments) ? 1 : arguments->pid,
+		arguments->pid ? 0 : call->process,
+		(uintptr_t)call->attr->format
+	};
 
-	return hash_of(hash_of(0xcbf29ce484222325, &call->attr->attr, sizeof(call->attr->attr)),
-		       facts, sizeof(facts));
+	return ppe_intern(arena, &decoding->likenesses, facts, sizeof(facts));
 }
 
 static size_t *counter_at(struct ppe_arena *arena, struct ppe_map *map, struct ppe_key key)
@@ -188,22 +181,16 @@ static size_t *counter_at(struct ppe_arena *arena, struct ppe_map *map, struct p
 	return ppe_map_entry(arena, map, key, sizeof(size_t));
 }
 
-static void **place_of_call(struct ppe_decoding *decoding, const struct ppe_logged_call *call)
-{
-	return ppe_map_at(decoding->job->call.arena, &decoding->by_call,
-			  (struct ppe_key){ .a = (uintptr_t)call });
-}
-
 /* Its leader has been folded. */
 static void fold_call(struct ppe_decoding *decoding, const struct ppe_logged_call *call)
 {
 	struct ppe_arena *arena = decoding->job->call.arena;
-	struct ppe_folded *leader = call->leader ? *place_of_call(decoding, call->leader) : NULL,
+	struct ppe_folded *leader = call->leader ? decoding->by_call[call->leader->number] : NULL,
 			  *folded = NULL;
 	const struct ppe_arguments *arguments = &call->arguments;
 	uint32_t flags = 0;
 	struct ppe_pmu *pmu = pmu_of(&decoding->job->call, call, &flags);
-	uint64_t likeness = likeness_of(call, pmu, leader);
+	uint64_t likeness = likeness_of(decoding, call, pmu, leader);
 	/* A second like call for the same task and CPU is a second event, unless it is a retry. */
 	size_t repeat = call->answer == PPE_FAILED ?
 				0 :
@@ -219,7 +206,7 @@ static void fold_call(struct ppe_decoding *decoding, const struct ppe_logged_cal
 		*slot = folded = start_event(decoding, call, leader);
 		folded->event = make_event(decoding, folded, pmu, flags);
 	}
-	*place_of_call(decoding, call) = folded;
+	decoding->by_call[call->number] = folded;
 	folded->given.calls.count++;
 	if (call->has_arguments && arguments->cpu != -1)
 		PPE_PUSH(arena, &folded->cpus, arguments->cpu);
@@ -257,13 +244,15 @@ void ppe_fold_calls(struct ppe_decoding *decoding)
 {
 	struct ppe_job *job = decoding->job;
 
+	decoding->by_call =
+		PPE_NEW_ARRAY(job->call.arena, struct ppe_folded *, decoding->log->calls.count);
 	for (size_t i = 0; i < decoding->log->calls.count; i++) {
 		const struct ppe_logged_call *call = decoding->log->calls.items[i];
 
 		/* One thread's call may start before, and end after, that of its leader. */
-		if (call->leader && !*place_of_call(decoding, call->leader))
+		if (call->leader && !decoding->by_call[call->leader->number])
 			fold_call(decoding, call->leader);
-		if (!*place_of_call(decoding, call))
+		if (!decoding->by_call[call->number])
 			fold_call(decoding, call);
 	}
 	for (size_t i = 0; i < decoding->folded.count; i++) {
@@ -284,5 +273,5 @@ void ppe_fold_calls(struct ppe_decoding *decoding)
 struct ppe_event *ppe_event_of_call(struct ppe_decoding *decoding,
 				    const struct ppe_logged_call *call)
 {
-	return ((struct ppe_folded *)*place_of_call(decoding, call))->event;
+	return decoding->by_call[call->number]->event;
 }

@@ -18,7 +18,8 @@ struct ppe_decoding {
 	const struct ppe_log *log;
 	bool stand_in;
 	PPE_VECTOR(struct ppe_folded *) folded; /* in the log's order */
-	struct ppe_map by_call, by_likeness, repeats, tasks;
+	struct ppe_folded **by_call;		/* by its number */
+	struct ppe_map attrs, likenesses, by_likeness, repeats, tasks;
 };
 
 /* Adds the events to the job, each group's members after their leader. */

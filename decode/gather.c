@@ -56,6 +56,9 @@ void ppe_gather_file(struct ppe_log *log, int fd, const char *name)
 	}
 	ppe_append_bytes(&bytes, magic, source.start < 0 ? size : 0);
 	ppe_read_to_end(&bytes, fd, PPE_MAX_LOG_BYTES, name, "a log");
+	/* What was read from a pipe may have much room after it, which counts against the budget.
+	 */
+	bytes.data = ppe_realloc(&log->arena, bytes.data, bytes.capacity, bytes.length + 1);
 	text = ppe_as_utf8(&log->arena, bytes.data, &bytes.length, name);
 	if (memchr(text, '\0', bytes.length))
 		ppe_raise(log->arena.trap, EINVAL,

@@ -13,11 +13,11 @@ struct ppe_logged_call *ppe_log_add_call(struct ppe_log *log, const struct ppe_l
 {
 	struct ppe_logged_call *call = PPE_NEW(&log->arena, struct ppe_logged_call);
 
-	*call = (struct ppe_logged_call){
-		.attr = attr, .position = attr->span.start, .last_member = call, .group_size = 1
-	};
-	if (log->calls.count == PPE_MAX_EVENTS)
-		ppe_report_limit(&log->report, attr->span, "calls", PPE_MAX_EVENTS);
+	*call = (struct ppe_logged_call){ .attr = attr,
+					  .position = attr->span.start,
+					  .number = log->calls.count,
+					  .last_member = call,
+					  .group_size = 1 };
 	PPE_PUSH(&log->arena, &log->calls, call);
 	return call;
 }

@@ -34,6 +34,7 @@ struct ppe_logged_attr {
 struct ppe_logged_call {
 	const struct ppe_logged_attr *attr;
 	uint32_t position; /* in the text */
+	uint32_t number;   /* in the order of reading, from 0 */
 	bool has_arguments;
 	struct ppe_arguments arguments;
 	int64_t process; /* that made the call, or 0 */
@@ -68,6 +69,7 @@ struct ppe_logged_pmu {
 /* It never changes once it has been read. */
 struct ppe_log {
 	struct ppe_arena arena;
+	struct ppe_budget budget; /* what is left for explaining it */
 	atomic_size_t references;
 	struct ppe_report report; /* of what could not be read */
 	const char *text;

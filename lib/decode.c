@@ -51,6 +51,11 @@ static int make_log(struct evidence evidence, struct ppe_log **made, struct ppe_
 	*log = (struct ppe_log){
 		.arena.trap = &trap, .references = 1, .report.arena = &log->arena, .text = ""
 	};
+	log->budget = (struct ppe_budget){
+		PPE_MAX_LOG_MEMORY,
+		"the log is past the limit of 208 MiB for its text, its calls and their events together; give a part of it"
+	};
+	log->arena.budget = &log->budget;
 	trap.error = error;
 	status = ppe_trap_run(&trap, gather, &evidence);
 	log->arena.trap = NULL;
@@ -100,6 +105,8 @@ static void decode(struct ppe_result *result, const void *argument)
 	const struct decoding *decoding = argument;
 
 	result->log = decoding->log;
+	result->arena.budget = memcpy(PPE_NEW(&result->arena, struct ppe_budget),
+				      &decoding->log->budget, sizeof(struct ppe_budget));
 	atomic_fetch_add_explicit(&result->log->references, 1, memory_order_relaxed);
 	ppe_decode_calls(&result->job, result->log, decoding->flags);
 }

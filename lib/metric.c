@@ -1,9 +1,8 @@
 /* The public functions that read and compute metrics. */
+#include "decode/counts/match.h"
 #include "lib/errors.h"
 #include "lib/planned.h"
 #include "lib/result.h"
-#include "metric/counts/match.h"
-#include "print/stock-head.h"
 #include "verdict/conclude.h"
 
 #include <math.h>
@@ -60,8 +59,8 @@ static void read_counts(struct ppe_result *result, const void *argument)
 	const struct ppe_planned *planned = request->plan->planned;
 	const struct ppe_metric **metrics =
 		PPE_NEW_ARRAY(&result->arena, const struct ppe_metric *, planned->metrics.count);
-	const struct ppe_counted_plan plan = { &request->plan->job, metrics, planned->metrics.count,
-					       ppe_has_safe_sysfs_name };
+	const struct ppe_counted_plan plan = { &request->plan->job, metrics,
+					       planned->metrics.count };
 	struct ppe_counts_input input = { .job = &result->job,
 					  .fd = request->fd,
 					  .name = request->name };

@@ -4,6 +4,7 @@
 #include "lib/result.h"
 #include "print/emit.h"
 #include "print/stock-groups.h"
+#include "print/stock-meaning.h"
 #include "verdict/apply-fixes.h"
 #include "verdict/conclude.h"
 
@@ -53,6 +54,7 @@ static void migrate(struct ppe_result *result, const void *unused)
 	for (int round = 0; round < MOST_ROUNDS && ppe_apply_certain_fixes(&result->job, &changes);
 	     round++)
 		resolve(result, unused);
+	ppe_note_stock_meanings(&result->job);
 	ppe_note_changes(&result->job, &changes);
 	result->output = result->job.text;
 }

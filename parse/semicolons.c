@@ -42,11 +42,41 @@ static size_t join_lines(const struct ppe_parser *parser, char *copy, size_t sta
 	return first;
 }
 
+/* Where the brace at `open` is closed, or 0 if a semicolon or another group comes first. */
+static size_t closing_brace(const struct ppe_parser *parser, const char *copy, size_t open)
+{
+	for (size_t at = open + 1; at < parser->length && copy[at] != '{' && copy[at] != ';';
+	     at = past_text(parser, copy, at))
+		if (copy[at] == '}')
+			return at;
+	return 0;
+}
+
+/* In a file, a group may have a line for each member, with or without a comma at its end. */
+static void join_lines_in_braces(const struct ppe_parser *parser, char *copy)
+{
+	for (size_t at = 0; at < parser->length; at = past_text(parser, copy, at)) {
+		size_t close = copy[at] == '{' ? closing_brace(parser, copy, at) : 0, last = close;
+		bool ends_on_own_line = false;
+
+		if (!close)
+			continue;
+		for (size_t i = close; i > at && ppe_is_space(copy[i - 1]); i--)
+			ends_on_own_line |= copy[i - 1] == '\n' || copy[i - 1] == '\r';
+		join_lines(parser, copy, at + 1, close);
+		while (ppe_is_space(copy[--last]))
+			continue;
+		if (ends_on_own_line && copy[last] == ',')
+			copy[last] = ' ';
+	}
+}
+
 void ppe_mark_semicolon_groups(struct ppe_parser *parser, char *copy)
 {
 	/* On a line that has braces, they say what the groups are. */
 	bool has_braces = false;
 
+	join_lines_in_braces(parser, copy);
 	for (size_t at = 0, start = 0, next; at < parser->length; at = next) {
 		size_t first;
 

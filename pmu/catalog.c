@@ -24,7 +24,7 @@ static int compare_to_match(const void *pmu, const void *match)
 	return (a > b) - (a < b);
 }
 
-static const struct ppe_definition *from_table(const struct ppe_call *call,
+const struct ppe_definition *ppe_find_in_table(const struct ppe_call *call,
 					       const struct ppe_pmu *pmu, const char *name)
 {
 	const struct ppe_vendor_event *event = ppe_vendor_event(call, name);
@@ -53,7 +53,7 @@ const struct ppe_definition *ppe_find_on_pmu(const struct ppe_call *call, struct
 		return ppe_sysfs_definition(call, event);
 	definition = ppe_name_in(built_in_names(pmu), name);
 	if (!definition)
-		definition = from_table(call, pmu, name);
+		definition = ppe_find_in_table(call, pmu, name);
 	return definition ? definition : from_provider(call, pmu, name);
 }
 
@@ -125,7 +125,7 @@ void ppe_pmu_events(const struct ppe_call *call, struct ppe_pmu *pmu, ppe_defini
 		const char *name = provided.items[i]->name;
 
 		if (!ppe_sysfs_event(call, pmu, name) && !ppe_name_in(built_in, name) &&
-		    !from_table(call, pmu, name))
+		    !ppe_find_in_table(call, pmu, name))
 			PPE_PUSH(call->arena, events, provided.items[i]);
 	}
 }

@@ -9,6 +9,9 @@
 
 const struct ppe_definition *ppe_find_on_pmu(const struct ppe_call *call, struct ppe_pmu *pmu,
 					     const char *name);
+/* What the vendor table has for the name, even if sysfs hides that. */
+const struct ppe_definition *ppe_find_in_table(const struct ppe_call *call,
+					       const struct ppe_pmu *pmu, const char *name);
 /* In PMU order. */
 void ppe_find_everywhere(const struct ppe_call *call, const char *name, struct ppe_matches *found);
 /* Every event of the PMU, each name once. */

@@ -20,6 +20,7 @@ struct ppe_definition {
 	uint8_t extra_registers;
 	bool fixed_only;
 	bool precise_only; /* the vendor defines it only for PEBS */
+	bool is_corrected; /* the kernel's JSON has another encoding, which is wrong */
 };
 
 typedef PPE_VECTOR(const struct ppe_definition *) ppe_definitions;

@@ -23,6 +23,8 @@ void ppe_read_to_end(struct ppe_buffer *bytes, int fd, size_t limit, const char 
 
 			if (larger < known + PPE_LARGE_BLOCK)
 				larger = known + PPE_LARGE_BLOCK;
+			if (larger > limit + PPE_LARGE_BLOCK)
+				larger = limit + PPE_LARGE_BLOCK;
 			bytes->data = ppe_realloc(arena, bytes->data, bytes->capacity, larger);
 			bytes->capacity = larger;
 		}

@@ -38,8 +38,12 @@ static void read_line(struct ppe_scan *scan)
 	start = *scan;
 	if (!pass_name(scan))
 		return;
-	attr = ppe_start_attr(&start, &format);
 	colon = memrchr(start.at, ':', scan->at - start.at);
+	/* A name has no blank, so what is before one is a prefix of the line. */
+	for (const char *at = start.at; at + 1 < colon; at++)
+		if (*at == ' ' || *at == '\t')
+			start.at = at + 1;
+	attr = ppe_start_attr(&start, &format);
 	attr->name = ppe_strndup(&log->arena, start.at, colon - start.at);
 	if (!ppe_read_line_of_fields(scan, attr, ":"))
 		return;

@@ -114,7 +114,7 @@ static void read_line(struct header *header)
 
 	ppe_scan_margin(scan);
 	line = *scan;
-	if (!ppe_scan_literal(scan, "#"))
+	if (!ppe_scan_literal(scan, "#") && !ppe_scan_past(scan, "# "))
 		return;
 	key = ppe_scan_text(scan, ":");
 	if (!ppe_scan_literal(scan, ":"))

@@ -1,6 +1,7 @@
 /*
  * perf_event_open({FIELDS}, pid, cpu, group_fd, flags) = ANSWER. With -f, another thread may break
- * a call in two at any point: "<unfinished ...>", and later "<... perf_event_open resumed>".
+ * a call in two at any point: "<unfinished ...>", and later "<... perf_event_open resumed>". On a
+ * terminal, so may a line of strace's own or of the program's, and nothing then marks the rest.
  */
 #include "decode/read/readers.h"
 
@@ -27,19 +28,36 @@ struct trace {
 	struct ppe_descriptors descriptors;
 	size_t pointers; /* calls that show only their attr's address */
 	struct ppe_span first_pointer;
+	enum { WHOLE, LACKS_ATTR, LACKS_ANSWER } interruption; /* of the call of `process` */
+	struct ppe_span interrupted; /* empty unless strace itself broke in */
 };
 
-/* "[pid 12] " on a terminal, and "12 " in a file. A time has a colon or a point after its digits.
+/*
+ * "[pid 12] " on a terminal, and "12 " in a file. Times and numbers in brackets may follow it, and
+ * a CI log or the journal may have put anything before it.
  */
-static int64_t read_process(struct ppe_scan scan)
+static int64_t read_process(struct ppe_scan scan, const char *call)
 {
-	bool in_brackets = ppe_scan_literal(&scan, "[pid");
-	int64_t process;
+	int64_t process = 0, number;
 
-	return ppe_scan_integer(&scan, &process) &&
-			       (in_brackets || *scan.at == ' ' || *scan.at == '<') ?
-		       process :
-		       0;
+	for (ppe_scan_margin(&scan); scan.at < call && *scan.at != '<'; ppe_scan_margin(&scan)) {
+		struct ppe_scan ahead = scan;
+		bool in_brackets = ppe_scan_literal(&ahead, "[pid");
+		size_t length = strcspn(scan.at,
+					*scan.at == '[' || *scan.at == '(' ? "])\r\n" : " \t\r\n") +
+				1;
+
+		if (ppe_scan_integer(&ahead, &number) &&
+		    (in_brackets || *ahead.at == ' ' || *ahead.at == '<'))
+			process = number;
+		else if (!strchr("[(", *scan.at) && scan.at + length <= call &&
+			 strspn(scan.at, "0123456789:.") + 1 < length)
+			process = 0;
+		if (scan.at + length > call)
+			break;
+		scan.at += length;
+	}
+	return process;
 }
 
 static struct unanswered *unanswered_of(struct trace *trace)
@@ -66,6 +84,11 @@ static bool scan_argument(struct ppe_scan *scan, int64_t *value)
 	return true;
 }
 
+static bool is_unfinished(struct ppe_scan scan)
+{
+	return ppe_scan_literal(&scan, "<unfinished");
+}
+
 static void read_answer(struct trace *trace)
 {
 	struct unanswered *waiting = unanswered_of(trace);
@@ -75,6 +98,7 @@ static void read_answer(struct trace *trace)
 	int64_t answer;
 
 	scan.joins_lines = true;
+	trace->interruption = call && !is_unfinished(scan) ? LACKS_ANSWER : WHOLE;
 	if (!call || !ppe_scan_literal(&scan, ")") || !ppe_scan_literal(&scan, "=") ||
 	    !ppe_scan_integer(&scan, &answer))
 		return;
@@ -89,6 +113,7 @@ static void read_answer(struct trace *trace)
 	if (answer >= 0)
 		ppe_log_opened(scan.log, &trace->descriptors, call, answer);
 	waiting->call = NULL;
+	trace->interruption = WHOLE;
 	trace->scan.at = scan.at;
 }
 
@@ -147,7 +172,7 @@ static void read_call(struct trace *trace)
 }
 
 /* The scan is after "perf_event_open(" or "resumed>". */
-static void read_rest(struct trace *trace)
+static void read_rest(struct trace *trace, bool is_resumed)
 {
 	struct ppe_scan ahead = trace->scan;
 	uint32_t start = ppe_scan_offset(&ahead);
@@ -160,8 +185,44 @@ static void read_rest(struct trace *trace)
 		if (!trace->pointers++)
 			trace->first_pointer = (struct ppe_span){ start, ppe_scan_offset(&ahead) };
 		trace->scan.at = ahead.at;
-	} else {
+	} else if (unanswered_of(trace)->call && is_resumed) {
 		read_answer(trace);
+	} else if (!is_unfinished(ahead)) {
+		bool is_by_strace = ppe_scan_past(&ahead, "strace: ");
+
+		trace->interruption = LACKS_ATTR;
+		trace->interrupted = (struct ppe_span){
+			start, is_by_strace ? ppe_line_end(ahead.at) - ahead.log->text : start
+		};
+	}
+}
+
+static void end_interruption(struct trace *trace)
+{
+	if (trace->interruption == LACKS_ATTR && trace->interrupted.start != trace->interrupted.end)
+		ppe_report(&trace->scan.log->report, PPE_CODE_LOG_DAMAGED, trace->interrupted,
+			   "this breaks a call off, and the log does not have the rest of it");
+	trace->interruption = WHOLE;
+}
+
+/* For a line that names no call. */
+static void read_continuation(struct trace *trace)
+{
+	struct ppe_scan *scan = &trace->scan;
+	const char *end = ppe_line_end(scan->at), *close = memchr(scan->at, ')', end - scan->at);
+
+	if (trace->interruption == LACKS_ATTR && ppe_scan_past(scan, "{type=")) {
+		scan->at -= strlen("{type=");
+		trace->interruption = WHOLE;
+		read_call(trace);
+	} else if (trace->interruption == LACKS_ANSWER && close &&
+		   !memchr(scan->at, '(', close - scan->at) &&
+		   !memchr(scan->at, '<', close - scan->at)) {
+		scan->at = close;
+		read_answer(trace);
+	} else if (close && ppe_scan_past(scan, ") = ")) {
+		/* Another system call has ended, so strace has gone on. */
+		end_interruption(trace);
 	}
 }
 
@@ -182,25 +243,42 @@ static void report_pointers(const struct trace *trace, bool found_attrs)
 			"if the address stays, strace could not read the attr there");
 }
 
+static void read_line(struct trace *trace)
+{
+	struct ppe_scan *scan = &trace->scan;
+	const struct ppe_scan line = *scan;
+	bool has_call = false;
+
+	while (!scan->log->report.stopped && ppe_scan_past(scan, "perf_event_open")) {
+		const char *name = scan->at - strlen("perf_event_open");
+		struct ppe_scan ahead = *scan;
+		bool is_resumed;
+
+		ahead.joins_lines = true;
+		is_resumed = ppe_scan_literal(&ahead, "resumed>");
+		if (!is_resumed && !ppe_scan_literal(&ahead, "("))
+			continue;
+		end_interruption(trace);
+		if (!has_call)
+			trace->process = read_process(line, name);
+		has_call = true;
+		scan->at = ahead.at;
+		read_rest(trace, is_resumed);
+	}
+	if (!has_call && trace->interruption)
+		read_continuation(trace);
+}
+
 void ppe_read_strace(struct ppe_log *log)
 {
 	struct trace trace = { .scan = { .log = log, .at = log->text } };
 	struct ppe_scan *scan = &trace.scan;
 	size_t earlier = log->calls.count;
 
-	do {
-		ppe_scan_margin(scan);
-		trace.process = read_process(*scan);
-		while (!log->report.stopped && ppe_scan_past(scan, "perf_event_open")) {
-			struct ppe_scan ahead = *scan;
-
-			ahead.joins_lines = true;
-			if (!ppe_scan_literal(&ahead, "(") && !ppe_scan_literal(&ahead, "resumed>"))
-				continue;
-			scan->at = ahead.at;
-			read_rest(&trace);
-		}
-	} while (ppe_scan_next_line(scan));
+	do
+		read_line(&trace);
+	while (ppe_scan_next_line(scan));
+	end_interruption(&trace);
 	if (trace.pointers)
 		report_pointers(&trace, log->calls.count > earlier);
 }

@@ -23,6 +23,7 @@ struct block {
 	struct ppe_logged_attr *attr;
 	bool is_open; /* no rule of dashes has ended it */
 	bool was_ended, has_calls, opened;
+	uint64_t unread; /* the fields that lines name, but that could not be read from them */
 };
 
 struct verbose {
@@ -32,6 +33,8 @@ struct verbose {
 	struct block *interrupted;	 /* the latest before it that has had no call */
 	struct ppe_logged_call *waiting; /* for its answer */
 	int64_t group_fd;
+	bool is_skipping;    /* the latest call was left out */
+	size_t prefix_words; /* that a CI log, the journal or cat -n has put before the block */
 	struct ppe_descriptors descriptors;
 };
 
@@ -65,6 +68,83 @@ static bool is_field_line(struct ppe_scan *scan, struct ppe_field_name *name, bo
 		return false;
 	ppe_scan_blanks(&rest);
 	return rest.at != scan->at && (*rest.at == '(' || rest.at == ppe_line_end(rest.at));
+}
+
+static bool is_at_word(const struct ppe_scan *scan)
+{
+	return scan->at == scan->log->text || !ppe_is_word_character(scan->at[-1]);
+}
+
+/* Goes on to the next blank. False at the end of the line. */
+static bool pass_prefix_word(struct ppe_scan *scan)
+{
+	const char *start;
+
+	ppe_scan_margin(scan);
+	start = scan->at;
+	scan->at += strcspn(start, " \t\r\n");
+	return scan->at != start;
+}
+
+static size_t count_words(struct ppe_scan scan, const char *end)
+{
+	size_t count = 0;
+
+	for (ppe_scan_margin(&scan); scan.at < end && pass_prefix_word(&scan);
+	     ppe_scan_margin(&scan))
+		count++;
+	return count;
+}
+
+/* A prefix need not have as many words on each line, so a field that is known may be anywhere. */
+static bool find_field(struct verbose *verbose, struct ppe_scan line, struct ppe_field_name *name)
+{
+	enum { MOST_PREFIX_WORDS = 32 };
+	const bool in_block = verbose->current && verbose->current->is_open;
+	const size_t last = verbose->prefix_words || !verbose->current ? MOST_PREFIX_WORDS : 0;
+
+	for (size_t passed = 0; passed <= last; passed++) {
+		ppe_scan_margin(&line);
+		verbose->scan = line;
+		if (is_field_line(&verbose->scan, name,
+				  in_block && passed == verbose->prefix_words) &&
+		    (!passed || in_block || (!verbose->current && name->field == PPE_ATTR_TYPE))) {
+			verbose->prefix_words = verbose->current ? verbose->prefix_words : passed;
+			return true;
+		}
+		if (!pass_prefix_word(&line))
+			break;
+	}
+	return false;
+}
+
+/* perf leaves out a field that is 0, so one whose line cannot be read must not pass for absent. */
+static void note_unread_fields(struct block *block, struct ppe_scan line)
+{
+	for (const char *end = ppe_line_end(line.at); line.at < end; line.at++) {
+		struct ppe_scan rest = line;
+		struct ppe_field_name name;
+
+		if ((*line.at != '{' && !(ppe_is_word_character(*line.at) && is_at_word(&line))) ||
+		    !ppe_scan_field_name(&rest, &name) || name.field < 0)
+			continue;
+		ppe_scan_blanks(&rest);
+		if (rest.at == end || ppe_is_digit(*rest.at) ||
+		    (*rest.at >= 'A' && *rest.at <= 'Z'))
+			block->unread |= PPE_FIELD_BIT(name.field);
+	}
+}
+
+/* Reports a block that would be taken for another event. */
+static bool check_block(struct ppe_log *log, const struct block *block)
+{
+	const uint64_t needed = PPE_FIELD_BIT(PPE_ATTR_TYPE) | PPE_FIELD_BIT(PPE_ATTR_CONFIG);
+
+	if (block->attr->seen && !(block->unread & ~block->attr->seen & needed))
+		return true;
+	ppe_report(&log->report, PPE_CODE_LOG_DAMAGED, block->attr->span,
+		   "the type or the config of this attr cannot be read, so it is left out");
+	return false;
 }
 
 static bool can_take(const struct block *block, const struct ppe_field_name *name)
@@ -148,6 +228,9 @@ static void read_call(struct verbose *verbose, const struct ppe_scan *line)
 	scan_argument(scan, "flags", &flags);
 	verbose->current->is_open = false;
 	verbose->current->has_calls = verbose->current->was_ended = true;
+	verbose->is_skipping = !check_block(scan->log, verbose->current);
+	if (verbose->is_skipping)
+		return;
 	call = verbose->waiting = ppe_log_add_call(scan->log, verbose->current->attr);
 	call->position = ppe_scan_offset(line);
 	call->has_arguments = true;
@@ -166,13 +249,15 @@ static void read_failure(struct verbose *verbose, const struct ppe_scan *line)
 	/* People often leave out the line with the arguments. */
 	if (!verbose->waiting && verbose->current && !verbose->current->has_calls) {
 		verbose->current->has_calls = true;
+		if (!check_block(log, verbose->current))
+			return;
 		verbose->waiting = ppe_log_add_call(log, verbose->current->attr);
 		verbose->waiting->group_unknown = true;
 		verbose->group_fd = -1;
 	}
 	if (verbose->waiting)
 		ppe_log_failed(log, verbose->waiting, (int)-error);
-	else
+	else if (!verbose->is_skipping)
 		ppe_report(&log->report, PPE_CODE_LOG_DAMAGED, line_span(line),
 			   "the log does not show which call this answers");
 	finish_call(verbose);
@@ -180,27 +265,33 @@ static void read_failure(struct verbose *verbose, const struct ppe_scan *line)
 
 static void read_line(struct verbose *verbose)
 {
-	struct ppe_scan *scan = &verbose->scan, line;
+	struct ppe_scan *scan = &verbose->scan, line, past_prefix;
 	struct block *block = verbose->current;
 	struct ppe_field_name name;
 
 	ppe_scan_margin(scan);
-	line = *scan;
+	line = past_prefix = *scan;
+	for (size_t i = 0; i < verbose->prefix_words && pass_prefix_word(&past_prefix); i++)
+		ppe_scan_margin(&past_prefix);
 	if (ppe_scan_past(scan, "perf_event_attr:")) {
+		verbose->prefix_words = count_words(line, scan->at - strlen("perf_event_attr:"));
 		start_block(verbose, &line);
 	} else if (ppe_scan_past(scan, "sys_perf_event_open:")) {
 		read_call(verbose, &line);
 	} else if (ppe_scan_past(scan, "sys_perf_event_open failed, error")) {
 		read_failure(verbose, &line);
-	} else if (ppe_scan_literal(scan, "Using CPUID ")) {
+	} else if (ppe_scan_past(scan, "Using CPUID ")) {
 		ppe_log_set_cpuid(scan->log, ppe_scan_text(scan, ""), line_span(&line));
-	} else if (*scan->at == '=') {
+	} else if (*line.at == '=' || *past_prefix.at == '=') {
+		*scan = *line.at == '=' ? line : past_prefix;
 		read_descriptor(verbose);
-	} else if (block && ppe_scan_literal(scan, "---")) {
+	} else if (block && (ppe_scan_literal(scan, "---") || ppe_scan_past(scan, "----------"))) {
 		block->is_open = false;
 		block->was_ended = true;
-	} else if (is_field_line(scan, &name, block && block->is_open)) {
+	} else if (find_field(verbose, line, &name)) {
 		read_field(verbose, &line, &name);
+	} else if (block && block->is_open) {
+		note_unread_fields(block, line);
 	}
 }
 
@@ -208,8 +299,9 @@ static void finish_block(struct ppe_log *log, const struct block *block)
 {
 	struct ppe_logged_attr *attr = block->attr;
 
-	if (!attr->seen && !block->has_calls)
+	if ((!attr->seen && !block->unread) || !check_block(log, block))
 		return;
+	ppe_log_leave_out(attr, block->unread);
 	if (!block->was_ended)
 		ppe_log_leave_out(attr, ppe_log_later_fields(attr));
 	ppe_log_leave_out(attr, PPE_LATE_CONFIG_WORDS);

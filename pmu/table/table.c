@@ -34,6 +34,7 @@ enum {
 	FLAG_DEPRECATED = 2,
 	FLAG_FIXED_ONLY = 4,
 	FLAG_PRECISE_ONLY = 8,
+	FLAG_CORRECTED = 16,
 };
 
 static _Noreturn void damaged(const struct ppe_call *call, const char *how)
@@ -374,6 +375,7 @@ struct ppe_definition *ppe_table_definition(const struct ppe_call *call, const c
 		.extra_registers = bytes[RECORD_EXTRA_REGISTERS],
 		.fixed_only = flags & FLAG_FIXED_ONLY,
 		.precise_only = flags & FLAG_PRECISE_ONLY,
+		.is_corrected = flags & FLAG_CORRECTED,
 	};
 	memcpy(&definition->scale, &scale, sizeof(scale));
 	if (!isfinite(definition->scale))

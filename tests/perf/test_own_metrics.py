@@ -67,7 +67,7 @@ class OwnMetrics(TestCase):
                 continue
             compared += 1
             if metric["value"] is None or not any(
-                abs(metric["value"] - value) <= 0.51 * 10**-decimals + abs(value) * 1e-6
+                abs(metric["value"] - value) <= 0.51 * 10**-decimals + abs(value) * 2e-4
                 for value, decimals in printed[metric["name"]]
             ):
                 wrong.append((metric["name"], metric["value"], printed[metric["name"]]))

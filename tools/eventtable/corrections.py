@@ -32,7 +32,8 @@ def apply(correction: Correction, event: Event) -> Event:
     settings = dict(event.settings)
     if event.problem or settings.get(correction.field, 0) != correction.wrong:
         return event
-    return replace(event, settings=tuple((settings | {correction.field: correction.right}).items()))
+    settings[correction.field] = correction.right
+    return replace(event, settings=tuple(settings.items()), corrected=True)
 
 
 def corrected(catalogue: Catalogue) -> Catalogue:

@@ -27,6 +27,7 @@ class Event:
     per_package: bool = False
     deprecated: bool = False
     precise_only: bool = False  # the vendor defines it only for PEBS
+    corrected: bool = False  # by corrections.py
     compat: tuple[str, ...] = ()  # identifier patterns, for a system PMU's event
     problem: str = ""  # why it must not be used
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from .model import Catalogue, CpuPattern, Event, InputError, Metric, Model
 from .write import (
     BLOCK_SIZE,
+    CORRECTED,
     DEPRECATED,
     FIXED_ONLY,
     MAGIC,
@@ -72,6 +73,7 @@ class Reader:
             per_package=bool(flags & PER_PACKAGE),
             deprecated=bool(flags & DEPRECATED),
             precise_only=bool(flags & PRECISE_ONLY),
+            corrected=bool(flags & CORRECTED),
             compat=tuple(self.string(compat).splitlines()),
             problem=self.string(problem),
         )

@@ -12,7 +12,7 @@ VERSION = 1
 BLOCK_SIZE = 1024
 HEADER = struct.Struct("<8s17I")
 RECORD = struct.Struct("<dQ5I2BH")
-PER_PACKAGE, DEPRECATED, FIXED_ONLY, PRECISE_ONLY = 1, 2, 4, 8
+PER_PACKAGE, DEPRECATED, FIXED_ONLY, PRECISE_ONLY, CORRECTED = 1, 2, 4, 8, 16
 
 
 def name_hash(name: str) -> int:
@@ -52,6 +52,7 @@ class Writer:
             | DEPRECATED * event.deprecated
             | FIXED_ONLY * event.fixed_only
             | PRECISE_ONLY * event.precise_only
+            | CORRECTED * event.corrected
         )
         prose = words(map(self.string, (event.summary, event.details, event.topic)))
         strings = map(self.string, (event.unit, "\n".join(event.compat), event.problem))

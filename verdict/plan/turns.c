@@ -145,6 +145,7 @@ static void run_on(struct foresight *foresight, struct rota *rota, const struct 
 {
 	struct ppe_arena *arena = foresight->call->arena;
 	PPE_VECTOR(struct runner *) flexible = { 0 };
+	bool has_pinned = false, is_held_alone = false;
 
 	rota->on.count = 0;
 	if (rota->counters.watchdog)
@@ -158,12 +159,17 @@ static void run_on(struct foresight *foresight, struct rota *rota, const struct 
 			continue;
 		if (!runner->is_pinned) {
 			PPE_PUSH(arena, &flexible, runner);
-		} else if (goes_on(arena, rota, runner)) {
+		} else if (!is_held_alone && !(runner->is_exclusive && has_pinned) &&
+			   goes_on(arena, rota, runner)) {
+			/* group_can_go_on() */
+			has_pinned = true;
+			is_held_alone = runner->is_exclusive;
 			name_counters(foresight, rota, runner);
 			set_share(foresight, runner, 1);
 		}
 	}
-	rotate(foresight, rota, flexible.items, flexible.count);
+	if (!is_held_alone)
+		rotate(foresight, rota, flexible.items, flexible.count);
 	for (size_t i = 0; i < flexible.count; i++)
 		if (ppe_cpuset_equal(cpus, flexible.items[i]->group.events[0]->cpus))
 			set_share(foresight, flexible.items[i],

@@ -1,12 +1,12 @@
 /* One line of what perf stat prints, from perf 6.1 to 7.3, in whatever form it was printed. */
-#ifndef PPE_METRIC_COUNTS_LINE_H
-#define PPE_METRIC_COUNTS_LINE_H
+#ifndef PPE_DECODE_COUNTS_LINE_H
+#define PPE_DECODE_COUNTS_LINE_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
 enum ppe_line_kind {
-	PPE_LINE_OTHER,	 /* such as the workload's own */
+	PPE_LINE_OTHER, /* such as the workload's own */
 	PPE_LINE_COUNT,
 	PPE_LINE_METRIC, /* a further metric beside the count before it */
 	PPE_LINE_HEADER, /* a run starts */

@@ -5,7 +5,7 @@
  *
  * The table leaves out an empty unit and the run time, and has the share last.
  */
-#include "metric/counts/line.h"
+#include "decode/counts/line.h"
 
 #include "base/text.h"
 
@@ -23,7 +23,15 @@ struct fields {
 
 struct ppe_count_line ppe_empty_count_line(void)
 {
-	return (struct ppe_count_line){ .time = "", .place = "", .name = "", .pmu = "", .unit = "", .cgroup = "", .metric = "", .number = "", .value = NAN };
+	return (struct ppe_count_line){ .time = "",
+					.place = "",
+					.name = "",
+					.pmu = "",
+					.unit = "",
+					.cgroup = "",
+					.metric = "",
+					.number = "",
+					.value = NAN };
 }
 
 static bool is_digits(const char *text)
@@ -35,7 +43,8 @@ static bool is_digits(const char *text)
 static size_t plain_separator_at(const char *text)
 {
 	/* No-break, narrow no-break and thin spaces, the Swiss apostrophe, and Latin-1's space. */
-	static const char *const separators[] = { " ", "'", "\u00a0", "\u202f", "\u2009", "\u2019", "\xa0" };
+	static const char *const separators[] = { " ",	    "'",      "\u00a0", "\u202f",
+						  "\u2009", "\u2019", "\xa0" };
 
 	for (size_t i = 0; i < PPE_COUNT(separators); i++)
 		if (ppe_after(text, separators[i]))
@@ -48,7 +57,8 @@ static bool is_number(const char *text)
 	if (!ppe_is_digit(*text))
 		return false;
 	for (size_t length; *text; text += length)
-		if (!(length = strspn(text, DIGITS ".,eE+")) && !(length = plain_separator_at(text)))
+		if (!(length = strspn(text, DIGITS ".,eE+")) &&
+		    !(length = plain_separator_at(text)))
 			return *text == '-' && ppe_lower(text[-1]) == 'e' && is_digits(text + 1);
 	return true;
 }
@@ -61,17 +71,20 @@ static bool is_value(const char *text)
 enum mark { DECIMAL_MARK, THOUSANDS_MARK, AMBIGUOUS_MARK };
 
 /* What the last '.' or ',' of a number is. */
-static enum mark meaning_of(const char *number, const char *mark, bool has_unit, enum ppe_number_style style)
+static enum mark meaning_of(const char *number, const char *mark, bool has_unit,
+			    enum ppe_number_style style)
 {
 	const size_t before = mark - number, after = strspn(mark + 1, DIGITS);
 
 	if (memchr(number, *mark, before))
 		return THOUSANDS_MARK;
-	if (style == PPE_STYLE_UNGROUPED || after != 3 || mark[1 + after] || before > 3 || *number == '0')
+	if (style == PPE_STYLE_UNGROUPED || after != 3 || mark[1 + after] || before > 3 ||
+	    *number == '0')
 		return DECIMAL_MARK;
 	if (style == PPE_STYLE_TABLE || (style && (char)style != *mark))
 		return THOUSANDS_MARK;
-	/* perf prints no three decimals, so a spreadsheet did this. A plain count has no fraction. */
+	/* perf prints no three decimals, so a spreadsheet did this. A plain count has no fraction.
+	 */
 	if (has_unit)
 		return style ? DECIMAL_MARK : AMBIGUOUS_MARK;
 	return style || ppe_equal(mark + 1, "000") ? AMBIGUOUS_MARK : THOUSANDS_MARK;
@@ -86,7 +99,9 @@ static double value_of(const char *text, const char *decimal_mark)
 	double value;
 
 	while (*text && length + 1 < sizeof(plain)) {
-		size_t skipped = text == decimal_mark ? 0 : strchr(".,", *text) ? 1 : plain_separator_at(text);
+		size_t skipped = text == decimal_mark ? 0 :
+				 strchr(".,", *text)  ? 1 :
+							plain_separator_at(text);
 
 		/* Indian groups have two digits. */
 		if (skipped && strspn(text + skipped, DIGITS) < 2)
@@ -125,7 +140,8 @@ void ppe_read_count(struct ppe_count_line *line, const char *text, enum ppe_numb
 		return;
 	line->value = value_of(text, meaning == DECIMAL_MARK ? mark : NULL);
 	if (meaning == AMBIGUOUS_MARK)
-		line->problem = "is ambiguous: its mark may stand before thousands or before decimals";
+		line->problem =
+			"is ambiguous: its mark may stand before thousands or before decimals";
 	else if (isnan(line->value) || (*text == '0' && ppe_is_digit(text[1])))
 		line->problem = "is not a count";
 }
@@ -133,7 +149,8 @@ void ppe_read_count(struct ppe_count_line *line, const char *text, enum ppe_numb
 /* A core, a cache, a die, a socket or a node. perf follows it with the number of its CPUs. */
 static bool is_aggregate_place(const char *place)
 {
-	return (*place == 'S' || *place == 'N') && ppe_is_digit(place[1]) && !place[strspn(place, DIGITS "SNDCLI-")];
+	return (*place == 'S' || *place == 'N') && ppe_is_digit(place[1]) &&
+	       !place[strspn(place, DIGITS "SNDCLI-")];
 }
 
 bool ppe_is_thread_place(const char *place)
@@ -145,7 +162,8 @@ bool ppe_is_thread_place(const char *place)
 
 static bool is_place(const char *text)
 {
-	return (ppe_after(text, "CPU") && is_digits(text + 3)) || is_aggregate_place(text) || ppe_is_thread_place(text);
+	return (ppe_after(text, "CPU") && is_digits(text + 3)) || is_aggregate_place(text) ||
+	       ppe_is_thread_place(text);
 }
 
 const char *ppe_metric_in_unit(char *text)
@@ -166,7 +184,8 @@ static void join(struct fields *fields, size_t at, char between)
 	*end = between;
 	memmove(end + 1, fields->items[at + 1], strlen(fields->items[at + 1]) + 1);
 	fields->count--;
-	memmove(fields->items + at + 1, fields->items + at + 2, (fields->count - at - 1) * sizeof(char *));
+	memmove(fields->items + at + 1, fields->items + at + 2,
+		(fields->count - at - 1) * sizeof(char *));
 }
 
 /* A thread's name may hold the separator. Returns whether there is a place at `at`. */
@@ -188,7 +207,8 @@ static bool find_place(struct fields *fields, size_t at, size_t end, char separa
 /* A spreadsheet may have put quotes round a field. */
 static void split_fields(const char *text, char separator, char *room, struct fields *fields)
 {
-	for (fields->count = 0; text && fields->count < MOST_FIELDS; text = *text ? text + 1 : NULL) {
+	for (fields->count = 0; text && fields->count < MOST_FIELDS;
+	     text = *text ? text + 1 : NULL) {
 		char *start = room;
 
 		for (bool is_quoted = false; *text && (is_quoted || *text != separator); text++) {
@@ -206,7 +226,8 @@ static bool has_value_at(const struct fields *fields, size_t at)
 {
 	const char *unit = fields->items[at + 1], *name = fields->items[at + 2];
 
-	return is_value(fields->items[at]) && !ppe_is_digit(*unit) && !strpbrk(unit, " <") && !is_place(unit) && *name && !is_value(name);
+	return is_value(fields->items[at]) && !ppe_is_digit(*unit) && !strpbrk(unit, " <") &&
+	       !is_place(unit) && *name && !is_value(name);
 }
 
 static bool has_open_slash(const char *name)
@@ -221,15 +242,18 @@ static void join_terms(struct fields *fields, size_t name)
 {
 	size_t last = name + 1;
 
-	while (last < fields->count && !strchr(fields->items[last], '/') && !ppe_is_digit(*fields->items[last]))
+	while (last < fields->count && !strchr(fields->items[last], '/') &&
+	       !ppe_is_digit(*fields->items[last]))
 		last++;
-	if (has_open_slash(fields->items[name]) && last < fields->count && !ppe_is_digit(*fields->items[last]))
+	if (has_open_slash(fields->items[name]) && last < fields->count &&
+	    !ppe_is_digit(*fields->items[last]))
 		for (; last > name; last--)
 			join(fields, name, ',');
 }
 
 /* Reads what follows the name, and returns the decimal mark that the share shows. */
-static enum ppe_number_style read_times(struct fields *fields, size_t at, char separator, struct ppe_count_line *line)
+static enum ppe_number_style read_times(struct fields *fields, size_t at, char separator,
+					struct ppe_count_line *line)
 {
 	const char *mark;
 
@@ -239,11 +263,14 @@ static enum ppe_number_style read_times(struct fields *fields, size_t at, char s
 	for (size_t i = at; i < at + 2 && i < fields->count; i++)
 		if (ppe_is_digit(*fields->items[i]) && ppe_ends_with(fields->items[i], "%"))
 			at = i + 1;
-	if (at + 1 >= fields->count || !is_number(fields->items[at]) || !is_number(fields->items[at + 1]))
+	if (at + 1 >= fields->count || !is_number(fields->items[at]) ||
+	    !is_number(fields->items[at + 1]))
 		return PPE_STYLE_UNKNOWN;
 	/* After the share's two decimals come a metric's value and unit, or nothing. */
-	if (separator == ',' && at + 2 < fields->count && is_digits(fields->items[at + 1]) && is_digits(fields->items[at + 2]) &&
-	    strlen(fields->items[at + 2]) == 2 && (at + 3 == fields->count || !*fields->items[at + 3] || strchr(DIGITS "-", *fields->items[at + 3])))
+	if (separator == ',' && at + 2 < fields->count && is_digits(fields->items[at + 1]) &&
+	    is_digits(fields->items[at + 2]) && strlen(fields->items[at + 2]) == 2 &&
+	    (at + 3 == fields->count || !*fields->items[at + 3] ||
+	     strchr(DIGITS "-", *fields->items[at + 3])))
 		join(fields, at + 1, ',');
 	line->run_time = value_of(fields->items[at], NULL);
 	line->run_share = ungrouped_value(fields->items[at + 1]);
@@ -251,16 +278,18 @@ static enum ppe_number_style read_times(struct fields *fields, size_t at, char s
 	if (at + 3 < fields->count)
 		line->metric = ppe_metric_in_unit(fields->items[fields->count - 1]);
 	mark = last_mark(fields->items[at + 1]);
-	return mark ? (enum ppe_number_style)*mark : PPE_STYLE_UNKNOWN;
+	return mark ? (enum ppe_number_style) * mark : PPE_STYLE_UNKNOWN;
 }
 
 /* Returns false if something else stands before the value, which is at `end`. */
-static bool read_time_and_place(struct fields *fields, size_t end, char separator, bool may_be_split, struct ppe_count_line *line)
+static bool read_time_and_place(struct fields *fields, size_t end, char separator,
+				bool may_be_split, struct ppe_count_line *line)
 {
 	const size_t from_value = fields->count - end;
 	size_t at = 0;
 
-	if (end && is_number(fields->items[0]) && !(may_be_split && end == 1 && is_digits(fields->items[0])))
+	if (end && is_number(fields->items[0]) &&
+	    !(may_be_split && end == 1 && is_digits(fields->items[0])))
 		line->time = fields->items[at++];
 	else if (end && ppe_equal(fields->items[0], "summary"))
 		at++;
@@ -274,12 +303,14 @@ static bool read_time_and_place(struct fields *fields, size_t end, char separato
 	return at == end;
 }
 
-static bool read_fields(struct fields *fields, char separator, bool is_whole, struct ppe_count_line *line)
+static bool read_fields(struct fields *fields, char separator, bool is_whole,
+			struct ppe_count_line *line)
 {
 	enum ppe_number_style style;
 	size_t at = 0;
 
-	while (at + 2 < fields->count && at <= MOST_FIELDS_BEFORE_VALUE && !has_value_at(fields, at))
+	while (at + 2 < fields->count && at <= MOST_FIELDS_BEFORE_VALUE &&
+	       !has_value_at(fields, at))
 		at++;
 	if (at + 2 >= fields->count || at > MOST_FIELDS_BEFORE_VALUE)
 		return false;
@@ -291,7 +322,10 @@ static bool read_fields(struct fields *fields, char separator, bool is_whole, st
 	line->unit = fields->items[at + 1];
 	line->name = fields->items[at + 2];
 	style = read_times(fields, at + 3, separator, line);
-	if (!read_time_and_place(fields, at, separator, separator == ',' && style == PPE_STYLE_DECIMAL_COMMA && strlen(fields->items[at]) == 2, line))
+	if (!read_time_and_place(fields, at, separator,
+				 separator == ',' && style == PPE_STYLE_DECIMAL_COMMA &&
+					 strlen(fields->items[at]) == 2,
+				 line))
 		return false;
 	line->kind = PPE_LINE_COUNT;
 	line->was_never_enabled &= ppe_equal(line->number, "<not counted>");
@@ -349,16 +383,20 @@ static bool is_timestamp(const char *text)
 	enum { NANOSECOND_DIGITS = 9 };
 	const char *fraction = text + strspn(text, DIGITS);
 
-	return *fraction == '.' && is_digits(fraction + 1) && strlen(fraction + 1) == NANOSECOND_DIGITS;
+	return *fraction == '.' && is_digits(fraction + 1) &&
+	       strlen(fraction + 1) == NANOSECOND_DIGITS;
 }
 
 /* "0.1 seconds time elapsed", with "+- 0.001" after the number if perf ran several times. */
 static bool read_footer(const struct fields *words, struct ppe_count_line *line)
 {
-	static const char *const names[][2] = { { "time", "duration_time" }, { "user", "user_time" }, { "sys", "system_time" } };
+	static const char *const names[][2] = { { "time", "duration_time" },
+						{ "user", "user_time" },
+						{ "sys", "system_time" } };
 	const size_t at = words->count > 1 && ppe_equal(words->items[1], "+-") ? 3 : 1;
 
-	if (at + 1 >= words->count || !is_number(words->items[0]) || !ppe_equal(words->items[at], "seconds"))
+	if (at + 1 >= words->count || !is_number(words->items[0]) ||
+	    !ppe_equal(words->items[at], "seconds"))
 		return false;
 	for (size_t i = 0; i < PPE_COUNT(names); i++) {
 		if (ppe_equal(words->items[at + 1], names[i][0])) {
@@ -389,17 +427,20 @@ static void read_words(struct fields *words, struct ppe_count_line *line)
 		line->time = words->items[at++];
 	if (find_place(words, at, words->count, ' '))
 		line->place = words->items[at++];
-	if (is_aggregate_place(line->place) && at + 1 < words->count && is_digits(words->items[at]) &&
+	if (is_aggregate_place(line->place) && at + 1 < words->count &&
+	    is_digits(words->items[at]) &&
 	    (is_number(words->items[at + 1]) || *words->items[at + 1] == '<'))
 		at++;
 	/* Some locales put a plain space between thousands. */
 	while (at + 1 < words->count && follows_one_space(words, at + 1) &&
-	       (ppe_equal(words->items[at], "<not") || (is_number(words->items[at + 1]) && strspn(words->items[at + 1], DIGITS) == 3)))
+	       (ppe_equal(words->items[at], "<not") ||
+		(is_number(words->items[at + 1]) && strspn(words->items[at + 1], DIGITS) == 3)))
 		join(words, at, ' ');
 	if (at + 1 >= words->count || !is_value(words->items[at]))
 		return;
 	line->number = words->items[at++];
-	if (at + 1 < words->count && follows_one_space(words, at) && !strchr("[(", *words->items[at + 1]))
+	if (at + 1 < words->count && follows_one_space(words, at) &&
+	    !strchr("[(", *words->items[at + 1]))
 		line->unit = words->items[at++];
 	if (at + 1 < words->count && *words->items[at + 1] == '[')
 		join(words, at, ' ');
@@ -407,7 +448,8 @@ static void read_words(struct fields *words, struct ppe_count_line *line)
 	if (at < words->count && *words->items[at] != '(')
 		line->cgroup = words->items[at];
 	line->kind = PPE_LINE_COUNT;
-	line->was_never_enabled = line->run_share == 100 && ppe_equal(line->number, "<not counted>");
+	line->was_never_enabled =
+		line->run_share == 100 && ppe_equal(line->number, "<not counted>");
 	ppe_read_count(line, line->number, PPE_STYLE_TABLE);
 }
 

@@ -1,8 +1,8 @@
 /* Gives the events of a plan the counts that perf printed for them. */
-#ifndef PPE_METRIC_COUNTS_MATCH_H
-#define PPE_METRIC_COUNTS_MATCH_H
+#ifndef PPE_DECODE_COUNTS_MATCH_H
+#define PPE_DECODE_COUNTS_MATCH_H
 
-#include "metric/counts/columns.h"
+#include "decode/counts/columns.h"
 
 struct ppe_matched_counts {
 	size_t event_count;

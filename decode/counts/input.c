@@ -1,4 +1,4 @@
-#include "metric/counts/input.h"
+#include "decode/counts/input.h"
 
 #include "base/text.h"
 #include "sysfs/saved-text.h"
@@ -36,7 +36,9 @@ static struct ppe_span span_of(struct ppe_counts_input *input, const struct ppe_
 	if (!quote || !quote->line)
 		return ppe_span_at(0);
 	if (input->fd < 0)
-		return quote->offset + quote->length > UINT32_MAX ? ppe_span_at(0) : (struct ppe_span){ quote->offset, quote->offset + quote->length };
+		return quote->offset + quote->length > UINT32_MAX ?
+			       ppe_span_at(0) :
+			       (struct ppe_span){ quote->offset, quote->offset + quote->length };
 	start = input->quoted.length;
 	ppe_appendf(&input->quoted, "%s\n", quote->text);
 	input->job->text = input->quoted.data;
@@ -44,7 +46,8 @@ static struct ppe_span span_of(struct ppe_counts_input *input, const struct ppe_
 	return (struct ppe_span){ start, input->quoted.length - 1 };
 }
 
-struct ppe_finding *ppe_report_on_line(struct ppe_counts_input *input, enum ppe_code code, const struct ppe_quote *quote, const char *format, ...)
+struct ppe_finding *ppe_report_on_line(struct ppe_counts_input *input, enum ppe_code code,
+				       const struct ppe_quote *quote, const char *format, ...)
 {
 	struct ppe_finding *finding;
 	va_list arguments;
@@ -77,7 +80,8 @@ static bool read_as_json(struct ppe_line_splitter *splitter)
 static void end_line(struct ppe_line_splitter *splitter, bool is_whole)
 {
 	if (splitter->kind == SHORT_LINE && !read_as_json(splitter)) {
-		const struct ppe_count_line line = ppe_read_text_line(splitter->text, is_whole, splitter->room);
+		const struct ppe_count_line line =
+			ppe_read_text_line(splitter->text, is_whole, splitter->room);
 
 		splitter->take(splitter->context, &line);
 	}
@@ -111,7 +115,9 @@ static bool take_bytes(void *context, const char *bytes, size_t size)
 		bool is_break = bytes[i] == '\n' || bytes[i] == '\r';
 
 		if (!bytes[i])
-			ppe_report_on_line(splitter->input, PPE_CODE_BAD_COUNTS, NULL, "line %zu has a NUL byte; is the file binary?", splitter->number);
+			ppe_report_on_line(splitter->input, PPE_CODE_BAD_COUNTS, NULL,
+					   "line %zu has a NUL byte; is the file binary?",
+					   splitter->number);
 		else if (!is_break)
 			add_byte(splitter, bytes[i]);
 		else if (bytes[i] == '\r' || !splitter->after_return)

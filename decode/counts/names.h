@@ -1,6 +1,6 @@
 /* Which event a name in perf's output stands for. Events that count the same have one key. */
-#ifndef PPE_METRIC_COUNTS_NAMES_H
-#define PPE_METRIC_COUNTS_NAMES_H
+#ifndef PPE_DECODE_COUNTS_NAMES_H
+#define PPE_DECODE_COUNTS_NAMES_H
 
 #include "resolve/job.h"
 
@@ -9,8 +9,6 @@ struct ppe_counted_plan {
 	const struct ppe_job *job;
 	const struct ppe_metric *const *metrics;
 	size_t metric_count;
-	/* Whether perf knows the event's scale under the name that the plan emits. */
-	bool (*keeps_scale)(const struct ppe_call *call, const struct ppe_event *event);
 };
 
 /* What the counts of several places and intervals come to. */
@@ -39,11 +37,15 @@ struct ppe_count_names {
 	struct ppe_map plan_names, keys;
 };
 
-struct ppe_count_names ppe_start_count_names(struct ppe_call call, const struct ppe_counted_plan *plan);
+struct ppe_count_names ppe_start_count_names(struct ppe_call call,
+					     const struct ppe_counted_plan *plan);
 /* `pmu` is empty unless the line gives one apart from the name. */
-struct ppe_count_name ppe_look_up_count_name(struct ppe_count_names *names, const char *name, const char *pmu);
-/* Of the sum of these events. `as_user` gives that of what perf counts if it may not count the kernel. */
-uint64_t ppe_count_key(struct ppe_count_names *names, struct ppe_event *const *events, size_t count, bool as_user);
+struct ppe_count_name ppe_look_up_count_name(struct ppe_count_names *names, const char *name,
+					     const char *pmu);
+/* Of the sum of these events. `as_user` gives that of what perf counts if it may not count the
+ * kernel. */
+uint64_t ppe_count_key(struct ppe_count_names *names, struct ppe_event *const *events, size_t count,
+		       bool as_user);
 /* The instances of an uncore PMU that share the name of the plan's event. */
 const struct ppe_events *ppe_instances_of(struct ppe_count_names *names, size_t event);
 

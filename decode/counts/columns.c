@@ -1,8 +1,9 @@
 /*
- * A file may be cut at either end, and the workload's output may have spoilt a line. So intervals are
- * added up apart by their shape, which is how many lines each column has, and the commonest wins.
+ * A file may be cut at either end, and the workload's output may have spoilt a line. So intervals
+ * are added up apart by their shape, which is how many lines each column has, and the commonest
+ * wins.
  */
-#include "metric/counts/columns.h"
+#include "decode/counts/columns.h"
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -49,8 +50,10 @@ struct reading {
 	struct ppe_quote interval_start, commonest_start, odd_start;
 	struct ppe_column *latest; /* that a count was added to, if it was the latest count */
 	bool latest_was_never_enabled;
-	/* Until a header or another form shows that perf is speaking, "5 cycles" may be the workload. */
-	bool is_surely_perf, has_table_header, after_header, is_per_thread, has_metrics, has_other_cgroup, is_done;
+	/* Until a header or another form shows that perf is speaking, "5 cycles" may be the
+	 * workload. */
+	bool is_surely_perf, has_table_header, after_header, is_per_thread, has_metrics,
+		has_other_cgroup, is_done;
 };
 
 static void clear(struct sum *sum)
@@ -71,7 +74,8 @@ static bool has_shape(const struct sum *sum, const struct sum *interval)
 	for (size_t i = 0; i < interval->columns.count; i++) {
 		const struct ppe_column *column = interval->columns.items[i];
 
-		if (shape_of(column, column->tallies[interval->slot].lines) * sum->intervals != column->tallies[sum->slot].lines)
+		if (shape_of(column, column->tallies[interval->slot].lines) * sum->intervals !=
+		    column->tallies[sum->slot].lines)
 			return false;
 	}
 	return sum->intervals && sum->shape_lines == interval->shape_lines;
@@ -111,7 +115,9 @@ static void end_interval(struct reading *reading)
 		add_interval(reading, other);
 		reading->odd_start = reading->interval_start;
 	}
-	if (other->intervals > commonest->intervals || (other->intervals == commonest->intervals && other->shape_lines > commonest->shape_lines)) {
+	if (other->intervals > commonest->intervals ||
+	    (other->intervals == commonest->intervals &&
+	     other->shape_lines > commonest->shape_lines)) {
 		const struct sum was = *commonest;
 
 		*commonest = *other;
@@ -133,7 +139,8 @@ static void drop_interval(struct reading *reading)
 	reading->latest = NULL;
 }
 
-static struct ppe_finding *report_here(struct reading *reading, enum ppe_code code, const char *message)
+static struct ppe_finding *report_here(struct reading *reading, enum ppe_code code,
+				       const char *message)
 {
 	struct ppe_quote quote;
 
@@ -164,7 +171,8 @@ static struct name *find_name(struct reading *reading, const struct ppe_count_li
 	found.meaning = ppe_look_up_count_name(reading->names, line->name, line->pmu);
 	if (!found.meaning.key && reading->strangers++ >= MOST_STRANGERS_KEPT)
 		return NULL;
-	if (is_past_limit(reading, reading->known_names.count, PPE_MAX_COUNTED_EVENTS, "events in perf's output"))
+	if (is_past_limit(reading, reading->known_names.count, PPE_MAX_COUNTED_EVENTS,
+			  "events in perf's output"))
 		return NULL;
 	name = memcpy(PPE_NEW(reading->arena, struct name), &found, sizeof(found));
 	*ppe_map_at_text(reading->arena, &reading->known_names, text->data) = name;
@@ -185,10 +193,13 @@ static bool enter_interval(struct reading *reading, const struct ppe_count_line 
 	if (!*line->time && *reading->time)
 		return false;
 	/* A first line that was cut has any time, or none. */
-	if ((reading->after_header && reading->lines) || (reading->lines > 1 && goes_back(line->time, reading->time))) {
-		ppe_report_help(reading->input->job->report,
-				report_here(reading, PPE_CODE_COUNTS_DIFFER, "a second run of perf starts here, and only the first is used"),
-				"give each run in a file of its own");
+	if ((reading->after_header && reading->lines) ||
+	    (reading->lines > 1 && goes_back(line->time, reading->time))) {
+		ppe_report_help(
+			reading->input->job->report,
+			report_here(reading, PPE_CODE_COUNTS_DIFFER,
+				    "a second run of perf starts here, and only the first is used"),
+			"give each run in a file of its own");
 		reading->is_done = true;
 		return false;
 	}
@@ -210,20 +221,31 @@ static bool is_of_first_cgroup(struct reading *reading, const struct ppe_count_l
 	if (ppe_equal(reading->cgroup, line->cgroup))
 		return true;
 	if (!reading->has_other_cgroup)
-		report_here(reading, PPE_CODE_COUNTS_DIFFER, ppe_sprintf(reading->arena, "the counts are of several cgroups, and only those of '%s' are used", ppe_clipped(reading->arena, reading->cgroup)));
+		report_here(
+			reading, PPE_CODE_COUNTS_DIFFER,
+			ppe_sprintf(
+				reading->arena,
+				"the counts are of several cgroups, and only those of '%s' are used",
+				ppe_clipped(reading->arena, reading->cgroup)));
 	reading->has_other_cgroup = true;
 	return false;
 }
 
 static struct ppe_column *column_for(struct reading *reading, struct name *name, const char *place)
 {
-	const struct ppe_key key = { (uintptr_t)name, ppe_intern(reading->arena, &reading->places, place, strlen(place)), 0 };
-	struct occurrences *seen = ppe_map_entry(reading->arena, &reading->occurrences, key, sizeof(*seen));
+	const struct ppe_key key = {
+		(uintptr_t)name, ppe_intern(reading->arena, &reading->places, place, strlen(place)),
+		0
+	};
+	struct occurrences *seen =
+		ppe_map_entry(reading->arena, &reading->occurrences, key, sizeof(*seen));
 
 	if (seen->interval != reading->interval)
 		*seen = (struct occurrences){ .interval = reading->interval };
-	if (is_past_limit(reading, reading->occurrences.count, PPE_MAX_COUNTED_PLACES, "pairs of an event and a CPU or thread") ||
-	    is_past_limit(reading, reading->column_count, PPE_MAX_COUNTED_EVENTS, "events in perf's output"))
+	if (is_past_limit(reading, reading->occurrences.count, PPE_MAX_COUNTED_PLACES,
+			  "pairs of an event and a CPU or thread") ||
+	    is_past_limit(reading, reading->column_count, PPE_MAX_COUNTED_EVENTS,
+			  "events in perf's output"))
 		return NULL;
 	if (seen->count == name->columns.count) {
 		struct ppe_column *column = PPE_NEW(reading->arena, struct ppe_column);
@@ -255,18 +277,21 @@ static double hundredths_of(double share)
 	return share >= 0 && share <= 100 ? (int)(share * 100 + 0.5) : 0;
 }
 
-static void add_line(struct reading *reading, struct ppe_column *column, const struct ppe_count_line *line)
+static void add_line(struct reading *reading, struct ppe_column *column,
+		     const struct ppe_count_line *line)
 {
 	struct ppe_tally *tally = &column->tallies[reading->current.slot];
 	const enum ppe_sum_kind kind = column->name->sum_kind;
-	const double scale = scale_in(line, column->name), value = scale != 0 ? line->value / scale : NAN;
+	const double scale = scale_in(line, column->name),
+		     value = scale != 0 ? line->value / scale : NAN;
 
 	/* Another perf may have another unit for an event, which matters only if it is needed. */
 	column->has_other_unit |= scale == 0;
 	reading->is_per_thread |= ppe_is_thread_place(line->place);
 	if (!tally->lines)
 		PPE_PUSH(reading->arena, &reading->current.columns, column);
-	reading->current.shape_lines += shape_of(column, tally->lines + 1) - shape_of(column, tally->lines);
+	reading->current.shape_lines +=
+		shape_of(column, tally->lines + 1) - shape_of(column, tally->lines);
 	tally->lines++;
 	tally->run_time += isnan(line->run_time) ? 0 : line->run_time;
 	tally->run_share += hundredths_of(line->run_share);
@@ -275,7 +300,8 @@ static void add_line(struct reading *reading, struct ppe_column *column, const s
 		return;
 	tally->counted++;
 	/* A NaN stays, since a part that ran out of counters spoils the sum. */
-	if (kind == PPE_SUM_DURATION || kind == PPE_SUM_LATENCY || (kind == PPE_SUM_CPU_TIME && reading->is_per_thread))
+	if (kind == PPE_SUM_DURATION || kind == PPE_SUM_LATENCY ||
+	    (kind == PPE_SUM_CPU_TIME && reading->is_per_thread))
 		tally->value = value > tally->value ? value : tally->value;
 	else
 		tally->value += value;
@@ -283,7 +309,8 @@ static void add_line(struct reading *reading, struct ppe_column *column, const s
 
 static void note_metric(struct reading *reading, const char *name)
 {
-	struct metric_columns *metric = reading->latest ? ppe_map_find_text(&reading->table.metric_columns, name) : NULL;
+	struct metric_columns *metric =
+		reading->latest ? ppe_map_find_text(&reading->table.metric_columns, name) : NULL;
 
 	if (!metric)
 		return;
@@ -302,7 +329,8 @@ static void note_metric(struct reading *reading, const char *name)
 static void take_count(struct reading *reading, const struct ppe_count_line *line)
 {
 	const bool is_surely_perf = !line->is_of_table || reading->has_table_header || *line->time;
-	struct name *name = is_surely_perf || !reading->is_surely_perf ? find_name(reading, line) : NULL;
+	struct name *name =
+		is_surely_perf || !reading->is_surely_perf ? find_name(reading, line) : NULL;
 
 	reading->latest = NULL;
 	if (!name && is_surely_perf && !reading->table.stranger.line)
@@ -312,10 +340,13 @@ static void take_count(struct reading *reading, const struct ppe_count_line *lin
 	if (is_surely_perf && !reading->is_surely_perf)
 		drop_interval(reading);
 	reading->is_surely_perf |= is_surely_perf;
-	if (!enter_interval(reading, line) || (name->meaning.pmu->kind != PPE_PMU_TOOL && !is_of_first_cgroup(reading, line)))
+	if (!enter_interval(reading, line) ||
+	    (name->meaning.pmu->kind != PPE_PMU_TOOL && !is_of_first_cgroup(reading, line)))
 		return;
 	if (line->problem) {
-		report_here(reading, PPE_CODE_BAD_COUNTS, ppe_sprintf(reading->arena, "'%s' %s", ppe_clipped(reading->arena, line->number), line->problem));
+		report_here(reading, PPE_CODE_BAD_COUNTS,
+			    ppe_sprintf(reading->arena, "'%s' %s",
+					ppe_clipped(reading->arena, line->number), line->problem));
 		return;
 	}
 	reading->lines++;
@@ -340,7 +371,8 @@ static void take_further_metric(struct reading *reading, const struct ppe_count_
 /* It stands in where perf printed no such event, or 0 for it. */
 static void take_footer(struct reading *reading, const struct ppe_count_line *line)
 {
-	struct name *name = *reading->time || reading->after_header ? NULL : find_name(reading, line);
+	struct name *name =
+		*reading->time || reading->after_header ? NULL : find_name(reading, line);
 	struct ppe_column *column = name ? column_for(reading, name, "footer") : NULL;
 
 	if (column && !(column->tallies[reading->current.slot].value > 0)) {
@@ -376,10 +408,12 @@ static const struct sum *choose_sum(struct reading *reading)
 	if (reading->is_per_thread && left_out > ENDS)
 		return &reading->all;
 	if (left_out)
-		ppe_report_on_line(reading->input, PPE_CODE_COUNTS_LEFT_OUT, &reading->odd_start,
-				   left_out == 1 ? "%zu interval of %zu is left out, because it lacks lines that the others have" :
-						   "%zu intervals of %zu are left out, because they do not have the lines that the others have",
-				   left_out, reading->all.intervals);
+		ppe_report_on_line(
+			reading->input, PPE_CODE_COUNTS_LEFT_OUT, &reading->odd_start,
+			left_out == 1 ?
+				"%zu interval of %zu is left out, because it lacks lines that the others have" :
+				"%zu intervals of %zu are left out, because they do not have the lines that the others have",
+			left_out, reading->all.intervals);
 	return &reading->commonest;
 }
 
@@ -391,13 +425,20 @@ static void total_columns(struct reading *reading, const struct sum *sum)
 		for (size_t i = 0; i < sum->columns.count; i++) {
 			struct ppe_column *column = sum->columns.items[i];
 			const struct ppe_tally *tally = &column->tallies[sum->slot];
-			const struct ppe_key key = { (uintptr_t)column->name->pmu, column->place_kind, 0 };
-			size_t *most = ppe_map_entry(reading->arena, &most_lines, key, sizeof(*most));
-			bool is_mean = column->name->sum_kind == PPE_SUM_LEVEL || column->name->sum_kind == PPE_SUM_LATENCY;
+			const struct ppe_key key = { (uintptr_t)column->name->pmu,
+						     column->place_kind, 0 };
+			size_t *most =
+				ppe_map_entry(reading->arena, &most_lines, key, sizeof(*most));
+			bool is_mean = column->name->sum_kind == PPE_SUM_LEVEL ||
+				       column->name->sum_kind == PPE_SUM_LATENCY;
 
 			*most = tally->lines > *most ? tally->lines : *most;
-			column->lacks_places = tally->lines < *most && !reading->is_per_thread && !column->name->has_own_cpus;
-			column->value = tally->counted ? tally->value / (is_mean ? (double)tally->counted : 1) : NAN;
+			column->lacks_places = tally->lines < *most && !reading->is_per_thread &&
+					       !column->name->has_own_cpus;
+			column->value =
+				tally->counted ?
+					tally->value / (is_mean ? (double)tally->counted : 1) :
+					NAN;
 			column->run_time = tally->run_time;
 			column->run_share = tally->run_share;
 		}
@@ -412,7 +453,8 @@ static void merge_instances(struct reading *reading, const struct sum *sum)
 		const struct name *name = (const struct name *)column->name;
 		struct ppe_column *first = name->columns.items[0];
 
-		if (column != first && !reading->has_metrics && name->meaning.plan_name && name->columns.count == name->meaning.instances) {
+		if (column != first && !reading->has_metrics && name->meaning.plan_name &&
+		    name->columns.count == name->meaning.instances) {
 			first->value += column->value;
 			first->lacks_places |= column->lacks_places;
 		} else {
@@ -438,12 +480,14 @@ static void keep_first_run(struct reading *reading)
 	/* Two metrics of perf's may have the same events. */
 	if (reading->has_metrics)
 		return;
-	ppe_report_on_line(reading->input, PPE_CODE_COUNTS_DIFFER, &columns->items[period]->first_line,
-			   "the same list of events starts again here, as in a second run, and only the first is used");
+	ppe_report_on_line(
+		reading->input, PPE_CODE_COUNTS_DIFFER, &columns->items[period]->first_line,
+		"the same list of events starts again here, as in a second run, and only the first is used");
 	columns->count = period;
 }
 
-struct ppe_counts_table ppe_read_counts_table(struct ppe_counts_input *input, struct ppe_count_names *names)
+struct ppe_counts_table ppe_read_counts_table(struct ppe_counts_input *input,
+					      struct ppe_count_names *names)
 {
 	struct ppe_arena *arena = input->job->call.arena;
 	struct reading *reading = PPE_NEW(arena, struct reading);
@@ -456,7 +500,9 @@ struct ppe_counts_table ppe_read_counts_table(struct ppe_counts_input *input, st
 	reading->other.slot = 2;
 	reading->all.slot = 3;
 	for (size_t i = 0; i < names->plan->metric_count; i++)
-		*ppe_map_at_text(arena, &reading->table.metric_columns, names->plan->metrics[i]->name) = PPE_NEW(arena, struct metric_columns);
+		*ppe_map_at_text(arena, &reading->table.metric_columns,
+				 names->plan->metrics[i]->name) =
+			PPE_NEW(arena, struct metric_columns);
 	ppe_read_count_lines(input, take_line, reading);
 	end_interval(reading);
 	sum = choose_sum(reading);

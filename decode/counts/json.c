@@ -1,4 +1,4 @@
-#include "metric/counts/json.h"
+#include "decode/counts/json.h"
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -11,25 +11,53 @@ enum { LONGEST_VALUE = 512, DEEPEST = 8 };
 /* Where an object or an array stands in the output of `count --json`. */
 enum role { TOP, COUNTS, COUNT, PARTS, PART, ELSEWHERE };
 
-enum member { TIME, PLACE, NAME, UNIT, CGROUP, METRIC, VALUE, RUN_TIME, RUN_SHARE, SCALE, PMU, ENABLED, ERROR, EXIT_STATUS, MEMBER_COUNT };
+enum member {
+	TIME,
+	PLACE,
+	NAME,
+	UNIT,
+	CGROUP,
+	METRIC,
+	VALUE,
+	RUN_TIME,
+	RUN_SHARE,
+	SCALE,
+	PMU,
+	ENABLED,
+	ERROR,
+	EXIT_STATUS,
+	MEMBER_COUNT
+};
 
 static const struct {
 	enum role role;
 	enum member member;
 	const char *key;
 } keys[] = {
-	{ TOP, TIME, "interval" },	  { TOP, PLACE, "cpu" },
-	{ TOP, PLACE, "thread" },	  { TOP, PLACE, "core" },
-	{ TOP, PLACE, "cache" },	  { TOP, PLACE, "cluster" },
-	{ TOP, PLACE, "die" },		  { TOP, PLACE, "socket" },
-	{ TOP, PLACE, "node" },		  { TOP, NAME, "event" },
-	{ TOP, UNIT, "unit" },		  { TOP, CGROUP, "cgroup" },
-	{ TOP, METRIC, "metric-unit" },	  { TOP, VALUE, "counter-value" },
-	{ TOP, RUN_TIME, "event-runtime" }, { TOP, RUN_SHARE, "pcnt-running" },
-	{ TOP, EXIT_STATUS, "exit_status" }, { COUNT, NAME, "name" },
-	{ COUNT, UNIT, "unit" },	  { COUNT, SCALE, "scale" },
-	{ PART, PMU, "pmu" },		  { PART, VALUE, "value" },
-	{ PART, ENABLED, "time_enabled" }, { PART, RUN_TIME, "time_running" },
+	{ TOP, TIME, "interval" },
+	{ TOP, PLACE, "cpu" },
+	{ TOP, PLACE, "thread" },
+	{ TOP, PLACE, "core" },
+	{ TOP, PLACE, "cache" },
+	{ TOP, PLACE, "cluster" },
+	{ TOP, PLACE, "die" },
+	{ TOP, PLACE, "socket" },
+	{ TOP, PLACE, "node" },
+	{ TOP, NAME, "event" },
+	{ TOP, UNIT, "unit" },
+	{ TOP, CGROUP, "cgroup" },
+	{ TOP, METRIC, "metric-unit" },
+	{ TOP, VALUE, "counter-value" },
+	{ TOP, RUN_TIME, "event-runtime" },
+	{ TOP, RUN_SHARE, "pcnt-running" },
+	{ TOP, EXIT_STATUS, "exit_status" },
+	{ COUNT, NAME, "name" },
+	{ COUNT, UNIT, "unit" },
+	{ COUNT, SCALE, "scale" },
+	{ PART, PMU, "pmu" },
+	{ PART, VALUE, "value" },
+	{ PART, ENABLED, "time_enabled" },
+	{ PART, RUN_TIME, "time_running" },
 	{ PART, ERROR, "error" },
 };
 
@@ -52,7 +80,8 @@ struct ppe_json_counts {
 	PPE_VECTOR(struct part) parts;
 };
 
-struct ppe_json_counts *ppe_json_counts_new(struct ppe_arena *arena, ppe_line_taker *take, void *context)
+struct ppe_json_counts *ppe_json_counts_new(struct ppe_arena *arena, ppe_line_taker *take,
+					    void *context)
 {
 	struct ppe_json_counts *json = PPE_NEW(arena, struct ppe_json_counts);
 
@@ -74,8 +103,10 @@ bool ppe_json_counts_start_line(struct ppe_json_counts *json, const char *start)
 	const char *text = start + strspn(start, "> \t"), *inside = text + strspn(text, "[{ ");
 	bool opens = (*text == '{' || *text == '[') && (!*inside || *inside == '"');
 
-	/* perf leaves some objects open. One that starts with a key on its line is never a part of another. */
-	if ((*text == '{' && *inside == '"' && json->depth && json->roles[json->depth < DEEPEST ? json->depth - 1 : 0] == TOP) ||
+	/* perf leaves some objects open. One that starts with a key on its line is never a part of
+	 * another. */
+	if ((*text == '{' && *inside == '"' && json->depth &&
+	     json->roles[json->depth < DEEPEST ? json->depth - 1 : 0] == TOP) ||
 	    (!strchr("\"{}[],", *text) && text[strspn(text, "0123456789, ")]))
 		json->depth = 0;
 	json->in_string = json->is_escaped = false;
@@ -118,7 +149,8 @@ static void end_perf_object(struct ppe_json_counts *json)
 		line.cgroup = json->members[CGROUP];
 		line.run_time = number_in(json, RUN_TIME);
 		line.run_share = number_in(json, RUN_SHARE);
-		line.was_never_enabled = line.run_time == 0 && line.run_share == 100 && ppe_equal(json->members[VALUE], "<not counted>");
+		line.was_never_enabled = line.run_time == 0 && line.run_share == 100 &&
+					 ppe_equal(json->members[VALUE], "<not counted>");
 		ppe_read_count(&line, json->members[VALUE], PPE_STYLE_UNGROUPED);
 	}
 	/* What follows our last answer is of another run. */
@@ -132,10 +164,12 @@ static void end_perf_object(struct ppe_json_counts *json)
 static void end_part(struct ppe_json_counts *json)
 {
 	struct part *last = json->parts.count ? &json->parts.items[json->parts.count - 1] : NULL;
-	struct part part = { .value = number_in(json, VALUE), .run_time = number_in(json, RUN_TIME) };
+	struct part part = { .value = number_in(json, VALUE),
+			     .run_time = number_in(json, RUN_TIME) };
 
 	snprintf(part.pmu, sizeof(part.pmu), "%.*s", (int)sizeof(part.pmu) - 1, json->members[PMU]);
-	part.was_enabled = !isnan(part.value) || number_in(json, ENABLED) != 0 || *json->members[ERROR];
+	part.was_enabled =
+		!isnan(part.value) || number_in(json, ENABLED) != 0 || *json->members[ERROR];
 	if (!last || !ppe_equal(last->pmu, part.pmu)) {
 		if (json->parts.count < PPE_MAX_PMUS)
 			PPE_PUSH(json->arena, &json->parts, part);
@@ -181,7 +215,9 @@ static enum role role_of(const struct ppe_json_counts *json, char bracket)
 	if (bracket == '{' && (outer == COUNTS || outer == PARTS))
 		return outer + 1;
 	/* jq makes an array of the objects. */
-	return bracket == '{' && (!json->depth || (json->depth == 1 && outer == ELSEWHERE)) ? TOP : ELSEWHERE;
+	return bracket == '{' && (!json->depth || (json->depth == 1 && outer == ELSEWHERE)) ?
+		       TOP :
+		       ELSEWHERE;
 }
 
 static void open_bracket(struct ppe_json_counts *json, char bracket)

@@ -1,8 +1,8 @@
 /* Cuts perf's output into lines as it is read, and keeps only those that a diagnostic quotes. */
-#ifndef PPE_METRIC_COUNTS_INPUT_H
-#define PPE_METRIC_COUNTS_INPUT_H
+#ifndef PPE_DECODE_COUNTS_INPUT_H
+#define PPE_DECODE_COUNTS_INPUT_H
 
-#include "metric/counts/json.h"
+#include "decode/counts/json.h"
 #include "resolve/job.h"
 
 struct ppe_quote {
@@ -24,6 +24,8 @@ void ppe_read_count_lines(struct ppe_counts_input *input, ppe_line_taker *take, 
 /* The line that is being taken. */
 void ppe_quote_line(const struct ppe_counts_input *input, struct ppe_quote *quote);
 /* `quote` may be NULL. */
-struct ppe_finding *ppe_report_on_line(struct ppe_counts_input *input, enum ppe_code code, const struct ppe_quote *quote, const char *format, ...) PPE_PRINTF(4, 5);
+struct ppe_finding *ppe_report_on_line(struct ppe_counts_input *input, enum ppe_code code,
+				       const struct ppe_quote *quote, const char *format, ...)
+	PPE_PRINTF(4, 5);
 
 #endif

@@ -1,8 +1,9 @@
-#include "metric/counts/names.h"
+#include "decode/counts/names.h"
 
 #include "base/text.h"
 #include "driver/registry.h"
 #include "pmu/catalog.h"
+#include "print/stock-head.h"
 #include "resolve/resolve.h"
 
 enum { TOOL_DURATION = 1 };
@@ -10,10 +11,12 @@ enum { TOOL_DURATION = 1 };
 /* perf lets no one rename these, so several of a plan's events may have one name. */
 static bool has_fixed_name(const struct ppe_event *event)
 {
-	return event->pmu->kind == PPE_PMU_TOOL || event->definition->source == PPE_SOURCE_TRACEPOINT;
+	return event->pmu->kind == PPE_PMU_TOOL ||
+	       event->definition->source == PPE_SOURCE_TRACEPOINT;
 }
 
-struct ppe_count_names ppe_start_count_names(struct ppe_call call, const struct ppe_counted_plan *plan)
+struct ppe_count_names ppe_start_count_names(struct ppe_call call,
+					     const struct ppe_counted_plan *plan)
 {
 	struct ppe_count_names names = { .call = call, .plan = plan };
 
@@ -49,10 +52,14 @@ static uint64_t intern_text(struct ppe_count_names *names, const char *text)
 }
 
 /* perf may call one count `instructions`, `cpu/instructions/` or INST_RETIRED.ANY. */
-static void replace_generic(const struct ppe_call *call, const struct ppe_event *event, uint64_t *type, uint64_t *config)
+static void replace_generic(const struct ppe_call *call, const struct ppe_event *event,
+			    uint64_t *type, uint64_t *config)
 {
-	const char *name = event->definition->source == PPE_SOURCE_GENERIC ? ppe_own_equivalent(call, event->pmu, event->definition) : NULL;
-	const struct ppe_match own = { event->pmu, name ? ppe_find_on_pmu(call, event->pmu, name) : NULL };
+	const char *name = event->definition->source == PPE_SOURCE_GENERIC ?
+				   ppe_own_equivalent(call, event->pmu, event->definition) :
+				   NULL;
+	const struct ppe_match own = { event->pmu,
+				       name ? ppe_find_on_pmu(call, event->pmu, name) : NULL };
 	struct ppe_encoding encoding;
 
 	if (own.definition && ppe_encode(call, own, &ppe_no_terms, &encoding, NULL)) {
@@ -75,15 +82,17 @@ static uint64_t key_of(struct ppe_count_names *names, const struct ppe_event *ev
 		identity.config[0] = intern_text(names, event->definition->name);
 	/* perf's versions differ in whether they exclude hypervisors and guests unasked. */
 	if (event->pmu->kind != PPE_PMU_TOOL)
-		identity.modifiers = (ppe_excluded(event->modifiers, PPE_MOD_LEVELS) & ~PPE_MOD_HYPERVISOR) |
-				     (ppe_excluded(event->modifiers, PPE_MOD_SIDES) & PPE_MOD_HOST) |
-				     (event->modifiers.letters & (PPE_MOD_NOT_IDLE | PPE_MOD_RETIRE_LATENCY)) |
-				     (as_user ? PPE_MOD_KERNEL : 0);
+		identity.modifiers =
+			(ppe_excluded(event->modifiers, PPE_MOD_LEVELS) & ~PPE_MOD_HYPERVISOR) |
+			(ppe_excluded(event->modifiers, PPE_MOD_SIDES) & PPE_MOD_HOST) |
+			(event->modifiers.letters & (PPE_MOD_NOT_IDLE | PPE_MOD_RETIRE_LATENCY)) |
+			(as_user ? PPE_MOD_KERNEL : 0);
 	identity.cpus = cpus ? intern_text(names, cpus->text) : 0;
 	return ppe_intern(names->call.arena, &names->keys, &identity, sizeof(identity));
 }
 
-uint64_t ppe_count_key(struct ppe_count_names *names, struct ppe_event *const *events, size_t count, bool as_user)
+uint64_t ppe_count_key(struct ppe_count_names *names, struct ppe_event *const *events, size_t count,
+		       bool as_user)
 {
 	uint64_t key = key_of(names, events[0], as_user);
 
@@ -112,7 +121,8 @@ static enum ppe_sum_kind sum_kind_of(const struct ppe_event *event)
 }
 
 /* Takes the events that are on the PMU, or all if that is empty. Returns whether there was one. */
-static bool take_events(struct lookup *lookup, const struct ppe_events *all, const char *pmu, bool as_user)
+static bool take_events(struct lookup *lookup, const struct ppe_events *all, const char *pmu,
+			bool as_user)
 {
 	struct ppe_events events = { 0 };
 	const struct ppe_definition *definition;
@@ -127,7 +137,8 @@ static bool take_events(struct lookup *lookup, const struct ppe_events *all, con
 		.key = ppe_count_key(lookup->names, events.items, events.count, as_user),
 		.instances = events.count,
 		.pmu = events.items[0]->pmu,
-		.unit = ppe_strdup(lookup->names->call.arena, definition->unit ? definition->unit : ""),
+		.unit = ppe_strdup(lookup->names->call.arena,
+				   definition->unit ? definition->unit : ""),
 		.scale = definition->scale != 0 ? definition->scale : 1,
 		.sum_kind = sum_kind_of(events.items[0]),
 		.keeps_scale = true,
@@ -143,16 +154,19 @@ static bool is_plan_name(struct lookup *lookup, const char *name, const char *pm
 	if (!take_events(lookup, events, pmu, as_user))
 		return false;
 	lookup->found.plan_name = ppe_name_of(events->items[0]);
-	lookup->found.keeps_scale = lookup->names->plan->keeps_scale(&lookup->names->call, events->items[0]);
+	lookup->found.keeps_scale = ppe_has_safe_sysfs_name(&lookup->names->call, events->items[0]);
 	return true;
 }
 
 /* Where it may not count the kernel, perf adds a u to the name. */
 static bool is_plan_name_for_user(struct lookup *lookup, const char *name, const char *pmu)
 {
-	size_t added = ppe_ends_with(name, ":u") ? 2 : strchr(name, ':') && ppe_ends_with(name, "u");
+	size_t added =
+		ppe_ends_with(name, ":u") ? 2 : strchr(name, ':') && ppe_ends_with(name, "u");
 
-	return added && is_plan_name(lookup, ppe_strndup(&lookup->scratch, name, strlen(name) - added), pmu, true);
+	return added &&
+	       is_plan_name(lookup, ppe_strndup(&lookup->scratch, name, strlen(name) - added), pmu,
+			    true);
 }
 
 static bool resolves(struct lookup *lookup, const char *text, const char *pmu)
@@ -161,7 +175,8 @@ static bool resolves(struct lookup *lookup, const char *text, const char *pmu)
 	struct ppe_report report = { .arena = &lookup->scratch, .quiet = true };
 	struct ppe_job trial = { .call = { lookup->names->call.machine, &lookup->scratch },
 				 .report = &report,
-				 .options = { .flags = options->flags & (PPE_ASSUME_TRACEPOINTS | PPE_FILTER_CORE_ONLY),
+				 .options = { .flags = options->flags & (PPE_ASSUME_TRACEPOINTS |
+									 PPE_FILTER_CORE_ONLY),
 					      .pmu_filter = *pmu ? NULL : options->pmu_filter,
 					      .text_length = strlen(text) },
 				 .text = text };
@@ -170,12 +185,14 @@ static bool resolves(struct lookup *lookup, const char *text, const char *pmu)
 	if (ppe_is_glob(text))
 		return false;
 	ppe_resolve_text(&trial);
-	return !report.errors && trial.tree && !trial.tree->next && take_events(lookup, &trial.events, pmu, false);
+	return !report.errors && trial.tree && !trial.tree->next &&
+	       take_events(lookup, &trial.events, pmu, false);
 }
 
 static bool try_name(struct lookup *lookup, const char *name, const char *pmu)
 {
-	return is_plan_name(lookup, name, pmu, false) || is_plan_name_for_user(lookup, name, pmu) || resolves(lookup, name, pmu);
+	return is_plan_name(lookup, name, pmu, false) || is_plan_name_for_user(lookup, name, pmu) ||
+	       resolves(lookup, name, pmu);
 }
 
 /*
@@ -191,8 +208,11 @@ static bool try_without_pmu(struct lookup *lookup, const char *text)
 
 	if (!rest)
 		return false;
-	return try_name(lookup, terms ? ppe_sprintf(&lookup->scratch, "%s/%s/%s", name, terms, rest) :
-				      ppe_sprintf(&lookup->scratch, "%s%s%s", name, *rest ? ":" : "", rest), pmu);
+	return try_name(
+		lookup,
+		terms ? ppe_sprintf(&lookup->scratch, "%s/%s/%s", name, terms, rest) :
+			ppe_sprintf(&lookup->scratch, "%s%s%s", name, *rest ? ":" : "", rest),
+		pmu);
 }
 
 static void look_up(void *argument)
@@ -210,7 +230,8 @@ static void look_up(void *argument)
 		try_name(lookup, name, pmu);
 }
 
-struct ppe_count_name ppe_look_up_count_name(struct ppe_count_names *names, const char *name, const char *pmu)
+struct ppe_count_name ppe_look_up_count_name(struct ppe_count_names *names, const char *name,
+					     const char *pmu)
 {
 	struct lookup lookup = { .names = names, .name = name, .pmu = pmu };
 

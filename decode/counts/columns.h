@@ -7,11 +7,11 @@
  *     1.0,CPU0,11,,cycles          column 1
  *     2.0,CPU0,30,,cycles          column 0
  */
-#ifndef PPE_METRIC_COUNTS_COLUMNS_H
-#define PPE_METRIC_COUNTS_COLUMNS_H
+#ifndef PPE_DECODE_COUNTS_COLUMNS_H
+#define PPE_DECODE_COUNTS_COLUMNS_H
 
-#include "metric/counts/input.h"
-#include "metric/counts/names.h"
+#include "decode/counts/input.h"
+#include "decode/counts/names.h"
 
 struct ppe_tally {
 	double value, run_time, run_share;
@@ -40,6 +40,7 @@ struct ppe_counts_table {
 };
 
 /* Reads all of the input, and reports what it leaves out or cannot read. */
-struct ppe_counts_table ppe_read_counts_table(struct ppe_counts_input *input, struct ppe_count_names *names);
+struct ppe_counts_table ppe_read_counts_table(struct ppe_counts_input *input,
+					      struct ppe_count_names *names);
 
 #endif
