@@ -79,6 +79,11 @@ bool prints_to_stderr(const struct settings *settings)
 	return !settings->output || is_open_as(settings->output, STDERR_FILENO);
 }
 
+FILE *stream_for_failure(const struct settings *settings)
+{
+	return !prints_to_stderr(settings) && is_open_as(settings->output, STDOUT_FILENO) ? stdout : stderr;
+}
+
 struct count_output open_output(const struct settings *settings)
 {
 	struct count_output output = { .path = settings->output };

@@ -16,6 +16,8 @@ struct count_output {
 /* Exits if -o names something that this run reads. */
 void refuse_input_as_output(const struct settings *settings, const struct ppe_machine *machine);
 bool prints_to_stderr(const struct settings *settings);
+/* For the JSON that says why nothing was counted, which must not replace a file's counts. */
+FILE *stream_for_failure(const struct settings *settings);
 /* The file keeps what it holds until empty_output(). */
 struct count_output open_output(const struct settings *settings);
 void empty_output(const struct count_output *output);

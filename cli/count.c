@@ -57,10 +57,10 @@ static int give_up(const struct counting *counting, int status, char *message)
 		unlink(counting->output.path);
 	if (counting->settings->json) {
 		print_result_json(
-			stderr, counting->settings, counting->result,
+			stream_for_failure(counting->settings), counting->settings, counting->result,
 			must(json_pack("{sb so si s[]}", "ok", false, "error", json_text(message),
 				       "exit_status", status, "counts")));
-		fputc('\n', stderr);
+		fputc('\n', stream_for_failure(counting->settings));
 	} else {
 		complain("%s", message);
 	}
@@ -207,8 +207,8 @@ static int run(const struct settings *settings)
 				settings->metrics.count ? PPE_PLAN_THRESHOLDS : 0);
 	with_length.from_length = options.text_length;
 	if (settings->json && !ppe_result_event_count(result)) {
-		print_result_json(stderr, &with_length, result, NULL);
-		fputc('\n', stderr);
+		print_result_json(stream_for_failure(settings), &with_length, result, NULL);
+		fputc('\n', stream_for_failure(settings));
 	} else if (!settings->json) {
 		print_diagnostics(&with_length, result);
 	}

@@ -40,7 +40,7 @@ static void print_text(FILE *out, const char *key, const char *text)
 	if (!text)
 		return;
 	fputs(key, out);
-	print_json(out, json_text(text));
+	print_json_text(out, text);
 }
 
 static void print_attr(FILE *out, const struct ppe_event *event)

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Pure ASCII, so that no control character reaches a terminal through the JSON. */
 enum { DUMP_FLAGS = JSON_COMPACT | JSON_ENSURE_ASCII | JSON_ENCODE_ANY };
@@ -66,4 +67,28 @@ void print_json(FILE *stream, json_t *value)
 	if (json_dump_callback(must(value), write_piece, stream, DUMP_FLAGS))
 		must(NULL);
 	json_decref(value);
+}
+
+void print_json_text(FILE *stream, const char *text)
+{
+	enum { PIECE_BYTES = 64 << 10, LONGEST_CHARACTER = 4 };
+
+	putc('"', stream);
+	while (*text) {
+		size_t length = strnlen(text, PIECE_BYTES);
+		char *piece, *dumped;
+		json_t *value;
+
+		while ((text[length] & 0xc0) == 0x80 && length < PIECE_BYTES + LONGEST_CHARACTER)
+			length++;
+		piece = must(strndup(text, length));
+		value = json_text(piece);
+		dumped = must(json_dumps(value, DUMP_FLAGS));
+		write_piece(dumped + 1, strlen(dumped) - 2, stream);
+		free(dumped);
+		json_decref(value);
+		free(piece);
+		text += length;
+	}
+	putc('"', stream);
 }

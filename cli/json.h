@@ -15,5 +15,7 @@ void json_put(json_t *object, const char *key, json_t *value);
 void json_add(json_t *array, json_t *value);
 /* Prints the value and releases it. */
 void print_json(FILE *stream, json_t *value);
+/* As print_json() of json_text(), without a copy of a text that may be a whole log. */
+void print_json_text(FILE *stream, const char *text);
 
 #endif

@@ -109,6 +109,7 @@ void ppe_add_up_counts(struct ppe_counters *counters)
 	for (size_t i = 0; i < counters->kernel_groups.count; i++)
 		if (counters->kernel_groups.items[i]->opened.count)
 			add_up_group(counters, counters->kernel_groups.items[i], elapsed);
+	/* For the root cgroup, the kernel counts and keeps no time. */
 	for (size_t i = 0; i < counters->job->events.count; i++)
-		counters->counts[i].counted = counters->counts[i].time_running;
+		counters->counts[i].counted = counters->counts[i].time_running || counters->counts[i].raw;
 }

@@ -343,7 +343,8 @@ static void take_count(struct reading *reading, const struct ppe_count_line *lin
 	if (!enter_interval(reading, line) ||
 	    (name->meaning.pmu->kind != PPE_PMU_TOOL && !is_of_first_cgroup(reading, line)))
 		return;
-	if (line->problem) {
+	/* The file may start in the middle of a number, which is then not counted. */
+	if (line->problem && !(reading->interval_start.line == 1 && !*line->time && !reading->lines && *line->number == '0')) {
 		report_here(reading, PPE_CODE_BAD_COUNTS,
 			    ppe_sprintf(reading->arena, "'%s' %s",
 					ppe_clipped(reading->arena, line->number), line->problem));

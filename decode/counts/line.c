@@ -144,6 +144,8 @@ void ppe_read_count(struct ppe_count_line *line, const char *text, enum ppe_numb
 			"is ambiguous: its mark may stand before thousands or before decimals";
 	else if (isnan(line->value) || (*text == '0' && ppe_is_digit(text[1])))
 		line->problem = "is not a count";
+	if (line->problem)
+		line->value = NAN;
 }
 
 /* A core, a cache, a die, a socket or a node. perf follows it with the number of its CPUs. */
@@ -230,6 +232,12 @@ static bool has_value_at(const struct fields *fields, size_t at)
 	       !is_place(unit) && *name && !is_value(name);
 }
 
+/* "1.0,a,b-12,5,,cycles" is of the thread "a,b". */
+static bool is_time_and_thread(const struct fields *fields, size_t at)
+{
+	return !at && fields->count > 5 && ppe_is_thread_place(fields->items[2]) && has_value_at(fields, 3);
+}
+
 static bool has_open_slash(const char *name)
 {
 	const char *slash = strchr(name, '/');
@@ -310,7 +318,7 @@ static bool read_fields(struct fields *fields, char separator, bool is_whole,
 	size_t at = 0;
 
 	while (at + 2 < fields->count && at <= MOST_FIELDS_BEFORE_VALUE &&
-	       !has_value_at(fields, at))
+	       (!has_value_at(fields, at) || is_time_and_thread(fields, at)))
 		at++;
 	if (at + 2 >= fields->count || at > MOST_FIELDS_BEFORE_VALUE)
 		return false;

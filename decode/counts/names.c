@@ -223,7 +223,8 @@ static void look_up(void *argument)
 
 	/* perf 6.1 has "NAME [PMU]". */
 	if (bracket && ppe_ends_with(name, "]")) {
-		name[strlen(name) - 1] = *bracket = '\0';
+		name[strlen(name) - 1] = '\0';
+		*bracket = '\0';
 		pmu = bracket + 2;
 	}
 	if (!try_without_pmu(lookup, name))

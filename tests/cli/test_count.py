@@ -10,7 +10,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import BUILD, TOOL, TestCase, needs_perf_events, run
+from support import BUILD, TABLE, TOOL, TestCase, needs_perf_events, run
 
 # Three threads wait for a line. Then each touches 4096 pages, as does a fourth that starts late.
 THREADS = """
@@ -46,7 +46,8 @@ int main(void) {
 
 
 def count(*args, **options):
-    return run(*args, command="count", **options)
+    """The counts go to standard output, apart from the diagnostics, unless -o is given."""
+    return run(*([] if "-o" in args else ["-o", "/dev/stdout"]), *args, command="count", **options)
 
 
 def values(answer):
@@ -75,6 +76,67 @@ class Count(TestCase):
         done = count("-o", self.tmp / "no/file", "-e", "cs:u", "touch", self.tmp / "ran")
         self.assert_trouble(done, "cannot write")
         self.assertFalse((self.tmp / "ran").exists())
+
+    def test_the_commands_output_stays_its_own(self):
+        for form in [], ["-x,"], ["--json"]:
+            done = run(*form, "-e", "faults:u,cs:u", "echo", "its own", command="count")
+            self.assertEqual(done.stdout, "its own\n")
+            self.assertIn("faults:u", done.stderr)
+        self.assertGreater(values(json.loads(done.stderr))[0], 0)
+        with (self.tmp / "both").open("w") as both:
+            subprocess.run([TOOL, "count", "-o", both.name, "-edummy:u", "echo", "its own"], stdout=both, check=True)
+        self.assertEqual((self.tmp / "both").read_text().split(), ["its", "own", "0", "dummy:u"])
+
+    def test_an_input_is_never_the_output(self):
+        events = self.write("#!/bin/true\nfaults:u\n", "events.json")
+        events.chmod(0o755)
+        (self.tmp / "link").symlink_to(events)
+        table = shutil.copy(TABLE, self.tmp)
+        for args, options in (
+            (["--from", events, "true"], {}),
+            (["--metric-file", events, "-Ma=faults", "true"], {}),
+            (["-M", events, "true"], {}),
+            (["-efaults:u", "cat", events], {}),
+            (["-efaults:u", "dd", f"if={events}"], {}),
+            (["-efaults:u", events], {}),
+            (["-efaults:u", events.name], {"env": {"PATH": str(self.tmp)}}),
+        ):
+            self.assert_trouble(count("-o", self.tmp / "link", *args, **options), "would overwrite")
+        self.assert_trouble(count("-o", table, "-efaults:u", "true", table=table), "vendor table")
+        with events.open() as stdin:
+            done = subprocess.run([TOOL, "count", "-o", events, "-efaults:u", "cat"], stdin=stdin, capture_output=True)
+        self.assertEqual((done.returncode, events.read_text()), (2, "#!/bin/true\nfaults:u\n"))
+
+    @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "needs two CPUs")
+    def test_what_never_ran_is_not_counted_in_any_form(self):
+        first, second = sorted(os.sched_getaffinity(0))[:2]
+        args = ["-e", f"faults/cpu={first}/u", "true"]
+        options = {"preexec_fn": lambda: os.sched_setaffinity(0, {second})}
+        self.assertRegex(count(*args, **options).stdout, r"\A +<not counted> +faults")
+        self.assertRegex(count("-x;", *args, **options).stdout, r"\A<not counted>;;[^;]*;0;0.00;")
+        (answer,) = json.loads(count("--json", *args, **options).stdout)["counts"]
+        self.assertEqual((answer["value"], answer["pmus"][0]["value"]), (None, None))
+
+    @unittest.skipIf(os.geteuid(), "needs root, to make a program of another user's")
+    def test_a_setuid_command_is_not_counted(self):
+        program = Path(shutil.copy("/bin/true", self.tmp))
+        os.chown(program, 65534, 65534)
+        for mode, counted in (0o755, True), (0o4755, False), (0o2755, False):
+            program.chmod(mode)
+            for command in [program], ["env", program]:
+                (value,) = values(json.loads(count("--json", "-efaults:u", *command).stdout))
+                self.assertEqual(value is not None, counted, (mode, command))
+
+    @unittest.skipIf(os.geteuid(), "counting whole CPUs needs root")
+    def test_the_time_of_whole_cpus(self):
+        self.start("sh", "-c", "while :; do :; done")
+        answer = json.loads(count("--json", "-a", "-euser_time,system_time", "sleep", "0.5").stdout)
+        self.assertGreater(sum(values(answer)), 5e7)
+
+    def test_a_plans_copies_are_not_added_up(self):
+        answer = json.loads(count("--json", "-Ma=faults:u", "-e", "{dummy,faults}:u,{faults,minor-faults}:u", "true").stdout)
+        faults = [entry["value"] for entry in answer["counts"] if entry["name"].startswith("faults")]
+        self.assertEqual(set(faults), {answer["metrics"][0]["value"]})
 
     def test_every_failure_is_json(self):
         for args, status, words in (
@@ -116,29 +178,29 @@ class Count(TestCase):
         done = count("--json", "-I1", "-e", "{faults,cs,task-clock,dummy}:u", "sh", "-c", forks)
         answers = [json.loads(line) for line in done.stdout.splitlines()]
         self.assertEqual({answer["ok"] for answer in answers}, {True})
-        self.assertGreater(sum(values(answer)[0] for answer in answers), 800 * 20)
+        self.assertGreater(sum(values(answer)[0] or 0 for answer in answers), 800 * 20)
 
     def test_every_thread_of_a_running_process(self):
         target = self.start(sys.executable, "-c", THREADS)
         target.stdout.readline()
         pids = f"{target.pid},{target.pid}"
-        tool = self.start(TOOL, "count", "--json", "-I20", "-e", "{faults,dummy}:u", "-p", pids)
+        tool = self.start(TOOL, "count", "-o/dev/stdout", "--json", "-I20", "-e", "{faults,dummy}:u", "-p", pids)
         lines = [tool.stdout.readline()]
         target.stdin.close()
         answers = [json.loads(line) for line in lines + tool.stdout.readlines()]
-        self.assertAlmostEqual(sum(values(answer)[0] for answer in answers), 4 * 4096, delta=2000)
+        self.assertAlmostEqual(sum(values(answer)[0] or 0 for answer in answers), 4 * 4096, delta=2000)
         self.assertEqual((tool.wait(), answers[-1]["exit_status"]), (0, 0))
         times = [answer["interval"] for answer in answers]
         self.assertEqual(times, sorted(times))
 
     def test_attaching_ends_with_a_signal_or_a_command(self):
         target = self.start("cat")
-        tool = self.start(TOOL, "count", "-x,", "-I20", "-e", "dummy:u", "-p", str(target.pid))
-        self.assertRegex(tool.stdout.readline(), r"^0\.\d{9},0,,dummy:u,")
+        tool = self.start(TOOL, "count", "-o/dev/stdout", "-x,", "-I20", "-e", "dummy:u", "-p", str(target.pid))
+        self.assertRegex(tool.stdout.readline(), r"^0\.\d{9},(0|<not counted>),,dummy:u,")
         tool.send_signal(signal.SIGINT)
         self.assertEqual(tool.wait(), 0)
         done = count("-e", "dummy:u", "-p", str(target.pid), "sh", "-c", "exit 3")
-        self.assertEqual((done.returncode, done.stdout.split()), (3, ["0", "dummy:u"]))
+        self.assertEqual((done.returncode, done.stdout.split()), (3, ["<not", "counted>", "dummy:u"]))
 
     @unittest.skipIf(os.geteuid(), "counting a cgroup needs root")
     def test_a_cgroup(self):

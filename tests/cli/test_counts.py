@@ -7,6 +7,8 @@ import subprocess
 from support import ROOT, TestCase, ask, codes, needs_perf_events, run, with_code
 
 RECORDED = ROOT / "tests/fixtures/counts"
+REPORTS = ROOT / "tests/fixtures/reports"
+IPC = "ipc=instructions/cycles"
 ABOUT_THE_RUN = r"cpus=task\-clock/1e9/duration_time,ghz=msr@tsc@/task\-clock,f=page\-faults"
 
 
@@ -60,7 +62,135 @@ class Recorded(TestCase):
                 self.assertEqual(values(form, ABOUT_THE_RUN), expected, form)
 
 
+def csv(*rows):
+    return "".join(f"{row},1,100.00,,\n" for row in rows)
+
+
+class Reports(TestCase):
+    def test_each_file(self):
+        for name, machine, expected, diagnostics in (
+            ("repeated.csv", "amd-zen4", [2], []),
+            ("also-user.csv", "amd-zen4", [2], []),
+            ("cut-end.csv", "amd-zen4", [2], ["counts-left-out"]),
+            ("cut-start.csv", "amd-zen4", [2], ["counts-left-out"]),
+            ("resaved.csv", "amd-zen4", [0.3], []),
+            ("thousands.tsv", "amd-zen4", [0.95], []),
+            ("table.txt", "amd-zen4", [2], []),
+            ("hybrid.csv", "alderlake", [0.2, 2], []),
+        ):
+            answer = computed((REPORTS / f"counts-{name}").read_bytes(), IPC, machine=machine)
+            found = [metric["value"] for metric in answer["metrics"]]
+            self.assertEqual((found, codes(answer)), (expected, diagnostics), name)
+
+    def test_perfs_own_metrics(self):
+        output = (REPORTS / "counts-perf-metrics.csv").read_text()
+        output = output.replace("CPU_CLK_UNHALTED.THREAD", "cpu-cycles")
+        self.assertAlmostEqual(*values(output, "tma_info_thread_ipc=INST_RETIRED.ANY/cycles"), 1.71, 2)
+
+
+class Groups(TestCase):
+    def test_each_metric_takes_the_counts_of_its_own_group(self):
+        request = f"{IPC},ipb=instructions/branches"
+        for output in (
+            "900,,instructions,8,80.00\n300,,branches,8,80.00\n500,,cycles,7,70.00\n1000,,instructions,7,70.00\n",
+            "900 instructions (80.00%)\n300 branches (80.00%)\n500 cycles # 2 ipc\n # 1 other (70.00%)\n1000 instructions (70.00%)\n",
+            csv("900,,instructions", "300,,branches", "5,ns,duration_time", "500,,cycles", "1000,,instructions"),
+        ):
+            self.assertEqual(values(output, request), [2, 3], output)
+
+    def test_a_metrics_modes_are_in_the_name(self):
+        output = csv("1,,cycles", "2,,INST_RETIRED.ANY", "1,,ANY.ONE", "10,,cycles:u", "70,,ANY.ONE:u")
+        self.assertEqual(values(output, "Made_Up_Rate:u"), [7])
+
+    def test_a_second_run_is_pointed_out(self):
+        run = csv("1,,cycles", "2,,instructions")
+        other = csv("1,,cycles", "9,,instructions")
+        timed = [csv(f"{t}.0,1,,cycles", f"{t}.0,{n},,instructions") for t, n in ((2, 2), (1, 9))]
+        for output in run + other, f"# started on a\n{run}# started on b\n{other}", "".join(timed):
+            answer = computed(output, IPC)
+            self.assertEqual((by_name(answer), codes(answer)), ({"ipc": 2}, ["counts-differ"]))
+
+    def test_cgroups_are_not_added_up(self):
+        answer = computed(csv("1,,cycles,a", "2,,instructions,a", "7,,cycles,a/b"), IPC)
+        self.assertEqual((by_name(answer), codes(answer)), ({"ipc": 2}, ["counts-differ"]))
+
+    def test_a_name_for_both_types_of_core(self):
+        answer = computed(csv("1,,cycles", "2,,instructions"), IPC, machine="alderlake")
+        self.assertIn("which type of core", with_code(answer, "bad-counts")["help"])
+        for name in "cpu_core/cycles/u", "cpu_core/cycles:u/", "cycles:u [cpu_core]":
+            self.assertEqual(values(csv(f"4,,{name}"), "a=cycles:u", machine="alderlake"), [None, 4])
+
+    def test_a_file_that_is_cut_between_cpus(self):
+        output = csv("CPU0,1,,cycles", "CPU1,1,,cycles", "CPU0,2,,instructions")
+        answer = computed(output, IPC)
+        self.assertEqual((by_name(answer), codes(answer)), ({"ipc": None}, ["counts-differ"]))
+
+    def test_every_cut_of_intervals_gives_the_value_or_none(self):
+        rows = [f"{t}.000000001,CPU{cpu},{100 * t * n},,{name}" for t in (1, 2, 3) for n, name in ((1, "cycles"), (2, "instructions")) for cpu in (0, 1)]
+        output = csv(*rows)
+        for at in range(0, len(output) // 3, 7):
+            self.assertEqual(values(output[at : len(output) - at], IPC), [2], at)
+
+    def test_all_threads_leave_out_their_zeros(self):
+        rows = [f"{t}.0,a,b-{n},1,,r1" for t in range(1, 7) for n in range(t)]
+        self.assertEqual(values(csv(*rows), "a=r1"), [21])
+
+    def test_a_long_file_is_streamed(self):
+        output = "".join(csv(f"{t}.0,1,,cycles", f"{t}.0,2,,instructions") for t in range(1, 200_001))
+        self.assertGreater(len(output), 8 << 20)
+        self.assertEqual(values(output, f"{IPC},all=cycles"), [2, 200_000])
+        error = with_code(computed(output + csv("200001.0,1.2.3,,cycles"), IPC), "bad-counts")
+        self.assertEqual(error["line"], 400_001)
+
+    def test_limits(self):
+        for output in csv("1,,r1") * 40_000, csv(*(f"CPU{n},1,,r1" for n in range(200_000))):
+            self.assertIn("limit", computed(output, "a=r1")["diagnostics"][0]["message"])
+
+
+class Table(TestCase):
+    def test_each_locale(self):
+        for large, fraction in (
+            *(("1234567", "1234.50"), ("1,234,567", "1,234.50"), ("1.234.567", "1.234,50")),
+            *(("12,34,567", "1,234.50"), ("1'234'567", "1'234.50"), ("1\u2019234\u2019567", "1234.50")),
+            *((f"1{space}234{space}567", f"1{space}234,50") for space in " \u00a0\u202f"),
+        ):
+            output = f"{large:>18}      r1   # 1,5 x  ( +- 1,00% )\n{fraction:>18} msec task-clock\n"
+            self.assertEqual(values(output, r"a=r1,b=task\-clock"), [1234567, 1234.5e6], large)
+
+    def test_each_aggregation(self):
+        for first, second in (
+            *(("CPU0", "CPU1"), ("S0-D0-C0    2", "S0-D0-C1    2"), ("S0  128", "S1  128")),
+            *(("N0  4", "N1  4"), ("Web Content-12", "a-13"), ("1.000000001", "2.000000001")),
+            ("1.000000001 S0-D0-L3-ID0  8", "2.000000001 S0-D0-L3-ID0  8"),
+        ):
+            self.assertEqual(values(f"{first}    1,000      r1\n{second}    234      r1\n", "a=r1"), [1234], first)
+
+    def test_the_footer_gives_the_times(self):
+        output = " Performance counter stats for 'x':\n\n  0      duration_time\n\n  1,250 +- 0,001 seconds time elapsed  ( +-  0,1% )\n  0,500000000 seconds user\n"
+        self.assertEqual(values(output, "a=duration_time,b=user_time"), [1.25, 0.5])
+
+    def test_the_workloads_words_are_no_counts(self):
+        noise = "7 cycles\n"
+        table = " Performance counter stats for 'x':\n\x1b[32m  1      cycles\x1b[m\n"
+        for output in noise + table, noise + csv("1,,cycles") + noise:
+            answer = computed(output, "a=cycles")
+            self.assertEqual((by_name(answer), codes(answer)), ({"a": 1}, []))
+
+    def test_an_ambiguous_number_is_named(self):
+        for output, request in ("1.000;;r1;1;100.00\n", "a=r1"), ("1,500;msec;task-clock;1;100\n", r"a=task\-clock"):
+            message = with_code(computed(output, request), "bad-counts")["message"]
+            self.assertRegex(message, f"'{output.split(';')[0]}' is ambiguous")
+
+
 class Lines(TestCase):
+    def test_each_cpu_has_its_own_user_time(self):
+        for places in ("CPU0", "CPU1"), ("S0-D0-C0,2", "S0-D0-C1,2"):
+            rows = [f"{place},1000000000,,{name}" for name in ("tool/user_time/", "duration_time") for place in places]
+            self.assertEqual(values(csv(*rows), "a=user_time,b=duration_time"), [2, 1])
+
+    def test_terms_have_commas(self):
+        self.assertEqual(values(csv("5,,cpu/ANY.ONE,cmask=1,inv/"), "a=cpu@ANY.ONE,cmask=1,inv@"), [5])
+
     def test_what_was_not_counted_is_not_available(self):
         for second in "<not counted>,,r2,0,0.00,,", "<not supported>,,r2,0,100.00,,", "", "7,,r2":
             self.assertEqual(values(f"5,,r1,9,100.00,,\n{second}"), [5, None], second)
@@ -79,7 +209,7 @@ class Lines(TestCase):
         self.assertEqual(values(output, "a=duration_time"), [2])
 
     def test_instances_apart_or_added_up(self):
-        for names in ["UNC.BYTES"], ["UNC.BYTES [uncore_imc_0]", "uncore_imc_1/UNC.BYTES/"]:
+        for names in ["UNC.BYTES"], ["UNC.BYTES"] * 6, [f"UNC.BYTES [uncore_imc_{n}]" if n % 2 else f"uncore_imc_{n}/UNC.BYTES/" for n in range(6)]:
             output = "".join(f"{12 // len(names)},,{name},1,100.00\n" for name in names)
             self.assertEqual(values(output, "a=UNC.BYTES", machine="cascadelake-2s"), [12])
 
@@ -91,15 +221,17 @@ class Lines(TestCase):
         self.assertEqual(values("1.5E+9,,r1,9,100\n", "a=r1"), [1.5e9])
 
     def test_user_mode_alone_is_pointed_out(self):
-        answer = computed("5,,r1:u,9,100.00\n6,,r2:ku,9,100.00\n", "a=r1+r2:k")
+        answer = computed("5,,r1:u,9,100.00\n6,,msr.tsc:u,9,100.00\n", "a=r1+msr@tsc@")
         self.assertEqual(answer["metrics"][0]["value"], 11)
         self.assertIn("user mode", with_code(answer, "counts-differ")["message"])
+        output = "5,,r1:u,9,100.00\n0,,r2:ku,9,100.00\n0,,cs:u,9,100.00\n"
+        self.assertEqual(values(output, "a=r1,b=r2:k,c=cs"), [5, None, None])
 
-    def test_tracepoints_of_one_name_go_by_their_order(self):
+    def test_tracepoints_of_one_name_go_by_their_modifiers(self):
         request = "a=sched:sched_wakeup,b=sched:sched_wakeup:k"
         first = "5,,sched:sched_wakeup,9,100.00\n"
         self.assertEqual(values(first + "6,,sched:sched_wakeup:k,9,100.00\n", request), [5, 6])
-        self.assertEqual(codes(computed(first, request)), ["bad-counts"])
+        self.assertEqual(values(first, request), [5, None])
 
     def test_output_for_another_plan(self):
         output = "5,,r1,9,100.00\n6,,r3,9,100.00\n"
@@ -107,7 +239,7 @@ class Lines(TestCase):
         self.assertEqual((warning["line"], "'r2'" in warning["message"]), (2, True))
         self.assertFalse(computed(output, "a=r1+r2", "--strict")["ok"])
         for output in (
-            *("", "6,,r3,9,100.00\n", "    1,234      r1\n", "1.2.3,,r1,9,100.00\n"),
+            *("", "6,,r3,9,100.00\n", "1,000,,r1,9,100.00\n", "1.2.3,,r1,9,100.00\n"),
             *("5,kg,r1,9,100.00\n", "5,,r1,9,100.00\n\0"),
         ):
             answer = computed(output, "a=r1")
@@ -150,15 +282,29 @@ class Live(TestCase):
 
     def test_count(self):
         request = f"{self.REQUEST},times=user_time+system_time"
-        found = by_name(json.loads(run("count", "--json", "-M", request, *self.WORK).stdout))
+        found = by_name(json.loads(run("count", "--json", "-M", request, *self.WORK).stderr))
         self.check(found)
         self.assertTrue(0 < found["busy"] < 1.1 and 0 < found["times"] < 60, found)
-        self.assertRegex(run("count", "-M", request, "true").stdout, r"\Asoftware:\n  faults +\d")
+        self.assertRegex(run("count", "-M", request, "true").stderr, r"software:\n  faults +\d")
+
+    def test_our_own_counts_are_read_back(self):
+        for options in ["-M", self.REQUEST], ["-I1", "-e", "{faults:u,task-clock:u},duration_time"]:
+            for form in ["--json"], ["-x,"], ["-v"]:
+                output = run("count", *form, *options, "-o/dev/stdout", *self.WORK).stdout
+                forms = [output] if "-I1" not in options or form != ["-v"] else []
+                if form == ["--json"]:
+                    answers = [*map(json.loads, output.splitlines())]
+                    forms.append(json.dumps(answers, indent=2, sort_keys=True))
+                    faults = sum(c["value"] or 0 for a in answers for c in a["counts"] if "faults" in c["name"])
+                for text in forms:
+                    found = by_name(ask("-M", self.REQUEST, "--counts=-", stdin=text))
+                    self.check(found)
+                    self.assertTrue(form != ["--json"] or found["faults"] == faults)
 
     def test_a_plan_runs_where_there_is_only_perf(self):
         perf = shutil.which("perf") or self.skipTest("there is no perf")
         emitted = ask("-M", self.REQUEST, "--emit")["output"]
-        for option in "-x,", "-j":
+        for option in "-x,", "-j", "-B":
             command = [perf, "stat", option, "-o", self.tmp / "out", "-e", emitted, *self.WORK]
             subprocess.run(command, check=True)
             self.check(by_name(ask("-M", self.REQUEST, "--counts", self.tmp / "out")))

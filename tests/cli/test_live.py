@@ -27,7 +27,7 @@ class Counting(TestCase):
         self.assertEqual(status, 7)
         self.assertTrue(all(value > 0 for value in values[:3]), values)
         self.assertEqual(self.count("-e", "dummy:u", "sh", "-c", "kill -9 $$")[0], 137)
-        self.assertRegex(run("-e", "faults:u", "true", command="count").stdout, r"\d +faults:u")
+        self.assertRegex(run("-e", "faults:u", "true", command="count").stderr, r"\d +faults:u")
 
     def test_the_command_is_not_run_in_vain(self):
         done = run("-e", "4000:1:u", "touch", self.tmp / "ran", command="count")
@@ -90,7 +90,7 @@ class Permissions(TestCase):
         def tool(*args):
             return subprocess.run([*drop, TOOL, *args], capture_output=True, text=True, check=False)
 
-        answer = json.loads(tool("--json", "--probe", "cs").stdout)
+        answer = json.loads(tool("--json", "--probe", "faults").stdout)
         expected = "EACCES" if level > 1 else "opens"
         self.assertEqual(
             [(g["predicted"], g["kernel"]) for g in answer["probe"]], [(expected,) * 2]

@@ -47,8 +47,8 @@ class Semicolons(TestCase):
                 [["cs", "faults"], ["cs", "faults"], ["dummy"], ["cs"]],
             ),
             (
-                "{cs,faults};\n;\ncpu/event=1,\numask=2,name='a;b'/,\ncs:u;\n",
-                [["cs", "faults"], ["a;b", "cs:u"]],
+                "{cs,faults};\n;\ncpu/event=1,\numask=2,name='a;b'/,\nfaults:u;\n",
+                [["cs", "faults"], ["a;b", "faults:u"]],
             ),
         ):
             answer = self.ask(text)
@@ -77,11 +77,13 @@ class Machines(TestCase):
             done.stdout,
             "           alderlake  amd-zen4  icelake\n"
             "cs         ok         ok        ok\n"
-            "slots      ok         no 1      ok\n"
-            "LLC-loads  ok         warn 2    ok\n"
+            "slots      warn 1     no 2      ok\n"
+            "LLC-loads  ok         warn 3    ok\n"
             "\n"
-            "  1: no event on this machine is called 'slots'\n"
-            "  2: the driver of cpu maps no event to the generic 'LLC-loads'\n",
+            "  1: 'slots' counts only on cpu_core, and not while a task runs on the other\n"
+            "     cores\n"
+            "  2: no event on this machine is called 'slots'\n"
+            "  3: the driver of cpu maps no event to the generic 'LLC-loads'\n",
         )
         self.assertRegex(done.stderr, "left out: .*README")
         self.assertEqual((done.returncode, len(ask("cs", machine=self.tmp)["machines"])), (1, 3))

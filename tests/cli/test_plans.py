@@ -95,7 +95,7 @@ class Groups(TestCase):
 
     def test_every_group_is_for_its_own_pmu(self):
         answer = plan("--every-group=cycles", f"{','.join(LOW)},any.one", machine="alderlake")
-        self.assertEqual(codes(answer), [])
+        self.assertEqual(set(codes(answer)), {"one-core-type"})
         for group in groups(answer):
             self.assertEqual(sum("cycles" in name for name in group), 1, group)
         self.assertEqual(len(placed(answer, "cpu_core")["groups"]), 2)

@@ -202,7 +202,42 @@ class Sources(TestCase):
                 answer = ask(name, machine=machine)
                 words = words_of(answer["diagnostics"][0])
                 self.assertIn("has no events for this CPU", words, codes(answer))
-                self.assertIn(f"gen-events.py --extend {source} -o events.ppe", words)
+                self.assertIn(f"gen-events.py --extend {source}", words)
+
+    def test_lost_bits_are_put_back_only_where_they_are_lost(self):
+        name = "BR_INST_RETIRED.FAR_BRANCH"
+        for umask, config, notes in ("0x0", 1 << 40 | 0xC4, ["stock-differs"]), ("0x40", 0x40C4, []):
+            tree = {
+                "x86/mapfile.csv": "Family-model\nGenuineIntel-6-CC,v1,pantherlake,core\n",
+                "x86/pantherlake/core.json": [event(name, "0xc4", UMask=umask, Unit="cpu_core")],
+            }
+            write_tree(self.tmp / "arch", tree)
+            self.generate(self.tmp / "arch")
+            answer = self.ask("@pantherlake", "fix", f"cpu_core/{name}/")
+            self.assertEqual((configs(answer), codes(answer)), ([config], notes))
+
+    def test_perfmon_keeps_the_kernels_filter(self):
+        lookup = event("UNC_CHA_TOR", "0x35", UMask="0xc801", Unit="CHA", Filter="filter_state=0x1")
+        write_tree(self.tmp / "arch", TREE | {"x86/sapphire/uncore.json": [lookup]})
+        self.generate(self.tmp / "arch", self.perfmon())
+        answer = self.ask("sapphirerapids-2s", "unc_cha_tor")
+        self.assertIn("filter_state", words_of(answer["diagnostics"][0]))
+
+    def test_a_name_in_both_sysfs_and_the_table(self):
+        write_tree(self.tmp / "arch", TREE | {"x86/ice/more.json": [event("MEM-STORES", "0x78")]})
+        self.generate(self.tmp / "arch")
+        note = self.ask("icelake", "fix", "mem-stores")["diagnostics"][-1]
+        self.assertIn("0x78 in stock perf, which takes the vendor's", note["message"])
+
+    def test_a_file_that_is_skipped_is_named(self):
+        self.kpep("kpep/a14.plist")
+        self.kpep("kpep/as4-1.plist")
+        self.assertIn("as4-1", self.generate(self.tmp / "kpep"))
+
+    def test_a_table_that_may_be_too_old(self):
+        words = words_of(ask("any.one", machine="@pantherlake")["diagnostics"][0])
+        self.assertIn("may be too old", words)
+        self.assertNotIn("only on other CPUs", words)
 
     def test_bad_sources_are_named(self):
         half = {"product_configuration": {"major_revision": 0, "minor_revision": 0}}

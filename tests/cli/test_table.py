@@ -1,11 +1,12 @@
 """tools/gen-events.py, and the library's reading of what it writes."""
 
+import os
 import subprocess
 import sys
 
 from eventtable.patterns import simplify
 from make_table import TREE, event, write_tree
-from support import ROOT, TABLE, TestCase, ask, codes, configs, fixture, run
+from support import ROOT, TABLE, TOOL, TestCase, ask, codes, configs, fixture, run
 
 PMUS = "/sys/bus/event_source/devices"
 
@@ -15,10 +16,14 @@ def pmu(name, *files):
     return "".join(f"{PMUS}/{name}/{line}\n" for line in lines)
 
 
+EVENTS = "tools/perf/pmu-events"
+
+
 class Generator(TestCase):
-    def generate(self, changes, *options):
-        write_tree(self.tmp / "arch", TREE | changes)
-        command = [sys.executable, ROOT / "tools/gen-events.py", self.tmp, "-o", self.tmp / "out"]
+    def generate(self, changes, *options, source=None):
+        write_tree(self.tmp / EVENTS / "arch", TREE | changes)
+        command = [sys.executable, ROOT / "tools/gen-events.py", source or self.tmp]
+        command += ["-o", self.tmp / "out"]
         return subprocess.run([*command, *options], capture_output=True, text=True, check=False)
 
     def test_reproducible(self):
@@ -37,12 +42,42 @@ class Generator(TestCase):
         self.assertEqual(codes(ask("new,new_msr,fine", **options)), ["bad-machine-file"] * 2)
         self.assertEqual(self.generate(changes, "--strict").returncode, 1)
 
-    def test_the_trees_scripts_add_metrics(self):
+    def write_scripts(self, folder):
         script = """import json, sys
 metric = {"MetricName": f"for_{sys.argv[-2]}", "MetricExpr": "cycles", "MetricGroup": "Made"}
 print(json.dumps({"Made": "By a script"} if "-metricgroups" in sys.argv else [metric]))"""
         for name in "intel", "amd", "arm64":
-            self.write(script, f"{name}_metrics.py")
+            self.write(script, f"{folder}/{name}_metrics.py")
+
+    def test_scripts_run_only_inside_a_named_tree(self):
+        self.write("raise SystemExit('ran')", f"{EVENTS}/intel_metrics.py")
+        self.assertIn("failed for cascade: ran", self.generate({}).stderr)
+        for source, options, why in (
+            (self.tmp, ["--no-scripts"], "--no-scripts"),
+            (self.tmp / EVENTS / "arch", [], "not inside a kernel tree"),
+        ):
+            done = self.generate({}, *options, source=source)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertRegex(done.stderr, f"not running .*intel_metrics.py.*{why}")
+
+    def test_only_a_table_is_replaced(self):
+        self.write("a letter", "out")
+        done = self.generate({})
+        self.assertEqual((done.returncode, (self.tmp / "out").read_text()), (1, "a letter"))
+        self.assertIn("is not a table", done.stderr)
+
+    def test_the_users_own_table_comes_first(self):
+        write_tree(self.tmp / "arch", TREE | {"x86/ice/own.json": [event("MY.OWN", "0x77")]})
+        env = {"XDG_DATA_HOME": str(self.tmp / "data")}
+        command = [sys.executable, ROOT / "tools/gen-events.py", self.tmp / "arch"]
+        subprocess.run(command, env=os.environ | env, capture_output=True, check=True)
+        self.assertTrue((self.tmp / "data/perf-parse-event/events.ppe").is_file())
+        for environment, status in (env, 0), ({}, 1):
+            done = subprocess.run([TOOL, "--machine", fixture("icelake"), "my.own"], env=os.environ | environment, capture_output=True)
+            self.assertEqual(done.returncode, status, done.stderr)
+
+    def test_the_trees_scripts_add_metrics(self):
+        self.write_scripts(EVENTS)
         built = [{"MetricName": "built", "MetricExpr": "cycles", "MetricGroup": "Made"}]
         self.assertEqual(self.generate({"x86/cascade/extra-metrics.json": built}).returncode, 0)
         for machine, names in (
@@ -56,16 +91,16 @@ print(json.dumps({"Made": "By a script"} if "-metricgroups" in sys.argv else [me
                 [m["name"] for m in answer["metrics"] if m.get("groups") == "Made"], names
             )
             self.assertEqual(answer["metric_groups"][0]["description"], "By a script")
-        self.write("raise SystemExit('broken')", "intel_metrics.py")
-        self.assertRegex(self.generate({}).stderr, "intel_metrics.py failed for ice: broken")
+        self.write("raise SystemExit('broken')", f"{EVENTS}/intel_metrics.py")
+        self.assertRegex(self.generate({}).stderr, r"intel_metrics.py failed for \w+: broken")
 
     def test_bad_input_keeps_the_old_table(self):
-        self.write("old", "out")
+        self.write(TABLE.read_bytes(), "out")
         for content in ("[{", "{}", [{"ArchStdEvent": "none"}], [{"EventName": 1}]):
             done = self.generate({"x86/ice/bad.json": content})
             self.assertEqual(done.returncode, 1)
             self.assertRegex(done.stderr, r"\Agen-events.py: error: .*bad.json")
-        self.assertEqual((self.tmp / "out").read_text(), "old")
+        self.assertEqual((self.tmp / "out").read_bytes(), TABLE.read_bytes())
 
     def test_patterns(self):
         self.assertEqual(simplify("^a(b|c[01]{2})d+$"), ("abdd*", "ac[01][01]dd*"))

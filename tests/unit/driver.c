@@ -89,7 +89,7 @@ static void permissions(void)
 	judge_as(3, 0);
 	KERNEL_SAYS("0 EACCES permission", ON("software", .exclude_kernel = 1));
 	judge_as(2, 0);
-	KERNEL_SAYS("opens", ON("software", .exclude_kernel = 1));
+	KERNEL_SAYS("opens", ON("software", .config = 2, .exclude_kernel = 1));
 	KERNEL_SAYS("0 EACCES permission", ON("software", .config = 3));
 	CU_ASSERT(remedy_is(PPE_SET_EXCLUDES, PPE_EXCLUDE_KERNEL));
 	judge_as(1, 0);

@@ -45,6 +45,8 @@ def completed(event: Event, old: Event) -> Event:
     unfiltered = {name: value for name, value in old.settings if not name.startswith("filter_")}
     if dict(event.settings) == unfiltered:
         event = replace(event, settings=old.settings)
+    if dict(event.settings) == dict(old.settings):
+        event = replace(event, corrected=old.corrected)
     if dict(event.settings) == dict(old.settings) and event.scale == 1 and not event.unit:
         event = replace(event, scale=old.scale, unit=old.unit)
     return event
