@@ -81,7 +81,8 @@ bool prints_to_stderr(const struct settings *settings)
 
 FILE *stream_for_failure(const struct settings *settings)
 {
-	return !prints_to_stderr(settings) && is_open_as(settings->output, STDOUT_FILENO) ? stdout : stderr;
+	return !prints_to_stderr(settings) && is_open_as(settings->output, STDOUT_FILENO) ? stdout :
+											    stderr;
 }
 
 struct count_output open_output(const struct settings *settings)

@@ -57,7 +57,8 @@ static int give_up(const struct counting *counting, int status, char *message)
 		unlink(counting->output.path);
 	if (counting->settings->json) {
 		print_result_json(
-			stream_for_failure(counting->settings), counting->settings, counting->result,
+			stream_for_failure(counting->settings), counting->settings,
+			counting->result,
 			must(json_pack("{sb so si s[]}", "ok", false, "error", json_text(message),
 				       "exit_status", status, "counts")));
 		fputc('\n', stream_for_failure(counting->settings));

@@ -111,5 +111,6 @@ void ppe_add_up_counts(struct ppe_counters *counters)
 			add_up_group(counters, counters->kernel_groups.items[i], elapsed);
 	/* For the root cgroup, the kernel counts and keeps no time. */
 	for (size_t i = 0; i < counters->job->events.count; i++)
-		counters->counts[i].counted = counters->counts[i].time_running || counters->counts[i].raw;
+		counters->counts[i].counted =
+			counters->counts[i].time_running || counters->counts[i].raw;
 }

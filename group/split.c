@@ -351,7 +351,8 @@ static void emit(struct ppe_job *job, struct ppe_events *out, struct ppe_group g
 		}
 		PPE_PUSH(job->call.arena, out, event);
 	}
-	ppe_kernel_group(group).events[0]->modifiers.letters |= group.events[0]->modifiers.letters & PPE_MOD_LEADER_ONLY;
+	ppe_kernel_group(group).events[0]->modifiers.letters |=
+		group.events[0]->modifiers.letters & PPE_MOD_LEADER_ONLY;
 }
 
 static void split_group(struct ppe_job *job, struct ppe_group written, struct ppe_events *out)

@@ -14,11 +14,14 @@ static const char *own_event_with_generic_name(struct ppe_job *job, const struct
 {
 	const struct ppe_definition *definition = event->definition;
 
-	if (event->pmu->kind != PPE_PMU_CORE || !definition->name || definition->source == PPE_SOURCE_GENERIC ||
+	if (event->pmu->kind != PPE_PMU_CORE || !definition->name ||
+	    definition->source == PPE_SOURCE_GENERIC ||
 	    !ppe_generic_named(job->call.arena, definition->name))
 		return NULL;
-	return ppe_sprintf(job->call.arena, "this is %s's own '%s', and some versions of stock perf take the generic event, which is hw:%s here",
-			   event->pmu->name, definition->name, definition->name);
+	return ppe_sprintf(
+		job->call.arena,
+		"this is %s's own '%s', and some versions of stock perf take the generic event, which is hw:%s here",
+		event->pmu->name, definition->name, definition->name);
 }
 
 static const char *generic_name_of_other_pmu(struct ppe_job *job, const struct ppe_event *event)
@@ -26,37 +29,47 @@ static const char *generic_name_of_other_pmu(struct ppe_job *job, const struct p
 	const struct ppe_event_node *node = event->written->node;
 	struct ppe_matches owners = { 0 };
 
-	if (event->definition->source != PPE_SOURCE_GENERIC || !ppe_generic_named(job->call.arena, node->head.text))
+	if (event->definition->source != PPE_SOURCE_GENERIC ||
+	    !ppe_generic_named(job->call.arena, node->head.text))
 		return NULL;
 	ppe_find_everywhere(&job->call, node->head.text, &owners);
 	for (size_t i = 0; i < owners.count; i++)
 		if (!ppe_pmu_is_core(&job->call, owners.items[i].pmu))
-			return ppe_sprintf(job->call.arena, "this is the generic event alone, and stock perf 7.3 also counts %s/%s/",
-					   owners.items[i].pmu->name, node->head.text);
+			return ppe_sprintf(
+				job->call.arena,
+				"this is the generic event alone, and stock perf 7.3 also counts %s/%s/",
+				owners.items[i].pmu->name, node->head.text);
 	return NULL;
 }
 
 /* In written order, perf ORs in an event or a field, and assigns a whole word. */
-static void encode_as_perf(struct ppe_job *job, const struct ppe_event *event, const struct ppe_config *named, uint64_t *words)
+static void encode_as_perf(struct ppe_job *job, const struct ppe_event *event,
+			   const struct ppe_config *named, uint64_t *words)
 {
 	const struct ppe_terms *terms = event->written->terms;
 	bool has_named = false;
 
 	for (size_t i = 0; i < terms->config.count; i++)
-		has_named |= event->definition->name && ppe_equal_nocase(terms->config.items[i].name.text, event->definition->name);
+		has_named |=
+			event->definition->name &&
+			ppe_equal_nocase(terms->config.items[i].name.text, event->definition->name);
 	for (unsigned int word = 0; word < PPE_CONFIG_WORDS; word++)
 		words[word] = has_named ? 0 : named->words[word];
 	for (size_t i = 0; i < terms->config.count; i++) {
 		const struct ppe_config_term *term = &terms->config.items[i];
-		const struct ppe_field *field = ppe_pmu_format(&job->call, event->pmu, term->name.text);
+		const struct ppe_field *field =
+			ppe_pmu_format(&job->call, event->pmu, term->name.text);
 		uint64_t bits;
 
 		if (term->kind == PPE_CONFIG_WHOLE) {
 			words[ppe_config_word(term->name.text)] = term->value;
-		} else if (event->definition->name && ppe_equal_nocase(term->name.text, event->definition->name)) {
+		} else if (event->definition->name &&
+			   ppe_equal_nocase(term->name.text, event->definition->name)) {
 			for (unsigned int word = 0; word < PPE_CONFIG_WORDS; word++)
 				words[word] |= named->words[word];
-		} else if (field && term->kind != PPE_CONFIG_TEXT && ppe_deposit(term->kind == PPE_CONFIG_BARE ? 1 : term->value, field->mask, &bits)) {
+		} else if (field && term->kind != PPE_CONFIG_TEXT &&
+			   ppe_deposit(term->kind == PPE_CONFIG_BARE ? 1 : term->value, field->mask,
+				       &bits)) {
 			words[field->word] |= bits;
 		} else if (!field && !ppe_parse_raw_code(term->name.text, &bits)) {
 			words[0] = bits;
@@ -64,12 +77,16 @@ static void encode_as_perf(struct ppe_job *job, const struct ppe_event *event, c
 	}
 }
 
-static const char *first_difference(struct ppe_job *job, const uint64_t *ours, const uint64_t *perfs, const char *why)
+static const char *first_difference(struct ppe_job *job, const uint64_t *ours,
+				    const uint64_t *perfs, const char *why)
 {
 	for (unsigned int word = 0; word < PPE_CONFIG_WORDS; word++)
 		if (ours[word] != perfs[word])
-			return ppe_sprintf(job->call.arena, "%s is %#" PRIx64 " here, and %#" PRIx64 " in stock perf, which %s",
-					   ppe_attr_field_name(PPE_ATTR_CONFIG + word), ours[word], perfs[word], why);
+			return ppe_sprintf(job->call.arena,
+					   "%s is %#" PRIx64 " here, and %#" PRIx64
+					   " in stock perf, which %s",
+					   ppe_attr_field_name(PPE_ATTR_CONFIG + word), ours[word],
+					   perfs[word], why);
 	return NULL;
 }
 
@@ -79,25 +96,33 @@ static const char *term_that_replaces(struct ppe_job *job, const struct ppe_even
 	uint64_t words[PPE_CONFIG_WORDS];
 
 	/* For a PMU that has defaults, perf clears a field first too. */
-	if (!event->written->terms->config.count || event->driver->default_config || event->definition->source == PPE_SOURCE_GENERIC)
+	if (!event->written->terms->config.count || event->driver->default_config ||
+	    event->definition->source == PPE_SOURCE_GENERIC)
 		return NULL;
 	laid = ppe_lay_event(&job->call, event->pmu, event->definition);
 	if (!laid)
 		return NULL;
 	encode_as_perf(job, event, &laid->config, words);
-	return first_difference(job, event->config, words, "ORs a term into the bits before it, where here it replaces them");
+	return first_difference(job, event->config, words,
+				"ORs a term into the bits before it, where here it replaces them");
 }
 
 static const char *vendors_encoding(struct ppe_job *job, const struct ppe_event *event)
 {
-	const struct ppe_definition *vendors = event->definition->source == PPE_SOURCE_SYSFS ?
-		ppe_find_in_table(&job->call, event->pmu, event->definition->name) : NULL;
-	const struct ppe_laid *perfs = vendors ? ppe_lay_event(&job->call, event->pmu, vendors) : NULL;
-	const struct ppe_laid *ours = perfs ? ppe_lay_event(&job->call, event->pmu, event->definition) : NULL;
+	const struct ppe_definition *vendors =
+		event->definition->source == PPE_SOURCE_SYSFS ?
+			ppe_find_in_table(&job->call, event->pmu, event->definition->name) :
+			NULL;
+	const struct ppe_laid *perfs =
+		vendors ? ppe_lay_event(&job->call, event->pmu, vendors) : NULL;
+	const struct ppe_laid *ours =
+		perfs ? ppe_lay_event(&job->call, event->pmu, event->definition) : NULL;
 
 	if (event->definition->is_corrected)
 		return "this has Intel's encoding, where the list in some versions of stock perf has lost bits and counts something else";
-	return ours ? first_difference(job, ours->config.words, perfs->config.words, "takes the vendor's encoding, where here sysfs wins") : NULL;
+	return ours ? first_difference(job, ours->config.words, perfs->config.words,
+				       "takes the vendor's encoding, where here sysfs wins") :
+		      NULL;
 }
 
 /* perf matches a name that is no PMU's own with a * after it. */
@@ -106,13 +131,16 @@ static const char *prefix_of_other_pmus(struct ppe_job *job, const struct ppe_ev
 	const struct ppe_pmus *pmus = &job->call.machine->pmus;
 	const char *head = event->written->node->head.text;
 
-	if (ppe_equal(head, event->pmu->name) || !ppe_equal(head, ppe_without_uncore(event->pmu->name)))
+	if (ppe_equal(head, event->pmu->name) ||
+	    !ppe_equal(head, ppe_without_uncore(event->pmu->name)))
 		return NULL;
 	for (size_t i = 0; i < pmus->count; i++) {
 		const char *rest = ppe_after(ppe_without_uncore(pmus->items[i]->name), head);
 
 		if (rest && ppe_is_digit(*rest))
-			return ppe_sprintf(job->call.arena, "this is %s alone, and stock perf also matches %s", event->pmu->name, pmus->items[i]->name);
+			return ppe_sprintf(job->call.arena,
+					   "this is %s alone, and stock perf also matches %s",
+					   event->pmu->name, pmus->items[i]->name);
 	}
 	return NULL;
 }
@@ -120,20 +148,24 @@ static const char *prefix_of_other_pmus(struct ppe_job *job, const struct ppe_ev
 void ppe_note_stock_meanings(struct ppe_job *job)
 {
 	static const char *(*const checks[])(struct ppe_job *, const struct ppe_event *) = {
-		own_event_with_generic_name, generic_name_of_other_pmu, term_that_replaces, vendors_encoding, prefix_of_other_pmus,
+		own_event_with_generic_name, generic_name_of_other_pmu,
+		term_that_replaces,	     vendors_encoding,
+		prefix_of_other_pmus,
 	};
 
 	for (size_t i = 0; i < job->events.count; i++) {
 		const struct ppe_event *event = job->events.items[i];
 		struct ppe_buffer message = { .arena = job->call.arena };
 
-		for (size_t j = 0; j < PPE_COUNT(checks) && !(event->flags & PPE_EVENT_ADDED); j++) {
+		for (size_t j = 0; j < PPE_COUNT(checks) && !(event->flags & PPE_EVENT_ADDED);
+		     j++) {
 			const char *difference = checks[j](job, event);
 
 			if (difference)
 				ppe_append_item(&message, "; ", difference);
 		}
 		if (message.data)
-			ppe_report(job->report, PPE_CODE_STOCK_DIFFERS, ppe_event_span(event), "%s", message.data);
+			ppe_report(job->report, PPE_CODE_STOCK_DIFFERS, ppe_event_span(event), "%s",
+				   message.data);
 	}
 }

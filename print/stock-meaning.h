@@ -1,4 +1,5 @@
-/* Notes where a string that resolves means something else to stock perf. docs/perf.md has the list. */
+/* Notes where a string that resolves means something else to stock perf. docs/perf.md has the list.
+ */
 #ifndef PPE_PRINT_STOCK_MEANING_H
 #define PPE_PRINT_STOCK_MEANING_H
 

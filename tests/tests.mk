@@ -1,7 +1,7 @@
 # Tests, linters, fuzzers and benchmarks. Included by the top Makefile.
 
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
-	test-drivers fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
+	test-drivers test-counts-lab fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
 	test-install test-release test-libpfm test-amalgamation test-cross fuzz fuzz-short bench
 
 UNIT := $(BUILD)/tests/unit/run
@@ -91,6 +91,16 @@ $(LAB_PROGRAMS): %: %.o $(STATIC)
 
 lab-guests: $(BUILD)/tests/lab/guest
 	+$(call for_arm64,tests/lab/guest)
+
+$(BUILD)/tests/lab/static-tool: $(CLI_OBJECTS) $(STATIC)
+	@mkdir -p $(@D)
+	$(LINK) -static $^ -ljansson -o $@
+
+test-counts-lab: lab-guests $(BUILD)/tests/lab/static-tool
+	tests/vendoring/cross-root arm64 $(BUILD)/arm64/root libjansson-dev
+	+$(call for_arm64,tests/lab/static-tool) CPPFLAGS='-idirafter $(BUILD)/arm64/root/usr/include' \
+		LDFLAGS=-L$(BUILD)/arm64/root/usr/lib/aarch64-linux-gnu
+	$(LAB) $(PYTHON) -B tests/lab/counts.py
 
 test-drivers: all lab-guests
 	$(LAB) $(PYTHON) -B tests/lab/compare.py $(SEED:%=--seed %) $(MODELS)
@@ -196,8 +206,10 @@ fuzz:
 fuzz-short:
 	+$(MAKE) fuzz FUZZ_LIMIT='-seed=1 -runs=10000'
 
-$(BUILD)/tests/bench/measure: $(BUILD)/tests/bench/measure.o $(STATIC)
+BENCH_PROGRAMS := $(BUILD)/tests/bench/measure $(BUILD)/tests/bench/region
+
+$(BENCH_PROGRAMS): %: %.o $(STATIC)
 	$(LINK) $^ -o $@
 
-bench: all $(BUILD)/tests/bench/measure $(BUILD)/$(SPY)
+bench: all $(BENCH_PROGRAMS) $(BUILD)/$(SPY)
 	$(PYTHON) -B tests/bench/run.py --build $(BUILD) $(if $(ORACLE),--oracle $(ORACLE))

@@ -1,7 +1,7 @@
 /*
  * A file may be cut at either end, and the workload's output may have spoilt a line. So intervals
- * are added up apart by their shape, which is how many lines each column has, and the commonest
- * wins.
+ * are added up apart by their shape, which is how many lines each column has, and the shape with
+ * the most lines in all wins.
  */
 #include "decode/counts/columns.h"
 
@@ -43,11 +43,11 @@ struct reading {
 	struct ppe_map known_names, places, occurrences;
 	struct ppe_buffer scratch;
 	size_t column_count, strangers, lines;
-	struct sum current, commonest, other, all;
+	struct sum current, usual, other, all;
 	size_t interval;
 	char time[LONGEST_TIME];
 	const char *cgroup;
-	struct ppe_quote interval_start, commonest_start, odd_start;
+	struct ppe_quote interval_start, usual_start, odd_start;
 	struct ppe_column *latest; /* that a count was added to, if it was the latest count */
 	bool latest_was_never_enabled;
 	/* Until a header or another form shows that perf is speaking, "5 cycles" may be the
@@ -102,28 +102,26 @@ static void add_interval(struct reading *reading, struct sum *sum)
 
 static void end_interval(struct reading *reading)
 {
-	struct sum *commonest = &reading->commonest, *other = &reading->other;
+	struct sum *usual = &reading->usual, *other = &reading->other;
 
 	if (!reading->current.columns.count)
 		return;
 	add_interval(reading, &reading->all);
-	if (has_shape(commonest, &reading->current)) {
-		add_interval(reading, commonest);
+	if (has_shape(usual, &reading->current)) {
+		add_interval(reading, usual);
 	} else {
 		if (!has_shape(other, &reading->current))
 			clear(other);
 		add_interval(reading, other);
 		reading->odd_start = reading->interval_start;
 	}
-	if (other->intervals > commonest->intervals ||
-	    (other->intervals == commonest->intervals &&
-	     other->shape_lines > commonest->shape_lines)) {
-		const struct sum was = *commonest;
+	if (other->intervals * other->shape_lines > usual->intervals * usual->shape_lines) {
+		const struct sum was = *usual;
 
-		*commonest = *other;
+		*usual = *other;
 		*other = was;
-		reading->odd_start = reading->commonest_start;
-		reading->commonest_start = reading->interval_start;
+		reading->odd_start = reading->usual_start;
+		reading->usual_start = reading->interval_start;
 	}
 	clear(&reading->current);
 	reading->interval++;
@@ -344,7 +342,8 @@ static void take_count(struct reading *reading, const struct ppe_count_line *lin
 	    (name->meaning.pmu->kind != PPE_PMU_TOOL && !is_of_first_cgroup(reading, line)))
 		return;
 	/* The file may start in the middle of a number, which is then not counted. */
-	if (line->problem && !(reading->interval_start.line == 1 && !*line->time && !reading->lines && *line->number == '0')) {
+	if (line->problem && !(reading->interval_start.line == 1 && !*line->time &&
+			       !reading->lines && *line->number == '0')) {
 		report_here(reading, PPE_CODE_BAD_COUNTS,
 			    ppe_sprintf(reading->arena, "'%s' %s",
 					ppe_clipped(reading->arena, line->number), line->problem));
@@ -404,7 +403,7 @@ static void take_line(void *context, const struct ppe_count_line *line)
 static const struct sum *choose_sum(struct reading *reading)
 {
 	enum { ENDS = 2 };
-	const size_t left_out = reading->all.intervals - reading->commonest.intervals;
+	const size_t left_out = reading->all.intervals - reading->usual.intervals;
 
 	if (reading->is_per_thread && left_out > ENDS)
 		return &reading->all;
@@ -415,7 +414,7 @@ static const struct sum *choose_sum(struct reading *reading)
 				"%zu interval of %zu is left out, because it lacks lines that the others have" :
 				"%zu intervals of %zu are left out, because they do not have the lines that the others have",
 			left_out, reading->all.intervals);
-	return &reading->commonest;
+	return &reading->usual;
 }
 
 static void total_columns(struct reading *reading, const struct sum *sum)
@@ -497,7 +496,7 @@ struct ppe_counts_table ppe_read_counts_table(struct ppe_counts_input *input,
 	reading->input = input;
 	reading->arena = reading->scratch.arena = arena;
 	reading->names = names;
-	reading->commonest.slot = 1;
+	reading->usual.slot = 1;
 	reading->other.slot = 2;
 	reading->all.slot = 3;
 	for (size_t i = 0; i < names->plan->metric_count; i++)

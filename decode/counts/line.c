@@ -235,7 +235,8 @@ static bool has_value_at(const struct fields *fields, size_t at)
 /* "1.0,a,b-12,5,,cycles" is of the thread "a,b". */
 static bool is_time_and_thread(const struct fields *fields, size_t at)
 {
-	return !at && fields->count > 5 && ppe_is_thread_place(fields->items[2]) && has_value_at(fields, 3);
+	return !at && fields->count > 5 && ppe_is_thread_place(fields->items[2]) &&
+	       has_value_at(fields, 3);
 }
 
 static bool has_open_slash(const char *name)

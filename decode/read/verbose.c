@@ -108,7 +108,8 @@ static bool find_field(struct verbose *verbose, struct ppe_scan line, struct ppe
 		verbose->scan = line;
 		if (is_field_line(&verbose->scan, name,
 				  in_block && passed == verbose->prefix_words) &&
-		    (passed == verbose->prefix_words || !passed || in_block || (!verbose->current && name->field == PPE_ATTR_TYPE))) {
+		    (passed == verbose->prefix_words || !passed || in_block ||
+		     (!verbose->current && name->field == PPE_ATTR_TYPE))) {
 			verbose->prefix_words = verbose->current ? verbose->prefix_words : passed;
 			return true;
 		}

@@ -138,6 +138,38 @@ class Bench:
             times.append(time.perf_counter() - start)
         print(f"--json --batch{statistics.median(times) / lines * 1e6:16.2f} us a string")
 
+    def region(self, fixture: str, cpus: dict[str, str]) -> None:
+        root = self.work / f"region-{fixture}"
+        snapshot = ROOT / f"tests/fixtures/sysfs-trees/{fixture}.txt"
+        subprocess.run([ROOT / "tools/snapshots.py", snapshot, root], check=True)
+        (root / "sys/devices/system/cpu/online").write_text("0-31\n")
+        for pmu, listed in cpus.items():
+            (root / f"sys/bus/event_source/devices/{pmu}/cpus").write_text(f"{listed}\n")
+        answer = json.loads(subprocess.check_output([self.build / "tests/bench/region", root]))
+        ours, bare = (statistics.median(side) for side in zip(*answer["pairs"], strict=True))
+        times = statistics.median(pair[0] / pair[1] for pair in answer["pairs"])
+        print(
+            f"empty region, {fixture}: {answer['calls']:g} calls, {ours:.2f} us; "
+            f"bare {answer['bare_calls']} calls, {bare:.2f} us; {times:.2f} times, target 1.1"
+        )
+
+    def day_of_counts(self) -> None:
+        names = ("cycles", "instructions", "branches", "branch-misses")
+        counts = self.work / "day.csv"
+        with counts.open("w") as out:
+            for second in range(1, 86401):
+                out.writelines(
+                    f"{second}.000000001,CPU{cpu},123456789,,{name},1000000000,100.00,,\n"
+                    for name in names
+                    for cpu in range(16)
+                )
+        argv = [*self.tool, f"--machine={self.machine}", "-Mipc=instructions/cycles", "--counts"]
+        limited = ["prlimit", f"--as={64 << 20}", *argv, str(counts)]
+        start = time.perf_counter()
+        subprocess.run(limited, capture_output=True, check=True)
+        seconds, size = time.perf_counter() - start, counts.stat().st_size >> 20
+        print(f"--counts, a day of intervals: {size} MiB in {seconds:.1f} s, within 64 MiB")
+
     def growth(self) -> None:
         shapes: dict[str, Callable[[int], str]] = {
             "one list": lambda n: ",".join(["mem_load_retired.l3_miss"] * n),
@@ -170,6 +202,9 @@ def main() -> None:
         bench.perf_start_up("sapphirerapids-2s", "GenuineIntel-6-8F-8")
         bench.perf_start_up("alderlake", "GenuineIntel-6-97-2")
         bench.batch()
+        bench.region("alderlake", {"cpu_core": "0-15", "cpu_atom": "16-31"})
+        bench.region("amd-zen4", {})
+        bench.day_of_counts()
         bench.growth()
         plans.measure([*bench.tool, f"--machine={bench.machine}"], args.oracle, bench.env)
 

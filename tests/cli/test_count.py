@@ -84,7 +84,11 @@ class Count(TestCase):
             self.assertIn("faults:u", done.stderr)
         self.assertGreater(values(json.loads(done.stderr))[0], 0)
         with (self.tmp / "both").open("w") as both:
-            subprocess.run([TOOL, "count", "-o", both.name, "-edummy:u", "echo", "its own"], stdout=both, check=True)
+            subprocess.run(
+                [TOOL, "count", "-o", both.name, "-edummy:u", "echo", "its own"],
+                stdout=both,
+                check=True,
+            )
         self.assertEqual((self.tmp / "both").read_text().split(), ["its", "own", "0", "dummy:u"])
 
     def test_an_input_is_never_the_output(self):
@@ -104,7 +108,9 @@ class Count(TestCase):
             self.assert_trouble(count("-o", self.tmp / "link", *args, **options), "would overwrite")
         self.assert_trouble(count("-o", table, "-efaults:u", "true", table=table), "vendor table")
         with events.open() as stdin:
-            done = subprocess.run([TOOL, "count", "-o", events, "-efaults:u", "cat"], stdin=stdin, capture_output=True)
+            done = subprocess.run(
+                [TOOL, "count", "-o", events, "-efaults:u", "cat"], stdin=stdin, capture_output=True
+            )
         self.assertEqual((done.returncode, events.read_text()), (2, "#!/bin/true\nfaults:u\n"))
 
     @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "needs two CPUs")
@@ -134,8 +140,14 @@ class Count(TestCase):
         self.assertGreater(sum(values(answer)), 5e7)
 
     def test_a_plans_copies_are_not_added_up(self):
-        answer = json.loads(count("--json", "-Ma=faults:u", "-e", "{dummy,faults}:u,{faults,minor-faults}:u", "true").stdout)
-        faults = [entry["value"] for entry in answer["counts"] if entry["name"].startswith("faults")]
+        answer = json.loads(
+            count(
+                "--json", "-Ma=faults:u", "-e", "{dummy,faults}:u,{faults,minor-faults}:u", "true"
+            ).stdout
+        )
+        faults = [
+            entry["value"] for entry in answer["counts"] if entry["name"].startswith("faults")
+        ]
         self.assertEqual(set(faults), {answer["metrics"][0]["value"]})
 
     def test_every_failure_is_json(self):
@@ -184,23 +196,31 @@ class Count(TestCase):
         target = self.start(sys.executable, "-c", THREADS)
         target.stdout.readline()
         pids = f"{target.pid},{target.pid}"
-        tool = self.start(TOOL, "count", "-o/dev/stdout", "--json", "-I20", "-e", "{faults,dummy}:u", "-p", pids)
+        tool = self.start(
+            TOOL, "count", "-o/dev/stdout", "--json", "-I20", "-e", "{faults,dummy}:u", "-p", pids
+        )
         lines = [tool.stdout.readline()]
         target.stdin.close()
         answers = [json.loads(line) for line in lines + tool.stdout.readlines()]
-        self.assertAlmostEqual(sum(values(answer)[0] or 0 for answer in answers), 4 * 4096, delta=2000)
+        self.assertAlmostEqual(
+            sum(values(answer)[0] or 0 for answer in answers), 4 * 4096, delta=2000
+        )
         self.assertEqual((tool.wait(), answers[-1]["exit_status"]), (0, 0))
         times = [answer["interval"] for answer in answers]
         self.assertEqual(times, sorted(times))
 
     def test_attaching_ends_with_a_signal_or_a_command(self):
         target = self.start("cat")
-        tool = self.start(TOOL, "count", "-o/dev/stdout", "-x,", "-I20", "-e", "dummy:u", "-p", str(target.pid))
+        tool = self.start(
+            TOOL, "count", "-o/dev/stdout", "-x,", "-I20", "-e", "dummy:u", "-p", str(target.pid)
+        )
         self.assertRegex(tool.stdout.readline(), r"^0\.\d{9},(0|<not counted>),,dummy:u,")
         tool.send_signal(signal.SIGINT)
         self.assertEqual(tool.wait(), 0)
         done = count("-e", "dummy:u", "-p", str(target.pid), "sh", "-c", "exit 3")
-        self.assertEqual((done.returncode, done.stdout.split()), (3, ["<not", "counted>", "dummy:u"]))
+        self.assertEqual(
+            (done.returncode, done.stdout.split()), (3, ["<not", "counted>", "dummy:u"])
+        )
 
     @unittest.skipIf(os.geteuid(), "counting a cgroup needs root")
     def test_a_cgroup(self):

@@ -85,7 +85,9 @@ class Reports(TestCase):
     def test_perfs_own_metrics(self):
         output = (REPORTS / "counts-perf-metrics.csv").read_text()
         output = output.replace("CPU_CLK_UNHALTED.THREAD", "cpu-cycles")
-        self.assertAlmostEqual(*values(output, "tma_info_thread_ipc=INST_RETIRED.ANY/cycles"), 1.71, 2)
+        self.assertAlmostEqual(
+            *values(output, "tma_info_thread_ipc=INST_RETIRED.ANY/cycles"), 1.71, 2
+        )
 
 
 class Groups(TestCase):
@@ -94,12 +96,20 @@ class Groups(TestCase):
         for output in (
             "900,,instructions,8,80.00\n300,,branches,8,80.00\n500,,cycles,7,70.00\n1000,,instructions,7,70.00\n",
             "900 instructions (80.00%)\n300 branches (80.00%)\n500 cycles # 2 ipc\n # 1 other (70.00%)\n1000 instructions (70.00%)\n",
-            csv("900,,instructions", "300,,branches", "5,ns,duration_time", "500,,cycles", "1000,,instructions"),
+            csv(
+                "900,,instructions",
+                "300,,branches",
+                "5,ns,duration_time",
+                "500,,cycles",
+                "1000,,instructions",
+            ),
         ):
             self.assertEqual(values(output, request), [2, 3], output)
 
     def test_a_metrics_modes_are_in_the_name(self):
-        output = csv("1,,cycles", "2,,INST_RETIRED.ANY", "1,,ANY.ONE", "10,,cycles:u", "70,,ANY.ONE:u")
+        output = csv(
+            "1,,cycles", "2,,INST_RETIRED.ANY", "1,,ANY.ONE", "10,,cycles:u", "70,,ANY.ONE:u"
+        )
         self.assertEqual(values(output, "Made_Up_Rate:u"), [7])
 
     def test_a_second_run_is_pointed_out(self):
@@ -118,7 +128,9 @@ class Groups(TestCase):
         answer = computed(csv("1,,cycles", "2,,instructions"), IPC, machine="alderlake")
         self.assertIn("which type of core", with_code(answer, "bad-counts")["help"])
         for name in "cpu_core/cycles/u", "cpu_core/cycles:u/", "cycles:u [cpu_core]":
-            self.assertEqual(values(csv(f"4,,{name}"), "a=cycles:u", machine="alderlake"), [None, 4])
+            self.assertEqual(
+                values(csv(f"4,,{name}"), "a=cycles:u", machine="alderlake"), [None, 4]
+            )
 
     def test_a_file_that_is_cut_between_cpus(self):
         output = csv("CPU0,1,,cycles", "CPU1,1,,cycles", "CPU0,2,,instructions")
@@ -126,7 +138,12 @@ class Groups(TestCase):
         self.assertEqual((by_name(answer), codes(answer)), ({"ipc": None}, ["counts-differ"]))
 
     def test_every_cut_of_intervals_gives_the_value_or_none(self):
-        rows = [f"{t}.000000001,CPU{cpu},{100 * t * n},,{name}" for t in (1, 2, 3) for n, name in ((1, "cycles"), (2, "instructions")) for cpu in (0, 1)]
+        rows = [
+            f"{t}.000000001,CPU{cpu},{100 * t * n},,{name}"
+            for t in (1, 2, 3)
+            for n, name in ((1, "cycles"), (2, "instructions"))
+            for cpu in (0, 1)
+        ]
         output = csv(*rows)
         for at in range(0, len(output) // 3, 7):
             self.assertEqual(values(output[at : len(output) - at], IPC), [2], at)
@@ -136,7 +153,9 @@ class Groups(TestCase):
         self.assertEqual(values(csv(*rows), "a=r1"), [21])
 
     def test_a_long_file_is_streamed(self):
-        output = "".join(csv(f"{t}.0,1,,cycles", f"{t}.0,2,,instructions") for t in range(1, 200_001))
+        output = "".join(
+            csv(f"{t}.0,1,,cycles", f"{t}.0,2,,instructions") for t in range(1, 200_001)
+        )
         self.assertGreater(len(output), 8 << 20)
         self.assertEqual(values(output, f"{IPC},all=cycles"), [2, 200_000])
         error = with_code(computed(output + csv("200001.0,1.2.3,,cycles"), IPC), "bad-counts")
@@ -151,10 +170,16 @@ class Table(TestCase):
     def test_each_locale(self):
         for large, fraction in (
             *(("1234567", "1234.50"), ("1,234,567", "1,234.50"), ("1.234.567", "1.234,50")),
-            *(("12,34,567", "1,234.50"), ("1'234'567", "1'234.50"), ("1\u2019234\u2019567", "1234.50")),
+            *(
+                ("12,34,567", "1,234.50"),
+                ("1'234'567", "1'234.50"),
+                ("1\u2019234\u2019567", "1234.50"),
+            ),
             *((f"1{space}234{space}567", f"1{space}234,50") for space in " \u00a0\u202f"),
         ):
-            output = f"{large:>18}      r1   # 1,5 x  ( +- 1,00% )\n{fraction:>18} msec task-clock\n"
+            output = (
+                f"{large:>18}      r1   # 1,5 x  ( +- 1,00% )\n{fraction:>18} msec task-clock\n"
+            )
             self.assertEqual(values(output, r"a=r1,b=task\-clock"), [1234567, 1234.5e6], large)
 
     def test_each_aggregation(self):
@@ -163,7 +188,11 @@ class Table(TestCase):
             *(("N0  4", "N1  4"), ("Web Content-12", "a-13"), ("1.000000001", "2.000000001")),
             ("1.000000001 S0-D0-L3-ID0  8", "2.000000001 S0-D0-L3-ID0  8"),
         ):
-            self.assertEqual(values(f"{first}    1,000      r1\n{second}    234      r1\n", "a=r1"), [1234], first)
+            self.assertEqual(
+                values(f"{first}    1,000      r1\n{second}    234      r1\n", "a=r1"),
+                [1234],
+                first,
+            )
 
     def test_the_footer_gives_the_times(self):
         output = " Performance counter stats for 'x':\n\n  0      duration_time\n\n  1,250 +- 0,001 seconds time elapsed  ( +-  0,1% )\n  0,500000000 seconds user\n"
@@ -177,7 +206,10 @@ class Table(TestCase):
             self.assertEqual((by_name(answer), codes(answer)), ({"a": 1}, []))
 
     def test_an_ambiguous_number_is_named(self):
-        for output, request in ("1.000;;r1;1;100.00\n", "a=r1"), ("1,500;msec;task-clock;1;100\n", r"a=task\-clock"):
+        for output, request in (
+            ("1.000;;r1;1;100.00\n", "a=r1"),
+            ("1,500;msec;task-clock;1;100\n", r"a=task\-clock"),
+        ):
             message = with_code(computed(output, request), "bad-counts")["message"]
             self.assertRegex(message, f"'{output.split(';')[0]}' is ambiguous")
 
@@ -185,11 +217,17 @@ class Table(TestCase):
 class Lines(TestCase):
     def test_each_cpu_has_its_own_user_time(self):
         for places in ("CPU0", "CPU1"), ("S0-D0-C0,2", "S0-D0-C1,2"):
-            rows = [f"{place},1000000000,,{name}" for name in ("tool/user_time/", "duration_time") for place in places]
+            rows = [
+                f"{place},1000000000,,{name}"
+                for name in ("tool/user_time/", "duration_time")
+                for place in places
+            ]
             self.assertEqual(values(csv(*rows), "a=user_time,b=duration_time"), [2, 1])
 
     def test_terms_have_commas(self):
-        self.assertEqual(values(csv("5,,cpu/ANY.ONE,cmask=1,inv/"), "a=cpu@ANY.ONE,cmask=1,inv@"), [5])
+        self.assertEqual(
+            values(csv("5,,cpu/ANY.ONE,cmask=1,inv/"), "a=cpu@ANY.ONE,cmask=1,inv@"), [5]
+        )
 
     def test_what_was_not_counted_is_not_available(self):
         for second in "<not counted>,,r2,0,0.00,,", "<not supported>,,r2,0,100.00,,", "", "7,,r2":
@@ -209,7 +247,14 @@ class Lines(TestCase):
         self.assertEqual(values(output, "a=duration_time"), [2])
 
     def test_instances_apart_or_added_up(self):
-        for names in ["UNC.BYTES"], ["UNC.BYTES"] * 6, [f"UNC.BYTES [uncore_imc_{n}]" if n % 2 else f"uncore_imc_{n}/UNC.BYTES/" for n in range(6)]:
+        for names in (
+            ["UNC.BYTES"],
+            ["UNC.BYTES"] * 6,
+            [
+                f"UNC.BYTES [uncore_imc_{n}]" if n % 2 else f"uncore_imc_{n}/UNC.BYTES/"
+                for n in range(6)
+            ],
+        ):
             output = "".join(f"{12 // len(names)},,{name},1,100.00\n" for name in names)
             self.assertEqual(values(output, "a=UNC.BYTES", machine="cascadelake-2s"), [12])
 
@@ -295,7 +340,12 @@ class Live(TestCase):
                 if form == ["--json"]:
                     answers = [*map(json.loads, output.splitlines())]
                     forms.append(json.dumps(answers, indent=2, sort_keys=True))
-                    faults = sum(c["value"] or 0 for a in answers for c in a["counts"] if "faults" in c["name"])
+                    faults = sum(
+                        c["value"] or 0
+                        for a in answers
+                        for c in a["counts"]
+                        if "faults" in c["name"]
+                    )
                 for text in forms:
                     found = by_name(ask("-M", self.REQUEST, "--counts=-", stdin=text))
                     self.check(found)

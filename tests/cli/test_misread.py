@@ -5,7 +5,21 @@ import resource
 import shutil
 import subprocess
 
-from support import ROOT, SANITIZED, TABLE, TOOL, TestCase, ask, codes, configs, decode, fixture, groups, run, with_code
+from support import (
+    ROOT,
+    SANITIZED,
+    TABLE,
+    TOOL,
+    TestCase,
+    ask,
+    codes,
+    configs,
+    decode,
+    fixture,
+    groups,
+    run,
+    with_code,
+)
 
 REPORTS = ROOT / "tests/fixtures/reports"
 PREFIXES = (
@@ -23,7 +37,10 @@ def prefixed(text, prefix):
 
 
 def essence(answer):
-    return [(e["attr"], e["leader"], e["canonical"], e["unknown"], e["call"].get("count")) for e in answer["events"]]
+    return [
+        (e["attr"], e["leader"], e["canonical"], e["unknown"], e["call"].get("count"))
+        for e in answer["events"]
+    ]
 
 
 class Logs(TestCase):
@@ -32,18 +49,34 @@ class Logs(TestCase):
 
     def test_a_prefix_changes_nothing(self):
         paths = [*(ROOT / "tests/fixtures/logs/alderlake-7.3").glob("*.txt")]
-        paths += [REPORTS / name for name in ("strace-attached.txt", "strace-threads.txt", "vv-interleaved.txt")]
+        paths += [
+            REPORTS / name
+            for name in ("strace-attached.txt", "strace-threads.txt", "vv-interleaved.txt")
+        ]
         self.assertGreater(len(paths), 5)
         for path in paths:
             expected = essence(decode(path, "alderlake"))
             for number, prefix in enumerate(PREFIXES):
                 with self.subTest(path.name, prefix=number):
-                    self.assertEqual(essence(decode(prefixed(path.read_text(), prefix), "alderlake")), expected)
+                    self.assertEqual(
+                        essence(decode(prefixed(path.read_text(), prefix), "alderlake")), expected
+                    )
 
     def test_a_field_that_was_not_read_is_unknown(self):
-        lines = ["perf_event_attr:", "  type  4", "  config  0x3c", "  exclude_kernel  1", "sys_perf_event_open: pid 5  cpu -1  group_fd -1  flags 0x8 = 3"]
-        spoilt = [decode("\n".join([*lines[:n], lines[n] + '\\n"}', *lines[n + 1 :]]), "icelake") for n in (2, 3)]
-        self.assertEqual((spoilt[0]["events"], sorted(codes(spoilt[0]))), ([], ["log-damaged", "no-attr"]))
+        lines = [
+            "perf_event_attr:",
+            "  type  4",
+            "  config  0x3c",
+            "  exclude_kernel  1",
+            "sys_perf_event_open: pid 5  cpu -1  group_fd -1  flags 0x8 = 3",
+        ]
+        spoilt = [
+            decode("\n".join([*lines[:n], lines[n] + '\\n"}', *lines[n + 1 :]]), "icelake")
+            for n in (2, 3)
+        ]
+        self.assertEqual(
+            (spoilt[0]["events"], sorted(codes(spoilt[0]))), ([], ["log-damaged", "no-attr"])
+        )
         self.assertIn("exclude_kernel", spoilt[1]["events"][0]["unknown"])
 
     def test_an_interrupted_call(self):
@@ -55,11 +88,17 @@ class Logs(TestCase):
             text.replace("strace: Process 11 attached", "of the program"),
             whole.replace(") = -1", "strace: Process 11 attached\n) = -1"),
         ):
-            self.assertEqual([e.get("errno") for e in decode(form, "vm-no-pmu")["events"]], [None, "ENOENT"])
-        self.assertIn("log-damaged", codes(decode(text[: text.index("attached\n") + 9], "vm-no-pmu")))
+            self.assertEqual(
+                [e.get("errno") for e in decode(form, "vm-no-pmu")["events"]], [None, "ENOENT"]
+            )
+        self.assertIn(
+            "log-damaged", codes(decode(text[: text.index("attached\n") + 9], "vm-no-pmu"))
+        )
 
     def test_a_long_log_is_read_or_refused_in_256_mib(self):
-        call = "perf_event_open({type=4, size=128, config=%d, precise_ip=0, ...}, %d, %d, -1, 0) = 3\n"
+        call = (
+            "perf_event_open({type=4, size=128, config=%d, precise_ip=0, ...}, %d, %d, -1, 0) = 3\n"
+        )
         # A sanitizer reserves terabytes.
         limit = resource.RLIM_INFINITY if SANITIZED else 256 << 20
         options = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, limit))}
@@ -67,7 +106,10 @@ class Logs(TestCase):
         done = run("--json", command="decode", machine="icelake", stdin=alike, **options)
         self.assertEqual((done.returncode, done.stdout.count('"count":6000')), (0, 50), done.stderr)
         different = "".join(call % (n, 0, -1) for n in range(300_000))
-        self.assert_trouble(run(command="decode", machine="icelake", stdin=different, **options), "past the limit of 208 MiB")
+        self.assert_trouble(
+            run(command="decode", machine="icelake", stdin=different, **options),
+            "past the limit of 208 MiB",
+        )
 
 
 class Files(TestCase):
@@ -79,7 +121,9 @@ class Files(TestCase):
         ):
             answer = ask("--from", self.write(text + "cs\n"), machine="icelake")
             self.assertEqual((groups(answer), codes(answer)), ([members, ["cs"]], []))
-        self.assertFalse(ask("--from", self.write("{cycles,\n{cs,faults}\n"), machine="icelake")["ok"])
+        self.assertFalse(
+            ask("--from", self.write("{cycles,\n{cs,faults}\n"), machine="icelake")["ok"]
+        )
 
 
 class Machines(TestCase):
@@ -112,7 +156,11 @@ class Machines(TestCase):
 
     def test_a_pmu_that_cannot_be_read_is_named(self):
         for machine, folder, requests in (
-            ("cascadelake-2s", "uncore_imc_1/events", (["cas_count_read"], ["uncore_imc/cas_count_read/"], ["list"])),
+            (
+                "cascadelake-2s",
+                "uncore_imc_1/events",
+                (["cas_count_read"], ["uncore_imc/cas_count_read/"], ["list"]),
+            ),
             ("cascadelake-2s", "uncore_imc_1", (["unc.bytes"], ["uncore_imc/event=4/"])),
             ("alderlake", "cpu_atom", (["cycles"], ["any.one"], ["topdown-retiring"], ["list"])),
         ):
@@ -125,7 +173,10 @@ class Machines(TestCase):
     def test_cpuid_is_for_the_machine_before_it(self):
         first, second = (["--machine", fixture(name)] for name in ("sapphirerapids-2s", "icelake"))
         cpuid = ["--cpuid", "GenuineIntel-6-AD"]
-        for args, oks in (first + cpuid + second, [True, False]), (first + second + cpuid, [False, True]):
+        for args, oks in (
+            (first + cpuid + second, [True, False]),
+            (first + second + cpuid, [False, True]),
+        ):
             self.assertEqual([m["ok"] for m in ask(*args, "granite.only")["machines"]], oks)
         self.assertTrue(ask(*cpuid, *first, "granite.only")["ok"])
         self.assert_trouble(run(*cpuid, *first, *second, "cs"), "must follow")
@@ -139,7 +190,9 @@ class Plans(TestCase):
             self.assertEqual((plan.count("all the time"), plan.count("will not count")), (1, 1))
 
     def test_names_with_one_hash(self):
-        answer = ask("branches/name=run_23146/,branches/name=run_24242/", command="plan", machine="icelake")
+        answer = ask(
+            "branches/name=run_23146/,branches/name=run_24242/", command="plan", machine="icelake"
+        )
         self.assertEqual(groups(answer), [["run_23146", "run_24242"]])
 
     def test_a_literal_feeds_those_that_derive_from_it(self):
@@ -148,7 +201,13 @@ class Plans(TestCase):
             (["target_cpu=1"], "#core_wide", 1),
         ):
             literals = [f"--literal={literal}" for literal in given]
-            answer = ask(*literals, f"-Ma={formula}+0*r1", "--counts=-", machine="icelake", stdin="1,,r1,1,100\n")
+            answer = ask(
+                *literals,
+                f"-Ma={formula}+0*r1",
+                "--counts=-",
+                machine="icelake",
+                stdin="1,,r1,1,100\n",
+            )
             self.assertEqual(answer["metrics"][0]["value"], value, given)
 
 
@@ -162,7 +221,10 @@ class Fix(TestCase):
             ("neoverse-n1-server", "cycles", "also counts arm_dsu"),
             ("sapphirerapids-2s", "cha_1/event=1/", "also matches uncore_cha_10"),
         ):
-            self.assertIn(words, with_code(ask(text, command="fix", machine=machine), "stock-differs")["message"])
+            self.assertIn(
+                words,
+                with_code(ask(text, command="fix", machine=machine), "stock-differs")["message"],
+            )
 
     def test_the_same_meaning_gets_no_note(self):
         text = "cycles,instructions,cpu/r1c4,cmask=2/,any.one/cmask=1/,cpu/event=0x3c,inv/,slots"

@@ -9,7 +9,18 @@ import unittest
 from pathlib import Path
 
 from make_table import TREE, event, write_tree
-from support import ROOT, TOOL, TestCase, ask, codes, fixed, fixture, needs_perf_events, with_code, words_of
+from support import (
+    ROOT,
+    TOOL,
+    TestCase,
+    ask,
+    codes,
+    fixed,
+    fixture,
+    needs_perf_events,
+    with_code,
+    words_of,
+)
 
 # It sleeps, moves between CPUs, and takes page faults in user mode and in the kernel.
 WORKLOAD = """
@@ -59,7 +70,10 @@ class Live(TestCase):
         argv += [f"-e{text}" for text in texts] + [sys.executable, "-c", WORKLOAD]
         counts = json.loads(subprocess.run(argv, capture_output=True, check=True).stderr)["counts"]
         parts = [entry["pmus"][0] for entry in counts]
-        raws = [None if "cannot open" in part.get("error", "") else int(part["raw"], 16) for part in parts]
+        raws = [
+            None if "cannot open" in part.get("error", "") else int(part["raw"], 16)
+            for part in parts
+        ]
         return dict(zip(texts, raws, strict=True))
 
     def judge(self, wrapper, names):
@@ -70,7 +84,9 @@ class Live(TestCase):
             if counts[text] is not None and not (text.startswith(CLOCKS) and "period" in text):
                 self.assertEqual(counts[text] == 0, bool(SAYS_ZERO & set(codes(answer))), text)
         self.assertGreater(sum(bool(value) for value in counts.values()), 2)
-        offered = sorted({text for a in answers.values() for d in a["diagnostics"] for text in fixed(a, d)})
+        offered = sorted(
+            {text for a in answers.values() for d in a["diagnostics"] for text in fixed(a, d)}
+        )
         for text, answer in self.resolve(wrapper, offered).items():
             self.assertFalse(SAYS_ZERO & set(codes(answer)), text)
         for text, value in self.count(wrapper, offered).items():
@@ -93,7 +109,9 @@ class Live(TestCase):
     def test_a_switch_needs_privilege_and_never_user_mode(self):
         answer = self.resolve(UNPRIVILEGED, ["cs"])["cs"]
         level = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
-        self.assertEqual(["CAP_PERFMON" in words_of(d) for d in answer["diagnostics"]], [True] * (level > 1))
+        self.assertEqual(
+            ["CAP_PERFMON" in words_of(d) for d in answer["diagnostics"]], [True] * (level > 1)
+        )
         self.assertEqual([d["fixes"] for d in answer["diagnostics"] if d["fixes"]], [])
 
 
@@ -126,11 +144,16 @@ class Predicted(TestCase):
         self.assertEqual(self.fixes("icelake", "cs:u", "counts-nothing"), ["cs"])
 
     def test_the_clocks_ignore_the_mode(self):
-        self.assertEqual(codes(self.ask("icelake", "task-clock:u,task-clock:k")), ["mode-ignored"] * 2)
+        self.assertEqual(
+            codes(self.ask("icelake", "task-clock:u,task-clock:k")), ["mode-ignored"] * 2
+        )
         self.assertEqual(codes(self.ask("icelake", "--record", "task-clock:u")), [])
 
     def test_load_latency_needs_precise_sampling(self):
-        self.assertEqual(self.fixes("icelake", "cpu/mem-loads/u", "counts-nothing"), ["cpu/mem_inst_retired.all_loads/u"])
+        self.assertEqual(
+            self.fixes("icelake", "cpu/mem-loads/u", "counts-nothing"),
+            ["cpu/mem_inst_retired.all_loads/u"],
+        )
         self.assertEqual(codes(self.ask("icelake", "--record", "cpu/mem-loads/up")), [])
 
     def test_an_offcore_event_that_selects_nothing(self):
@@ -145,7 +168,10 @@ class Predicted(TestCase):
         self.assertEqual(codes(self.ask("alderlake", "any.one")), [])
 
     def test_l2_is_the_last_level(self):
-        self.assertEqual(self.fixes("sapphirerapids-2s", "L2-load-misses", "misleading-name"), ["l2_rqsts.demand_data_rd_miss", "LLC-load-misses"])
+        self.assertEqual(
+            self.fixes("sapphirerapids-2s", "L2-load-misses", "misleading-name"),
+            ["l2_rqsts.demand_data_rd_miss", "LLC-load-misses"],
+        )
 
     def test_another_cpus_code(self):
         note = with_code(self.ask("amd-zen4", "r412e"), "no-such-code")
@@ -157,9 +183,15 @@ class Predicted(TestCase):
         for active, expected in ("0", ["may-read-zero"]), ("1", []):
             lines = [line for line in snapshot.splitlines() if "/smt/" not in line]
             control = "on" if active == "1" else "notsupported"
-            lines[-1:-1] = [f"/sys/devices/system/cpu/smt/{name}" for name in (f"active:{active}", f"control:{control}")]
+            lines[-1:-1] = [
+                f"/sys/devices/system/cpu/smt/{name}"
+                for name in (f"active:{active}", f"control:{control}")
+            ]
             machine = self.write("\n".join(lines) + "\n", "broadwell.txt")
-            self.assertEqual(codes(self.ask(machine, "r1:u,r2:u,r3:u,r4:u,r5:u")).count("may-read-zero") > 0, bool(expected))
+            self.assertEqual(
+                codes(self.ask(machine, "r1:u,r2:u,r3:u,r4:u,r5:u")).count("may-read-zero") > 0,
+                bool(expected),
+            )
 
     def test_a_cpu_of_another_vendor(self):
         argv = [TOOL, "--machine", fixture("amd-zen4"), "--cpuid", "GenuineIntel-6-7E", "cs"]

@@ -206,7 +206,10 @@ class Sources(TestCase):
 
     def test_lost_bits_are_put_back_only_where_they_are_lost(self):
         name = "BR_INST_RETIRED.FAR_BRANCH"
-        for umask, config, notes in ("0x0", 1 << 40 | 0xC4, ["stock-differs"]), ("0x40", 0x40C4, []):
+        for umask, config, notes in (
+            ("0x0", 1 << 40 | 0xC4, ["stock-differs"]),
+            ("0x40", 0x40C4, []),
+        ):
             tree = {
                 "x86/mapfile.csv": "Family-model\nGenuineIntel-6-CC,v1,pantherlake,core\n",
                 "x86/pantherlake/core.json": [event(name, "0xc4", UMask=umask, Unit="cpu_core")],

@@ -73,7 +73,11 @@ print(json.dumps({"Made": "By a script"} if "-metricgroups" in sys.argv else [me
         subprocess.run(command, env=os.environ | env, capture_output=True, check=True)
         self.assertTrue((self.tmp / "data/perf-parse-event/events.ppe").is_file())
         for environment, status in (env, 0), ({}, 1):
-            done = subprocess.run([TOOL, "--machine", fixture("icelake"), "my.own"], env=os.environ | environment, capture_output=True)
+            done = subprocess.run(
+                [TOOL, "--machine", fixture("icelake"), "my.own"],
+                env=os.environ | environment,
+                capture_output=True,
+            )
             self.assertEqual(done.returncode, status, done.stderr)
 
     def test_the_trees_scripts_add_metrics(self):

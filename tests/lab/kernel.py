@@ -33,6 +33,8 @@ FIELDS = (
 )
 # The kernel lowers its highest sample rate when interrupts are as slow as QEMU's.
 SCRIPT = "echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent; ./guest answer cases"
+LOAD_LATENCY = (0x01CD, 0x100B, 0x05D0)
+OFFCORE = (0xB7, 0xBB, 0x2A, 0x2B)
 STARVED = ("watchdog", "never-scheduled")
 ERRNO_NAMES = errno.errorcode | {errno.EOPNOTSUPP: "EOPNOTSUPP"}
 
@@ -117,6 +119,12 @@ def is_in_doubt(answer):
     )
 
 
+def needs_hardware_to_stay_zero(event):
+    """Load latency without PEBS, or an offcore event that selects nothing. A stub counts both."""
+    config, config1 = (int(event["attr"].get(name, "0"), 16) for name in ("config", "config1"))
+    return config & 0xFFFF in LOAD_LATENCY or (config & 0xFF in OFFCORE and not config1)
+
+
 def is_stubbed_counter(event):
     """Whether a stub advances its count whenever the driver lets it count for the host."""
     attr = event["attr"]
@@ -126,6 +134,7 @@ def is_stubbed_counter(event):
         and not attr.get("exclude_host")
         and "samples" not in event["flags"]
         and "topdown_metric" not in event["flags"]
+        and not needs_hardware_to_stay_zero(event)
     )
 
 

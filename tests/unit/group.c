@@ -33,15 +33,19 @@ static void a_member_of_two_groups_is_two_events(void)
 		CU_ASSERT_EQUAL(ppe_event_leader(ppe_result_event(result, i)), leaders[i]);
 }
 
-#define ON_ZEN(text, expected) EXPECT_TEXT(outcome(resolve(fixture("amd-zen4.txt"), text, 0)), expected)
+#define ON_ZEN(text, expected) \
+	EXPECT_TEXT(outcome(resolve(fixture("amd-zen4.txt"), text, 0)), expected)
 
 static void copies_of_a_member_share_no_cpu(void)
 {
 	ON_ZEN("{ibs_op//,cs,cycles}", "ibs_op//,{context-switches,cpu/hw:cycles/}");
-	ON_ZEN("{cycles,instructions/cpu=0/,cs}", "{cpu/hw:cycles/,context-switches},cpu/hw:instructions,cpu=0/");
-	ON_ZEN("{cycles/cpu=0-1/,instructions/cpu=1-2/,cs}", "cpu/hw:cycles,cpu=0-1/,cpu/hw:instructions,cpu=1-2/,context-switches");
+	ON_ZEN("{cycles,instructions/cpu=0/,cs}",
+	       "{cpu/hw:cycles/,context-switches},cpu/hw:instructions,cpu=0/");
+	ON_ZEN("{cycles/cpu=0-1/,instructions/cpu=1-2/,cs}",
+	       "cpu/hw:cycles,cpu=0-1/,cpu/hw:instructions,cpu=1-2/,context-switches");
 	/* Without a core PMU, the absent one and an unknown type have the same CPUs too. */
-	EXPECT_TEXT(outcome(resolve(fixture("vm-no-pmu"), "{cycles,99:1,dummy}", 0)), "{cpu/hw:cycles/,dummy},99:0x1");
+	EXPECT_TEXT(outcome(resolve(fixture("vm-no-pmu"), "{cycles,99:1,dummy}", 0)),
+		    "{cpu/hw:cycles/,dummy},99:0x1");
 }
 
 #define FOR_PERF(machine, text, expected) \
@@ -122,7 +126,7 @@ static void samplers(void)
 			i % 2);
 }
 
-SUITE(group, TEST(by_pmu_and_cpu), TEST(a_member_of_two_groups_is_two_events), TEST(copies_of_a_member_share_no_cpu),
-      TEST(without_copies_a_software_member_stays_whole),
+SUITE(group, TEST(by_pmu_and_cpu), TEST(a_member_of_two_groups_is_two_events),
+      TEST(copies_of_a_member_share_no_cpu), TEST(without_copies_a_software_member_stays_whole),
       TEST(without_copies_one_tracer_leads_every_kind_of_core), TEST(lone_metrics),
       TEST(unmovable_events), TEST(samplers));

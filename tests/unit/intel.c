@@ -57,7 +57,8 @@ static void load_latency(void)
 {
 	use_machine(fixture("sapphirerapids-2s.txt"));
 	KERNEL_SAYS("0 opens counts-nothing", RAW(PPE_INTEL_LOAD_LATENCY, .sample_period = 1));
-	KERNEL_SAYS("0 opens needs-mem-loads-aux?", RAW(PPE_INTEL_LOAD_LATENCY, .sample_period = 1, .precise_ip = 1));
+	KERNEL_SAYS("0 opens needs-mem-loads-aux?",
+		    RAW(PPE_INTEL_LOAD_LATENCY, .sample_period = 1, .precise_ip = 1));
 	KERNEL_SAYS("0 ENODATA needs-mem-loads-aux", RAW(PPE_INTEL_LOAD_LATENCY, .sample_period = 1,
 							 .sample_type = PPE_SAMPLE_DATA_SRC));
 	CU_ASSERT(remedy_is(PPE_ADD_SIBLING, 0));
@@ -97,7 +98,8 @@ static void extra_registers(void)
 		    RAW(FAR, .config1 = 1));
 	KERNEL_SAYS("does not fit", RAW(FAR, .config1 = 1), RAW(FAR, .config1 = 2),
 		    RAW(FAR, .config1 = 3));
-	KERNEL_SAYS("does not fit", RAW(PPE_INTEL_LOAD_LATENCY, .config1 = 4, .sample_period = 1, .precise_ip = 1),
+	KERNEL_SAYS("does not fit",
+		    RAW(PPE_INTEL_LOAD_LATENCY, .config1 = 4, .sample_period = 1, .precise_ip = 1),
 		    RAW(PPE_INTEL_LOAD_LATENCY, .config1 = 8, .sample_period = 1, .precise_ip = 1));
 }
 

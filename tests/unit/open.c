@@ -14,12 +14,13 @@ static struct kernel {
 		bool open, enabled;
 	} fds[MOST_FDS];
 	int next, open_count, fail_at;
-	int calls; /* of read and ioctl */
+	int calls;	/* of read and ioctl */
 	int torn_reads; /* how many reads of a group will find a child with only a part of it */
 	int pinned_cpu; /* where a pinned group finds a counter, plus one */
-	bool task_has_ended;   /* a pinned group that found none then reads as all 0 */
-	bool is_arm, is_old;   /* before Linux 6.12 */
-	/* If set, the task spends 400 ns on CPU 2 and 600 on CPU 0, and the atom groups run this long. */
+	bool task_has_ended; /* a pinned group that found none then reads as all 0 */
+	bool is_arm, is_old; /* before Linux 6.12 */
+	/* If set, the task spends 400 ns on CPU 2 and 600 on CPU 0, and the atom groups run this
+	 * long. */
 	uint64_t atom_running;
 	bool atom_starves, stays_on_core;
 } kernel;
@@ -75,8 +76,10 @@ static uint64_t time_on_core_type(const struct perf_event_attr *attr)
 static long fake_read(void *context, int fd, void *buffer, size_t size)
 {
 	struct descriptor *leader = &kernel.fds[fd];
-	bool is_dummy = leader->attr.type == PERF_TYPE_SOFTWARE && leader->attr.config == PERF_COUNT_SW_DUMMY;
-	bool is_shut_out = leader->attr.pinned && !is_dummy && (!kernel.pinned_cpu || leader->cpu + 1 != kernel.pinned_cpu);
+	bool is_dummy = leader->attr.type == PERF_TYPE_SOFTWARE &&
+			leader->attr.config == PERF_COUNT_SW_DUMMY;
+	bool is_shut_out = leader->attr.pinned && !is_dummy &&
+			   (!kernel.pinned_cpu || leader->cpu + 1 != kernel.pinned_cpu);
 	uint64_t *words = buffer;
 
 	(void)context;
@@ -93,7 +96,10 @@ static long fake_read(void *context, int fd, void *buffer, size_t size)
 	if (is_dummy && leader->members > 1)
 		words[2] = time_on_core_type(&leader[1].attr);
 	else if (is_dummy)
-		words[2] = leader->cpu < 0 ? 1000 : leader->cpu == 0 ? 600 : leader->cpu == 2 ? 400 : 0;
+		words[2] = leader->cpu < 0  ? 1000 :
+			   leader->cpu == 0 ? 600 :
+			   leader->cpu == 2 ? 400 :
+					      0;
 	else if (is_for_atom(&leader->attr))
 		words[2] = kernel.atom_running;
 	else if (kernel.atom_running || kernel.atom_starves)
@@ -200,7 +206,8 @@ static void highest_precision(void)
 }
 
 /* With one group for each type of core the clocks run free, and with more they are switched. */
-static const char *const hybrid_texts[] = { "cpu_core/r1/,cpu_atom/r1/", "cpu_core/r1/,cpu_atom/r1/,cpu_atom/r2/" };
+static const char *const hybrid_texts[] = { "cpu_core/r1/,cpu_atom/r1/",
+					    "cpu_core/r1/,cpu_atom/r1/,cpu_atom/r2/" };
 
 static void other_core_types_are_not_multiplexing(void)
 {
@@ -220,10 +227,12 @@ static void what_never_ran_is_not_counted(void)
 
 		kernel.stays_on_core = i % 2;
 		kernel.atom_starves = !kernel.stays_on_core;
-		CU_ASSERT_EQUAL_FATAL(open_and_read("alderlake.txt", hybrid_texts[i / 2], 0, NULL), 0);
+		CU_ASSERT_EQUAL_FATAL(open_and_read("alderlake.txt", hybrid_texts[i / 2], 0, NULL),
+				      0);
 		CU_ASSERT(COUNT(0)->counted && !COUNT(1)->counted);
 		CU_ASSERT_EQUAL(COUNT(1)->time_enabled, kernel.stays_on_core ? 0 : 400);
-		CU_ASSERT(!ppe_counters_estimates(counters, estimates) && estimates[0] == 100 && isnan(estimates[1]));
+		CU_ASSERT(!ppe_counters_estimates(counters, estimates) && estimates[0] == 100 &&
+			  isnan(estimates[1]));
 		finish();
 	}
 }
@@ -231,10 +240,12 @@ static void what_never_ran_is_not_counted(void)
 static void a_region_takes_only_the_calls_of_its_groups(void)
 {
 	kernel.atom_running = 400;
-	CU_ASSERT_EQUAL_FATAL(open_and_read("alderlake.txt", "{cycles,instructions}:u", 0, NULL), 0);
+	CU_ASSERT_EQUAL_FATAL(open_and_read("alderlake.txt", "{cycles,instructions}:u", 0, NULL),
+			      0);
 	CU_ASSERT(!ppe_counters_disable(counters));
 	kernel.calls = 0;
-	CU_ASSERT(!ppe_counters_enable(counters) && !ppe_counters_disable(counters) && !ppe_counters_read(counters));
+	CU_ASSERT(!ppe_counters_enable(counters) && !ppe_counters_disable(counters) &&
+		  !ppe_counters_read(counters));
 	CU_ASSERT_EQUAL(kernel.calls, 2 * 3);
 	finish();
 }
@@ -347,6 +358,7 @@ static void a_sampler_still_reads_its_group(void)
 SUITE(open, TEST(a_torn_group_is_read_again), TEST(a_pinned_event_without_a_counter_is_not_counted),
       TEST(arm_sees_the_whole_of_a_weak_group), TEST(a_sampler_still_reads_its_group),
       TEST(topdown_is_read_once), TEST(group_fds_go_by_cpu_number),
-      TEST(weak_groups_keep_metrics_with_slots), TEST(highest_precision), TEST(what_never_ran_is_not_counted), TEST(a_region_takes_only_the_calls_of_its_groups),
+      TEST(weak_groups_keep_metrics_with_slots), TEST(highest_precision),
+      TEST(what_never_ran_is_not_counted), TEST(a_region_takes_only_the_calls_of_its_groups),
       TEST(other_core_types_are_not_multiplexing), TEST(failures_explain_and_leak_nothing),
       TEST(counters_keep_their_result));

@@ -1,0 +1,128 @@
+"""Runs `count` on real drivers, and checks what it adds up and what it says was not counted."""
+
+import json
+import sys
+
+import lab
+
+# It switches ten times or more on each of the CPUs that it is given.
+WORK = 'for cpu; do taskset -c $cpu sh -c "for i in 1 2 3 4 5 6 7 8 9 10; do usleep 1000; done"; done\n'
+MANY = ",".join(f"r{code:x}" for code in range(0x11, 0x1F))
+
+
+def parts(entry):
+    return {part["pmu"]: part for part in entry["pmus"]}
+
+
+def switches_count_once(answer):
+    """The last `cs` is alone, and the others are in groups."""
+    *grouped, alone = (entry["value"] for entry in answer["counts"] if entry["name"] == "cs")
+    return alone >= 10 and {abs(value - alone) <= 0.2 * alone for value in grouped} == {True}
+
+
+def sums_are_of_parts(answer):
+    return all(
+        entry["value"] == sum(part["value"] or 0 for part in entry["pmus"]) > 0
+        for entry in answer["counts"]
+    )
+
+
+def nothing_is_scaled(answer):
+    return all(
+        part["time_enabled"] == part["time_running"]
+        for entry in answer["counts"]
+        for part in entry["pmus"]
+    )
+
+
+def counted_only_on(*pmus):
+    def check(answer):
+        counted = {pmu for pmu, part in parts(answer["counts"][0]).items() if part["value"]}
+        values = [part["value"] for part in answer["counts"][0]["pmus"]]
+        return (
+            counted == set(pmus)
+            and 0 not in values
+            and bool(answer["counts"][0]["value"]) == bool(pmus)
+        )
+
+    return check
+
+
+def scaled_by_time_on_own_cores(answer):
+    """Half the task's time is on the other cores, which is no multiplexing."""
+    *many, clock = answer["counts"]
+    events = [entry["pmus"][0] for entry in many]
+    shares = [part["time_enabled"] / clock["pmus"][0]["time_running"] for part in events]
+    is_scaled = any(part["time_running"] < 0.9 * part["time_enabled"] for part in events)
+    return is_scaled and all(0.2 < share < 0.8 for share in shares)
+
+
+def starved(answer):
+    last = answer["counts"][-1]
+    return last["value"] is None and any(p["time_enabled"] and not p["value"] for p in last["pmus"])
+
+
+def hybrid_cases(small, small_cpu, big, big_cpu):
+    """Each has the events, the CPUs that the task visits, and what must hold."""
+    both = [small_cpu, big_cpu]
+    many = ",".join(f"{big}/{code}/" for code in MANY.split(","))
+    return [
+        (
+            "{cycles,instructions,cs},cs",
+            both,
+            [sums_are_of_parts, switches_count_once, nothing_is_scaled],
+        ),
+        (
+            "cycles,instructions",
+            both,
+            [sums_are_of_parts, nothing_is_scaled, counted_only_on(small, big)],
+        ),
+        ("{cycles,instructions}", [small_cpu], [counted_only_on(small), nothing_is_scaled]),
+        (f"{big}/hw:cycles/", [small_cpu], [counted_only_on()]),
+        (f"{big}/hw:cycles/", [big_cpu], [counted_only_on(big)]),
+        (f"{many},task-clock", both * 3, [scaled_by_time_on_own_cores]),
+        (f"{big}/r11/De,cycles", both, [starved]),
+    ]
+
+
+CASES = {
+    "alderlake": hybrid_cases("cpu_atom", 3, "cpu_core", 1),
+    "apple-m1": hybrid_cases("apple_icestorm_pmu", 1, "apple_firestorm_pmu", 5),
+    "zen4": [
+        ("{cycles,instructions/cpu=0/,cs},cs", [0, 1], [sums_are_of_parts, switches_count_once]),
+        # With this config the driver refuses to be inherited, and fork() fails.
+        (
+            "{ibs_op/config=0x1000,no-inherit/,cs,cycles},cs/no-inherit,name=cs/",
+            [0, 1] * 6,
+            [switches_count_once],
+        ),
+        ("cycles/cpu=0/", [1], [counted_only_on()]),
+    ],
+}
+
+
+def faults_of(model):
+    tool = (lab.BUILD / "arm64" if model.arch == "arm64" else lab.BUILD) / "tests/lab/static-tool"
+    script = "".join(
+        f"taskset -c {cpus[0]} ./tool count --no-events --json --keep-going -e '{events}' sh work {' '.join(map(str, cpus))}\n"
+        for events, cpus, _ in CASES[model.name]
+    )
+    output = model.run(script, {"tool": tool.read_bytes(), "work": WORK.encode()}, ["tool"])
+    if strays := [line for line in output.splitlines() if not line.startswith("{")]:
+        return [f"{model.name}: {line}" for line in strays]
+    return [
+        f"{model.name}: {events} on CPUs {cpus} fails {check.__qualname__}: {json.loads(line)['counts']}"
+        for (events, cpus, checks), line in zip(CASES[model.name], output.splitlines(), strict=True)
+        for check in checks
+        if not check(json.loads(line))
+    ]
+
+
+def main():
+    faults = [fault for some in lab.on_each(lab.models(list(CASES)), faults_of) for fault in some]
+    print(*faults, f"counts: {sum(map(len, CASES.values()))} cases, {len(faults)} faults", sep="\n")
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
