@@ -132,17 +132,20 @@ arm64-perf: perf
 	LIBPPE=static PERF_MAKE_FLAGS='$(ARM64_PERF_FLAGS)' \
 		perf/build.sh $(BUILD)/arm64/perf $(BUILD)/arm64 $(BUILD)/perf/stock
 
-test-perf-lab: all $(BUILD)/linux-6.12.ppe arm64-perf lab-guests $(BUILD)/$(SPY)
+test-perf-lab: all arm64-perf lab-guests $(BUILD)/$(SPY)
 	+$(call for_arm64,$(SPY))
 	$(LAB) $(PYTHON) -B tests/perf/lab/compare.py $(MODELS)
 
 lint-perf: perf
 	tests/perf/lint.sh $(BUILD)/perf
 
-# The table of one series of Linux, for comparing with the perf or the lab kernel of that series.
+# The events of one series of Linux as its perf has them, for comparing with that perf.
 $(BUILD)/linux-%.ppe: $(GENERATOR)
 	[ -d $(BUILD)/linux-$* ] || tools/unpack-kernel.sh $* $(BUILD)/linux-$*
-	$(PYTHON) tools/gen-events.py $(BUILD)/linux-$* -o $@
+	$(PYTHON) tools/gen-events.py --no-corrections $(BUILD)/linux-$* -o $@ 2>$@.log || { cat $@.log; exit 1; }
+
+$(BUILD)/uncorrected.ppe: $(GENERATOR) $(TABLE)
+	$(PYTHON) tools/gen-events.py --no-corrections $(EVENT_JSON) -o $@
 
 # The oldest and the newest perf whose output --counts reads.
 JUDGE_PERFS := $(BUILD)/perf-6.1/stock-perf $(BUILD)/perf-newest/stock-perf

@@ -64,13 +64,18 @@ def main() -> int:
         help="without this, --extend is implied and your own default table is written",
     )
     parser.add_argument("--no-scripts", action="store_true", help="run no script of a kernel tree")
+    parser.add_argument(
+        "--no-corrections", action="store_true", help="keep the wrong encodings that stock perf has"
+    )
     parser.add_argument("--strict", action="store_true", help="fail if an event has to be disabled")
     args = parser.parse_args()
     output = args.output or own_tables()[0]
     try:
         check_output(output)
         earlier = table_in_use() if args.extend or not args.output else []
-        catalogue = read_sources(earlier + args.sources, not args.no_scripts)
+        catalogue = read_sources(
+            earlier + args.sources, not args.no_scripts, not args.no_corrections
+        )
         for problem in catalogue.problems:
             print(f"gen-events.py: warning: {problem}", file=sys.stderr)
         if args.strict and catalogue.problems:

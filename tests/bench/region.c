@@ -67,7 +67,8 @@ static double time_library(struct ppe_counters *counters)
 	const double start = now_us();
 
 	for (int i = 0; i < ROUNDS; i++)
-		if (ppe_counters_enable(counters) || ppe_counters_disable(counters) || ppe_counters_read(counters))
+		if (ppe_counters_enable(counters) || ppe_counters_disable(counters) ||
+		    ppe_counters_read(counters))
 			exit(1);
 	return (now_us() - start) / ROUNDS;
 }
@@ -91,16 +92,21 @@ static double time_bare_calls(const int *leaders, size_t count)
 
 int main(int argc, char **argv)
 {
-	const struct ppe_syscalls syscalls = { sizeof(syscalls), NULL, open_as_software, counted_read, counted_ioctl, plain_close };
-	const struct ppe_machine_options options = { .size = sizeof(options), .flags = PPE_MACHINE_NO_TABLE, .path = argv[argc - 1] };
-	const struct ppe_open_options open_options = { .size = sizeof(open_options), .syscalls = &syscalls };
+	const struct ppe_syscalls syscalls = { sizeof(syscalls), NULL,		open_as_software,
+					       counted_read,	 counted_ioctl, plain_close };
+	const struct ppe_machine_options options = { .size = sizeof(options),
+						     .flags = PPE_MACHINE_NO_TABLE,
+						     .path = argv[argc - 1] };
+	const struct ppe_open_options open_options = { .size = sizeof(open_options),
+						       .syscalls = &syscalls };
 	struct ppe_counters *counters;
 	struct ppe_machine *machine;
 	struct ppe_result *result;
 	int leaders[MOST_GROUPS];
 	size_t count = 0;
 
-	if (ppe_machine_open(&options, &machine, NULL) || ppe_resolve(machine, "{cycles,instructions}:u", NULL, &result, NULL) ||
+	if (ppe_machine_open(&options, &machine, NULL) ||
+	    ppe_resolve(machine, "{cycles,instructions}:u", NULL, &result, NULL) ||
 	    ppe_counters_open(result, &open_options, &counters, NULL))
 		return 1;
 	for (size_t i = 0; i < ppe_result_event_count(result) && count < MOST_GROUPS; i++)
@@ -109,7 +115,8 @@ int main(int argc, char **argv)
 	time_library(counters);
 	calls = 0;
 	for (int i = 0; i < PAIRS; i++)
-		printf("%s[%.4f,%.4f]", i ? "," : "{\"pairs\":[", time_library(counters), time_bare_calls(leaders, count));
+		printf("%s[%.4f,%.4f]", i ? "," : "{\"pairs\":[", time_library(counters),
+		       time_bare_calls(leaders, count));
 	printf("],\"calls\":%.2f,\"bare_calls\":%zu}\n", (double)calls / ROUNDS / PAIRS, 3 * count);
 	ppe_counters_close(counters);
 	ppe_result_free(result);

@@ -92,7 +92,7 @@ CASES = {
         ("{cycles,instructions/cpu=0/,cs},cs", [0, 1], [sums_are_of_parts, switches_count_once]),
         # With this config the driver refuses to be inherited, and fork() fails.
         (
-            "{ibs_op/config=0x1000,no-inherit/,cs,cycles},cs/no-inherit,name=cs/",
+            "{ibs_op/config=0x1000,no-inherit/,cs,cycles},cs",
             [0, 1] * 6,
             [switches_count_once],
         ),

@@ -73,5 +73,6 @@ def import_each(paths: list[Path], run_scripts: bool) -> list[Catalogue]:
     return [importer(path) for importer, path in ordered]
 
 
-def read_sources(paths: list[Path], run_scripts: bool) -> Catalogue:
-    return reduce(merge, map(corrected, import_each(paths, run_scripts)))
+def read_sources(paths: list[Path], run_scripts: bool, correct: bool = True) -> Catalogue:
+    catalogues = import_each(paths, run_scripts)
+    return reduce(merge, map(corrected, catalogues) if correct else catalogues)
