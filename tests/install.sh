@@ -38,6 +38,7 @@ use() {
 	expect 'other CPUs|core PMU' "$work/count-self" pm_run_cyc
 	expect 'config=0x8d' "$prefix/bin/perf-parse-event" --machine @apple-m1 apple_firestorm_pmu/inst_branch/
 	expect 'made from: Linux [0-9]' "$prefix/bin/perf-parse-event" --version
+	expect 'GNU General Public' cat "$prefix"/share/perf-parse-event/NOTICE
 	# The installed generator keeps what the installed table has.
 	mkdir -p "$work/new/x86/cpu"
 	echo GenuineIntel-6-7E,v1,cpu,core >"$work/new/x86/mapfile.csv"

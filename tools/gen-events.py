@@ -33,7 +33,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def own_tables() -> list[Path]:
-    """Where the library looks before it takes the installed table: table_path() in lib/machine.c."""
+    """Where the library looks before the installed table: table_path() in lib/machine.c."""
     data = Path(os.environ.get("XDG_DATA_HOME", ""))
     data = data if data.is_absolute() else Path.home() / ".local/share"
     return [folder / "perf-parse-event/events.ppe" for folder in (data, Path("/etc"))]

@@ -166,8 +166,12 @@ static bool works(struct trial *trial, const struct ppe_fix *fix)
 	if (!gains_refusal(&before, &after))
 		return true;
 	if (!trial->near_miss)
-		trial->near_miss = ppe_sprintf(arena, "with '%s' it would resolve, but %s",
-					       ppe_clipped(arena, fix->text), after.refusal);
+		trial->near_miss =
+			ppe_sprintf(arena, "%s it would resolve, but %s",
+				    *fix->text ? ppe_sprintf(arena, "with '%s'",
+							     ppe_clipped(arena, fix->text)) :
+						 "without this",
+				    after.refusal);
 	return false;
 }
 

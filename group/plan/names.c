@@ -18,7 +18,7 @@ static struct reach *reach_of(struct ppe_namer *namer, const struct ppe_event *e
 
 struct ppe_namer ppe_start_naming(const struct ppe_plan *plan)
 {
-	struct ppe_namer namer = { .call = &plan->job->call };
+	struct ppe_namer namer = { .call = &plan->job->call, .strings = &plan->strings };
 
 	for (size_t i = 0; i < plan->lanes.count; i++) {
 		for (size_t j = 0; j < plan->lanes.items[i]->items.count; j++) {
@@ -50,9 +50,20 @@ static void append_plainly(struct ppe_buffer *out, const char *name)
 	}
 }
 
+static bool is_of_metric(const struct ppe_namer *namer, const struct ppe_event *event)
+{
+	for (size_t i = 0; i < namer->strings->count; i++)
+		if (namer->strings->items[i].start <= ppe_event_span(event).start &&
+		    ppe_event_span(event).start < namer->strings->items[i].end)
+			return false;
+	return true;
+}
+
 static const char *plain_name(struct ppe_namer *namer, const struct ppe_event *event)
 {
 	const char *name = ppe_name_of(event), *pmu = ppe_family_name(namer->call, event->pmu);
+	const struct ppe_modifiers modes = { .letters = event->written->group_letters &
+							(PPE_MOD_LEVELS | PPE_MOD_SIDES) };
 	struct ppe_buffer out = { .arena = namer->call->arena };
 	bool is_ambiguous =
 		reach_of(namer, event)->has_several ||
@@ -63,13 +74,11 @@ static const char *plain_name(struct ppe_namer *namer, const struct ppe_event *e
 		name = ppe_sprintf(out.arena, "%s.%s",
 				   event->pmu->kind == PPE_PMU_CORE ? event->pmu->name : pmu, name);
 	append_plainly(&out, name);
-	/* Without its group's modes, the name would be perf's for the count of all modes. */
-	if (event->written->group_letters & (PPE_MOD_LEVELS | PPE_MOD_SIDES) &&
+	/* Without its metric's modes, the name would be perf's for the count of all modes. */
+	if (modes.letters && is_of_metric(namer, event) &&
 	    !ppe_find_term(event->written->terms, PPE_TERM_NAME)) {
 		ppe_append(&out, strchr(ppe_buffer_text(&out), ':') ? "" : ":");
-		ppe_append_modifiers(&out, (struct ppe_modifiers){
-						   .letters = event->written->group_letters &
-							      (PPE_MOD_LEVELS | PPE_MOD_SIDES) });
+		ppe_append_modifiers(&out, modes);
 	}
 	return out.data ? out.data : "_";
 }

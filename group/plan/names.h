@@ -6,6 +6,7 @@
 
 struct ppe_namer {
 	const struct ppe_call *call;
+	const ppe_spans *strings; /* the user's; every other event is a metric's */
 	struct ppe_map lanes; /* by written event: the first that has it, and whether another has */
 	struct ppe_map uses;  /* by name */
 };

@@ -94,8 +94,10 @@ class Groups(TestCase):
     def test_each_metric_takes_the_counts_of_its_own_group(self):
         request = f"{IPC},ipb=instructions/branches"
         for output in (
-            "900,,instructions,8,80.00\n300,,branches,8,80.00\n500,,cycles,7,70.00\n1000,,instructions,7,70.00\n",
-            "900 instructions (80.00%)\n300 branches (80.00%)\n500 cycles # 2 ipc\n # 1 other (70.00%)\n1000 instructions (70.00%)\n",
+            "900,,instructions,8,80.00\n300,,branches,8,80.00\n"
+            "500,,cycles,7,70.00\n1000,,instructions,7,70.00\n",
+            "900 instructions (80.00%)\n300 branches (80.00%)\n"
+            "500 cycles # 2 ipc\n # 1 other (70.00%)\n1000 instructions (70.00%)\n",
             csv(
                 "900,,instructions",
                 "300,,branches",
@@ -195,7 +197,10 @@ class Table(TestCase):
             )
 
     def test_the_footer_gives_the_times(self):
-        output = " Performance counter stats for 'x':\n\n  0      duration_time\n\n  1,250 +- 0,001 seconds time elapsed  ( +-  0,1% )\n  0,500000000 seconds user\n"
+        output = (
+            " Performance counter stats for 'x':\n\n  0      duration_time\n\n"
+            "  1,250 +- 0,001 seconds time elapsed  ( +-  0,1% )\n  0,500000000 seconds user\n"
+        )
         self.assertEqual(values(output, "a=duration_time,b=user_time"), [1.25, 0.5])
 
     def test_the_workloads_words_are_no_counts(self):

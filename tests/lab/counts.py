@@ -6,7 +6,10 @@ import sys
 import lab
 
 # It switches ten times or more on each of the CPUs that it is given.
-WORK = 'for cpu; do taskset -c $cpu sh -c "for i in 1 2 3 4 5 6 7 8 9 10; do usleep 1000; done"; done\n'
+WORK = """for cpu; do
+    taskset -c $cpu sh -c "for i in 0 1 2 3 4 5 6 7 8 9; do usleep 1000; done"
+done
+"""
 MANY = ",".join(f"r{code:x}" for code in range(0x11, 0x1F))
 
 
@@ -104,14 +107,15 @@ CASES = {
 def faults_of(model):
     tool = (lab.BUILD / "arm64" if model.arch == "arm64" else lab.BUILD) / "tests/lab/static-tool"
     script = "".join(
-        f"taskset -c {cpus[0]} ./tool count --no-events --json --keep-going -e '{events}' sh work {' '.join(map(str, cpus))}\n"
+        f"taskset -c {cpus[0]} ./tool count --no-events --json --keep-going "
+        f"-e '{events}' sh work {' '.join(map(str, cpus))}\n"
         for events, cpus, _ in CASES[model.name]
     )
     output = model.run(script, {"tool": tool.read_bytes(), "work": WORK.encode()}, ["tool"])
     if strays := [line for line in output.splitlines() if not line.startswith("{")]:
         return [f"{model.name}: {line}" for line in strays]
     return [
-        f"{model.name}: {events} on CPUs {cpus} fails {check.__qualname__}: {json.loads(line)['counts']}"
+        f"{model.name}: {events} on CPUs {cpus} fails {check.__qualname__}: {line}"
         for (events, cpus, checks), line in zip(CASES[model.name], output.splitlines(), strict=True)
         for check in checks
         if not check(json.loads(line))

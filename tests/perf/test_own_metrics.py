@@ -38,7 +38,8 @@ MULTIPLEX = {"SPY_MULTIPLEX": "1"}
 def printed_values(output):
     """By metric, each value with the number of its decimals."""
     found = {}
-    pattern = r'[#,;:] *"?(-?\d+(?:\.(\d+))?)"?(?:, "metric-unit" : "|[,; ] *)(?:[^\s",;]+ +)?([A-Za-z][\w.]+)'
+    number = r'[#,;:] *"?(-?\d+(?:\.(\d+))?)"?'
+    pattern = number + r'(?:, "metric-unit" : "|[,; ] *)(?:[^\s",;]+ +)?([A-Za-z][\w.]+)'
     for value, decimals, name in re.findall(pattern, output):
         found.setdefault(name, []).append((float(value), len(decimals)))
     return found
