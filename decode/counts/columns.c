@@ -455,6 +455,13 @@ static void merge_instances(struct reading *reading, const struct sum *sum)
 
 		if (column != first && !reading->has_metrics && name->meaning.plan_name &&
 		    name->columns.count == name->meaning.instances) {
+			/* Without -A, these might also be that many groups. */
+			if (column == name->columns.items[1] && column->place_kind != 'C' &&
+			    !ppe_is_digit(column->place_kind))
+				ppe_report_on_line(
+					reading->input, PPE_CODE_COUNTS_DIFFER, &column->first_line,
+					"the %zu lines of this name are taken for its PMU's %zu instances, and added up",
+					name->columns.count, name->columns.count);
 			first->value += column->value;
 			first->lacks_places |= column->lacks_places;
 		} else {

@@ -338,6 +338,8 @@ static bool read_fields(struct fields *fields, char separator, bool is_whole,
 		return false;
 	line->kind = PPE_LINE_COUNT;
 	line->was_never_enabled &= ppe_equal(line->number, "<not counted>");
+	if (!style && last_mark(line->time))
+		style = (enum ppe_number_style) * last_mark(line->time);
 	ppe_read_count(line, line->number, style);
 	return true;
 }

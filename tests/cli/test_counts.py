@@ -229,6 +229,9 @@ class Lines(TestCase):
             ]
             self.assertEqual(values(csv(*rows), "a=user_time,b=duration_time"), [2, 1])
 
+    def test_the_time_shows_the_decimal_mark(self):
+        self.assertEqual(values("1,000000001;2.000;;r1;1;100;;\n", "a=r1"), [2000])
+
     def test_terms_have_commas(self):
         self.assertEqual(
             values(csv("5,,cpu/ANY.ONE,cmask=1,inv/"), "a=cpu@ANY.ONE,cmask=1,inv@"), [5]

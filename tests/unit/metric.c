@@ -219,6 +219,9 @@ static void bad_arguments_are_refused(void)
 		  !ppe_result_planned_pmu(resolved, 0));
 	CU_ASSERT(!ppe_result_metric(resolved, 0) && !ppe_result_metric_group(NULL, 0));
 	CU_ASSERT(!ppe_metric_value(NULL, &value, &value) && !ppe_metric_threshold(NULL, &value));
+	CU_ASSERT_EQUAL(ppe_counts_read(resolved, 0, NULL, &result, NULL), -EINVAL);
+	CU_ASSERT(ppe_result_counts(resolved, NULL, &value) == -EINVAL &&
+		  !ppe_diagnostic_line(NULL));
 	CU_ASSERT_EQUAL(ppe_counters_estimates(NULL, &value), -EINVAL);
 }
 
