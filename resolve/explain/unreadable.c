@@ -51,11 +51,11 @@ void ppe_warn_of_unsearched_pmus(struct ppe_job *job, size_t first)
 {
 	const struct ppe_call *call = &job->call;
 	const struct ppe_event *event = job->events.items[first];
-	/* A generic name is looked up in no folder, but reaches every core PMU. */
+	/* A generic or vendor name needs no events folder, but may be for every core PMU. */
 	const struct ppe_pmus *pmus =
-		event->definition->source == PPE_SOURCE_GENERIC ?
-			ppe_pmus_that_may_be_cores(call) :
-			ppe_cached(call, &call->machine->cache, list_unreadable, NULL);
+		event->definition->source == PPE_SOURCE_SYSFS ?
+			ppe_cached(call, &call->machine->cache, list_unreadable, NULL) :
+			ppe_pmus_that_may_be_cores(call);
 
 	for (size_t i = 0; i < pmus->count; i++)
 		if (!reaches(job, first, pmus->items[i]))

@@ -1,6 +1,7 @@
 """Logs, files, machines and plans that could be misread without a word."""
 
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -166,9 +167,11 @@ class Machines(TestCase):
         ):
             for request in requests:
                 said = self.without_reading(machine, folder, *request)
-                self.assertIn("[pmu-unreadable]", said, (folder, request))
+                self.assertIn("pmu-unreadable", re.findall(r"\[(.*?)]", said), (folder, request))
                 self.assertIn(folder.split("/")[0], said)
         self.assertEqual(self.without_reading("alderlake", "cpu_atom", "cs,cpu_core/r1/"), "")
+        unrelated = "uncore_imc_1/events"
+        self.assertEqual(self.without_reading("cascadelake-2s", unrelated, "any.one,cs"), "")
 
     def test_cpuid_is_for_the_machine_before_it(self):
         first, second = (["--machine", fixture(name)] for name in ("sapphirerapids-2s", "icelake"))
