@@ -2,7 +2,7 @@
 
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
 	test-drivers test-counts-lab fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
-	test-install test-release test-libpfm test-amalgamation test-cross fuzz fuzz-short bench
+	test-table test-install test-release test-libpfm test-amalgamation test-cross fuzz fuzz-short bench
 
 UNIT := $(BUILD)/tests/unit/run
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
@@ -179,6 +179,9 @@ test-cross-s390x test-cross-armhf: test-cross-%:
 		CPPFLAGS=-I$(BUILD)/$*/root/usr/include LDFLAGS=-L$(BUILD)/$*/root/usr/lib/$(TRIPLET) \
 		LOCALE_FLAGS=--$(word 3,$(CROSS_$*))-endian SUITE=-live \
 		UNIT_RUNNER='$(word 2,$(CROSS_$*)) -L $(BUILD)/$*/root' test-unit
+
+test-table: all
+	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/table table
 
 test-install:
 	tests/install.sh

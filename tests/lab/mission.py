@@ -33,7 +33,7 @@ def clusters(little, big):
 
     for pmu, own_cpu, other_cpu in (little, 0, 4), (big, 4, 0):
         yield own_cpu, f"{pmu}/cycles/", counts_cycles
-        yield other_cpu, f"{pmu}/cycles/", lambda counts: counts == [0]
+        yield other_cpu, f"{pmu}/cycles/", lambda counts: counts == [-1]
 
 
 def crowded(pmu, event, counters):
