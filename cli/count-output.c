@@ -33,9 +33,8 @@ static void refuse_if_same(const struct settings *settings, const struct stat *o
 /* execvp() looks in each folder of $PATH. */
 static void refuse_command(const struct settings *settings, const struct stat *output)
 {
-	const char *command = settings->operands.items[0];
-	char *folders = must(strdup(getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin")),
-	     *rest = folders;
+	const char *command = settings->operands.items[0], *search_path = getenv("PATH");
+	char *folders = must(strdup(search_path ? search_path : "/bin:/usr/bin")), *rest = folders;
 
 	for (const char *folder; !strchr(command, '/') && (folder = strsep(&rest, ":"));) {
 		char *path = format_text("%s/%s", *folder ? folder : ".", command);
@@ -93,8 +92,7 @@ struct count_output open_output(const struct settings *settings)
 							      -1;
 	int fd;
 
-	/* A stream of its own gives standard error a buffer, so that a report is written at once.
-	 */
+	/* A stream of its own buffers standard error, so that a report is written at once. */
 	output.is_shared = shared >= 0;
 	output.is_new = !output.is_shared && access(output.path, F_OK);
 	fd = output.is_shared ? fcntl(shared, F_DUPFD_CLOEXEC, 0) :

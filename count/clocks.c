@@ -157,8 +157,7 @@ static uint64_t running_since_open(const struct ppe_kernel_group *group)
 	return time;
 }
 
-/* With free-running PMU clocks: when no group ran, and what the clocks saw that no group counted.
- */
+/* With free-running clocks: when no group ran, and what the clocks saw and no group counted. */
 struct missing_time {
 	uint64_t in_window, uncounted;
 };

@@ -2,7 +2,7 @@
  * Resolves an event string, and counts it over a little work.
  *
  *   cc count-self.c $(pkg-config --cflags --libs perf-parse-event)
- *   ./a.out '{task-clock,page-faults}:u'
+ *   ./a.out '{cycles,instructions}:u'
  */
 #include <perf-parse-event.h>
 
@@ -23,6 +23,7 @@ static void print_diagnostics(const struct ppe_result *result)
 
 static int count(const struct ppe_result *result, struct ppe_error *error)
 {
+	static volatile char memory[1 << 20];
 	const struct ppe_event *event;
 	struct ppe_counters *counters;
 	int status = ppe_counters_open(result, NULL, &counters, error);
@@ -30,8 +31,8 @@ static int count(const struct ppe_result *result, struct ppe_error *error)
 	if (status)
 		return status;
 	ppe_counters_enable(counters);
-	for (volatile int i = 0; i < 1000000;)
-		i = i + 1;
+	for (size_t i = 0; i < sizeof(memory); i++)
+		memory[i] = 1;
 	ppe_counters_disable(counters);
 	ppe_counters_read(counters);
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
@@ -56,7 +57,7 @@ int main(int argc, char **argv)
 	int status = ppe_machine_open(NULL, &machine, &error);
 
 	if (!status)
-		status = ppe_resolve(machine, argc > 1 ? argv[1] : "task-clock:u", NULL, &result,
+		status = ppe_resolve(machine, argc > 1 ? argv[1] : "page-faults:u", NULL, &result,
 				     &error);
 	if (result)
 		print_diagnostics(result);

@@ -105,9 +105,9 @@ static void decode(struct ppe_result *result, const void *argument)
 	const struct decoding *decoding = argument;
 
 	result->log = decoding->log;
+	atomic_fetch_add_explicit(&result->log->references, 1, memory_order_relaxed);
 	result->arena.budget = memcpy(PPE_NEW(&result->arena, struct ppe_budget),
 				      &decoding->log->budget, sizeof(struct ppe_budget));
-	atomic_fetch_add_explicit(&result->log->references, 1, memory_order_relaxed);
 	ppe_decode_calls(&result->job, result->log, decoding->flags);
 }
 

@@ -2,7 +2,8 @@
 """Compare every vendor event of some machines with what perf's own parser makes of it.
 
 ORACLE reads one event string a line and prints one JSON object a line, shaped like ours, for
-the machine at $SYSFS_PATH and $PERF_CPUID. TABLE must come from the oracle's kernel tree.
+the machine at $SYSFS_PATH and $PERF_CPUID. TABLE must come from the oracle's kernel tree,
+with --no-corrections.
 """
 
 import argparse
@@ -48,7 +49,7 @@ def main() -> int:
         parser.add_argument(name)
     parser.add_argument("machines", nargs="+", type=Path)
     args = parser.parse_args()
-    catalogue = read_sources([Path(args.kernel_tree)])
+    catalogue = read_sources([Path(args.kernel_tree)], run_scripts=False)
     names = {event.name for model in catalogue.models for event in model.events}
     # Some vendors list a generic name, which we keep generic on purpose.
     every_name = sorted(names - {"cycles", "instructions"})

@@ -46,8 +46,9 @@ add_stable_suites() {
 list_offered() {
 	if command -v apt-get >/dev/null; then
 		apt-get "${apt_options[@]}" update >&2 || true
-		[[ $series != newest ]] && apt-cache "${apt_options[@]}" show "linux-source-$series" &>/dev/null ||
+		if [[ $series == newest ]] || ! apt-cache "${apt_options[@]}" show "linux-source-$series" &>/dev/null; then
 			add_stable_suites
+		fi
 		apt-cache "${apt_options[@]}" pkgnames linux-source- >>"$work/offered"
 	fi
 	find /usr/src -maxdepth 1 -name 'linux-source-*.tar.xz' -printf '%f\n' 2>/dev/null |

@@ -192,7 +192,8 @@ static void read_rest(struct trace *trace, bool is_resumed)
 
 		trace->interruption = LACKS_ATTR;
 		trace->interrupted = (struct ppe_span){
-			start, is_by_strace ? ppe_line_end(ahead.at) - ahead.log->text : start
+			start,
+			is_by_strace ? (uint32_t)(ppe_line_end(ahead.at) - ahead.log->text) : start
 		};
 	}
 }

@@ -22,10 +22,12 @@ SERVER = "TopdownL1,TopdownL2,InsType,Branches,memory_bandwidth_total"
 REQUESTS = {
     "icelake": "TopdownL1,TopdownL2,Mem,Branches,InsType,FetchBW",
     "sapphirerapids-2s": SERVER,
-    # InsType has two names for one encoding here, which perf counts twice and a plan once.
-    "cascadelake-2s": SERVER.replace("InsType", "Mem"),
+    # InsType, and Mem in 6.1, have two names for one encoding here. perf counts it twice, which
+    # the spy makes differ, and a plan counts it once.
+    "cascadelake-2s": SERVER.replace("InsType", "MemoryBW"),
 }
 NEWER_REQUESTS = {
+    "cascadelake-2s": SERVER.replace("InsType", "Mem"),
     "alderlake": "TopdownL1,TopdownL2,InsType",
     "amd-zen4": "PipelineL1,PipelineL2,l2_cache",
 }
@@ -59,6 +61,8 @@ class OwnMetrics(TestCase):
             {"counts-differ", "bad-counts"} & set(codes(answer)),
             [d for d in answer["diagnostics"] if "counts" in d["code"]],
         )
+        # perf 6.1 cuts each instance's count to whole units, such as MiB, before it adds them up.
+        tolerance = 2e-3 if perf is OLDEST else 2e-4
         printed, wrong, compared = printed_values(output), [], 0
         for metric in answer["metrics"]:
             # With -x, perf prints no value that is negative.
@@ -68,7 +72,7 @@ class OwnMetrics(TestCase):
                 continue
             compared += 1
             if metric["value"] is None or not any(
-                abs(metric["value"] - value) <= 0.51 * 10**-decimals + abs(value) * 2e-4
+                abs(metric["value"] - value) <= 0.51 * 10**-decimals + abs(value) * tolerance
                 for value, decimals in printed[metric["name"]]
             ):
                 wrong.append((metric["name"], metric["value"], printed[metric["name"]]))

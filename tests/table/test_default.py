@@ -3,12 +3,11 @@
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
-
-from support import BUILD, ROOT, TestCase, ask, codes, configs  # noqa: E402
+sys.path[:0] = [str(Path(__file__).resolve().parents[2] / path) for path in ("tests/cli", "tools")]
 
 from eventtable.corrections import read_corrections  # noqa: E402
 from eventtable.table import read_table  # noqa: E402
+from support import BUILD, ROOT, TestCase, ask, codes, configs  # noqa: E402
 
 TABLE = BUILD / "events.ppe"
 

@@ -105,7 +105,7 @@ static long fake_read(void *context, int fd, void *buffer, size_t size)
 	else if (kernel.atom_running || kernel.atom_starves)
 		words[2] = time_on_core_type(&leader->attr);
 	for (int i = 0; i < leader->members; i++)
-		words[3 + i] = 100 + i;
+		words[3 + i] = words[2] ? 100 + i : 0;
 	for (int i = 1; i < 3 + leader->members; i++)
 		words[i] *= is_shut_out ? 0 : leader->reads;
 	return is_shut_out && !kernel.task_has_ended ? 0 : (3 + leader->members) * 8L;

@@ -25,7 +25,7 @@ try_examples() {
 	for source in "$1"/*.c; do
 		$3 -Wall -Wextra -Werror "$source" -x none "${@:4}" -o "$2/$(basename "$source" .c)"
 	done
-	expect 'task-clock:u on software: [0-9]' "$2/count-self"
+	expect 'page-faults:u on software: [1-9]' "$2/count-self"
 	expect 'inherit must be the same' "$2/explain-open"
 	expect '^[1-9][0-9]* samples, 0 lost' profile_a_busy_shell "$2/profile"
 }
