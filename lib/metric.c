@@ -113,8 +113,8 @@ int ppe_counts_from_perf(const struct ppe_result *plan, const char *output, size
 	};
 	int status = produce_counts(&request, counts && (output || !length), result, error);
 
-	if (status >= 0)
-		ppe_fill_counts((*result)->counts, NULL, counts);
+	if (status >= 0 && result)
+		ppe_result_counts(*result, NULL, counts);
 	return status;
 }
 
