@@ -34,7 +34,7 @@ FIELDS = (
 # The kernel lowers its highest sample rate when interrupts are as slow as QEMU's.
 SCRIPT = "echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent; ./guest answer cases"
 LOAD_LATENCY = (0x01CD, 0x100B, 0x05D0)
-OFFCORE = (0xB7, 0xBB, 0x2A, 0x2B)
+OFFCORE = (0xB7, 0xBB, 0x2A, 0x2B, 0x4F, 0xD6)
 STARVED = ("watchdog", "never-scheduled")
 ERRNO_NAMES = errno.errorcode | {errno.EOPNOTSUPP: "EOPNOTSUPP"}
 
@@ -134,7 +134,6 @@ def is_stubbed_counter(event):
         and not attr.get("exclude_host")
         and "samples" not in event["flags"]
         and "topdown_metric" not in event["flags"]
-        and not needs_hardware_to_stay_zero(event)
     )
 
 
@@ -169,7 +168,10 @@ def miscount(answer, replies):
     for group, reply in zip(groups_of(answer), replies, strict=True):
         for index, event in enumerate(group if reply.ran and reply.counted is not None else []):
             counted = bool(reply.counted >> index & 1)
-            if is_stubbed_counter(event) and counted == any(covers(d, event) for d in silent):
+            warned = any(covers(d, event) for d in silent)
+            if warned and needs_hardware_to_stay_zero(event):
+                continue
+            if is_stubbed_counter(event) and counted == warned:
                 return f"{event['name']} counts {'something' if counted else 'nothing'}"
     return None
 
