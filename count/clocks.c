@@ -10,6 +10,10 @@
  * switched outside the window. If each type of core has one group, the groups' running times add up
  * to their enabled time unless another user of the PMU interferes. The PMU clocks then run free,
  * and are read only to say on which cores time is missing.
+ *
+ * In Linux 7.3, sync_child_event() takes an exiting child's times before they are updated, so an
+ * event that is not running then loses enabled time. An inherited group therefore takes that time
+ * from the CPU clock for any CPU, which always runs.
  */
 #include "count/clocks.h"
 
@@ -57,28 +61,34 @@ static struct ppe_kernel_group *new_clock(struct ppe_counters *counters,
 	return clock;
 }
 
-/* `pmu` is NULL for a CPU clock. */
-static struct ppe_open_failure add_clock(struct ppe_counters *counters,
-					 struct ppe_kernel_group *group, const struct ppe_pmu *pmu,
-					 int cpu)
+/* `pmu` is NULL for a CPU clock. Groups share their clocks. */
+static struct ppe_open_failure open_clock(struct ppe_counters *counters,
+					  const struct ppe_kernel_group *group,
+					  const struct ppe_pmu *pmu, int cpu,
+					  struct ppe_kernel_group **clock)
 {
 	const struct ppe_key key = { (uintptr_t)pmu, cpu, group->members.items[0].attr.inherit };
 	void **known = ppe_map_at(&counters->arena, &counters->known_clocks, key);
 	struct ppe_open_failure failure = { 0 };
-	struct ppe_kernel_group *clock;
 
 	if (!*known)
 		*known = new_clock(counters, group, pmu);
-	clock = *known;
-	if (!clock->opened.count)
-		failure = ppe_open_on_cpu(counters, clock, cpu);
+	*clock = *known;
+	if (!(*clock)->opened.count)
+		failure = ppe_open_on_cpu(counters, *clock, cpu);
 	if (failure.error)
-		ppe_close_kernel_group(counters, clock);
-	if (pmu)
-		group->pmu_clock = clock;
-	else
-		PPE_PUSH(&counters->arena, &group->cpu_clocks, clock);
+		ppe_close_kernel_group(counters, *clock);
 	failure.member = 0;
+	return failure;
+}
+
+static struct ppe_open_failure add_cpu_clock(struct ppe_counters *counters,
+					     struct ppe_kernel_group *group, int cpu)
+{
+	struct ppe_kernel_group *clock;
+	const struct ppe_open_failure failure = open_clock(counters, group, NULL, cpu, &clock);
+
+	PPE_PUSH(&counters->arena, &group->cpu_clocks, clock);
 	return failure;
 }
 
@@ -91,20 +101,27 @@ struct ppe_open_failure ppe_open_clocks(struct ppe_counters *counters,
 					struct ppe_kernel_group *group)
 {
 	const struct ppe_pmu *pmu = ppe_member_event(counters, group, group->principal)->pmu;
+	const struct ppe_attr *leader = &group->members.items[0].attr;
 	const struct ppe_cpuset *cpus = group->eligible_cpus;
 	struct ppe_open_failure failure = { 0 };
 
 	if (group->target != PPE_FOR_TASKS || !group->multiplexes || cpus->unknown ||
 	    counters->options.flags & PPE_OPEN_PROBE)
 		return failure;
-	if (is_pinned_anywhere(group))
-		return add_clock(counters, group, NULL, -1);
+	if (!group->cpus && (leader->inherit || leader->pinned))
+		failure = open_clock(counters, group, NULL, -1, &group->enabled_clock);
+	if (failure.error)
+		return failure;
 	if (ppe_cpuset_within(counters->online, cpus))
-		return group->cpus ? add_clock(counters, group, NULL, -1) : failure;
+		return group->cpus ? add_cpu_clock(counters, group, -1) : failure;
+	/* See ppe_pinned_group_stopped(). A PMU clock cannot run beside an exclusive group. */
+	if (is_pinned_anywhere(group) &&
+	    (!leader->inherit || leader->exclusive || pmu->kind != PPE_PMU_CORE))
+		return failure;
 	if (!group->cpus && pmu->kind == PPE_PMU_CORE)
-		return add_clock(counters, group, pmu, -1);
+		return open_clock(counters, group, pmu, -1, &group->pmu_clock);
 	for (int cpu = -1; !failure.error && (cpu = ppe_cpuset_next(cpus, cpu)) >= 0;)
-		failure = add_clock(counters, group, NULL, cpu);
+		failure = add_cpu_clock(counters, group, cpu);
 	return failure;
 }
 
@@ -118,6 +135,8 @@ void ppe_choose_clock_mode(struct ppe_counters *counters)
 
 		if (!group->pmu_clock || !group->opened.count)
 			continue;
+		if (is_pinned_anywhere(group))
+			return;
 		if (first &&
 		    (ppe_cpuset_overlaps(covered, group->eligible_cpus) ||
 		     group->members.items[0].attr.inherit != first->members.items[0].attr.inherit))
@@ -148,6 +167,14 @@ static struct times times_of(const struct ppe_kernel_group *group)
 	return times;
 }
 
+uint64_t ppe_enabled_time(const struct ppe_kernel_group *group)
+{
+	const uint64_t own = times_of(group).enabled,
+		       whole = group->enabled_clock ? times_of(group->enabled_clock).running : 0;
+
+	return is_clearly_more(whole, own) ? whole : own;
+}
+
 static uint64_t running_since_open(const struct ppe_kernel_group *group)
 {
 	uint64_t time = 0;
@@ -168,13 +195,12 @@ static struct missing_time missing_time(const struct ppe_counters *counters)
 
 	for (size_t i = 0; i < counters->kernel_groups.count; i++) {
 		const struct ppe_kernel_group *group = counters->kernel_groups.items[i];
-		struct times times;
 
 		if (!group->pmu_clock || !group->opened.count)
 			continue;
-		times = times_of(group);
-		enabled = times.enabled < enabled ? times.enabled : enabled;
-		running += times.running;
+		if (ppe_enabled_time(group) < enabled)
+			enabled = ppe_enabled_time(group);
+		running += times_of(group).running;
 		uncounted += less(group->uncounted, group->uncounted_earlier);
 	}
 	return (struct missing_time){ is_clearly_more(enabled, running) ? enabled - running : 0,
@@ -223,14 +249,16 @@ uint64_t ppe_eligible_time(const struct ppe_counters *counters,
 			   const struct ppe_kernel_group *group)
 {
 	const struct times own = times_of(group);
-	uint64_t time = is_pinned_anywhere(group) ? own.running : time_on_cpu_clocks(group);
+	uint64_t time = time_on_cpu_clocks(group);
 
+	if (is_pinned_anywhere(group))
+		return own.running;
 	if (group->pmu_clock && counters->pmu_clocks_run_free)
 		return own.running + share_of_missing_time(counters, group);
 	if (group->pmu_clock) {
 		const struct times clock = times_of(group->pmu_clock);
 
-		time = less(own.enabled, clock.enabled - clock.running);
+		time = less(ppe_enabled_time(group), clock.enabled - clock.running);
 		time = clock.running < time ? clock.running : time;
 	}
 	return is_clearly_more(time, own.running) ? time : own.running;
@@ -238,6 +266,11 @@ uint64_t ppe_eligible_time(const struct ppe_counters *counters,
 
 bool ppe_pinned_group_stopped(const struct ppe_kernel_group *group)
 {
-	return is_pinned_anywhere(group) &&
-	       is_clearly_more(time_on_cpu_clocks(group), times_of(group).enabled);
+	const struct times own = times_of(group);
+
+	/* A child that exits on another type of core can lose enabled time without having stopped.
+	 */
+	return is_pinned_anywhere(group) && ppe_enabled_time(group) > own.enabled &&
+	       (!group->pmu_clock ||
+		is_clearly_more(times_of(group->pmu_clock).running, own.running));
 }

@@ -14,6 +14,8 @@ struct ppe_open_failure ppe_open_clocks(struct ppe_counters *counters,
 void ppe_choose_clock_mode(struct ppe_counters *counters);
 /* Whether the groups' latest readings need those of the PMU clocks. */
 bool ppe_needs_pmu_clocks(const struct ppe_counters *counters);
+/* How long the group was enabled in this interval, with what the kernel lost of its children's. */
+uint64_t ppe_enabled_time(const struct ppe_kernel_group *group);
 /* Updates `uncounted`, after the PMU clocks were read. */
 void ppe_note_pmu_clocks(struct ppe_counters *counters);
 

@@ -42,7 +42,7 @@ struct ppe_kernel_group {
 	/* See count/clocks.c. `uncounted` is the time of `pmu_clock` in which the group did not
 	 * run. */
 	struct ppe_kernel_groups cpu_clocks;
-	struct ppe_kernel_group *pmu_clock;
+	struct ppe_kernel_group *pmu_clock, *enabled_clock;
 	uint64_t uncounted, uncounted_earlier;
 	const char *unread, *unread_earlier; /* why that reading is missing, or NULL */
 	bool multiplexes, is_weak;

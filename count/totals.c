@@ -20,6 +20,8 @@ static const char *why_incomplete(const struct ppe_counters *counters,
 
 	for (size_t i = 0; !why && i < group->cpu_clocks.count; i++)
 		why = why_unread(group->cpu_clocks.items[i]);
+	if (!why && group->enabled_clock)
+		why = why_unread(group->enabled_clock);
 	if (!why && group->pmu_clock && why_unread(group->pmu_clock))
 		why = "the time on this type of core is not known; an exclusive group may hold the PMU";
 	if (!why && ppe_pinned_group_stopped(group))
@@ -51,8 +53,13 @@ static void add_up_member(const struct ppe_counters *counters, const struct ppe_
 	}
 	/* Where it never had its turn, it would have counted much as it did elsewhere. */
 	count->estimate = scaled(count->estimate, count->time_enabled, enabled_where_run);
-	if (group->multiplexes && !group->cpu_clocks.count && !group->pmu_clock)
+	if (group->multiplexes && !group->cpu_clocks.count && !group->pmu_clock &&
+	    !(group->enabled_clock && group->members.items[0].attr.pinned)) {
+		count->estimate =
+			scaled(count->estimate, ppe_enabled_time(group), count->time_enabled);
+		count->time_enabled = ppe_enabled_time(group);
 		return;
+	}
 	count->time_enabled = ppe_eligible_time(counters, group);
 	count->estimate = scaled((double)count->raw, count->time_enabled, count->time_running);
 }

@@ -60,6 +60,12 @@ def scaled_by_time_on_own_cores(answer):
     return is_scaled and all(0.2 < share < 0.8 for share in shares)
 
 
+def enabled_all_the_time(answer):
+    """Also in children that exit while the event waits for a counter."""
+    *many, clock = (entry["pmus"][0] for entry in answer["counts"])
+    return all(abs(part["time_enabled"] / clock["time_running"] - 1) < 0.05 for part in many)
+
+
 def starved(answer):
     last = answer["counts"][-1]
     return last["value"] is None and any(p["time_enabled"] and not p["value"] for p in last["pmus"])
@@ -84,6 +90,7 @@ def hybrid_cases(small, small_cpu, big, big_cpu):
         (f"{big}/hw:cycles/", [small_cpu], [counted_only_on()]),
         (f"{big}/hw:cycles/", [big_cpu], [counted_only_on(big)]),
         (f"{many},task-clock", both * 3, [scaled_by_time_on_own_cores]),
+        (f"{big}/r11/D", both, [counted_only_on(big), nothing_is_scaled]),
         (f"{big}/r11/De,cycles", both, [starved]),
     ]
 
@@ -99,6 +106,7 @@ CASES = {
             [0, 1] * 6,
             [switches_count_once],
         ),
+        (f"{MANY},task-clock", [0, 1] * 3, [enabled_all_the_time]),
         ("cycles/cpu=0/", [1], [counted_only_on()]),
     ],
 }

@@ -23,6 +23,7 @@ static struct kernel {
 	 * long. */
 	uint64_t atom_running;
 	bool atom_starves, stays_on_core;
+	bool loses_enabled_time; /* as Linux 7.3 does of children, while a group runs for 250 ns */
 } kernel;
 
 static bool is_metric(const struct perf_event_attr *attr)
@@ -100,6 +101,8 @@ static long fake_read(void *context, int fd, void *buffer, size_t size)
 			   leader->cpu == 0 ? 600 :
 			   leader->cpu == 2 ? 400 :
 					      0;
+	else if (kernel.loses_enabled_time)
+		words[1] = words[2] = 250;
 	else if (is_for_atom(&leader->attr))
 		words[2] = kernel.atom_running;
 	else if (kernel.atom_running || kernel.atom_starves)
@@ -237,6 +240,19 @@ static void what_never_ran_is_not_counted(void)
 	}
 }
 
+static void children_that_exit_keep_their_enabled_time(void)
+{
+	kernel.loses_enabled_time = true;
+	CU_ASSERT_EQUAL_FATAL(open_and_read("icelake.txt", "r1", PPE_OPEN_INHERIT, NULL), 0);
+	CU_ASSERT(COUNT(0)->estimate == 400 && COUNT(0)->time_enabled == 1000);
+	finish();
+	kernel.loses_enabled_time = true;
+	CU_ASSERT_EQUAL_FATAL(
+		open_and_read("alderlake.txt", "cpu_core/r1/", PPE_OPEN_INHERIT, NULL), 0);
+	CU_ASSERT(COUNT(0)->estimate == 240 && COUNT(0)->time_enabled == 600);
+	finish();
+}
+
 static void a_region_takes_only_the_calls_of_its_groups(void)
 {
 	kernel.atom_running = 400;
@@ -359,6 +375,7 @@ SUITE(open, TEST(a_torn_group_is_read_again), TEST(a_pinned_event_without_a_coun
       TEST(arm_sees_the_whole_of_a_weak_group), TEST(a_sampler_still_reads_its_group),
       TEST(topdown_is_read_once), TEST(group_fds_go_by_cpu_number),
       TEST(weak_groups_keep_metrics_with_slots), TEST(highest_precision),
-      TEST(what_never_ran_is_not_counted), TEST(a_region_takes_only_the_calls_of_its_groups),
+      TEST(what_never_ran_is_not_counted), TEST(children_that_exit_keep_their_enabled_time),
+      TEST(a_region_takes_only_the_calls_of_its_groups),
       TEST(other_core_types_are_not_multiplexing), TEST(failures_explain_and_leak_nothing),
       TEST(counters_keep_their_result));
