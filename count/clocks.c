@@ -195,11 +195,12 @@ static struct missing_time missing_time(const struct ppe_counters *counters)
 
 	for (size_t i = 0; i < counters->kernel_groups.count; i++) {
 		const struct ppe_kernel_group *group = counters->kernel_groups.items[i];
+		uint64_t own;
 
 		if (!group->pmu_clock || !group->opened.count)
 			continue;
-		if (ppe_enabled_time(group) < enabled)
-			enabled = ppe_enabled_time(group);
+		own = ppe_enabled_time(group);
+		enabled = own < enabled ? own : enabled;
 		running += times_of(group).running;
 		uncounted += less(group->uncounted, group->uncounted_earlier);
 	}

@@ -3,9 +3,7 @@
 #define PPE_COUNT_TOOL_TIMES_H
 
 #include "base/cpuset.h"
-
-/* The configs of those events. */
-enum ppe_tool_time { PPE_DURATION_TIME = 1, PPE_USER_TIME, PPE_SYSTEM_TIME, PPE_TOOL_TIME_END };
+#include "pmu/names.h"
 
 struct ppe_nanoseconds {
 	uint64_t of[PPE_TOOL_TIME_END];

@@ -55,9 +55,10 @@ static void add_up_member(const struct ppe_counters *counters, const struct ppe_
 	count->estimate = scaled(count->estimate, count->time_enabled, enabled_where_run);
 	if (group->multiplexes && !group->cpu_clocks.count && !group->pmu_clock &&
 	    !(group->enabled_clock && group->members.items[0].attr.pinned)) {
-		count->estimate =
-			scaled(count->estimate, ppe_enabled_time(group), count->time_enabled);
-		count->time_enabled = ppe_enabled_time(group);
+		const uint64_t enabled = ppe_enabled_time(group);
+
+		count->estimate = scaled(count->estimate, enabled, count->time_enabled);
+		count->time_enabled = enabled;
 		return;
 	}
 	count->time_enabled = ppe_eligible_time(counters, group);

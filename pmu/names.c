@@ -56,9 +56,9 @@ static const struct ppe_definition software[] = {
 
 /* perf's number 10 is its own "slots", which would hide Intel's. */
 static const struct ppe_definition tool[] = {
-	TIMER(PPE_SOURCE_TOOL, "duration_time", 1, "Wall-clock time", 1, "ns"),
-	TIMER(PPE_SOURCE_TOOL, "user_time", 2, "CPU time in user mode", 1, "ns"),
-	TIMER(PPE_SOURCE_TOOL, "system_time", 3, "CPU time in the kernel", 1, "ns"),
+	TIMER(PPE_SOURCE_TOOL, "duration_time", PPE_DURATION_TIME, "Wall-clock time", 1, "ns"),
+	TIMER(PPE_SOURCE_TOOL, "user_time", PPE_USER_TIME, "CPU time in user mode", 1, "ns"),
+	TIMER(PPE_SOURCE_TOOL, "system_time", PPE_SYSTEM_TIME, "CPU time in the kernel", 1, "ns"),
 	TOOL("has_pmem", 4, "1 if the machine has persistent memory"),
 	TOOL("num_cores", 5, "The number of cores"),
 	TOOL("num_cpus", 6, "The number of CPUs"),

@@ -4,6 +4,9 @@
 
 #include "pmu/definition.h"
 
+/* The configs of the tool events that are times. */
+enum ppe_tool_time { PPE_DURATION_TIME = 1, PPE_USER_TIME, PPE_SYSTEM_TIME, PPE_TOOL_TIME_END };
+
 struct ppe_name_list {
 	const struct ppe_definition *items;
 	size_t count;

@@ -5,6 +5,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Returns 0 at the end of the file. */
+static size_t read_some(struct ppe_arena *arena, int fd, const char *name, char *to, size_t room)
+{
+	ssize_t got;
+
+	do
+		got = read(fd, to, room);
+	while (got < 0 && errno == EINTR);
+	if (got < 0)
+		ppe_raise(arena->trap, errno, "cannot read %s: %s", name, strerror(errno));
+	return got;
+}
+
 void ppe_read_to_end(struct ppe_buffer *bytes, int fd, size_t limit, const char *name,
 		     const char *what)
 {
@@ -13,7 +26,7 @@ void ppe_read_to_end(struct ppe_buffer *bytes, int fd, size_t limit, const char 
 	uint64_t known = !fstat(fd, &status) && S_ISREG(status.st_mode) ? status.st_size : 0;
 
 	for (;;) {
-		ssize_t got;
+		size_t got;
 
 		if (known > limit || bytes->length > limit)
 			ppe_raise(arena->trap, EFBIG, "%s is past the limit of %zu MiB for %s",
@@ -28,12 +41,11 @@ void ppe_read_to_end(struct ppe_buffer *bytes, int fd, size_t limit, const char 
 			bytes->data = ppe_realloc(arena, bytes->data, bytes->capacity, larger);
 			bytes->capacity = larger;
 		}
-		got = read(fd, bytes->data + bytes->length, bytes->capacity - bytes->length - 1);
+		got = read_some(arena, fd, name, bytes->data + bytes->length,
+				bytes->capacity - bytes->length - 1);
 		if (!got)
 			return;
-		if (got < 0 && errno != EINTR)
-			ppe_raise(arena->trap, errno, "cannot read %s: %s", name, strerror(errno));
-		bytes->length += got > 0 ? got : 0;
+		bytes->length += got;
 	}
 }
 
@@ -98,14 +110,9 @@ struct stream {
 
 static bool read_more(struct stream *stream)
 {
-	ssize_t got;
+	size_t got = read_some(stream->arena, stream->fd, stream->name,
+			       stream->bytes + stream->size, PIECE_BYTES - stream->size);
 
-	do
-		got = read(stream->fd, stream->bytes + stream->size, PIECE_BYTES - stream->size);
-	while (got < 0 && errno == EINTR);
-	if (got < 0)
-		ppe_raise(stream->arena->trap, errno, "cannot read %s: %s", stream->name,
-			  strerror(errno));
 	stream->size += got;
 	return got;
 }

@@ -3,10 +3,9 @@
 #include "base/text.h"
 #include "driver/registry.h"
 #include "pmu/catalog.h"
+#include "pmu/names.h"
 #include "print/stock-head.h"
 #include "resolve/resolve.h"
-
-enum { TOOL_DURATION = 1 };
 
 /* perf lets no one rename these, so several of a plan's events may have one name. */
 static bool has_fixed_name(const struct ppe_event *event)
@@ -114,7 +113,7 @@ struct lookup {
 static enum ppe_sum_kind sum_kind_of(const struct ppe_event *event)
 {
 	if (event->pmu->kind == PPE_PMU_TOOL)
-		return event->config[0] == TOOL_DURATION ? PPE_SUM_DURATION : PPE_SUM_CPU_TIME;
+		return event->config[0] == PPE_DURATION_TIME ? PPE_SUM_DURATION : PPE_SUM_CPU_TIME;
 	if (event->modifiers.letters & PPE_MOD_RETIRE_LATENCY)
 		return PPE_SUM_LATENCY;
 	return event->flags & PPE_EVENT_SNAPSHOT ? PPE_SUM_LEVEL : PPE_SUM_ALL;

@@ -53,7 +53,8 @@ static const char *older_source(const struct ppe_call *call)
 	return version < ppe_kernel(call)->version ? newest : NULL;
 }
 
-bool ppe_table_may_be_old(const struct ppe_call *call)
+/* Whether it lacks this CPU, or is from an earlier Linux than the machine's. */
+static bool table_may_be_old(const struct ppe_call *call)
 {
 	return ppe_has_table(call) && ppe_identity(call)->cpuid &&
 	       (cpu_not_in_table(call) || older_source(call));
@@ -146,7 +147,7 @@ bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct pp
 			job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
 			"'%s' is an event of %s, and this machine's CPU is unknown without %s",
 			shown, ppe_name_models(call, &places), ppe_identity(call)->missing);
-	else if (ppe_table_may_be_old(call))
+	else if (table_may_be_old(call))
 		*finding = ppe_report(
 			job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
 			"the vendor table may be too old to have '%s' for this CPU; it has it for %s",

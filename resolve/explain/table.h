@@ -11,8 +11,6 @@ void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding);
 bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name,
 			    struct ppe_finding **finding);
 
-/* Whether it lacks this CPU, or is from an earlier Linux than the machine's. */
-bool ppe_table_may_be_old(const struct ppe_call *call);
 /* Such as "Intel haswell, skylake and 3 more". */
 const char *ppe_name_models(const struct ppe_call *call, const struct ppe_places *places);
 
