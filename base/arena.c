@@ -8,7 +8,7 @@ enum { FIRST_CHUNK = 8 << 10, LARGEST_CHUNK = 1 << 20 };
 
 static _Noreturn void out_of_memory(struct ppe_arena *arena)
 {
-	ppe_raise(arena->trap, ENOMEM, "out of memory");
+	ppe_throw(arena->error_context, ENOMEM, "out of memory");
 }
 
 static void charge(struct ppe_arena *arena, size_t old_size, size_t size)
@@ -16,7 +16,7 @@ static void charge(struct ppe_arena *arena, size_t old_size, size_t size)
 	if (!arena->budget)
 		return;
 	if (size > old_size && size - old_size > arena->budget->bytes)
-		ppe_raise(arena->trap, EFBIG, "%s", arena->budget->message);
+		ppe_throw(arena->error_context, EFBIG, "%s", arena->budget->message);
 	arena->budget->bytes += old_size - size;
 }
 
@@ -47,12 +47,12 @@ void *ppe_alloc_slow(struct ppe_arena *arena, size_t size)
 	if (size < PPE_LARGE_BLOCK) {
 		size_t rounded = (size + 7) & ~(size_t)7;
 		size_t planned = arena->chunk_size ? arena->chunk_size : FIRST_CHUNK;
-		size_t room = rounded < planned ? planned : rounded + planned;
-		char *block = add_chunk(arena, room);
+		size_t available = rounded < planned ? planned : rounded + planned;
+		char *block = add_chunk(arena, available);
 
 		arena->next = block + rounded;
-		arena->room = room - rounded;
-		arena->chunk_size = room < LARGEST_CHUNK ? 2 * room : LARGEST_CHUNK;
+		arena->available = available - rounded;
+		arena->chunk_size = available < LARGEST_CHUNK ? 2 * available : LARGEST_CHUNK;
 		return block;
 	}
 #endif
@@ -85,7 +85,7 @@ void ppe_arena_release(struct ppe_arena *arena)
 		next = chunk->next;
 		free(chunk);
 	}
-	*arena = (struct ppe_arena){ .trap = arena->trap };
+	*arena = (struct ppe_arena){ .error_context = arena->error_context };
 }
 
 char *ppe_strdup(struct ppe_arena *arena, const char *text)
@@ -124,13 +124,13 @@ char *ppe_sprintf(struct ppe_arena *arena, const char *format, ...)
 
 int ppe_arena_try(struct ppe_arena *arena, void (*work)(void *), void *argument)
 {
-	struct ppe_trap *outer = arena->trap, inner;
+	struct ppe_error_context *outer = arena->error_context, inner;
 	int status;
 
 	inner.error = outer->error;
-	arena->trap = &inner;
-	status = ppe_trap_run(&inner, work, argument);
-	arena->trap = outer;
+	arena->error_context = &inner;
+	status = ppe_try(&inner, work, argument);
+	arena->error_context = outer;
 	return status;
 }
 
@@ -143,7 +143,7 @@ static void work_on_loan(void *argument)
 {
 	struct loan *loan = argument;
 
-	loan->scratch->trap = loan->lasting->trap;
+	loan->scratch->error_context = loan->lasting->error_context;
 	loan->work(loan->argument);
 }
 
@@ -155,5 +155,5 @@ void ppe_arena_borrow(struct ppe_arena *lasting, struct ppe_arena *scratch, void
 
 	ppe_arena_release(scratch);
 	if (status)
-		ppe_reraise(lasting->trap, -status);
+		ppe_rethrow(lasting->error_context, -status);
 }

@@ -19,10 +19,10 @@ struct ppe_budget {
 
 struct ppe_arena {
 	char *next;
-	size_t room;
+	size_t available;
 	size_t chunk_size;
 	struct ppe_chunk *chunks;
-	struct ppe_trap *trap;
+	struct ppe_error_context *error_context;
 	struct ppe_budget *budget; /* may be NULL */
 };
 
@@ -40,11 +40,11 @@ static inline void *ppe_alloc(struct ppe_arena *arena, size_t size)
 #ifndef PPE_ARENA_SEPARATE_BLOCKS
 	size_t rounded = (size + 7) & ~(size_t)7;
 
-	if (size < PPE_LARGE_BLOCK && rounded < arena->room) {
+	if (size < PPE_LARGE_BLOCK && rounded < arena->available) {
 		char *block = arena->next;
 
 		arena->next += rounded;
-		arena->room -= rounded;
+		arena->available -= rounded;
 		return block;
 	}
 #endif

@@ -42,11 +42,11 @@ size_t ppe_escape_into(const char *text, uint64_t flags, char *buffer, size_t si
 		uint32_t c;
 		size_t length = ppe_utf8_decode(text, &c);
 		const char *piece = text;
-		char spelt[5];
+		char formatted[5];
 
 		if (!length || (!(flags & PPE_ESCAPE_KEEP_CONTROLS) && ppe_is_control(c))) {
-			snprintf(spelt, sizeof(spelt), "\\x%02x", (unsigned char)*text++);
-			piece = spelt;
+			snprintf(formatted, sizeof(formatted), "\\x%02x", (unsigned char)*text++);
+			piece = formatted;
 			length = 4;
 		} else {
 			text += length;

@@ -17,7 +17,7 @@ struct ppe_fix_link {
 	bool is_fallback; /* it is kept only if no fix before it works */
 };
 
-struct ppe_finding {
+struct ppe_diag {
 	struct ppe_diagnostic public; /* first, so that the two pointers convert */
 	struct ppe_fix_link *fixes;
 	enum ppe_code code;
@@ -27,14 +27,14 @@ struct ppe_finding {
 	bool has_tried_fixes; /* they are not in an event string, so ppe_try_fixes() cannot tell */
 };
 
-static inline const struct ppe_finding *ppe_finding_of(const struct ppe_diagnostic *diagnostic)
+static inline const struct ppe_diag *ppe_diag_of(const struct ppe_diagnostic *diagnostic)
 {
-	return (const struct ppe_finding *)diagnostic;
+	return (const struct ppe_diag *)diagnostic;
 }
 
 struct ppe_report {
 	struct ppe_arena *arena;
-	PPE_VECTOR(struct ppe_finding *) findings;
+	PPE_VECTOR(struct ppe_diag *) diags;
 	struct ppe_map seen;
 	size_t errors;
 	bool quiet;   /* only the codes are wanted */
@@ -45,33 +45,33 @@ struct ppe_report {
  * Returns NULL if there is nothing more to add: the report is quiet, full, or has this finding.
  * The functions below accept NULL.
  */
-struct ppe_finding *ppe_report(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
-			       const char *format, ...) PPE_PRINTF(4, 5);
+struct ppe_diag *ppe_report(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
+			    const char *format, ...) PPE_PRINTF(4, 5);
 /*
  * The same for what the kernel will say of one event. One code and errno on one range is listed
  * once, but each PMU may have a message of its own: *own gets the finding that has this one. A
  * verdict that is in doubt is a note, and names no errno.
  */
-struct ppe_finding *ppe_report_verdict(struct ppe_report *report, enum ppe_code code,
-				       struct ppe_span span, int error, bool in_doubt,
-				       const char *message, struct ppe_finding **own);
-void ppe_report_help(struct ppe_report *report, struct ppe_finding *finding, const char *format,
-		     ...) PPE_PRINTF(3, 4);
+struct ppe_diag *ppe_report_verdict(struct ppe_report *report, enum ppe_code code,
+				    struct ppe_span span, int error, bool is_assumed,
+				    const char *message, struct ppe_diag **own);
+void ppe_report_help(struct ppe_report *report, struct ppe_diag *diag, const char *format, ...)
+	PPE_PRINTF(3, 4);
 /* Offer fixes freely: those that do not work are dropped before the caller sees them. */
-void ppe_report_fix(struct ppe_report *report, struct ppe_finding *finding, struct ppe_span span,
+void ppe_report_fix(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
 		    const char *text, const char *reason);
-void ppe_report_certain_fix(struct ppe_report *report, struct ppe_finding *finding,
-			    struct ppe_span span, const char *text, const char *reason);
-void ppe_report_fallback_fix(struct ppe_report *report, struct ppe_finding *finding,
-			     struct ppe_span span, const char *text, const char *reason);
+void ppe_report_certain_fix(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
+			    const char *text, const char *reason);
+void ppe_report_fallback_fix(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
+			     const char *text, const char *reason);
 /* Offers each name that the search has found. */
-void ppe_report_similar(struct ppe_report *report, struct ppe_finding *finding,
-			struct ppe_span span, const struct ppe_similar *search);
+void ppe_report_similar(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
+			const struct ppe_similar *search);
 /* Reports a passed limit and stops the report. */
 void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const char *what, int limit);
 /* Reports another report's finding at a range of this one's text, without its fixes. */
-struct ppe_finding *ppe_report_again(struct ppe_report *report, const struct ppe_finding *found,
-				     struct ppe_span span);
+struct ppe_diag *ppe_report_again(struct ppe_report *report, const struct ppe_diag *found,
+				  struct ppe_span span);
 /* Adds what another report has found. It shares their texts, so that report must outlive this. */
 void ppe_report_take(struct ppe_report *report, const struct ppe_report *other);
 void ppe_report_sort(struct ppe_report *report);

@@ -18,28 +18,28 @@ static void describe(struct ppe_error *error, int number, const char *format, va
 	ppe_escape_into(raw, 0, error->message, sizeof(error->message));
 }
 
-int ppe_trap_run(struct ppe_trap *trap, void (*work)(void *), void *argument)
+int ppe_try(struct ppe_error_context *error_context, void (*work)(void *), void *argument)
 {
-	if (setjmp(trap->jump))
-		return -trap->number;
+	if (setjmp(error_context->jump))
+		return -error_context->number;
 	work(argument);
 	return 0;
 }
 
-void ppe_reraise(struct ppe_trap *trap, int number)
+void ppe_rethrow(struct ppe_error_context *error_context, int number)
 {
-	trap->number = number;
-	longjmp(trap->jump, 1);
+	error_context->number = number;
+	longjmp(error_context->jump, 1);
 }
 
-void ppe_raise(struct ppe_trap *trap, int number, const char *format, ...)
+void ppe_throw(struct ppe_error_context *error_context, int number, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	describe(trap->error, number, format, arguments);
+	describe(error_context->error, number, format, arguments);
 	va_end(arguments);
-	ppe_reraise(trap, number);
+	ppe_rethrow(error_context, number);
 }
 
 int ppe_fail(struct ppe_error *error, int number, const char *format, ...)

@@ -12,18 +12,18 @@
 #define PPE_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define PPE_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-struct ppe_trap {
+struct ppe_error_context {
 	jmp_buf jump;
 	struct ppe_error *error; /* may be NULL */
 	int number;
 };
 
 /* Returns 0, or the negated errno that `work` raised. */
-int ppe_trap_run(struct ppe_trap *trap, void (*work)(void *), void *argument);
-_Noreturn void ppe_raise(struct ppe_trap *trap, int number, const char *format, ...)
-	PPE_PRINTF(3, 4);
+int ppe_try(struct ppe_error_context *error_context, void (*work)(void *), void *argument);
+_Noreturn void ppe_throw(struct ppe_error_context *error_context, int number, const char *format,
+			 ...) PPE_PRINTF(3, 4);
 /* Passes on a failure that is already described in trap->error. */
-_Noreturn void ppe_reraise(struct ppe_trap *trap, int number);
+_Noreturn void ppe_rethrow(struct ppe_error_context *error_context, int number);
 /* Describes a failure outside any trap and returns -number. */
 int ppe_fail(struct ppe_error *error, int number, const char *format, ...) PPE_PRINTF(3, 4);
 

@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 #include "cli/finish.h"
 #include "cli/input.h"
-#include "cli/options.h"
 
 static int run(const struct settings *settings)
 {

@@ -1,6 +1,5 @@
 #include "cli/diagnostics.h"
 
-#include "cli/json.h"
 #include "cli/terminal.h"
 
 #include <stdlib.h>

@@ -4,7 +4,6 @@
 #include "cli/grid.h"
 #include "cli/input.h"
 #include "cli/json-answer.h"
-#include "cli/json.h"
 #include "cli/terminal.h"
 
 #include <stdlib.h>

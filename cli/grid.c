@@ -1,6 +1,5 @@
 #include "cli/grid.h"
 
-#include "cli/json.h"
 #include "cli/show.h"
 #include "cli/terminal.h"
 

@@ -3,7 +3,6 @@
 #include "cli/catalogue.h"
 #include "cli/diagnostics.h"
 #include "cli/installed.h"
-#include "cli/options.h"
 #include "cli/terminal.h"
 
 #include <errno.h>

@@ -5,7 +5,6 @@
 #include "cli/json-answer.h"
 
 #include "cli/diagnostics.h"
-#include "cli/json.h"
 #include "cli/show.h"
 #include "cli/terminal.h"
 
@@ -157,15 +156,15 @@ static json_t *fixes_json(const struct ppe_diagnostic *diagnostic)
 	return fixes;
 }
 
-static json_t *finding_json(const struct settings *settings,
-			    const struct ppe_diagnostic *diagnostic, struct line_counter *counter)
+static json_t *diag_json(const struct settings *settings, const struct ppe_diagnostic *diagnostic,
+			 struct line_counter *counter)
 {
 	const char *advice = advice_for(diagnostic), *command = command_for(diagnostic);
 	char *help = advice ? format_text("%s%s%s%s%s", diagnostic->help ? diagnostic->help : "",
 					  diagnostic->help ? "; " : "", advice, command ? " " : "",
 					  command ? command : "") :
 			      NULL;
-	json_t *finding = must(json_pack(
+	json_t *diag = must(json_pack(
 		"{ss ss so sI sI so ss* so*}", "severity", severity_name(diagnostic), "code",
 		diagnostic->code, "message", json_text(diagnostic->message), "start",
 		(json_int_t)diagnostic->start, "end", (json_int_t)diagnostic->end, "fixes",
@@ -175,10 +174,10 @@ static json_t *finding_json(const struct settings *settings,
 	free(help);
 	if (is_in_file(settings, diagnostic)) {
 		advance_to(counter, diagnostic->start);
-		json_put(finding, "line", json_integer((json_int_t)counter->line + 1));
-		json_put(finding, "column", json_integer((json_int_t)counter->column + 1));
+		json_put(diag, "line", json_integer((json_int_t)counter->line + 1));
+		json_put(diag, "column", json_integer((json_int_t)counter->column + 1));
 	}
-	return finding;
+	return diag;
 }
 
 json_t *diagnostics_json(const struct settings *settings, const struct ppe_result *result)
@@ -188,7 +187,7 @@ json_t *diagnostics_json(const struct settings *settings, const struct ppe_resul
 	json_t *all = must(json_array());
 
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
-		json_add(all, finding_json(settings, diagnostic, &counter));
+		json_add(all, diag_json(settings, diagnostic, &counter));
 	return all;
 }
 
@@ -245,7 +244,7 @@ void print_result_json(FILE *out, const struct settings *settings, const struct 
 	fputs("],\"diagnostics\":[", out);
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++) {
 		fputs(i ? "," : "", out);
-		print_json(out, finding_json(settings, diagnostic, &counter));
+		print_json(out, diag_json(settings, diagnostic, &counter));
 	}
 	json_array_foreach (json_object_get(more, "diagnostics"), index, value) {
 		fputs(index || ppe_result_diagnostic_count(result) ? "," : "", out);

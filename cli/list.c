@@ -1,9 +1,7 @@
 #include "cli/commands.h"
 #include "cli/finish.h"
 #include "cli/input.h"
-#include "cli/json.h"
 #include "cli/list-metrics.h"
-#include "cli/options.h"
 #include "cli/show.h"
 #include "cli/terminal.h"
 

@@ -1,7 +1,6 @@
 /* machines: the catalogue. */
 #include "cli/catalogue.h"
 #include "cli/commands.h"
-#include "cli/json.h"
 #include "cli/terminal.h"
 
 static void print_table(struct catalogue catalogue)

@@ -1,5 +1,4 @@
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "cli/terminal.h"
 #include "cli/version.h"
 

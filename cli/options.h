@@ -2,7 +2,7 @@
 #ifndef PPE_CLI_OPTIONS_H
 #define PPE_CLI_OPTIONS_H
 
-#include "cli/program.h"
+#include "cli/probe.h"
 
 struct strings {
 	const char **items;

@@ -2,7 +2,6 @@
 #ifndef PPE_CLI_PERF_LINE_H
 #define PPE_CLI_PERF_LINE_H
 
-#include "cli/json.h"
 #include "cli/options.h"
 
 struct perf_line {

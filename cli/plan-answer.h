@@ -2,7 +2,6 @@
 #ifndef PPE_CLI_PLAN_ANSWER_H
 #define PPE_CLI_PLAN_ANSWER_H
 
-#include "cli/json.h"
 #include "cli/options.h"
 
 /* Prints it, or adds it to `more` if that is not NULL. Returns false if the counts are rejected. */

@@ -1,7 +1,6 @@
 #include "cli/probe.h"
 
 #include "cli/input.h"
-#include "cli/json.h"
 #include "cli/terminal.h"
 
 #include <stdlib.h>

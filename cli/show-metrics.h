@@ -2,7 +2,6 @@
 #ifndef PPE_CLI_SHOW_METRICS_H
 #define PPE_CLI_SHOW_METRICS_H
 
-#include "cli/json.h"
 #include "cli/options.h"
 
 struct metric_counts {

@@ -2,7 +2,6 @@
 #ifndef PPE_CLI_SHOW_PLAN_H
 #define PPE_CLI_SHOW_PLAN_H
 
-#include "cli/json.h"
 #include "cli/options.h"
 
 void print_plan(const struct settings *settings, const struct ppe_result *result);

@@ -14,10 +14,10 @@ static const char *judge_as_opened(struct ppe_counters *counters,
 	const struct ppe_call call = { counters->job->call.machine, &counters->arena };
 	struct ppe_target target = { .system_wide = group->target != PPE_FOR_TASKS,
 				     .checks_permissions = !counters->options.syscalls };
-	const struct ppe_judge judge = { .call = &call, .target = &target };
+	const struct ppe_simulation sim = { .call = &call, .target = &target };
 	struct ppe_member *members =
 		PPE_NEW_ARRAY(call.arena, struct ppe_member, failure->member + 1);
-	struct ppe_objections objections;
+	struct ppe_open_errors open_errors;
 
 	for (size_t i = 0; i <= failure->member; i++) {
 		ppe_describe_member(ppe_member_event(counters, group, i), &members[i]);
@@ -25,14 +25,14 @@ static const char *judge_as_opened(struct ppe_counters *counters,
 		members[i].arguments = &failure->arguments;
 		members[i].sample_type_is_final = true;
 	}
-	objections = ppe_judge_aside(&judge, members, failure->member + 1);
-	for (size_t i = 0; i < objections.count; i++) {
-		const struct ppe_objection *objection = &objections.items[i];
+	open_errors = ppe_simulate_open(&sim, members, failure->member + 1);
+	for (size_t i = 0; i < open_errors.count; i++) {
+		const struct ppe_open_error *open_error = &open_errors.items[i];
 
-		if (objection->member == failure->member && !objection->misfit &&
-		    objection->refusal->error == failure->error &&
-		    objection->refusal->cause == PPE_CAUSE_STATED)
-			return objection->refusal->reason;
+		if (open_error->member == failure->member && !open_error->failure &&
+		    open_error->refusal->error == failure->error &&
+		    open_error->refusal->cause == PPE_CAUSE_STATED)
+			return open_error->refusal->reason;
 	}
 	return NULL;
 }

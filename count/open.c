@@ -41,7 +41,7 @@ static void give_up(struct ppe_counters *counters, const struct ppe_kernel_group
 
 	/* Choosing CPUs is a way to leave other core types out, not a mistake. */
 	if (!(counters->options.flags & (PPE_OPEN_KEEP_GOING | PPE_OPEN_PROBE)) && !failure.why)
-		ppe_raise(counters->arena.trap, failure.error, "%s", message);
+		ppe_throw(counters->arena.error_context, failure.error, "%s", message);
 	for (size_t i = 0; i < group->members.count; i++) {
 		ppe_member_count(counters, group, i)->error_number = failure.error;
 		ppe_member_count(counters, group, i)->failure = message;
@@ -152,8 +152,8 @@ static void attach(struct ppe_counters *counters)
 				return;
 		}
 		if (tries == 2 * MOST_ATTACH_TRIES)
-			ppe_raise(
-				counters->arena.trap, EAGAIN,
+			ppe_throw(
+				counters->arena.error_context, EAGAIN,
 				"the process starts threads or children so fast that one always inherits half a group; count the events without braces");
 		ppe_close_all(counters);
 	}
@@ -171,10 +171,11 @@ static void prepare(struct ppe_counters *counters)
 	if (counters->options.cpus) {
 		counters->cpus = ppe_cpuset_parse(arena, counters->options.cpus, &problem);
 		if (!counters->cpus)
-			ppe_raise(arena->trap, EINVAL, "'%s' is %s", counters->options.cpus,
-				  problem);
+			ppe_throw(arena->error_context, EINVAL, "'%s' is %s",
+				  counters->options.cpus, problem);
 		if (!counters->cpus->count || !ppe_cpuset_within(counters->cpus, counters->online))
-			ppe_raise(arena->trap, EINVAL, "CPUs '%s' are not among those online, %s",
+			ppe_throw(arena->error_context, EINVAL,
+				  "CPUs '%s' are not among those online, %s",
 				  counters->options.cpus, counters->online->text);
 	}
 	if (template && template->enable_on_exec)

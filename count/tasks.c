@@ -38,12 +38,12 @@ static void add_threads(struct ppe_counters *counters, int process, bool must_ex
 		error = -ppe_arena_try(arena, add_listed_threads, &listing);
 		closedir(listing.folder);
 		if (error)
-			ppe_reraise(arena->trap, error);
+			ppe_rethrow(arena->error_context, error);
 	} else if (error != ENOENT && error != ESRCH) {
-		ppe_raise(arena->trap, error, "cannot list the threads of process %d: %s", process,
-			  strerror(error));
+		ppe_throw(arena->error_context, error, "cannot list the threads of process %d: %s",
+			  process, strerror(error));
 	} else if (must_exist) {
-		ppe_raise(arena->trap, ESRCH, "there is no process %d", process);
+		ppe_throw(arena->error_context, ESRCH, "there is no process %d", process);
 	}
 }
 
@@ -83,10 +83,10 @@ void ppe_open_cgroup(struct ppe_counters *counters)
 
 	counters->cgroup_fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (counters->cgroup_fd < 0 || fstatfs(counters->cgroup_fd, &system))
-		ppe_raise(counters->arena.trap, errno, "cannot open the cgroup %s: %s", path,
-			  strerror(errno));
+		ppe_throw(counters->arena.error_context, errno, "cannot open the cgroup %s: %s",
+			  path, strerror(errno));
 	if (system.f_type != CGROUP2_SUPER_MAGIC && system.f_type != CGROUP_SUPER_MAGIC)
-		ppe_raise(counters->arena.trap, EINVAL,
+		ppe_throw(counters->arena.error_context, EINVAL,
 			  "%s is no cgroup; those are the folders of a cgroup file system", path);
 }
 

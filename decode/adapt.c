@@ -4,7 +4,6 @@
 #include "driver/registry.h"
 #include "pmu/amend.h"
 #include "pmu/cores.h"
-#include "pmu/cpuid.h"
 #include "pmu/load.h"
 #include "pmu/match.h"
 

@@ -17,8 +17,8 @@ static bool is_prose(const struct ppe_job *job)
 {
 	const char *text = job->text + strspn(job->text, " \t\r\n");
 
-	for (size_t i = 0; i < job->report->findings.count; i++) {
-		enum ppe_code code = job->report->findings.items[i]->code;
+	for (size_t i = 0; i < job->report->diags.count; i++) {
+		enum ppe_code code = job->report->diags.items[i]->code;
 
 		if (code == PPE_CODE_SYNTAX || code == PPE_CODE_STRAY_CHARACTER)
 			return strchr(text, ' ');
@@ -39,7 +39,7 @@ static void report_no_attr(struct ppe_job *job)
 /* Nothing is regrouped, so a topdown metric is left out of the verdicts: it needs its leader. */
 static void decode_string(struct ppe_job *job)
 {
-	struct ppe_events all, judged = { 0 };
+	struct ppe_events all, simulated = { 0 };
 
 	job->options.flags |= PPE_LINES | PPE_NO_PERMISSION_VERDICTS;
 	if (job->options.text_length <= PPE_MAX_TEXT_BYTES)
@@ -50,9 +50,9 @@ static void decode_string(struct ppe_job *job)
 	for (size_t i = 0; !job->report->errors && i < all.count; i++) {
 		all.items[i]->flags |= PPE_EVENT_LEADS;
 		if (!(ppe_event_role(&job->call, all.items[i]) & PPE_ROLE_METRIC))
-			PPE_PUSH(job->call.arena, &judged, all.items[i]);
+			PPE_PUSH(job->call.arena, &simulated, all.items[i]);
 	}
-	job->events = judged;
+	job->events = simulated;
 	ppe_add_verdicts(job);
 	job->events = all;
 	for (size_t i = 0; !job->report->errors && i < all.count; i++)
@@ -143,7 +143,7 @@ void ppe_decode_calls(struct ppe_job *job, const struct ppe_log *log, uint64_t f
 
 	job->text = log->text;
 	job->options.text_length = strlen(log->text);
-	if (!log->calls.count && !log->report.findings.count) {
+	if (!log->calls.count && !log->report.diags.count) {
 		decode_string(job);
 	} else {
 		ppe_report_take(job->report, &log->report);

@@ -9,22 +9,22 @@
 #include <errno.h>
 
 /* Each failed member is judged with all those before it, so a made-up log could take hours. */
-enum { MOST_MEMBERS_JUDGED = 1000000 };
+enum { MOST_MEMBERS_SIMULATED = 1000000 };
 
 struct explaining {
 	struct ppe_decoding *decoding;
 	struct ppe_job *job;
 	struct ppe_target target;
-	struct ppe_judge judge;
+	struct ppe_simulation sim;
 	struct ppe_logged_group group;
-	size_t capacity, judged;
+	size_t capacity, simulated;
 	struct ppe_in_use
 		opened; /* by all the groups so far, though the log may have closed some */
 	bool has_differed;
 };
 
 /* A 0 in these would be a mistake that the log does not show. */
-static void suppose_usual_values(struct ppe_attr *attr, uint64_t unknown)
+static void assume_usual_values(struct ppe_attr *attr, uint64_t unknown)
 {
 	static const struct {
 		enum ppe_attr_field_id field;
@@ -51,7 +51,7 @@ static void add_member(struct explaining *explaining, const struct ppe_logged_ca
 	struct ppe_member *member = &group->members[group->count];
 
 	ppe_describe_member(event, member);
-	suppose_usual_values(&member->attr, call->attr->unknown);
+	assume_usual_values(&member->attr, call->attr->unknown);
 	member->cpus = event->pmu->cpus;
 	member->arguments = call->has_arguments ? &call->arguments : NULL;
 	member->sample_type_is_final = !(call->attr->unknown & PPE_FIELD_BIT(PPE_ATTR_SAMPLE_TYPE));
@@ -72,15 +72,15 @@ static void set_target(struct explaining *explaining, const struct ppe_logged_ca
 		.checks_permissions = was_denied || (is_own && call->answer == PPE_UNANSWERED),
 		.capabilities_read = !is_own,
 	};
-	explaining->judge.in_use = call->error == ENOSPC || call->error == EBUSY ?
-					   explaining->opened :
-					   (struct ppe_in_use){ 0 };
+	explaining->sim.in_use = call->error == ENOSPC || call->error == EBUSY ?
+					 explaining->opened :
+					 (struct ppe_in_use){ 0 };
 }
 
 /* The first `count` of the group that `first` leads, and then `last` unless that is NULL. */
-static struct ppe_objections judge(struct explaining *explaining,
-				   const struct ppe_logged_call *first, size_t count,
-				   const struct ppe_logged_call *last)
+static struct ppe_open_errors simulate(struct explaining *explaining,
+				       const struct ppe_logged_call *first, size_t count,
+				       const struct ppe_logged_call *last)
 {
 	struct ppe_logged_group *group = &explaining->group;
 	struct ppe_arena *arena = explaining->job->call.arena;
@@ -97,16 +97,16 @@ static struct ppe_objections judge(struct explaining *explaining,
 		add_member(explaining, first);
 	if (last)
 		add_member(explaining, last);
-	explaining->judged += group->count;
-	return ppe_judge_aside(&explaining->judge, group->members, group->count);
+	explaining->simulated += group->count;
+	return ppe_simulate_open(&explaining->sim, group->members, group->count);
 }
 
 /* Whether the objection rests on something that the log does not show. */
 static bool is_groundless(const struct explaining *explaining,
-			  const struct ppe_objection *objection)
+			  const struct ppe_open_error *open_error)
 {
-	const struct ppe_logged_call *call = explaining->group.calls[objection->member];
-	const struct ppe_refusal *refusal = objection->refusal;
+	const struct ppe_logged_call *call = explaining->group.calls[open_error->member];
+	const struct ppe_refusal *refusal = open_error->refusal;
 
 	if ((explaining->decoding->stand_in && refusal->code == PPE_CODE_NO_PMU) ||
 	    (call->answer != PPE_UNANSWERED &&
@@ -129,43 +129,43 @@ static struct ppe_group events_of(const struct explaining *explaining)
 	return (struct ppe_group){ explaining->group.events, explaining->group.count };
 }
 
-static void state(struct explaining *explaining, const struct ppe_objection *objection)
+static void state(struct explaining *explaining, const struct ppe_open_error *open_error)
 {
 	ppe_offer_attr_fix(explaining->job, explaining->decoding->log,
-			   ppe_state_objection(explaining->job, events_of(explaining), objection),
-			   &explaining->group, objection);
+			   ppe_state_open_error(explaining->job, events_of(explaining), open_error),
+			   &explaining->group, open_error);
 }
 
 static void explain_failure(struct explaining *explaining, const struct ppe_folded *folded)
 {
 	const struct ppe_logged_call *call = folded->call;
-	struct ppe_objections objections =
-		judge(explaining, call->leader, call->earlier_members, call);
+	struct ppe_open_errors open_errors =
+		simulate(explaining, call->leader, call->earlier_members, call);
 	const char *instead = NULL;
 
-	for (size_t i = 0; i < objections.count; i++) {
-		struct ppe_objection objection = objections.items[i];
-		int error = objection.refusal->error;
+	for (size_t i = 0; i < open_errors.count; i++) {
+		struct ppe_open_error open_error = open_errors.items[i];
+		int error = open_error.refusal->error;
 
 		/* With a disabled event left out of its trial, the kernel runs out of room later.
 		 */
-		if (objection.misfit)
-			objection.member = call->earlier_members;
-		if (objection.member != call->earlier_members || !error ||
-		    is_groundless(explaining, &objection))
+		if (open_error.failure)
+			open_error.member = call->earlier_members;
+		if (open_error.member != call->earlier_members || !error ||
+		    is_groundless(explaining, &open_error))
 			continue;
 		if (error == call->error) {
 			/* The kernel's answer has settled them. */
-			objection.doubts = 0;
-			state(explaining, &objection);
+			open_error.assumptions = 0;
+			state(explaining, &open_error);
 			return;
 		}
-		if (!objection.doubts)
-			instead =
-				ppe_sprintf(explaining->job->call.arena,
-					    "it would say %s, because %s", ppe_name_of_errno(error),
-					    ppe_word_objection(explaining->job,
-							       events_of(explaining), &objection));
+		if (!open_error.assumptions)
+			instead = ppe_sprintf(
+				explaining->job->call.arena, "it would say %s, because %s",
+				ppe_name_of_errno(error),
+				ppe_word_open_error(explaining->job, events_of(explaining),
+						    &open_error));
 	}
 	ppe_report_bare_errno(explaining->job, folded->event, call, instead);
 }
@@ -180,53 +180,54 @@ static bool has_disabled_event(const struct ppe_logged_group *group)
 }
 
 /* A refusal of what opened. One note is enough to say that the machine may be the wrong one. */
-static void note_difference(struct explaining *explaining, const struct ppe_objection *objection)
+static void note_difference(struct explaining *explaining, const struct ppe_open_error *open_error)
 {
-	const struct ppe_event *event = explaining->group.events[objection->member];
+	const struct ppe_event *event = explaining->group.events[open_error->member];
 	struct ppe_job *job = explaining->job;
 
-	if (objection->misfit && !objection->doubts && has_disabled_event(&explaining->group)) {
+	if (open_error->failure && !open_error->assumptions &&
+	    has_disabled_event(&explaining->group)) {
 		ppe_report_help(
 			job->report,
 			ppe_report(job->report, PPE_CODE_NEVER_SCHEDULED, ppe_event_span(event),
 				   "this opened, and cannot count once all are enabled: %s",
-				   ppe_word_objection(job, events_of(explaining), objection)),
+				   ppe_word_open_error(job, events_of(explaining), open_error)),
 			"a driver may leave disabled events out when it tries whether a group fits");
 		return;
 	}
-	if (objection->doubts || explaining->has_differed ||
+	if (open_error->assumptions || explaining->has_differed ||
 	    event->pmu == job->call.machine->absent_other)
 		return;
 	explaining->has_differed = true;
 	ppe_report_help(job->report,
 			ppe_report(job->report, PPE_CODE_LOG_DIFFERS, ppe_event_span(event),
 				   "this opened, and here it would fail with %s: %s",
-				   ppe_name_of_errno(objection->refusal->error),
-				   ppe_word_objection(job, events_of(explaining), objection)),
+				   ppe_name_of_errno(open_error->refusal->error),
+				   ppe_word_open_error(job, events_of(explaining), open_error)),
 			"the log is probably from another machine or kernel");
 }
 
-static void judge_group(struct explaining *explaining, const struct ppe_logged_call *leader)
+static void simulate_group(struct explaining *explaining, const struct ppe_logged_call *leader)
 {
-	struct ppe_objections objections = judge(explaining, leader, leader->group_size, NULL);
+	struct ppe_open_errors open_errors = simulate(explaining, leader, leader->group_size, NULL);
 	const struct ppe_logged_group *group = &explaining->group;
 
-	for (size_t i = 0; i < objections.count; i++) {
-		const struct ppe_objection *objection = &objections.items[i];
+	for (size_t i = 0; i < open_errors.count; i++) {
+		const struct ppe_open_error *open_error = &open_errors.items[i];
 
-		if (is_groundless(explaining, objection))
+		if (is_groundless(explaining, open_error))
 			continue;
-		if (objection->refusal->error &&
-		    group->calls[objection->member]->answer == PPE_OPENED)
-			note_difference(explaining, objection);
+		if (open_error->refusal->error &&
+		    group->calls[open_error->member]->answer == PPE_OPENED)
+			note_difference(explaining, open_error);
 		else
-			state(explaining, objection);
+			state(explaining, open_error);
 	}
 	for (size_t i = 0; i < group->count; i++) {
 		explaining->opened.breakpoints +=
 			group->members[i].attr.type == PPE_TYPE_BREAKPOINT;
 		if (group->members[i].pmu->kind == PPE_PMU_AUX) {
-			explaining->opened.tracer = group->members[i].pmu;
+			explaining->opened.aux_pmu = group->members[i].pmu;
 			explaining->opened.traced_cpus = group->members[i].cpus;
 		}
 	}
@@ -236,20 +237,20 @@ void ppe_explain_calls(struct ppe_decoding *decoding)
 {
 	struct explaining explaining = { .decoding = decoding, .job = decoding->job };
 
-	explaining.judge =
-		(struct ppe_judge){ .call = &decoding->job->call, .target = &explaining.target };
-	explaining.group.judge = &explaining.judge;
+	explaining.sim = (struct ppe_simulation){ .call = &decoding->job->call,
+						  .target = &explaining.target };
+	explaining.group.sim = &explaining.sim;
 	for (size_t i = 0; i < decoding->folded.count; i++) {
 		const struct ppe_folded *folded = decoding->folded.items[i];
 
-		if (explaining.judged > MOST_MEMBERS_JUDGED) {
+		if (explaining.simulated > MOST_MEMBERS_SIMULATED) {
 			ppe_report_limit(decoding->job->report, folded->call->attr->span,
-					 "members of groups to judge", MOST_MEMBERS_JUDGED);
+					 "members of groups to judge", MOST_MEMBERS_SIMULATED);
 			return;
 		}
 		if (folded->call->answer == PPE_FAILED)
 			explain_failure(&explaining, folded);
 		else if (!folded->call->leader)
-			judge_group(&explaining, folded->call);
+			simulate_group(&explaining, folded->call);
 	}
 }

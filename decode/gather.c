@@ -24,7 +24,7 @@ static void read_text(struct ppe_log *log)
 	ppe_read_perf_verbose(log);
 	ppe_read_perf_header(log);
 	ppe_read_perf_evlist(log);
-	if (!log->calls.count && !log->report.findings.count)
+	if (!log->calls.count && !log->report.diags.count)
 		ppe_read_loose_fields(log);
 	PPE_SORT(&log->calls, compare_positions);
 }
@@ -61,7 +61,7 @@ void ppe_gather_file(struct ppe_log *log, int fd, const char *name)
 	bytes.data = ppe_realloc(&log->arena, bytes.data, bytes.capacity, bytes.length + 1);
 	text = ppe_as_utf8(&log->arena, bytes.data, &bytes.length, name);
 	if (memchr(text, '\0', bytes.length))
-		ppe_raise(log->arena.trap, EINVAL,
+		ppe_throw(log->arena.error_context, EINVAL,
 			  "%s is binary, and no perf.data; unpack it first if it is compressed",
 			  name);
 	text[bytes.length] = '\0';

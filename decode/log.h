@@ -2,10 +2,8 @@
 #ifndef PPE_DECODE_LOG_H
 #define PPE_DECODE_LOG_H
 
-#include "base/attr.h"
 #include "base/report.h"
 #include "driver/opening.h"
-#include "sysfs/snapshot.h"
 
 #include <stdatomic.h>
 

@@ -45,32 +45,32 @@ static bool apply(struct ppe_attr *attr, const struct ppe_refusal *refusal)
 
 /* The same objection, or one that certainly keeps the member from counting. Else NULL. */
 static const struct ppe_refusal *what_remains(const struct ppe_logged_group *group,
-					      const struct ppe_objection *first)
+					      const struct ppe_open_error *first)
 {
-	struct ppe_objections objections =
-		ppe_judge_aside(group->judge, group->members, first->member + 1);
+	struct ppe_open_errors open_errors =
+		ppe_simulate_open(group->sim, group->members, first->member + 1);
 
-	for (size_t i = 0; i < objections.count; i++) {
-		const struct ppe_objection *objection = &objections.items[i];
+	for (size_t i = 0; i < open_errors.count; i++) {
+		const struct ppe_open_error *open_error = &open_errors.items[i];
 
-		if (objection->member == first->member &&
-		    (objection->refusal->code == first->refusal->code ||
-		     ((objection->refusal->error || ppe_means_zero(objection->refusal->code)) &&
-		      !objection->doubts)))
-			return objection->refusal;
+		if (open_error->member == first->member &&
+		    (open_error->refusal->code == first->refusal->code ||
+		     ((open_error->refusal->error || ppe_means_zero(open_error->refusal->code)) &&
+		      !open_error->assumptions)))
+			return open_error->refusal;
 	}
 	return NULL;
 }
 
 /* One change may uncover the need for another. */
-static bool mend(const struct ppe_logged_group *group, struct ppe_attr *attr,
-		 const struct ppe_objection *objection)
+static bool fix(const struct ppe_logged_group *group, struct ppe_attr *attr,
+		const struct ppe_open_error *open_error)
 {
 	enum { MOST_CHANGES = 5 };
-	const struct ppe_refusal *refusal = objection->refusal;
+	const struct ppe_refusal *refusal = open_error->refusal;
 
 	for (int round = 0; refusal && round < MOST_CHANGES && apply(attr, refusal); round++)
-		refusal = what_remains(group, objection);
+		refusal = what_remains(group, open_error);
 	return !refusal;
 }
 
@@ -156,23 +156,24 @@ static void rewrite(struct rewriting *rewriting, const struct ppe_log *log,
 				    ppe_log_value_text(arena, after, __builtin_ctzll(changed))));
 }
 
-void ppe_offer_attr_fix(struct ppe_job *job, const struct ppe_log *log, struct ppe_finding *finding,
-			const struct ppe_logged_group *group, const struct ppe_objection *objection)
+void ppe_offer_attr_fix(struct ppe_job *job, const struct ppe_log *log, struct ppe_diag *diag,
+			const struct ppe_logged_group *group,
+			const struct ppe_open_error *open_error)
 {
-	size_t named = objection->refusal->remedy.member,
-	       index = named ? named - 1 : objection->member;
+	size_t named = open_error->refusal->remedy.member,
+	       index = named ? named - 1 : open_error->member;
 	struct rewriting rewriting = { .text = log->text, .replacement.arena = job->call.arena };
 	struct ppe_attr *attr = &group->members[index].attr;
 	const struct ppe_attr before = *attr;
 	uint64_t changed = 0;
 
-	if (finding && !objection->misfit && mend(group, attr, objection)) {
+	if (diag && !open_error->failure && fix(group, attr, open_error)) {
 		for (enum ppe_attr_field_id field = 0; field < PPE_ATTR_FIELD_COUNT; field++)
 			changed |= ppe_attr_get(attr, field) != ppe_attr_get(&before, field) ?
 					   PPE_FIELD_BIT(field) :
 					   0;
 		rewrite(&rewriting, log, group->calls[index]->attr, attr, changed);
-		ppe_report_fix(job->report, finding, rewriting.span, rewriting.replacement.data,
+		ppe_report_fix(job->report, diag, rewriting.span, rewriting.replacement.data,
 			       word_changes(job->call.arena, &before, attr, changed));
 	}
 	*attr = before;

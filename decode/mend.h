@@ -8,16 +8,16 @@
 
 /* A group as it was put to the judge. */
 struct ppe_logged_group {
-	const struct ppe_judge *judge;
+	const struct ppe_simulation *sim;
 	struct ppe_member *members;
 	const struct ppe_logged_call **calls;
 	struct ppe_event **events;
 	size_t count;
 };
 
-/* Offers the fix only if the judge finds that it works. `finding` may be NULL. */
-void ppe_offer_attr_fix(struct ppe_job *job, const struct ppe_log *log, struct ppe_finding *finding,
+/* Offers the fix only if the judge finds that it works. `diag` may be NULL. */
+void ppe_offer_attr_fix(struct ppe_job *job, const struct ppe_log *log, struct ppe_diag *diag,
 			const struct ppe_logged_group *group,
-			const struct ppe_objection *objection);
+			const struct ppe_open_error *open_error);
 
 #endif

@@ -54,9 +54,10 @@ static const struct ppe_definition *find_provided(const struct ppe_call *call,
 
 	ppe_provider_events(call, event->pmu, NULL, &provided);
 	for (size_t i = 0; i < provided.count; i++) {
-		const struct ppe_laid *laid = ppe_lay_event(call, event->pmu, provided.items[i]);
+		const struct ppe_encoded *encoded =
+			ppe_encode_definition(call, event->pmu, provided.items[i]);
 
-		if (laid && !memcmp(laid->config.words, event->config, sizeof(event->config)))
+		if (encoded && !memcmp(encoded->config.words, event->config, sizeof(event->config)))
 			return provided.items[i];
 	}
 	return NULL;

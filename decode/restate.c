@@ -1,6 +1,5 @@
 #include "decode/restate.h"
 
-#include "base/buffer.h"
 #include "print/canonical.h"
 
 static void append_event(struct ppe_job *job, struct ppe_event *event, struct ppe_buffer *string)
@@ -18,15 +17,15 @@ static void append_event(struct ppe_job *job, struct ppe_event *event, struct pp
 }
 
 /* A fix edits the log, so only its reason can stay. */
-static void move_finding(struct ppe_finding *finding, const struct ppe_event *event)
+static void move_diag(struct ppe_diag *diag, const struct ppe_event *event)
 {
 	struct ppe_span span = event ? ppe_event_span(event) : ppe_span_at(0);
 
-	finding->public.start = span.start;
-	finding->public.end = span.end;
-	if (finding->fixes && !finding->public.help)
-		finding->public.help = finding->fixes->fix.reason;
-	finding->fixes = NULL;
+	diag->public.start = span.start;
+	diag->public.end = span.end;
+	if (diag->fixes && !diag->public.help)
+		diag->public.help = diag->fixes->fix.reason;
+	diag->fixes = NULL;
 }
 
 void ppe_restate_as_string(struct ppe_job *job)
@@ -42,15 +41,15 @@ void ppe_restate_as_string(struct ppe_job *job)
 			    (struct ppe_key){ .a = ppe_event_span(event).start }) = event;
 		append_event(job, event, &string);
 	}
-	for (size_t i = 0; i < job->report->findings.count; i++) {
-		struct ppe_finding *finding = job->report->findings.items[i];
+	for (size_t i = 0; i < job->report->diags.count; i++) {
+		struct ppe_diag *diag = job->report->diags.items[i];
 
-		move_finding(finding, *ppe_map_at(arena, &event_at,
-						  (struct ppe_key){ .a = finding->public.start }));
+		move_diag(diag, *ppe_map_at(arena, &event_at,
+					    (struct ppe_key){ .a = diag->public.start }));
 	}
 	for (size_t i = 0; i < job->events.count; i++)
 		if (job->events.items[i]->verdict)
-			move_finding(job->events.items[i]->verdict, job->events.items[i]);
+			move_diag(job->events.items[i]->verdict, job->events.items[i]);
 	job->text = ppe_buffer_text(&string);
 	job->options.text_length = string.length;
 	ppe_report_sort(job->report);

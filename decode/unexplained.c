@@ -1,7 +1,5 @@
 #include "decode/unexplained.h"
 
-#include "base/buffer.h"
-
 #include <errno.h>
 
 static const struct meaning {

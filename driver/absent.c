@@ -1,6 +1,5 @@
 /* What becomes of an event that no driver takes: the end of perf_init_event(). */
 #include "driver/driver.h"
-#include "pmu/cpuid.h"
 
 #include <errno.h>
 

@@ -5,7 +5,7 @@
 
 struct schedule {
 	const struct ppe_hw_counters *counters;
-	const struct ppe_demand *demands;
+	const struct ppe_event_constraint *constraints;
 	size_t count;
 	uint64_t *taken; /* by demand */
 	uint64_t used;
@@ -18,12 +18,12 @@ static uint64_t lowest(uint64_t counters)
 
 static bool place(struct schedule *schedule, size_t index)
 {
-	const struct ppe_demand *demand = &schedule->demands[index];
-	uint64_t free = demand->counters & ~schedule->used, taken;
+	const struct ppe_event_constraint *constraint = &schedule->constraints[index];
+	uint64_t free = constraint->counters & ~schedule->used, taken;
 
 	if (free & ~GENERAL_COUNTERS)
 		taken = lowest(free & ~GENERAL_COUNTERS);
-	else if (demand->takes_pair)
+	else if (constraint->takes_pair)
 		taken = 3 * lowest(free & free >> 1 & EVEN_COUNTERS);
 	else
 		taken = lowest(free);
@@ -38,12 +38,13 @@ static size_t place_all(struct schedule *schedule)
 	uint8_t order[PPE_MAX_COUNTERS + 1], weights[PPE_MAX_COUNTERS + 1];
 
 	for (size_t i = 0; i < schedule->count; i++) {
-		const struct ppe_demand *demand = &schedule->demands[i];
+		const struct ppe_event_constraint *constraint = &schedule->constraints[i];
 		size_t at = i;
 
-		weights[i] = schedule->counters->scheduler == PPE_IN_OPENING_ORDER ?
+		weights[i] = schedule->counters->order == PPE_IN_OPENING_ORDER ?
 				     0 :
-				     __builtin_popcountll(demand->counters) >> demand->takes_pair;
+				     __builtin_popcountll(constraint->counters) >>
+					     constraint->takes_pair;
 		for (; at && weights[order[at - 1]] > weights[i]; at--)
 			order[at] = order[at - 1];
 		order[at] = i;
@@ -57,17 +58,18 @@ static size_t place_all(struct schedule *schedule)
 }
 
 /* __intel_shared_reg_get_constraints(). Returns whether the last demand gets this register. */
-static bool has_register(const struct schedule *schedule, size_t last, int which, uint64_t *rivals)
+static bool has_register(const struct schedule *schedule, size_t last, int which,
+			 uint64_t *conflicting)
 {
-	const char *kind = schedule->demands[last].registers[which].kind;
+	const char *kind = schedule->constraints[last].registers[which].kind;
 	struct {
 		uint64_t value, used;
 	} held[PPE_MOST_REGISTERS_OF_A_KIND] = { 0 };
 	bool found = true;
 
-	*rivals = 0;
+	*conflicting = 0;
 	for (size_t i = 0; kind && i <= last; i++) {
-		const struct ppe_register_need *need = &schedule->demands[i].registers[which];
+		const struct ppe_register_need *need = &schedule->constraints[i].registers[which];
 
 		if (need->kind != kind)
 			continue;
@@ -82,7 +84,7 @@ static bool has_register(const struct schedule *schedule, size_t last, int which
 			held[at].used |= ~need->unused;
 		}
 		found |= need->optional;
-		*rivals |= i < last ? 1ULL << i : 0;
+		*conflicting |= i < last ? 1ULL << i : 0;
 	}
 	return found;
 }
@@ -91,9 +93,9 @@ static bool have_registers(const struct schedule *schedule, struct ppe_conflict 
 {
 	for (size_t i = 1; i < schedule->count; i++) {
 		for (int which = 0; which < PPE_REGISTERS_AN_EVENT; which++) {
-			if (has_register(schedule, i, which, &conflict->rivals))
+			if (has_register(schedule, i, which, &conflict->conflicting))
 				continue;
-			conflict->need = &schedule->demands[i].registers[which];
+			conflict->need = &schedule->constraints[i].registers[which];
 			return false;
 		}
 	}
@@ -101,23 +103,23 @@ static bool have_registers(const struct schedule *schedule, struct ppe_conflict 
 }
 
 /* The demand that lost, those that hold what it could use, and so on for what they could use. */
-static void find_rivals(const struct schedule *schedule, size_t loser,
-			struct ppe_conflict *conflict)
+static void find_conflicting(const struct schedule *schedule, size_t loser,
+			     struct ppe_conflict *conflict)
 {
 	uint64_t before;
 
-	conflict->counters = schedule->demands[loser].counters;
-	conflict->rivals = 0;
+	conflict->counters = schedule->constraints[loser].counters;
+	conflict->conflicting = 0;
 	do {
-		before = conflict->rivals;
+		before = conflict->conflicting;
 		for (size_t i = 0; i < schedule->count && i < PPE_MAX_COUNTERS; i++) {
 			if (i != loser && !(schedule->taken[i] & conflict->counters))
 				continue;
-			conflict->rivals |= 1ULL << i;
-			if (schedule->counters->scheduler != PPE_IN_OPENING_ORDER)
-				conflict->counters |= schedule->demands[i].counters;
+			conflict->conflicting |= 1ULL << i;
+			if (schedule->counters->order != PPE_IN_OPENING_ORDER)
+				conflict->counters |= schedule->constraints[i].counters;
 		}
-	} while (before != conflict->rivals);
+	} while (before != conflict->conflicting);
 }
 
 /* x86_schedule_events() */
@@ -126,10 +128,10 @@ static bool leaves_half(const struct schedule *schedule, struct ppe_conflict *co
 	uint64_t general = schedule->counters->general;
 	bool halved = false;
 
-	conflict->rivals = 0;
+	conflict->conflicting = 0;
 	for (size_t i = 0; i < schedule->count; i++) {
-		halved |= schedule->demands[i].halves_counters;
-		conflict->rivals |= schedule->taken[i] & general ? 1ULL << i : 0;
+		halved |= schedule->constraints[i].halves_counters;
+		conflict->conflicting |= schedule->taken[i] & general ? 1ULL << i : 0;
 	}
 	conflict->counters = general;
 	conflict->halved = halved && __builtin_popcountll(schedule->used & general) >
@@ -143,28 +145,28 @@ static bool fits(struct schedule *schedule, bool running, struct ppe_conflict *c
 	uint64_t all = counters->general | counters->fixed;
 	size_t loser;
 
-	*conflict = (struct ppe_conflict){ .demand = schedule->count - 1 };
+	*conflict = (struct ppe_conflict){ .constraint = schedule->count - 1 };
 	if (!have_registers(schedule, conflict))
 		return false;
 	if (counters->limits_events && schedule->count > (size_t)__builtin_popcountll(all)) {
 		conflict->counters = all;
-		conflict->rivals = ~(UINT64_MAX << conflict->demand % PPE_MAX_COUNTERS);
+		conflict->conflicting = ~(UINT64_MAX << conflict->constraint % PPE_MAX_COUNTERS);
 		return false;
 	}
 	loser = place_all(schedule);
 	if (loser == schedule->count)
 		return !running || leaves_half(schedule, conflict);
-	find_rivals(schedule, loser, conflict);
+	find_conflicting(schedule, loser, conflict);
 	return false;
 }
 
 bool ppe_assign_counters(const struct ppe_hw_counters *counters, bool running,
-			 const struct ppe_demand *demands, size_t count,
+			 const struct ppe_event_constraint *constraints, size_t count,
 			 struct ppe_assignment *assignment, struct ppe_conflict *conflict)
 {
 	/* Each demand that is placed takes a counter, so one more than there are never fits. */
 	uint64_t taken[PPE_MAX_COUNTERS + 1];
-	struct schedule schedule = { counters, demands,
+	struct schedule schedule = { counters, constraints,
 				     count <= PPE_MAX_COUNTERS ? count : PPE_MAX_COUNTERS + 1,
 				     taken, 0 };
 	struct ppe_conflict unwanted;
@@ -179,7 +181,7 @@ bool ppe_assign_counters(const struct ppe_hw_counters *counters, bool running,
 	/* A further event never makes room, so some first part of the group is at fault. */
 	for (schedule.count = 1; fits(&schedule, running, conflict);)
 		schedule.count++;
-	if (conflict->demand < PPE_MAX_COUNTERS)
-		conflict->rivals &= ~(1ULL << conflict->demand);
+	if (conflict->constraint < PPE_MAX_COUNTERS)
+		conflict->conflicting &= ~(1ULL << conflict->constraint);
 	return false;
 }

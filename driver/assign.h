@@ -30,7 +30,7 @@ struct ppe_register_need {
 };
 
 /* What one event needs. */
-struct ppe_demand {
+struct ppe_event_constraint {
 	uint64_t counters;    /* any one of these */
 	bool takes_pair;      /* or an even one and the next */
 	bool halves_counters; /* while it runs, half of the general counters may be used */
@@ -39,7 +39,7 @@ struct ppe_demand {
 };
 
 /* With either, an event takes a fixed counter if it can, else the lowest that is free. */
-enum ppe_scheduler {
+enum ppe_assign_order {
 	PPE_FEWEST_CHOICES_FIRST, /* perf_assign_events() of x86 */
 	PPE_IN_OPENING_ORDER,
 };
@@ -49,7 +49,7 @@ struct ppe_hw_counters {
 	uint64_t fixed;
 	bool free_running; /* each event has a counter of its own, so any number may count at once
 			    */
-	enum ppe_scheduler scheduler;
+	enum ppe_assign_order order;
 	/* collect_event() takes no more events than there are counters, even if some need none. */
 	bool limits_events;
 	uint64_t watchdog; /* the NMI watchdog holds one of these, or none if this is 0 */
@@ -63,9 +63,9 @@ struct ppe_assignment {
 };
 
 struct ppe_conflict {
-	size_t demand;	   /* the first that finds no room beside those before it */
-	uint64_t rivals;   /* bit N is set if demand N competes with it */
-	uint64_t counters; /* those that they compete for */
+	size_t constraint;    /* the first that finds no room beside those before it */
+	uint64_t conflicting; /* bit N is set if demand N competes with it */
+	uint64_t counters;    /* those that they compete for */
 	const struct ppe_register_need *need; /* if it is registers that they compete for */
 	bool halved; /* it is for `halves_counters` that there is no room */
 };
@@ -75,7 +75,7 @@ struct ppe_conflict {
  * is false when a driver only tries a group out. `conflict` may be NULL.
  */
 bool ppe_assign_counters(const struct ppe_hw_counters *counters, bool running,
-			 const struct ppe_demand *demands, size_t count,
+			 const struct ppe_event_constraint *constraints, size_t count,
 			 struct ppe_assignment *assignment, struct ppe_conflict *conflict);
 
 #endif

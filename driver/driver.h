@@ -110,7 +110,8 @@ struct ppe_driver {
 	 * is asked only about an event that is mapped and has passed the checks.
 	 */
 	struct ppe_hw_counters (*counters)(const struct ppe_opening *opening);
-	void (*constrain)(const struct ppe_opening *opening, struct ppe_demand *demand);
+	void (*constrain)(const struct ppe_opening *opening,
+			  struct ppe_event_constraint *constraint);
 
 	/* What to tell someone whose machine lacks its PMU, or an event that only some of its PMUs
 	 * list. */

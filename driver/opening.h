@@ -51,23 +51,23 @@ struct ppe_raw_event {
 	uint64_t config, config1;
 };
 
-/* Masks of enum ppe_doubt. */
-struct ppe_doubts {
-	unsigned int raised, supposed;
+/* Masks of enum ppe_assumption. */
+struct ppe_assumptions {
+	unsigned int consulted, assumed;
 };
 
 /* What the groups that are open already keep from later ones, running or not. */
 struct ppe_in_use {
 	size_t breakpoints; /* on all CPUs; those of this group too */
 	unsigned int roles;
-	const struct ppe_pmu *tracer; /* the latest group's first, or NULL */
+	const struct ppe_pmu *aux_pmu; /* the latest group's first, or NULL */
 	const struct ppe_cpuset *traced_cpus;
 };
 
 struct ppe_opening {
 	const struct ppe_call *call;
 	struct ppe_target *target;
-	struct ppe_doubts *doubts;
+	struct ppe_assumptions *assumptions;
 
 	/* The group, as it was asked for. */
 	const struct ppe_member *group;
@@ -87,7 +87,7 @@ struct ppe_opening {
 		const struct ppe_driver *leader_driver;
 		unsigned int leader_role;
 		unsigned int roles; /* of all of them */
-		struct ppe_pmu *hardware, *tracer;
+		struct ppe_pmu *hardware, *aux_pmu;
 		const struct ppe_member *forwarded; /* the one that brought `hardware`, if it was */
 	} siblings;
 

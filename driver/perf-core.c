@@ -191,7 +191,7 @@ static bool is_pmu_taken(const struct ppe_opening *opening)
 	for (size_t i = opening->index; i--;)
 		if (opening->group[i].pmu == opening->pmu)
 			return true;
-	return opening->pmu == in_use->tracer &&
+	return opening->pmu == in_use->aux_pmu &&
 	       ppe_cpuset_overlaps(opening->member->cpus, in_use->traced_cpus);
 }
 

@@ -23,7 +23,7 @@ static const struct ppe_driver unknown_core = {
 	.lacks_extended_type = ppe_arm_lacks_extended_type,
 	.checks = PPE_CHECKS(ppe_check_generic),
 };
-static const struct ppe_driver unknown_tracer = { .kind = PPE_PMU_AUX, .default_period = 1 };
+static const struct ppe_driver unknown_aux_pmu = { .kind = PPE_PMU_AUX, .default_period = 1 };
 static const struct ppe_driver unknown_other = { .kind = PPE_PMU_OTHER };
 
 const struct ppe_driver *ppe_driver_at(size_t index)
@@ -57,7 +57,7 @@ static const void *find_driver(const struct ppe_call *call, void *object)
 			return drivers[i];
 	if (pmu->kind == PPE_PMU_CORE)
 		return &unknown_core;
-	return pmu->kind == PPE_PMU_AUX ? &unknown_tracer : &unknown_other;
+	return pmu->kind == PPE_PMU_AUX ? &unknown_aux_pmu : &unknown_other;
 }
 
 const struct ppe_driver *ppe_driver_of(const struct ppe_call *call, struct ppe_pmu *pmu)

@@ -42,7 +42,7 @@ static const struct ppe_cpuset *read_cpus(struct ppe_job *job)
 
 	cpus = ppe_cpuset_parse(job->call.arena, job->options.cpus, &problem);
 	if (!cpus || !cpus->count)
-		ppe_raise(job->call.arena->trap, EINVAL, "the list of CPUs '%s' is %s",
+		ppe_throw(job->call.arena->error_context, EINVAL, "the list of CPUs '%s' is %s",
 			  ppe_escaped(job->call.arena, shown), problem);
 	if (!online->unknown && !ppe_cpuset_within(cpus, online))
 		ppe_report(job->report, PPE_CODE_OUTSIDE_CPUS, ppe_span_at(0),

@@ -41,18 +41,18 @@ static bool refuse_filter(struct ppe_job *job, const struct ppe_event *event, un
 static void refuse_sampling(struct ppe_job *job, const struct ppe_event *event)
 {
 	const struct ppe_group_node *group = ppe_written_group(event);
-	struct ppe_finding *finding =
+	struct ppe_diag *diag =
 		ppe_report(job->report, PPE_CODE_TOPDOWN_SAMPLES, ppe_event_span(event),
 			   event->flags & PPE_EVENT_TOPDOWN_METRIC ?
 				   "'%s' would sample, and a topdown metric cannot" :
 				   "'%s' would sample, and slots cannot while it leads metrics",
 			   ppe_event_shown(job, event));
 
-	ppe_report_help(job->report, finding,
+	ppe_report_help(job->report, diag,
 			"let another event sample and read the metrics with it: "
 			"{slots,cycles,topdown-retiring}:S");
 	if (group && event->written->group_letters & PPE_MOD_SAMPLE_READ)
-		ppe_report_fix(job->report, finding, ppe_span_at(ppe_event_span(event).start),
+		ppe_report_fix(job->report, diag, ppe_span_at(ppe_event_span(event).start),
 			       "cycles,", "cycles samples for the group");
 }
 

@@ -44,19 +44,19 @@ static unsigned int metric_of(const struct ppe_job *job, const struct ppe_event 
 	return __builtin_ctz(ppe_event_role(&job->call, event) & PPE_ROLE_METRIC);
 }
 
-static void offer_written_slots(struct ppe_job *job, struct ppe_finding *finding,
+static void offer_written_slots(struct ppe_job *job, struct ppe_diag *diag,
 				const struct ppe_event *metric)
 {
 	struct ppe_buffer slots = { .arena = job->call.arena };
 	struct ppe_modifiers modifiers = metric->modifiers;
 	struct ppe_span span = ppe_event_span(metric);
 
-	if (!finding || ppe_written_group(metric) || metric->flags & PPE_EVENT_OWN_CPUS ||
+	if (!diag || ppe_written_group(metric) || metric->flags & PPE_EVENT_OWN_CPUS ||
 	    modifiers.letters & PPE_MOD_LEADER_ONLY)
 		return;
 	ppe_append(&slots, modifiers.letters || modifiers.precise ? "slots:" : "slots");
 	ppe_append_modifiers(&slots, modifiers);
-	ppe_report_fix(job->report, finding, span,
+	ppe_report_fix(job->report, diag, span,
 		       ppe_sprintf(job->call.arena, "{%s,%s}", slots.data, ppe_job_text(job, span)),
 		       "the same, written out");
 }

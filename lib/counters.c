@@ -49,13 +49,13 @@ static int make_counters(const struct ppe_result *result, const struct ppe_open_
 			 struct ppe_counters **opened, struct ppe_error *error)
 {
 	struct ppe_counters *counters = calloc(1, sizeof(*counters));
-	struct ppe_trap trap;
+	struct ppe_error_context error_context;
 	int status;
 
 	if (!counters)
 		return ppe_fail(error, ENOMEM, "out of memory");
-	trap.error = error;
-	counters->arena.trap = &trap;
+	error_context.error = error;
+	counters->arena.error_context = &error_context;
 	counters->cgroup_fd = -1;
 	counters->result = ppe_result_keep(result);
 	counters->job = &result->job;
@@ -68,8 +68,8 @@ static int make_counters(const struct ppe_result *result, const struct ppe_open_
 	if (!status)
 		status = check(counters, error);
 	if (!status)
-		status = ppe_trap_run(&trap, open_all, counters);
-	counters->arena.trap = NULL;
+		status = ppe_try(&error_context, open_all, counters);
+	counters->arena.error_context = NULL;
 	if (status)
 		ppe_counters_close(counters);
 	else

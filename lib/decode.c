@@ -38,7 +38,7 @@ static void gather(void *argument)
 static int make_log(struct evidence evidence, struct ppe_log **made, struct ppe_error *error)
 {
 	struct ppe_log *log;
-	struct ppe_trap trap;
+	struct ppe_error_context error_context;
 	int status;
 
 	if (made)
@@ -48,17 +48,18 @@ static int make_log(struct evidence evidence, struct ppe_log **made, struct ppe_
 	evidence.log = log = malloc(sizeof(*log));
 	if (!log)
 		return ppe_fail(error, ENOMEM, "out of memory");
-	*log = (struct ppe_log){
-		.arena.trap = &trap, .references = 1, .report.arena = &log->arena, .text = ""
-	};
+	*log = (struct ppe_log){ .arena.error_context = &error_context,
+				 .references = 1,
+				 .report.arena = &log->arena,
+				 .text = "" };
 	log->budget = (struct ppe_budget){
 		PPE_MAX_LOG_MEMORY,
 		"the log is past the limit of 208 MiB for its text, its calls and their events together; give a part of it"
 	};
 	log->arena.budget = &log->budget;
-	trap.error = error;
-	status = ppe_trap_run(&trap, gather, &evidence);
-	log->arena.trap = NULL;
+	error_context.error = error;
+	status = ppe_try(&error_context, gather, &evidence);
+	log->arena.error_context = NULL;
 	if (status)
 		ppe_log_free(log);
 	else

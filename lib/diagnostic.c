@@ -5,7 +5,7 @@
 const struct ppe_fix *ppe_diagnostic_fix(const struct ppe_diagnostic *diagnostic, size_t index)
 {
 	const struct ppe_fix_link *link =
-		ppe_given(diagnostic) ? ppe_finding_of(diagnostic)->fixes : NULL;
+		ppe_given(diagnostic) ? ppe_diag_of(diagnostic)->fixes : NULL;
 
 	for (; link && index; index--)
 		link = link->next;
@@ -14,10 +14,10 @@ const struct ppe_fix *ppe_diagnostic_fix(const struct ppe_diagnostic *diagnostic
 
 enum ppe_need ppe_diagnostic_need(const struct ppe_diagnostic *diagnostic)
 {
-	return ppe_given(diagnostic) ? ppe_finding_of(diagnostic)->need : PPE_NEEDS_NOTHING;
+	return ppe_given(diagnostic) ? ppe_diag_of(diagnostic)->need : PPE_NEEDS_NOTHING;
 }
 
 size_t ppe_diagnostic_line(const struct ppe_diagnostic *diagnostic)
 {
-	return ppe_given(diagnostic) ? ppe_finding_of(diagnostic)->line : 0;
+	return ppe_given(diagnostic) ? ppe_diag_of(diagnostic)->line : 0;
 }

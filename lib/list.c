@@ -48,7 +48,8 @@ static void list_metrics(struct ppe_result *result, const void *argument)
 	struct ppe_planned *planned = PPE_NEW(job->call.arena, struct ppe_planned);
 	struct ppe_metrics metrics = { .plan = ppe_start_plan(job, false),
 				       .arena = job->call.arena };
-	const struct ppe_request request = ppe_read_request(metrics.plan, &listing->plan);
+	const struct ppe_metric_request request =
+		ppe_read_metric_request(metrics.plan, &listing->plan);
 
 	metrics.scopes = ppe_make_scopes(job, &request.own, listing->plan.literals);
 	planned->groups = ppe_choose_for_list(&metrics, &listing->list);

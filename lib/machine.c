@@ -4,10 +4,8 @@
 #include "lib/errors.h"
 #include "lib/scratch.h"
 #include "pmu/cores.h"
-#include "pmu/cpuid.h"
 #include "pmu/discover.h"
 #include "pmu/table/model.h"
-#include "pmu/table/table.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -78,7 +76,7 @@ static void check_vendor(const struct ppe_call *call, const char *given)
 		const char *own = ppe_driver_of(call, cores->items[i])->vendor;
 
 		if (own && !ppe_equal(own, vendor))
-			ppe_raise(call->arena->trap, EINVAL,
+			ppe_throw(call->arena->error_context, EINVAL,
 				  "the CPU '%s' is %s's, but this machine's PMU %s is %s's",
 				  ppe_clipped(call->arena, given), vendor, cores->items[i]->name,
 				  own);
@@ -127,7 +125,7 @@ static int make_machine(const struct ppe_machine_options *options, struct ppe_ma
 			       PPE_MACHINE_FROM_FD | PPE_MACHINE_NO_DESCRIPTORS;
 	struct ppe_machine *machine;
 	struct opening opening;
-	struct ppe_trap trap;
+	struct ppe_error_context error_context;
 	int status = ppe_copy_sized(&opening.options, sizeof(opening.options), options, error);
 
 	if (status)
@@ -144,13 +142,13 @@ static int make_machine(const struct ppe_machine_options *options, struct ppe_ma
 	pthread_mutex_init(&machine->lock, NULL);
 	atomic_init(&machine->references, 1);
 	ppe_reader_init(&machine->reader);
-	trap.error = error;
-	machine->arena.trap = &trap;
+	error_context.error = error;
+	machine->arena.error_context = &error_context;
 	status = ppe_copy_sized(&machine->provider, sizeof(machine->provider),
 				opening.options.provider, error);
 	if (!status)
-		status = ppe_trap_run(&trap, open_machine, &opening);
-	machine->arena.trap = NULL;
+		status = ppe_try(&error_context, open_machine, &opening);
+	machine->arena.error_context = NULL;
 	if (status)
 		ppe_machine_close(machine);
 	else

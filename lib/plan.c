@@ -11,39 +11,40 @@
 #include "resolve/node.h"
 #include "verdict/conclude.h"
 
-static void wish_for_strings(struct ppe_plan *plan, const struct ppe_plan_options *options)
+static void request_for_strings(struct ppe_plan *plan, const struct ppe_plan_options *options)
 {
 	struct ppe_job *job = plan->job;
 
 	if (job->options.text_length || !(options->metrics || options->definitions))
-		ppe_wish_for_string(plan, PPE_WISH_WRITTEN,
-				    (struct ppe_span){ 0, job->options.text_length });
+		ppe_request_for_string(plan, PPE_REQUEST_WRITTEN,
+				       (struct ppe_span){ 0, job->options.text_length });
 	else if (job->options.pmu_filter)
 		ppe_check_filter(job);
 }
 
 static bool has_events(const struct ppe_plan *plan)
 {
-	for (size_t i = 0; i < plan->wishes.count; i++)
-		if (plan->wishes.items[i]->events.count)
+	for (size_t i = 0; i < plan->requests.count; i++)
+		if (plan->requests.items[i]->events.count)
 			return true;
 	return false;
 }
 
-static ppe_metric_instances wish_for_metrics(struct ppe_metrics *metrics,
-					     const struct ppe_plan_options *options)
+static ppe_metric_instances request_for_metrics(struct ppe_metrics *metrics,
+						const struct ppe_plan_options *options)
 {
 	struct ppe_plan *plan = metrics->plan;
-	const struct ppe_request request = ppe_read_request(plan, options);
+	const struct ppe_metric_request request = ppe_read_metric_request(plan, options);
 	ppe_metric_instances planned;
 
 	metrics->scopes = ppe_make_scopes(plan->job, &request.own, options->literals);
 	ppe_choose_metrics(metrics, &request);
 	ppe_arrange_metrics(metrics);
-	planned = ppe_wish_for_metrics(metrics, options->flags & PPE_PLAN_THRESHOLDS);
+	planned = ppe_request_metrics(metrics, options->flags & PPE_PLAN_THRESHOLDS);
 	/* Metrics of literals alone need nothing, but perf and counters need some event. */
 	if (planned.count && !has_events(plan))
-		ppe_wish_for_string(plan, PPE_WISH_WRITTEN, ppe_add_line(plan, "duration_time"));
+		ppe_request_for_string(plan, PPE_REQUEST_WRITTEN,
+				       ppe_add_line(plan, "duration_time"));
 	if (!request.items.count && !has_events(plan) && !plan->job->report->errors)
 		ppe_report(plan->job->report, PPE_CODE_EMPTY_EVENT, ppe_span_at(0),
 			   "no event or metric is given");
@@ -78,12 +79,12 @@ static void make_plan(struct ppe_result *result, const void *argument)
 	ppe_metric_instances with_events = { 0 };
 
 	result->planned = planned;
-	wish_for_strings(plan, options);
+	request_for_strings(plan, options);
 	if (can_grow && (options->metrics || options->definitions))
-		with_events = wish_for_metrics(&metrics, options);
+		with_events = request_for_metrics(&metrics, options);
 	if (can_grow && options->in_every_group)
-		ppe_wish_for_string(plan, PPE_WISH_EVERY_GROUP,
-				    ppe_add_line(plan, options->in_every_group));
+		ppe_request_for_string(plan, PPE_REQUEST_EVERY_GROUP,
+				       ppe_add_line(plan, options->in_every_group));
 	if (ppe_gives_events(job))
 		ppe_make_plan(plan);
 	if (ppe_gives_events(job))
@@ -94,7 +95,7 @@ static void make_plan(struct ppe_result *result, const void *argument)
 	}
 	ppe_conclude(job);
 	if (options->flags & PPE_PLAN_EMIT)
-		result->output = ppe_spell_for_stock_perf(job);
+		result->output = ppe_format_for_stock_perf(job);
 	planned->metrics = metrics.chosen;
 	if (job->events.count)
 		planned->summary = ppe_sum_up_plan(plan);

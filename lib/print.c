@@ -73,7 +73,7 @@ static void print_diagnostic(const struct ppe_call *call, void *argument)
 	const struct printing *printing = argument;
 
 	*printing->text = ppe_hand_over(call, ppe_render(call->arena, printing->result->job.text,
-							 ppe_finding_of(printing->diagnostic),
+							 ppe_diag_of(printing->diagnostic),
 							 printing->options));
 }
 

@@ -33,7 +33,7 @@ static void emit(struct ppe_result *result, const void *unused)
 	if (ppe_gives_events(job))
 		ppe_warn_of_stock_regrouping(job);
 	ppe_conclude(job);
-	result->output = ppe_spell_for_stock_perf(job);
+	result->output = ppe_format_for_stock_perf(job);
 }
 
 int ppe_emit(struct ppe_machine *machine, const char *text, const struct ppe_options *options,

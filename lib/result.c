@@ -13,12 +13,12 @@
  * gains 7% in `make bench`.
  */
 #ifdef PPE_ARENA_SEPARATE_BLOCKS
-enum { FIRST_ROOM = 0 };
+enum { FIRST_BLOCK = 0 };
 #else
-enum { FIRST_ROOM = 1032 - sizeof(struct ppe_result) };
+enum { FIRST_BLOCK = 1032 - sizeof(struct ppe_result) };
 #endif
 
-enum { SECOND_ROOM = 1032 - sizeof(struct ppe_chunk) };
+enum { SECOND_BLOCK = 1032 - sizeof(struct ppe_chunk) };
 
 enum { KNOWN_FLAGS = 2 * PPE_FOREIGN - 1 };
 
@@ -57,7 +57,7 @@ static int make_result(struct ppe_machine *machine, const char *text,
 	struct production production = { NULL, text, producer, argument };
 	struct ppe_options own;
 	struct ppe_result *result;
-	struct ppe_trap trap;
+	struct ppe_error_context error_context;
 	int status = ppe_copy_sized(&own, sizeof(own), options, error);
 
 	if (status)
@@ -74,14 +74,14 @@ static int make_result(struct ppe_machine *machine, const char *text,
 		return ppe_fail(error, EINVAL, "both PPE_ALL_USER and PPE_ALL_KERNEL are set");
 	if (!own.text_length && !(own.flags & PPE_EXACT_LENGTH))
 		own.text_length = strnlen(production.text, PPE_MAX_TEXT_BYTES + 1);
-	production.result = result = malloc(sizeof(*result) + FIRST_ROOM);
+	production.result = result = malloc(sizeof(*result) + FIRST_BLOCK);
 	if (!result)
 		return ppe_fail(error, ENOMEM, "out of memory");
 	*result = (struct ppe_result){
 		.arena = { .next = (char *)(result + 1),
-			   .room = FIRST_ROOM,
-			   .chunk_size = SECOND_ROOM,
-			   .trap = &trap },
+			   .available = FIRST_BLOCK,
+			   .chunk_size = SECOND_BLOCK,
+			   .error_context = &error_context },
 		.references = 1,
 		.report.arena = &result->arena,
 		.job = { .call = { machine, &result->arena },
@@ -90,9 +90,9 @@ static int make_result(struct ppe_machine *machine, const char *text,
 			 .text = "" },
 	};
 	atomic_fetch_add_explicit(&machine->references, 1, memory_order_relaxed);
-	trap.error = error;
-	status = ppe_trap_run(&trap, produce, &production);
-	result->arena.trap = NULL;
+	error_context.error = error;
+	status = ppe_try(&error_context, produce, &production);
+	result->arena.error_context = NULL;
 	if (status) {
 		ppe_result_free(result);
 		return status;
@@ -155,13 +155,13 @@ const struct ppe_event *ppe_result_event(const struct ppe_result *result, size_t
 
 size_t ppe_result_diagnostic_count(const struct ppe_result *result)
 {
-	return ppe_given(result) ? result->report.findings.count : 0;
+	return ppe_given(result) ? result->report.diags.count : 0;
 }
 
 const struct ppe_diagnostic *ppe_result_diagnostic(const struct ppe_result *result, size_t index)
 {
-	return ppe_given(result) && index < result->report.findings.count ?
-		       &result->report.findings.items[index]->public :
+	return ppe_given(result) && index < result->report.diags.count ?
+		       &result->report.diags.items[index]->public :
 		       NULL;
 }
 

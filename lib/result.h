@@ -2,7 +2,6 @@
 #ifndef PPE_LIB_RESULT_H
 #define PPE_LIB_RESULT_H
 
-#include "resolve/job.h"
 #include "resolve/list.h"
 
 struct ppe_result {

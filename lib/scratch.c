@@ -21,13 +21,13 @@ static void run_scratch(void *argument)
 int ppe_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_call *, void *),
 		     void *argument)
 {
-	struct ppe_trap trap;
-	struct ppe_arena arena = { .trap = &trap };
+	struct ppe_error_context error_context;
+	struct ppe_arena arena = { .error_context = &error_context };
 	struct scratch scratch = { { machine, &arena }, work, argument };
 	int status;
 
-	trap.error = NULL;
-	status = ppe_trap_run(&trap, run_scratch, &scratch);
+	error_context.error = NULL;
+	status = ppe_try(&error_context, run_scratch, &scratch);
 	ppe_arena_release(&arena);
 	return ppe_with_errno(status);
 }
@@ -38,6 +38,6 @@ char *ppe_hand_over(const struct ppe_call *call, const char *text)
 	char *copy = malloc(size);
 
 	if (!copy)
-		ppe_raise(call->arena->trap, ENOMEM, "out of memory");
+		ppe_throw(call->arena->error_context, ENOMEM, "out of memory");
 	return memcpy(copy, text, size);
 }

@@ -24,7 +24,7 @@ struct ppe_known_metric {
 	struct ppe_scope *scope;
 	bool is_tied;	/* to this type of core by name */
 	bool is_hidden; /* by one of the caller's own, except from the vendor's other metrics */
-	struct ppe_decision *value, *threshold; /* NULL until they are needed */
+	struct ppe_folded_formula *value, *threshold; /* NULL until they are needed */
 
 	/* For a walk through references: the number of the latest one to get here, and so on. */
 	size_t walk, next_step, place;

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "metric/doubts.h"
 #include "metric/unavailable.h"
-#include "parse/modifiers.h"
 #include "resolve/explain/table.h"
 
 #include <math.h>
@@ -15,21 +14,21 @@ static size_t count_parameters(struct ppe_metrics *metrics, struct ppe_metric_in
 	const struct ppe_literal *literal = ppe_literal(
 		&known->scope->literals,
 		ppe_equal(known->row.aggregation, "PerCore") ? "coresperchip" : "sockets");
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (literal->value >= 1 && literal->value <= PPE_MAX_CPUS)
 		return metrics->is_list ? 1 : (size_t)literal->value;
-	finding = ppe_report(
+	diag = ppe_report(
 		&known->value->report, PPE_CODE_LITERAL_NEEDED, ppe_span_at(0),
 		"#%s says how many values its '?' takes, and %s", literal->name,
 		isnan(literal->value) ?
 			ppe_sprintf(metrics->arena, "the machine lacks %s", literal->source) :
 			"is out of range");
-	if (finding)
-		finding->need = PPE_NEEDS_LITERAL;
+	if (diag)
+		diag->need = PPE_NEEDS_LITERAL;
 	first->public.name = known->row.name;
 	first->at_fault = known;
-	first->fault = known->value->report.findings.items[0];
+	first->fault = known->value->report.diags.items[0];
 	return 1;
 }
 
@@ -55,7 +54,7 @@ void ppe_choose_metric(struct ppe_metrics *metrics, struct ppe_known_metric *kno
 
 /* One name of a request. */
 struct choice {
-	const struct ppe_request_item *item;
+	const struct ppe_metric_request_item *item;
 	const char *name, *modifiers;
 	ppe_metric_instances found;
 };
@@ -87,31 +86,31 @@ static void choose_everywhere(struct ppe_metrics *metrics, struct choice *choice
 		choose_on(metrics, metrics->scopes.items[i], choice);
 }
 
-void ppe_explain_metric_table(struct ppe_job *job, struct ppe_finding *finding, const char *name)
+void ppe_explain_metric_table(struct ppe_job *job, struct ppe_diag *diag, const char *name)
 {
 	const struct ppe_call *call = &job->call;
 
-	if (finding && ppe_has_table(call) && !call->machine->table->metrics.count) {
-		ppe_report_help(job->report, finding,
+	if (diag && ppe_has_table(call) && !call->machine->table->metrics.count) {
+		ppe_report_help(job->report, diag,
 				"the vendor table is an old one, with no metrics");
-		finding->need = PPE_NEEDS_TABLE;
+		diag->need = PPE_NEEDS_TABLE;
 		return;
 	}
 	if (ppe_has_table(call) && ppe_table_has_metric(call, name))
 		ppe_report_help(
-			job->report, finding,
+			job->report, diag,
 			"the vendor table has it only for other CPUs or PMUs, and may be too old to have it for this one");
-	ppe_help_with_table(job, finding);
+	ppe_help_with_table(job, diag);
 }
 
 static void report_unknown(struct ppe_metrics *metrics, const struct choice *choice)
 {
 	struct ppe_job *job = metrics->plan->job;
-	const struct ppe_request_item *item = choice->item;
+	const struct ppe_metric_request_item *item = choice->item;
 	const struct ppe_span span = { item->span.start, item->span.start + strlen(choice->name) };
 	struct ppe_similar similar = ppe_similar_to(choice->name);
 	const char *shown = ppe_clipped(metrics->arena, choice->name);
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (item->own) {
 		ppe_report(job->report, PPE_CODE_METRIC_UNAVAILABLE, span,
@@ -121,19 +120,19 @@ static void report_unknown(struct ppe_metrics *metrics, const struct choice *cho
 						     "this machine lacks");
 		return;
 	}
-	finding = ppe_report(job->report, PPE_CODE_UNKNOWN_METRIC, span,
-			     "no metric or group of metrics on this machine is called '%s'", shown);
+	diag = ppe_report(job->report, PPE_CODE_UNKNOWN_METRIC, span,
+			  "no metric or group of metrics on this machine is called '%s'", shown);
 	for (size_t i = 0; i < metrics->scopes.count; i++)
 		ppe_offer_metric_names(metrics->scopes.items[i], true, &similar);
-	for (size_t i = 0; finding && i < similar.count; i++) {
-		finding->has_tried_fixes = true;
+	for (size_t i = 0; diag && i < similar.count; i++) {
+		diag->has_tried_fixes = true;
 		if (ppe_can_have_any(metrics, similar.best[i]))
-			ppe_report_fix(job->report, finding, span, similar.best[i], NULL);
+			ppe_report_fix(job->report, diag, span, similar.best[i], NULL);
 	}
 	if (strpbrk(choice->name, "/*+()") && !metrics->plan->as_perf)
-		ppe_report_help(job->report, finding, "a formula needs a name, as in NAME=FORMULA");
+		ppe_report_help(job->report, diag, "a formula needs a name, as in NAME=FORMULA");
 	else
-		ppe_explain_metric_table(job, finding, choice->name);
+		ppe_explain_metric_table(job, diag, choice->name);
 }
 
 /* Returns false if they are wrong, which is reported. */
@@ -166,7 +165,8 @@ static bool split_off_modifiers(const struct ppe_plan *plan, struct choice *choi
 	return plan->as_perf;
 }
 
-static struct choice choose_item(struct ppe_metrics *metrics, const struct ppe_request_item *item)
+static struct choice choose_item(struct ppe_metrics *metrics,
+				 const struct ppe_metric_request_item *item)
 {
 	struct choice choice = { item, item->name, "", { 0 } };
 	size_t first = metrics->chosen.count;
@@ -185,7 +185,7 @@ static struct choice choose_item(struct ppe_metrics *metrics, const struct ppe_r
 }
 
 /* Equal for items that ask for the same. Case matters in modifiers: h is not H. */
-static const char *key_of(struct ppe_arena *arena, const struct ppe_request_item *item)
+static const char *key_of(struct ppe_arena *arena, const struct ppe_metric_request_item *item)
 {
 	const char *modifiers = strrchr(item->name, ':');
 
@@ -195,14 +195,14 @@ static const char *key_of(struct ppe_arena *arena, const struct ppe_request_item
 			   modifiers ? modifiers : "");
 }
 
-void ppe_choose_metrics(struct ppe_metrics *metrics, const struct ppe_request *request)
+void ppe_choose_metrics(struct ppe_metrics *metrics, const struct ppe_metric_request *request)
 {
 	struct ppe_arena *arena = metrics->arena;
 	PPE_VECTOR(struct choice) choices = { 0 };
 	struct ppe_map seen = { 0 };
 
 	for (size_t i = 0; i < request->items.count && !metrics->plan->job->report->stopped; i++) {
-		const struct ppe_request_item *item = &request->items.items[i];
+		const struct ppe_metric_request_item *item = &request->items.items[i];
 		void **earlier = ppe_map_at_text(arena, &seen, key_of(arena, item));
 
 		if (!*earlier)

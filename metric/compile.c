@@ -18,11 +18,10 @@ struct compiling {
 };
 
 /* These would be said of events that no one has written. */
-static bool is_noise(const struct ppe_finding *finding)
+static bool is_noise(const struct ppe_diag *diag)
 {
-	return finding->code == PPE_CODE_SLOTS_ADDED ||
-	       finding->code == PPE_CODE_DEPRECATED_EVENT ||
-	       finding->code == PPE_CODE_MISLEADING_NAME || finding->code == PPE_CODE_GROUP_SPLIT;
+	return diag->code == PPE_CODE_SLOTS_ADDED || diag->code == PPE_CODE_DEPRECATED_EVENT ||
+	       diag->code == PPE_CODE_MISLEADING_NAME || diag->code == PPE_CODE_GROUP_SPLIT;
 }
 
 static struct ppe_events resolve_line(struct ppe_plan *plan, const struct ppe_scope *scope,
@@ -43,10 +42,10 @@ static struct ppe_events resolve_line(struct ppe_plan *plan, const struct ppe_sc
 	events = ppe_take_rewritten_events(job);
 	job->report = report;
 	job->options = options;
-	for (size_t i = 0; i < own.findings.count; i++)
-		if (!is_noise(own.findings.items[i]))
-			own.findings.items[kept++] = own.findings.items[i];
-	own.findings.count = kept;
+	for (size_t i = 0; i < own.diags.count; i++)
+		if (!is_noise(own.diags.items[i]))
+			own.diags.items[kept++] = own.diags.items[i];
+	own.diags.count = kept;
 	ppe_report_take(report, &own);
 	return events;
 }
@@ -80,7 +79,7 @@ static const struct ppe_step *sum_of(struct compiling *compiling, const struct p
 	struct ppe_step *sum =
 		ppe_map_entry(arena, &compiling->inputs,
 			      (struct ppe_key){ .a = (uintptr_t)operand }, sizeof(*sum));
-	struct ppe_events *wished = &compiling->instance->wish->events;
+	struct ppe_events *requested = &compiling->instance->request->events;
 	struct ppe_program *program = compiling->program;
 	const struct ppe_events *events;
 
@@ -93,7 +92,7 @@ static const struct ppe_step *sum_of(struct compiling *compiling, const struct p
 		struct ppe_event *event = events->items[i];
 
 		if (!(event->flags & PPE_EVENT_ADDED)) {
-			PPE_PUSH(arena, &program->inputs, wished->count);
+			PPE_PUSH(arena, &program->inputs, requested->count);
 			sum->count++;
 			/* In a formula, the tool's times are in seconds. */
 			sum->number = event->pmu->kind == PPE_PMU_TOOL &&
@@ -101,7 +100,7 @@ static const struct ppe_step *sum_of(struct compiling *compiling, const struct p
 					      1e-9 :
 					      1;
 		}
-		PPE_PUSH(arena, wished, event);
+		PPE_PUSH(arena, requested, event);
 	}
 	return sum;
 }
@@ -115,7 +114,7 @@ static double count_counts(const struct compiling *compiling, const struct ppe_s
 
 	for (uint32_t i = 0; i < sum->count; i++) {
 		const struct ppe_event *event =
-			compiling->instance->wish->events
+			compiling->instance->request->events
 				.items[compiling->program->inputs.items[sum->first + i]];
 		bool counts_cpus = options->flags & PPE_SYSTEM_WIDE || options->cpus ||
 				   event->pmu->kind == PPE_PMU_UNCORE;
@@ -127,21 +126,21 @@ static double count_counts(const struct compiling *compiling, const struct ppe_s
 	return (double)count;
 }
 
-static void add_steps(struct compiling *compiling, const struct ppe_decision *decision)
+static void add_steps(struct compiling *compiling, const struct ppe_folded_formula *folded)
 {
-	for (size_t i = 0; i < decision->steps.count; i++) {
-		const struct ppe_decided_step *decided = &decision->steps.items[i];
-		struct ppe_step step = { .operation = decided->operation,
-					 .number = decided->number };
+	for (size_t i = 0; i < folded->steps.count; i++) {
+		const struct ppe_folded_step *folded_step = &folded->steps.items[i];
+		struct ppe_step step = { .operation = folded_step->operation,
+					 .number = folded_step->number };
 
-		if (decided->metric)
-			step.first = decided->metric->place;
-		else if (decided->operand)
-			step = *sum_of(compiling, decided->operand);
-		if (decided->operation == PPE_OP_SOURCE_COUNT)
+		if (folded_step->metric)
+			step.first = folded_step->metric->place;
+		else if (folded_step->operand)
+			step = *sum_of(compiling, folded_step->operand);
+		if (folded_step->operation == PPE_OP_SOURCE_COUNT)
 			step = (struct ppe_step){ .operation = PPE_OP_NUMBER,
 						  .number = step.count };
-		else if (decided->operation == PPE_OP_AGGR_NR)
+		else if (folded_step->operation == PPE_OP_AGGR_NR)
 			step = (struct ppe_step){ .operation = PPE_OP_NUMBER,
 						  .number = count_counts(compiling, &step) };
 		compiling->depth = compiling->depth + 1 - ppe_operand_count(step.operation);
@@ -171,18 +170,19 @@ static void compile_value(struct ppe_metrics *metrics, struct ppe_metric_instanc
 			  bool with_thresholds)
 {
 	struct compiling compiling = { metrics, instance, &instance->value, { 0 }, 0 };
-	struct ppe_wish *wish = ppe_add_wish(metrics->plan, PPE_WISH_METRIC, instance->span);
+	struct ppe_request *request =
+		ppe_add_request(metrics->plan, PPE_REQUEST_METRIC, instance->span);
 
-	instance->wish = wish;
+	instance->request = request;
 	for (size_t i = 0; i < instance->closure.count; i++) {
 		struct ppe_known_metric *known = instance->closure.items[i];
 
-		wish->vendor_says_apart |= vendor_says_apart(
+		request->vendor_says_apart |= vendor_says_apart(
 			&metrics->plan->job->call, known->row.constraint, with_thresholds);
 		known->place = i;
 		add_steps(&compiling, known->value);
 	}
-	instance->own_events = wish->events.count;
+	instance->own_events = request->events.count;
 	if (instance->public.missing_literal)
 		instance->value.steps.count = 0;
 	if (metrics->steps > PPE_MAX_METRIC_STEPS)
@@ -193,41 +193,42 @@ static void compile_value(struct ppe_metrics *metrics, struct ppe_metric_instanc
 static void compile_threshold(struct ppe_metrics *metrics, struct ppe_metric_instance *instance,
 			      bool plans_more, ppe_metric_instances *planned)
 {
-	const struct ppe_decision *decision = ppe_decide_threshold(instance->known);
+	const struct ppe_folded_formula *folded = ppe_fold_threshold(instance->known);
 	struct compiling compiling = { metrics, instance, &instance->threshold, { 0 }, 0 };
 
-	if (decision->report.errors)
+	if (folded->report.errors)
 		return;
-	for (size_t i = 0; i < decision->steps.count; i++)
-		if (decision->steps.items[i].operand && decision->steps.items[i].operand->refusal)
+	for (size_t i = 0; i < folded->steps.count; i++)
+		if (folded->steps.items[i].operand && folded->steps.items[i].operand->refusal)
 			return;
-	for (size_t i = 0; i < decision->steps.count; i++) {
-		struct ppe_known_metric *known = decision->steps.items[i].metric;
+	for (size_t i = 0; i < folded->steps.count; i++) {
+		struct ppe_known_metric *known = folded->steps.items[i].metric;
 		struct ppe_metric_instance *needed;
 
 		if (!known)
 			continue;
 		needed = ppe_metric_instance(metrics, known, instance->modifiers,
 					     instance->parameter);
-		if (plans_more && needed && !needed->wish && !needed->fault && !needed->refusal) {
+		if (plans_more && needed && !needed->request && !needed->fault &&
+		    !needed->refusal) {
 			needed->span = instance->span;
 			compile_value(metrics, needed, true);
 			PPE_PUSH(metrics->arena, planned, needed);
 		}
 		/* perf has them in the metric's own group. */
-		if (plans_more && metrics->plan->as_perf && needed && needed->wish &&
+		if (plans_more && metrics->plan->as_perf && needed && needed->request &&
 		    needed != instance)
 			for (size_t j = 0; j < needed->own_events; j++)
-				PPE_PUSH(metrics->arena, &instance->wish->events,
-					 needed->wish->events.items[j]);
+				PPE_PUSH(metrics->arena, &instance->request->events,
+					 needed->request->events.items[j]);
 		known->place = compiling.depth++;
 		PPE_PUSH(metrics->arena, &instance->threshold.recalled,
 			 needed ? &needed->value : NULL);
 	}
-	add_steps(&compiling, decision);
+	add_steps(&compiling, folded);
 }
 
-ppe_metric_instances ppe_wish_for_metrics(struct ppe_metrics *metrics, bool for_thresholds)
+ppe_metric_instances ppe_request_metrics(struct ppe_metrics *metrics, bool for_thresholds)
 {
 	const struct ppe_report *report = metrics->plan->job->report;
 	ppe_metric_instances planned = { 0 };
@@ -251,10 +252,10 @@ static int compare_indexes(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-static void bind_program(struct ppe_program *program, const struct ppe_wish *wish)
+static void bind_program(struct ppe_program *program, const struct ppe_request *request)
 {
 	for (size_t i = 0; i < program->inputs.count; i++)
-		program->inputs.items[i] = wish->placed[program->inputs.items[i]];
+		program->inputs.items[i] = request->placed[program->inputs.items[i]];
 }
 
 static void list_events(struct ppe_arena *arena, struct ppe_metric_instance *instance)
@@ -279,11 +280,11 @@ void ppe_bind_metrics(struct ppe_metrics *metrics, const ppe_metric_instances *p
 	for (size_t i = 0; i < planned->count; i++) {
 		struct ppe_metric_instance *instance = planned->items[i];
 
-		bind_program(&instance->value, instance->wish);
-		bind_program(&instance->threshold, instance->wish);
+		bind_program(&instance->value, instance->request);
+		bind_program(&instance->threshold, instance->request);
 		list_events(metrics->arena, instance);
-		instance->public.is_split = instance->wish->is_split;
-		if (instance->wish->is_split && instance->is_chosen)
+		instance->public.is_split = instance->request->is_split;
+		if (instance->request->is_split && instance->is_chosen)
 			PPE_PUSH(metrics->arena, &split, instance);
 	}
 	if (split.count)

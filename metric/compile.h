@@ -5,7 +5,7 @@
 #include "metric/instance.h"
 
 /* With `for_thresholds`, also of the metrics that only their thresholds refer to. Returns all. */
-ppe_metric_instances ppe_wish_for_metrics(struct ppe_metrics *metrics, bool for_thresholds);
+ppe_metric_instances ppe_request_metrics(struct ppe_metrics *metrics, bool for_thresholds);
 /* Once the plan is laid out, tells each metric where its events are. */
 void ppe_bind_metrics(struct ppe_metrics *metrics, const ppe_metric_instances *planned);
 

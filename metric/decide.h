@@ -5,7 +5,7 @@
 #include "metric/language/formula.h"
 #include "metric/operand.h"
 
-struct ppe_decided_step {
+struct ppe_folded_step {
 	enum ppe_operation operation;
 	struct ppe_span span;
 	double number;
@@ -13,16 +13,16 @@ struct ppe_decided_step {
 	struct ppe_known_metric *metric;   /* of a RECALL */
 };
 
-struct ppe_decision {
-	PPE_VECTOR(struct ppe_decided_step) steps; /* in postfix order */
+struct ppe_folded_formula {
+	PPE_VECTOR(struct ppe_folded_step) steps; /* in postfix order */
 	/* The literals that it depends on, and that the machine does not tell. */
-	PPE_VECTOR(const struct ppe_literal *) doubts;
+	PPE_VECTOR(const struct ppe_literal *) unknown_literals;
 	struct ppe_report report; /* with ranges in the formula */
 	bool is_reported;
 };
 
 /* Each is made once. */
-struct ppe_decision *ppe_decide_value(struct ppe_known_metric *metric);
-struct ppe_decision *ppe_decide_threshold(struct ppe_known_metric *metric);
+struct ppe_folded_formula *ppe_fold_value(struct ppe_known_metric *metric);
+struct ppe_folded_formula *ppe_fold_threshold(struct ppe_known_metric *metric);
 
 #endif

@@ -7,7 +7,7 @@
 #include <math.h>
 
 static void report_cycle(struct ppe_arena *arena, const ppe_known_metrics *path,
-			 const struct ppe_decided_step *step)
+			 const struct ppe_folded_step *step)
 {
 	enum { MOST_NAMED = 8 };
 	struct ppe_buffer names = { .arena = arena };
@@ -35,7 +35,7 @@ static void enter(struct ppe_metrics *metrics, ppe_known_metrics *path,
 	known->walk = metrics->walks;
 	known->next_step = 0;
 	known->is_on_path = true;
-	metrics->steps += 1 + ppe_decide_value(known)->steps.count;
+	metrics->steps += 1 + ppe_fold_value(known)->steps.count;
 	PPE_PUSH(metrics->arena, path, known);
 }
 
@@ -49,7 +49,7 @@ static void find_closure(struct ppe_metrics *metrics, struct ppe_metric_instance
 	enter(metrics, &path, instance->known);
 	while (path.count) {
 		struct ppe_known_metric *known = path.items[path.count - 1];
-		const struct ppe_decided_step *step;
+		const struct ppe_folded_step *step;
 
 		if (known->next_step == known->value->steps.count) {
 			known->is_on_path = false;
@@ -108,19 +108,20 @@ static struct survey survey_closure(struct ppe_arena *arena, struct ppe_metric_i
 	struct survey survey = { .events.arena = arena };
 
 	for (size_t i = 0; i < instance->closure.count; i++) {
-		const struct ppe_decision *decision = instance->closure.items[i]->value;
+		const struct ppe_folded_formula *folded = instance->closure.items[i]->value;
 
-		if (decision->report.errors && !instance->fault) {
+		if (folded->report.errors && !instance->fault) {
 			instance->at_fault = instance->closure.items[i];
-			instance->fault = decision->report.findings.items[0];
+			instance->fault = folded->report.diags.items[0];
 		}
-		for (size_t j = 0; j < decision->steps.count; j++)
-			if (decision->steps.items[j].operand)
-				survey_operand(instance, decision->steps.items[j].operand, &survey);
-		for (size_t j = 0; j < decision->doubts.count; j++)
-			if (!decision->doubts.items[j]->is_assumed &&
+		for (size_t j = 0; j < folded->steps.count; j++)
+			if (folded->steps.items[j].operand)
+				survey_operand(instance, folded->steps.items[j].operand, &survey);
+		for (size_t j = 0; j < folded->unknown_literals.count; j++)
+			if (!folded->unknown_literals.items[j]->is_assumed &&
 			    !instance->public.missing_literal)
-				instance->public.missing_literal = decision->doubts.items[j]->name;
+				instance->public.missing_literal =
+					folded->unknown_literals.items[j]->name;
 	}
 	return survey;
 }

@@ -17,15 +17,15 @@ struct ppe_metric_instance {
 	/* The one of those whose formula this machine cannot follow, and the first error. Or NULL.
 	 */
 	struct ppe_known_metric *at_fault;
-	const struct ppe_finding *fault;
+	const struct ppe_diag *fault;
 	const char *refusal; /* why the kernel will not open one of its events, or NULL */
 	bool has_parameter;
 	bool is_foreign; /* its formula names another type of core, whose metric it therefore is */
 
 	struct ppe_span span; /* of what asked for it */
 	bool is_chosen, is_named;
-	struct ppe_wish *wish; /* NULL unless it is planned */
-	size_t own_events;     /* how many of the wish's, from the first on, its value needs */
+	struct ppe_request *request; /* NULL unless it is planned */
+	size_t own_events; /* how many of the wish's, from the first on, its value needs */
 	struct ppe_program value, threshold;
 };
 

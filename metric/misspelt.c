@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "resolve/explain/not-events.h"
 
-static const char *formula_spelling(struct ppe_arena *arena, const char *event)
+static const char *as_formula_name(struct ppe_arena *arena, const char *event)
 {
 	struct ppe_buffer text = { .arena = arena };
 
@@ -37,7 +37,7 @@ static bool explain_dashes(struct ppe_report *report, const struct ppe_known_met
 		return false;
 	name = ppe_unescaped(report->arena, ppe_strndup(report->arena, formula + whole.start,
 							whole.end - whole.start));
-	escaped = formula_spelling(report->arena, name);
+	escaped = as_formula_name(report->arena, name);
 	if (!ppe_referred_metric(metric, name) && ppe_try_operand(metric, escaped)->report.errors)
 		return false;
 	ppe_report_certain_fix(
@@ -59,9 +59,8 @@ static uint32_t offset_in(const char *written, size_t offset)
 	return at;
 }
 
-static void carry_fixes_over(struct ppe_report *report, struct ppe_finding *finding,
-			     struct ppe_span span, const struct ppe_operand *operand,
-			     const struct ppe_finding *found)
+static void carry_fixes_over(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
+			     const struct ppe_operand *operand, const struct ppe_diag *found)
 {
 	const char *text = operand->trial.text;
 
@@ -74,12 +73,12 @@ static void carry_fixes_over(struct ppe_report *report, struct ppe_finding *find
 		/* A formula cannot hold these. */
 		if (*fixed && !strpbrk(fixed, "{}'*?[]!@ "))
 			(fix->certain ? ppe_report_certain_fix : ppe_report_fix)(
-				report, finding, span, formula_spelling(report->arena, fixed),
+				report, diag, span, as_formula_name(report->arena, fixed),
 				fix->reason);
 	}
 }
 
-static void offer_metrics(struct ppe_report *report, struct ppe_finding *finding,
+static void offer_metrics(struct ppe_report *report, struct ppe_diag *diag,
 			  const struct ppe_known_metric *metric, struct ppe_span span,
 			  const char *name)
 {
@@ -88,9 +87,8 @@ static void offer_metrics(struct ppe_report *report, struct ppe_finding *finding
 	ppe_offer_metric_names(metric->scope, false, &similar);
 	for (size_t i = 0; i < similar.count; i++)
 		if (similar.best[i] != metric->row.name)
-			ppe_report_fix(report, finding, span,
-				       formula_spelling(report->arena, similar.best[i]),
-				       "a metric");
+			ppe_report_fix(report, diag, span,
+				       as_formula_name(report->arena, similar.best[i]), "a metric");
 }
 
 void ppe_explain_operand(struct ppe_report *report, const struct ppe_known_metric *metric,
@@ -107,20 +105,20 @@ void ppe_explain_operand(struct ppe_report *report, const struct ppe_known_metri
 			      metric, span, operand->trial.text);
 		return;
 	}
-	for (size_t i = 0; i < operand->report.findings.count; i++) {
-		const struct ppe_finding *found = operand->report.findings.items[i];
+	for (size_t i = 0; i < operand->report.diags.count; i++) {
+		const struct ppe_diag *found = operand->report.diags.items[i];
 		const struct ppe_span part = {
 			span.start + offset_in(operand->written, found->public.start),
 			span.start + offset_in(operand->written, found->public.end)
 		};
-		struct ppe_finding *finding = found->public.severity == PPE_ERROR ?
-						      ppe_report_again(report, found, part) :
-						      NULL;
+		struct ppe_diag *diag = found->public.severity == PPE_ERROR ?
+						ppe_report_again(report, found, part) :
+						NULL;
 
-		if (!finding || !metric->own)
+		if (!diag || !metric->own)
 			continue;
-		carry_fixes_over(report, finding, span, operand, found);
+		carry_fixes_over(report, diag, span, operand, found);
 		if (found->code == PPE_CODE_UNKNOWN_EVENT)
-			offer_metrics(report, finding, metric, span, operand->trial.text);
+			offer_metrics(report, diag, metric, span, operand->trial.text);
 	}
 }

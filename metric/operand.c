@@ -55,7 +55,7 @@ static void try_out(struct ppe_job *trial)
 static const char *refusal_in(const struct ppe_job *trial)
 {
 	for (size_t i = 0; i < trial->events.count; i++) {
-		const struct ppe_finding *verdict = trial->events.items[i]->verdict;
+		const struct ppe_diag *verdict = trial->events.items[i]->verdict;
 
 		if (verdict && verdict->public.error_number)
 			return verdict->public.message;

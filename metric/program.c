@@ -54,7 +54,7 @@ double ppe_operate(enum ppe_operation operation, const double *operands)
 }
 
 /* Here NaN stands for any value, so the answer is known only if every value would give it. */
-static double operate_in_doubt(enum ppe_operation operation, const double *operands)
+static double operate_with_unknowns(enum ppe_operation operation, const double *operands)
 {
 	const bool is_unary = operation == PPE_OP_NEGATE;
 	const double a = operands[0], b = is_unary ? 0 : operands[1];
@@ -126,5 +126,5 @@ double ppe_compute_threshold(const struct ppe_program *program, const double *co
 		stack[i] = program->recalled.items[i] ?
 				   ppe_compute(program->recalled.items[i], counts) :
 				   NAN;
-	return run(program, counts, stack, operate_in_doubt);
+	return run(program, counts, stack, operate_with_unknowns);
 }

@@ -1,7 +1,6 @@
 #include "metric/request.h"
 
 #include "base/text.h"
-#include "base/trap.h"
 #include "group/plan/wishes.h"
 
 #include <errno.h>
@@ -61,10 +60,10 @@ static struct ppe_own_metric *take_definition(struct ppe_arena *arena,
 	int status = ppe_copy_sized(&definition, sizeof(definition), given, NULL);
 
 	if (status || definition.flags > PPE_METRIC_WANTED)
-		ppe_raise(arena->trap, status ? -status : EINVAL,
+		ppe_throw(arena->error_context, status ? -status : EINVAL,
 			  "a metric's definition has no size, or is newer than this library");
 	if (!definition.name || !*definition.name || !definition.formula)
-		ppe_raise(arena->trap, EINVAL,
+		ppe_throw(arena->error_context, EINVAL,
 			  "a metric's definition lacks its name or its formula");
 	return copy_definition(arena, &definition);
 }
@@ -93,12 +92,13 @@ static uint32_t end_of_formula(const char *text, uint32_t at)
 }
 
 /* Returns where it ends. perf itself takes no formulas. */
-static uint32_t read_item(struct ppe_plan *plan, struct ppe_request *request, uint32_t start)
+static uint32_t read_item(struct ppe_plan *plan, struct ppe_metric_request *request, uint32_t start)
 {
 	struct ppe_job *job = plan->job;
 	const char *text = job->text;
 	uint32_t end = start + strcspn(text + start, plan->as_perf ? ",\n" : ",=\n");
-	struct ppe_request_item item = { .span = trimmed(text, (struct ppe_span){ start, end }) };
+	struct ppe_metric_request_item item = { .span = trimmed(text,
+								(struct ppe_span){ start, end }) };
 
 	item.name = ppe_job_text(job, item.span);
 	if (text[end] == '=') {
@@ -148,10 +148,11 @@ static void check_definitions(struct ppe_plan *plan, const ppe_own_metrics *metr
 	}
 }
 
-struct ppe_request ppe_read_request(struct ppe_plan *plan, const struct ppe_plan_options *options)
+struct ppe_metric_request ppe_read_metric_request(struct ppe_plan *plan,
+						  const struct ppe_plan_options *options)
 {
 	struct ppe_job *job = plan->job;
-	struct ppe_request request = { 0 };
+	struct ppe_metric_request request = { 0 };
 
 	if (options->metrics) {
 		const struct ppe_span list = ppe_add_line(plan, options->metrics);
@@ -172,7 +173,7 @@ struct ppe_request ppe_read_request(struct ppe_plan *plan, const struct ppe_plan
 			continue;
 		ppe_put_in_text(plan, own);
 		PPE_PUSH(job->call.arena, &request.items,
-			 ((struct ppe_request_item){ own->name, own->row.name, own }));
+			 ((struct ppe_metric_request_item){ own->name, own->row.name, own }));
 	}
 	check_definitions(plan, &request.own);
 	return request;

@@ -82,26 +82,26 @@ static struct ppe_span moved(size_t start, size_t end, struct ppe_span formula)
 }
 
 /* Moves what was found in a formula of the caller's own into the job's report. */
-static void report_in_formula(struct ppe_plan *plan, struct ppe_decision *decision,
+static void report_in_formula(struct ppe_plan *plan, struct ppe_folded_formula *folded,
 			      struct ppe_own_metric *own, const struct ppe_span *formula)
 {
 	struct ppe_report *report = plan->job->report;
 
-	if (decision->is_reported || !decision->report.errors)
+	if (folded->is_reported || !folded->report.errors)
 		return;
-	decision->is_reported = true;
+	folded->is_reported = true;
 	ppe_put_in_text(plan, own);
-	for (size_t i = 0; i < decision->report.findings.count; i++) {
-		const struct ppe_finding *found = decision->report.findings.items[i];
-		struct ppe_finding *finding = ppe_report_again(
+	for (size_t i = 0; i < folded->report.diags.count; i++) {
+		const struct ppe_diag *found = folded->report.diags.items[i];
+		struct ppe_diag *diag = ppe_report_again(
 			report, found, moved(found->public.start, found->public.end, *formula));
 
-		if (!finding)
+		if (!diag)
 			continue;
-		finding->has_tried_fixes = true;
+		diag->has_tried_fixes = true;
 		for (const struct ppe_fix_link *link = found->fixes; link; link = link->next)
 			(link->fix.certain ? ppe_report_certain_fix : ppe_report_fix)(
-				report, finding, moved(link->fix.start, link->fix.end, *formula),
+				report, diag, moved(link->fix.start, link->fix.end, *formula),
 				link->fix.text, link->fix.reason);
 	}
 }
@@ -117,8 +117,7 @@ static void report_own_mistakes(struct ppe_plan *plan, const struct ppe_metric_i
 			report_in_formula(plan, known->value, known->own, &known->own->formula);
 	}
 	if (own && *own->row.threshold)
-		report_in_formula(plan, ppe_decide_threshold(instance->known), own,
-				  &own->threshold);
+		report_in_formula(plan, ppe_fold_threshold(instance->known), own, &own->threshold);
 }
 
 static bool lacks_only_a_literal(const struct ppe_metric_instance *instance)
@@ -134,14 +133,14 @@ static void report_lost(struct ppe_metrics *metrics, struct ppe_span span,
 	const enum ppe_code code = !is_error		       ? PPE_CODE_METRIC_SKIPPED :
 				   lacks_only_a_literal(first) ? PPE_CODE_LITERAL_NEEDED :
 								 PPE_CODE_METRIC_UNAVAILABLE;
-	struct ppe_finding *finding = ppe_report(
+	struct ppe_diag *diag = ppe_report(
 		report, code, span, "%s %s%s%s", is_error ? "this machine cannot have" : "left out",
 		ppe_name_some_metrics(metrics, lost), lost->count > 1 ? "; for the first, " : ": ",
 		first->public.unavailable);
 
-	if (finding && first->fault) {
-		finding->public.help = first->fault->public.help;
-		finding->need = first->fault->need;
+	if (diag && first->fault) {
+		diag->public.help = first->fault->public.help;
+		diag->need = first->fault->need;
 	}
 }
 

@@ -22,7 +22,7 @@
 %{
 /* Flex would print and exit. Its memory is the arena's, so unwinding leaks nothing. */
 #define YY_FATAL_ERROR(message) \
-	((void)yy_fatal_error, ppe_raise(yyget_extra(yyscanner)->arena->trap, ENOMEM, "%s", message))
+	((void)yy_fatal_error, ppe_throw(yyget_extra(yyscanner)->arena->error_context, ENOMEM, "%s", message))
 #define YY_INPUT(buffer, result, size) ((result) = 0)
 #define YY_USER_ACTION \
 	span.start = parser->offset; \
@@ -236,7 +236,7 @@ void *yyalloc(yy_size_t size, yyscan_t scanner)
 void *yyrealloc(void *block, yy_size_t size, yyscan_t scanner)
 {
 	(void)block;
-	ppe_raise(yyget_extra(scanner)->arena->trap, ENOMEM, "the scanner asked for %zu bytes", size);
+	ppe_throw(yyget_extra(scanner)->arena->error_context, ENOMEM, "the scanner asked for %zu bytes", size);
 }
 
 void yyfree(void *block, yyscan_t scanner)

@@ -78,20 +78,20 @@ void ppe_syntax_bad_word(struct ppe_parser *parser, struct ppe_span span)
 	struct ppe_report *report = parser->report;
 	struct cleaned word = clean(parser, span, parser->text[span.start] == '\'');
 	const char *fixed = ppe_buffer_text(&word.text);
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	mark_broken(parser, span);
 	if (!word.first_bad.end) {
 		ppe_report(report, PPE_CODE_SYNTAX, span, "nothing is between the quotes");
 	} else if (word.only_pasted) {
-		finding = ppe_report(report, PPE_CODE_PASTED_CHARACTER, word.first_bad,
-				     "'%s' (U+%04X) is not ASCII; was it pasted from a web page?",
-				     shown(parser, word.first_bad), word.first_character);
-		ppe_report_certain_fix(report, finding, span, fixed, NULL);
+		diag = ppe_report(report, PPE_CODE_PASTED_CHARACTER, word.first_bad,
+				  "'%s' (U+%04X) is not ASCII; was it pasted from a web page?",
+				  shown(parser, word.first_bad), word.first_character);
+		ppe_report_certain_fix(report, diag, span, fixed, NULL);
 	} else {
-		finding = ppe_report(report, PPE_CODE_STRAY_CHARACTER, word.first_bad, "stray '%s'",
-				     shown(parser, word.first_bad));
-		ppe_report_fix(report, finding, span, fixed, NULL);
+		diag = ppe_report(report, PPE_CODE_STRAY_CHARACTER, word.first_bad, "stray '%s'",
+				  shown(parser, word.first_bad));
+		ppe_report_fix(report, diag, span, fixed, NULL);
 	}
 }
 
@@ -103,22 +103,22 @@ void ppe_syntax_wrong_quotes(struct ppe_parser *parser, struct ppe_span span)
 				   span.end - (parser->text[span.end - 1] == '"' ? 1 : 3) };
 	struct cleaned word = clean(parser, inside, true);
 	const char *fixed = ppe_buffer_text(&word.text);
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	mark_broken(parser, span);
-	finding = ppe_report(
+	diag = ppe_report(
 		report, PPE_CODE_PASTED_CHARACTER, span, "%s",
 		opens_ascii ? "double quotes belong to the shell, not the event" :
 			      "these are typographic quotes; were they pasted from a web page?");
 	if (parser->token.kind == '=')
 		fixed = ppe_sprintf(parser->arena, "'%s'", fixed);
-	ppe_report_certain_fix(report, finding, span, fixed, NULL);
+	ppe_report_certain_fix(report, diag, span, fixed, NULL);
 }
 
 void ppe_syntax_metric_spelling(struct ppe_parser *parser, struct ppe_span span)
 {
 	struct ppe_buffer fixed = { .arena = parser->arena };
-	struct ppe_finding *finding =
+	struct ppe_diag *diag =
 		ppe_report(parser->report, PPE_CODE_FOREIGN_SYNTAX, span,
 			   "this is how a metric's formula spells an event, with '@' for '/'");
 
@@ -126,7 +126,7 @@ void ppe_syntax_metric_spelling(struct ppe_parser *parser, struct ppe_span span)
 	for (const char *c = parser->text + span.start; c < parser->text + span.end; c++)
 		if (*c != '\\')
 			ppe_append_bytes(&fixed, *c == '@' ? "/" : c, 1);
-	ppe_report_certain_fix(parser->report, finding, span, fixed.data, NULL);
+	ppe_report_certain_fix(parser->report, diag, span, fixed.data, NULL);
 }
 
 void ppe_syntax_unclosed_quote(struct ppe_parser *parser, struct ppe_span span)
@@ -144,17 +144,17 @@ void ppe_syntax_unclosed_terms(struct ppe_parser *parser, struct ppe_span slashe
 			       const struct ppe_pair *terms)
 {
 	struct ppe_report *report = parser->report;
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 	size_t offered = 0;
 
 	mark_broken(parser, slashes);
-	finding = ppe_report(report, PPE_CODE_UNCLOSED_TERMS, slashes,
-			     "the terms have no closing '/'");
-	ppe_report_fix(report, finding, ppe_span_at(slashes.end), "/", NULL);
+	diag = ppe_report(report, PPE_CODE_UNCLOSED_TERMS, slashes,
+			  "the terms have no closing '/'");
+	ppe_report_fix(report, diag, ppe_span_at(slashes.end), "/", NULL);
 	/* What follows a bare word's comma may have been meant as further events. */
 	for (; terms && terms->next && offered < MOST_SLASH_FIXES; terms = terms->next) {
 		if (!terms->next->value.text) {
-			ppe_report_fix(report, finding, ppe_span_at(ppe_pair_span(terms).end), "/",
+			ppe_report_fix(report, diag, ppe_span_at(ppe_pair_span(terms).end), "/",
 				       NULL);
 			offered++;
 		}
@@ -164,11 +164,11 @@ void ppe_syntax_unclosed_terms(struct ppe_parser *parser, struct ppe_span slashe
 void ppe_syntax_unclosed_group(struct ppe_parser *parser, struct ppe_span span)
 {
 	struct ppe_span group = ppe_span_join(parser->group->span, span);
-	struct ppe_finding *finding = ppe_report(parser->report, PPE_CODE_UNCLOSED_GROUP, group,
-						 "the group has no closing '}'");
+	struct ppe_diag *diag = ppe_report(parser->report, PPE_CODE_UNCLOSED_GROUP, group,
+					   "the group has no closing '}'");
 
 	parser->group->broken = true;
-	ppe_report_fix(parser->report, finding, span, "}", NULL);
+	ppe_report_fix(parser->report, diag, span, "}", NULL);
 }
 
 void ppe_syntax_leading_slash(struct ppe_parser *parser, struct ppe_span span)
@@ -225,44 +225,44 @@ static void explain_token(struct ppe_parser *parser)
 	struct ppe_report *report = parser->report;
 	struct ppe_token token = parser->token, previous = parser->previous;
 	const char *text = shown(parser, token.span);
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 	struct ppe_span colon;
 
 	if (token.kind == '}' && !parser->nesting) {
-		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span, "'}' closes no group");
-		ppe_report_fix(report, finding, token.span, "", NULL);
+		diag = ppe_report(report, PPE_CODE_SYNTAX, token.span, "'}' closes no group");
+		ppe_report_fix(report, diag, token.span, "", NULL);
 	} else if (starts_item(previous.kind) && ends_item(token.kind)) {
-		finding = ppe_report(report, PPE_CODE_EMPTY_EVENT, token.span,
-				     "an event is missing %s",
-				     token.kind == ',' ? "before this comma" : "from the group");
-		ppe_report_fix(report, finding, token.span, token.kind == ',' ? "" : NULL, NULL);
+		diag = ppe_report(report, PPE_CODE_EMPTY_EVENT, token.span,
+				  "an event is missing %s",
+				  token.kind == ',' ? "before this comma" : "from the group");
+		ppe_report_fix(report, diag, token.span, token.kind == ',' ? "" : NULL, NULL);
 	} else if (previous.kind == '=') {
 		ppe_report(report, PPE_CODE_MISSING_VALUE, previous.span, "no value follows '='");
 	} else if (token.kind == PPE_TOKEN_WORD && previous.kind == '}') {
-		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span,
-				     "expected ':' or ',' between the group and '%s'", text);
-		ppe_report_fix(report, finding, ppe_span_at(previous.span.end), ":", NULL);
-		ppe_report_fix(report, finding, ppe_span_at(previous.span.end), ",", NULL);
+		diag = ppe_report(report, PPE_CODE_SYNTAX, token.span,
+				  "expected ':' or ',' between the group and '%s'", text);
+		ppe_report_fix(report, diag, ppe_span_at(previous.span.end), ":", NULL);
+		ppe_report_fix(report, diag, ppe_span_at(previous.span.end), ",", NULL);
 	} else if (token.kind == PPE_TOKEN_WORD || token.kind == '{') {
-		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span,
-				     "expected ',' before '%s'", text);
-		ppe_report_fix(report, finding,
+		diag = ppe_report(report, PPE_CODE_SYNTAX, token.span, "expected ',' before '%s'",
+				  text);
+		ppe_report_fix(report, diag,
 			       (struct ppe_span){ previous.span.end, token.span.start }, ",", NULL);
 	} else if (!*text || token.kind == PPE_TOKEN_NEWLINE) {
 		ppe_report(report, PPE_CODE_SYNTAX, previous.span, "something must follow '%s'",
 			   shown(parser, previous.span));
 	} else if (token.kind == '=' && previous.kind == PPE_TOKEN_WORD &&
 		   (colon = last_colon(parser, previous.span)).end) {
-		finding = ppe_report(report, PPE_CODE_SYNTAX, colon,
-				     "terms are separated by commas, not colons");
-		ppe_report_fix(report, finding, colon, ",", NULL);
+		diag = ppe_report(report, PPE_CODE_SYNTAX, colon,
+				  "terms are separated by commas, not colons");
+		ppe_report_fix(report, diag, colon, ",", NULL);
 	} else {
-		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span, "unexpected '%s'", text);
+		diag = ppe_report(report, PPE_CODE_SYNTAX, token.span, "unexpected '%s'", text);
 		if (token.kind == '=' && previous.kind == PPE_TOKEN_WORD)
-			ppe_report_help(report, finding,
+			ppe_report_help(report, diag,
 					"terms go between slashes, after an event "
 					"or a PMU: pmu/name=value/");
-		ppe_report_fix(report, finding, token.span, "", NULL);
+		ppe_report_fix(report, diag, token.span, "", NULL);
 	}
 }
 

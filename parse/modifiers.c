@@ -10,7 +10,7 @@ static unsigned int bit_of(char letter)
 	return 0;
 }
 
-bool ppe_spelt_like_modifiers(const char *text)
+bool ppe_looks_like_modifiers(const char *text)
 {
 	while (*text && (*text == 'p' || bit_of(*text)))
 		text++;
@@ -22,21 +22,20 @@ bool ppe_parts_may_be_modifiers(const struct ppe_event_node *node)
 	const struct ppe_pair *part = node->tail->parts;
 
 	return part && !part->next && !part->value.text && !ppe_node_has_slashes(node) &&
-	       ppe_spelt_like_modifiers(part->name.text);
+	       ppe_looks_like_modifiers(part->name.text);
 }
 
 static void report_unknown(struct ppe_report *report, struct ppe_word word, size_t at,
 			   struct ppe_span span)
 {
 	char other_case[2] = { (char)(word.text[at] ^ 0x20) };
-	struct ppe_finding *finding = ppe_report(report, PPE_CODE_BAD_MODIFIER, span,
-						 "'%c' is not a modifier", word.text[at]);
+	struct ppe_diag *diag = ppe_report(report, PPE_CODE_BAD_MODIFIER, span,
+					   "'%c' is not a modifier", word.text[at]);
 
-	ppe_report_help(report, finding, "the modifiers are p%s", letters);
+	ppe_report_help(report, diag, "the modifiers are p%s", letters);
 	if (bit_of(*other_case))
-		ppe_report_fix(report, finding, span, ppe_strdup(report->arena, other_case), NULL);
-	ppe_report_fix(report, finding, ppe_span_at(word.span.start), ",",
-		       "if it is another event");
+		ppe_report_fix(report, diag, span, ppe_strdup(report->arena, other_case), NULL);
+	ppe_report_fix(report, diag, ppe_span_at(word.span.start), ",", "if it is another event");
 }
 
 bool ppe_parse_modifiers(struct ppe_report *report, struct ppe_word word, bool on_group,

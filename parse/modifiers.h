@@ -37,7 +37,7 @@ struct ppe_modifiers {
 	uint16_t precise;
 };
 
-bool ppe_spelt_like_modifiers(const char *text);
+bool ppe_looks_like_modifiers(const char *text);
 /* Whether the event has one word after one colon, and nothing else, as in `cycles:u`. */
 bool ppe_parts_may_be_modifiers(const struct ppe_event_node *node);
 /* Reports what is wrong and returns false. */

@@ -31,7 +31,7 @@ void ppe_amend_machine(struct ppe_call *call, const struct ppe_amendments *amend
 	const struct ppe_call own = { machine, machine ? &machine->arena : NULL };
 
 	if (!machine)
-		ppe_raise(call->arena->trap, ENOMEM, "out of memory");
+		ppe_throw(call->arena->error_context, ENOMEM, "out of memory");
 	pthread_mutex_init(&machine->lock, NULL);
 	atomic_init(&machine->references, 1);
 	machine->base = base;
@@ -44,9 +44,9 @@ void ppe_amend_machine(struct ppe_call *call, const struct ppe_amendments *amend
 	machine->cpuid_override = amendments->cpuid ? amendments->cpuid : base->cpuid_override;
 	machine->cpus_unknown = amendments->cpus_unknown;
 
-	machine->arena.trap = call->arena->trap;
+	machine->arena.error_context = call->arena->error_context;
 	ppe_machine_find_pmus(&own, "the log's machine");
 	for (size_t i = 0; i < machine->pmus.count; i++)
 		forget_cpus(&own, amendments, machine->pmus.items[i]);
-	machine->arena.trap = NULL;
+	machine->arena.error_context = NULL;
 }

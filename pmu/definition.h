@@ -10,7 +10,7 @@ struct ppe_definition {
 	uint32_t type;	 /* of a generic event */
 	uint64_t config; /* before the settings */
 	struct ppe_settings settings;
-	const struct ppe_laid *laid; /* what the settings come to on one PMU, or NULL */
+	const struct ppe_encoded *encoded; /* what the settings come to on one PMU, or NULL */
 	const char *unit, *description, *problem;
 	double scale; /* 0 means 1 */
 	uint64_t period;

@@ -64,8 +64,8 @@ static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 	bool has_pmu = false;
 
 	if (folder.count > PPE_MAX_PMUS)
-		ppe_raise(call->arena->trap, E2BIG, "the machine is past the limit of %d PMUs",
-			  PPE_MAX_PMUS);
+		ppe_throw(call->arena->error_context, E2BIG,
+			  "the machine is past the limit of %d PMUs", PPE_MAX_PMUS);
 	for (size_t i = 0; i < folder.count; i++) {
 		const struct ppe_entry *entry = &folder.items[i];
 		int error;
@@ -84,9 +84,10 @@ static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 	if (has_pmu || machine->base || ppe_reader_is_live(&machine->reader))
 		return;
 	if (folder.error && folder.error != ENOENT)
-		ppe_raise(call->arena->trap, folder.error, "cannot read the machine '%s': %s", path,
+		ppe_throw(call->arena->error_context, folder.error,
+			  "cannot read the machine '%s': %s", path,
 			  ppe_file_problem(call->arena, PPE_AREA_PMUS, "", folder.error));
-	ppe_raise(call->arena->trap, EINVAL,
+	ppe_throw(call->arena->error_context, EINVAL,
 		  "'%s' shows no PMU; this line of bash prints a machine's files: %s",
 		  ppe_clipped(call->arena, path), PPE_PASTE_COMMAND);
 }

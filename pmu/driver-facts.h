@@ -6,6 +6,7 @@
 #define PPE_PMU_DRIVER_FACTS_H
 
 #include "perf-parse-event.h"
+#include "pmu/machine.h"
 
 struct ppe_call;
 

@@ -20,9 +20,10 @@ static const struct ppe_field *field_for(const struct ppe_call *call, struct ppe
 	return word < 0 ? ppe_pmu_format(call, pmu, name) : &words[word];
 }
 
-enum ppe_setting_status ppe_lay_setting(const struct ppe_call *call, struct ppe_pmu *pmu,
-					const struct ppe_setting *setting,
-					struct ppe_config *config, const struct ppe_field **found)
+enum ppe_setting_status ppe_encode_setting(const struct ppe_call *call, struct ppe_pmu *pmu,
+					   const struct ppe_setting *setting,
+					   struct ppe_config *config,
+					   const struct ppe_field **found)
 {
 	const struct ppe_field *field = *found = field_for(call, pmu, setting->name);
 	uint64_t bits;
@@ -31,7 +32,7 @@ enum ppe_setting_status ppe_lay_setting(const struct ppe_call *call, struct ppe_
 		return PPE_SETTING_IS_PARAMETER;
 	/* A period is for sampling, and no part of the config. */
 	if (!field)
-		return ppe_equal(setting->name, "period") ? PPE_SETTING_LAID :
+		return ppe_equal(setting->name, "period") ? PPE_SETTING_ENCODED :
 							    PPE_SETTING_HAS_NO_FIELD;
 	if (field->problem)
 		return PPE_SETTING_FIELD_UNUSABLE;
@@ -39,37 +40,37 @@ enum ppe_setting_status ppe_lay_setting(const struct ppe_call *call, struct ppe_
 		return PPE_SETTING_TOO_WIDE;
 	config->words[field->word] |= bits;
 	config->written_bits[field->word] |= field->mask;
-	return PPE_SETTING_LAID;
+	return PPE_SETTING_ENCODED;
 }
 
-static bool lay_settings(const struct ppe_call *call, struct ppe_pmu *pmu,
-			 const struct ppe_definition *definition, struct ppe_config *config)
+static bool encode_settings(const struct ppe_call *call, struct ppe_pmu *pmu,
+			    const struct ppe_definition *definition, struct ppe_config *config)
 {
 	const struct ppe_field *field;
 
 	*config = (struct ppe_config){ .words = { definition->config } };
 	for (size_t i = 0; i < definition->settings.count; i++)
-		if (ppe_lay_setting(call, pmu, &definition->settings.items[i], config, &field))
+		if (ppe_encode_setting(call, pmu, &definition->settings.items[i], config, &field))
 			return false;
 	return !definition->problem;
 }
 
-const struct ppe_laid *ppe_lay_event(const struct ppe_call *call, struct ppe_pmu *pmu,
-				     const struct ppe_definition *definition)
+const struct ppe_encoded *ppe_encode_definition(const struct ppe_call *call, struct ppe_pmu *pmu,
+						const struct ppe_definition *definition)
 {
-	struct ppe_laid *laid = PPE_NEW(call->arena, struct ppe_laid);
+	struct ppe_encoded *encoded = PPE_NEW(call->arena, struct ppe_encoded);
 
-	laid->pmu = pmu;
-	return lay_settings(call, pmu, definition, &laid->config) ? laid : NULL;
+	encoded->pmu = pmu;
+	return encode_settings(call, pmu, definition, &encoded->config) ? encoded : NULL;
 }
 
 bool ppe_config_of(const struct ppe_call *call, struct ppe_pmu *pmu,
 		   const struct ppe_definition *definition, uint64_t *config)
 {
-	struct ppe_config laid;
+	struct ppe_config encoded;
 
-	if (!lay_settings(call, pmu, definition, &laid))
+	if (!encode_settings(call, pmu, definition, &encoded))
 		return false;
-	*config = laid.words[0];
+	*config = encoded.words[0];
 	return true;
 }

@@ -1,7 +1,6 @@
 #include "pmu/encodings.h"
 
 #include "base/bits.h"
-#include "base/map.h"
 #include "base/text.h"
 #include "pmu/catalog.h"
 #include "pmu/cpuid.h"
@@ -9,7 +8,7 @@
 #include "pmu/table/model.h"
 #include "pmu/tracefs.h"
 
-static const void *lay_events(const struct ppe_call *call, void *object)
+static const void *encode_events(const struct ppe_call *call, void *object)
 {
 	ppe_named_configs *configs = PPE_NEW(call->arena, ppe_named_configs);
 	ppe_definitions events = { 0 };
@@ -20,12 +19,13 @@ static const void *lay_events(const struct ppe_call *call, void *object)
 	else
 		ppe_pmu_unprovided_events(call, pmu, &events);
 	for (size_t i = 0; i < events.count; i++) {
-		const struct ppe_laid *laid = ppe_lay_event(call, pmu, events.items[i]);
+		const struct ppe_encoded *encoded =
+			ppe_encode_definition(call, pmu, events.items[i]);
 		struct ppe_named_config config = { .definition = events.items[i] };
 
-		if (!laid)
+		if (!encoded)
 			continue;
-		memcpy(config.words, laid->config.words, sizeof(config.words));
+		memcpy(config.words, encoded->config.words, sizeof(config.words));
 		PPE_PUSH(call->arena, configs, config);
 	}
 	return configs;
@@ -33,7 +33,7 @@ static const void *lay_events(const struct ppe_call *call, void *object)
 
 const ppe_named_configs *ppe_pmu_configs(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
-	return ppe_cached(call, &pmu->cache, lay_events, pmu);
+	return ppe_cached(call, &pmu->cache, encode_events, pmu);
 }
 
 bool ppe_event_code_of(const struct ppe_call *call, struct ppe_pmu *pmu, uint64_t config,

@@ -19,23 +19,23 @@ static void run_locked(const struct ppe_call *call, ppe_loader *loader, void *ob
 	struct ppe_machine *machine = call->machine;
 	struct load load = { { machine, &machine->arena }, loader, object };
 	int status, cancel_state;
-	struct ppe_trap trap;
+	struct ppe_error_context error_context;
 
 	if (call->arena == &machine->arena) {
 		loader(call, object);
 		return;
 	}
-	trap.error = call->arena->trap->error;
+	error_context.error = call->arena->error_context->error;
 	/* Reading a file is a cancellation point, and a cancelled thread would keep the lock. */
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	pthread_mutex_lock(&machine->lock);
-	machine->arena.trap = &trap;
-	status = ppe_trap_run(&trap, run_loader, &load);
-	machine->arena.trap = NULL;
+	machine->arena.error_context = &error_context;
+	status = ppe_try(&error_context, run_loader, &load);
+	machine->arena.error_context = NULL;
 	pthread_mutex_unlock(&machine->lock);
 	pthread_setcancelstate(cancel_state, &cancel_state);
 	if (status)
-		ppe_reraise(call->arena->trap, -status);
+		ppe_rethrow(call->arena->error_context, -status);
 }
 
 struct flagged_load {

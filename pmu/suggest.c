@@ -9,7 +9,7 @@ struct spellings {
 };
 
 /* The names are copied, because those of a provider last only as long as the call. */
-static const void *spell_events(const struct ppe_call *call, void *definitions)
+static const void *format_events(const struct ppe_call *call, void *definitions)
 {
 	const ppe_definitions *events = definitions;
 	struct spellings *spellings = ppe_alloc(
@@ -25,18 +25,18 @@ static const void *spell_events(const struct ppe_call *call, void *definitions)
 void ppe_offer_pmu_names(const struct ppe_call *call, struct ppe_pmu *pmu,
 			 struct ppe_similar *search)
 {
-	const struct spellings *spellings = ppe_cache_find(&pmu->cache, spell_events);
+	const struct spellings *spellings = ppe_cache_find(&pmu->cache, format_events);
 	ppe_definitions events = { 0 };
 
 	/* The events are listed first, so that the provider is asked with no lock held. */
 	if (!spellings) {
 		ppe_pmu_events(call, pmu, &events);
-		spellings = ppe_cache_fill(call, &pmu->cache, spell_events, &events);
+		spellings = ppe_cache_fill(call, &pmu->cache, format_events, &events);
 	}
 	ppe_similar_offer_all(search, spellings->items, spellings->count);
 }
 
-static const void *spell_generic_events(const struct ppe_call *call, void *unused)
+static const void *format_generic_events(const struct ppe_call *call, void *unused)
 {
 	ppe_definitions events = { 0 };
 
@@ -44,13 +44,13 @@ static const void *spell_generic_events(const struct ppe_call *call, void *unuse
 	ppe_generic_events(call->arena, &events);
 	for (size_t i = PPE_HW_COUNT; i < ppe_hardware_names.count; i++)
 		PPE_PUSH(call->arena, &events, &ppe_hardware_names.items[i]);
-	return spell_events(call, &events);
+	return format_events(call, &events);
 }
 
 void ppe_offer_generic_names(const struct ppe_call *call, struct ppe_similar *search)
 {
 	const struct spellings *spellings =
-		ppe_cached(call, &call->machine->cache, spell_generic_events, NULL);
+		ppe_cached(call, &call->machine->cache, format_generic_events, NULL);
 
 	ppe_similar_offer_all(search, spellings->items, spellings->count);
 }

@@ -29,126 +29,129 @@ static int preference(const struct ppe_event *event, const struct ppe_field *fie
 	return score | ppe_equal(field->name, "event") << 10;
 }
 
-static const struct ppe_field *field_covering(struct ppe_spelt *spelt, unsigned int word,
+static const struct ppe_field *field_covering(struct ppe_formatted *formatted, unsigned int word,
 					      uint64_t bit)
 {
-	struct ppe_pmu *pmu = spelt->event->pmu;
-	size_t count = ppe_pmu_format_count(spelt->call, pmu);
+	struct ppe_pmu *pmu = formatted->event->pmu;
+	size_t count = ppe_pmu_format_count(formatted->call, pmu);
 	const struct ppe_field *best = NULL;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct ppe_field *field = ppe_pmu_format_at(spelt->call, pmu, i);
+		const struct ppe_field *field = ppe_pmu_format_at(formatted->call, pmu, i);
 
 		if (field->word == word && field->mask & bit && ppe_is_plain_word(field->name) &&
 		    !is_built_in_name(field->name) &&
-		    (!best || preference(spelt->event, field) > preference(spelt->event, best)))
+		    (!best ||
+		     preference(formatted->event, field) > preference(formatted->event, best)))
 			best = field;
 	}
 	return best;
 }
 
-static void spell_differences(struct ppe_spelt *spelt, const uint64_t base[PPE_CONFIG_WORDS])
+static void format_differences(struct ppe_formatted *formatted,
+			       const uint64_t base[PPE_CONFIG_WORDS])
 {
 	for (unsigned int word = 0; word < PPE_CONFIG_WORDS; word++) {
-		uint64_t value = spelt->event->config[word], left = value ^ base[word];
-		size_t before = spelt->terms.length;
+		uint64_t value = formatted->event->config[word], left = value ^ base[word];
+		size_t before = formatted->terms.length;
 		const struct ppe_field *field;
 
-		while (left && (field = field_covering(spelt, word, left & -left))) {
-			ppe_spell_term(spelt, field->name, NULL, ppe_extract(value, field->mask));
+		while (left && (field = field_covering(formatted, word, left & -left))) {
+			ppe_format_term(formatted, field->name, NULL,
+					ppe_extract(value, field->mask));
 			left &= ~field->mask;
 		}
 		if (left) {
-			spelt->terms.length = before;
-			ppe_spell_term(spelt, ppe_config_word_name(word), NULL, value);
+			formatted->terms.length = before;
+			ppe_format_term(formatted, ppe_config_word_name(word), NULL, value);
 		}
 	}
 }
 
-static bool encode_alone(const struct ppe_spelt *spelt, const struct ppe_definition *definition,
-			 struct ppe_encoding *encoding)
+static bool encode_alone(const struct ppe_formatted *formatted,
+			 const struct ppe_definition *definition, struct ppe_encoding *encoding)
 {
-	return ppe_encode(spelt->call, (struct ppe_match){ spelt->event->pmu, definition },
+	return ppe_encode(formatted->call, (struct ppe_match){ formatted->event->pmu, definition },
 			  &ppe_no_terms, encoding, NULL);
 }
 
-static void spell_on_pmu(struct ppe_spelt *spelt)
+static void format_on_pmu(struct ppe_formatted *formatted)
 {
-	const struct ppe_event *event = spelt->event;
+	const struct ppe_event *event = formatted->event;
 	const struct ppe_definition *definition = event->definition;
 	bool by_name = definition->settings.count && definition->name &&
 		       ppe_is_plain_word(definition->name) &&
-		       !ppe_pmu_has_format(spelt->call, event->pmu, definition->name);
+		       !ppe_pmu_has_format(formatted->call, event->pmu, definition->name);
 	struct ppe_encoding encoding;
 	uint64_t *base = encoding.config.words;
 
-	ppe_spell_pmu(spelt);
-	encode_alone(spelt, by_name ? definition : &ppe_by_terms, &encoding);
+	ppe_format_pmu(formatted);
+	encode_alone(formatted, by_name ? definition : &ppe_by_terms, &encoding);
 	if (by_name) {
-		ppe_append(&spelt->terms, definition->name);
+		ppe_append(&formatted->terms, definition->name);
 		for (size_t i = 0; i < definition->settings.count; i++) {
 			const struct ppe_setting *setting = &definition->settings.items[i];
 			const struct ppe_field *field =
 				setting->is_parameter ?
-					ppe_pmu_format(spelt->call, event->pmu, setting->name) :
+					ppe_pmu_format(formatted->call, event->pmu, setting->name) :
 					NULL;
 
 			if (!field)
 				continue;
-			ppe_spell_term(spelt, field->name, NULL,
-				       ppe_extract(event->config[field->word], field->mask));
+			ppe_format_term(formatted, field->name, NULL,
+					ppe_extract(event->config[field->word], field->mask));
 			base[field->word] = (base[field->word] & ~field->mask) |
 					    (event->config[field->word] & field->mask);
 		}
 	}
-	spell_differences(spelt, base);
+	format_differences(formatted, base);
 	/* Empty slashes are the usual way to write a tracer or IBS, and odd for anything else. */
-	if (!spelt->terms.length && event->pmu->kind != PPE_PMU_AUX &&
+	if (!formatted->terms.length && event->pmu->kind != PPE_PMU_AUX &&
 	    event->pmu->kind != PPE_PMU_OTHER)
-		ppe_spell_term(spelt, "config", NULL, event->config[0]);
+		ppe_format_term(formatted, "config", NULL, event->config[0]);
 }
 
 /* Whether the definition alone gives the event's bits. */
-static bool is_as_defined(const struct ppe_spelt *spelt)
+static bool is_as_defined(const struct ppe_formatted *formatted)
 {
 	struct ppe_encoding alone;
 
-	return spelt->event->definition->name &&
-	       encode_alone(spelt, spelt->event->definition, &alone) &&
-	       !memcmp(alone.config.words, spelt->event->config, sizeof(alone.config.words));
+	return formatted->event->definition->name &&
+	       encode_alone(formatted, formatted->event->definition, &alone) &&
+	       !memcmp(alone.config.words, formatted->event->config, sizeof(alone.config.words));
 }
 
-static void spell_head(struct ppe_spelt *spelt, bool needs_terms)
+static void format_head(struct ppe_formatted *formatted, bool needs_terms)
 {
-	const struct ppe_event *event = spelt->event;
+	const struct ppe_event *event = formatted->event;
 	enum ppe_source source = event->definition->source;
 	bool goes_by_name = source == PPE_SOURCE_SOFTWARE || source == PPE_SOURCE_TOOL ||
 			    (source == PPE_SOURCE_TRACEPOINT && !needs_terms);
 
-	if (goes_by_name && is_as_defined(spelt)) {
-		ppe_append(&spelt->head, ppe_usual_name(event->definition));
-	} else if (source == PPE_SOURCE_GENERIC && is_as_defined(spelt)) {
-		ppe_spell_pmu(spelt);
-		ppe_appendf(&spelt->terms, "hw:%s", ppe_usual_name(event->definition));
+	if (goes_by_name && is_as_defined(formatted)) {
+		ppe_append(&formatted->head, ppe_usual_name(event->definition));
+	} else if (source == PPE_SOURCE_GENERIC && is_as_defined(formatted)) {
+		ppe_format_pmu(formatted);
+		ppe_appendf(&formatted->terms, "hw:%s", ppe_usual_name(event->definition));
 	} else if (source == PPE_SOURCE_GENERIC && event->flags & PPE_EVENT_BIND_TO_CPUS &&
 		   !(event->flags & PPE_EVENT_CORE_UNSAID)) {
-		ppe_spell_pmu(spelt);
-		ppe_spell_term(spelt,
-			       event->type == PPE_TYPE_HARDWARE ? "legacy-hardware-config" :
-								  "legacy-cache-config",
-			       NULL, event->config[0]);
-		ppe_spell_words(spelt, 1);
-	} else if (!ppe_can_spell_on_pmu(event)) {
-		ppe_spell_numbers(spelt);
+		ppe_format_pmu(formatted);
+		ppe_format_term(formatted,
+				event->type == PPE_TYPE_HARDWARE ? "legacy-hardware-config" :
+								   "legacy-cache-config",
+				NULL, event->config[0]);
+		ppe_format_words(formatted, 1);
+	} else if (!ppe_can_name_on_pmu(event)) {
+		ppe_format_numbers(formatted);
 	} else {
-		spell_on_pmu(spelt);
+		format_on_pmu(formatted);
 	}
 }
 
-static void spell_event(const struct ppe_call *call, const struct ppe_event *event,
-			struct ppe_buffer *out, void *in_its_group)
+static void format_event(const struct ppe_call *call, const struct ppe_event *event,
+			 struct ppe_buffer *out, void *in_its_group)
 {
-	struct ppe_spelt spelt = ppe_start_spelling(call, event);
+	struct ppe_formatted formatted = ppe_start_formatting(call, event);
 	const struct ppe_built_in *name = ppe_find_term(event->written->terms, PPE_TERM_NAME);
 	bool samples = event->flags & PPE_EVENT_SAMPLES;
 	/* What kept it from sampling has to be said, if it is no longer there. */
@@ -158,21 +161,21 @@ static void spell_event(const struct ppe_call *call, const struct ppe_event *eve
 			 (!in_its_group || event->flags & PPE_EVENT_ADDED);
 
 	if (!in_its_group && !samples)
-		spelt.modifiers.letters &= ~PPE_MOD_SAMPLE_READ;
-	spell_head(&spelt, held_back);
-	ppe_spell_built_in(&spelt);
+		formatted.modifiers.letters &= ~PPE_MOD_SAMPLE_READ;
+	format_head(&formatted, held_back);
+	ppe_format_built_in(&formatted);
 	if (held_back)
-		ppe_spell_term(&spelt, "period", NULL, 0);
+		ppe_format_term(&formatted, "period", NULL, 0);
 	if (name)
-		ppe_spell_term(&spelt, "name", name->term.text, 0);
-	ppe_finish_spelling(&spelt, out);
+		ppe_format_term(&formatted, "name", name->term.text, 0);
+	ppe_finish_formatting(&formatted, out);
 }
 
 const char *ppe_canonical_event(const struct ppe_call *call, const struct ppe_event *event)
 {
 	struct ppe_buffer out = { .arena = call->arena };
 
-	spell_event(call, event, &out, NULL);
+	format_event(call, event, &out, NULL);
 	return ppe_buffer_text(&out);
 }
 
@@ -181,6 +184,6 @@ const char *ppe_canonical_events(const struct ppe_call *call, const struct ppe_e
 	struct ppe_buffer out = { .arena = call->arena };
 	bool in_its_group = true;
 
-	ppe_spell_groups(call, events, &out, spell_event, &in_its_group);
+	ppe_format_groups(call, events, &out, format_event, &in_its_group);
 	return ppe_buffer_text(&out);
 }

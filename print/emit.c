@@ -47,31 +47,33 @@ static bool has_text_like_a_number(const struct ppe_terms *terms)
 }
 
 /* Keeping the text is the only way to keep a name that has slashes in it. */
-static bool means_the_same_as_written(const struct ppe_spelt *spelt, const char *text)
+static bool means_the_same_as_written(const struct ppe_formatted *formatted, const char *text)
 {
-	const struct ppe_event *event = spelt->event;
+	const struct ppe_event *event = formatted->event;
 	const struct ppe_event_node *node = event->written->node;
 	const char *letters = node->tail->modifiers.text ? node->tail->modifiers.text : "";
 	struct ppe_modifiers own = { 0 };
 
 	if (event->flags & (PPE_EVENT_ADDED | PPE_EVENT_PLANNED) || !ppe_node_has_slashes(node) ||
-	    node->tail->parts || node->is_translated || !head_names_same_pmus(spelt->call, event) ||
-	    !ppe_after(text, node->head.text) || has_text_like_a_number(event->written->terms) ||
-	    strpbrk(text, " \t\r\n:'") || strstr(text, "0X") || strstr(text, ",/") ||
+	    node->tail->parts || node->is_translated ||
+	    !head_names_same_pmus(formatted->call, event) || !ppe_after(text, node->head.text) ||
+	    has_text_like_a_number(event->written->terms) || strpbrk(text, " \t\r\n:'") ||
+	    strstr(text, "0X") || strstr(text, ",/") ||
 	    !ppe_cpuset_equal(event->cpus, event->pmu->cpus))
 		return false;
 	ppe_parse_modifiers(NULL, (struct ppe_word){ .text = letters }, false, &own);
-	return own.letters == spelt->modifiers.letters && own.precise == spelt->modifiers.precise &&
-	       (ppe_has_safe_sysfs_name(spelt->call, event) ||
+	return own.letters == formatted->modifiers.letters &&
+	       own.precise == formatted->modifiers.precise &&
+	       (ppe_has_safe_sysfs_name(formatted->call, event) ||
 		(event->definition->source == PPE_SOURCE_TERMS &&
-		 !fields_overlap(spelt->call, event)));
+		 !fields_overlap(formatted->call, event)));
 }
 
-static void spell_name(struct ppe_stock_spelling *stock)
+static void format_name(struct ppe_stock_format *stock)
 {
-	struct ppe_spelt *spelt = &stock->spelt;
-	const char *name = ppe_name_of(spelt->event);
-	struct ppe_buffer kept = { .arena = spelt->call->arena };
+	struct ppe_formatted *formatted = &stock->formatted;
+	const char *name = ppe_name_of(formatted->event);
+	struct ppe_buffer kept = { .arena = formatted->call->arena };
 
 	/* perf 6.1 wants a letter first, and no version takes a slash. */
 	ppe_append(&kept, ppe_is_digit(*name) || strchr(".-:,=!", *name) ? "_" : "");
@@ -91,46 +93,46 @@ static void spell_name(struct ppe_stock_spelling *stock)
 						"perf's name= cannot hold every character of "
 						"this name, so it becomes '%s'",
 						ppe_clipped(kept.arena, kept.data)));
-	ppe_append_item(&spelt->terms, ",", "name=");
-	ppe_appendf(&spelt->terms, "'%s'", kept.data);
+	ppe_append_item(&formatted->terms, ",", "name=");
+	ppe_appendf(&formatted->terms, "'%s'", kept.data);
 }
 
 static void refuse_generic(struct ppe_job *job, const struct ppe_event *event)
 {
 	const char *own = ppe_own_equivalent(&job->call, event->pmu, event->definition);
-	struct ppe_finding *finding = ppe_report(
+	struct ppe_diag *diag = ppe_report(
 		job->report, PPE_CODE_NO_STOCK_SPELLING, ppe_event_span(event),
 		"stock perf has no way to keep a generic event to one core PMU on this kernel");
 
 	if (own)
-		ppe_report_help(job->report, finding,
+		ppe_report_help(job->report, diag,
 				"name the PMU's own event instead, such as %s/%s/",
 				event->pmu->name, own);
 	else
-		ppe_report_help(job->report, finding, "name one of the PMU's own events instead");
+		ppe_report_help(job->report, diag, "name one of the PMU's own events instead");
 }
 
-static void respell(struct ppe_stock_spelling *stock, struct ppe_buffer *out)
+static void reformat(struct ppe_stock_format *stock, struct ppe_buffer *out)
 {
-	struct ppe_spelt *spelt = &stock->spelt;
-	const struct ppe_event *event = spelt->event;
-	struct ppe_buffer unnamed = { .arena = spelt->call->arena };
-	bool names_itself = ppe_spell_stock_head(stock), renamed;
+	struct ppe_formatted *formatted = &stock->formatted;
+	const struct ppe_event *event = formatted->event;
+	struct ppe_buffer unnamed = { .arena = formatted->call->arena };
+	bool names_itself = ppe_format_stock_head(stock), renamed;
 
-	ppe_spell_built_in(spelt);
-	ppe_finish_spelling(spelt, &unnamed);
+	ppe_format_built_in(formatted);
+	ppe_finish_formatting(formatted, &unnamed);
 	renamed = !names_itself && strcmp(unnamed.data, ppe_name_of(event)) != 0;
 	if (event->written->bp_type &&
-	    (spelt->terms.length || event->written->terms->built_in.count))
+	    (formatted->terms.length || event->written->terms->built_in.count))
 		ppe_note_difference(stock, "perf 6.1 refuses every term on a breakpoint");
 	if (renamed && event->written->bp_type && !event->written->terms->built_in.count)
 		ppe_note_difference(stock, "perf will call this breakpoint by its new spelling");
 	else if (renamed)
-		spell_name(stock);
-	ppe_finish_spelling(spelt, out);
+		format_name(stock);
+	ppe_finish_formatting(formatted, out);
 }
 
-static void note_instances(struct ppe_stock_spelling *stock, const struct ppe_event *event)
+static void note_instances(struct ppe_stock_format *stock, const struct ppe_event *event)
 {
 	const struct ppe_call *call = &stock->job->call;
 
@@ -147,13 +149,13 @@ static void note_instances(struct ppe_stock_spelling *stock, const struct ppe_ev
 		ppe_note_difference(stock, "perf 6.1 fails to find instances with a hex suffix");
 }
 
-static void spell_event(const struct ppe_call *call, const struct ppe_event *event,
-			struct ppe_buffer *out, void *context)
+static void format_event(const struct ppe_call *call, const struct ppe_event *event,
+			 struct ppe_buffer *out, void *context)
 {
 	struct ppe_job *job = context;
-	struct ppe_stock_spelling stock = { job,
-					    ppe_start_spelling(call, event),
-					    { .arena = call->arena } };
+	struct ppe_stock_format stock = { job,
+					  ppe_start_formatting(call, event),
+					  { .arena = call->arena } };
 	const char *written = ppe_job_text(job, ppe_event_span(event));
 
 	if (event->flags & PPE_EVENT_BIND_TO_CPUS &&
@@ -162,25 +164,25 @@ static void spell_event(const struct ppe_call *call, const struct ppe_event *eve
 		return;
 	}
 	if (event->driver->default_excludes & PPE_EXCLUDE_GUEST &&
-	    !(stock.spelt.modifiers.letters & PPE_MOD_SIDES))
-		stock.spelt.modifiers.letters |= PPE_MOD_HOST;
-	if (means_the_same_as_written(&stock.spelt, written))
+	    !(stock.formatted.modifiers.letters & PPE_MOD_SIDES))
+		stock.formatted.modifiers.letters |= PPE_MOD_HOST;
+	if (means_the_same_as_written(&stock.formatted, written))
 		ppe_append(out, written);
 	else
-		respell(&stock, out);
+		reformat(&stock, out);
 	note_instances(&stock, event);
 	if (stock.differences.length)
 		ppe_report(job->report, PPE_CODE_STOCK_DIFFERS, ppe_event_span(event), "%s",
 			   stock.differences.data);
 }
 
-const char *ppe_spell_for_stock_perf(struct ppe_job *job)
+const char *ppe_format_for_stock_perf(struct ppe_job *job)
 {
 	const struct ppe_events folded = ppe_fold_families(job);
 	struct ppe_buffer out = { .arena = job->call.arena };
 	size_t errors = job->report->errors;
 
-	ppe_spell_groups(&job->call, &folded, &out, spell_event, job);
+	ppe_format_groups(&job->call, &folded, &out, format_event, job);
 	ppe_report_sort(job->report);
 	if (job->report->errors == errors)
 		return out.data;

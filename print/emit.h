@@ -5,6 +5,6 @@
 #include "resolve/job.h"
 
 /* Returns NULL if there is no event, or after reporting one that cannot be spelt. */
-const char *ppe_spell_for_stock_perf(struct ppe_job *job);
+const char *ppe_format_for_stock_perf(struct ppe_job *job);
 
 #endif

@@ -15,7 +15,7 @@ static bool is_same_on(const struct ppe_pmu *pmu, struct ppe_group first, struct
 		if (event->pmu != pmu || event->written != model->written ||
 		    event->definition->source != model->definition->source ||
 		    memcmp(event->config, model->config, sizeof(event->config)) != 0 ||
-		    !ppe_can_spell_on_pmu(event) || event->flags & PPE_EVENT_OWN_CPUS)
+		    !ppe_can_name_on_pmu(event) || event->flags & PPE_EVENT_OWN_CPUS)
 			return false;
 	}
 	return true;

@@ -10,7 +10,7 @@ struct page {
 	struct ppe_buffer out;
 	struct ppe_render_options options;
 	const char *text;
-	const struct ppe_finding *finding;
+	const struct ppe_diag *diag;
 	const struct ppe_diagnostic *diagnostic;
 };
 
@@ -180,22 +180,22 @@ static void render(struct page *page)
 	     ppe_sprintf(page->out.arena, "%s [%s%s%s]", diagnostic->message, diagnostic->code,
 			 errno_name ? ", " : "", errno_name ? errno_name : ""));
 	underline(page, colours[diagnostic->severity]);
-	for (const struct ppe_fix_link *link = page->finding->fixes; link; link = link->next)
-		show_fix(page, &link->fix, link == page->finding->fixes);
+	for (const struct ppe_fix_link *link = page->diag->fixes; link; link = link->next)
+		show_fix(page, &link->fix, link == page->diag->fixes);
 	if (diagnostic->help) {
 		paint(page, "1", "  help: ");
 		wrap(page, strlen("  help: "), strlen("  help: "), diagnostic->help);
 	}
 }
 
-const char *ppe_render(struct ppe_arena *arena, const char *text, const struct ppe_finding *finding,
+const char *ppe_render(struct ppe_arena *arena, const char *text, const struct ppe_diag *diag,
 		       struct ppe_render_options options)
 {
 	struct page page = { .out.arena = arena,
 			     .options = options,
 			     .text = text,
-			     .finding = finding,
-			     .diagnostic = &finding->public };
+			     .diag = diag,
+			     .diagnostic = &diag->public };
 	uint64_t width = options.width ? options.width : USUAL_WIDTH;
 
 	page.options.width = width < NARROWEST ? NARROWEST : width > WIDEST ? WIDEST : width;

@@ -5,7 +5,7 @@
 #include "base/report.h"
 
 /* `text` is what the ranges refer to. */
-const char *ppe_render(struct ppe_arena *arena, const char *text, const struct ppe_finding *finding,
+const char *ppe_render(struct ppe_arena *arena, const char *text, const struct ppe_diag *diag,
 		       struct ppe_render_options options);
 
 #endif

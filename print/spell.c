@@ -6,34 +6,36 @@
 
 #include <inttypes.h>
 
-struct ppe_spelt ppe_start_spelling(const struct ppe_call *call, const struct ppe_event *event)
+struct ppe_formatted ppe_start_formatting(const struct ppe_call *call,
+					  const struct ppe_event *event)
 {
-	struct ppe_spelt spelt = {
+	struct ppe_formatted formatted = {
 		call, event, { .arena = call->arena }, { .arena = call->arena }, event->modifiers,
 		false
 	};
 
-	spelt.modifiers.letters &= ~PPE_MOD_WEAK;
-	return spelt;
+	formatted.modifiers.letters &= ~PPE_MOD_WEAK;
+	return formatted;
 }
 
-void ppe_spell_term(struct ppe_spelt *spelt, const char *name, const char *text, uint64_t number)
+void ppe_format_term(struct ppe_formatted *formatted, const char *name, const char *text,
+		     uint64_t number)
 {
-	ppe_append_item(&spelt->terms, ",", name);
+	ppe_append_item(&formatted->terms, ",", name);
 	if (text)
-		ppe_appendf(&spelt->terms, ppe_is_plain_word(text) ? "=%s" : "='%s'", text);
+		ppe_appendf(&formatted->terms, ppe_is_plain_word(text) ? "=%s" : "='%s'", text);
 	else
-		ppe_appendf(&spelt->terms, number < 10 ? "=%" PRIu64 : "=0x%" PRIx64, number);
+		ppe_appendf(&formatted->terms, number < 10 ? "=%" PRIu64 : "=0x%" PRIx64, number);
 }
 
-void ppe_spell_pmu(struct ppe_spelt *spelt)
+void ppe_format_pmu(struct ppe_formatted *formatted)
 {
-	const struct ppe_event *event = spelt->event;
+	const struct ppe_event *event = formatted->event;
 
-	ppe_append(&spelt->head, event->flags & PPE_EVENT_WHOLE_FAMILY ?
-					 ppe_family_name(spelt->call, event->pmu) :
-					 event->pmu->name);
-	spelt->head_is_pmu = true;
+	ppe_append(&formatted->head, event->flags & PPE_EVENT_WHOLE_FAMILY ?
+					     ppe_family_name(formatted->call, event->pmu) :
+					     event->pmu->name);
+	formatted->head_is_pmu = true;
 }
 
 bool ppe_can_name_pmu(const struct ppe_pmu *pmu)
@@ -41,18 +43,18 @@ bool ppe_can_name_pmu(const struct ppe_pmu *pmu)
 	return ppe_pmu_exists(pmu) && ppe_is_plain_word(pmu->name) && !ppe_is_glob(pmu->name);
 }
 
-bool ppe_can_spell_on_pmu(const struct ppe_event *event)
+bool ppe_can_name_on_pmu(const struct ppe_event *event)
 {
 	return event->type == event->pmu->type && !event->pmu->problem &&
 	       !event->written->bp_type && ppe_can_name_pmu(event->pmu);
 }
 
-void ppe_spell_words(struct ppe_spelt *spelt, unsigned int first)
+void ppe_format_words(struct ppe_formatted *formatted, unsigned int first)
 {
 	for (unsigned int word = first; word < PPE_CONFIG_WORDS; word++)
-		if (spelt->event->config[word])
-			ppe_spell_term(spelt, ppe_config_word_name(word), NULL,
-				       spelt->event->config[word]);
+		if (formatted->event->config[word])
+			ppe_format_term(formatted, ppe_config_word_name(word), NULL,
+					formatted->event->config[word]);
 }
 
 void ppe_append_breakpoint(struct ppe_buffer *out, uint64_t address, uint64_t length,
@@ -63,35 +65,35 @@ void ppe_append_breakpoint(struct ppe_buffer *out, uint64_t address, uint64_t le
 		    access & PPE_BP_EXECUTE ? "x" : "");
 }
 
-static void spell_breakpoint(struct ppe_spelt *spelt)
+static void format_breakpoint(struct ppe_formatted *formatted)
 {
-	const struct ppe_event *event = spelt->event;
+	const struct ppe_event *event = formatted->event;
 
-	ppe_append_breakpoint(&spelt->head, event->config[1], event->config[2],
+	ppe_append_breakpoint(&formatted->head, event->config[1], event->config[2],
 			      event->written->bp_type);
 	if (event->config[0])
-		ppe_spell_term(spelt, "config", NULL, event->config[0]);
+		ppe_format_term(formatted, "config", NULL, event->config[0]);
 	/* A length of 0 before the colon would mean the default. */
 	if (!event->config[2])
-		ppe_spell_term(spelt, "config2", NULL, 0);
-	ppe_spell_words(spelt, 3);
+		ppe_format_term(formatted, "config2", NULL, 0);
+	ppe_format_words(formatted, 3);
 }
 
-void ppe_spell_numbers(struct ppe_spelt *spelt)
+void ppe_format_numbers(struct ppe_formatted *formatted)
 {
-	const struct ppe_event *event = spelt->event;
+	const struct ppe_event *event = formatted->event;
 
 	if (event->written->bp_type) {
-		spell_breakpoint(spelt);
+		format_breakpoint(formatted);
 		return;
 	}
-	ppe_appendf(&spelt->head, "%" PRIu32 ":0x%" PRIx64, event->type, event->config[0]);
-	ppe_spell_words(spelt, 1);
+	ppe_appendf(&formatted->head, "%" PRIu32 ":0x%" PRIx64, event->type, event->config[0]);
+	ppe_format_words(formatted, 1);
 }
 
-static void spell_cpus(struct ppe_spelt *spelt)
+static void format_cpus(struct ppe_formatted *formatted)
 {
-	const struct ppe_event *event = spelt->event;
+	const struct ppe_event *event = formatted->event;
 	char *rest, *range;
 
 	/* Where an attr was opened is no part of it. */
@@ -101,14 +103,14 @@ static void spell_cpus(struct ppe_spelt *spelt)
 	if (!event->written->terms->cpus && (ppe_is_software_context(event->pmu) ||
 					     ppe_cpuset_equal(event->cpus, event->pmu->cpus)))
 		return;
-	rest = ppe_strdup(spelt->call->arena, event->cpus->text);
+	rest = ppe_strdup(formatted->call->arena, event->cpus->text);
 	while ((range = strsep(&rest, ",")) && *range)
-		ppe_spell_term(spelt, "cpu", range, 0);
+		ppe_format_term(formatted, "cpu", range, 0);
 }
 
-void ppe_spell_built_in(struct ppe_spelt *spelt)
+void ppe_format_built_in(struct ppe_formatted *formatted)
 {
-	const struct ppe_terms *terms = spelt->event->written->terms;
+	const struct ppe_terms *terms = formatted->event->written->terms;
 	uint64_t number;
 
 	for (size_t i = 0; i < terms->built_in.count; i++) {
@@ -117,37 +119,37 @@ void ppe_spell_built_in(struct ppe_spelt *spelt)
 		if (term->id == PPE_TERM_NAME || term->id == PPE_TERM_CPU)
 			continue;
 		if (term->id == PPE_TERM_SINK) {
-			ppe_append_item(&spelt->terms, ",", "@");
-			ppe_append(&spelt->terms, term->term.text);
+			ppe_append_item(&formatted->terms, ",", "@");
+			ppe_append(&formatted->terms, term->term.text);
 		} else if (term->term.text &&
 			   ppe_parse_number(term->term.text, &number) != PPE_NOT_A_NUMBER) {
 			/* perf's lexer would make a number of it, where the term wants text. */
-			ppe_append_item(&spelt->terms, ",", term->term.name);
-			ppe_appendf(&spelt->terms,
+			ppe_append_item(&formatted->terms, ",", term->term.name);
+			ppe_appendf(&formatted->terms,
 				    term->id == PPE_TERM_RATIO_TO_PREV ? "=%s.0" : "='%s'",
 				    term->term.text);
 		} else if (term->term.text) {
-			ppe_spell_term(spelt, term->term.name, term->term.text, 0);
+			ppe_format_term(formatted, term->term.name, term->term.text, 0);
 		} else {
-			ppe_append_item(&spelt->terms, ",", term->term.name);
-			ppe_appendf(&spelt->terms, "=%" PRIu64, term->term.number);
+			ppe_append_item(&formatted->terms, ",", term->term.name);
+			ppe_appendf(&formatted->terms, "=%" PRIu64, term->term.number);
 		}
 	}
-	spell_cpus(spelt);
+	format_cpus(formatted);
 }
 
-void ppe_finish_spelling(struct ppe_spelt *spelt, struct ppe_buffer *out)
+void ppe_finish_formatting(struct ppe_formatted *formatted, struct ppe_buffer *out)
 {
-	ppe_append(out, ppe_buffer_text(&spelt->head));
-	if (spelt->head_is_pmu || spelt->terms.length)
-		ppe_appendf(out, "/%s/", ppe_buffer_text(&spelt->terms));
-	else if (spelt->modifiers.letters || spelt->modifiers.precise)
+	ppe_append(out, ppe_buffer_text(&formatted->head));
+	if (formatted->head_is_pmu || formatted->terms.length)
+		ppe_appendf(out, "/%s/", ppe_buffer_text(&formatted->terms));
+	else if (formatted->modifiers.letters || formatted->modifiers.precise)
 		ppe_append(out, ":");
-	ppe_append_modifiers(out, spelt->modifiers);
+	ppe_append_modifiers(out, formatted->modifiers);
 }
 
-void ppe_spell_groups(const struct ppe_call *call, const struct ppe_events *events,
-		      struct ppe_buffer *out, ppe_speller *spell, void *context)
+void ppe_format_groups(const struct ppe_call *call, const struct ppe_events *events,
+		       struct ppe_buffer *out, ppe_formatter *format, void *context)
 {
 	struct ppe_group group = { 0 };
 
@@ -162,7 +164,7 @@ void ppe_spell_groups(const struct ppe_call *call, const struct ppe_events *even
 			ppe_appendf(out, !*name || ppe_is_plain_word(name) ? "%s{" : "'%s'{", name);
 		for (size_t i = 0; i < group.count; i++) {
 			ppe_append(out, i ? "," : "");
-			spell(call, group.events[i], out, context);
+			format(call, group.events[i], out, context);
 		}
 		ppe_append(out, !braces ? "" : weak ? "}:W" : "}");
 	}

@@ -171,18 +171,18 @@ static void check_pmus(struct ppe_job *job, struct ppe_group group)
 }
 
 /* perf keeps any member with a tracer, but perf stat then compares their CPUs. */
-static void check_tracer(struct ppe_job *job, struct ppe_group group)
+static void check_aux_pmu(struct ppe_job *job, struct ppe_group group)
 {
-	const struct ppe_event *tracer = group.events[0];
+	const struct ppe_event *aux_pmu = group.events[0];
 
 	for (size_t i = 1; i < group.count && !(job->options.flags & PPE_RECORD); i++)
-		if (!ppe_cpuset_equal(group.events[i]->pmu->cpus, tracer->pmu->cpus))
+		if (!ppe_cpuset_equal(group.events[i]->pmu->cpus, aux_pmu->pmu->cpus))
 			ppe_report(
 				job->report, PPE_CODE_STOCK_REGROUPS,
 				ppe_event_span(group.events[i]),
 				"stock perf stat splits this group, because '%s' has other CPUs than '%s'",
 				ppe_event_shown(job, group.events[i]),
-				ppe_event_shown(job, tracer));
+				ppe_event_shown(job, aux_pmu));
 }
 
 static void check_retire_latency(struct ppe_job *job, struct ppe_group group)
@@ -201,7 +201,7 @@ void ppe_warn_of_stock_regrouping(struct ppe_job *job)
 
 	while (ppe_next_group(&job->events, &group)) {
 		if (group.events[0]->pmu->kind == PPE_PMU_AUX)
-			check_tracer(job, group);
+			check_aux_pmu(job, group);
 		else
 			check_pmus(job, group);
 		check_retire_latency(job, group);

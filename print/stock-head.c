@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-void ppe_note_difference(struct ppe_stock_spelling *stock, const char *difference)
+void ppe_note_difference(struct ppe_stock_format *stock, const char *difference)
 {
 	ppe_append_item(&stock->differences, "; ", difference);
 }
@@ -34,28 +34,28 @@ static void note_number(struct ppe_job *job, const struct ppe_event *event)
 	bool generic = ppe_is_generic_type(event->type);
 	uint32_t type = generic ? event->config[0] >> PPE_EXTENDED_TYPE_SHIFT : event->type;
 	const char *own = NULL;
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (type <= PPE_TYPE_BREAKPOINT && type != PPE_TYPE_TRACEPOINT)
 		return;
-	finding = ppe_report(
+	diag = ppe_report(
 		job->report, PPE_CODE_TIED_TO_MACHINE, ppe_event_span(event),
 		"no name means this to stock perf, so the string has a number that may differ on another machine or after a reboot");
 	if (event->definition->source == PPE_SOURCE_GENERIC)
 		own = ppe_own_equivalent(&job->call, event->pmu, event->definition);
 	if (own)
-		ppe_report_help(job->report, finding,
+		ppe_report_help(job->report, diag,
 				"the PMU's own event needs no number, as in %s/%s/",
 				event->pmu->name, own);
 }
 
-static void spell_numbers(struct ppe_stock_spelling *stock)
+static void format_numbers(struct ppe_stock_format *stock)
 {
-	struct ppe_spelt *spelt = &stock->spelt;
+	struct ppe_formatted *formatted = &stock->formatted;
 
-	ppe_spell_numbers(spelt);
-	note_number(stock->job, spelt->event);
-	if (!ppe_cpuset_equal(spelt->event->cpus, ppe_online_cpus(spelt->call)))
+	ppe_format_numbers(formatted);
+	note_number(stock->job, formatted->event);
+	if (!ppe_cpuset_equal(formatted->event->cpus, ppe_online_cpus(formatted->call)))
 		ppe_note_difference(
 			stock,
 			"perf 6.12 and earlier open this on every CPU, and so break its group");
@@ -91,31 +91,31 @@ static const struct ppe_definition *unshadowed_generic(const struct ppe_call *ca
 	return found;
 }
 
-/* Only through the PMU's name does perf 6.12 learn its CPUs. Returns as ppe_spell_stock_head()
+/* Only through the PMU's name does perf 6.12 learn its CPUs. Returns as ppe_format_stock_head()
  * does. */
-static bool spell_generic_on_pmu(struct ppe_stock_spelling *stock,
-				 const struct ppe_definition *generic)
+static bool format_generic_on_pmu(struct ppe_stock_format *stock,
+				  const struct ppe_definition *generic)
 {
-	struct ppe_spelt *spelt = &stock->spelt;
-	const struct ppe_event *event = spelt->event;
+	struct ppe_formatted *formatted = &stock->formatted;
+	const struct ppe_event *event = formatted->event;
 	bool by_name = generic->config == ppe_generic_config(event->config[0]);
 	bool names_itself = by_name && !event->written->terms->built_in.count;
 
-	ppe_spell_pmu(spelt);
-	ppe_append(&spelt->terms, generic->name);
+	ppe_format_pmu(formatted);
+	ppe_append(&formatted->terms, generic->name);
 	if (!by_name) {
 		/* The name has set the type, and this replaces its config. */
-		ppe_spell_term(spelt, "config", NULL, event->config[0]);
+		ppe_format_term(formatted, "config", NULL, event->config[0]);
 		note_number(stock->job, event);
 	}
-	ppe_spell_words(spelt, 1);
+	ppe_format_words(formatted, 1);
 	if (names_itself)
 		ppe_note_difference(stock, "perf will call this PMU/EVENT/");
 	if (!(event->driver->capabilities & PPE_CAP_GENERIC_IN_OLD_PERF))
 		ppe_note_difference(
 			stock,
 			ppe_sprintf(
-				spelt->call->arena,
+				formatted->call->arena,
 				"perf 6.1 refuses this spelling, but can count a task with %" PRIu32
 				":0x%" PRIx64,
 				event->type, event->config[0]));
@@ -124,59 +124,59 @@ static bool spell_generic_on_pmu(struct ppe_stock_spelling *stock,
 	return names_itself;
 }
 
-/* Returns as ppe_spell_stock_head() does. */
-static bool spell_generic(struct ppe_stock_spelling *stock)
+/* Returns as ppe_format_stock_head() does. */
+static bool format_generic(struct ppe_stock_format *stock)
 {
-	struct ppe_spelt *spelt = &stock->spelt;
-	const struct ppe_event *event = spelt->event;
-	const struct ppe_definition *generic = unshadowed_generic(spelt->call, event);
+	struct ppe_formatted *formatted = &stock->formatted;
+	const struct ppe_event *event = formatted->event;
+	const struct ppe_definition *generic = unshadowed_generic(formatted->call, event);
 
 	if (generic && event->config[0] >> PPE_EXTENDED_TYPE_SHIFT && ppe_can_name_pmu(event->pmu))
-		return spell_generic_on_pmu(stock, generic);
-	if (has_safe_generic_name(spelt->call, event)) {
-		ppe_append(&spelt->head, event->definition->name);
-		ppe_spell_words(spelt, 1);
+		return format_generic_on_pmu(stock, generic);
+	if (has_safe_generic_name(formatted->call, event)) {
+		ppe_append(&formatted->head, event->definition->name);
+		ppe_format_words(formatted, 1);
 	} else {
-		spell_numbers(stock);
+		format_numbers(stock);
 	}
 	return false;
 }
 
 /* A snapshot may call a tracepoint anything. */
-static bool is_plain_tracepoint(const struct ppe_spelt *spelt)
+static bool is_plain_tracepoint(const struct ppe_formatted *formatted)
 {
-	char *name = ppe_strdup(spelt->call->arena, spelt->event->definition->name);
+	char *name = ppe_strdup(formatted->call->arena, formatted->event->definition->name);
 	const char *system = strsep(&name, ":");
 
 	return name && ppe_is_plain_word(system) && ppe_is_plain_word(name) &&
-	       !ppe_is_glob(spelt->event->definition->name);
+	       !ppe_is_glob(formatted->event->definition->name);
 }
 
-bool ppe_spell_stock_head(struct ppe_stock_spelling *stock)
+bool ppe_format_stock_head(struct ppe_stock_format *stock)
 {
-	struct ppe_spelt *spelt = &stock->spelt;
-	const struct ppe_event *event = spelt->event;
+	struct ppe_formatted *formatted = &stock->formatted;
+	const struct ppe_event *event = formatted->event;
 	const struct ppe_definition *definition = event->definition;
 	bool plain = !event->written->terms->config.count;
 
 	if (definition->source == PPE_SOURCE_TOOL ||
-	    (definition->source == PPE_SOURCE_TRACEPOINT && is_plain_tracepoint(spelt))) {
-		ppe_append(&spelt->head, definition->name);
+	    (definition->source == PPE_SOURCE_TRACEPOINT && is_plain_tracepoint(formatted))) {
+		ppe_append(&formatted->head, definition->name);
 		return true;
 	}
 	if (definition->source == PPE_SOURCE_SOFTWARE && plain) {
-		ppe_append(&spelt->head, definition->name);
+		ppe_append(&formatted->head, definition->name);
 	} else if (ppe_is_generic_type(event->type)) {
-		return spell_generic(stock);
-	} else if (!ppe_can_spell_on_pmu(event) || event->type == PPE_TYPE_TRACEPOINT) {
-		spell_numbers(stock);
-	} else if (ppe_has_safe_sysfs_name(spelt->call, event)) {
-		ppe_spell_pmu(spelt);
-		ppe_append(&spelt->terms, definition->name);
+		return format_generic(stock);
+	} else if (!ppe_can_name_on_pmu(event) || event->type == PPE_TYPE_TRACEPOINT) {
+		format_numbers(stock);
+	} else if (ppe_has_safe_sysfs_name(formatted->call, event)) {
+		ppe_format_pmu(formatted);
+		ppe_append(&formatted->terms, definition->name);
 	} else {
-		ppe_spell_pmu(spelt);
-		ppe_spell_term(spelt, "config", NULL, event->config[0]);
-		ppe_spell_words(spelt, 1);
+		ppe_format_pmu(formatted);
+		ppe_format_term(formatted, "config", NULL, event->config[0]);
+		ppe_format_words(formatted, 1);
 		if (definition->scale && definition->scale != 1)
 			ppe_note_difference(
 				stock,

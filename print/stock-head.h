@@ -5,15 +5,15 @@
 #include "print/spell.h"
 #include "resolve/job.h"
 
-struct ppe_stock_spelling {
+struct ppe_stock_format {
 	struct ppe_job *job;
-	struct ppe_spelt spelt;
+	struct ppe_formatted formatted;
 	struct ppe_buffer differences; /* an event gets one note for them all */
 };
 
-void ppe_note_difference(struct ppe_stock_spelling *stock, const char *difference);
+void ppe_note_difference(struct ppe_stock_format *stock, const char *difference);
 bool ppe_has_safe_sysfs_name(const struct ppe_call *call, const struct ppe_event *event);
 /* Returns whether to leave the naming to perf. */
-bool ppe_spell_stock_head(struct ppe_stock_spelling *stock);
+bool ppe_format_stock_head(struct ppe_stock_format *stock);
 
 #endif

@@ -92,17 +92,17 @@ static const char *first_difference(struct ppe_job *job, const uint64_t *ours,
 
 static const char *term_that_replaces(struct ppe_job *job, const struct ppe_event *event)
 {
-	const struct ppe_laid *laid;
+	const struct ppe_encoded *encoded;
 	uint64_t words[PPE_CONFIG_WORDS];
 
 	/* For a PMU that has defaults, perf clears a field first too. */
 	if (!event->written->terms->config.count || event->driver->default_config ||
 	    event->definition->source == PPE_SOURCE_GENERIC)
 		return NULL;
-	laid = ppe_lay_event(&job->call, event->pmu, event->definition);
-	if (!laid)
+	encoded = ppe_encode_definition(&job->call, event->pmu, event->definition);
+	if (!encoded)
 		return NULL;
-	encode_as_perf(job, event, &laid->config, words);
+	encode_as_perf(job, event, &encoded->config, words);
 	return first_difference(job, event->config, words,
 				"ORs a term into the bits before it, where here it replaces them");
 }
@@ -113,10 +113,10 @@ static const char *vendors_encoding(struct ppe_job *job, const struct ppe_event 
 		event->definition->source == PPE_SOURCE_SYSFS ?
 			ppe_find_in_table(&job->call, event->pmu, event->definition->name) :
 			NULL;
-	const struct ppe_laid *perfs =
-		vendors ? ppe_lay_event(&job->call, event->pmu, vendors) : NULL;
-	const struct ppe_laid *ours =
-		perfs ? ppe_lay_event(&job->call, event->pmu, event->definition) : NULL;
+	const struct ppe_encoded *perfs =
+		vendors ? ppe_encode_definition(&job->call, event->pmu, vendors) : NULL;
+	const struct ppe_encoded *ours =
+		perfs ? ppe_encode_definition(&job->call, event->pmu, event->definition) : NULL;
 
 	if (event->definition->is_corrected)
 		return "this has Intel's encoding, where the list in some versions of stock perf has lost bits and counts something else";

@@ -110,17 +110,17 @@ static void report_choices(struct ppe_job *job, const struct rule *rule, struct 
 {
 	struct ppe_buffer names = { .arena = job->call.arena };
 	struct ppe_similar search = ppe_similar_to(value.text);
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	for (const struct choice *choice = rule->choices; choice->name; choice++) {
 		ppe_append_item(&names, ", ", choice->name);
 		ppe_similar_offer(&search, choice->name);
 	}
-	finding = ppe_report(job->report, PPE_CODE_BAD_VALUE, value.span,
-			     "'%s' is not a value of '%s'",
-			     ppe_clipped(job->call.arena, value.text), rule->name);
-	ppe_report_help(job->report, finding, "it takes %s", names.data);
-	ppe_report_similar(job->report, finding, value.span, &search);
+	diag = ppe_report(job->report, PPE_CODE_BAD_VALUE, value.span,
+			  "'%s' is not a value of '%s'", ppe_clipped(job->call.arena, value.text),
+			  rule->name);
+	ppe_report_help(job->report, diag, "it takes %s", names.data);
+	ppe_report_similar(job->report, diag, value.span, &search);
 }
 
 static const struct choice *choice_named(const struct choice *choices, const char *name)
@@ -235,9 +235,9 @@ void ppe_refuse_on_tracepoint(struct ppe_job *job, const struct ppe_pair *pair)
 {
 	struct ppe_similar search = ppe_similar_to(pair->name.text);
 	struct ppe_buffer names = { .arena = job->call.arena };
-	struct ppe_finding *finding = ppe_report(job->report, PPE_CODE_TERM_NOT_ALLOWED,
-						 pair->name.span, "a tracepoint does not take '%s'",
-						 ppe_clipped(job->call.arena, pair->name.text));
+	struct ppe_diag *diag = ppe_report(job->report, PPE_CODE_TERM_NOT_ALLOWED, pair->name.span,
+					   "a tracepoint does not take '%s'",
+					   ppe_clipped(job->call.arena, pair->name.text));
 
 	for (size_t i = 0; i < PPE_COUNT(rules); i++) {
 		if (rules[i].on_tracepoints) {
@@ -245,6 +245,6 @@ void ppe_refuse_on_tracepoint(struct ppe_job *job, const struct ppe_pair *pair)
 			ppe_similar_offer(&search, rules[i].name);
 		}
 	}
-	ppe_report_help(job->report, finding, "it takes %s", names.data);
-	ppe_report_similar(job->report, finding, pair->name.span, &search);
+	ppe_report_help(job->report, diag, "it takes %s", names.data);
+	ppe_report_similar(job->report, diag, pair->name.span, &search);
 }

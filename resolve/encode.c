@@ -24,24 +24,25 @@ struct encoder {
 	struct ppe_pmu *pmu;
 	const struct ppe_terms *terms;
 	struct ppe_encoding *out;
-	struct ppe_misses *misses;
-	bool missed;
+	struct ppe_lookup_errors *lookup_errors;
+	bool failed;
 	bool has_hw_term;
 	struct placement *placed;
 	size_t placed_count;
 };
 
-static void add_miss(struct encoder *encoder, struct ppe_miss miss)
+static void add_lookup_error(struct encoder *encoder, struct ppe_lookup_error lookup_error)
 {
-	encoder->missed = true;
-	if (encoder->misses)
-		PPE_PUSH(encoder->call->arena, encoder->misses, miss);
+	encoder->failed = true;
+	if (encoder->lookup_errors)
+		PPE_PUSH(encoder->call->arena, encoder->lookup_errors, lookup_error);
 }
 
-static void miss_term(struct encoder *encoder, enum ppe_miss_kind kind,
+static void fail_term(struct encoder *encoder, enum ppe_lookup_error_kind kind,
 		      const struct ppe_config_term *term, const struct ppe_field *field)
 {
-	add_miss(encoder, (struct ppe_miss){ .kind = kind, .term = term, .field = field });
+	add_lookup_error(encoder,
+			 (struct ppe_lookup_error){ .kind = kind, .term = term, .field = field });
 }
 
 static void place(struct encoder *encoder, struct placement placement)
@@ -51,10 +52,11 @@ static void place(struct encoder *encoder, struct placement placement)
 
 		if (other->layer == placement.layer && other->word == placement.word &&
 		    (other->bits ^ placement.bits) & other->mask & placement.mask) {
-			add_miss(encoder, (struct ppe_miss){ .kind = PPE_MISS_TERM_CONFLICT,
-							     .term = placement.term,
-							     .other_term = other->term,
-							     .word = placement.word });
+			add_lookup_error(encoder, (struct ppe_lookup_error){
+							  .kind = PPE_LOOKUP_TERM_CONFLICT,
+							  .term = placement.term,
+							  .other_term = other->term,
+							  .word = placement.word });
 			return;
 		}
 	}
@@ -68,9 +70,9 @@ static void place_field(struct encoder *encoder, const struct ppe_config_term *t
 	uint64_t bits;
 
 	if (field->problem)
-		miss_term(encoder, PPE_MISS_UNUSABLE_FIELD, term, field);
+		fail_term(encoder, PPE_LOOKUP_UNUSABLE_FIELD, term, field);
 	else if (!ppe_deposit(value, field->mask, &bits))
-		miss_term(encoder, PPE_MISS_TOO_WIDE, term, field);
+		fail_term(encoder, PPE_LOOKUP_TOO_WIDE, term, field);
 	else
 		place(encoder, (struct placement){ term, layer, field->word, field->mask, bits });
 }
@@ -79,7 +81,7 @@ static void name_event(struct encoder *encoder, const struct ppe_config_term *te
 		       const struct ppe_definition *definition)
 {
 	if (encoder->out->definition != &ppe_by_terms) {
-		miss_term(encoder, PPE_MISS_TWO_EVENTS, term, NULL);
+		fail_term(encoder, PPE_LOOKUP_TWO_EVENTS, term, NULL);
 		return;
 	}
 	encoder->out->definition = definition;
@@ -107,13 +109,13 @@ static void take_word(struct encoder *encoder, const struct ppe_config_term *ter
 	else if (definition)
 		name_event(encoder, term, definition);
 	else if (field)
-		miss_term(encoder, PPE_MISS_NO_VALUE, term, field);
+		fail_term(encoder, PPE_LOOKUP_NO_VALUE, term, field);
 	else if (!ppe_parse_raw_code(term->name.text, &raw))
 		take_raw_code(encoder, term, raw);
 	else if (encoder->out->definition != &ppe_by_terms)
-		miss_term(encoder, PPE_MISS_UNKNOWN_TERM, term, NULL);
+		fail_term(encoder, PPE_LOOKUP_UNKNOWN_TERM, term, NULL);
 	else
-		miss_term(encoder, PPE_MISS_UNKNOWN_EVENT, term, NULL);
+		fail_term(encoder, PPE_LOOKUP_UNKNOWN_EVENT, term, NULL);
 }
 
 static void take_assignment(struct encoder *encoder, const struct ppe_config_term *term)
@@ -131,13 +133,13 @@ static void take_assignment(struct encoder *encoder, const struct ppe_config_ter
 		name_event(encoder, term, definition);
 	else if (may_name_event && !ppe_is_digit(*value) &&
 		 ppe_parse_hex(value, &number) == PPE_NOT_A_NUMBER)
-		miss_term(encoder, PPE_MISS_UNKNOWN_EVENT, term, NULL);
+		fail_term(encoder, PPE_LOOKUP_UNKNOWN_EVENT, term, NULL);
 	else if (!field)
-		miss_term(encoder, PPE_MISS_UNKNOWN_TERM, term, NULL);
+		fail_term(encoder, PPE_LOOKUP_UNKNOWN_TERM, term, NULL);
 	else if (term->kind == PPE_CONFIG_NUMBER)
 		place_field(encoder, term, field, term->value);
 	else
-		miss_term(encoder, PPE_MISS_NOT_A_NUMBER, term, field);
+		fail_term(encoder, PPE_LOOKUP_NOT_A_NUMBER, term, field);
 }
 
 static void take_term(struct encoder *encoder, const struct ppe_config_term *term)
@@ -155,23 +157,24 @@ static void take_term(struct encoder *encoder, const struct ppe_config_term *ter
 		take_assignment(encoder, term);
 }
 
-static void lay_setting(struct encoder *encoder, const struct ppe_setting *setting)
+static void encode_setting(struct encoder *encoder, const struct ppe_setting *setting)
 {
-	static const enum ppe_miss_kind kinds[] = {
-		[PPE_SETTING_IS_PARAMETER] = PPE_MISS_PARAMETER,
-		[PPE_SETTING_HAS_NO_FIELD] = PPE_MISS_EVENT_NEEDS_FIELD,
-		[PPE_SETTING_FIELD_UNUSABLE] = PPE_MISS_UNUSABLE_FIELD,
-		[PPE_SETTING_TOO_WIDE] = PPE_MISS_TOO_WIDE,
+	static const enum ppe_lookup_error_kind kinds[] = {
+		[PPE_SETTING_IS_PARAMETER] = PPE_LOOKUP_PARAMETER,
+		[PPE_SETTING_HAS_NO_FIELD] = PPE_LOOKUP_EVENT_NEEDS_FIELD,
+		[PPE_SETTING_FIELD_UNUSABLE] = PPE_LOOKUP_UNUSABLE_FIELD,
+		[PPE_SETTING_TOO_WIDE] = PPE_LOOKUP_TOO_WIDE,
 	};
 	const struct ppe_field *field;
-	enum ppe_setting_status status = ppe_lay_setting(encoder->call, encoder->pmu, setting,
-							 &encoder->out->config, &field);
+	enum ppe_setting_status status = ppe_encode_setting(encoder->call, encoder->pmu, setting,
+							    &encoder->out->config, &field);
 
-	if (status == PPE_SETTING_LAID || (status == PPE_SETTING_IS_PARAMETER &&
-					   ppe_has_config_term(encoder->terms, setting->name)))
+	if (status == PPE_SETTING_ENCODED || (status == PPE_SETTING_IS_PARAMETER &&
+					      ppe_has_config_term(encoder->terms, setting->name)))
 		return;
-	add_miss(encoder,
-		 (struct ppe_miss){ .kind = kinds[status], .setting = setting, .field = field });
+	add_lookup_error(encoder, (struct ppe_lookup_error){ .kind = kinds[status],
+							     .setting = setting,
+							     .field = field });
 }
 
 /* As in perf, a plain config1 to config4 may go beside a generic event; but not beside hw:. */
@@ -187,17 +190,17 @@ static const struct placement *clash_with_generic(const struct encoder *encoder)
 	return NULL;
 }
 
-static void lay_generic(struct encoder *encoder)
+static void encode_generic(struct encoder *encoder)
 {
 	const struct placement *clash = clash_with_generic(encoder);
 	struct ppe_encoding *out = encoder->out;
 
 	if (encoder->pmu->kind != PPE_PMU_CORE) {
-		miss_term(encoder, PPE_MISS_NOT_A_CORE_PMU, NULL, NULL);
+		fail_term(encoder, PPE_LOOKUP_NOT_A_CORE_PMU, NULL, NULL);
 		return;
 	}
 	if (clash) {
-		miss_term(encoder, PPE_MISS_GENERIC_WITH_CONFIG, clash->term, NULL);
+		fail_term(encoder, PPE_LOOKUP_GENERIC_WITH_CONFIG, clash->term, NULL);
 		return;
 	}
 	out->type = out->definition->type;
@@ -209,14 +212,14 @@ static void lay_generic(struct encoder *encoder)
 		out->config.words[0] |= (uint64_t)encoder->pmu->type << PPE_EXTENDED_TYPE_SHIFT;
 }
 
-static void lay_definition(struct encoder *encoder)
+static void encode_definition(struct encoder *encoder)
 {
 	struct ppe_encoding *out = encoder->out;
 	const struct ppe_definition *definition = out->definition;
-	bool is_laid = definition->laid && definition->laid->pmu == encoder->pmu;
+	bool is_encoded = definition->encoded && definition->encoded->pmu == encoder->pmu;
 
-	if (is_laid)
-		out->config = definition->laid->config;
+	if (is_encoded)
+		out->config = definition->encoded->config;
 	else
 		out->config.words[0] = definition->config;
 	/* TYPE:CONFIG is the whole word. */
@@ -224,14 +227,15 @@ static void lay_definition(struct encoder *encoder)
 		out->config.words[0] |= out->driver->default_config(encoder->call, encoder->pmu);
 	out->flags = definition->flags;
 	if (definition->problem)
-		miss_term(encoder, PPE_MISS_UNUSABLE_EVENT, NULL, NULL);
+		fail_term(encoder, PPE_LOOKUP_UNUSABLE_EVENT, NULL, NULL);
 	else if (definition->source == PPE_SOURCE_GENERIC)
-		lay_generic(encoder);
-	for (size_t i = 0; !is_laid && !definition->problem && i < definition->settings.count; i++)
-		lay_setting(encoder, &definition->settings.items[i]);
+		encode_generic(encoder);
+	for (size_t i = 0; !is_encoded && !definition->problem && i < definition->settings.count;
+	     i++)
+		encode_setting(encoder, &definition->settings.items[i]);
 }
 
-static void lay_terms(struct encoder *encoder)
+static void encode_terms(struct encoder *encoder)
 {
 	struct ppe_config *config = &encoder->out->config;
 
@@ -258,11 +262,11 @@ static void choose_cpus(struct encoder *encoder)
 	out->cpus = ppe_cpuset_intersect(encoder->call->arena, out->cpus, encoder->terms->cpus);
 	out->flags |= PPE_EVENT_OWN_CPUS;
 	if (ppe_cpuset_is_empty(out->cpus))
-		miss_term(encoder, PPE_MISS_NO_CPUS, NULL, NULL);
+		fail_term(encoder, PPE_LOOKUP_NO_CPUS, NULL, NULL);
 }
 
 bool ppe_encode(const struct ppe_call *call, struct ppe_match match, const struct ppe_terms *terms,
-		struct ppe_encoding *encoding, struct ppe_misses *misses)
+		struct ppe_encoding *encoding, struct ppe_lookup_errors *lookup_errors)
 {
 	const struct ppe_driver *driver = ppe_driver_of(call, match.pmu);
 	struct placement few[16];
@@ -270,25 +274,25 @@ bool ppe_encode(const struct ppe_call *call, struct ppe_match match, const struc
 				   .pmu = match.pmu,
 				   .terms = terms,
 				   .out = encoding,
-				   .misses = misses,
+				   .lookup_errors = lookup_errors,
 				   .placed = few };
 
 	*encoding = (struct ppe_encoding){ .pmu = match.pmu,
 					   .driver = driver,
 					   .definition = match.definition,
 					   .type = match.pmu->type };
-	if (misses)
-		misses->count = 0;
+	if (lookup_errors)
+		lookup_errors->count = 0;
 	if (terms->config.count > PPE_COUNT(few))
 		encoder.placed = PPE_NEW_ARRAY(call->arena, struct placement, terms->config.count);
 	for (size_t i = 0; i < terms->config.count; i++)
 		take_term(&encoder, &terms->config.items[i]);
-	if (match.pmu->problem && !encoder.missed) {
-		miss_term(&encoder, PPE_MISS_UNUSABLE_PMU, NULL, NULL);
+	if (match.pmu->problem && !encoder.failed) {
+		fail_term(&encoder, PPE_LOOKUP_UNUSABLE_PMU, NULL, NULL);
 	} else {
-		lay_definition(&encoder);
-		lay_terms(&encoder);
+		encode_definition(&encoder);
+		encode_terms(&encoder);
 	}
 	choose_cpus(&encoder);
-	return !encoder.missed;
+	return !encoder.failed;
 }

@@ -7,35 +7,35 @@
 #include "resolve/event.h"
 
 /* Why a PMU cannot take an event. */
-enum ppe_miss_kind {
-	PPE_MISS_UNKNOWN_EVENT,
-	PPE_MISS_NOT_A_CORE_PMU,
-	PPE_MISS_UNKNOWN_TERM,
-	PPE_MISS_EVENT_NEEDS_FIELD,
-	PPE_MISS_NO_CPUS,
-	PPE_MISS_TERM_CONFLICT,
-	PPE_MISS_TWO_EVENTS,
-	PPE_MISS_GENERIC_WITH_CONFIG,
-	PPE_MISS_NO_VALUE,
-	PPE_MISS_NOT_A_NUMBER,
-	PPE_MISS_TOO_WIDE,
-	PPE_MISS_PARAMETER,
-	PPE_MISS_UNUSABLE_FIELD,
-	PPE_MISS_UNUSABLE_EVENT,
-	PPE_MISS_UNUSABLE_PMU,
+enum ppe_lookup_error_kind {
+	PPE_LOOKUP_UNKNOWN_EVENT,
+	PPE_LOOKUP_NOT_A_CORE_PMU,
+	PPE_LOOKUP_UNKNOWN_TERM,
+	PPE_LOOKUP_EVENT_NEEDS_FIELD,
+	PPE_LOOKUP_NO_CPUS,
+	PPE_LOOKUP_TERM_CONFLICT,
+	PPE_LOOKUP_TWO_EVENTS,
+	PPE_LOOKUP_GENERIC_WITH_CONFIG,
+	PPE_LOOKUP_NO_VALUE,
+	PPE_LOOKUP_NOT_A_NUMBER,
+	PPE_LOOKUP_TOO_WIDE,
+	PPE_LOOKUP_PARAMETER,
+	PPE_LOOKUP_UNUSABLE_FIELD,
+	PPE_LOOKUP_UNUSABLE_EVENT,
+	PPE_LOOKUP_UNUSABLE_PMU,
 };
 
 /* Each pointer is NULL where it does not apply. */
-struct ppe_miss {
-	enum ppe_miss_kind kind;
+struct ppe_lookup_error {
+	enum ppe_lookup_error_kind kind;
 	const struct ppe_config_term *term, *other_term;
 	const struct ppe_setting *setting;
 	const struct ppe_field *field;
 	unsigned int word; /* of a conflict */
 };
 
-struct ppe_misses {
-	struct ppe_miss *items;
+struct ppe_lookup_errors {
+	struct ppe_lookup_error *items;
 	size_t count, capacity;
 };
 
@@ -56,9 +56,9 @@ extern const struct ppe_definition ppe_by_terms;
 
 /*
  * Encodes the match's definition with these terms on top. Returns whether there was no miss.
- * `misses` is emptied and then gets them, unless it is NULL.
+ * `lookup_errors` is emptied and then gets them, unless it is NULL.
  */
 bool ppe_encode(const struct ppe_call *call, struct ppe_match match, const struct ppe_terms *terms,
-		struct ppe_encoding *encoding, struct ppe_misses *misses);
+		struct ppe_encoding *encoding, struct ppe_lookup_errors *lookup_errors);
 
 #endif

@@ -23,7 +23,7 @@ struct ppe_event {
 	const struct ppe_written_event *written;
 	const struct ppe_definition *definition; /* never NULL */
 	const struct ppe_cpuset *cpus;
-	struct ppe_finding *verdict; /* that predicts an errno, or NULL */
+	struct ppe_diag *verdict; /* that predicts an errno, or NULL */
 	uint64_t config[PPE_CONFIG_WORDS];
 	const struct ppe_options *sampling;   /* the call's, if it samples; else NULL */
 	const struct ppe_attr *attr_template; /* the call's, or NULL */

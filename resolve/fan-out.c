@@ -85,10 +85,10 @@ struct ppe_event *ppe_resolve_on(struct ppe_job *job, const struct ppe_written_e
 {
 	struct ppe_encoding encoding;
 
-	if (ppe_encode(&job->call, match, written->terms, &encoding, &job->misses))
+	if (ppe_encode(&job->call, match, written->terms, &encoding, &job->lookup_errors))
 		return accept(job, written, &encoding, flags);
-	for (size_t i = 0; i < job->misses.count; i++)
-		ppe_explain_miss(job, written, &encoding, &job->misses.items[i]);
+	for (size_t i = 0; i < job->lookup_errors.count; i++)
+		ppe_explain_lookup_error(job, written, &encoding, &job->lookup_errors.items[i]);
 	return NULL;
 }
 
@@ -98,20 +98,20 @@ enum lack { LACKS_NOTHING, LACKS_EVENT, LACKS_TERM, LACKS_CPUS, LACKS_VALUE };
 struct skip {
 	const struct ppe_match *match;
 	enum lack lack; /* the farthest */
-	size_t miss_count;
+	size_t lookup_error_count;
 	const char *lacked_term;
 };
 
-static enum lack lack_of(enum ppe_miss_kind kind)
+static enum lack lack_of(enum ppe_lookup_error_kind kind)
 {
 	switch (kind) {
-	case PPE_MISS_UNKNOWN_EVENT:
-	case PPE_MISS_NOT_A_CORE_PMU:
+	case PPE_LOOKUP_UNKNOWN_EVENT:
+	case PPE_LOOKUP_NOT_A_CORE_PMU:
 		return LACKS_EVENT;
-	case PPE_MISS_UNKNOWN_TERM:
-	case PPE_MISS_EVENT_NEEDS_FIELD:
+	case PPE_LOOKUP_UNKNOWN_TERM:
+	case PPE_LOOKUP_EVENT_NEEDS_FIELD:
 		return LACKS_TERM;
-	case PPE_MISS_NO_CPUS:
+	case PPE_LOOKUP_NO_CPUS:
 		return LACKS_CPUS;
 	default:
 		return LACKS_VALUE;
@@ -119,18 +119,21 @@ static enum lack lack_of(enum ppe_miss_kind kind)
 }
 
 /* With no miss, it is that all the PMU's CPUs are offline. */
-static struct skip skip_for(const struct ppe_match *match, const struct ppe_misses *misses)
+static struct skip skip_for(const struct ppe_match *match,
+			    const struct ppe_lookup_errors *lookup_errors)
 {
-	struct skip skip = { match, misses->count ? LACKS_VALUE : LACKS_CPUS, misses->count, NULL };
+	struct skip skip = { match, lookup_errors->count ? LACKS_VALUE : LACKS_CPUS,
+			     lookup_errors->count, NULL };
 
-	for (size_t i = 0; i < misses->count; i++) {
-		const struct ppe_miss *miss = &misses->items[i];
-		enum lack lack = lack_of(miss->kind);
+	for (size_t i = 0; i < lookup_errors->count; i++) {
+		const struct ppe_lookup_error *lookup_error = &lookup_errors->items[i];
+		enum lack lack = lack_of(lookup_error->kind);
 
 		if (lack < skip.lack)
 			skip.lack = lack;
 		if (lack == LACKS_TERM)
-			skip.lacked_term = miss->term ? miss->term->name.text : miss->setting->name;
+			skip.lacked_term = lookup_error->term ? lookup_error->term->name.text :
+								lookup_error->setting->name;
 	}
 	return skip;
 }
@@ -153,7 +156,8 @@ static void note_skip(struct ppe_job *job, const struct ppe_written_event *writt
 
 static bool is_nearer(const struct skip *a, const struct skip *b)
 {
-	return a->lack != b->lack ? a->lack > b->lack : a->miss_count < b->miss_count;
+	return a->lack != b->lack ? a->lack > b->lack :
+				    a->lookup_error_count < b->lookup_error_count;
 }
 
 void ppe_fan_out(struct ppe_job *job, const struct ppe_written_event *written,
@@ -166,14 +170,14 @@ void ppe_fan_out(struct ppe_job *job, const struct ppe_written_event *written,
 
 	for (size_t i = 0; i < matches->count && !job->report->stopped; i++) {
 		bool ok = ppe_encode(&job->call, matches->items[i], written->terms, &encoding,
-				     &job->misses);
+				     &job->lookup_errors);
 
 		if (ok && (matches->count == 1 || !ppe_cpuset_is_empty(encoding.cpus))) {
 			accept(job, written, &encoding, flags);
 			accepted++;
 			continue;
 		}
-		skip = skip_for(&matches->items[i], &job->misses);
+		skip = skip_for(&matches->items[i], &job->lookup_errors);
 		PPE_PUSH(job->call.arena, &skipped, matches->items[i].pmu);
 		/* Lacking the event, or the CPUs that were asked for, is what patterns are for. */
 		if ((ok || skip.lack == LACKS_TERM || skip.lack == LACKS_VALUE) && !noted++)

@@ -80,8 +80,8 @@ const char *ppe_pmu_as_written(struct ppe_job *job, const struct ppe_written_eve
 	return ppe_family_name(&job->call, pmu);
 }
 
-void ppe_offer_event(struct ppe_job *job, struct ppe_finding *finding,
-		     const struct ppe_event *event, const char *name, const char *reason)
+void ppe_offer_event(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event *event,
+		     const char *name, const char *reason)
 {
 	const struct ppe_event_node *node = event->written->node;
 	const struct ppe_terms *terms = event->written->terms;
@@ -91,12 +91,12 @@ void ppe_offer_event(struct ppe_job *job, struct ppe_finding *finding,
 	if (node->is_translated)
 		return;
 	if (!ppe_node_has_slashes(node)) {
-		ppe_report_fix(job->report, finding, node->head.span, name, reason);
+		ppe_report_fix(job->report, diag, node->head.span, name, reason);
 		return;
 	}
 	for (size_t i = 0; i < terms->built_in.count; i++)
 		ppe_append_item(&kept, ",", ppe_job_text(job, terms->built_in.items[i].span));
-	ppe_report_fix(job->report, finding, whole,
+	ppe_report_fix(job->report, diag, whole,
 		       ppe_pmu_matches(&job->call, event->pmu, node->head.text) ?
 			       ppe_sprintf(kept.arena, "%s/%s%s%s/", node->head.text, name,
 					   kept.length ? "," : "", ppe_buffer_text(&kept)) :
@@ -104,8 +104,8 @@ void ppe_offer_event(struct ppe_job *job, struct ppe_finding *finding,
 		       reason);
 }
 
-void ppe_offer_on_pmu(struct ppe_job *job, struct ppe_finding *finding,
-		      const struct ppe_event_node *node, const struct ppe_pmu *pmu)
+void ppe_offer_on_pmu(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event_node *node,
+		      const struct ppe_pmu *pmu)
 {
 	struct ppe_span span = node->head.span;
 
@@ -117,7 +117,7 @@ void ppe_offer_on_pmu(struct ppe_job *job, struct ppe_finding *finding,
 		span.end = node->tail->slashes.end;
 	else if (node->tail->parts)
 		span.end++;
-	ppe_report_fix(job->report, finding, span,
+	ppe_report_fix(job->report, diag, span,
 		       ppe_sprintf(job->call.arena, "%s/%s%s", pmu->name, node->head.text,
 				   node->tail->terms ? "," : "/"),
 		       NULL);

@@ -3,7 +3,6 @@
 #define PPE_RESOLVE_JOB_H
 
 #include "resolve/encode.h"
-#include "resolve/event.h"
 
 /* Beside enum ppe_flag: each foreign spelling gets a note, whose fix is the translation. */
 enum { PPE_JOB_SHOWS_TRANSLATIONS = 1 << 30 };
@@ -23,7 +22,7 @@ struct ppe_job {
 
 	/* Used again for each written event, because a glob or a pattern can make them long. */
 	ppe_definitions tracepoints;
-	struct ppe_misses misses;
+	struct ppe_lookup_errors lookup_errors;
 };
 
 const char *ppe_job_text(const struct ppe_job *job, struct ppe_span span);
@@ -34,12 +33,12 @@ const char *ppe_event_shown(const struct ppe_job *job, const struct ppe_event *e
 const char *ppe_pmu_as_written(struct ppe_job *job, const struct ppe_written_event *written,
 			       const struct ppe_pmu *pmu);
 /* Offers the PMU's event of this name in its place, with the same built-in terms and modifiers. */
-void ppe_offer_event(struct ppe_job *job, struct ppe_finding *finding,
-		     const struct ppe_event *event, const char *name, const char *reason);
+void ppe_offer_event(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event *event,
+		     const char *name, const char *reason);
 
 /* Offers the node's bare name or raw code between the slashes of this PMU. */
-void ppe_offer_on_pmu(struct ppe_job *job, struct ppe_finding *finding,
-		      const struct ppe_event_node *node, const struct ppe_pmu *pmu);
+void ppe_offer_on_pmu(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event_node *node,
+		      const struct ppe_pmu *pmu);
 
 /* The event is its own leader. NULL once the limit on events is passed, which is reported. */
 struct ppe_event *ppe_job_add_event(struct ppe_job *job, const struct ppe_written_event *written,

@@ -6,7 +6,6 @@
 #include "pmu/load.h"
 #include "pmu/match.h"
 #include "pmu/names.h"
-#include "pmu/table/table.h"
 #include "pmu/tracefs.h"
 #include "resolve/bare-name.h"
 #include "resolve/explain/table.h"

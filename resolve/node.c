@@ -26,18 +26,18 @@ void ppe_check_filter(struct ppe_job *job)
 {
 	const struct ppe_pmus *pmus = &job->call.machine->pmus, *cores = ppe_core_pmus(&job->call);
 	struct ppe_buffer names = { .arena = job->call.arena };
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	for (size_t i = 0; i < pmus->count; i++)
 		if (ppe_passes_filter(job, pmus->items[i]))
 			return;
-	finding = ppe_report(job->report, PPE_CODE_UNKNOWN_FILTER, ppe_span_at(0),
-			     "the PMU filter '%s' matches no PMU of this machine",
-			     ppe_clipped(names.arena, job->options.pmu_filter));
+	diag = ppe_report(job->report, PPE_CODE_UNKNOWN_FILTER, ppe_span_at(0),
+			  "the PMU filter '%s' matches no PMU of this machine",
+			  ppe_clipped(names.arena, job->options.pmu_filter));
 	for (size_t i = 0; i < cores->count; i++)
 		ppe_append_item(&names, ", ", cores->items[i]->name);
 	if (names.data)
-		ppe_report_help(job->report, finding, "its core PMUs are %s", names.data);
+		ppe_report_help(job->report, diag, "its core PMUs are %s", names.data);
 }
 
 /* Returns false if the filter leaves nothing, which is reported. */

@@ -8,7 +8,7 @@
 
 static void resolve_event(struct ppe_job *job, const struct ppe_event_node *node, bool bad_group)
 {
-	size_t errors = job->report->errors, findings = job->report->findings.count;
+	size_t errors = job->report->errors, diags = job->report->diags.count;
 
 	/* A translation would report its group's mistake again. */
 	if (job->options.flags & PPE_FOREIGN &&
@@ -17,7 +17,7 @@ static void resolve_event(struct ppe_job *job, const struct ppe_event_node *node
 	if (!ppe_resolve_on_catch_all(job, node))
 		ppe_resolve_node(job, node);
 	if (job->report->errors != errors)
-		ppe_offer_translation(job, node, findings);
+		ppe_offer_translation(job, node, diags);
 }
 
 struct ppe_event_node *ppe_resolve_span(struct ppe_job *job, struct ppe_span span)

@@ -42,7 +42,7 @@ static bool take_modifiers(struct ppe_job *job, struct ppe_written_event *writte
 	const char *colon = strrchr(name->text, ':');
 	struct ppe_word letters;
 
-	if (!colon || !colon[1] || !ppe_spelt_like_modifiers(colon + 1) ||
+	if (!colon || !colon[1] || !ppe_looks_like_modifiers(colon + 1) ||
 	    ppe_after(name->text, "hw") == colon)
 		return true;
 	letters = (struct ppe_word){ colon + 1,

@@ -16,16 +16,19 @@ static const uint64_t for_every_event =
 	FIELD(READ_FORMAT) | FIELD(DISABLED) | FIELD(ENABLE_ON_EXEC) | FIELD(RESERVED_1) |
 	FIELD(RESERVED_2);
 
-static void copy_attr(struct ppe_trap *trap, struct ppe_attr *ours, const unsigned char *theirs)
+static void copy_attr(struct ppe_error_context *error_context, struct ppe_attr *ours,
+		      const unsigned char *theirs)
 {
 	uint32_t size;
 
 	memcpy(&size, theirs + offsetof(struct ppe_attr, size), sizeof(size));
 	if (size < PPE_FIRST_ATTR_SIZE || size > PPE_LARGEST_ATTR_SIZE)
-		ppe_raise(trap, EINVAL, "attr_template's size is not that of a perf_event_attr");
+		ppe_throw(error_context, EINVAL,
+			  "attr_template's size is not that of a perf_event_attr");
 	for (size_t i = sizeof(*ours); i < size; i++)
 		if (theirs[i])
-			ppe_raise(trap, E2BIG, "attr_template has a field newer than this library");
+			ppe_throw(error_context, E2BIG,
+				  "attr_template has a field newer than this library");
 	memcpy(ours, theirs, size < sizeof(*ours) ? size : sizeof(*ours));
 }
 
@@ -33,17 +36,17 @@ void ppe_keep_template(struct ppe_arena *arena, struct ppe_options *options)
 {
 	struct ppe_attr *attr = PPE_NEW(arena, struct ppe_attr);
 
-	copy_attr(arena->trap, attr, (const unsigned char *)options->attr_template);
+	copy_attr(arena->error_context, attr, (const unsigned char *)options->attr_template);
 	options->attr_template = (const struct perf_event_attr *)attr;
 	for (unsigned int field = 0; field < PPE_ATTR_FIELD_COUNT; field++)
 		if (in_the_string & PPE_FIELD_BIT(field) && ppe_attr_get(attr, field))
-			ppe_raise(arena->trap, EINVAL,
+			ppe_throw(arena->error_context, EINVAL,
 				  "attr_template sets %s, which only the event string may",
 				  ppe_attr_field_name(field));
 	if (options->sample_type || options->branch_sample_type || options->sample_period ||
 	    options->sample_freq || options->sample_stack_user)
-		ppe_raise(
-			arena->trap, EINVAL,
+		ppe_throw(
+			arena->error_context, EINVAL,
 			"with an attr_template, set the sampling fields there and not in the options");
 	options->sample_type = attr->sample_type;
 	options->branch_sample_type = attr->branch_sample_type;

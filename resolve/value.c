@@ -7,7 +7,7 @@ bool ppe_read_number(struct ppe_job *job, const char *what, struct ppe_word word
 	enum ppe_number_status status = ppe_parse_number(word.text, value);
 	struct ppe_arena *arena = job->call.arena;
 	const char *shown, *digits;
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 	uint64_t ignored;
 
 	if (!status)
@@ -22,10 +22,10 @@ bool ppe_read_number(struct ppe_job *job, const char *what, struct ppe_word word
 		ppe_report(job->report, PPE_CODE_VALUE_TOO_WIDE, word.span,
 			   "%s, given for '%s', does not fit in 64 bits", shown, what);
 	} else if (!ppe_parse_hex(digits, &ignored) && !ppe_after_nocase(digits, "0x")) {
-		finding = ppe_report(job->report, PPE_CODE_HEX_WITHOUT_PREFIX, word.span,
-				     "'%s' needs a number, and hexadecimal '%s' lacks its 0x", what,
-				     shown);
-		ppe_report_fix(job->report, finding, word.span, ppe_sprintf(arena, "0x%s", digits),
+		diag = ppe_report(job->report, PPE_CODE_HEX_WITHOUT_PREFIX, word.span,
+				  "'%s' needs a number, and hexadecimal '%s' lacks its 0x", what,
+				  shown);
+		ppe_report_fix(job->report, diag, word.span, ppe_sprintf(arena, "0x%s", digits),
 			       NULL);
 	} else {
 		ppe_report(job->report, PPE_CODE_BAD_VALUE, word.span,

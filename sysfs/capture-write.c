@@ -94,7 +94,8 @@ void ppe_capture_as_directory(const struct ppe_capture *capture, const char *pat
 						     capture->files.items[i].path));
 	scratch[length - strlen("/new")] = '\0';
 	if (!mkdtemp(scratch))
-		ppe_raise(arena->trap, errno, "cannot create '%s': %s", path, strerror(errno));
+		ppe_throw(arena->error_context, errno, "cannot create '%s': %s", path,
+			  strerror(errno));
 	scratch[length - strlen("/new")] = '/';
 	for (size_t i = 0; i < capture->files.count && !error; i++)
 		if (!capture->files.items[i].file.error)
@@ -106,5 +107,6 @@ void ppe_capture_as_directory(const struct ppe_capture *capture, const char *pat
 	scratch[length - strlen("/new")] = '\0';
 	nftw(scratch, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 	if (error)
-		ppe_raise(arena->trap, error, "cannot create '%s': %s", path, strerror(error));
+		ppe_throw(arena->error_context, error, "cannot create '%s': %s", path,
+			  strerror(error));
 }

@@ -14,11 +14,12 @@
 #define BUS_PATH "bus/event_source/devices"
 
 /* An error that says nothing about the machine must not be cached as a fact about it. */
-static int raise_if_transient(struct ppe_arena *arena, enum ppe_area area, const char *path,
+static int throw_if_transient(struct ppe_arena *arena, enum ppe_area area, const char *path,
 			      int error)
 {
 	if (error == ENOMEM || error == EMFILE || error == ENFILE || error == EIO)
-		ppe_raise(arena->trap, error, "%s", ppe_file_problem(arena, area, path, error));
+		ppe_throw(arena->error_context, error, "%s",
+			  ppe_file_problem(arena, area, path, error));
 	return error == ENOTDIR ? ENOENT : error;
 }
 
@@ -110,13 +111,13 @@ struct ppe_file ppe_directory_read(struct ppe_arena *arena, const struct ppe_dir
 	int status;
 
 	if (reading.fd < 0)
-		return (struct ppe_file){ .error = raise_if_transient(arena, area, path, errno) };
+		return (struct ppe_file){ .error = throw_if_transient(arena, area, path, errno) };
 	status = ppe_arena_try(arena, read_regular, &reading);
 	close(reading.fd);
 	if (status)
-		ppe_reraise(arena->trap, -status);
+		ppe_rethrow(arena->error_context, -status);
 	if (reading.error)
-		return (struct ppe_file){ .error = raise_if_transient(arena, area, path,
+		return (struct ppe_file){ .error = throw_if_transient(arena, area, path,
 								      reading.error) };
 	if (reading.text.length > PPE_MAX_FILE_BYTES)
 		return (struct ppe_file){ .error = EFBIG };
@@ -145,7 +146,7 @@ static void read_entries(void *argument)
 		if (record->d_name[0] == '.')
 			continue;
 		if (reading->folder->count == PPE_MAX_FILES)
-			ppe_raise(reading->arena->trap, E2BIG,
+			ppe_throw(reading->arena->error_context, E2BIG,
 				  "a folder is past the limit of %d files", PPE_MAX_FILES);
 		entry.name = ppe_strdup(reading->arena, record->d_name);
 		PPE_PUSH(reading->arena, reading->folder, entry);
@@ -168,8 +169,8 @@ void ppe_directory_list(struct ppe_arena *arena, const struct ppe_directory *dir
 			close(fd);
 	}
 	if (status)
-		ppe_reraise(arena->trap, -status);
-	folder->error = raise_if_transient(arena, area, path, folder->error);
+		ppe_rethrow(arena->error_context, -status);
+	folder->error = throw_if_transient(arena, area, path, folder->error);
 }
 
 static bool open_pmu_folder(struct ppe_arena *arena, struct ppe_directory *directory,
@@ -178,7 +179,7 @@ static bool open_pmu_folder(struct ppe_arena *arena, struct ppe_directory *direc
 	directory->prefix[PPE_AREA_PMUS] = path;
 	directory->pmus_fd = open_from_root(directory, path, PPE_FOLDER_FLAGS);
 	if (directory->pmus_fd < 0)
-		raise_if_transient(arena, PPE_AREA_PMUS, "", errno);
+		throw_if_transient(arena, PPE_AREA_PMUS, "", errno);
 	return directory->pmus_fd >= 0;
 }
 

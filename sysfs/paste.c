@@ -21,8 +21,8 @@ struct paste {
 
 static _Noreturn void refuse(const struct paste *paste, const char *line, const char *why)
 {
-	ppe_raise(paste->arena->trap, EINVAL, "%s:%u: %s: '%s'", paste->name, paste->line_number,
-		  why, ppe_clipped(paste->arena, line));
+	ppe_throw(paste->arena->error_context, EINVAL, "%s:%u: %s: '%s'", paste->name,
+		  paste->line_number, why, ppe_clipped(paste->arena, line));
 }
 
 static void add_notice(struct paste *paste, const char *what, const char *line)
@@ -153,7 +153,7 @@ static enum placement place(const char *path, struct ppe_snapshot_line *line)
 static void keep(struct paste *paste, struct ppe_snapshot_line line)
 {
 	if (paste->snapshot->lines.count == PPE_MAX_FILES)
-		ppe_raise(paste->arena->trap, E2BIG, "%s is past the limit of %d lines",
+		ppe_throw(paste->arena->error_context, E2BIG, "%s is past the limit of %d lines",
 			  paste->name, PPE_MAX_FILES);
 	line.number = paste->line_number;
 	PPE_PUSH(paste->arena, &paste->snapshot->lines, line);
@@ -317,7 +317,7 @@ void ppe_paste_parse(struct ppe_arena *arena, struct ppe_snapshot *snapshot, cha
 	char *text = ppe_as_utf8(arena, bytes, &size, name);
 
 	if (memchr(text, '\0', size))
-		ppe_raise(arena->trap, EINVAL,
+		ppe_throw(arena->error_context, EINVAL,
 			  "%s is binary, not a snapshot; unpack it first if it is an archive",
 			  name);
 	text[size] = '\0';
@@ -332,6 +332,7 @@ void ppe_paste_parse(struct ppe_arena *arena, struct ppe_snapshot *snapshot, cha
 		text = next;
 	}
 	if (paste.awaiting_trailer)
-		ppe_raise(arena->trap, EINVAL, "%s was cut short: its last line, '%s', is missing",
-			  name, PPE_SNAPSHOT_TRAILER);
+		ppe_throw(arena->error_context, EINVAL,
+			  "%s was cut short: its last line, '%s', is missing", name,
+			  PPE_SNAPSHOT_TRAILER);
 }

@@ -13,17 +13,18 @@ void ppe_reader_init(struct ppe_reader *reader)
 	*reader = (struct ppe_reader){ .directory = { .root_fd = -1, .pmus_fd = -1 } };
 }
 
-static void raise_unreadable(struct ppe_arena *arena, const char *path)
+static void throw_unreadable(struct ppe_arena *arena, const char *path)
 {
-	ppe_raise(arena->trap, errno, "cannot read the machine '%s': %s", path, strerror(errno));
+	ppe_throw(arena->error_context, errno, "cannot read the machine '%s': %s", path,
+		  strerror(errno));
 }
 
-static int open_or_raise(struct ppe_arena *arena, const char *path, int flags)
+static int open_or_throw(struct ppe_arena *arena, const char *path, int flags)
 {
 	int fd = open(path, flags);
 
 	if (fd < 0)
-		raise_unreadable(arena, path);
+		throw_unreadable(arena, path);
 	return fd;
 }
 
@@ -31,7 +32,7 @@ void ppe_reader_open_live(struct ppe_arena *arena, struct ppe_reader *reader)
 {
 	reader->directory.live = true;
 	reader->directory.root = "/";
-	reader->directory.root_fd = open_or_raise(arena, "/", PPE_FOLDER_FLAGS);
+	reader->directory.root_fd = open_or_throw(arena, "/", PPE_FOLDER_FLAGS);
 	ppe_directory_find_layout(arena, &reader->directory);
 }
 
@@ -62,7 +63,7 @@ void ppe_reader_open_path(struct ppe_arena *arena, struct ppe_reader *reader, co
 		ppe_reader_open_live(arena, reader);
 		return;
 	}
-	fd = open_or_raise(arena, root ? root : path, PPE_FILE_FLAGS);
+	fd = open_or_throw(arena, root ? root : path, PPE_FILE_FLAGS);
 	if (!fstat(fd, &file) && S_ISDIR(file.st_mode)) {
 		reader->directory.root_fd = fd;
 		reader->directory.root = root ? root : ppe_strdup(arena, path);
@@ -73,7 +74,7 @@ void ppe_reader_open_path(struct ppe_arena *arena, struct ppe_reader *reader, co
 			       &(struct snapshot_loading){ arena, &reader->snapshot, fd, path });
 	close(fd);
 	if (status)
-		ppe_reraise(arena->trap, -status);
+		ppe_rethrow(arena->error_context, -status);
 }
 
 static void close_descriptors(struct ppe_directory *directory)
@@ -91,7 +92,7 @@ void ppe_reader_drop_descriptors(struct ppe_arena *arena, struct ppe_reader *rea
 
 	/* The program may change its working directory. */
 	if (root && !(reader->directory.root = realpath(root, ppe_alloc(arena, PATH_MAX))))
-		raise_unreadable(arena, root);
+		throw_unreadable(arena, root);
 	close_descriptors(&reader->directory);
 }
 

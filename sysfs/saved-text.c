@@ -14,7 +14,7 @@ static size_t read_some(struct ppe_arena *arena, int fd, const char *name, char 
 		got = read(fd, to, room);
 	while (got < 0 && errno == EINTR);
 	if (got < 0)
-		ppe_raise(arena->trap, errno, "cannot read %s: %s", name, strerror(errno));
+		ppe_throw(arena->error_context, errno, "cannot read %s: %s", name, strerror(errno));
 	return got;
 }
 
@@ -29,8 +29,9 @@ void ppe_read_to_end(struct ppe_buffer *bytes, int fd, size_t limit, const char 
 		size_t got;
 
 		if (known > limit || bytes->length > limit)
-			ppe_raise(arena->trap, EFBIG, "%s is past the limit of %zu MiB for %s",
-				  name, limit >> 20, what);
+			ppe_throw(arena->error_context, EFBIG,
+				  "%s is past the limit of %zu MiB for %s", name, limit >> 20,
+				  what);
 		if (bytes->length + 1 >= bytes->capacity) {
 			size_t larger = bytes->capacity + bytes->capacity / 2;
 
@@ -64,15 +65,15 @@ static iconv_t open_converter(struct ppe_arena *arena, const char *form, const c
 	iconv_t converter = iconv_open("UTF-8", form);
 
 	if ((intptr_t)converter == -1)
-		ppe_raise(arena->trap, errno, "cannot convert %s from %s: %s", name, form,
+		ppe_throw(arena->error_context, errno, "cannot convert %s from %s: %s", name, form,
 			  strerror(errno));
 	return converter;
 }
 
-static _Noreturn void raise_damaged(struct ppe_arena *arena, const char *name)
+static _Noreturn void throw_damaged(struct ppe_arena *arena, const char *name)
 {
-	ppe_raise(arena->trap, EINVAL, "%s is binary, or UTF-16 that is damaged or was cut short",
-		  name);
+	ppe_throw(arena->error_context, EINVAL,
+		  "%s is binary, or UTF-16 that is damaged or was cut short", name);
 }
 
 char *ppe_as_utf8(struct ppe_arena *arena, char *bytes, size_t *size, const char *name)
@@ -89,7 +90,7 @@ char *ppe_as_utf8(struct ppe_arena *arena, char *bytes, size_t *size, const char
 	converted = iconv(converter, &bytes, size, &end, &room);
 	iconv_close(converter);
 	if (converted == (size_t)-1)
-		raise_damaged(arena, name);
+		throw_damaged(arena, name);
 	*size = end - text;
 	return text;
 }
@@ -129,7 +130,7 @@ static bool take_piece(struct stream *stream)
 	}
 	if (iconv(stream->converter, &in, &stream->size, &out, &room) == (size_t)-1 &&
 	    errno != EINVAL)
-		raise_damaged(stream->arena, stream->name);
+		throw_damaged(stream->arena, stream->name);
 	memmove(stream->bytes, in, stream->size);
 	return stream->take(stream->context, stream->text, out - stream->text);
 }
@@ -164,5 +165,5 @@ void ppe_stream_as_utf8(struct ppe_arena *arena, int fd, const char *name, ppe_t
 	if (form)
 		iconv_close(stream->converter);
 	if (status)
-		ppe_reraise(arena->trap, -status);
+		ppe_rethrow(arena->error_context, -status);
 }

@@ -1,6 +1,5 @@
 #include "sysfs/snapshot.h"
 
-#include "base/buffer.h"
 #include "base/limits.h"
 #include "sysfs/saved-text.h"
 

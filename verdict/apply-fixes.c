@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "parse/parse.h"
 
-static const struct ppe_fix *certain_fix(const struct ppe_finding *finding)
+static const struct ppe_fix *certain_fix(const struct ppe_diag *diag)
 {
-	const struct ppe_fix_link *link = finding->fixes;
+	const struct ppe_fix_link *link = diag->fixes;
 
 	while (link && !link->fix.certain)
 		link = link->next;
@@ -18,11 +18,11 @@ bool ppe_apply_certain_fixes(struct ppe_job *job, ppe_changes *changes)
 	struct ppe_buffer text = { .arena = arena };
 	size_t copied = 0, earlier = changes->count, moved = 0;
 
-	for (size_t i = 0; i <= job->report->findings.count; i++) {
+	for (size_t i = 0; i <= job->report->diags.count; i++) {
 		const struct ppe_fix end = { job->options.text_length, job->options.text_length, "",
 					     NULL, false };
-		const struct ppe_fix *fix = i < job->report->findings.count ?
-						    certain_fix(job->report->findings.items[i]) :
+		const struct ppe_fix *fix = i < job->report->diags.count ?
+						    certain_fix(job->report->diags.items[i]) :
 						    &end;
 		struct ppe_change change;
 

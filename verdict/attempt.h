@@ -4,13 +4,13 @@
 
 #include "driver/driver.h"
 
-struct ppe_demands {
-	struct ppe_demand *items;
+struct ppe_event_constraints {
+	struct ppe_event_constraint *items;
 	size_t count, capacity;
 };
 
 /* Why a group gets no counters. */
-struct ppe_misfit {
+struct ppe_schedule_failure {
 	enum {
 		PPE_TOO_MANY,
 		PPE_BY_WATCHDOG,
@@ -20,20 +20,20 @@ struct ppe_misfit {
 	} cause;
 	/* The rest is set unless the cause is PPE_BY_EXCLUSIVE. */
 	struct ppe_hw_counters counters;
-	struct ppe_demands demands;
+	struct ppe_event_constraints constraints;
 	size_t first_own; /* the demands before it are the watchdog's and those of pinned groups */
 	struct ppe_conflict conflict;
 };
 
-struct ppe_objection {
+struct ppe_open_error {
 	size_t member;
 	const struct ppe_refusal *refusal;
-	const struct ppe_misfit *misfit; /* or NULL */
-	unsigned int doubts;		 /* those that it depends on; 0 if it is certain */
+	const struct ppe_schedule_failure *failure; /* or NULL */
+	unsigned int assumptions; /* those that it depends on; 0 if it is certain */
 };
 
-struct ppe_objections {
-	struct ppe_objection *items;
+struct ppe_open_errors {
+	struct ppe_open_error *items;
 	size_t count, capacity;
 };
 
@@ -41,28 +41,28 @@ struct ppe_objections {
 struct ppe_holder {
 	const struct ppe_pmu *pmu;
 	const struct ppe_cpuset *cpus;
-	struct ppe_demands demands;
+	struct ppe_event_constraints constraints;
 	bool exclusive;
 };
 
 struct ppe_attempt {
-	struct ppe_doubts doubts;
-	struct ppe_objections objections;
+	struct ppe_assumptions assumptions;
+	struct ppe_open_errors open_errors;
 	struct ppe_in_use in_use; /* once this group is open too */
 	struct ppe_pmu *hardware; /* NULL for a group of software events */
-	struct ppe_demands demands;
+	struct ppe_event_constraints constraints;
 };
 
 static inline bool ppe_is_refused(const struct ppe_attempt *attempt)
 {
-	for (size_t i = 0; i < attempt->objections.count; i++)
-		if (attempt->objections.items[i].refusal->error)
+	for (size_t i = 0; i < attempt->open_errors.count; i++)
+		if (attempt->open_errors.items[i].refusal->error)
 			return true;
 	return false;
 }
 
 /* Set `call` and `target`, and zero the rest. It takes pinned groups first, as the kernel does. */
-struct ppe_judge {
+struct ppe_simulation {
 	const struct ppe_call *call;
 	struct ppe_target *target;
 	struct ppe_in_use in_use;

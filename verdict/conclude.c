@@ -10,23 +10,23 @@ static void drop_noise(struct ppe_report *report)
 	enum { MOST_BEFORE_A_LIMIT = 20 };
 	size_t kept = 0;
 
-	for (size_t i = 0; i < report->findings.count; i++) {
-		struct ppe_finding *finding = report->findings.items[i];
+	for (size_t i = 0; i < report->diags.count; i++) {
+		struct ppe_diag *diag = report->diags.items[i];
 
-		if (finding->public.severity != PPE_NOTE &&
+		if (diag->public.severity != PPE_NOTE &&
 		    (!report->stopped || kept < MOST_BEFORE_A_LIMIT ||
-		     finding->code == PPE_CODE_LIMIT))
-			report->findings.items[kept++] = finding;
+		     diag->code == PPE_CODE_LIMIT))
+			report->diags.items[kept++] = diag;
 	}
-	report->findings.count = kept;
+	report->diags.count = kept;
 }
 
 void ppe_promote_warnings(struct ppe_job *job)
 {
 	struct ppe_report *report = job->report;
 
-	for (size_t i = 0; i < report->findings.count; i++) {
-		struct ppe_diagnostic *diagnostic = &report->findings.items[i]->public;
+	for (size_t i = 0; i < report->diags.count; i++) {
+		struct ppe_diagnostic *diagnostic = &report->diags.items[i]->public;
 
 		if (diagnostic->severity == PPE_WARNING) {
 			diagnostic->severity = PPE_ERROR;
@@ -50,7 +50,7 @@ void ppe_conclude(struct ppe_job *job)
 	if (ppe_gives_events(job) && !(job->options.flags & PPE_NO_VERDICTS))
 		ppe_add_verdicts(job);
 	ppe_allow_for_partial_machine(job);
-	if (!job->report->findings.count)
+	if (!job->report->diags.count)
 		return;
 	if (!ppe_gives_events(job))
 		drop_noise(job->report);

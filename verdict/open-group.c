@@ -11,8 +11,8 @@ static bool stops_at(struct ppe_attempt *attempt, const struct ppe_opening *open
 {
 	if (!refusal)
 		return false;
-	PPE_PUSH(opening->call->arena, &attempt->objections,
-		 ((struct ppe_objection){ .member = opening->index, .refusal = refusal }));
+	PPE_PUSH(opening->call->arena, &attempt->open_errors,
+		 ((struct ppe_open_error){ .member = opening->index, .refusal = refusal }));
 	return refusal->error;
 }
 
@@ -72,8 +72,8 @@ static void join_group(struct ppe_opening *opening)
 		siblings->forwarded =
 			ppe_is_forwarded(opening) ? &opening->group[opening->index] : NULL;
 	}
-	if (opening->pmu->kind == PPE_PMU_AUX && !siblings->tracer)
-		siblings->tracer = opening->pmu;
+	if (opening->pmu->kind == PPE_PMU_AUX && !siblings->aux_pmu)
+		siblings->aux_pmu = opening->pmu;
 }
 
 /* Breakpoints that follow groups onto different core types do not share registers. */
@@ -91,43 +91,44 @@ static bool takes_counter(const struct ppe_opening *opening)
 			   !ppe_is_software_context(opening->pmu));
 }
 
-static void add_demand(struct ppe_attempt *attempt, const struct ppe_opening *opening,
-		       struct ppe_hw_counters *counters)
+static void add_constraint(struct ppe_attempt *attempt, const struct ppe_opening *opening,
+			   struct ppe_hw_counters *counters)
 {
-	struct ppe_demand demand = { .member = opening->index };
+	struct ppe_event_constraint constraint = { .member = opening->index };
 
-	if (!attempt->demands.count)
+	if (!attempt->constraints.count)
 		*counters = opening->driver->counters(opening);
-	demand.counters = counters->general;
-	if (!demand.counters)
+	constraint.counters = counters->general;
+	if (!constraint.counters)
 		return;
 	if (opening->raw.mapping != PPE_MAPPED)
-		demand.counters |= opening->attr->type == PPE_TYPE_HARDWARE ? counters->fixed : 0;
+		constraint.counters |=
+			opening->attr->type == PPE_TYPE_HARDWARE ? counters->fixed : 0;
 	else if (opening->driver->constrain)
-		opening->driver->constrain(opening, &demand);
-	if (demand.counters)
-		PPE_PUSH(opening->call->arena, &attempt->demands, demand);
+		opening->driver->constrain(opening, &constraint);
+	if (constraint.counters)
+		PPE_PUSH(opening->call->arena, &attempt->constraints, constraint);
 }
 
-void ppe_open_group(const struct ppe_judge *judge, const struct ppe_member *members, size_t count,
-		    struct ppe_attempt *attempt)
+void ppe_open_group(const struct ppe_simulation *sim, const struct ppe_member *members,
+		    size_t count, struct ppe_attempt *attempt)
 {
-	struct ppe_opening opening = { .call = judge->call,
-				       .target = judge->target,
-				       .doubts = &attempt->doubts,
+	struct ppe_opening opening = { .call = sim->call,
+				       .target = sim->target,
+				       .assumptions = &attempt->assumptions,
 				       .group = members,
 				       .group_size = count,
-				       .in_use = judge->in_use };
+				       .in_use = sim->in_use };
 	/* One event always fits on a PMU that no pinned group holds. */
-	bool may_not_fit = count > 1 || members->attr.pinned || judge->holders.count;
+	bool may_not_fit = count > 1 || members->attr.pinned || sim->holders.count;
 	struct ppe_hw_counters counters = { 0 };
 
-	attempt->objections.count = attempt->demands.count = 0;
+	attempt->open_errors.count = attempt->constraints.count = 0;
 	for (; opening.index < count; opening.index++) {
 		find_taker(&opening);
 		if (driver_accepts(attempt, &opening)) {
 			if (may_not_fit && takes_counter(&opening))
-				add_demand(attempt, &opening, &counters);
+				add_constraint(attempt, &opening, &counters);
 			if (!stops_at(attempt, &opening, ppe_check_after_driver(&opening)))
 				opening.in_use.breakpoints += takes_breakpoint_slot(opening.member);
 		}
@@ -135,30 +136,32 @@ void ppe_open_group(const struct ppe_judge *judge, const struct ppe_member *memb
 	}
 	attempt->hardware = opening.siblings.hardware;
 	if (may_not_fit && attempt->hardware)
-		ppe_schedule_group(judge, members, &counters, attempt);
+		ppe_schedule_group(sim, members, &counters, attempt);
 	attempt->in_use = opening.in_use;
 	if (ppe_is_refused(attempt))
 		return;
 	attempt->in_use.roles |= opening.siblings.roles;
-	if (opening.siblings.tracer) {
-		attempt->in_use.tracer = opening.siblings.tracer;
+	if (opening.siblings.aux_pmu) {
+		attempt->in_use.aux_pmu = opening.siblings.aux_pmu;
 		attempt->in_use.traced_cpus = members->cpus;
 	}
 }
 
-struct ppe_demand ppe_demand_of(const struct ppe_call *call, const struct ppe_member *member,
-				struct ppe_hw_counters *counters)
+struct ppe_event_constraint ppe_constraint_of(const struct ppe_call *call,
+					      const struct ppe_member *member,
+					      struct ppe_hw_counters *counters)
 {
 	struct ppe_attempt attempt = { 0 };
 	struct ppe_target target = { 0 };
 	struct ppe_opening opening = { .call = call,
 				       .target = &target,
-				       .doubts = &attempt.doubts,
+				       .assumptions = &attempt.assumptions,
 				       .group = member,
 				       .group_size = 1 };
 
 	find_taker(&opening);
 	if (driver_accepts(&attempt, &opening) && takes_counter(&opening))
-		add_demand(&attempt, &opening, counters);
-	return attempt.demands.count ? attempt.demands.items[0] : (struct ppe_demand){ 0 };
+		add_constraint(&attempt, &opening, counters);
+	return attempt.constraints.count ? attempt.constraints.items[0] :
+					   (struct ppe_event_constraint){ 0 };
 }

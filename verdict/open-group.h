@@ -5,10 +5,11 @@
 #include "verdict/attempt.h"
 
 /* Leaves what it finds in `attempt`, whose doubts the caller has set. */
-void ppe_open_group(const struct ppe_judge *judge, const struct ppe_member *members, size_t count,
-		    struct ppe_attempt *attempt);
+void ppe_open_group(const struct ppe_simulation *sim, const struct ppe_member *members,
+		    size_t count, struct ppe_attempt *attempt);
 /* What the member would ask of its PMU's counters, which are filled in if they are known. */
-struct ppe_demand ppe_demand_of(const struct ppe_call *call, const struct ppe_member *member,
-				struct ppe_hw_counters *counters);
+struct ppe_event_constraint ppe_constraint_of(const struct ppe_call *call,
+					      const struct ppe_member *member,
+					      struct ppe_hw_counters *counters);
 
 #endif

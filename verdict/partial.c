@@ -32,19 +32,19 @@ bool ppe_rests_on_partial_paste(const struct ppe_call *call, const struct ppe_re
 
 void ppe_warn_of_partial_paste(struct ppe_job *job, const struct ppe_event *event)
 {
-	struct ppe_finding *finding = ppe_report(
+	struct ppe_diag *diag = ppe_report(
 		job->report, PPE_CODE_PARTIAL_MACHINE, ppe_event_span(event),
 		INCOMPLETE ": it does not show which PMU counts '%s', so the attr may be wrong",
 		ppe_event_shown(job, event));
 
-	if (finding)
-		finding->need = PPE_NEEDS_WHOLE_MACHINE;
+	if (diag)
+		diag->need = PPE_NEEDS_WHOLE_MACHINE;
 }
 
 /* A machine whose core PMU is called cpu has no other. */
 static void note_other_pmus(struct ppe_job *job)
 {
-	struct ppe_finding *note;
+	struct ppe_diag *note;
 
 	for (size_t i = 0; i < job->events.count; i++) {
 		const struct ppe_event *event = job->events.items[i];
@@ -80,23 +80,22 @@ void ppe_allow_for_partial_machine(struct ppe_job *job)
 {
 	bool is_partial = ppe_is_partial(&job->call);
 
-	for (size_t i = 0; i < job->report->findings.count; i++) {
-		struct ppe_finding *finding = job->report->findings.items[i];
-		const char *help = finding->public.help;
+	for (size_t i = 0; i < job->report->diags.count; i++) {
+		struct ppe_diag *diag = job->report->diags.items[i];
+		const char *help = diag->public.help;
 
-		if ((finding->code == PPE_CODE_NO_CORE_PMU ||
-		     finding->code == PPE_CODE_NOT_A_CORE_PMU) &&
+		if ((diag->code == PPE_CODE_NO_CORE_PMU || diag->code == PPE_CODE_NOT_A_CORE_PMU) &&
 		    may_hide_core_pmu(&job->call)) {
-			finding->public.message = "this needs a core PMU, and " INCOMPLETE
-						  ": it does not show which those are";
-			finding->public.help = NULL;
-			finding->need = PPE_NEEDS_WHOLE_MACHINE;
-		} else if (is_partial && is_about_something_missing(finding->code) &&
-			   finding->need != PPE_NEEDS_TABLE) {
-			ppe_report_help(job->report, finding,
+			diag->public.message = "this needs a core PMU, and " INCOMPLETE
+					       ": it does not show which those are";
+			diag->public.help = NULL;
+			diag->need = PPE_NEEDS_WHOLE_MACHINE;
+		} else if (is_partial && is_about_something_missing(diag->code) &&
+			   diag->need != PPE_NEEDS_TABLE) {
+			ppe_report_help(job->report, diag,
 					"%s%s" INCOMPLETE ", so the machine may have this",
 					help ? help : "", help ? "; " : "");
-			finding->need = PPE_NEEDS_WHOLE_MACHINE;
+			diag->need = PPE_NEEDS_WHOLE_MACHINE;
 		}
 	}
 	if (is_partial)

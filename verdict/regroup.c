@@ -5,7 +5,7 @@
 
 struct regrouping {
 	struct ppe_job *job;
-	const struct ppe_judge *judge;
+	const struct ppe_simulation *sim;
 	const struct ppe_group_node *written;
 	/* The written events before this offset lead every part, so that each has the sampler. */
 	uint32_t repeated_end;
@@ -79,18 +79,19 @@ static const char *rewrite(struct regrouping *regrouping, size_t rank_count, boo
 
 /* The events with the fewest counters to choose from go first. */
 static const char *reorder(struct regrouping *regrouping, struct ppe_group group,
-			   const struct ppe_misfit *misfit)
+			   const struct ppe_schedule_failure *failure)
 {
 	const struct ppe_event *leader = group.events[0];
 	bool leader_stays =
 		leader->modifiers.letters & PPE_MOD_LEADER_ONLY & ~leader->written->group_letters;
 
-	for (size_t i = misfit->first_own; i < misfit->demands.count; i++) {
-		const struct ppe_demand *demand = &misfit->demands.items[i];
+	for (size_t i = failure->first_own; i < failure->constraints.count; i++) {
+		const struct ppe_event_constraint *constraint = &failure->constraints.items[i];
 
-		if (demand->member || !leader_stays)
-			*rank_of(regrouping, group.events[demand->member]->written->node) =
-				__builtin_popcountll(demand->counters) >> demand->takes_pair;
+		if (constraint->member || !leader_stays)
+			*rank_of(regrouping, group.events[constraint->member]->written->node) =
+				__builtin_popcountll(constraint->counters) >>
+				constraint->takes_pair;
 	}
 	return rewrite(regrouping, PPE_MAX_COUNTERS + 1, false);
 }
@@ -100,7 +101,7 @@ static const char *split(struct regrouping *regrouping, const struct ppe_event *
 	size_t parts;
 
 	regrouping->ranks = (struct ppe_map){ 0 };
-	parts = ppe_cut_group(regrouping->job, regrouping->judge, member, regrouping->repeated_end,
+	parts = ppe_cut_group(regrouping->job, regrouping->sim, member, regrouping->repeated_end,
 			      &regrouping->ranks);
 	return rewrite(regrouping, parts, true);
 }
@@ -115,24 +116,24 @@ static uint32_t end_of_sampler(struct ppe_group group)
 	return 0;
 }
 
-void ppe_offer_regrouping(struct ppe_job *job, const struct ppe_judge *judge,
-			  struct ppe_finding *finding, struct ppe_group group,
-			  const struct ppe_objection *objection)
+void ppe_offer_regrouping(struct ppe_job *job, const struct ppe_simulation *sim,
+			  struct ppe_diag *diag, struct ppe_group group,
+			  const struct ppe_open_error *open_error)
 {
-	const struct ppe_event *member = group.events[objection->member];
-	const struct ppe_misfit *misfit = objection->misfit;
+	const struct ppe_event *member = group.events[open_error->member];
+	const struct ppe_schedule_failure *failure = open_error->failure;
 	struct regrouping regrouping = { .job = job,
-					 .judge = judge,
+					 .sim = sim,
 					 .written = ppe_written_group(member),
 					 .repeated_end = end_of_sampler(group) };
 
-	if (!regrouping.written || misfit->cause == PPE_BY_EXCLUSIVE)
+	if (!regrouping.written || failure->cause == PPE_BY_EXCLUSIVE)
 		return;
-	if (misfit->counters.scheduler == PPE_IN_OPENING_ORDER)
-		ppe_report_fix(job->report, finding, regrouping.written->span,
-			       reorder(&regrouping, group, misfit), "an order that fits");
+	if (failure->counters.order == PPE_IN_OPENING_ORDER)
+		ppe_report_fix(job->report, diag, regrouping.written->span,
+			       reorder(&regrouping, group, failure), "an order that fits");
 	ppe_report_fallback_fix(
-		job->report, finding, regrouping.written->span, split(&regrouping, member),
+		job->report, diag, regrouping.written->span, split(&regrouping, member),
 		group.events[0]->modifiers.letters & PPE_MOD_PINNED ?
 			"groups that fit; they take turns on the counters, so they cannot be pinned" :
 			"groups that fit; they take turns on the counters");

@@ -7,8 +7,8 @@
 #include "verdict/judge.h"
 
 /* The objection has a misfit, and its member was written in braces. */
-void ppe_offer_regrouping(struct ppe_job *job, const struct ppe_judge *judge,
-			  struct ppe_finding *finding, struct ppe_group group,
-			  const struct ppe_objection *objection);
+void ppe_offer_regrouping(struct ppe_job *job, const struct ppe_simulation *sim,
+			  struct ppe_diag *diag, struct ppe_group group,
+			  const struct ppe_open_error *open_error);
 
 #endif

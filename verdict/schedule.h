@@ -5,7 +5,7 @@
 #include "verdict/attempt.h"
 
 /* Objects if the group has no room. The attempt already has its hardware PMU and demands. */
-void ppe_schedule_group(const struct ppe_judge *judge, const struct ppe_member *leader,
+void ppe_schedule_group(const struct ppe_simulation *sim, const struct ppe_member *leader,
 			const struct ppe_hw_counters *counters, struct ppe_attempt *attempt);
 
 #endif

@@ -12,16 +12,16 @@ struct trial {
 	const struct ppe_job *job;
 	const struct ppe_event_node *node; /* the first that does not end before the fix */
 	struct ppe_buffer text;
-	const struct ppe_finding *finding;
+	const struct ppe_diag *diag;
 	struct ppe_span string; /* the event string that the finding is in */
 	bool whole;
-	const char *near_miss; /* about the first fix that would resolve and then be refused */
+	const char *almost_works; /* about the first fix that would resolve and then be refused */
 };
 
 /* What becomes of a text. */
 struct outcome {
 	size_t errors;
-	uint32_t findings[PPE_CODE_COUNT], refusals[PPE_CODE_COUNT];
+	uint32_t diags[PPE_CODE_COUNT], refusals[PPE_CODE_COUNT];
 	const char *refusal; /* the message of the one at the fix, if that is for an error */
 	bool counts_nothing; /* the event at the fix */
 };
@@ -31,18 +31,18 @@ struct outcome {
  * of the text had no verdict, so a fix for one answers only for whether the event that it names
  * exists and can count.
  */
-static bool is_refusal(const struct ppe_finding *finding, const struct ppe_finding *fixed)
+static bool is_refusal(const struct ppe_diag *diag, const struct ppe_diag *fixed)
 {
-	enum ppe_code code = finding->code;
+	enum ppe_code code = diag->code;
 
-	if (finding->public.severity != PPE_WARNING)
+	if (diag->public.severity != PPE_WARNING)
 		return false;
 	if (ppe_means_zero(code))
 		return true;
 	if (fixed->public.severity == PPE_ERROR)
 		return code == PPE_CODE_GENERIC_UNMAPPED || code == PPE_CODE_NO_SUCH_COUNTER ||
 		       code == PPE_CODE_CONFIG_REFUSED;
-	return finding->public.error_number || code == PPE_CODE_WATCHDOG ||
+	return diag->public.error_number || code == PPE_CODE_WATCHDOG ||
 	       code == PPE_CODE_NEVER_SCHEDULED;
 }
 
@@ -57,7 +57,7 @@ static void run_and_tally(void *argument)
 {
 	struct tally *tally = argument;
 	struct ppe_job *job = &tally->attempt;
-	const struct ppe_finding *fixed = tally->trial->finding, *refusal = NULL;
+	const struct ppe_diag *fixed = tally->trial->diag, *refusal = NULL;
 	struct outcome *outcome = tally->outcome;
 
 	ppe_resolve_text(job);
@@ -65,17 +65,17 @@ static void run_and_tally(void *argument)
 	if (!job->report->stopped && !(job->options.flags & PPE_NO_VERDICTS))
 		ppe_add_verdicts(job);
 	outcome->errors = job->report->errors;
-	for (size_t i = 0; i < job->report->findings.count; i++) {
-		const struct ppe_finding *finding = job->report->findings.items[i];
+	for (size_t i = 0; i < job->report->diags.count; i++) {
+		const struct ppe_diag *diag = job->report->diags.items[i];
 
-		outcome->findings[finding->code]++;
-		if (!is_refusal(finding, fixed))
+		outcome->diags[diag->code]++;
+		if (!is_refusal(diag, fixed))
 			continue;
-		outcome->refusals[finding->code]++;
-		outcome->counts_nothing |= ppe_means_zero(finding->code) &&
-					   finding->public.start <= tally->offset &&
-					   tally->offset <= finding->public.end;
-		refusal = !refusal || finding->public.start <= tally->offset ? finding : refusal;
+		outcome->refusals[diag->code]++;
+		outcome->counts_nothing |= ppe_means_zero(diag->code) &&
+					   diag->public.start <= tally->offset &&
+					   tally->offset <= diag->public.end;
+		refusal = !refusal || diag->public.start <= tally->offset ? diag : refusal;
 	}
 	if (refusal && fixed->public.severity == PPE_ERROR)
 		outcome->refusal =
@@ -103,14 +103,14 @@ static void try_text(struct trial *trial, struct ppe_span scope, const struct pp
 	tally.attempt.text = trial->text.data;
 	tally.attempt.options.text_length = trial->text.length;
 	/* Who may open an event has nothing to do with whether a fix for something else works. */
-	if (trial->finding->code != PPE_CODE_PERMISSION)
+	if (trial->diag->code != PPE_CODE_PERMISSION)
 		tally.attempt.options.flags |= PPE_NO_PERMISSION_VERDICTS;
 	ppe_arena_borrow(job->call.arena, &arena, run_and_tally, &tally);
 }
 
 static bool is_affordable(const struct ppe_job *job, size_t length)
 {
-	return length <= SHORT_TEXT || length <= MOST_TRIED / job->report->findings.count;
+	return length <= SHORT_TEXT || length <= MOST_TRIED / job->report->diags.count;
 }
 
 static bool holds(struct ppe_span span, const struct ppe_fix *fix)
@@ -118,8 +118,8 @@ static bool holds(struct ppe_span span, const struct ppe_fix *fix)
 	return span.start <= fix->start && fix->end <= span.end;
 }
 
-static bool find_scope(struct trial *trial, const struct ppe_finding *finding,
-		       const struct ppe_fix *fix, struct ppe_span *scope)
+static bool find_scope(struct trial *trial, const struct ppe_diag *diag, const struct ppe_fix *fix,
+		       struct ppe_span *scope)
 {
 	const struct ppe_event_node *node = trial->node;
 
@@ -128,7 +128,7 @@ static bool find_scope(struct trial *trial, const struct ppe_finding *finding,
 		return true;
 	if (node && node->group && holds(node->group->span, fix) &&
 	    (is_affordable(trial->job, node->group->span.end - node->group->span.start) ||
-	     finding->public.start == node->group->span.start))
+	     diag->public.start == node->group->span.start))
 		*scope = node->group->span;
 	else if (node)
 		*scope = node->span;
@@ -146,27 +146,27 @@ static bool gains_refusal(const struct outcome *before, const struct outcome *af
 static bool works(struct trial *trial, const struct ppe_fix *fix)
 {
 	const struct ppe_fix nothing = { fix->start, fix->start, "", NULL, false };
-	const struct ppe_finding *finding = trial->finding;
+	const struct ppe_diag *diag = trial->diag;
 	struct ppe_arena *arena = trial->job->call.arena;
 	struct outcome before = { 0 }, after = { 0 };
 	struct ppe_span scope;
 
-	if (!find_scope(trial, finding, fix, &scope) || !holds(scope, fix))
+	if (!find_scope(trial, diag, fix, &scope) || !holds(scope, fix))
 		return false;
 	try_text(trial, scope, fix, &after);
-	if (!after.errors && !after.findings[finding->code] && !gains_refusal(&before, &after))
+	if (!after.errors && !after.diags[diag->code] && !gains_refusal(&before, &after))
 		return true;
 	/* Other mistakes may remain; this one must be gone. */
 	try_text(trial, scope, &nothing, &before);
-	if (finding->public.severity != PPE_ERROR)
+	if (diag->public.severity != PPE_ERROR)
 		return after.errors <= before.errors && !gains_refusal(&before, &after) &&
-		       after.findings[finding->code] < before.findings[finding->code];
+		       after.diags[diag->code] < before.diags[diag->code];
 	if (after.errors && after.errors >= before.errors)
 		return false;
 	if (!gains_refusal(&before, &after))
 		return true;
-	if (!trial->near_miss)
-		trial->near_miss =
+	if (!trial->almost_works)
+		trial->almost_works =
 			ppe_sprintf(arena, "%s it would resolve, but %s",
 				    *fix->text ? ppe_sprintf(arena, "with '%s'",
 							     ppe_clipped(arena, fix->text)) :
@@ -175,33 +175,33 @@ static bool works(struct trial *trial, const struct ppe_fix *fix)
 	return false;
 }
 
-static void keep_working_fixes(struct trial *trial, struct ppe_finding *finding)
+static void keep_working_fixes(struct trial *trial, struct ppe_diag *diag)
 {
 	struct ppe_report *report = trial->job->report;
-	const char *help = finding->public.help;
+	const char *help = diag->public.help;
 
-	trial->finding = finding;
-	trial->near_miss = NULL;
-	for (struct ppe_fix_link **link = &finding->fixes; *link;) {
-		if (!report->stopped && !((*link)->is_fallback && link != &finding->fixes) &&
+	trial->diag = diag;
+	trial->almost_works = NULL;
+	for (struct ppe_fix_link **link = &diag->fixes; *link;) {
+		if (!report->stopped && !((*link)->is_fallback && link != &diag->fixes) &&
 		    works(trial, &(*link)->fix))
 			link = &(*link)->next;
 		else
 			*link = (*link)->next;
 	}
-	if (trial->near_miss && !finding->fixes)
-		ppe_report_help(report, finding, "%s%s%s", help ? help : "", help ? "; " : "",
-				trial->near_miss);
+	if (trial->almost_works && !diag->fixes)
+		ppe_report_help(report, diag, "%s%s%s", help ? help : "", help ? "; " : "",
+				trial->almost_works);
 }
 
 /* Empty if it is about something else in a plan's text. */
-static struct ppe_span string_of(const struct ppe_job *job, const struct ppe_finding *finding)
+static struct ppe_span string_of(const struct ppe_job *job, const struct ppe_diag *diag)
 {
 	if (!job->strings)
 		return (struct ppe_span){ 0, job->options.text_length };
 	for (size_t i = 0; i < job->strings->count; i++)
-		if (job->strings->items[i].start <= finding->public.start &&
-		    finding->public.end <= job->strings->items[i].end)
+		if (job->strings->items[i].start <= diag->public.start &&
+		    diag->public.end <= job->strings->items[i].end)
 			return job->strings->items[i];
 	return ppe_span_at(UINT32_MAX);
 }
@@ -211,16 +211,16 @@ void ppe_try_fixes(struct ppe_job *job)
 	const struct ppe_report *report = job->report;
 	struct trial trial = { .job = job, .node = job->tree, .text.arena = job->call.arena };
 
-	for (size_t i = 0; i < report->findings.count; i++) {
-		struct ppe_finding *finding = report->findings.items[i];
+	for (size_t i = 0; i < report->diags.count; i++) {
+		struct ppe_diag *diag = report->diags.items[i];
 
-		if (finding->has_tried_fixes)
+		if (diag->has_tried_fixes)
 			continue;
-		trial.string = string_of(job, finding);
+		trial.string = string_of(job, diag);
 		trial.whole = is_affordable(job, trial.string.end - trial.string.start) ||
-			      (report->errors == 1 && finding->public.severity == PPE_ERROR);
-		while (trial.node && trial.node->span.end <= finding->public.start)
+			      (report->errors == 1 && diag->public.severity == PPE_ERROR);
+		while (trial.node && trial.node->span.end <= diag->public.start)
 			trial.node = trial.node->next;
-		keep_working_fixes(&trial, finding);
+		keep_working_fixes(&trial, diag);
 	}
 }

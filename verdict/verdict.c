@@ -15,13 +15,13 @@ struct kernel_group {
 
 void ppe_warn_of_one_core_type(struct ppe_job *job, const struct ppe_event *event)
 {
-	struct ppe_finding *finding =
+	struct ppe_diag *diag =
 		ppe_report(job->report, PPE_CODE_ONE_CORE_TYPE, ppe_event_span(event),
 			   "'%s' names no PMU, so it counts on one core type only (%s)",
 			   ppe_event_shown(job, event), event->pmu->name);
 
 	if (event->definition->source == PPE_SOURCE_RAW)
-		ppe_offer_core_pmus(job, finding, event);
+		ppe_offer_core_pmus(job, diag, event);
 }
 
 /* With `cpus`, the group as it is opened on those CPUs alone. */
@@ -51,17 +51,17 @@ static bool is_refused_alone(const struct ppe_event *event)
 	       event->verdict->code != PPE_CODE_TOO_FEW_REGISTERS;
 }
 
-static void judge_on(struct ppe_job *job, struct ppe_judge *judge, struct ppe_group group,
-		     const struct ppe_cpuset *cpus, struct kernel_group *opened)
+static void simulate_on(struct ppe_job *job, struct ppe_simulation *sim, struct ppe_group group,
+			const struct ppe_cpuset *cpus, struct kernel_group *opened)
 {
-	struct ppe_objections objections;
+	struct ppe_open_errors open_errors;
 
 	describe(job->call.arena, group, cpus, opened);
 	if (!opened->events.count)
 		return;
-	objections = ppe_judge_group(judge, opened->members, opened->events.count);
-	for (size_t i = 0; i < objections.count; i++)
-		ppe_report_objection(job, judge, opened->events, &objections.items[i]);
+	open_errors = ppe_simulate_and_keep(sim, opened->members, opened->events.count);
+	for (size_t i = 0; i < open_errors.count; i++)
+		ppe_report_open_error(job, sim, opened->events, &open_errors.items[i]);
 }
 
 /* Whether it is one tracer over several kinds of core, which is a group on each of them. */
@@ -86,17 +86,17 @@ static void note_precise_only(struct ppe_job *job, const struct ppe_event *event
 			event->definition->name);
 }
 
-static void judge_group(struct ppe_job *job, struct ppe_judge *judge, struct ppe_group group,
-			struct kernel_group *opened)
+static void simulate_group(struct ppe_job *job, struct ppe_simulation *sim, struct ppe_group group,
+			   struct kernel_group *opened)
 {
 	if (spans_core_pmus(job, group)) {
 		const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
 
 		for (size_t i = 0; i < cores->count; i++)
 			if (ppe_cpuset_overlaps(cores->items[i]->cpus, group.events[0]->cpus))
-				judge_on(job, judge, group, cores->items[i]->cpus, opened);
+				simulate_on(job, sim, group, cores->items[i]->cpus, opened);
 	} else {
-		judge_on(job, judge, group, NULL, opened);
+		simulate_on(job, sim, group, NULL, opened);
 	}
 	for (size_t i = 0; i < group.count; i++) {
 		const struct ppe_event *event = group.events[i];
@@ -128,7 +128,7 @@ static void note_unreliable_counters(struct ppe_job *job)
 		if (event->pmu->kind != PPE_PMU_CORE)
 			continue;
 		ppe_describe_member(event, &member);
-		allowed = ppe_demand_of(&job->call, &member, &counters).counters;
+		allowed = ppe_constraint_of(&job->call, &member, &counters).counters;
 		if (counters.general && !counters.zero_without_kernel)
 			return;
 		if (allowed & counters.fixed & ~fixed_taken) {
@@ -168,7 +168,7 @@ void ppe_add_verdicts(struct ppe_job *job)
 		.checks_permissions = ppe_reader_is_live(&job->call.machine->reader) &&
 				      !(job->options.flags & PPE_NO_PERMISSION_VERDICTS),
 	};
-	struct ppe_judge judge = { .call = &job->call, .target = &target };
+	struct ppe_simulation sim = { .call = &job->call, .target = &target };
 	struct ppe_member few_members[8];
 	struct ppe_event *few_events[PPE_COUNT(few_members)];
 	struct kernel_group opened = { { few_events, 0 }, few_members, PPE_COUNT(few_members) };
@@ -176,22 +176,22 @@ void ppe_add_verdicts(struct ppe_job *job)
 	for (int first = 1; first >= 0; first--)
 		for (struct ppe_group group = { 0 }; ppe_next_group(&job->events, &group);)
 			if (goes_first(group) == first)
-				judge_group(job, &judge, group, &opened);
+				simulate_group(job, &sim, group, &opened);
 	note_unreliable_counters(job);
 }
 
 static bool is_refused(struct ppe_job *job, const struct ppe_event *event)
 {
 	struct ppe_target target = { 0 };
-	const struct ppe_judge judge = { .call = &job->call, .target = &target };
-	struct ppe_objections objections;
+	const struct ppe_simulation sim = { .call = &job->call, .target = &target };
+	struct ppe_open_errors open_errors;
 	struct ppe_member member;
 
 	ppe_describe_member(event, &member);
-	objections = ppe_judge_aside(&judge, &member, 1);
-	for (size_t i = 0; i < objections.count; i++)
-		if (objections.items[i].refusal->error && !objections.items[i].doubts &&
-		    objections.items[i].refusal->remedy.kind != PPE_REGROUP)
+	open_errors = ppe_simulate_open(&sim, &member, 1);
+	for (size_t i = 0; i < open_errors.count; i++)
+		if (open_errors.items[i].refusal->error && !open_errors.items[i].assumptions &&
+		    open_errors.items[i].refusal->remedy.kind != PPE_REGROUP)
 			return true;
 	return false;
 }

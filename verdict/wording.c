@@ -8,9 +8,9 @@
 #include "verdict/remedy.h"
 
 static const char *word_excludes(struct ppe_job *job, const struct ppe_event *event,
-				 const struct ppe_objection *objection)
+				 const struct ppe_open_error *open_error)
 {
-	const struct ppe_refusal *refusal = objection->refusal;
+	const struct ppe_refusal *refusal = open_error->refusal;
 	const char *what = "leave idle time out";
 
 	if (refusal->excludes & PPE_EXCLUDE_LEVELS)
@@ -22,14 +22,14 @@ static const char *word_excludes(struct ppe_job *job, const struct ppe_event *ev
 		refusal->pmu != event->pmu ? ", which takes the precise events of " : "",
 		refusal->pmu != event->pmu ? ppe_sprintf(job->call.arena, "%s,", event->pmu->name) :
 					     "",
-		objection->doubts ? "may refuse to" : "cannot", what, refusal->reason ? " " : "",
-		refusal->reason ? refusal->reason : "");
+		open_error->assumptions ? "may refuse to" : "cannot", what,
+		refusal->reason ? " " : "", refusal->reason ? refusal->reason : "");
 }
 
 static const char *word_refusal(struct ppe_job *job, const struct ppe_event *event,
-				const struct ppe_objection *objection)
+				const struct ppe_open_error *open_error)
 {
-	const struct ppe_refusal *refusal = objection->refusal;
+	const struct ppe_refusal *refusal = open_error->refusal;
 	struct ppe_arena *arena = job->call.arena;
 
 	switch (refusal->cause) {
@@ -42,7 +42,7 @@ static const char *word_refusal(struct ppe_job *job, const struct ppe_event *eve
 				   event->definition->name ? event->definition->name :
 							     ppe_event_shown(job, event));
 	case PPE_CAUSE_EXCLUDES:
-		return word_excludes(job, event, objection);
+		return word_excludes(job, event, open_error);
 	case PPE_CAUSE_PRECISE_BUT_COUNTING:
 		return "'p' is for sampling, and this event only counts";
 	case PPE_CAUSE_METRIC_WITHOUT_SLOTS:
@@ -75,15 +75,15 @@ static const char *name_excludes(struct ppe_arena *arena, unsigned int excludes)
 
 /* An attr has fields where a string has modifiers, and no rewriter has seen it. */
 static const char *word_for_attr(struct ppe_job *job, const struct ppe_event *event,
-				 const struct ppe_objection *objection)
+				 const struct ppe_open_error *open_error)
 {
-	const struct ppe_refusal *refusal = objection->refusal;
+	const struct ppe_refusal *refusal = open_error->refusal;
 	struct ppe_arena *arena = job->call.arena;
 
 	switch (refusal->cause) {
 	case PPE_CAUSE_EXCLUDES:
 		return ppe_sprintf(arena, "%s, and the attr sets %s",
-				   word_excludes(job, event, objection),
+				   word_excludes(job, event, open_error),
 				   name_excludes(arena, refusal->excludes));
 	case PPE_CAUSE_PRECISE_BUT_COUNTING:
 		return "precise_ip is for sampling, and sample_period is 0";
@@ -98,26 +98,26 @@ static const char *word_for_attr(struct ppe_job *job, const struct ppe_event *ev
 		break;
 	}
 	if (refusal->remedy.kind != PPE_SET_EXCLUDES)
-		return word_refusal(job, event, objection);
+		return word_refusal(job, event, open_error);
 	return ppe_sprintf(arena, "%s is not set, and %s",
 			   name_excludes(arena, refusal->remedy.value),
-			   word_refusal(job, event, objection));
+			   word_refusal(job, event, open_error));
 }
 
 static const char *word_help(struct ppe_job *job, const struct ppe_event *event,
-			     const struct ppe_objection *objection)
+			     const struct ppe_open_error *open_error)
 {
-	const struct ppe_refusal *refusal = objection->refusal;
+	const struct ppe_refusal *refusal = open_error->refusal;
 	struct ppe_arena *arena = job->call.arena;
 
-	if (objection->doubts)
+	if (open_error->assumptions)
 		return ppe_sprintf(arena, "%s depends on %s",
 				   refusal->error ? ppe_sprintf(arena, "whether the kernel says %s",
 								ppe_errno_name(refusal->error)) :
 						    "that",
-				   ppe_word_doubts(arena, objection->doubts));
-	if (objection->misfit)
-		return ppe_help_with_misfit(event, objection->misfit);
+				   ppe_word_assumptions(arena, open_error->assumptions));
+	if (open_error->failure)
+		return ppe_help_with_schedule_failure(event, open_error->failure);
 	if (event->written->given && refusal->remedy.kind == PPE_ADD_SIBLING)
 		return ppe_sprintf(arena, "open %s/%s/ before it, in the same group",
 				   event->pmu->name, refusal->remedy.event);
@@ -129,41 +129,41 @@ static const char *word_help(struct ppe_job *job, const struct ppe_event *event,
 	return refusal->help;
 }
 
-static void offer_fixes(struct ppe_job *job, struct ppe_finding *finding, struct ppe_group group,
-			const struct ppe_objection *objection)
+static void offer_fixes(struct ppe_job *job, struct ppe_diag *diag, struct ppe_group group,
+			const struct ppe_open_error *open_error)
 {
-	const struct ppe_refusal *refusal = objection->refusal;
-	const struct ppe_event *event = group.events[objection->member];
+	const struct ppe_refusal *refusal = open_error->refusal;
+	const struct ppe_event *event = group.events[open_error->member];
 
-	ppe_offer_remedy(job, finding,
+	ppe_offer_remedy(job, diag,
 			 refusal->remedy.member ? group.events[refusal->remedy.member - 1] : event,
 			 refusal->remedy);
 	if (refusal->cause == PPE_CAUSE_UNMAPPED)
-		ppe_offer_relatives(job, finding, event);
+		ppe_offer_relatives(job, diag, event);
 	/* Without 'p' the event stays with the PMU that it names. */
 	if (refusal->pmu != event->pmu)
-		ppe_offer_remedy(job, finding, event,
+		ppe_offer_remedy(job, diag, event,
 				 (struct ppe_remedy){ .kind = PPE_SET_PRECISE_IP });
 }
 
-const char *ppe_word_objection(struct ppe_job *job, struct ppe_group group,
-			       const struct ppe_objection *objection)
+const char *ppe_word_open_error(struct ppe_job *job, struct ppe_group group,
+				const struct ppe_open_error *open_error)
 {
-	const struct ppe_event *event = group.events[objection->member];
+	const struct ppe_event *event = group.events[open_error->member];
 
-	if (objection->misfit)
-		return ppe_word_misfit(job, group, objection);
-	return (event->written->given ? word_for_attr : word_refusal)(job, event, objection);
+	if (open_error->failure)
+		return ppe_word_schedule_failure(job, group, open_error);
+	return (event->written->given ? word_for_attr : word_refusal)(job, event, open_error);
 }
 
-struct ppe_finding *ppe_state_objection(struct ppe_job *job, struct ppe_group group,
-					const struct ppe_objection *objection)
+struct ppe_diag *ppe_state_open_error(struct ppe_job *job, struct ppe_group group,
+				      const struct ppe_open_error *open_error)
 {
-	const struct ppe_refusal *refusal = objection->refusal;
-	struct ppe_event *event = group.events[objection->member];
-	struct ppe_span span = objection->misfit ? ppe_group_span(event) : ppe_event_span(event);
-	const char *help = word_help(job, event, objection);
-	struct ppe_finding *own, *listed;
+	const struct ppe_refusal *refusal = open_error->refusal;
+	struct ppe_event *event = group.events[open_error->member];
+	struct ppe_span span = open_error->failure ? ppe_group_span(event) : ppe_event_span(event);
+	const char *help = word_help(job, event, open_error);
+	struct ppe_diag *own, *listed;
 
 	if (ppe_rests_on_partial_paste(&job->call, refusal)) {
 		ppe_warn_of_partial_paste(job, event);
@@ -171,24 +171,24 @@ struct ppe_finding *ppe_state_objection(struct ppe_job *job, struct ppe_group gr
 	}
 	listed = ppe_report_verdict(job->report, refusal->code,
 				    refusal->of_any_event ? ppe_span_at(0) : span, refusal->error,
-				    objection->doubts || refusal->is_unavoidable,
-				    ppe_word_objection(job, group, objection), &own);
+				    open_error->assumptions || refusal->is_unavoidable,
+				    ppe_word_open_error(job, group, open_error), &own);
 	if (help && !own->public.help)
 		ppe_report_help(job->report, own, "%s", help);
-	if (refusal->error && !objection->doubts)
+	if (refusal->error && !open_error->assumptions)
 		event->verdict = own;
-	if (ppe_means_zero(refusal->code) && !objection->doubts)
+	if (ppe_means_zero(refusal->code) && !open_error->assumptions)
 		event->flags |= PPE_EVENT_STAYS_ZERO;
 	return listed;
 }
 
-void ppe_report_objection(struct ppe_job *job, const struct ppe_judge *judge,
-			  struct ppe_group group, const struct ppe_objection *objection)
+void ppe_report_open_error(struct ppe_job *job, const struct ppe_simulation *sim,
+			   struct ppe_group group, const struct ppe_open_error *open_error)
 {
-	struct ppe_finding *listed = ppe_state_objection(job, group, objection);
+	struct ppe_diag *listed = ppe_state_open_error(job, group, open_error);
 
-	if (listed && !objection->misfit)
-		offer_fixes(job, listed, group, objection);
+	if (listed && !open_error->failure)
+		offer_fixes(job, listed, group, open_error);
 	else if (listed)
-		ppe_offer_regrouping(job, judge, listed, group, objection);
+		ppe_offer_regrouping(job, sim, listed, group, open_error);
 }

@@ -6,13 +6,13 @@
 #include "resolve/job.h"
 #include "verdict/judge.h"
 
-const char *ppe_word_objection(struct ppe_job *job, struct ppe_group group,
-			       const struct ppe_objection *objection);
+const char *ppe_word_open_error(struct ppe_job *job, struct ppe_group group,
+				const struct ppe_open_error *open_error);
 /* Reports it, and gives the event at fault its verdict. Returns the finding if it is a new one. */
-struct ppe_finding *ppe_state_objection(struct ppe_job *job, struct ppe_group group,
-					const struct ppe_objection *objection);
+struct ppe_diag *ppe_state_open_error(struct ppe_job *job, struct ppe_group group,
+				      const struct ppe_open_error *open_error);
 /* The same for an event of a string, with the fixes for that. */
-void ppe_report_objection(struct ppe_job *job, const struct ppe_judge *judge,
-			  struct ppe_group group, const struct ppe_objection *objection);
+void ppe_report_open_error(struct ppe_job *job, const struct ppe_simulation *sim,
+			   struct ppe_group group, const struct ppe_open_error *open_error);
 
 #endif

@@ -137,8 +137,8 @@ static void drop_interval(struct reading *reading)
 	reading->latest = NULL;
 }
 
-static struct ppe_finding *report_here(struct reading *reading, enum ppe_code code,
-				       const char *message)
+static struct ppe_diag *report_here(struct reading *reading, enum ppe_code code,
+				    const char *message)
 {
 	struct ppe_quote quote;
 

@@ -46,20 +46,20 @@ static struct ppe_span span_of(struct ppe_counts_input *input, const struct ppe_
 	return (struct ppe_span){ start, input->quoted.length - 1 };
 }
 
-struct ppe_finding *ppe_report_on_line(struct ppe_counts_input *input, enum ppe_code code,
-				       const struct ppe_quote *quote, const char *format, ...)
+struct ppe_diag *ppe_report_on_line(struct ppe_counts_input *input, enum ppe_code code,
+				    const struct ppe_quote *quote, const char *format, ...)
 {
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 	va_list arguments;
 	const char *message;
 
 	va_start(arguments, format);
 	message = ppe_vsprintf(input->job->call.arena, format, arguments);
 	va_end(arguments);
-	finding = ppe_report(input->job->report, code, span_of(input, quote), "%s", message);
-	if (finding && quote)
-		finding->line = quote->line;
-	return finding;
+	diag = ppe_report(input->job->report, code, span_of(input, quote), "%s", message);
+	if (diag && quote)
+		diag->line = quote->line;
+	return diag;
 }
 
 /* Returns whether the line so far is JSON, which has then been read. */

@@ -24,8 +24,8 @@ void ppe_read_count_lines(struct ppe_counts_input *input, ppe_line_taker *take, 
 /* The line that is being taken. */
 void ppe_quote_line(const struct ppe_counts_input *input, struct ppe_quote *quote);
 /* `quote` may be NULL. */
-struct ppe_finding *ppe_report_on_line(struct ppe_counts_input *input, enum ppe_code code,
-				       const struct ppe_quote *quote, const char *format, ...)
+struct ppe_diag *ppe_report_on_line(struct ppe_counts_input *input, enum ppe_code code,
+				    const struct ppe_quote *quote, const char *format, ...)
 	PPE_PRINTF(4, 5);
 
 #endif

@@ -300,15 +300,15 @@ static void report_missing(struct matching *matching, size_t missing, size_t nee
 	const struct ppe_quote *line = unused ? &unused->first_line : &matching->table.stranger;
 	const char *help =
 		"perf must count these metrics, or the string that --emit prints for them, on the same machine";
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (missing < needed)
-		finding = ppe_report_on_line(
+		diag = ppe_report_on_line(
 			matching->input, PPE_CODE_COUNTS_DIFFER, line,
 			"there is no count for %zu of the plan's %zu events, such as '%s'", missing,
 			needed, first);
 	else
-		finding = ppe_report_on_line(
+		diag = ppe_report_on_line(
 			matching->input, PPE_CODE_BAD_COUNTS, line,
 			line->line ?
 				"none of these counts is for an event of the plan, such as '%s'" :
@@ -318,7 +318,7 @@ static void report_missing(struct matching *matching, size_t missing, size_t nee
 		help = "this line does not say which type of core it is for; run perf without --hybrid-merge, or give the --cputype that perf had";
 	else if (missing == needed && !line->line)
 		help = "perf stat must print its table, JSON (-j), or fields with ',', ';', '|' or a tab between them (-x,), and not --metric-only";
-	ppe_report_help(matching->input->job->report, finding, "%s", help);
+	ppe_report_help(matching->input->job->report, diag, "%s", help);
 }
 
 static void find_all_candidates(struct matching *matching)

@@ -33,7 +33,7 @@ static size_t read_fully(struct ppe_source_file *source, uint64_t offset, char *
 		if (!got)
 			break;
 		if (got < 0 && errno != EINTR)
-			ppe_raise(source->log->arena.trap, errno, "cannot read %s: %s",
+			ppe_throw(source->log->arena.error_context, errno, "cannot read %s: %s",
 				  source->name, strerror(errno));
 		done += got > 0 ? got : 0;
 	}

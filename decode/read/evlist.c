@@ -1,9 +1,8 @@
 /* NAME: type: 4, size: 136, config: 0x3c, ... A field that is 0 is left out, even `type`. */
-#include "decode/read/readers.h"
-
 #include "base/text.h"
 #include "decode/facts.h"
 #include "decode/read/field.h"
+#include "decode/read/readers.h"
 
 static const struct ppe_log_format format = {
 	.writer = "perf",

@@ -1,9 +1,8 @@
 /* Lines of "# KEY : VALUE". Each event is "# event : name = NAME, , id = { 1 }, type = 4, ...". */
-#include "decode/read/readers.h"
-
 #include "base/text.h"
 #include "decode/facts.h"
 #include "decode/read/field.h"
+#include "decode/read/readers.h"
 
 static const struct ppe_log_format format = {
 	.writer = "perf",

@@ -1,9 +1,8 @@
 /* "type=4, config=0x3c", "type: 4" or "type   4", anywhere. A field given again starts a new attr.
  */
-#include "decode/read/readers.h"
-
 #include "base/text.h"
 #include "decode/read/field.h"
+#include "decode/read/readers.h"
 
 static const struct ppe_log_format format = {
 	.writer = "the text",

@@ -1,6 +1,5 @@
 #include "decode/read/scan.h"
 
-#include "base/buffer.h"
 #include "base/text.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"

@@ -3,11 +3,10 @@
  * a call in two at any point: "<unfinished ...>", and later "<... perf_event_open resumed>". On a
  * terminal, so may a line of strace's own or of the program's, and nothing then marks the rest.
  */
-#include "decode/read/readers.h"
-
 #include "base/errno-name.h"
 #include "base/text.h"
 #include "decode/read/field.h"
+#include "decode/read/readers.h"
 
 static const struct ppe_log_format format = {
 	.writer = "strace",
@@ -230,7 +229,7 @@ static void read_continuation(struct trace *trace)
 static void report_pointers(const struct trace *trace, bool found_attrs)
 {
 	struct ppe_report *report = &trace->scan.log->report;
-	struct ppe_finding *finding =
+	struct ppe_diag *diag =
 		found_attrs ?
 			ppe_report(
 				report, PPE_CODE_ATTR_INCOMPLETE, trace->first_pointer,
@@ -239,7 +238,7 @@ static void report_pointers(const struct trace *trace, bool found_attrs)
 			ppe_report(report, PPE_CODE_NO_ATTR, trace->first_pointer,
 				   "no attr in this text: strace printed only its address");
 
-	ppe_report_help(report, finding,
+	ppe_report_help(report, diag,
 			"run strace -f -v -e perf_event_open, without -e raw or -e verbose=none; "
 			"if the address stays, strace could not read the attr there");
 }

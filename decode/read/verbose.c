@@ -2,11 +2,10 @@
  * A block of fields under "perf_event_attr:", and then a line for each call that uses it. To name
  * a config, perf 7.3 may probe the kernel, and so print other blocks in the middle of one.
  */
-#include "decode/read/readers.h"
-
 #include "base/text.h"
 #include "decode/facts.h"
 #include "decode/read/field.h"
+#include "decode/read/readers.h"
 
 #include <limits.h>
 

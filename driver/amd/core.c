@@ -137,17 +137,18 @@ static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 
 	return (struct ppe_hw_counters){
 		.general = general,
-		.scheduler = PPE_FEWEST_CHOICES_FIRST,
+		.order = PPE_FEWEST_CHOICES_FIRST,
 		.watchdog = ppe_x86_has_watchdog(opening->call) ? general : 0,
 	};
 }
 
 /* amd_get_event_constraints_f17h(), amd_get_event_constraints_f19h() */
-static void constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
+static void constrain(const struct ppe_opening *opening, struct ppe_event_constraint *constraint)
 {
-	demand->takes_pair = (opening->raw.config & EVENT_BITS) == PAIRED_EVENT && is_zen(opening);
+	constraint->takes_pair =
+		(opening->raw.config & EVENT_BITS) == PAIRED_EVENT && is_zen(opening);
 	if (uses_brs(opening))
-		demand->counters = 0x1;
+		constraint->counters = 0x1;
 }
 
 static bool drives_cpuid(const char *cpuid)

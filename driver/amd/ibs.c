@@ -63,7 +63,7 @@ static bool filters_levels(const struct ppe_opening *opening)
 				cpu->family && cpu->family < ZEN_5_AND_6;
 
 	return !is_older && ppe_follows_linux_7_3(opening) &&
-	       ppe_suppose(opening, PPE_DOUBT_CPU_FEATURE);
+	       ppe_assume(opening, PPE_ASSUMPTION_CPU_FEATURE);
 }
 
 static struct ppe_refusal *check_excludes(const struct ppe_opening *opening)
@@ -120,7 +120,7 @@ static struct ppe_refusal *check_latency(const struct ppe_opening *opening)
 static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 {
 	(void)opening;
-	return (struct ppe_hw_counters){ .general = 1, .scheduler = PPE_IN_OPENING_ORDER };
+	return (struct ppe_hw_counters){ .general = 1, .order = PPE_IN_OPENING_ORDER };
 }
 
 const struct ppe_driver ppe_amd_ibs_driver = {

@@ -19,7 +19,7 @@ static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 {
 	return (struct ppe_hw_counters){
 		.general = ppe_general_counters(count_counters(opening->call, opening->pmu)),
-		.scheduler = PPE_IN_OPENING_ORDER,
+		.order = PPE_IN_OPENING_ORDER,
 	};
 }
 

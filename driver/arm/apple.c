@@ -32,7 +32,7 @@ static struct ppe_refusal *check_guest(const struct ppe_opening *opening)
 	if (opening->attr->exclude_guest)
 		return NULL;
 	is_old = ppe_kernel_is_at_most(opening->call, 6, 12);
-	if (!is_old && ppe_suppose(opening, PPE_DOUBT_KERNEL_AT_EL2))
+	if (!is_old && ppe_assume(opening, PPE_ASSUMPTION_KERNEL_AT_EL2))
 		return NULL;
 	return ppe_with_remedy(
 		ppe_refuse(
@@ -48,11 +48,11 @@ static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 {
 	(void)opening;
 	return (struct ppe_hw_counters){ .general = GENERAL_COUNTERS,
-					 .scheduler = PPE_IN_OPENING_ORDER };
+					 .order = PPE_IN_OPENING_ORDER };
 }
 
 /* m1_pmu_event_affinity */
-static void constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
+static void constrain(const struct ppe_opening *opening, struct ppe_event_constraint *constraint)
 {
 	static const struct {
 		uint8_t first, last;
@@ -69,7 +69,7 @@ static void constrain(const struct ppe_opening *opening, struct ppe_demand *dema
 
 	for (size_t i = 0; i < PPE_COUNT(ranges); i++)
 		if (event >= ranges[i].first && event <= ranges[i].last)
-			demand->counters = ranges[i].counters;
+			constraint->counters = ranges[i].counters;
 }
 
 static bool drives_cpuid(const char *cpuid)

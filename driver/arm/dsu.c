@@ -19,18 +19,18 @@ static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 	(void)opening;
 	return (struct ppe_hw_counters){
 		.general = ppe_general_counters(6),
-		.scheduler = PPE_IN_OPENING_ORDER,
+		.order = PPE_IN_OPENING_ORDER,
 		.assumption = "if it has the usual six counters",
 		.fixed_names = fixed_names,
 	};
 }
 
 /* dsu_pmu_get_event_idx() */
-static void constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
+static void constrain(const struct ppe_opening *opening, struct ppe_event_constraint *constraint)
 {
 	if (opening->attr->config == CYCLES)
-		demand->counters =
-			PPE_FIXED(0) | (ppe_follows_linux_7_3(opening) ? demand->counters : 0);
+		constraint->counters =
+			PPE_FIXED(0) | (ppe_follows_linux_7_3(opening) ? constraint->counters : 0);
 }
 
 const struct ppe_driver ppe_arm_dsu_driver = {

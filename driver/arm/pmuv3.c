@@ -171,23 +171,24 @@ static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 	return (struct ppe_hw_counters){
 		.general = ppe_general_counters(6),
 		.fixed = PPE_FIXED(0),
-		.scheduler = PPE_IN_OPENING_ORDER,
+		.order = PPE_IN_OPENING_ORDER,
 		.assumption = "if it has the usual six counters",
 		.fixed_names = fixed_names,
 	};
 }
 
 /* armv8pmu_get_event_idx(), armv8pmu_event_is_chained() */
-static void constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
+static void constrain(const struct ppe_opening *opening, struct ppe_event_constraint *constraint)
 {
 	const struct ppe_attr *attr = opening->attr;
 	bool chained = attr->config1 & LONG && has_short_counters(opening);
 
 	if (is_cycles(opening) && !(attr->config1 & THRESHOLD) && !ppe_has_branch_stack(attr) &&
 	    !avoids_cycle_counter(opening))
-		demand->counters = PPE_FIXED(0) |
-				   (chained && attr->config1 & USER_READS ? 0 : demand->counters);
-	demand->takes_pair = chained;
+		constraint->counters =
+			PPE_FIXED(0) |
+			(chained && attr->config1 & USER_READS ? 0 : constraint->counters);
+	constraint->takes_pair = chained;
 }
 
 /* Branches as they are predicted, or only direct ones; a cache's loads and stores together. */

@@ -20,7 +20,7 @@ static struct ppe_refusal *check_event_filter(const struct ppe_opening *opening)
 		return NULL;
 	listed = ppe_pmu_capability(opening->call, opening->pmu, "event_filter", true, 0);
 	unknown &= ~(listed ? listed : FIRST_FILTERS);
-	if (!listed && unknown & LATER_FILTERS && ppe_suppose(opening, PPE_DOUBT_CPU_FEATURE))
+	if (!listed && unknown & LATER_FILTERS && ppe_assume(opening, PPE_ASSUMPTION_CPU_FEATURE))
 		unknown &= ~LATER_FILTERS;
 	if (unknown)
 		return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EOPNOTSUPP,

@@ -1,6 +1,5 @@
 #include "driver/intel/branches.h"
 
-#include "driver/doubt.h"
 #include "driver/intel/config.h"
 #include "driver/intel/model.h"
 #include "driver/x86/cpu.h"
@@ -217,8 +216,9 @@ struct ppe_register_need ppe_intel_branch_filter_need(const struct ppe_opening *
 	return (struct ppe_register_need){ kind, filter_of(opening), .count = 1, .tries = 1 };
 }
 
-void ppe_intel_constrain_branches(const struct ppe_opening *opening, struct ppe_demand *demand)
+void ppe_intel_constrain_branches(const struct ppe_opening *opening,
+				  struct ppe_event_constraint *constraint)
 {
 	if (ppe_intel_logs_counts(opening->attr))
-		demand->counters &= ppe_general_counters(logging_counters(opening));
+		constraint->counters &= ppe_general_counters(logging_counters(opening));
 }

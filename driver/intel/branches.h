@@ -17,6 +17,7 @@ struct ppe_refusal *ppe_intel_check_bts(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_intel_check_branch_counters(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_intel_check_lbr(const struct ppe_opening *opening);
 struct ppe_register_need ppe_intel_branch_filter_need(const struct ppe_opening *opening);
-void ppe_intel_constrain_branches(const struct ppe_opening *opening, struct ppe_demand *demand);
+void ppe_intel_constrain_branches(const struct ppe_opening *opening,
+				  struct ppe_event_constraint *constraint);
 
 #endif

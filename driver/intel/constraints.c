@@ -56,7 +56,7 @@ static bool is_smt_off_in_firmware(const struct ppe_opening *opening)
 
 	if (kernel->smt_active == 1 || kernel->smt_supported == 1)
 		return false;
-	return !kernel->smt_supported || ppe_suppose(opening, PPE_DOUBT_SMT_OFF_IN_FIRMWARE);
+	return !kernel->smt_supported || ppe_assume(opening, PPE_ASSUMPTION_SMT_OFF_IN_FIRMWARE);
 }
 
 struct ppe_hw_counters ppe_intel_counters(const struct ppe_opening *opening)
@@ -71,7 +71,7 @@ struct ppe_hw_counters ppe_intel_counters(const struct ppe_opening *opening)
 	return (struct ppe_hw_counters){
 		.general = general,
 		.fixed = (uint64_t)core->fixed_mask << PPE_FIRST_FIXED,
-		.scheduler = PPE_FEWEST_CHOICES_FIRST,
+		.order = PPE_FEWEST_CHOICES_FIRST,
 		.limits_events = true,
 		.watchdog =
 			ppe_x86_has_watchdog(opening->call) ? general | PPE_FIXED(FIXED_CYCLES) : 0,
@@ -173,7 +173,8 @@ find_row(const struct ppe_opening *opening, const struct ppe_intel_constraint *r
 }
 
 /* intel_pebs_constraints(), x86_get_event_constraints() */
-static void look_up(const struct ppe_opening *opening, uint64_t config, struct ppe_demand *demand)
+static void look_up(const struct ppe_opening *opening, uint64_t config,
+		    struct ppe_event_constraint *constraint)
 {
 	const struct ppe_intel_core *core = core_of(opening);
 	const struct ppe_intel_constraint *row = NULL;
@@ -181,7 +182,7 @@ static void look_up(const struct ppe_opening *opening, uint64_t config, struct p
 	if (opening->attr->precise_ip) {
 		row = find_row(opening, core->precise, config);
 		if (!row && !(core->traits & PPE_SAMPLES_ANY_EVENT)) {
-			demand->counters = 0;
+			constraint->counters = 0;
 			return;
 		}
 	}
@@ -189,31 +190,32 @@ static void look_up(const struct ppe_opening *opening, uint64_t config, struct p
 		row = find_row(opening, core->constraints, config);
 	if (!row)
 		return;
-	demand->counters =
-		row->counters & (demand->counters | (uint64_t)core->fixed_mask << PPE_FIRST_FIXED);
+	constraint->counters = row->counters & (constraint->counters | (uint64_t)core->fixed_mask
+									       << PPE_FIRST_FIXED);
 	/* fixup_ht_bug() */
-	demand->halves_counters = row->corrupts_sibling &&
-				  ppe_kernel(opening->call)->smt_active != 0 &&
-				  !is_smt_off_in_firmware(opening);
+	constraint->halves_counters = row->corrupts_sibling &&
+				      ppe_kernel(opening->call)->smt_active != 0 &&
+				      !is_smt_off_in_firmware(opening);
 }
 
 /* For a constraint that the driver returns before it asks for shared registers. */
-static void keep_to(struct ppe_demand *demand, uint64_t counters)
+static void keep_to(struct ppe_event_constraint *constraint, uint64_t counters)
 {
-	*demand = (struct ppe_demand){ .counters = counters, .member = demand->member };
+	*constraint =
+		(struct ppe_event_constraint){ .counters = counters, .member = constraint->member };
 }
 
 /* For one that it returns whether or not it got them. */
-static void override_with(struct ppe_demand *demand, uint64_t counters)
+static void override_with(struct ppe_event_constraint *constraint, uint64_t counters)
 {
-	demand->counters = counters;
+	constraint->counters = counters;
 	for (int i = 0; i < PPE_REGISTERS_AN_EVENT; i++)
-		demand->registers[i].optional = true;
+		constraint->registers[i].optional = true;
 }
 
 /* At precise_ip 3, the few counters that spread their samples evenly. */
 static void distribute(const struct ppe_opening *opening, uint64_t config,
-		       struct ppe_demand *demand)
+		       struct ppe_event_constraint *constraint)
 {
 	uint64_t fixed = (config & ~PPE_INTEL_ANY_THREAD) == PPE_INTEL_INSTRUCTIONS ?
 				 PPE_FIXED(FIXED_INSTRUCTIONS) :
@@ -224,26 +226,26 @@ static void distribute(const struct ppe_opening *opening, uint64_t config,
 		break;
 	case PPE_AS_ICL:
 		if (fixed)
-			keep_to(demand, fixed);
+			keep_to(constraint, fixed);
 		break;
 	case PPE_AS_GLC:
 		if (fixed)
-			keep_to(demand, fixed);
+			keep_to(constraint, fixed);
 		else
-			demand->counters &= 0x1;
+			constraint->counters &= 0x1;
 		break;
 	case PPE_AS_GLP:
-		keep_to(demand, 0x1);
+		keep_to(constraint, 0x1);
 		break;
 	case PPE_AS_TNT:
-		override_with(demand, 0x1 | fixed);
+		override_with(constraint, 0x1 | fixed);
 		break;
 	case PPE_AS_CMT:
 		if (fixed)
-			override_with(demand,
+			override_with(constraint,
 				      0x3 | (ppe_intel_logs_counts(opening->attr) ? 0 : fixed));
 		else
-			demand->counters &= 0x3;
+			constraint->counters &= 0x3;
 		break;
 	}
 }
@@ -255,26 +257,26 @@ bool ppe_intel_is_guest_lbr(const struct ppe_opening *opening)
 }
 
 /* intel_get_event_constraints(), and what each core wraps around it */
-void ppe_intel_constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
+void ppe_intel_constrain(const struct ppe_opening *opening, struct ppe_event_constraint *constraint)
 {
 	const struct ppe_intel_register *own = register_of(opening);
 	uint64_t config = ppe_intel_hardware_config(opening);
 
 	if (own)
-		demand->registers[0] = need_of(opening, own);
-	demand->registers[1] = ppe_intel_branch_filter_need(opening);
+		constraint->registers[0] = need_of(opening, own);
+	constraint->registers[1] = ppe_intel_branch_filter_need(opening);
 	if (ppe_intel_is_guest_lbr(opening))
-		keep_to(demand, PPE_FIXED(FIXED_GUEST_LBR));
+		keep_to(constraint, PPE_FIXED(FIXED_GUEST_LBR));
 	else if (ppe_intel_uses_bts(opening))
-		keep_to(demand, PPE_FIXED(FIXED_BTS));
+		keep_to(constraint, PPE_FIXED(FIXED_BTS));
 	else
-		look_up(opening, config, demand);
-	ppe_intel_constrain_branches(opening, demand);
-	ppe_intel_constrain_reload(opening, demand);
+		look_up(opening, config, constraint);
+	ppe_intel_constrain_branches(opening, constraint);
+	ppe_intel_constrain_reload(opening, constraint);
 	if (config & PPE_INTEL_IN_TX_CP)
-		demand->counters &= CHECKPOINTED_COUNTER;
+		constraint->counters &= CHECKPOINTED_COUNTER;
 	if (opening->attr->precise_ip == 3)
-		distribute(opening, config, demand);
+		distribute(opening, config, constraint);
 }
 
 /* validate_event() */
@@ -282,12 +284,13 @@ struct ppe_refusal *ppe_intel_check_some_counter(const struct ppe_opening *openi
 {
 	const struct ppe_attr *attr = opening->attr;
 	const struct ppe_intel_core *core = core_of(opening);
-	struct ppe_demand demand = { .counters = ppe_general_counters(core->general_count) };
+	struct ppe_event_constraint constraint = { .counters = ppe_general_counters(
+							   core->general_count) };
 
 	if (opening->raw.mapping != PPE_MAPPED)
 		return NULL;
-	ppe_intel_constrain(opening, &demand);
-	if (demand.counters)
+	ppe_intel_constrain(opening, &constraint);
+	if (constraint.counters)
 		return NULL;
 	if (!attr->precise_ip)
 		return ppe_refuse(

@@ -8,7 +8,8 @@
 uint64_t ppe_intel_hardware_config(const struct ppe_opening *opening);
 bool ppe_intel_is_guest_lbr(const struct ppe_opening *opening);
 struct ppe_hw_counters ppe_intel_counters(const struct ppe_opening *opening);
-void ppe_intel_constrain(const struct ppe_opening *opening, struct ppe_demand *demand);
+void ppe_intel_constrain(const struct ppe_opening *opening,
+			 struct ppe_event_constraint *constraint);
 struct ppe_refusal *ppe_intel_check_register(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_intel_check_some_counter(const struct ppe_opening *opening);
 

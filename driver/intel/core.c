@@ -150,7 +150,7 @@ static struct ppe_refusal *check_load_latency(const struct ppe_opening *opening)
 	    !ppe_intel_has(opening, PPE_NEEDS_MEM_LOADS_AUX) ||
 	    !(attr->sample_type & PPE_SAMPLE_DATA_SRC ||
 	      (!opening->member->sample_type_is_final &&
-	       ppe_suppose(opening, PPE_DOUBT_SAMPLES_DATA_SOURCES))))
+	       ppe_assume(opening, PPE_ASSUMPTION_SAMPLES_DATA_SOURCES))))
 		return NULL;
 	/* A string alone cannot ask for data sources, so for one this is only advice. */
 	refusal = ppe_refuse(

@@ -81,7 +81,8 @@ struct ppe_refusal *ppe_intel_check_reload(const struct ppe_opening *opening)
 			NULL;
 }
 
-void ppe_intel_constrain_reload(const struct ppe_opening *opening, struct ppe_demand *demand)
+void ppe_intel_constrain_reload(const struct ppe_opening *opening,
+				struct ppe_event_constraint *constraint)
 {
 	uint64_t causes = causes_of(opening, opening->group_size), fixed;
 	const struct ppe_intel_core *core;
@@ -90,6 +91,6 @@ void ppe_intel_constrain_reload(const struct ppe_opening *opening, struct ppe_de
 		return;
 	core = ppe_intel_core_of(opening->call, opening->pmu);
 	fixed = (uint64_t)core->fixed_mask << PPE_FIRST_FIXED;
-	demand->counters &=
+	constraint->counters &=
 		core->reloading_counters ? core->reloading_counters : UINT32_MAX | fixed;
 }

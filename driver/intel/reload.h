@@ -7,6 +7,7 @@
 /* Whether any member of the group asks for it. */
 bool ppe_intel_reloads(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_intel_check_reload(const struct ppe_opening *opening);
-void ppe_intel_constrain_reload(const struct ppe_opening *opening, struct ppe_demand *demand);
+void ppe_intel_constrain_reload(const struct ppe_opening *opening,
+				struct ppe_event_constraint *constraint);
 
 #endif

@@ -66,7 +66,7 @@ static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 
 	return (struct ppe_hw_counters){ .general = *general,
 					 .free_running = strstr(pmu->name, "free_running"),
-					 .scheduler = PPE_FEWEST_CHOICES_FIRST,
+					 .order = PPE_FEWEST_CHOICES_FIRST,
 					 .fixed_names = fixed_names };
 }
 
@@ -81,7 +81,7 @@ static uint64_t filter_bits(const struct ppe_intel_box *box, uint64_t config)
 }
 
 /* uncore_get_event_constraint() */
-static void constrain(const struct ppe_opening *opening, struct ppe_demand *demand)
+static void constrain(const struct ppe_opening *opening, struct ppe_event_constraint *constraint)
 {
 	static const char filter[] = "filter";
 	const struct ppe_intel_box *box = ppe_intel_box_of(opening->call, opening->pmu);
@@ -91,16 +91,16 @@ static void constrain(const struct ppe_opening *opening, struct ppe_demand *dema
 	uint64_t used = filter_bits(box, attr->config);
 
 	if (attr->config == FIXED_EVENT || is_free_running(attr->config)) {
-		demand->counters = attr->config == FIXED_EVENT ? PPE_FIXED(0) : 0;
+		constraint->counters = attr->config == FIXED_EVENT ? PPE_FIXED(0) : 0;
 		return;
 	}
 	while (row && row->counters && (event < row->first || event > row->last))
 		row++;
 	if (row && row->counters)
-		demand->counters &= row->counters;
+		constraint->counters &= row->counters;
 	if (used)
-		demand->registers[0] = (struct ppe_register_need){ filter, attr->config1, ~used,
-								   .count = 1, .tries = 1 };
+		constraint->registers[0] = (struct ppe_register_need){ filter, attr->config1, ~used,
+								       .count = 1, .tries = 1 };
 }
 
 const struct ppe_driver ppe_intel_uncore_driver = {

@@ -16,7 +16,7 @@ static bool has_interrupt(const struct ppe_opening *opening)
 	if (identity->cpuid && ppe_equal(identity->cpuid, "0x5b7-0x0-0x0"))
 		return true;
 	if (!isa)
-		return ppe_suppose(opening, PPE_DOUBT_CPU_FEATURE);
+		return ppe_assume(opening, PPE_ASSUMPTION_CPU_FEATURE);
 	return strstr(isa, "sscofpmf") || strstr(isa, "xandespmu");
 }
 

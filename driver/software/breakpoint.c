@@ -1,5 +1,4 @@
 /* What the debug registers can watch: kernel/events/hw_breakpoint.c, for x86 and arm64. */
-
 #include "base/text.h"
 #include "driver/driver.h"
 #include "driver/permission.h"

@@ -26,26 +26,26 @@ static void tip_out_lightest(struct search *search)
 	struct ppe_bin *lightest = search->bins;
 
 	for (size_t i = 1; i < search->bin_count; i++)
-		if (search->bins[i].items.count < lightest->items.count)
+		if (search->bins[i].events.count < lightest->events.count)
 			lightest = &search->bins[i];
-	for (size_t i = 0; i < lightest->bundles.count; i++)
-		PPE_PUSH(search->packer->arena, &search->pool, lightest->bundles.items[i]);
+	for (size_t i = 0; i < lightest->sets.count; i++)
+		PPE_PUSH(search->packer->arena, &search->pool, lightest->sets.items[i]);
 	*lightest = search->bins[--search->bin_count];
-	for (size_t i = 0; i < search->packer->bundles.count; i++)
+	for (size_t i = 0; i < search->packer->sets.count; i++)
 		search->prices[i] = 1;
 }
 
 static void sort_dearest_first(const struct search *search, struct ppe_bin *bin)
 {
-	uint32_t *bundles = bin->bundles.items;
+	uint32_t *sets = bin->sets.items;
 
-	for (size_t i = 1; i < bin->bundles.count; i++) {
-		uint32_t bundle = bundles[i];
+	for (size_t i = 1; i < bin->sets.count; i++) {
+		uint32_t set = sets[i];
 		size_t at = i;
 
-		for (; at && search->prices[bundles[at - 1]] < search->prices[bundle]; at--)
-			bundles[at] = bundles[at - 1];
-		bundles[at] = bundle;
+		for (; at && search->prices[sets[at - 1]] < search->prices[set]; at--)
+			sets[at] = sets[at - 1];
+		sets[at] = set;
 	}
 }
 
@@ -60,39 +60,39 @@ static size_t refill(struct search *search, const struct ppe_bin *bin, uint32_t 
 	size_t price = 0;
 
 	ppe_empty_bin(&search->trial);
-	ppe_put_bundle(packer, &search->trial, newcomer);
-	for (size_t i = 0; i < bin->bundles.count && price < limit; i++) {
-		uint32_t bundle = bin->bundles.items[i];
+	ppe_put_set(packer, &search->trial, newcomer);
+	for (size_t i = 0; i < bin->sets.count && price < limit; i++) {
+		uint32_t set = bin->sets.items[i];
 
-		if (ppe_try_bundle(packer, &search->trial, bundle) != PPE_NO_ROOM) {
-			ppe_put_bundle(packer, &search->trial, bundle);
+		if (ppe_try_set(packer, &search->trial, set) != PPE_DOES_NOT_FIT) {
+			ppe_put_set(packer, &search->trial, set);
 			continue;
 		}
-		price += search->prices[bundle];
+		price += search->prices[set];
 		if (for_real)
-			PPE_PUSH(packer->arena, &search->pool, bundle);
+			PPE_PUSH(packer->arena, &search->pool, set);
 	}
 	return price;
 }
 
-static void force_in(struct search *search, uint32_t bundle)
+static void force_in(struct search *search, uint32_t set)
 {
 	size_t first = random_below(search, search->bin_count), lowest = SIZE_MAX;
 	struct ppe_bin *cheapest = search->bins, emptied;
 
-	search->prices[bundle]++;
+	search->prices[set]++;
 	for (size_t i = 0; i < search->bin_count; i++) {
 		struct ppe_bin *bin = &search->bins[(first + i) % search->bin_count];
 		size_t price;
 
 		sort_dearest_first(search, bin);
-		price = refill(search, bin, bundle, lowest, false);
+		price = refill(search, bin, set, lowest, false);
 		if (price < lowest) {
 			lowest = price;
 			cheapest = bin;
 		}
 	}
-	refill(search, cheapest, bundle, SIZE_MAX, true);
+	refill(search, cheapest, set, SIZE_MAX, true);
 	emptied = *cheapest;
 	*cheapest = search->trial;
 	search->trial = emptied;
@@ -101,15 +101,14 @@ static void force_in(struct search *search, uint32_t bundle)
 static void place_one(struct search *search)
 {
 	uint32_t *drawn = &search->pool.items[random_below(search, search->pool.count)];
-	uint32_t bundle = *drawn;
-	struct ppe_bin *bin =
-		ppe_closest_bin(search->packer, search->bins, search->bin_count, bundle);
+	uint32_t set = *drawn;
+	struct ppe_bin *bin = ppe_closest_bin(search->packer, search->bins, search->bin_count, set);
 
 	*drawn = search->pool.items[--search->pool.count];
 	if (bin)
-		ppe_put_bundle(search->packer, bin, bundle);
+		ppe_put_set(search->packer, bin, set);
 	else
-		force_in(search, bundle);
+		force_in(search, set);
 }
 
 void ppe_search_by_ejection(struct ppe_packer *packer, struct ppe_bin *bins)
@@ -118,7 +117,7 @@ void ppe_search_by_ejection(struct ppe_packer *packer, struct ppe_bin *bins)
 		.packer = packer,
 		.bins = bins,
 		.bin_count = packer->best.group_count,
-		.prices = PPE_NEW_ARRAY(packer->arena, size_t, packer->bundles.count),
+		.prices = PPE_NEW_ARRAY(packer->arena, size_t, packer->sets.count),
 	};
 
 	packer->trials = 0;

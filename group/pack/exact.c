@@ -5,13 +5,13 @@ static bool subset_fits(struct ppe_packer *packer, struct ppe_bin *bin, unsigned
 {
 	ppe_empty_bin(bin);
 	for (unsigned int others = subset & (subset - 1); others; others &= others - 1)
-		ppe_put_bundle(packer, bin, __builtin_ctz(others));
-	return ppe_try_bundle(packer, bin, __builtin_ctz(subset)) != PPE_NO_ROOM;
+		ppe_put_set(packer, bin, __builtin_ctz(others));
+	return ppe_try_set(packer, bin, __builtin_ctz(subset)) != PPE_DOES_NOT_FIT;
 }
 
 void ppe_pack_exactly(struct ppe_packer *packer)
 {
-	const unsigned int all = (1U << packer->bundles.count) - 1;
+	const unsigned int all = (1U << packer->sets.count) - 1;
 	struct {
 		bool fits;
 		uint8_t groups;	      /* the fewest that hold this subset */

@@ -1,16 +1,18 @@
 #include "group/pack/problem.h"
 
-void ppe_add_items(struct ppe_arena *arena, struct ppe_items *set, const struct ppe_items *more)
+void ppe_event_set_add(struct ppe_arena *arena, struct ppe_event_set *into,
+		       const struct ppe_event_set *more)
 {
 	for (size_t i = 0, at = 0; i < more->count; i++) {
-		uint32_t item = more->items[i];
+		uint32_t index = more->items[i];
 
-		while (at < set->count && set->items[at] < item)
+		while (at < into->count && into->items[at] < index)
 			at++;
-		if (at < set->count && set->items[at] == item)
+		if (at < into->count && into->items[at] == index)
 			continue;
-		PPE_PUSH(arena, set, item);
-		memmove(set->items + at + 1, set->items + at, (set->count - at - 1) * sizeof(item));
-		set->items[at] = item;
+		PPE_PUSH(arena, into, index);
+		memmove(into->items + at + 1, into->items + at,
+			(into->count - at - 1) * sizeof(index));
+		into->items[at] = index;
 	}
 }

@@ -5,17 +5,17 @@
 #include "base/vector.h"
 
 /* In ascending order. */
-struct ppe_items {
+struct ppe_event_set {
 	uint32_t *items;
 	size_t count, capacity;
 };
 
-struct ppe_bundles {
-	struct ppe_items *items;
+struct ppe_event_sets {
+	struct ppe_event_set *items;
 	size_t count, capacity;
 };
 
-struct ppe_item_size {
+struct ppe_event_size {
 	uint16_t load;	 /* of the capacity */
 	uint16_t weight; /* how hard it is to place; the hardest bundles go first */
 };
@@ -23,11 +23,11 @@ struct ppe_item_size {
 typedef bool ppe_fit_test(void *context, const uint32_t *items, size_t count);
 
 struct ppe_pack_problem {
-	struct ppe_bundles bundles; /* each is taken to fit alone */
-	size_t item_count;
-	const struct ppe_item_size *sizes; /* by item */
-	size_t capacity;		   /* `fits` is not asked about a greater load */
-	ppe_fit_test *fits;		   /* NULL if no two bundles may be joined */
+	struct ppe_event_sets sets; /* each is taken to fit alone */
+	size_t event_count;
+	const struct ppe_event_size *sizes; /* by item */
+	size_t capacity;		    /* `fits` is not asked about a greater load */
+	ppe_fit_test *fits;		    /* NULL if no two bundles may be joined */
 	void *context;
 	size_t lower_bound; /* what the caller knows of it */
 	size_t effort;	    /* about how many groups may be tried. It alone ends a search. */
@@ -40,7 +40,8 @@ struct ppe_packing {
 	size_t lower_bound; /* no packing has fewer groups */
 };
 
-/* Adds the items that `set` lacks. */
-void ppe_add_items(struct ppe_arena *arena, struct ppe_items *set, const struct ppe_items *more);
+/* Adds the items that `into` lacks. */
+void ppe_event_set_add(struct ppe_arena *arena, struct ppe_event_set *into,
+		       const struct ppe_event_set *more);
 
 #endif

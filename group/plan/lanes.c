@@ -6,7 +6,7 @@ struct sorting {
 	struct ppe_plan *plan;
 	struct ppe_arena *arena;
 	struct ppe_map families; /* has those that some event reaches on several instances */
-	struct ppe_map lanes, items;
+	struct ppe_map contexts, items;
 	struct ppe_map family_names, cpusets, attrs, names; /* for ppe_intern() */
 	struct ppe_buffer scratch;
 };
@@ -14,7 +14,7 @@ struct sorting {
 /* One written event of a wish, on all the instances of one PMU that it reaches. */
 struct wanted {
 	struct ppe_events instances;
-	struct ppe_items indexes; /* among the wish's events */
+	struct ppe_event_set indexes; /* among the wish's events */
 };
 
 /* Equal for the instances of an uncore PMU. */
@@ -36,13 +36,14 @@ struct wanted_list {
 	size_t count, capacity;
 };
 
-static struct wanted_list gather_instances(struct sorting *sorting, const struct ppe_wish *wish)
+static struct wanted_list gather_instances(struct sorting *sorting,
+					   const struct ppe_request *request)
 {
 	struct wanted_list list = { 0 };
 	struct ppe_map families = { 0 };
 
-	for (uint32_t i = 0; i < wish->events.count; i++) {
-		struct ppe_event *event = wish->events.items[i];
+	for (uint32_t i = 0; i < request->events.count; i++) {
+		struct ppe_event *event = request->events.items[i];
 		const struct ppe_key key = { (uintptr_t)event->written,
 					     family_of(sorting, event->pmu), 0 };
 		struct wanted *wanted =
@@ -73,15 +74,16 @@ static bool binds_its_group(const struct ppe_event *event)
 	       ppe_find_term(terms, PPE_TERM_INHERIT) || ppe_find_term(terms, PPE_TERM_NO_INHERIT);
 }
 
-static enum ppe_lane_kind kind_of_written(const struct ppe_plan *plan, const struct ppe_wish *wish)
+static enum ppe_context_kind kind_of_written(const struct ppe_plan *plan,
+					     const struct ppe_request *request)
 {
-	enum ppe_lane_kind kind = PPE_LANE_SHARED;
+	enum ppe_context_kind kind = PPE_CONTEXT_SHARED;
 
-	for (size_t i = 0; i < wish->events.count; i++) {
-		if (plan->as_perf || binds_its_group(wish->events.items[i]))
-			return PPE_LANE_AS_WRITTEN;
-		if (wish->events.items[i]->modifiers.letters & PPE_MOD_SAMPLE_READ)
-			kind = PPE_LANE_SAMPLED;
+	for (size_t i = 0; i < request->events.count; i++) {
+		if (plan->as_perf || binds_its_group(request->events.items[i]))
+			return PPE_CONTEXT_AS_WRITTEN;
+		if (request->events.items[i]->modifiers.letters & PPE_MOD_SAMPLE_READ)
+			kind = PPE_CONTEXT_SAMPLED;
 	}
 	return kind;
 }
@@ -93,8 +95,9 @@ static bool is_uncounted(const struct ppe_event *event)
 }
 
 /* `owner` is NULL for a lane that wishes share. */
-static struct ppe_lane *lane_for(struct sorting *sorting, const struct ppe_event *event,
-				 enum ppe_lane_kind kind, const struct ppe_wish *owner)
+static struct ppe_pmu_context *context_for(struct sorting *sorting, const struct ppe_event *event,
+					   enum ppe_context_kind kind,
+					   const struct ppe_request *owner)
 {
 	bool is_family = *family_entry(sorting, event->pmu);
 	const struct ppe_key key = {
@@ -104,15 +107,16 @@ static struct ppe_lane *lane_for(struct sorting *sorting, const struct ppe_event
 			ppe_cpuset_key(sorting->arena, &sorting->cpusets, event->cpus),
 		owner ? (uintptr_t)owner : kind,
 	};
-	struct ppe_lane *lane = ppe_map_entry(sorting->arena, &sorting->lanes, key, sizeof(*lane));
+	struct ppe_pmu_context *ctx =
+		ppe_map_entry(sorting->arena, &sorting->contexts, key, sizeof(*ctx));
 
-	if (!lane->pmu) {
-		*lane = (struct ppe_lane){
+	if (!ctx->pmu) {
+		*ctx = (struct ppe_pmu_context){
 			.kind = kind, .pmu = event->pmu, .cpus = event->cpus, .is_family = is_family
 		};
-		PPE_PUSH(sorting->arena, &sorting->plan->lanes, lane);
+		PPE_PUSH(sorting->arena, &sorting->plan->contexts, ctx);
 	}
-	return lane;
+	return ctx;
 }
 
 /* Equal for events that open the same attrs. */
@@ -136,129 +140,132 @@ static uint64_t attrs_key(struct sorting *sorting, const struct ppe_events *inst
 }
 
 /* Someone who writes one event under two names will look for both. A metric will not. */
-static uint64_t name_key(struct sorting *sorting, const struct ppe_wish *wish,
+static uint64_t name_key(struct sorting *sorting, const struct ppe_request *request,
 			 const struct ppe_event *event)
 {
 	const char *name = ppe_name_of(event);
 	bool is_named = ppe_find_term(event->written->terms, PPE_TERM_NAME);
 
-	if (wish->kind == PPE_WISH_METRIC ||
-	    (!is_named && (wish->kind == PPE_WISH_EVERY_GROUP ||
+	if (request->kind == PPE_REQUEST_METRIC ||
+	    (!is_named && (request->kind == PPE_REQUEST_EVERY_GROUP ||
 			   event->flags & (PPE_EVENT_TOPDOWN_SLOTS | PPE_EVENT_TOPDOWN_METRIC))))
 		return 0;
 	return (uintptr_t)ppe_map_at_text(sorting->arena, &sorting->names,
 					  ppe_lowercase(sorting->arena, name));
 }
 
-static uint32_t item_for(struct sorting *sorting, struct ppe_lane *lane,
-			 const struct ppe_wish *wish, const struct ppe_events *instances)
+static uint32_t index_for(struct sorting *sorting, struct ppe_pmu_context *ctx,
+			  const struct ppe_request *request, const struct ppe_events *instances)
 {
-	struct ppe_key key = { (uintptr_t)lane, attrs_key(sorting, instances), 0 };
+	struct ppe_key key = { (uintptr_t)ctx, attrs_key(sorting, instances), 0 };
 	/* Each is one more than the item's index. */
 	uint32_t *under_any_name =
 		ppe_map_entry(sorting->arena, &sorting->items, key, sizeof(uint32_t));
 	uint32_t *number;
 
-	key.c = name_key(sorting, wish, instances->items[0]);
+	key.c = name_key(sorting, request, instances->items[0]);
 	number = ppe_map_entry(sorting->arena, &sorting->items, key, sizeof(*number));
-	if (!*number || lane->kind >= PPE_LANE_SAMPLED) {
-		PPE_PUSH(sorting->arena, &lane->items,
-			 ((struct ppe_item){ .instances = *instances }));
-		*number = lane->items.count;
+	if (!*number || ctx->kind >= PPE_CONTEXT_SAMPLED) {
+		PPE_PUSH(sorting->arena, &ctx->events,
+			 ((struct ppe_plan_event){ .instances = *instances }));
+		*number = ctx->events.count;
 	}
 	if (!*under_any_name)
 		*under_any_name = *number;
 	return *number - 1;
 }
 
-static void add_to_lane(struct sorting *sorting, struct ppe_lane *lane, struct ppe_wish *wish,
-			const struct wanted *wanted)
+static void add_to_context(struct sorting *sorting, struct ppe_pmu_context *ctx,
+			   struct ppe_request *request, const struct wanted *wanted)
 {
-	uint32_t item = item_for(sorting, lane, wish, &wanted->instances);
-	struct ppe_share *share;
+	uint32_t index = index_for(sorting, ctx, request, &wanted->instances);
+	struct ppe_request_part *part;
 
-	lane->items.items[item].in_every_group |=
-		wish->kind == PPE_WISH_EVERY_GROUP && lane->kind == PPE_LANE_SHARED;
-	if (!lane->shares.count || lane->shares.items[lane->shares.count - 1].wish != wish)
-		PPE_PUSH(sorting->arena, &lane->shares, ((struct ppe_share){ .wish = wish }));
-	share = &lane->shares.items[lane->shares.count - 1];
-	if (!share->items.count || share->items.items[share->items.count - 1] < item)
-		PPE_PUSH(sorting->arena, &share->items, item);
+	ctx->events.items[index].in_every_group |=
+		request->kind == PPE_REQUEST_EVERY_GROUP && ctx->kind == PPE_CONTEXT_SHARED;
+	if (!ctx->parts.count || ctx->parts.items[ctx->parts.count - 1].request != request)
+		PPE_PUSH(sorting->arena, &ctx->parts,
+			 ((struct ppe_request_part){ .request = request }));
+	part = &ctx->parts.items[ctx->parts.count - 1];
+	if (!part->members.count || part->members.items[part->members.count - 1] < index)
+		PPE_PUSH(sorting->arena, &part->members, index);
 	else
-		ppe_add_items(sorting->arena, &share->items, &(struct ppe_items){ &item, 1, 1 });
+		ppe_event_set_add(sorting->arena, &part->members,
+				  &(struct ppe_event_set){ &index, 1, 1 });
 	for (uint32_t i = 0; i < wanted->indexes.count; i++)
-		PPE_PUSH(sorting->arena, &share->events,
-			 ((struct ppe_wished){ wanted->indexes.items[i], item, i }));
+		PPE_PUSH(sorting->arena, &part->events,
+			 ((struct ppe_requested_event){ wanted->indexes.items[i], index, i }));
 }
 
 /* A software event that is wanted in every group goes into those of the core PMUs. */
-static bool joins_core_lanes(struct sorting *sorting, struct ppe_wish *wish,
-			     const struct wanted *wanted)
+static bool joins_core_contexts(struct sorting *sorting, struct ppe_request *request,
+				const struct wanted *wanted)
 {
 	const struct ppe_event *event = wanted->instances.items[0];
 	bool joins = false;
 
-	for (size_t i = 0; i < sorting->plan->lanes.count; i++) {
-		struct ppe_lane *lane = sorting->plan->lanes.items[i];
+	for (size_t i = 0; i < sorting->plan->contexts.count; i++) {
+		struct ppe_pmu_context *ctx = sorting->plan->contexts.items[i];
 
-		if (lane->kind != PPE_LANE_SHARED || lane->pmu->kind != PPE_PMU_CORE ||
-		    !ppe_cpuset_equal(lane->cpus, event->cpus))
+		if (ctx->kind != PPE_CONTEXT_SHARED || ctx->pmu->kind != PPE_PMU_CORE ||
+		    !ppe_cpuset_equal(ctx->cpus, event->cpus))
 			continue;
-		add_to_lane(sorting, lane, wish, wanted);
+		add_to_context(sorting, ctx, request, wanted);
 		joins = true;
 	}
 	return joins;
 }
 
 /* The member whose lane the software members of a written group share. */
-static const struct ppe_event *host_of(const struct ppe_wish *wish)
+static const struct ppe_event *host_of(const struct ppe_request *request)
 {
 	for (size_t i = 0;
-	     wish->events.items[0]->pmu->kind != PPE_PMU_AUX && i < wish->events.count; i++)
-		if (!ppe_is_software_context(wish->events.items[i]->pmu))
-			return wish->events.items[i];
-	return wish->events.items[0];
+	     request->events.items[0]->pmu->kind != PPE_PMU_AUX && i < request->events.count; i++)
+		if (!ppe_is_software_context(request->events.items[i]->pmu))
+			return request->events.items[i];
+	return request->events.items[0];
 }
 
-static void sort_wish(struct sorting *sorting, struct ppe_wish *wish, struct wanted_list list)
+static void sort_request(struct sorting *sorting, struct ppe_request *request,
+			 struct wanted_list list)
 {
-	const bool is_written = wish->kind == PPE_WISH_WRITTEN;
-	const enum ppe_lane_kind kind = wish->kind == PPE_WISH_METRIC ?
-						PPE_LANE_SHARED :
-						kind_of_written(sorting->plan, wish);
-	const struct ppe_event *host = list.count ? host_of(wish) : NULL;
+	const bool is_written = request->kind == PPE_REQUEST_WRITTEN;
+	const enum ppe_context_kind kind = request->kind == PPE_REQUEST_METRIC ?
+						   PPE_CONTEXT_SHARED :
+						   kind_of_written(sorting->plan, request);
+	const struct ppe_event *host = list.count ? host_of(request) : NULL;
 
 	for (size_t i = 0; i < list.count; i++) {
 		const struct ppe_event *event = list.items[i]->instances.items[0];
-		struct ppe_lane *lane;
+		struct ppe_pmu_context *ctx;
 
 		if (is_uncounted(event) && (!is_written || list.count == 1))
-			lane = lane_for(sorting, event, PPE_LANE_UNCOUNTED, NULL);
-		else if (wish->kind == PPE_WISH_EVERY_GROUP &&
+			ctx = context_for(sorting, event, PPE_CONTEXT_UNCOUNTED, NULL);
+		else if (request->kind == PPE_REQUEST_EVERY_GROUP &&
 			 ppe_is_software_context(event->pmu) &&
-			 joins_core_lanes(sorting, wish, list.items[i]))
+			 joins_core_contexts(sorting, request, list.items[i]))
 			continue;
-		else if (wish->kind != PPE_WISH_METRIC && host->pmu->kind != PPE_PMU_UNCORE)
-			lane = lane_for(sorting, host, kind, kind ? wish : NULL);
+		else if (request->kind != PPE_REQUEST_METRIC && host->pmu->kind != PPE_PMU_UNCORE)
+			ctx = context_for(sorting, host, kind, kind ? request : NULL);
 		else
-			lane = lane_for(sorting, event, kind, kind ? wish : NULL);
-		add_to_lane(sorting, lane, wish, list.items[i]);
+			ctx = context_for(sorting, event, kind, kind ? request : NULL);
+		add_to_context(sorting, ctx, request, list.items[i]);
 	}
 }
 
-void ppe_make_lanes(struct ppe_plan *plan)
+void ppe_make_contexts(struct ppe_plan *plan)
 {
 	struct sorting sorting = { .plan = plan,
 				   .arena = plan->job->call.arena,
 				   .scratch.arena = plan->job->call.arena };
 	struct wanted_list *lists =
-		PPE_NEW_ARRAY(sorting.arena, struct wanted_list, plan->wishes.count);
+		PPE_NEW_ARRAY(sorting.arena, struct wanted_list, plan->requests.count);
 
-	for (size_t i = 0; i < plan->wishes.count; i++)
-		lists[i] = gather_instances(&sorting, plan->wishes.items[i]);
+	for (size_t i = 0; i < plan->requests.count; i++)
+		lists[i] = gather_instances(&sorting, plan->requests.items[i]);
 	/* An event that the user has written is an item before a metric asks for the same. */
-	for (enum ppe_wish_kind kind = 0; kind <= PPE_WISH_EVERY_GROUP; kind++)
-		for (size_t i = 0; i < plan->wishes.count; i++)
-			if (plan->wishes.items[i]->kind == kind)
-				sort_wish(&sorting, plan->wishes.items[i], lists[i]);
+	for (enum ppe_request_kind kind = 0; kind <= PPE_REQUEST_EVERY_GROUP; kind++)
+		for (size_t i = 0; i < plan->requests.count; i++)
+			if (plan->requests.items[i]->kind == kind)
+				sort_request(&sorting, plan->requests.items[i], lists[i]);
 }

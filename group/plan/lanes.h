@@ -4,6 +4,6 @@
 
 #include "group/plan/plan.h"
 
-void ppe_make_lanes(struct ppe_plan *plan);
+void ppe_make_contexts(struct ppe_plan *plan);
 
 #endif

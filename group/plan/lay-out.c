@@ -7,7 +7,7 @@ struct layout {
 	struct ppe_plan *plan;
 	struct ppe_arena *arena;
 	struct ppe_namer namer;
-	const struct ppe_lane *lane;
+	const struct ppe_pmu_context *ctx;
 };
 
 /* An instance of a member, on its way into the job's events. */
@@ -33,7 +33,7 @@ static const struct ppe_written_event *copy_written(struct layout *layout,
 
 	*written = *event->written;
 	/* It is no longer in the braces that it was written in. */
-	if (layout->lane->kind != PPE_LANE_AS_WRITTEN) {
+	if (layout->ctx->kind != PPE_CONTEXT_AS_WRITTEN) {
 		struct ppe_event_node *node = PPE_NEW(layout->arena, struct ppe_event_node);
 
 		*node = *written->node;
@@ -45,20 +45,20 @@ static const struct ppe_written_event *copy_written(struct layout *layout,
 	return written;
 }
 
-static void add_event(struct layout *layout, struct ppe_lane_group *group,
+static void add_event(struct layout *layout, struct ppe_plan_group *group,
 		      const struct entry *entry, bool leads)
 {
-	const struct ppe_item *item =
-		&layout->lane->items.items[group->members.items[entry->member]];
+	const struct ppe_plan_event *index =
+		&layout->ctx->events.items[group->members.items[entry->member]];
 	struct ppe_events *events = &layout->plan->job->events;
 	struct ppe_event *event = PPE_NEW(layout->arena, struct ppe_event);
 
-	*event = *item->instances.items[entry->instance];
+	*event = *index->instances.items[entry->instance];
 	event->written = entry->written;
 	event->flags &= ~PPE_EVENT_LEADS;
 	event->flags |= PPE_EVENT_PLANNED | (leads ? PPE_EVENT_LEADS : 0);
 	event->leader = leads ? events->count : events->items[events->count - 1]->leader;
-	if (layout->lane->kind != PPE_LANE_AS_WRITTEN)
+	if (layout->ctx->kind != PPE_CONTEXT_AS_WRITTEN)
 		event->modifiers.letters &= ~PPE_MOD_WEAK;
 	if (group->is_weak)
 		event->modifiers.letters |= PPE_MOD_WEAK;
@@ -66,7 +66,7 @@ static void add_event(struct layout *layout, struct ppe_lane_group *group,
 	PPE_PUSH(layout->arena, events, event);
 }
 
-static void add_group(struct layout *layout, struct ppe_lane_group *group)
+static void add_group(struct layout *layout, struct ppe_plan_group *group)
 {
 	struct ppe_job *job = layout->plan->job;
 	PPE_VECTOR(struct entry) entries = { 0 };
@@ -74,13 +74,13 @@ static void add_group(struct layout *layout, struct ppe_lane_group *group)
 	group->placed = PPE_NEW_ARRAY(layout->arena, size_t *, group->members.count);
 	for (uint32_t member = 0; member < group->members.count; member++) {
 		const struct ppe_events *instances =
-			&layout->lane->items.items[group->members.items[member]].instances;
+			&layout->ctx->events.items[group->members.items[member]].instances;
 		const struct ppe_written_event *written = copy_written(layout, instances->items[0]);
 
 		group->placed[member] = PPE_NEW_ARRAY(layout->arena, size_t, instances->count);
 		for (uint32_t i = 0; i < instances->count; i++)
 			PPE_PUSH(layout->arena, &entries,
-				 ((struct entry){ layout->lane->is_family ?
+				 ((struct entry){ layout->ctx->is_family ?
 							  instances->items[i]->pmu->index :
 							  0,
 						  member, i, written }));
@@ -102,58 +102,58 @@ static int compare_numbers(const void *left, const void *right)
 }
 
 /* The item's copy in the first of the share's own groups that has one. */
-static size_t find_copy(const struct ppe_lane *lane, const struct ppe_share *share,
-			struct ppe_wished wished)
+static size_t find_copy(const struct ppe_pmu_context *ctx, const struct ppe_request_part *part,
+			struct ppe_requested_event requested)
 {
-	const struct ppe_items *holders = &lane->items.items[wished.item].groups;
-	const struct ppe_items *few =
-		holders->count < share->groups.count ? holders : &share->groups;
-	const struct ppe_items *many = few == holders ? &share->groups : holders;
-	const struct ppe_lane_group *group = &lane->groups.items[holders->items[0]];
+	const struct ppe_event_set *containing = &ctx->events.items[requested.index].groups;
+	const struct ppe_event_set *few =
+		containing->count < part->groups.count ? containing : &part->groups;
+	const struct ppe_event_set *many = few == containing ? &part->groups : containing;
+	const struct ppe_plan_group *group = &ctx->groups.items[containing->items[0]];
 	size_t member = 0;
 
 	for (size_t i = few->count; i--;)
 		if (PPE_SEARCH(&few->items[i], many, compare_numbers))
-			group = &lane->groups.items[few->items[i]];
-	while (group->members.items[member] != wished.item)
+			group = &ctx->groups.items[few->items[i]];
+	while (group->members.items[member] != requested.index)
 		member++;
-	return group->placed[member][wished.instance];
+	return group->placed[member][requested.instance];
 }
 
-static void tell_wishes(struct ppe_arena *arena, struct ppe_lane *lane)
+static void tell_requests(struct ppe_arena *arena, struct ppe_pmu_context *ctx)
 {
-	for (uint32_t i = 0; i < lane->groups.count; i++)
-		for (size_t j = 0; j < lane->groups.items[i].members.count; j++)
+	for (uint32_t i = 0; i < ctx->groups.count; i++)
+		for (size_t j = 0; j < ctx->groups.items[i].members.count; j++)
 			PPE_PUSH(arena,
-				 &lane->items.items[lane->groups.items[i].members.items[j]].groups,
+				 &ctx->events.items[ctx->groups.items[i].members.items[j]].groups,
 				 i);
-	for (size_t i = 0; i < lane->shares.count; i++) {
-		const struct ppe_share *share = &lane->shares.items[i];
-		struct ppe_wish *wish = share->wish;
+	for (size_t i = 0; i < ctx->parts.count; i++) {
+		const struct ppe_request_part *part = &ctx->parts.items[i];
+		struct ppe_request *request = part->request;
 
-		if (wish->kind != PPE_WISH_METRIC)
+		if (request->kind != PPE_REQUEST_METRIC)
 			continue;
-		if (!wish->placed)
-			wish->placed = PPE_NEW_ARRAY(arena, size_t, wish->events.count);
-		for (size_t j = 0; j < share->events.count; j++)
-			wish->placed[share->events.items[j].event] =
-				find_copy(lane, share, share->events.items[j]);
+		if (!request->placed)
+			request->placed = PPE_NEW_ARRAY(arena, size_t, request->events.count);
+		for (size_t j = 0; j < part->events.count; j++)
+			request->placed[part->events.items[j].event] =
+				find_copy(ctx, part, part->events.items[j]);
 	}
 }
 
-void ppe_lay_out_plan(struct ppe_plan *plan)
+void ppe_add_planned_events(struct ppe_plan *plan)
 {
 	struct layout layout = { plan, plan->job->call.arena, ppe_start_naming(plan), NULL };
 
-	for (size_t i = 0; i < plan->lanes.count; i++) {
-		struct ppe_lane *lane = plan->lanes.items[i];
+	for (size_t i = 0; i < plan->contexts.count; i++) {
+		struct ppe_pmu_context *ctx = plan->contexts.items[i];
 
-		layout.lane = lane;
-		for (size_t j = 0; j < lane->groups.count; j++) {
-			add_group(&layout, &lane->groups.items[j]);
+		layout.ctx = ctx;
+		for (size_t j = 0; j < ctx->groups.count; j++) {
+			add_group(&layout, &ctx->groups.items[j]);
 			if (plan->job->report->stopped)
 				return;
 		}
-		tell_wishes(layout.arena, lane);
+		tell_requests(layout.arena, ctx);
 	}
 }

@@ -5,6 +5,6 @@
 #include "group/plan/plan.h"
 
 /* Also tells the wish of each metric where its events are. */
-void ppe_lay_out_plan(struct ppe_plan *plan);
+void ppe_add_planned_events(struct ppe_plan *plan);
 
 #endif

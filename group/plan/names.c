@@ -11,7 +11,7 @@ struct reach {
 
 static struct reach *reach_of(struct ppe_namer *namer, const struct ppe_event *event)
 {
-	return ppe_map_entry(namer->call->arena, &namer->lanes,
+	return ppe_map_entry(namer->call->arena, &namer->contexts,
 			     (struct ppe_key){ .a = (uintptr_t)event->written },
 			     sizeof(struct reach));
 }
@@ -20,10 +20,10 @@ struct ppe_namer ppe_start_naming(const struct ppe_plan *plan)
 {
 	struct ppe_namer namer = { .call = &plan->job->call, .strings = &plan->strings };
 
-	for (size_t i = 0; i < plan->lanes.count; i++) {
-		for (size_t j = 0; j < plan->lanes.items[i]->items.count; j++) {
+	for (size_t i = 0; i < plan->contexts.count; i++) {
+		for (size_t j = 0; j < plan->contexts.items[i]->events.count; j++) {
 			const struct ppe_event *event =
-				plan->lanes.items[i]->items.items[j].instances.items[0];
+				plan->contexts.items[i]->events.items[j].instances.items[0];
 			struct reach *reach = reach_of(&namer, event);
 
 			reach->has_several |= reach->first && reach->first != event->pmu;

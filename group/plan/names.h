@@ -7,8 +7,9 @@
 struct ppe_namer {
 	const struct ppe_call *call;
 	const ppe_spans *strings; /* the user's; every other event is a metric's */
-	struct ppe_map lanes; /* by written event: the first that has it, and whether another has */
-	struct ppe_map uses;  /* by name */
+	struct ppe_map
+		contexts;    /* by written event: the first that has it, and whether another has */
+	struct ppe_map uses; /* by name */
 };
 
 struct ppe_namer ppe_start_naming(const struct ppe_plan *plan);

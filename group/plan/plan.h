@@ -8,14 +8,14 @@
 #include "group/pack/pack.h"
 #include "resolve/job.h"
 
-enum ppe_wish_kind {
-	PPE_WISH_WRITTEN, /* a group of an event string, or an event outside braces */
-	PPE_WISH_METRIC,
-	PPE_WISH_EVERY_GROUP,
+enum ppe_request_kind {
+	PPE_REQUEST_WRITTEN, /* a group of an event string, or an event outside braces */
+	PPE_REQUEST_METRIC,
+	PPE_REQUEST_EVERY_GROUP,
 };
 
-struct ppe_wish {
-	enum ppe_wish_kind kind;
+struct ppe_request {
+	enum ppe_request_kind kind;
 	struct ppe_events events;
 	struct ppe_span span;
 	bool vendor_says_apart; /* which decides only where the counters do not */
@@ -26,49 +26,49 @@ struct ppe_wish {
 };
 
 /* An event, with the other instances of its uncore PMU. Events that are alike are one item. */
-struct ppe_item {
+struct ppe_plan_event {
 	struct ppe_events instances;
 	bool in_every_group;
-	struct ppe_items groups; /* those of its lane that have it */
+	struct ppe_event_set groups; /* those of its lane that have it */
 };
 
 /* Where one of a wish's events is among the items of a lane. */
-struct ppe_wished {
-	uint32_t event, item, instance;
+struct ppe_requested_event {
+	uint32_t event, index, instance;
 };
 
 /* What one wish has in one lane. */
-struct ppe_share {
-	struct ppe_wish *wish;
-	struct ppe_items items;
-	struct ppe_items groups; /* one, unless it had to be split */
-	PPE_VECTOR(struct ppe_wished) events;
+struct ppe_request_part {
+	struct ppe_request *request;
+	struct ppe_event_set members;
+	struct ppe_event_set groups; /* one, unless it had to be split */
+	PPE_VECTOR(struct ppe_requested_event) events;
 };
 
-struct ppe_lane_group {
-	struct ppe_items members; /* in opening order */
+struct ppe_plan_group {
+	struct ppe_event_set members; /* in opening order */
 	bool is_weak;
 	size_t **placed; /* by member and then by instance, once the plan is laid out */
 };
 
-enum ppe_lane_kind {
-	PPE_LANE_SHARED,
-	PPE_LANE_UNCOUNTED, /* of events that perf never puts on a counter; each stays alone */
+enum ppe_context_kind {
+	PPE_CONTEXT_SHARED,
+	PPE_CONTEXT_UNCOUNTED, /* of events that perf never puts on a counter; each stays alone */
 	/* These hold one written group, whose order means something. */
-	PPE_LANE_SAMPLED, /* if it must be split, its sampler leads each part */
-	PPE_LANE_AS_WRITTEN,
+	PPE_CONTEXT_SAMPLED, /* if it must be split, its sampler leads each part */
+	PPE_CONTEXT_AS_WRITTEN,
 };
 
-struct ppe_lane {
-	enum ppe_lane_kind kind;
+struct ppe_pmu_context {
+	enum ppe_context_kind kind;
 	struct ppe_pmu *pmu;
 	const struct ppe_cpuset *cpus;
 	bool is_family; /* it serves all the instances of its PMU alike */
-	PPE_VECTOR(struct ppe_item) items;
-	PPE_VECTOR(struct ppe_share) shares;
+	PPE_VECTOR(struct ppe_plan_event) events;
+	PPE_VECTOR(struct ppe_request_part) parts;
 
 	/* Once it is packed: */
-	PPE_VECTOR(struct ppe_lane_group) groups;
+	PPE_VECTOR(struct ppe_plan_group) groups;
 	size_t lower_bound;
 };
 
@@ -77,8 +77,8 @@ struct ppe_plan {
 	bool as_perf;		/* nothing is packed: each wish is a group, as in perf stat */
 	struct ppe_buffer text; /* the job's, once a line is added */
 	ppe_spans strings;	/* the job's */
-	PPE_VECTOR(struct ppe_wish *) wishes;
-	PPE_VECTOR(struct ppe_lane *) lanes;
+	PPE_VECTOR(struct ppe_request *) requests;
+	PPE_VECTOR(struct ppe_pmu_context *) contexts;
 };
 
 #endif

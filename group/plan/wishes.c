@@ -36,14 +36,15 @@ struct ppe_span ppe_add_line(struct ppe_plan *plan, const char *line)
 	return (struct ppe_span){ text->length - length, text->length };
 }
 
-struct ppe_wish *ppe_add_wish(struct ppe_plan *plan, enum ppe_wish_kind kind, struct ppe_span span)
+struct ppe_request *ppe_add_request(struct ppe_plan *plan, enum ppe_request_kind kind,
+				    struct ppe_span span)
 {
-	struct ppe_wish *wish = PPE_NEW(plan->job->call.arena, struct ppe_wish);
+	struct ppe_request *request = PPE_NEW(plan->job->call.arena, struct ppe_request);
 
-	wish->kind = kind;
-	wish->span = span;
-	PPE_PUSH(plan->job->call.arena, &plan->wishes, wish);
-	return wish;
+	request->kind = kind;
+	request->span = span;
+	PPE_PUSH(plan->job->call.arena, &plan->requests, request);
+	return request;
 }
 
 struct ppe_events ppe_take_rewritten_events(struct ppe_job *job)
@@ -57,27 +58,27 @@ struct ppe_events ppe_take_rewritten_events(struct ppe_job *job)
 }
 
 /* The rewriter has made a group on each uncore instance, and they are one wish again. */
-static bool continues(const struct ppe_wish *wish, const struct ppe_event *leader)
+static bool continues(const struct ppe_request *request, const struct ppe_event *leader)
 {
-	return wish && wish->span.start == ppe_group_span(leader).start &&
+	return request && request->span.start == ppe_group_span(leader).start &&
 	       leader->pmu->kind == PPE_PMU_UNCORE &&
-	       wish->events.items[0]->pmu->kind == PPE_PMU_UNCORE;
+	       request->events.items[0]->pmu->kind == PPE_PMU_UNCORE;
 }
 
-void ppe_wish_for_string(struct ppe_plan *plan, enum ppe_wish_kind kind, struct ppe_span span)
+void ppe_request_for_string(struct ppe_plan *plan, enum ppe_request_kind kind, struct ppe_span span)
 {
 	struct ppe_job *job = plan->job;
 	struct ppe_event_node *tree = ppe_resolve_span(job, span);
 	const struct ppe_events events = ppe_take_rewritten_events(job);
-	struct ppe_wish *wish = NULL;
+	struct ppe_request *request = NULL;
 
 	PPE_PUSH(job->call.arena, &plan->strings, span);
 	if (!span.start)
 		job->tree = tree;
 	for (struct ppe_group group = { 0 }; ppe_next_group(&events, &group);) {
-		if (!continues(wish, group.events[0]))
-			wish = ppe_add_wish(plan, kind, ppe_group_span(group.events[0]));
+		if (!continues(request, group.events[0]))
+			request = ppe_add_request(plan, kind, ppe_group_span(group.events[0]));
 		for (size_t i = 0; i < group.count; i++)
-			PPE_PUSH(plan->job->call.arena, &wish->events, group.events[i]);
+			PPE_PUSH(plan->job->call.arena, &request->events, group.events[i]);
 	}
 }

@@ -7,10 +7,12 @@
 struct ppe_plan *ppe_start_plan(struct ppe_job *job, bool as_perf);
 /* Adds to the job's text, so that diagnostics can point into the line. */
 struct ppe_span ppe_add_line(struct ppe_plan *plan, const char *line);
-struct ppe_wish *ppe_add_wish(struct ppe_plan *plan, enum ppe_wish_kind kind, struct ppe_span span);
+struct ppe_request *ppe_add_request(struct ppe_plan *plan, enum ppe_request_kind kind,
+				    struct ppe_span span);
 /* Rewrites the groups of the job's events, and leaves the job without any. */
 struct ppe_events ppe_take_rewritten_events(struct ppe_job *job);
 /* Makes a wish of each group of the event string that stands at `span` in the job's text. */
-void ppe_wish_for_string(struct ppe_plan *plan, enum ppe_wish_kind kind, struct ppe_span span);
+void ppe_request_for_string(struct ppe_plan *plan, enum ppe_request_kind kind,
+			    struct ppe_span span);
 
 #endif

@@ -48,7 +48,7 @@ uint32_t ppe_formula_operator(struct ppe_formula_parser *parser, enum ppe_operat
 static void report_unknown(struct ppe_formula_parser *parser, const char *name,
 			   struct ppe_span span)
 {
-	struct ppe_finding *finding =
+	struct ppe_diag *diag =
 		ppe_report(parser->report, PPE_CODE_SYNTAX, span, "there is no function '%s'",
 			   ppe_clipped(parser->arena, name));
 	struct ppe_buffer names = { .arena = parser->arena };
@@ -58,8 +58,8 @@ static void report_unknown(struct ppe_formula_parser *parser, const char *name,
 		ppe_similar_offer(&similar, functions[i].name);
 		ppe_append_item(&names, ", ", functions[i].name);
 	}
-	ppe_report_similar(parser->report, finding, span, &similar);
-	ppe_report_help(parser->report, finding, "the functions are %s", names.data);
+	ppe_report_similar(parser->report, diag, span, &similar);
+	ppe_report_help(parser->report, diag, "the functions are %s", names.data);
 }
 
 uint32_t ppe_formula_call(struct ppe_formula_parser *parser, struct ppe_span name,

@@ -20,25 +20,25 @@ static void explain_missing_value(struct ppe_formula_parser *parser)
 {
 	const struct ppe_formula_token token = parser->token, previous = parser->previous;
 	struct ppe_report *report = parser->report;
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (previous.part == PPE_PART_EDGE && token.part == PPE_PART_EDGE) {
 		ppe_report(report, PPE_CODE_SYNTAX, token.span, "the formula is empty");
 		return;
 	}
 	if (previous.part == PPE_PART_EDGE) {
-		finding = ppe_report(report, PPE_CODE_SYNTAX, token.span,
-				     "a value is missing before '%s'", shown(parser, token.span));
-		ppe_report_fix(report, finding, token.span, "", NULL);
+		diag = ppe_report(report, PPE_CODE_SYNTAX, token.span,
+				  "a value is missing before '%s'", shown(parser, token.span));
+		ppe_report_fix(report, diag, token.span, "", NULL);
 		return;
 	}
-	finding = ppe_report(report, PPE_CODE_SYNTAX, previous.span,
-			     "a value is missing after '%s'", shown(parser, previous.span));
+	diag = ppe_report(report, PPE_CODE_SYNTAX, previous.span, "a value is missing after '%s'",
+			  shown(parser, previous.span));
 	if (parser->text[previous.span.start] == '/' && previous.span.start &&
 	    !ppe_is_space(parser->text[previous.span.start - 1]))
-		ppe_report_help(report, finding, HOW_EVENTS_ARE_WRITTEN);
+		ppe_report_help(report, diag, HOW_EVENTS_ARE_WRITTEN);
 	else if (previous.part == PPE_PART_OPERATOR || previous.part == PPE_PART_COMMA)
-		ppe_report_fix(report, finding, previous.span, "", NULL);
+		ppe_report_fix(report, diag, previous.span, "", NULL);
 }
 
 static void explain_end_of_level(struct ppe_formula_parser *parser)
@@ -93,18 +93,18 @@ void ppe_formula_foreign_operator(struct ppe_formula_parser *parser, struct ppe_
 {
 	const char *written = shown(parser, span);
 	struct ppe_report *report = parser->report;
-	struct ppe_finding *finding = ppe_report(report, PPE_CODE_FOREIGN_SYNTAX, span,
-						 "a formula has no operator '%s'", written);
+	struct ppe_diag *diag = ppe_report(report, PPE_CODE_FOREIGN_SYNTAX, span,
+					   "a formula has no operator '%s'", written);
 
 	parser->explained_end = span.end;
 	if (*written == '&' || *written == '|')
-		ppe_report_certain_fix(report, finding, span, written + 1, NULL);
+		ppe_report_certain_fix(report, diag, span, written + 1, NULL);
 	else if (*written == '?' || *written == ':')
-		ppe_report_help(report, finding, "a choice is written A if CONDITION else B");
+		ppe_report_help(report, diag, "a choice is written A if CONDITION else B");
 	else if (!written[1])
-		ppe_report_help(report, finding, HOW_EVENTS_ARE_WRITTEN);
+		ppe_report_help(report, diag, HOW_EVENTS_ARE_WRITTEN);
 	else
-		ppe_report_help(report, finding, "the operators are + - * / %% < > & | and ^");
+		ppe_report_help(report, diag, "the operators are + - * / %% < > & | and ^");
 }
 
 bool ppe_formula_stray(struct ppe_formula_parser *parser, struct ppe_span span)

@@ -32,8 +32,8 @@ struct ppe_formula ppe_parse_formula(struct ppe_report *report, const char *text
 	const struct ppe_formula formula = parse(report, text);
 	const bool may_try = report->errors && strlen(text) <= MOST_TRIED / report->errors;
 
-	for (size_t i = 0; i < report->findings.count; i++) {
-		for (struct ppe_fix_link **link = &report->findings.items[i]->fixes; *link;) {
+	for (size_t i = 0; i < report->diags.count; i++) {
+		for (struct ppe_fix_link **link = &report->diags.items[i]->fixes; *link;) {
 			if (may_try && removes_a_mistake(report, text, &(*link)->fix))
 				link = &(*link)->next;
 			else

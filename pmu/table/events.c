@@ -48,7 +48,8 @@ static void add_place(const struct ppe_call *call, struct ppe_vendor_event *even
 		if (!definition) {
 			definition = ppe_table_definition(call, event->name, place.record);
 			/* Not finding its fields again on each call gains 8% in `make bench`. */
-			definition->laid = ppe_lay_event(call, pmus->items[i], definition);
+			definition->encoded =
+				ppe_encode_definition(call, pmus->items[i], definition);
 		}
 		ppe_add_match(call, &event->matches,
 			      (struct ppe_match){ pmus->items[i], definition });

@@ -2,10 +2,10 @@
 #ifndef PPE_PMU_TABLE_PATTERN_H
 #define PPE_PMU_TABLE_PATTERN_H
 
+#include "base/buffer.h"
+
 #include <stdbool.h>
 #include <stddef.h>
-
-#include "base/buffer.h"
 
 /* Matches the first `length` bytes of `text` against a table pattern, up to its line's end. */
 bool ppe_pattern_match(const char *pattern, const char *text, size_t length);

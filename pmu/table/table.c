@@ -39,7 +39,7 @@ enum {
 
 static _Noreturn void damaged(const struct ppe_call *call, const char *how)
 {
-	ppe_raise(call->arena->trap, EBADMSG, "the event table '%s' is %s",
+	ppe_throw(call->arena->error_context, EBADMSG, "the event table '%s' is %s",
 		  call->machine->table->path, how);
 }
 
@@ -170,8 +170,8 @@ void ppe_table_open(const struct ppe_call *call, const char *path, bool required
 	if (fd >= 0)
 		close(fd);
 	if (error)
-		ppe_raise(call->arena->trap, error, "cannot read the event table '%s': %s", path,
-			  strerror(error));
+		ppe_throw(call->arena->error_context, error, "cannot read the event table '%s': %s",
+			  path, strerror(error));
 	if (map == MAP_FAILED)
 		damaged(call, S_ISREG(status.st_mode) ? "empty" : "not a regular file");
 	table->bytes = map;

@@ -5,6 +5,6 @@
 #include "resolve/job.h"
 
 void ppe_explain_no_core(struct ppe_job *job, struct ppe_span span, const char *what);
-void ppe_help_with_absent_pmu(struct ppe_job *job, struct ppe_finding *finding, const char *name);
+void ppe_help_with_absent_pmu(struct ppe_job *job, struct ppe_diag *diag, const char *name);
 
 #endif

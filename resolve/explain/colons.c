@@ -15,20 +15,20 @@ static bool explain_lost_slashes(struct ppe_job *job, const struct ppe_event_nod
 	struct ppe_word second = node->tail->parts->name;
 	struct ppe_span span = ppe_span_join(node->head.span, second.span);
 	struct ppe_pmu *pmu = ppe_pmu_named(job->call.machine, node->head.text);
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (ppe_equal(node->head.text, "hw") && ppe_is_known_name(&job->call, second.text)) {
-		finding = ppe_report(
+		diag = ppe_report(
 			job->report, PPE_CODE_SYNTAX, span,
 			"'hw:' belongs between a PMU's slashes; a bare name is generic already");
-		ppe_report_fix(job->report, finding, span, second.text, NULL);
+		ppe_report_fix(job->report, diag, span, second.text, NULL);
 		return true;
 	}
 	if (!pmu || !ppe_find_on_pmu(&job->call, pmu, second.text))
 		return false;
-	finding = ppe_report(job->report, PPE_CODE_SYNTAX, span,
-			     "a PMU's event goes between slashes, not after a colon");
-	ppe_report_fix(job->report, finding, span,
+	diag = ppe_report(job->report, PPE_CODE_SYNTAX, span,
+			  "a PMU's event goes between slashes, not after a colon");
+	ppe_report_fix(job->report, diag, span,
 		       ppe_sprintf(job->call.arena, "%s/%s/", pmu->name, second.text), NULL);
 	return true;
 }
@@ -57,7 +57,7 @@ void ppe_explain_colons(struct ppe_job *job, struct ppe_written_event *written)
 		ppe_read_tail(job, written, first, NULL, false);
 		if (job->report->errors == errors)
 			ppe_explain_tracepoint(job, node);
-	} else if (!is_system && ppe_spelt_like_modifiers(first->name.text)) {
+	} else if (!is_system && ppe_looks_like_modifiers(first->name.text)) {
 		ppe_explain_unknown_head(job, written);
 	} else {
 		ppe_explain_tracepoint(job, node);

@@ -39,9 +39,9 @@ bool ppe_explain_foreign(struct ppe_job *job, const struct ppe_event_node *node,
 	bool is_wanted = job->options.flags & PPE_FOREIGN, has_masks = false;
 	const char *help = "perf joins a unit mask with a dot, and puts the rest "
 			   "between slashes: event.umask/cmask=1,inv=1/u";
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
-	if (!out.has_event && !head_known && ppe_explain_from_table(job, name, &finding))
+	if (!out.has_event && !head_known && ppe_explain_from_table(job, name, &diag))
 		return true;
 	if (is_wanted && !out.has_event && !job->report->quiet)
 		has_masks = help_with_masks(job, spelling->event, &help);
@@ -49,30 +49,30 @@ bool ppe_explain_foreign(struct ppe_job *job, const struct ppe_event_node *node,
 	    !(out.has_event && is_more_than_a_slip(node, spelling, name.text, head_known)))
 		return false;
 	if (spelling->problem)
-		finding = ppe_report(job->report, PPE_CODE_FOREIGN_SYNTAX, node->span,
-				     "this is how libpfm4 or Intel's tools spell an event, but %s",
-				     spelling->problem);
+		diag = ppe_report(job->report, PPE_CODE_FOREIGN_SYNTAX, node->span,
+				  "this is how libpfm4 or Intel's tools spell an event, but %s",
+				  spelling->problem);
 	else
-		finding = ppe_report(job->report, PPE_CODE_FOREIGN_SYNTAX, node->span,
-				     "this is how libpfm4 or Intel's tools spell an event%s",
-				     out.has_event ?
-					     "" :
-					     ppe_sprintf(job->call.arena,
-							 ", and this machine has no '%s'",
-							 ppe_clipped(job->call.arena, name.text)));
+		diag = ppe_report(job->report, PPE_CODE_FOREIGN_SYNTAX, node->span,
+				  "this is how libpfm4 or Intel's tools spell an event%s",
+				  out.has_event ?
+					  "" :
+					  ppe_sprintf(job->call.arena,
+						      ", and this machine has no '%s'",
+						      ppe_clipped(job->call.arena, name.text)));
 	if (!is_wanted || has_masks)
-		ppe_report_help(job->report, finding, "%s", help);
+		ppe_report_help(job->report, diag, "%s", help);
 	if (!out.has_event && !has_masks)
-		ppe_help_with_table(job, finding);
+		ppe_help_with_table(job, diag);
 	return true;
 }
 
-void ppe_help_with_foreign_name(struct ppe_job *job, struct ppe_finding *finding, const char *name)
+void ppe_help_with_foreign_name(struct ppe_job *job, struct ppe_diag *diag, const char *name)
 {
 	const char *help = "it has no core PMU, and so none of the events of its CPU";
 
-	if (finding && job->options.flags & PPE_FOREIGN &&
+	if (diag && job->options.flags & PPE_FOREIGN &&
 	    (!ppe_core_pmus(&job->call)->count ||
 	     help_with_masks(job, ppe_lowercase(job->call.arena, name), &help)))
-		ppe_report_help(job->report, finding, "%s", help);
+		ppe_report_help(job->report, diag, "%s", help);
 }

@@ -12,22 +12,21 @@ void ppe_explain_generic_name(struct ppe_job *job, const struct ppe_written_even
 {
 	const char *own = ppe_own_equivalent(&job->call, pmu, generic);
 	struct ppe_report *report = job->report;
-	struct ppe_finding *finding = ppe_report(report, PPE_CODE_GENERIC_NOT_ON_PMU, name.span,
-						 "%s has no event of its own called '%s'",
-						 ppe_pmu_as_written(job, written, pmu), name.text);
+	struct ppe_diag *diag = ppe_report(report, PPE_CODE_GENERIC_NOT_ON_PMU, name.span,
+					   "%s has no event of its own called '%s'",
+					   ppe_pmu_as_written(job, written, pmu), name.text);
 
-	ppe_report_fix(report, finding, name.span, own,
-		       "the PMU's own event, encoded as sysfs says");
+	ppe_report_fix(report, diag, name.span, own, "the PMU's own event, encoded as sysfs says");
 	if (pmu->kind != PPE_PMU_CORE) {
-		ppe_report_help(report, finding,
-				"'%s' is a generic event, which only core PMUs count", name.text);
+		ppe_report_help(report, diag, "'%s' is a generic event, which only core PMUs count",
+				name.text);
 		return;
 	}
 	ppe_report_certain_fix(
-		report, finding, term.start == name.span.start ? name.span : term,
+		report, diag, term.start == name.span.start ? name.span : term,
 		ppe_sprintf(job->call.arena, "hw:%s", name.text),
 		"the generic event, which the kernel's driver maps to one of its choice");
-	ppe_report_help(report, finding,
+	ppe_report_help(report, diag,
 			"between slashes a name is looked up on that PMU alone, "
 			"and never falls back to a generic event");
 }
@@ -37,39 +36,37 @@ void ppe_explain_unknown_generic(struct ppe_job *job, struct ppe_word word)
 	const char *name = word.text + strlen("hw:");
 	struct ppe_span span = { word.span.start + strlen("hw:"), word.span.end };
 	struct ppe_similar search = ppe_similar_to(name);
-	struct ppe_finding *finding =
-		*name ? ppe_report(job->report, PPE_CODE_UNKNOWN_GENERIC, word.span,
-				   "'%s' is not a generic event",
-				   ppe_clipped(job->call.arena, name)) :
-			ppe_report(job->report, PPE_CODE_UNKNOWN_GENERIC, word.span,
-				   "a generic event's name must follow 'hw:'");
+	struct ppe_diag *diag = *name ? ppe_report(job->report, PPE_CODE_UNKNOWN_GENERIC, word.span,
+						   "'%s' is not a generic event",
+						   ppe_clipped(job->call.arena, name)) :
+					ppe_report(job->report, PPE_CODE_UNKNOWN_GENERIC, word.span,
+						   "a generic event's name must follow 'hw:'");
 
-	if (!finding)
+	if (!diag)
 		return;
 	ppe_report_help(
-		job->report, finding,
+		job->report, diag,
 		"'hw:' takes a hardware name such as cycles, or a cache name such as LLC-loads");
 	if (*name)
-		ppe_report_fix(job->report, finding, word.span, name, "the PMU's own event");
+		ppe_report_fix(job->report, diag, word.span, name, "the PMU's own event");
 	ppe_offer_generic_names(&job->call, &search);
-	ppe_report_similar(job->report, finding, span, &search);
+	ppe_report_similar(job->report, diag, span, &search);
 }
 
 void ppe_explain_not_core(struct ppe_job *job, const struct ppe_written_event *written,
 			  const struct ppe_encoding *encoding, struct ppe_span name)
 {
 	const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
-	struct ppe_finding *finding =
-		ppe_report(job->report, PPE_CODE_NOT_A_CORE_PMU, name,
-			   "generic events are for core PMUs, and %s is not one",
-			   ppe_pmu_as_written(job, written, encoding->pmu));
+	struct ppe_diag *diag = ppe_report(job->report, PPE_CODE_NOT_A_CORE_PMU, name,
+					   "generic events are for core PMUs, and %s is not one",
+					   ppe_pmu_as_written(job, written, encoding->pmu));
 
-	ppe_report_fix(job->report, finding, name,
+	ppe_report_fix(job->report, diag, name,
 		       ppe_own_equivalent(&job->call, encoding->pmu, encoding->definition),
 		       "the PMU's own event");
 	for (size_t i = 0; i < cores->count; i++)
-		ppe_report_fix(job->report, finding, written->node->head.span,
-			       cores->items[i]->name, NULL);
+		ppe_report_fix(job->report, diag, written->node->head.span, cores->items[i]->name,
+			       NULL);
 }
 
 void ppe_explain_generic_with_config(struct ppe_job *job, const struct ppe_written_event *written,
@@ -79,7 +76,7 @@ void ppe_explain_generic_with_config(struct ppe_job *job, const struct ppe_writt
 	const struct ppe_event_node *node = written->node;
 	const char *own = ppe_own_equivalent(&job->call, encoding->pmu, encoding->definition);
 	struct ppe_arena *arena = job->call.arena;
-	struct ppe_finding *finding = ppe_report(
+	struct ppe_diag *diag = ppe_report(
 		job->report, PPE_CODE_GENERIC_WITH_CONFIG, term,
 		"'%s' sets config bits, but the kernel chooses those of the generic event '%s'",
 		ppe_clipped(arena, ppe_job_text(job, term)), ppe_job_text(job, name));
@@ -93,6 +90,5 @@ void ppe_explain_generic_with_config(struct ppe_job *job, const struct ppe_writt
 			      ppe_sprintf(arena, "%s/", own) :
 			      ppe_sprintf(arena, "%s/%s,", encoding->pmu->name, own);
 	}
-	ppe_report_fix(job->report, finding, name, own,
-		       "the PMU's own event, which terms may change");
+	ppe_report_fix(job->report, diag, name, own, "the PMU's own event, which terms may change");
 }

@@ -12,12 +12,12 @@
 static void remark_on_deprecation(struct ppe_job *job, const struct ppe_event *event)
 {
 	const char *summary = ppe_definition_summary(&job->call, event->definition);
-	struct ppe_finding *finding =
+	struct ppe_diag *diag =
 		ppe_report(job->report, PPE_CODE_DEPRECATED_EVENT, ppe_event_span(event),
 			   "the vendor has deprecated '%s'", event->definition->name);
 
 	if (summary)
-		ppe_report_help(job->report, finding, "%s", summary);
+		ppe_report_help(job->report, diag, "%s", summary);
 }
 
 /* The generic name as it was written: before the slashes, or after hw:. */
@@ -40,11 +40,11 @@ static void remark_on_level_2(struct ppe_job *job, const struct ppe_event *event
 			event->driver->level_2_events(&job->call, event->pmu) :
 			unknown;
 	const char *meant = event->definition->name;
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (!own)
 		return;
-	finding = ppe_report(
+	diag = ppe_report(
 		job->report, PPE_CODE_MISLEADING_NAME, word.span,
 		"'%s' is another spelling of %s: it counts at the last level of cache, which is usually the L3",
 		word.text, meant);
@@ -52,9 +52,8 @@ static void remark_on_level_2(struct ppe_job *job, const struct ppe_event *event
 				 ppe_find_on_pmu(&job->call, event->pmu, own->own)))
 		own++;
 	if (own->generic)
-		ppe_offer_event(job, finding, event, own->own, "this CPU's event for the L2");
-	ppe_report_fix(job->report, finding, word.span, meant,
-		       "the same event, under its right name");
+		ppe_offer_event(job, diag, event, own->own, "this CPU's event for the L2");
+	ppe_report_fix(job->report, diag, word.span, meant, "the same event, under its right name");
 }
 
 static void remark_on_cache_name(struct ppe_job *job, const struct ppe_event *event)
@@ -111,7 +110,7 @@ void ppe_remark_on_core_types(struct ppe_job *job, size_t first)
 	const struct ppe_event *event = job->events.items[first];
 	const struct ppe_event_node *node = event->written->node;
 	struct ppe_buffer names = { .arena = job->call.arena };
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 	size_t reached = 0, online = 0;
 
 	if (cores->count < 2 || job->options.pmu_filter || job->options.cpus ||
@@ -129,9 +128,9 @@ void ppe_remark_on_core_types(struct ppe_job *job, size_t first)
 	}
 	if (reached >= online)
 		return;
-	finding = ppe_report(job->report, PPE_CODE_ONE_CORE_TYPE, node->span,
-			     "'%s' counts only on %s, and not while a task runs on the other cores",
-			     ppe_clipped(names.arena, node->head.text), names.data);
+	diag = ppe_report(job->report, PPE_CODE_ONE_CORE_TYPE, node->span,
+			  "'%s' counts only on %s, and not while a task runs on the other cores",
+			  ppe_clipped(names.arena, node->head.text), names.data);
 	if (reached == 1)
-		ppe_offer_on_pmu(job, finding, node, event->pmu);
+		ppe_offer_on_pmu(job, diag, node, event->pmu);
 }

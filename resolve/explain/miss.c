@@ -33,30 +33,32 @@ static void explain_unusable(const struct context *context, struct ppe_span span
 		   what, problem);
 }
 
-static void explain_width(const struct context *context, const struct ppe_miss *miss)
+static void explain_width(const struct context *context,
+			  const struct ppe_lookup_error *lookup_error)
 {
 	const struct ppe_definition *definition = context->encoding->definition;
 	const struct ppe_call *call = &context->job->call;
-	int width = __builtin_popcountll(miss->field->mask);
-	uint64_t maximum = ppe_extract(UINT64_MAX, miss->field->mask);
-	const char *origin = miss->term ? "as written" :
-					  ppe_sprintf(call->arena, "which %s gives for '%s'",
-						      supplier_of(definition), definition->name);
+	int width = __builtin_popcountll(lookup_error->field->mask);
+	uint64_t maximum = ppe_extract(UINT64_MAX, lookup_error->field->mask);
+	const char *origin = lookup_error->term ?
+				     "as written" :
+				     ppe_sprintf(call->arena, "which %s gives for '%s'",
+						 supplier_of(definition), definition->name);
 
 	ppe_report(context->job->report, PPE_CODE_VALUE_TOO_WIDE,
-		   miss->term ? miss->term->pair->value.span : context->name,
+		   lookup_error->term ? lookup_error->term->pair->value.span : context->name,
 		   "%#" PRIx64 ", %s, is too wide for '%s' on %s: it has %d bit%s, so the "
 		   "maximum is %#" PRIx64 " (%" PRIu64 ")",
-		   miss->term ? miss->term->value : miss->setting->value, origin, miss->field->name,
-		   ppe_family_name(call, context->encoding->pmu), width, width == 1 ? "" : "s",
-		   maximum, maximum);
+		   lookup_error->term ? lookup_error->term->value : lookup_error->setting->value,
+		   origin, lookup_error->field->name, ppe_family_name(call, context->encoding->pmu),
+		   width, width == 1 ? "" : "s", maximum, maximum);
 }
 
 static void explain_parameters(const struct context *context)
 {
 	const struct ppe_definition *definition = context->encoding->definition;
 	struct ppe_buffer missing = { .arena = context->job->call.arena };
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	for (size_t i = 0; i < definition->settings.count; i++) {
 		const struct ppe_setting *setting = &definition->settings.items[i];
@@ -66,11 +68,10 @@ static void explain_parameters(const struct context *context)
 			ppe_append_item(&missing, " and ",
 					ppe_sprintf(missing.arena, "'%s'", setting->name));
 	}
-	finding = ppe_report(context->job->report, PPE_CODE_MISSING_PARAMETER, context->name,
-			     "'%s' needs a value for %s", definition->name,
-			     ppe_buffer_text(&missing));
+	diag = ppe_report(context->job->report, PPE_CODE_MISSING_PARAMETER, context->name,
+			  "'%s' needs a value for %s", definition->name, ppe_buffer_text(&missing));
 	ppe_report_help(
-		context->job->report, finding,
+		context->job->report, diag,
 		"its sysfs file leaves that open with '?'; add NAME=VALUE between the slashes");
 }
 
@@ -86,89 +87,92 @@ static void explain_no_cpus(const struct context *context)
 }
 
 /* A miss that one of the written terms is to blame for. */
-static void explain_term(const struct context *context, const struct ppe_miss *miss)
+static void explain_term(const struct context *context, const struct ppe_lookup_error *lookup_error)
 {
-	const struct ppe_config_term *term = miss->term;
+	const struct ppe_config_term *term = lookup_error->term;
 	struct ppe_span span = ppe_pair_span(term->pair);
 	struct ppe_pmu *pmu = context->encoding->pmu;
 	struct ppe_job *job = context->job;
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 	uint64_t number;
 
-	switch (miss->kind) {
-	case PPE_MISS_UNKNOWN_EVENT:
+	switch (lookup_error->kind) {
+	case PPE_LOOKUP_UNKNOWN_EVENT:
 		ppe_explain_missing_event(job, context->written, pmu, name_in(term), span);
 		break;
-	case PPE_MISS_UNKNOWN_TERM:
+	case PPE_LOOKUP_UNKNOWN_TERM:
 		ppe_explain_missing_term(job, context->written, pmu, term);
 		break;
-	case PPE_MISS_TERM_CONFLICT:
+	case PPE_LOOKUP_TERM_CONFLICT:
 		ppe_report(job->report, PPE_CODE_TERM_CONFLICT, span,
 			   "'%s' and '%s' set the same bits of %s to different values",
-			   ppe_job_shown(job, ppe_pair_span(miss->other_term->pair)),
-			   ppe_job_shown(job, span), ppe_config_word_name(miss->word));
+			   ppe_job_shown(job, ppe_pair_span(lookup_error->other_term->pair)),
+			   ppe_job_shown(job, span), ppe_config_word_name(lookup_error->word));
 		break;
-	case PPE_MISS_TWO_EVENTS:
-		finding = ppe_report(job->report, PPE_CODE_TWO_EVENTS, name_in(term).span,
-				     "'%s' and '%s' are two events in one pair of slashes",
-				     ppe_job_shown(job, context->name),
-				     ppe_job_shown(job, name_in(term).span));
-		ppe_report_help(job->report, finding,
+	case PPE_LOOKUP_TWO_EVENTS:
+		diag = ppe_report(job->report, PPE_CODE_TWO_EVENTS, name_in(term).span,
+				  "'%s' and '%s' are two events in one pair of slashes",
+				  ppe_job_shown(job, context->name),
+				  ppe_job_shown(job, name_in(term).span));
+		ppe_report_help(job->report, diag,
 				"give each its own slashes, and group them with braces");
 		break;
-	case PPE_MISS_GENERIC_WITH_CONFIG:
+	case PPE_LOOKUP_GENERIC_WITH_CONFIG:
 		ppe_explain_generic_with_config(job, context->written, context->encoding,
 						context->name, span);
 		break;
-	case PPE_MISS_NO_VALUE:
-		finding = ppe_report(job->report, PPE_CODE_MISSING_VALUE, term->name.span,
-				     "'%s' needs a value: it has %d bits", miss->field->name,
-				     __builtin_popcountll(miss->field->mask));
-		ppe_report_fix(job->report, finding, term->name.span,
-			       ppe_sprintf(job->call.arena, "%s=1", miss->field->name),
+	case PPE_LOOKUP_NO_VALUE:
+		diag = ppe_report(job->report, PPE_CODE_MISSING_VALUE, term->name.span,
+				  "'%s' needs a value: it has %d bits", lookup_error->field->name,
+				  __builtin_popcountll(lookup_error->field->mask));
+		ppe_report_fix(job->report, diag, term->name.span,
+			       ppe_sprintf(job->call.arena, "%s=1", lookup_error->field->name),
 			       "what stock perf makes of a field with no value");
 		break;
-	case PPE_MISS_NOT_A_NUMBER:
-		ppe_read_number(job, miss->field->name, term->pair->value, &number);
+	case PPE_LOOKUP_NOT_A_NUMBER:
+		ppe_read_number(job, lookup_error->field->name, term->pair->value, &number);
 		break;
-	case PPE_MISS_TOO_WIDE:
-		explain_width(context, miss);
+	case PPE_LOOKUP_TOO_WIDE:
+		explain_width(context, lookup_error);
 		break;
 	default:
-		explain_unusable(context, term->name.span, miss->field->name, miss->field->problem);
+		explain_unusable(context, term->name.span, lookup_error->field->name,
+				 lookup_error->field->problem);
 	}
 }
 
 /* A miss of the named event, or of the PMU as a whole. */
-static void explain_definition(const struct context *context, const struct ppe_miss *miss)
+static void explain_definition(const struct context *context,
+			       const struct ppe_lookup_error *lookup_error)
 {
 	const struct ppe_definition *definition = context->encoding->definition;
 	const struct ppe_pmu *pmu = context->encoding->pmu;
 	struct ppe_job *job = context->job;
 
-	switch (miss->kind) {
-	case PPE_MISS_NOT_A_CORE_PMU:
+	switch (lookup_error->kind) {
+	case PPE_LOOKUP_NOT_A_CORE_PMU:
 		ppe_explain_not_core(job, context->written, context->encoding, context->name);
 		break;
-	case PPE_MISS_EVENT_NEEDS_FIELD:
+	case PPE_LOOKUP_EVENT_NEEDS_FIELD:
 		ppe_report(job->report, PPE_CODE_EVENT_NEEDS_FIELD, context->name,
 			   "%s encodes '%s' with '%s', but %s", supplier_of(definition),
-			   definition->name, miss->setting->name,
-			   ppe_missing_format(job, pmu, miss->setting->name));
+			   definition->name, lookup_error->setting->name,
+			   ppe_missing_format(job, pmu, lookup_error->setting->name));
 		break;
-	case PPE_MISS_NO_CPUS:
+	case PPE_LOOKUP_NO_CPUS:
 		explain_no_cpus(context);
 		break;
-	case PPE_MISS_TOO_WIDE:
-		explain_width(context, miss);
+	case PPE_LOOKUP_TOO_WIDE:
+		explain_width(context, lookup_error);
 		break;
-	case PPE_MISS_PARAMETER:
+	case PPE_LOOKUP_PARAMETER:
 		explain_parameters(context);
 		break;
-	case PPE_MISS_UNUSABLE_FIELD:
-		explain_unusable(context, context->name, definition->name, miss->field->problem);
+	case PPE_LOOKUP_UNUSABLE_FIELD:
+		explain_unusable(context, context->name, definition->name,
+				 lookup_error->field->problem);
 		break;
-	case PPE_MISS_UNUSABLE_EVENT:
+	case PPE_LOOKUP_UNUSABLE_EVENT:
 		explain_unusable(context, context->name, definition->name, definition->problem);
 		break;
 	default:
@@ -177,15 +181,16 @@ static void explain_definition(const struct context *context, const struct ppe_m
 	}
 }
 
-void ppe_explain_miss(struct ppe_job *job, const struct ppe_written_event *written,
-		      const struct ppe_encoding *encoding, const struct ppe_miss *miss)
+void ppe_explain_lookup_error(struct ppe_job *job, const struct ppe_written_event *written,
+			      const struct ppe_encoding *encoding,
+			      const struct ppe_lookup_error *lookup_error)
 {
 	const struct ppe_config_term *naming = encoding->naming_term;
 	const struct context context = { job, written, encoding,
 					 naming ? name_in(naming).span : written->node->head.span };
 
-	if (miss->term)
-		explain_term(&context, miss);
+	if (lookup_error->term)
+		explain_term(&context, lookup_error);
 	else
-		explain_definition(&context, miss);
+		explain_definition(&context, lookup_error);
 }

@@ -4,7 +4,8 @@
 
 #include "resolve/job.h"
 
-void ppe_explain_miss(struct ppe_job *job, const struct ppe_written_event *written,
-		      const struct ppe_encoding *encoding, const struct ppe_miss *miss);
+void ppe_explain_lookup_error(struct ppe_job *job, const struct ppe_written_event *written,
+			      const struct ppe_encoding *encoding,
+			      const struct ppe_lookup_error *lookup_error);
 
 #endif

@@ -6,7 +6,7 @@ void ppe_explain_misplaced_modifiers(struct ppe_job *job, const struct ppe_event
 	struct ppe_span span = { parts->name.span.start - 1, node->span.end };
 	struct ppe_buffer fixed = { .arena = job->call.arena };
 	bool has_slashes = ppe_node_has_slashes(node);
-	struct ppe_finding *finding =
+	struct ppe_diag *diag =
 		ppe_report(job->report, PPE_CODE_BAD_MODIFIER, span, "%s",
 			   has_slashes ? "modifiers go after the closing slash" :
 					 "modifiers are one run of letters after one colon");
@@ -19,5 +19,5 @@ void ppe_explain_misplaced_modifiers(struct ppe_job *job, const struct ppe_event
 	}
 	if (node->tail->modifiers.text)
 		ppe_append(&fixed, node->tail->modifiers.text);
-	ppe_report_fix(job->report, finding, span, fixed.data, NULL);
+	ppe_report_fix(job->report, diag, span, fixed.data, NULL);
 }

@@ -9,7 +9,6 @@
 #include "pmu/names.h"
 #include "pmu/suggest.h"
 #include "pmu/sysfs-events.h"
-#include "pmu/table/table.h"
 #include "resolve/bare-name.h"
 #include "resolve/explain/absent.h"
 #include "resolve/explain/foreign.h"
@@ -53,11 +52,11 @@ static const char *unreadable_events(struct ppe_job *job)
 	return NULL;
 }
 
-static struct ppe_finding *report_unknown(struct ppe_job *job, struct ppe_word name)
+static struct ppe_diag *report_unknown(struct ppe_job *job, struct ppe_word name)
 {
 	const char *shown = ppe_clipped(job->call.arena, name.text), *help;
 	struct ppe_pmu *pmu = ppe_pmu_named(job->call.machine, name.text);
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 	uint64_t code;
 
 	if (ppe_is_impossible_cache_event(name.text))
@@ -68,32 +67,31 @@ static struct ppe_finding *report_unknown(struct ppe_job *job, struct ppe_word n
 		return ppe_report(job->report, PPE_CODE_VALUE_TOO_WIDE, name.span,
 				  "the raw code '%s' does not fit in 64 bits", shown);
 	if (pmu) {
-		finding = ppe_report(job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
-				     "'%s' is a PMU: its event or terms go between slashes", shown);
+		diag = ppe_report(job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
+				  "'%s' is a PMU: its event or terms go between slashes", shown);
 		if (ppe_driver_of(&job->call, pmu)->capabilities & PPE_CAP_NO_EVENTS)
-			ppe_report_fix(job->report, finding, ppe_span_at(name.span.end), "//",
-				       NULL);
-		return finding;
+			ppe_report_fix(job->report, diag, ppe_span_at(name.span.end), "//", NULL);
+		return diag;
 	}
-	finding = ppe_report(job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
-			     "no event on this machine is called '%s'", shown);
-	if (!finding)
+	diag = ppe_report(job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
+			  "no event on this machine is called '%s'", shown);
+	if (!diag)
 		return NULL;
 	if (ppe_is_digit(*name.text) && !ppe_parse_hex(name.text, &code))
-		ppe_report_fix(job->report, finding, name.span,
+		ppe_report_fix(job->report, diag, name.span,
 			       ppe_sprintf(job->call.arena, "r%llx", (unsigned long long)code),
 			       "the raw code");
 	else if (strchr(name.text, ','))
-		ppe_report_fix(job->report, finding, name.span, name.text, "without the quotes");
+		ppe_report_fix(job->report, diag, name.span, name.text, "without the quotes");
 	else if ((help = ppe_if_event_absent(name.text)) || (help = unreadable_events(job)))
-		ppe_report_help(job->report, finding, "%s", help);
+		ppe_report_help(job->report, diag, "%s", help);
 	else
-		ppe_help_with_table(job, finding);
-	return finding;
+		ppe_help_with_table(job, diag);
+	return diag;
 }
 
 /* Other CPUs and other tools have a word more or less: INST_RETIRED, RAPL_ENERGY_PKG. */
-static void offer_renamed(struct ppe_job *job, struct ppe_finding *finding, struct ppe_word name)
+static void offer_renamed(struct ppe_job *job, struct ppe_diag *diag, struct ppe_word name)
 {
 	struct ppe_similar search = similar_events(job, ppe_similar_but_for_a_word(name.text));
 
@@ -106,14 +104,14 @@ static void offer_renamed(struct ppe_job *job, struct ppe_finding *finding, stru
 		    job->text[name.span.end] != '/')
 			text = ppe_sprintf(job->call.arena, "%s/%s/", owners.items[0].pmu->name,
 					   text);
-		ppe_report_fix(job->report, finding, name.span, text,
+		ppe_report_fix(job->report, diag, name.span, text,
 			       "this machine's event with nearly that name");
 	}
 }
 
 static void explain_unknown_name(struct ppe_job *job, struct ppe_word name)
 {
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 	struct ppe_similar search;
 
 	if (ppe_if_event_absent(name.text) && !ppe_core_pmus(&job->call)->count) {
@@ -126,13 +124,13 @@ static void explain_unknown_name(struct ppe_job *job, struct ppe_word name)
 	    (ppe_explain_metric(job, name) ||
 	     (!search.count && ppe_explain_perf_only(job, name, PPE_CODE_UNKNOWN_EVENT))))
 		return;
-	if (!ppe_explain_from_table(job, name, &finding))
-		finding = report_unknown(job, name);
-	if (finding && !finding->need)
-		ppe_help_with_foreign_name(job, finding, name.text);
-	ppe_report_similar(job->report, finding, name.span, &search);
-	if (finding && !search.count)
-		offer_renamed(job, finding, name);
+	if (!ppe_explain_from_table(job, name, &diag))
+		diag = report_unknown(job, name);
+	if (diag && !diag->need)
+		ppe_help_with_foreign_name(job, diag, name.text);
+	ppe_report_similar(job->report, diag, name.span, &search);
+	if (diag && !search.count)
+		offer_renamed(job, diag, name);
 }
 
 static bool names_a_core_pmu(const char *name)
@@ -146,7 +144,7 @@ static void explain_wrong_core(struct ppe_job *job, struct ppe_word name)
 {
 	const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
 	struct ppe_buffer names = { .arena = job->call.arena };
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (!cores->count) {
 		ppe_explain_no_core(job, name.span, name.text);
@@ -155,14 +153,14 @@ static void explain_wrong_core(struct ppe_job *job, struct ppe_word name)
 	for (size_t i = 0; i < cores->count; i++)
 		ppe_append_item(&names, i + 1 < cores->count ? ", " : " and ",
 				cores->items[i]->name);
-	finding = ppe_report(
+	diag = ppe_report(
 		job->report, PPE_CODE_WRONG_CORE_PMU, name.span,
 		cores->count > 1 ?
 			"there is no PMU '%s': this machine is hybrid, with the core PMUs %s" :
 			"there is no PMU '%s': this machine has one kind of core, whose PMU is %s",
 		ppe_clipped(job->call.arena, name.text), names.data);
 	for (size_t i = 0; i < cores->count; i++)
-		ppe_report_fix(job->report, finding, name.span, cores->items[i]->name, NULL);
+		ppe_report_fix(job->report, diag, name.span, cores->items[i]->name, NULL);
 }
 
 /* Near misses, and names that lack a vendor's prefix: l3 for amd_l3. */
@@ -196,21 +194,21 @@ static void explain_unknown_pmu(struct ppe_job *job, const struct ppe_written_ev
 				const struct ppe_similar *search)
 {
 	struct ppe_word name = written->node->head;
-	struct ppe_finding *finding = ppe_report(job->report, PPE_CODE_UNKNOWN_PMU, name.span,
-						 "no PMU on this machine %s '%s'",
-						 ppe_is_glob(name.text) ? "matches" : "is called",
-						 ppe_clipped(job->call.arena, name.text));
+	struct ppe_diag *diag = ppe_report(job->report, PPE_CODE_UNKNOWN_PMU, name.span,
+					   "no PMU on this machine %s '%s'",
+					   ppe_is_glob(name.text) ? "matches" : "is called",
+					   ppe_clipped(job->call.arena, name.text));
 	struct ppe_matches owners = { 0 };
 
-	ppe_report_similar(job->report, finding, name.span, search);
-	if (!finding || search->count)
+	ppe_report_similar(job->report, diag, name.span, search);
+	if (!diag || search->count)
 		return;
 	if (written->terms->config.count)
 		ppe_find_everywhere(&job->call, written->terms->config.items[0].name.text, &owners);
 	for (size_t i = 0; i < owners.count && i < MOST_PMUS_OFFERED; i++)
-		ppe_report_fix(job->report, finding, name.span,
+		ppe_report_fix(job->report, diag, name.span,
 			       ppe_family_name(&job->call, owners.items[i].pmu), NULL);
-	ppe_help_with_absent_pmu(job, finding, name.text);
+	ppe_help_with_absent_pmu(job, diag, name.text);
 }
 
 void ppe_explain_unknown_head(struct ppe_job *job, struct ppe_written_event *written)

@@ -19,13 +19,13 @@ static const struct ppe_definition *event_with(const struct ppe_call *call, stru
 	return NULL;
 }
 
-static void offer(struct ppe_job *job, struct ppe_finding *finding, const struct ppe_event *event,
+static void offer(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event *event,
 		  const char *pmu, const char *terms, const struct ppe_definition *named)
 {
 	const struct ppe_event_node *node = event->written->node;
 
 	if (!ppe_node_has_slashes(node))
-		ppe_report_fix(job->report, finding,
+		ppe_report_fix(job->report, diag,
 			       (struct ppe_span){ node->head.span.start,
 						  node->head.span.end + !!node->tail->parts },
 			       ppe_sprintf(job->call.arena, "%s/%s/", pmu, terms),
@@ -39,17 +39,17 @@ static bool remark_on_split_event(struct ppe_job *job, const struct ppe_event *e
 {
 	uint64_t code = event->config[0], meant;
 	const struct ppe_definition *named;
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (!ppe_deposit(code, field->mask, &meant) || meant == code)
 		return false;
 	named = event_with(&job->call, event->pmu, meant);
-	finding = ppe_report(job->report, PPE_CODE_RAW_LOOKALIKE, ppe_event_span(event),
-			     "this is event %#" PRIx64 " with a unit mask; event %#" PRIx64
-			     " is %s/event=%#" PRIx64 "/, since that field is %s",
-			     ppe_extract(code, field->mask), code, event->pmu->name, code,
-			     field->bits);
-	offer(job, finding, event, event->pmu->name,
+	diag = ppe_report(job->report, PPE_CODE_RAW_LOOKALIKE, ppe_event_span(event),
+			  "this is event %#" PRIx64 " with a unit mask; event %#" PRIx64
+			  " is %s/event=%#" PRIx64 "/, since that field is %s",
+			  ppe_extract(code, field->mask), code, event->pmu->name, code,
+			  field->bits);
+	offer(job, diag, event, event->pmu->name,
 	      ppe_sprintf(job->call.arena, "event=%#" PRIx64, code), named);
 	return true;
 }
@@ -57,15 +57,16 @@ static bool remark_on_split_event(struct ppe_job *job, const struct ppe_event *e
 void ppe_remark_on_raw_code(struct ppe_job *job, const struct ppe_event *event)
 {
 	const struct ppe_call *call = &job->call;
-	const char *const *rivals = event->driver->raw_lookalikes;
-	const struct ppe_field *field = rivals ? ppe_pmu_format(call, event->pmu, "event") : NULL;
+	const char *const *conflicting = event->driver->raw_lookalikes;
+	const struct ppe_field *field =
+		conflicting ? ppe_pmu_format(call, event->pmu, "event") : NULL;
 	uint64_t code = event->config[0];
 
 	if (!field || code <= UINT8_MAX || event_with(call, event->pmu, code) ||
 	    remark_on_split_event(job, event, field))
 		return;
-	for (; *rivals; rivals++) {
-		struct ppe_pmu *pmu = ppe_pmu_named(call->machine, *rivals);
+	for (; *conflicting; conflicting++) {
+		struct ppe_pmu *pmu = ppe_pmu_named(call->machine, *conflicting);
 		const struct ppe_definition *named = pmu ? event_with(call, pmu, code) : NULL;
 
 		if (named)
@@ -82,7 +83,7 @@ void ppe_remark_on_raw_word(struct ppe_job *job, struct ppe_pmu *pmu, struct ppe
 {
 	enum { SHORTEST_WORD = 4 };
 	size_t length = strlen(word.text);
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 	ppe_definitions events = { 0 };
 	uint64_t code;
 
@@ -90,17 +91,16 @@ void ppe_remark_on_raw_word(struct ppe_job *job, struct ppe_pmu *pmu, struct ppe
 	if (length < SHORTEST_WORD || !strchr("ae", word.text[1]) ||
 	    strspn(word.text + 1, "abcdef") != length - 1 || ppe_parse_raw_code(word.text, &code))
 		return;
-	finding = ppe_report(job->report, PPE_CODE_MISLEADING_NAME, word.span,
-			     "no event is called '%s', so it is taken as the raw code %#" PRIx64,
-			     word.text, code);
-	if (finding && pmu)
+	diag = ppe_report(job->report, PPE_CODE_MISLEADING_NAME, word.span,
+			  "no event is called '%s', so it is taken as the raw code %#" PRIx64,
+			  word.text, code);
+	if (diag && pmu)
 		ppe_pmu_events(&job->call, pmu, &events);
 	for (size_t i = 0, offered = 0; i < events.count && offered < PPE_MAX_SIMILAR; i++) {
 		if (ppe_contains_nocase(events.items[i]->name, word.text)) {
-			ppe_report_fix(job->report, finding, word.span, events.items[i]->name,
-				       NULL);
+			ppe_report_fix(job->report, diag, word.span, events.items[i]->name, NULL);
 			offered++;
 		}
 	}
-	ppe_report_help(job->report, finding, "if the raw code is meant, write r%#" PRIx64, code);
+	ppe_report_help(job->report, diag, "if the raw code is meant, write r%#" PRIx64, code);
 }

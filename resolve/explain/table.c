@@ -60,32 +60,32 @@ static bool table_may_be_old(const struct ppe_call *call)
 	       (cpu_not_in_table(call) || older_source(call));
 }
 
-void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding)
+void ppe_help_with_table(struct ppe_job *job, struct ppe_diag *diag)
 {
 	const struct ppe_call *call = &job->call;
 
-	if (!finding || call->machine->provider.list_events)
+	if (!diag || call->machine->provider.list_events)
 		return;
 	if (!ppe_has_table(call)) {
-		ppe_report_help(job->report, finding, "no vendor event table is loaded");
-		finding->need = PPE_NEEDS_TABLE;
+		ppe_report_help(job->report, diag, "no vendor event table is loaded");
+		diag->need = PPE_NEEDS_TABLE;
 	} else if (!ppe_identity(call)->cpuid) {
-		ppe_report_help(job->report, finding,
+		ppe_report_help(job->report, diag,
 				"vendor events need the CPU's identity: add %s to the machine",
 				ppe_identity(call)->missing);
-		finding->need = PPE_NEEDS_CPUID;
+		diag->need = PPE_NEEDS_CPUID;
 	} else if (cpu_not_in_table(call)) {
 		ppe_report_help(
-			job->report, finding,
+			job->report, diag,
 			"the vendor table may be too old: it has no events for this CPU, %s",
 			ppe_clipped(call->arena, cpu_not_in_table(call)));
-		finding->need = source_for(call, cpu_not_in_table(call));
-	} else if (!finding->fixes && ppe_core_pmus(call)->count && older_source(call)) {
+		diag->need = source_for(call, cpu_not_in_table(call));
+	} else if (!diag->fixes && ppe_core_pmus(call)->count && older_source(call)) {
 		ppe_report_help(
-			job->report, finding,
+			job->report, diag,
 			"the vendor table may be too old: it is from %s, and this machine runs a later kernel",
 			older_source(call));
-		finding->need = PPE_NEEDS_NEWER_KERNEL_TREE;
+		diag->need = PPE_NEEDS_NEWER_KERNEL_TREE;
 	}
 }
 
@@ -115,14 +115,14 @@ const char *ppe_name_models(const struct ppe_call *call, const struct ppe_places
 	return ppe_buffer_text(&list);
 }
 
-bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct ppe_finding **finding)
+bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct ppe_diag **diag)
 {
 	const struct ppe_call *call = &job->call;
 	struct ppe_places places = ppe_table_places(call, ppe_table_slot(call, name.text));
 	const char *shown = ppe_clipped(call->arena, name.text);
 	int model = places.count ? ppe_machine_model(call) : -1;
 
-	*finding = NULL;
+	*diag = NULL;
 	for (uint32_t i = 0; i < places.count; i++) {
 		struct ppe_place place = ppe_place_at(&places, i);
 		const char *unit = ppe_table_unit(call, place.unit);
@@ -132,7 +132,7 @@ bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct pp
 		if (!ppe_core_pmus(call)->count && ppe_is_core_unit(call, place.unit))
 			ppe_explain_no_core(job, name.span, name.text);
 		else
-			*finding = ppe_report(
+			*diag = ppe_report(
 				job->report, PPE_CODE_EVENT_NEEDS_PMU, name.span,
 				ppe_unit_pmus(call, place.unit)->count ?
 					"'%s' is for another version of the PMU %s" :
@@ -143,20 +143,20 @@ bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct pp
 	if (!places.count)
 		return false;
 	if (!ppe_identity(call)->cpuid)
-		*finding = ppe_report(
+		*diag = ppe_report(
 			job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
 			"'%s' is an event of %s, and this machine's CPU is unknown without %s",
 			shown, ppe_name_models(call, &places), ppe_identity(call)->missing);
 	else if (table_may_be_old(call))
-		*finding = ppe_report(
+		*diag = ppe_report(
 			job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
 			"the vendor table may be too old to have '%s' for this CPU; it has it for %s",
 			shown, ppe_name_models(call, &places));
 	else
-		*finding = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
-				      "'%s' exists only on other CPUs (%s); this one is %s", shown,
-				      ppe_name_models(call, &places),
-				      ppe_table_model(call, model).name);
-	ppe_help_with_table(job, *finding);
+		*diag = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_CPU, name.span,
+				   "'%s' exists only on other CPUs (%s); this one is %s", shown,
+				   ppe_name_models(call, &places),
+				   ppe_table_model(call, model).name);
+	ppe_help_with_table(job, *diag);
 	return true;
 }

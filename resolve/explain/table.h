@@ -6,10 +6,9 @@
 #include "resolve/job.h"
 
 /* Adds, as help, why vendor events are out of reach, if they are. */
-void ppe_help_with_table(struct ppe_job *job, struct ppe_finding *finding);
+void ppe_help_with_table(struct ppe_job *job, struct ppe_diag *diag);
 /* Reports that the name belongs to other CPUs or to a PMU that is absent. False if it does not. */
-bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name,
-			    struct ppe_finding **finding);
+bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct ppe_diag **diag);
 
 /* Such as "Intel haswell, skylake and 3 more". */
 const char *ppe_name_models(const struct ppe_call *call, const struct ppe_places *places);

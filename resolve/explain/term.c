@@ -23,7 +23,7 @@ static bool explain_other_pmu(struct ppe_job *job, const struct ppe_written_even
 	struct ppe_buffer list = { .arena = job->call.arena };
 	const char *families[MOST_PMUS_NAMED];
 	struct ppe_matches owners = { 0 };
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 	size_t count = 0;
 
 	ppe_find_bare_name(&job->call, name.text, &owners);
@@ -37,12 +37,12 @@ static bool explain_other_pmu(struct ppe_job *job, const struct ppe_written_even
 	}
 	if (!count)
 		return false;
-	finding = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_PMU, name.span,
-			     "'%s' is an event of %s, not of %s",
-			     ppe_clipped(job->call.arena, name.text), list.data,
-			     ppe_pmu_as_written(job, written, pmu));
+	diag = ppe_report(job->report, PPE_CODE_EVENT_ON_OTHER_PMU, name.span,
+			  "'%s' is an event of %s, not of %s",
+			  ppe_clipped(job->call.arena, name.text), list.data,
+			  ppe_pmu_as_written(job, written, pmu));
 	for (size_t i = 0; i < count; i++)
-		ppe_report_fix(job->report, finding, written->node->head.span, families[i], NULL);
+		ppe_report_fix(job->report, diag, written->node->head.span, families[i], NULL);
 	return true;
 }
 
@@ -61,7 +61,7 @@ void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_written_eve
 	const struct ppe_definition *generic = ppe_generic_named(job->call.arena, name.text);
 	struct ppe_arena *arena = job->call.arena;
 	struct ppe_similar search = ppe_similar_to(name.text);
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (generic) {
 		ppe_explain_generic_name(job, written, pmu, name, term, generic);
@@ -81,21 +81,21 @@ void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_written_eve
 	}
 	if (explain_other_pmu(job, written, pmu, name))
 		return;
-	if (!ppe_explain_from_table(job, name, &finding)) {
-		finding = ppe_report(
+	if (!ppe_explain_from_table(job, name, &diag)) {
+		diag = ppe_report(
 			job->report, PPE_CODE_UNKNOWN_EVENT, name.span,
 			"%s has no event or term called '%s'%s",
 			ppe_pmu_as_written(job, written, pmu), ppe_clipped(arena, name.text),
 			pmu->origin == PPE_FROM_SYSFS && !pmu->event_count ?
 				ppe_sprintf(arena, " (%s/events/ is missing)", pmu->name) :
 				"");
-		ppe_help_with_table(job, finding);
+		ppe_help_with_table(job, diag);
 	}
-	if (!finding)
+	if (!diag)
 		return;
 	ppe_offer_pmu_names(&job->call, pmu, &search);
 	offer_terms(job, pmu, &search);
-	ppe_report_similar(job->report, finding, name.span, &search);
+	ppe_report_similar(job->report, diag, name.span, &search);
 }
 
 const char *ppe_missing_format(struct ppe_job *job, const struct ppe_pmu *pmu, const char *name)
@@ -115,7 +115,7 @@ void ppe_explain_missing_term(struct ppe_job *job, const struct ppe_written_even
 	struct ppe_buffer names = { .arena = job->call.arena };
 	struct ppe_similar search = ppe_similar_to(term->name.text);
 	const char *shown = ppe_clipped(job->call.arena, term->name.text);
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (ppe_equal(written->node->head.text, "cpu") && !ppe_core_pmus(&job->call)->count &&
 	    pmu->kind == PPE_PMU_CORE) {
@@ -123,23 +123,22 @@ void ppe_explain_missing_term(struct ppe_job *job, const struct ppe_written_even
 		return;
 	}
 	if (pmu->origin == PPE_FROM_SYSFS && !ppe_pmu_format_count(&job->call, pmu))
-		finding =
-			ppe_report(job->report, PPE_CODE_UNKNOWN_TERM, term->name.span,
-				   "%s has no term '%s': %s", ppe_pmu_as_written(job, written, pmu),
-				   shown, ppe_missing_format(job, pmu, term->name.text));
+		diag = ppe_report(job->report, PPE_CODE_UNKNOWN_TERM, term->name.span,
+				  "%s has no term '%s': %s", ppe_pmu_as_written(job, written, pmu),
+				  shown, ppe_missing_format(job, pmu, term->name.text));
 	else
-		finding = ppe_report(job->report, PPE_CODE_UNKNOWN_TERM, term->name.span,
-				     "%s has no term '%s'", ppe_pmu_as_written(job, written, pmu),
-				     shown);
-	if (!finding)
+		diag = ppe_report(job->report, PPE_CODE_UNKNOWN_TERM, term->name.span,
+				  "%s has no term '%s'", ppe_pmu_as_written(job, written, pmu),
+				  shown);
+	if (!diag)
 		return;
 	offer_terms(job, pmu, &search);
-	ppe_report_similar(job->report, finding, term->name.span, &search);
+	ppe_report_similar(job->report, diag, term->name.span, &search);
 	if (term->pair->value.text && ppe_find_on_pmu(&job->call, pmu, term->name.text))
-		ppe_report_fix(job->report, finding, ppe_pair_span(term->pair), term->name.text,
+		ppe_report_fix(job->report, diag, ppe_pair_span(term->pair), term->name.text,
 			       "an event takes no value");
 	for (size_t i = 0; i < pmu->format_count; i++)
 		ppe_append_item(&names, ", ", pmu->formats[i].field.name);
 	if (names.data)
-		ppe_report_help(job->report, finding, "its fields are %s", names.data);
+		ppe_report_help(job->report, diag, "its fields are %s", names.data);
 }

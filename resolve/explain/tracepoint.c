@@ -14,9 +14,8 @@ void ppe_explain_unreadable_tracefs(struct ppe_job *job, struct ppe_span span, c
 			"mount -o remount,mode=750,gid=GID /sys/kernel/tracing");
 }
 
-static void suggest_in_system(struct ppe_job *job, struct ppe_finding *finding,
-			      struct ppe_span span, struct ppe_trace_system *system,
-			      const char *name)
+static void suggest_in_system(struct ppe_job *job, struct ppe_diag *diag, struct ppe_span span,
+			      struct ppe_trace_system *system, const char *name)
 {
 	struct ppe_similar search = ppe_similar_to(name);
 	struct ppe_arena *arena = job->call.arena;
@@ -30,11 +29,11 @@ static void suggest_in_system(struct ppe_job *job, struct ppe_finding *finding,
 		search.count = 1;
 	}
 	for (size_t i = 0; i < search.count; i++)
-		ppe_report_fix(job->report, finding, span,
+		ppe_report_fix(job->report, diag, span,
 			       ppe_sprintf(arena, "%s:%s", system->name, search.best[i]), NULL);
 }
 
-static void suggest(struct ppe_job *job, struct ppe_finding *finding, struct ppe_span span,
+static void suggest(struct ppe_job *job, struct ppe_diag *diag, struct ppe_span span,
 		    const char *system, const char *name)
 {
 	const struct ppe_tracefs *tracing = ppe_tracefs(&job->call);
@@ -44,12 +43,12 @@ static void suggest(struct ppe_job *job, struct ppe_finding *finding, struct ppe
 	for (size_t i = 0; i < tracing->count; i++)
 		ppe_similar_offer(&search, tracing->systems[i].name);
 	for (size_t i = 0; i < search.count; i++)
-		suggest_in_system(job, finding, span, ppe_trace_system(&job->call, search.best[i]),
+		suggest_in_system(job, diag, span, ppe_trace_system(&job->call, search.best[i]),
 				  name);
-	if (!finding->fixes && !ppe_is_glob(name))
+	if (!diag->fixes && !ppe_is_glob(name))
 		ppe_find_tracepoints(&job->call, "*", name, &elsewhere);
 	for (size_t i = 0; i < elsewhere.count && i < PPE_MAX_SIMILAR; i++)
-		ppe_report_fix(job->report, finding, span, elsewhere.items[i]->name, NULL);
+		ppe_report_fix(job->report, diag, span, elsewhere.items[i]->name, NULL);
 }
 
 void ppe_explain_tracepoint(struct ppe_job *job, const struct ppe_event_node *node)
@@ -61,16 +60,16 @@ void ppe_explain_tracepoint(struct ppe_job *job, const struct ppe_event_node *no
 	struct ppe_arena *arena = job->call.arena;
 	const char *shown = ppe_clipped(arena, ppe_job_text(job, span));
 	bool live = ppe_reader_is_live(&job->call.machine->reader);
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 
 	if (tracing->error == ENOENT) {
-		finding = ppe_report(
+		diag = ppe_report(
 			job->report, PPE_CODE_TRACEFS_MISSING, span,
 			"cannot look up the tracepoint '%s': %s", shown,
 			live ? "tracefs is not mounted" :
 			       "this machine has no /sys/kernel/tracing/events, so tracefs "
 			       "was not mounted or not captured");
-		ppe_report_help(job->report, finding,
+		ppe_report_help(job->report, diag,
 				"as root%s: mount -t tracefs nodev /sys/kernel/tracing",
 				live ? "" : ", before capturing");
 	} else if (tracing->error) {
@@ -82,14 +81,14 @@ void ppe_explain_tracepoint(struct ppe_job *job, const struct ppe_event_node *no
 			ppe_file_problem(arena, PPE_AREA_TRACING, system->name, system->error));
 	} else {
 		if (system || ppe_is_glob(node->head.text))
-			finding = ppe_report(job->report, PPE_CODE_UNKNOWN_TRACEPOINT, span,
-					     "no tracepoint %s '%s'",
-					     ppe_is_glob(shown) ? "matches" : "is called", shown);
+			diag = ppe_report(job->report, PPE_CODE_UNKNOWN_TRACEPOINT, span,
+					  "no tracepoint %s '%s'",
+					  ppe_is_glob(shown) ? "matches" : "is called", shown);
 		else
-			finding = ppe_report(job->report, PPE_CODE_UNKNOWN_TRACEPOINT, span,
-					     "no event or tracepoint subsystem is called '%s'",
-					     ppe_clipped(arena, node->head.text));
-		if (finding)
-			suggest(job, finding, span, node->head.text, name.text);
+			diag = ppe_report(job->report, PPE_CODE_UNKNOWN_TRACEPOINT, span,
+					  "no event or tracepoint subsystem is called '%s'",
+					  ppe_clipped(arena, node->head.text));
+		if (diag)
+			suggest(job, diag, span, node->head.text, name.text);
 	}
 }

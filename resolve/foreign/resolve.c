@@ -14,7 +14,7 @@ static bool is_namesake(const struct ppe_event_node *node)
 	       ppe_equal_nocase(node->head.text, "itlb");
 }
 
-static bool is_spelt_for_perf(struct ppe_job *job, const struct ppe_event_node *node)
+static bool is_written_for_perf(struct ppe_job *job, const struct ppe_event_node *node)
 {
 	struct ppe_pmus pmus = { 0 };
 
@@ -59,12 +59,12 @@ static void resolve_translation(struct ppe_job *job, const struct ppe_event_node
 	job->events = translated.events;
 	for (size_t i = first; i < job->events.count; i++)
 		move_to_original(job, job->events.items[i], original->span);
-	for (size_t i = 0; i < report.findings.count; i++) {
-		const struct ppe_finding *found = report.findings.items[i];
-		struct ppe_finding *finding = ppe_report_again(job->report, found, original->span);
+	for (size_t i = 0; i < report.diags.count; i++) {
+		const struct ppe_diag *found = report.diags.items[i];
+		struct ppe_diag *diag = ppe_report_again(job->report, found, original->span);
 
-		if (finding && !found->public.help)
-			ppe_report_help(job->report, finding, "it is read as %s",
+		if (diag && !found->public.help)
+			ppe_report_help(job->report, diag, "it is read as %s",
 					ppe_clipped(job->call.arena, text));
 	}
 	job->report->stopped |= report.stopped;
@@ -83,7 +83,7 @@ bool ppe_resolve_foreign(struct ppe_job *job, const struct ppe_event_node *node)
 {
 	struct ppe_translation translation;
 
-	if (is_spelt_for_perf(job, node))
+	if (is_written_for_perf(job, node))
 		return false;
 	translation = ppe_translate(job, node);
 	if (!translation.text || ppe_equal_nocase(translation.text, ppe_job_text(job, node->span)))
@@ -102,30 +102,29 @@ bool ppe_resolve_foreign(struct ppe_job *job, const struct ppe_event_node *node)
 
 void ppe_offer_translation(struct ppe_job *job, const struct ppe_event_node *node, size_t first)
 {
-	struct ppe_finding *finding;
+	struct ppe_diag *diag;
 	struct ppe_fix_link *others;
 	const char *text;
 
-	if (job->report->quiet || first >= job->report->findings.count ||
-	    is_spelt_for_perf(job, node))
+	if (job->report->quiet || first >= job->report->diags.count ||
+	    is_written_for_perf(job, node))
 		return;
-	finding = job->report->findings.items[first];
-	if (finding->code != PPE_CODE_FOREIGN_SYNTAX &&
-	    ppe_is_known_name(&job->call, node->head.text))
+	diag = job->report->diags.items[first];
+	if (diag->code != PPE_CODE_FOREIGN_SYNTAX && ppe_is_known_name(&job->call, node->head.text))
 		return;
 	text = ppe_translate(job, node).text;
 	if (!text || ppe_equal_nocase(text, ppe_job_text(job, node->span)))
 		return;
-	others = finding->fixes;
-	finding->fixes = NULL;
-	ppe_report_certain_fix(job->report, finding, node->span, text,
-			       finding->code == PPE_CODE_FOREIGN_SYNTAX ?
+	others = diag->fixes;
+	diag->fixes = NULL;
+	ppe_report_certain_fix(job->report, diag, node->span, text,
+			       diag->code == PPE_CODE_FOREIGN_SYNTAX ?
 				       NULL :
 				       "what libpfm4 or Intel's tools mean by it");
 	for (; others; others = others->next)
-		ppe_report_fix(job->report, finding,
+		ppe_report_fix(job->report, diag,
 			       (struct ppe_span){ others->fix.start, others->fix.end },
 			       others->fix.text, others->fix.reason);
-	if (!finding->need)
-		finding->need = PPE_NEEDS_FOREIGN;
+	if (!diag->need)
+		diag->need = PPE_NEEDS_FOREIGN;
 }

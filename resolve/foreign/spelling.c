@@ -134,7 +134,7 @@ static void read_part(struct reading *reading, const struct ppe_pair *part)
 	if (read_qualifier(reading, part))
 		return;
 	spelling->is_distinctive |= part->value.text != NULL;
-	if (!part->value.text && *word && ppe_spelt_like_modifiers(word))
+	if (!part->value.text && *word && ppe_looks_like_modifiers(word))
 		ppe_append(&spelling->modifiers, word);
 	else if (!part->value.text)
 		add_mask(reading, word);

@@ -81,9 +81,9 @@ static const char *head_for(const struct ppe_call *call, const struct ppe_foreig
 	return NULL;
 }
 
-static const char *spell(struct ppe_job *job, const struct ppe_event_node *node,
-			 const struct ppe_foreign_event *event, const char *head,
-			 const char *modifiers)
+static const char *format(struct ppe_job *job, const struct ppe_event_node *node,
+			  const struct ppe_foreign_event *event, const char *head,
+			  const char *modifiers)
 {
 	struct ppe_buffer terms = { .arena = job->call.arena };
 	struct ppe_span slashes = node->tail->slashes;
@@ -132,8 +132,8 @@ struct ppe_translation ppe_translate(struct ppe_job *job, const struct ppe_event
 		add_qualifiers(call, &out.spelling, &event);
 	if (!out.has_event || out.spelling.problem)
 		return out;
-	out.text = spell(job, node, &event, head_for(call, &event, pmu),
-			 ppe_buffer_text(&out.spelling.modifiers));
+	out.text = format(job, node, &event, head_for(call, &event, pmu),
+			  ppe_buffer_text(&out.spelling.modifiers));
 	out.in_libpfm = event.in_libpfm;
 	return out;
 }

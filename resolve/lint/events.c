@@ -1,7 +1,6 @@
 #include "resolve/lint/events.h"
 
 #include "base/text.h"
-#include "pmu/encode.h"
 #include "pmu/format.h"
 #include "pmu/names.h"
 #include "pmu/sysfs-events.h"
@@ -29,7 +28,7 @@ static void lint_name(struct ppe_linting *linting, const struct ppe_sysfs_event 
 	const struct ppe_call *call = &linting->job->call;
 	const char *name = event->name;
 
-	if (!ppe_perf_can_spell(name) || strpbrk(name, "!]"))
+	if (!ppe_perf_can_parse(name) || strpbrk(name, "!]"))
 		ppe_report_fault(
 			linting, PPE_CODE_SYSFS_UNREACHABLE, "events", name,
 			"perf cannot find the event '%s': a name has only letters, digits, '_', '.' and '-', and is no number",
@@ -71,7 +70,7 @@ static void lint_settings(struct ppe_linting *linting, const char *name,
 		struct ppe_config alone = { 0 };
 		const struct ppe_field *field;
 		enum ppe_setting_status status =
-			ppe_lay_setting(call, linting->pmu, setting, &config, &field);
+			ppe_encode_setting(call, linting->pmu, setting, &config, &field);
 
 		if (status == PPE_SETTING_HAS_NO_FIELD ||
 		    (status == PPE_SETTING_IS_PARAMETER && !field))
@@ -84,9 +83,9 @@ static void lint_settings(struct ppe_linting *linting, const char *name,
 					 " is too wide for '%s', which has %d bits",
 					 name, setting->value, setting->name,
 					 __builtin_popcountll(field->mask));
-		if (status != PPE_SETTING_LAID || !field)
+		if (status != PPE_SETTING_ENCODED || !field)
 			continue;
-		ppe_lay_setting(call, linting->pmu, setting, &alone, &field);
+		ppe_encode_setting(call, linting->pmu, setting, &alone, &field);
 		/* perf ORs the terms, and a whole word is meant to have fields added to it. */
 		if (field->mask != UINT64_MAX && before.written_bits[field->word] != UINT64_MAX &&
 		    (before.words[field->word] ^ alone.words[field->word]) &

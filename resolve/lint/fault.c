@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "resolve/built-in-terms.h"
 
-struct ppe_finding *ppe_report_fault(struct ppe_linting *linting, enum ppe_code code,
-				     const char *folder, const char *file, const char *format, ...)
+struct ppe_diag *ppe_report_fault(struct ppe_linting *linting, enum ppe_code code,
+				  const char *folder, const char *file, const char *format, ...)
 {
 	struct ppe_job *job = linting->job;
 	const char *content = ppe_pmu_read(&job->call, linting->pmu, folder, file).text, *message;
@@ -37,7 +37,7 @@ bool ppe_is_perf_term(const char *name)
 	       ppe_equal(name, "legacy-hardware-config") || ppe_equal(name, "legacy-cache-config");
 }
 
-bool ppe_perf_can_spell(const char *name)
+bool ppe_perf_can_parse(const char *name)
 {
 	uint64_t number;
 

@@ -12,14 +12,14 @@ struct ppe_linting {
 };
 
 /* `folder` may be NULL. Returns as ppe_report() does. */
-struct ppe_finding *ppe_report_fault(struct ppe_linting *linting, enum ppe_code code,
-				     const char *folder, const char *file, const char *format, ...)
+struct ppe_diag *ppe_report_fault(struct ppe_linting *linting, enum ppe_code code,
+				  const char *folder, const char *file, const char *format, ...)
 	PPE_PRINTF(5, 6);
 /* What a loader has said of a file, less the file's path. */
 const char *ppe_without_path(const char *problem);
 /* Whether perf's lexer takes the word between slashes for one of its own terms. */
 bool ppe_is_perf_term(const char *name);
 /* Whether perf's lexer reads it as one name, which is no pattern. */
-bool ppe_perf_can_spell(const char *name);
+bool ppe_perf_can_parse(const char *name);
 
 #endif

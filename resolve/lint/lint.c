@@ -18,7 +18,7 @@ static void lint_name(struct ppe_linting *linting)
 	const struct ppe_pmu *namesake = alias ? ppe_pmu_named(call->machine, alias) : NULL;
 	uint64_t number;
 
-	if (!ppe_perf_can_spell(name))
+	if (!ppe_perf_can_parse(name))
 		ppe_report_fault(
 			linting, PPE_CODE_SYSFS_UNREACHABLE, NULL, "type",
 			"perf cannot find the PMU '%s': a name has only letters, digits, '_', '.' and '-'",
@@ -107,7 +107,7 @@ static void lint_field(struct ppe_linting *linting, const struct ppe_field *fiel
 		ppe_report_fault(linting, PPE_CODE_SYSFS_UNUSABLE, "format", field->name,
 				 "the field '%s' %s", field->name,
 				 ppe_without_path(field->problem));
-	if (!ppe_perf_can_spell(field->name))
+	if (!ppe_perf_can_parse(field->name))
 		ppe_report_fault(
 			linting, PPE_CODE_SYSFS_UNREACHABLE, "format", field->name,
 			"perf cannot find the field '%s': a name has only letters, digits, '_', '.' and '-', and is no number",

@@ -1,4 +1,5 @@
 #include "tests/fuzz/common.h"
+#include "lib/result.h"
 
 #include "decode/log.h"
 

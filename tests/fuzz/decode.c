@@ -1,4 +1,5 @@
 /* The first byte picks the machine. */
+#include "lib/result.h"
 #include "tests/fuzz/common.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 /* The first byte picks the machine, and whether the rest comes from a file or through a pipe. */
+#include "decode/log.h"
 #include "tests/fuzz/common.h"
 
 #include <fcntl.h>

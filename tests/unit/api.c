@@ -1,3 +1,7 @@
+#include "count/counters.h"
+#include "lib/result.h"
+#include "pmu/machine.h"
+#include "resolve/event.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

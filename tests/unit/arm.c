@@ -86,13 +86,13 @@ static void pmuv3_counters(void)
 static void armv7(void)
 {
 	use_core("armv7_cortex_a7", "6.1.0");
-	EXPECT_TEXT(driver_of("armv7_cortex_a7")->lacks_extended_type(judge.call),
+	EXPECT_TEXT(driver_of("armv7_cortex_a7")->lacks_extended_type(sim.call),
 		    "Arm before Linux 6.6");
 	KERNEL_SAYS("0 EINVAL generic-unmapped",
 		    GENERIC_ON("armv7_cortex_a7", .config = PPE_HW_COUNT));
 }
 
-static void tracers(void)
+static void aux_pmus(void)
 {
 	use_machine(fixture("neoverse-n1-server.txt"));
 	KERNEL_SAYS("opens", ON("arm_spe_0", .sample_period = 4096),
@@ -126,4 +126,4 @@ static void system_pmus(void)
 
 SUITE(arm, TEST(apple_and_guests), TEST(apple_maps_more_after_6_12), TEST(apple_counters),
       TEST(the_extended_type_came_in_6_6), TEST(pmuv3), TEST(pmuv3_counters), TEST(armv7),
-      TEST(tracers), TEST(system_pmus));
+      TEST(aux_pmus), TEST(system_pmus));

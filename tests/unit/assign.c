@@ -4,16 +4,17 @@
 static struct ppe_assignment assignment;
 static struct ppe_conflict conflict;
 
-static bool fits(enum ppe_scheduler scheduler, const struct ppe_demand *demands, size_t count)
+static bool fits(enum ppe_assign_order order, const struct ppe_event_constraint *constraints,
+		 size_t count)
 {
-	const struct ppe_hw_counters counters = { .general = 0xf, .scheduler = scheduler };
+	const struct ppe_hw_counters counters = { .general = 0xf, .order = order };
 
-	return ppe_assign_counters(&counters, true, demands, count, &assignment, &conflict);
+	return ppe_assign_counters(&counters, true, constraints, count, &assignment, &conflict);
 }
 
-#define FITS(scheduler, ...)                                        \
-	fits(scheduler, (const struct ppe_demand[]){ __VA_ARGS__ }, \
-	     PPE_COUNT(((const struct ppe_demand[]){ __VA_ARGS__ })))
+#define FITS(order, ...)                                                  \
+	fits(order, (const struct ppe_event_constraint[]){ __VA_ARGS__ }, \
+	     PPE_COUNT(((const struct ppe_event_constraint[]){ __VA_ARGS__ })))
 #define ANY_OF(mask)               \
 	{                          \
 		.counters = (mask) \
@@ -30,15 +31,17 @@ static void the_choosiest_go_first_or_the_earliest(void)
 		  assignment.counters[2] == 0x4);
 	CU_ASSERT(FITS(PPE_FEWEST_CHOICES_FIRST, ANY_OF(0x3), ANY_OF(0x1)));
 	CU_ASSERT(!FITS(PPE_IN_OPENING_ORDER, ANY_OF(0x3), ANY_OF(0x1)));
-	CU_ASSERT(conflict.demand == 1 && conflict.rivals == 0x1 && conflict.counters == 0x1);
+	CU_ASSERT(conflict.constraint == 1 && conflict.conflicting == 0x1 &&
+		  conflict.counters == 0x1);
 	CU_ASSERT(FITS(PPE_IN_OPENING_ORDER, ANY_OF(0x1), ANY_OF(0x3)));
 }
 
-static void a_conflict_names_only_the_rivals(void)
+static void a_conflict_names_only_the_events_in_it(void)
 {
 	CU_ASSERT(!FITS(PPE_FEWEST_CHOICES_FIRST, ANY_OF(0x3), ANY_OF(0xf0), ANY_OF(0x3),
 			ANY_OF(0x1)));
-	CU_ASSERT(conflict.demand == 3 && conflict.rivals == 0x5 && conflict.counters == 0x3);
+	CU_ASSERT(conflict.constraint == 3 && conflict.conflicting == 0x5 &&
+		  conflict.counters == 0x3);
 }
 
 static void fixed_counters_go_first(void)
@@ -60,11 +63,11 @@ static void pairs(void)
 
 static void an_erratum_halves_the_general_counters(void)
 {
-	const struct ppe_demand leaking = { .counters = 0xf, .halves_counters = true };
+	const struct ppe_event_constraint leaking = { .counters = 0xf, .halves_counters = true };
 
 	CU_ASSERT(FITS(PPE_FEWEST_CHOICES_FIRST, leaking, ANY_OF(0xf), ANY_OF(PPE_FIXED(0))));
 	CU_ASSERT(!FITS(PPE_FEWEST_CHOICES_FIRST, ANY_OF(0xf), ANY_OF(0xf), leaking));
-	CU_ASSERT(conflict.halved && conflict.demand == 2);
+	CU_ASSERT(conflict.halved && conflict.constraint == 2);
 }
 
 static void equal_values_share_an_extra_register(void)
@@ -74,24 +77,25 @@ static void equal_values_share_an_extra_register(void)
 	{                                                                                 \
 		.counters = 0xff, .registers[0] = { kind, value, .count = 2, .tries = 2 } \
 	}
-	const struct ppe_demand three_values[] = { HOLDING(two, 1), ANY_OF(0xff), HOLDING(two, 2),
-						   HOLDING(two, 3) };
+	const struct ppe_event_constraint three_values[] = { HOLDING(two, 1), ANY_OF(0xff),
+							     HOLDING(two, 2), HOLDING(two, 3) };
 
 	CU_ASSERT(FITS(PPE_FEWEST_CHOICES_FIRST, HOLDING(two, 1), HOLDING(two, 1), HOLDING(two, 2),
 		       HOLDING(other, 3), HOLDING(two, 2)));
 	CU_ASSERT(!fits(PPE_FEWEST_CHOICES_FIRST, three_values, PPE_COUNT(three_values)));
-	CU_ASSERT(conflict.demand == 3 && conflict.rivals == 0x5 && conflict.need->kind == two);
+	CU_ASSERT(conflict.constraint == 3 && conflict.conflicting == 0x5 &&
+		  conflict.need->kind == two);
 }
 
-static void more_demands_than_any_pmu_has_counters(void)
+static void more_constraints_than_any_pmu_has_counters(void)
 {
-	struct ppe_demand demands[PPE_MAX_COUNTERS + 8];
+	struct ppe_event_constraint constraints[PPE_MAX_COUNTERS + 8];
 
-	for (size_t i = 0; i < PPE_COUNT(demands); i++)
-		demands[i] = (struct ppe_demand)ANY_OF(UINT64_MAX);
-	CU_ASSERT(fits(PPE_FEWEST_CHOICES_FIRST, demands, PPE_MAX_COUNTERS));
-	CU_ASSERT(!fits(PPE_FEWEST_CHOICES_FIRST, demands, PPE_COUNT(demands)));
-	CU_ASSERT(conflict.demand == PPE_MAX_COUNTERS && conflict.rivals == UINT64_MAX);
+	for (size_t i = 0; i < PPE_COUNT(constraints); i++)
+		constraints[i] = (struct ppe_event_constraint)ANY_OF(UINT64_MAX);
+	CU_ASSERT(fits(PPE_FEWEST_CHOICES_FIRST, constraints, PPE_MAX_COUNTERS));
+	CU_ASSERT(!fits(PPE_FEWEST_CHOICES_FIRST, constraints, PPE_COUNT(constraints)));
+	CU_ASSERT(conflict.constraint == PPE_MAX_COUNTERS && conflict.conflicting == UINT64_MAX);
 }
 
 /* perf_assign_events() never moves an event to make room, though that would do here. */
@@ -101,7 +105,7 @@ static void the_order_among_equals_decides(void)
 	CU_ASSERT(FITS(PPE_FEWEST_CHOICES_FIRST, ANY_OF(0x3), ANY_OF(0x3), ANY_OF(0x5)));
 }
 
-SUITE(assign, TEST(the_choosiest_go_first_or_the_earliest), TEST(a_conflict_names_only_the_rivals),
-      TEST(fixed_counters_go_first), TEST(pairs), TEST(an_erratum_halves_the_general_counters),
-      TEST(equal_values_share_an_extra_register), TEST(more_demands_than_any_pmu_has_counters),
-      TEST(the_order_among_equals_decides));
+SUITE(assign, TEST(the_choosiest_go_first_or_the_earliest),
+      TEST(a_conflict_names_only_the_events_in_it), TEST(fixed_counters_go_first), TEST(pairs),
+      TEST(an_erratum_halves_the_general_counters), TEST(equal_values_share_an_extra_register),
+      TEST(more_constraints_than_any_pmu_has_counters), TEST(the_order_among_equals_decides));

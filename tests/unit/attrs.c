@@ -6,15 +6,15 @@
 #define CODE_NAME(id, name, severity) name,
 static const char *const code_names[] = { PPE_CODES(CODE_NAME) };
 
-struct ppe_judge judge;
-struct ppe_objections objections;
+struct ppe_simulation sim;
+struct ppe_open_errors open_errors;
 static struct ppe_call call;
 static struct ppe_target target;
 
 void use_machine(struct ppe_machine *machine)
 {
 	call = (struct ppe_call){ machine, scratch };
-	judge = (struct ppe_judge){ .call = &call, .target = &target };
+	sim = (struct ppe_simulation){ .call = &call, .target = &target };
 	target = (struct ppe_target){ 0 };
 }
 
@@ -32,10 +32,10 @@ const struct ppe_driver *driver_of(const char *pmu)
 	return ppe_driver_of(&call, loaded_pmu(pmu));
 }
 
-static const char *objection_text(const struct ppe_objection *objection)
+static const char *open_error_text(const struct ppe_open_error *open_error)
 {
-	const struct ppe_refusal *refusal = objection->refusal;
-	static const char *const misfits[] = {
+	const struct ppe_refusal *refusal = open_error->refusal;
+	static const char *const failures[] = {
 		[PPE_TOO_MANY] = "does not fit",
 		[PPE_BY_WATCHDOG] = "needs the watchdog's counter",
 		[PPE_BY_ERRATUM] = "has half of the counters",
@@ -43,12 +43,12 @@ static const char *objection_text(const struct ppe_objection *objection)
 		[PPE_BY_EXCLUSIVE] = "is shut out",
 	};
 
-	if (objection->misfit)
-		return ppe_sprintf(scratch, "%s%s", misfits[objection->misfit->cause],
-				   objection->doubts ? "?" : "");
-	return ppe_sprintf(scratch, "%zu %s %s%s", objection->member,
+	if (open_error->failure)
+		return ppe_sprintf(scratch, "%s%s", failures[open_error->failure->cause],
+				   open_error->assumptions ? "?" : "");
+	return ppe_sprintf(scratch, "%zu %s %s%s", open_error->member,
 			   refusal->error ? ppe_errno_name(refusal->error) : "opens",
-			   code_names[refusal->code], objection->doubts ? "?" : "");
+			   code_names[refusal->code], open_error->assumptions ? "?" : "");
 }
 
 const char *answer_to(const struct attempt *attempts, size_t count)
@@ -65,9 +65,9 @@ const char *answer_to(const struct attempt *attempts, size_t count)
 		if (!attempts[i].generic)
 			members[i].attr.type = pmu->type;
 	}
-	judge.in_use = (struct ppe_in_use){ 0 };
-	objections = ppe_judge_group(&judge, members, count);
-	return objections.count ? objection_text(objections.items) : "opens";
+	sim.in_use = (struct ppe_in_use){ 0 };
+	open_errors = ppe_simulate_and_keep(&sim, members, count);
+	return open_errors.count ? open_error_text(open_errors.items) : "opens";
 }
 
 const char *answer_to_copies(struct attempt attempt, size_t count)
@@ -81,7 +81,7 @@ const char *answer_to_copies(struct attempt attempt, size_t count)
 
 bool remedy_is(enum ppe_remedy_kind kind, unsigned int value)
 {
-	const struct ppe_refusal *refusal = objections.count ? objections.items[0].refusal : NULL;
+	const struct ppe_refusal *refusal = open_errors.count ? open_errors.items[0].refusal : NULL;
 
 	return refusal && refusal->remedy.kind == kind && refusal->remedy.value == value;
 }

@@ -25,8 +25,8 @@ struct attempt {
 	}
 
 /* Tests may set its target. That and its pinned groups last until the next use_machine(). */
-extern struct ppe_judge judge;
-extern struct ppe_objections objections; /* to the latest group */
+extern struct ppe_simulation sim;
+extern struct ppe_open_errors open_errors; /* to the latest group */
 
 void use_machine(struct ppe_machine *machine);
 struct ppe_pmu *loaded_pmu(const char *name);

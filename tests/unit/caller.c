@@ -1,4 +1,5 @@
 /* What a caller says of itself: how it opens events, and what it will sample. */
+#include "lib/result.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>
@@ -29,7 +30,7 @@ static struct answer sample(const char *machine, const char *text, struct ppe_op
 	return answer;
 }
 
-static void the_sample_type_settles_a_doubt(void)
+static void the_sample_type_settles_an_assumption(void)
 {
 	static const char server[] = "sapphirerapids-2s.txt", loads[] = "cpu/mem-loads/pp";
 	const struct ppe_options plain = { .sample_type = PERF_SAMPLE_IP },
@@ -82,6 +83,6 @@ static void without_cpu_binding_the_pmu_s_own_event_stands_in(void)
 		    "armv8_cortex_a72/hw:cycles/");
 }
 
-SUITE(caller, TEST(the_sample_type_settles_a_doubt), TEST(an_event_s_terms_win),
+SUITE(caller, TEST(the_sample_type_settles_an_assumption), TEST(an_event_s_terms_win),
       TEST(branch_stacks_are_asked_of_samplers_alone),
       TEST(without_cpu_binding_the_pmu_s_own_event_stands_in));

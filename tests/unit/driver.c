@@ -4,6 +4,7 @@
  */
 #include "driver/permission.h"
 #include "driver/registry.h"
+#include "resolve/event.h"
 #include "tests/unit/attrs.h"
 
 #include <errno.h>
@@ -40,15 +41,15 @@ static void absent_pmus(void)
 
 	use_machine(fixture("vm-no-pmu"));
 	for (size_t i = 0; i < PPE_COUNT(texts); i++) {
-		const struct ppe_event *event = ppe_result_event(
-			resolve(judge.call->machine, texts[i], PPE_NO_VERDICTS), 0);
+		const struct ppe_event *event =
+			ppe_result_event(resolve(sim.call->machine, texts[i], PPE_NO_VERDICTS), 0);
 		struct ppe_member member = { .attr.type = ppe_event_type(event),
 					     .pmu = (struct ppe_pmu *)ppe_event_pmu(event) };
 
-		objections = ppe_judge_group(&judge, &member, 1);
-		CU_ASSERT_EQUAL_FATAL(objections.count, 1);
-		CU_ASSERT_EQUAL(objections.items[0].refusal->error, ENOENT);
-		CU_ASSERT_EQUAL(objections.items[0].refusal->cause,
+		open_errors = ppe_simulate_and_keep(&sim, &member, 1);
+		CU_ASSERT_EQUAL_FATAL(open_errors.count, 1);
+		CU_ASSERT_EQUAL(open_errors.items[0].refusal->error, ENOENT);
+		CU_ASSERT_EQUAL(open_errors.items[0].refusal->cause,
 				i ? PPE_CAUSE_STATED : PPE_CAUSE_NO_CORE_PMU);
 	}
 }
@@ -71,7 +72,7 @@ static void perf_core(void)
 	KERNEL_SAYS("0 EINVAL generic-unmapped", GENERIC_ON("cpu_core", .config = PPE_HW_COUNT));
 }
 
-static void judge_as(int paranoid, unsigned int capabilities)
+static void simulate_as(int paranoid, unsigned int capabilities)
 {
 	use_machine(machine_of(ppe_sprintf(scratch,
 					   "/proc/sys/kernel/arch:x86_64\n"
@@ -79,44 +80,44 @@ static void judge_as(int paranoid, unsigned int capabilities)
 					   "/proc/sys/kernel/perf_event_max_sample_rate:1000\n" PMUS
 					   "kprobe/type:6\n" PMUS "uprobe/type:7\n",
 					   paranoid)));
-	*judge.target = (struct ppe_target){ .checks_permissions = true,
-					     .capabilities_read = true,
-					     .capabilities = capabilities };
+	*sim.target = (struct ppe_target){ .checks_permissions = true,
+					   .capabilities_read = true,
+					   .capabilities = capabilities };
 }
 
 static void permissions(void)
 {
-	judge_as(3, 0);
+	simulate_as(3, 0);
 	KERNEL_SAYS("0 EACCES permission", ON("software", .exclude_kernel = 1));
-	judge_as(2, 0);
+	simulate_as(2, 0);
 	KERNEL_SAYS("opens", ON("software", .config = 2, .exclude_kernel = 1));
 	KERNEL_SAYS("0 EACCES permission", ON("software", .config = 3));
 	CU_ASSERT(remedy_is(PPE_SET_EXCLUDES, PPE_EXCLUDE_KERNEL));
-	judge_as(1, 0);
+	simulate_as(1, 0);
 	KERNEL_SAYS("opens", ON("software", .freq = 1, .sample_period = 1000));
 	KERNEL_SAYS("0 EINVAL sampling-refused", ON("software", .freq = 1, .sample_period = 1001));
-	judge.target->system_wide = true;
+	sim.target->system_wide = true;
 	KERNEL_SAYS("0 EACCES permission", ON("software", .config = 3));
-	judge.target->capabilities = PPE_PERFMON;
+	sim.target->capabilities = PPE_PERFMON;
 	KERNEL_SAYS("opens", ON("software", .config = 3));
 }
 
 static void probes_and_kernel_breakpoints_need_capabilities(void)
 {
-	judge_as(-1, 0);
+	simulate_as(-1, 0);
 	KERNEL_SAYS("0 EACCES permission", ON("kprobe", .config = 0));
-	judge_as(-1, PPE_PERFMON);
+	simulate_as(-1, PPE_PERFMON);
 	KERNEL_SAYS("opens", ON("kprobe", .config = 0));
 	KERNEL_SAYS("0 EACCES permission", ON("uprobe", .config = 0));
 	KERNEL_SAYS("0 EPERM permission", WATCH(PPE_BP_WRITE, 1ULL << 63, 1));
-	judge_as(-1, PPE_PERFMON | PPE_SYS_ADMIN);
+	simulate_as(-1, PPE_PERFMON | PPE_SYS_ADMIN);
 	KERNEL_SAYS("opens", ON("uprobe", .config = 0), WATCH(PPE_BP_WRITE, 1ULL << 63, 1));
 }
 
 static void breakpoints(void)
 {
 	use_machine(fixture("icelake.txt"));
-	CU_ASSERT_EQUAL(driver_of("breakpoint")->default_bp_len(judge.call, PPE_BP_EXECUTE), 8);
+	CU_ASSERT_EQUAL(driver_of("breakpoint")->default_bp_len(sim.call, PPE_BP_EXECUTE), 8);
 	COPIES_GET("opens", 4, WATCH(PPE_BP_WRITE, 0x1000, 8));
 	COPIES_GET("4 ENOSPC breakpoint-refused", 5, WATCH(PPE_BP_WRITE, 0x1000, 8));
 	KERNEL_SAYS("0 EINVAL breakpoint-refused", WATCH(PPE_BP_READ, 0x1000, 8));
@@ -126,7 +127,7 @@ static void breakpoints(void)
 	KERNEL_SAYS("0 EINVAL breakpoint-refused",
 		    WATCH(PPE_BP_WRITE, 1ULL << 63, 1, .exclude_kernel = 1));
 	use_machine(fixture("rk3399"));
-	CU_ASSERT_EQUAL(driver_of("breakpoint")->default_bp_len(judge.call, PPE_BP_EXECUTE), 4);
+	CU_ASSERT_EQUAL(driver_of("breakpoint")->default_bp_len(sim.call, PPE_BP_EXECUTE), 4);
 	KERNEL_SAYS("opens", WATCH(PPE_BP_READ, 0x1002, 3));
 	KERNEL_SAYS("0 EINVAL breakpoint-refused", WATCH(PPE_BP_READ, 0x1006, 3));
 }
@@ -159,7 +160,7 @@ static void power_and_its_hypervisor(void)
 {
 	use_machine(fixture("power10.txt"));
 	CU_ASSERT_EQUAL(driver_of("cpu")->arch, PPE_ARCH_POWERPC);
-	CU_ASSERT_PTR_NULL(driver_of("cpu")->cpuid(judge.call));
+	CU_ASSERT_PTR_NULL(driver_of("cpu")->cpuid(sim.call));
 	KERNEL_SAYS("opens", GENERIC_ON("cpu", .config = PPE_HW_CYCLES));
 	KERNEL_SAYS("0 EINVAL generic-unmapped",
 		    GENERIC_ON("cpu", .type = PPE_TYPE_HW_CACHE, .config = 7));
@@ -167,7 +168,7 @@ static void power_and_its_hypervisor(void)
 		    ON("hv_gpci", .config = 1));
 	use_machine(machine_of("/proc/sys/kernel/arch:ppc64le\n" PMUS "cpu/type:4\n" PMUS
 			       "cpu/caps/pmu_name:ISAv3\n"));
-	EXPECT_TEXT(driver_of("cpu")->cpuid(judge.call), "0x00ffffff");
+	EXPECT_TEXT(driver_of("cpu")->cpuid(sim.call), "0x00ffffff");
 }
 
 /* Without their files to go by, only the driver can say what these are. */
@@ -189,7 +190,7 @@ static void kinds_that_only_the_name_gives_away(void)
 	for (size_t i = 0; i < PPE_COUNT(pmus); i++) {
 		use_machine(machine_of(ppe_sprintf(scratch, PMUS "%s/type:20\n", pmus[i].name)));
 		CU_ASSERT_EQUAL(loaded_pmu(pmus[i].name)->kind, pmus[i].kind);
-		CU_ASSERT_EQUAL(ppe_identity(judge.call)->arch, pmus[i].arch);
+		CU_ASSERT_EQUAL(ppe_identity(sim.call)->arch, pmus[i].arch);
 		CU_ASSERT_PTR_EQUAL(driver_of(pmus[i].name), ppe_driver_for_name(pmus[i].name));
 		KERNEL_SAYS("opens", ON(pmus[i].name, .config = 1));
 	}

@@ -1,4 +1,6 @@
 /* The header's promises to a program with small stacks, cancelled threads and children. */
+#include "count/counters.h"
+#include "lib/result.h"
 #include "sysfs/beneath.h"
 #include "tests/unit/support.h"
 

@@ -1,3 +1,5 @@
+#include "lib/result.h"
+#include "pmu/machine.h"
 #include "tests/unit/support.h"
 
 #define REWRITES(machine, text, expected) EXPECT_TEXT(outcome(resolve(machine, text, 0)), expected)
@@ -71,7 +73,7 @@ static void without_copies_a_software_member_stays_whole(void)
 		 "duration_time,{cpu/hw:cycles/,context-switches},user_time");
 }
 
-static void without_copies_one_tracer_leads_every_kind_of_core(void)
+static void without_copies_one_aux_pmu_leads_every_kind_of_core(void)
 {
 	const struct ppe_result *result =
 		resolve(fixture("alderlake.txt"), "{intel_pt//,cycles/aux-sample-size=4096/}",
@@ -128,5 +130,5 @@ static void samplers(void)
 
 SUITE(group, TEST(by_pmu_and_cpu), TEST(a_member_of_two_groups_is_two_events),
       TEST(copies_of_a_member_share_no_cpu), TEST(without_copies_a_software_member_stays_whole),
-      TEST(without_copies_one_tracer_leads_every_kind_of_core), TEST(lone_metrics),
+      TEST(without_copies_one_aux_pmu_leads_every_kind_of_core), TEST(lone_metrics),
       TEST(unmovable_events), TEST(samplers));

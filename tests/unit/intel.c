@@ -83,8 +83,8 @@ static void counters(void)
 	use_machine(fixture("icelake.txt"));
 	COPIES_GET("opens", 4, RAW(LOW));
 	COPIES_GET("does not fit", 5, RAW(LOW));
-	CU_ASSERT(objections.items->member == 4 &&
-		  objections.items->misfit->conflict.counters == 0xf);
+	CU_ASSERT(open_errors.items->member == 4 &&
+		  open_errors.items->failure->conflict.counters == 0xf);
 	COPIES_GET("opens", 8, RAW(ANY));
 	COPIES_GET("does not fit", 9, RAW(ANY));
 	COPIES_GET("needs the watchdog's counter", 9, GENERIC_ON("cpu", .config = PPE_HW_CYCLES));
@@ -137,7 +137,7 @@ static void pt_and_bts(void)
 {
 	use_machine(fixture("cascadelake-2s.txt"));
 	/* pt, mtc, tsc, branch, mtc_period=3 and psb_period=3. */
-	CU_ASSERT_EQUAL(driver_of("intel_pt")->default_config(judge.call, loaded_pmu("intel_pt")),
+	CU_ASSERT_EQUAL(driver_of("intel_pt")->default_config(sim.call, loaded_pmu("intel_pt")),
 			0x300e601);
 	COPIES_GET("1 EBUSY group-refused", 2, ON("intel_pt", .config = 0));
 	COPIES_GET("1 EBUSY group-refused", 2, ON("intel_bts", .config = 0));
@@ -196,7 +196,7 @@ static void a_cpu_newer_than_the_models_follows_the_table(void)
 		    RAW(FAR, .config1 = 3));
 }
 
-static void what_the_machine_does_not_tell_is_in_doubt(void)
+static void what_the_machine_does_not_tell_is_assumed(void)
 {
 	enum { LOW_IN_7_3 = 0x05a3 };
 
@@ -248,4 +248,4 @@ SUITE(intel, TEST(events_share_the_branch_filter), TEST(precision), TEST(generic
       TEST(topdown), TEST(load_latency), TEST(transactions), TEST(counters), TEST(extra_registers),
       TEST(uncore), TEST(cstate), TEST(pt_and_bts), TEST(a_cpu_is_known_by_the_drivers_name_for_it),
       TEST(a_cpu_newer_than_the_models_follows_the_table),
-      TEST(what_the_machine_does_not_tell_is_in_doubt), TEST(pinned_groups_keep_their_counters));
+      TEST(what_the_machine_does_not_tell_is_assumed), TEST(pinned_groups_keep_their_counters));

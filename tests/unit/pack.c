@@ -2,7 +2,7 @@
 #include "group/pack/pack.h"
 #include "tests/unit/support.h"
 
-enum { ITEMS = 16, MOST_BUNDLES = 15 };
+enum { ITEMS = 16, MOST_SETS = 15 };
 
 /* A group takes `all` items, of which `choosy` may be among the first few. */
 struct rule {
@@ -11,7 +11,7 @@ struct rule {
 
 struct search {
 	struct rule rule;
-	unsigned int bundles[MOST_BUNDLES], groups[MOST_BUNDLES];
+	unsigned int sets[MOST_SETS], groups[MOST_SETS];
 	size_t count, fewest;
 };
 
@@ -30,20 +30,20 @@ static bool fits(void *rule, const uint32_t *items, size_t count)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static void try_every_way(struct search *search, size_t bundle, size_t used)
+static void try_every_way(struct search *search, size_t set, size_t used)
 {
 	if (used >= search->fewest)
 		return;
-	if (bundle == search->count) {
+	if (set == search->count) {
 		search->fewest = used;
 		return;
 	}
 	for (size_t group = 0; group <= used; group++) {
 		unsigned int before = search->groups[group];
 
-		search->groups[group] |= search->bundles[bundle];
+		search->groups[group] |= search->sets[set];
 		if (set_fits(search->rule, search->groups[group]))
-			try_every_way(search, bundle + 1, used + (group == used));
+			try_every_way(search, set + 1, used + (group == used));
 		search->groups[group] = before;
 	}
 }
@@ -54,34 +54,34 @@ static unsigned int random_below(uint64_t *state, unsigned int limit)
 	return (*state >> 33) % limit;
 }
 
-static struct ppe_items random_bundle(uint64_t *state, struct rule rule, unsigned int *set)
+static struct ppe_event_set random_set(uint64_t *state, struct rule rule, unsigned int *set)
 {
-	struct ppe_items items = { 0 };
+	struct ppe_event_set items = { 0 };
 
 	do {
 		*set = 0;
 		for (unsigned int n = 1 + random_below(state, 4); n--;)
 			*set |= 1U << random_below(state, ITEMS);
 	} while (!set_fits(rule, *set));
-	for (uint32_t item = 0; item < ITEMS; item++)
-		if (*set >> item & 1)
-			PPE_PUSH(scratch, &items, item);
+	for (uint32_t index = 0; index < ITEMS; index++)
+		if (*set >> index & 1)
+			PPE_PUSH(scratch, &items, index);
 	return items;
 }
 
 /* From 14 bundles on it is the search by ejection that has to find the fewest. */
 static void finds_the_fewest_groups(void)
 {
-	struct ppe_item_size sizes[ITEMS];
+	struct ppe_event_size sizes[ITEMS];
 	uint64_t state = 1;
 
 	for (size_t i = 0; i < ITEMS; i++)
-		sizes[i] = (struct ppe_item_size){ 1, i < 5 ? 2 : 1 };
+		sizes[i] = (struct ppe_event_size){ 1, i < 5 ? 2 : 1 };
 	for (size_t round = 0; round < 600; round++) {
 		struct search search = { .rule = { 4 + (int)(round % 3), 1 + (int)(round % 2) },
-					 .count = 1 + round % MOST_BUNDLES,
-					 .fewest = MOST_BUNDLES + 1 };
-		struct ppe_pack_problem problem = { .item_count = ITEMS,
+					 .count = 1 + round % MOST_SETS,
+					 .fewest = MOST_SETS + 1 };
+		struct ppe_pack_problem problem = { .event_count = ITEMS,
 						    .sizes = sizes,
 						    .capacity = search.rule.all,
 						    .fits = fits,
@@ -90,14 +90,14 @@ static void finds_the_fewest_groups(void)
 		struct ppe_packing packing;
 
 		for (size_t i = 0; i < search.count; i++)
-			PPE_PUSH(scratch, &problem.bundles,
-				 random_bundle(&state, search.rule, &search.bundles[i]));
+			PPE_PUSH(scratch, &problem.sets,
+				 random_set(&state, search.rule, &search.sets[i]));
 		try_every_way(&search, 0, 0);
 		packing = ppe_pack(scratch, &problem);
 		CU_ASSERT_EQUAL(packing.group_count, search.fewest);
 		CU_ASSERT(packing.lower_bound <= search.fewest);
 		for (size_t i = 0; i < search.count; i++)
-			search.groups[packing.group_of[i]] |= search.bundles[i];
+			search.groups[packing.group_of[i]] |= search.sets[i];
 		for (size_t i = 0; i < packing.group_count; i++)
 			CU_ASSERT(search.groups[i] && set_fits(search.rule, search.groups[i]));
 	}

@@ -28,8 +28,8 @@ static const char *tree(const char *text, uint64_t flags)
 			ppe_appendf(&out, " +%s", node->tail->modifiers.text);
 		ppe_append(&out, ")");
 	}
-	for (size_t i = 0; i < report.findings.count; i++) {
-		const struct ppe_diagnostic *found = &report.findings.items[i]->public;
+	for (size_t i = 0; i < report.diags.count; i++) {
+		const struct ppe_diagnostic *found = &report.diags.items[i]->public;
 
 		ppe_appendf(&out, " %s@%zu-%zu", found->code, found->start, found->end);
 	}

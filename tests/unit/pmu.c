@@ -1,4 +1,6 @@
+#include "lib/result.h"
 #include "pmu/instance.h"
+#include "pmu/machine.h"
 #include "pmu/table/pattern.h"
 #include "tests/unit/support.h"
 

@@ -1,4 +1,7 @@
 /* What must hold of any string, checked on seeded random ones. */
+#include "lib/result.h"
+#include "pmu/machine.h"
+#include "resolve/event.h"
 #include "tests/unit/support.h"
 
 #include <stdlib.h>

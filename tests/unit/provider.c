@@ -1,4 +1,6 @@
+#include "lib/result.h"
 #include "pmu/machine.h"
+#include "resolve/event.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

@@ -1,11 +1,13 @@
 #include "tests/unit/support.h"
+#include "lib/result.h"
+#include "pmu/machine.h"
 
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static struct ppe_trap trap;
-static struct ppe_arena arena = { .trap = &trap };
+static struct ppe_error_context error_context;
+static struct ppe_arena arena = { .error_context = &error_context };
 struct ppe_arena *scratch = &arena;
 
 static PPE_VECTOR(struct ppe_machine *) machines;

@@ -1,4 +1,5 @@
 /* The caller's attr that events start from. */
+#include "lib/result.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

@@ -8,9 +8,9 @@ enum { EFFORT_FOR_EACH_EVENT = 50, MOST_EFFORT = 2000 };
 
 /* One of the groups that the braces became. */
 struct copy {
-	struct ppe_lane lane;
-	struct ppe_room room;
-	struct ppe_items *items_of; /* by written event: a pattern may give it several */
+	struct ppe_pmu_context ctx;
+	struct ppe_capacity capacity;
+	struct ppe_event_set *events_of; /* by written event: a pattern may give it several */
 };
 
 /* The packer's items are the written events. */
@@ -21,7 +21,7 @@ struct cutting {
 	PPE_VECTOR(const struct ppe_event_node *) nodes;
 	struct ppe_map numbers; /* by node: one more than its index */
 	PPE_VECTOR(struct copy *) copies;
-	struct ppe_items asked;
+	struct ppe_event_set asked;
 };
 
 /* Topdown events stay together in the first part, where they take no one else's counter. */
@@ -50,16 +50,17 @@ static size_t *number_of(struct cutting *cutting, const struct ppe_event *event)
 			     sizeof(size_t));
 }
 
-static void add_event(struct cutting *cutting, struct ppe_lane *lane, struct ppe_event **event)
+static void add_event(struct cutting *cutting, struct ppe_pmu_context *ctx,
+		      struct ppe_event **event)
 {
 	const bool is_repeated = ppe_event_span(*event).start < cutting->repeated_end;
 	size_t *number = number_of(cutting, *event);
 
-	lane->pmu = (*event)->pmu;
-	lane->cpus = (*event)->cpus;
-	PPE_PUSH(
-		cutting->arena, &lane->items,
-		((struct ppe_item){ .instances = { event, 1, 1 }, .in_every_group = is_repeated }));
+	ctx->pmu = (*event)->pmu;
+	ctx->cpus = (*event)->cpus;
+	PPE_PUSH(cutting->arena, &ctx->events,
+		 ((struct ppe_plan_event){ .instances = { event, 1, 1 },
+					   .in_every_group = is_repeated }));
 	if (!*number && !is_repeated) {
 		PPE_PUSH(cutting->arena, &cutting->nodes, (*event)->written->node);
 		*number = cutting->nodes.count;
@@ -82,22 +83,22 @@ static void gather(struct cutting *cutting, const struct ppe_events *events, siz
 			continue;
 		if (!copy) {
 			copy = PPE_NEW(cutting->arena, struct copy);
-			copy->lane.kind = PPE_LANE_SAMPLED; /* the parts keep the written order */
+			copy->ctx.kind = PPE_CONTEXT_SAMPLED; /* the parts keep the written order */
 			PPE_PUSH(cutting->arena, &cutting->copies, copy);
 		}
-		add_event(cutting, &copy->lane, &events->items[i]);
+		add_event(cutting, &copy->ctx, &events->items[i]);
 	}
 }
 
-static void survey(struct cutting *cutting, const struct ppe_judge *judge, struct copy *copy)
+static void survey(struct cutting *cutting, const struct ppe_simulation *sim, struct copy *copy)
 {
-	ppe_survey_room(&copy->room, judge, &copy->lane);
-	copy->items_of = PPE_NEW_ARRAY(cutting->arena, struct ppe_items, cutting->nodes.count);
-	for (uint32_t i = 0; i < copy->lane.items.count; i++) {
-		size_t number = *number_of(cutting, copy->lane.items.items[i].instances.items[0]);
+	ppe_init_capacity(&copy->capacity, sim, &copy->ctx);
+	copy->events_of = PPE_NEW_ARRAY(cutting->arena, struct ppe_event_set, cutting->nodes.count);
+	for (uint32_t i = 0; i < copy->ctx.events.count; i++) {
+		size_t number = *number_of(cutting, copy->ctx.events.items[i].instances.items[0]);
 
 		if (number)
-			PPE_PUSH(cutting->arena, &copy->items_of[number - 1], i);
+			PPE_PUSH(cutting->arena, &copy->events_of[number - 1], i);
 	}
 }
 
@@ -110,8 +111,9 @@ static bool fits_on_each_pmu(void *context, const uint32_t *nodes, size_t count)
 
 		cutting->asked.count = 0;
 		for (size_t j = 0; j < count; j++)
-			ppe_add_items(cutting->arena, &cutting->asked, &copy->items_of[nodes[j]]);
-		if (!ppe_has_room(&copy->room, cutting->asked.items, cutting->asked.count))
+			ppe_event_set_add(cutting->arena, &cutting->asked,
+					  &copy->events_of[nodes[j]]);
+		if (!ppe_events_fit(&copy->capacity, cutting->asked.items, cutting->asked.count))
 			return false;
 	}
 	return true;
@@ -121,23 +123,24 @@ static bool fits_on_each_pmu(void *context, const uint32_t *nodes, size_t count)
 static struct ppe_pack_problem pose_problem(struct cutting *cutting, const struct copy *objector)
 {
 	const size_t count = cutting->nodes.count;
-	struct ppe_pack_problem there = { .bundles = { objector->items_of, count, count },
-					  .item_count = objector->lane.items.count };
-	struct ppe_pack_problem problem = { .item_count = count,
+	struct ppe_pack_problem there = { .sets = { objector->events_of, count, count },
+					  .event_count = objector->ctx.events.count };
+	struct ppe_pack_problem problem = { .event_count = count,
 					    .fits = fits_on_each_pmu,
 					    .context = cutting,
 					    .effort = EFFORT_FOR_EACH_EVENT * count };
-	struct ppe_item_size *sizes = PPE_NEW_ARRAY(cutting->arena, struct ppe_item_size, count);
+	struct ppe_event_size *sizes = PPE_NEW_ARRAY(cutting->arena, struct ppe_event_size, count);
 	uint32_t *nodes = PPE_NEW_ARRAY(cutting->arena, uint32_t, count);
 
 	if (problem.effort > MOST_EFFORT)
 		problem.effort = MOST_EFFORT;
-	ppe_measure_problem(&objector->room, &there);
+	ppe_measure_problem(&objector->capacity, &there);
 	for (uint32_t i = 0; i < count; i++) {
 		nodes[i] = i;
-		PPE_PUSH(cutting->arena, &problem.bundles, ((struct ppe_items){ &nodes[i], 1, 1 }));
-		if (objector->items_of[i].count)
-			sizes[i] = there.sizes[objector->items_of[i].items[0]];
+		PPE_PUSH(cutting->arena, &problem.sets,
+			 ((struct ppe_event_set){ &nodes[i], 1, 1 }));
+		if (objector->events_of[i].count)
+			sizes[i] = there.sizes[objector->events_of[i].items[0]];
 		/* The search of a short group is exact anyway, so it starts from the written order.
 		 */
 		if (count <= PPE_MOST_PACKED_EXACTLY)
@@ -149,7 +152,7 @@ static struct ppe_pack_problem pose_problem(struct cutting *cutting, const struc
 	return problem;
 }
 
-size_t ppe_cut_group(struct ppe_job *job, const struct ppe_judge *judge,
+size_t ppe_cut_group(struct ppe_job *job, const struct ppe_simulation *sim,
 		     const struct ppe_event *member, uint32_t repeated_end, struct ppe_map *parts)
 {
 	struct cutting cutting = { .arena = job->call.arena,
@@ -161,8 +164,8 @@ size_t ppe_cut_group(struct ppe_job *job, const struct ppe_judge *judge,
 
 	gather(&cutting, &job->events, first_event_from(job, member));
 	for (size_t i = 0; i < cutting.copies.count; i++) {
-		survey(&cutting, judge, cutting.copies.items[i]);
-		if (!objector || cutting.copies.items[i]->lane.pmu == member->pmu)
+		survey(&cutting, sim, cutting.copies.items[i]);
+		if (!objector || cutting.copies.items[i]->ctx.pmu == member->pmu)
 			objector = cutting.copies.items[i];
 	}
 	if (!objector || !cutting.nodes.count)

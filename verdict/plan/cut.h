@@ -10,7 +10,7 @@
  * events written before `repeated_end` are in every part. Returns the number of parts, and puts a
  * size_t into `parts`, under a written event's node, unless it stays in the first.
  */
-size_t ppe_cut_group(struct ppe_job *job, const struct ppe_judge *judge,
+size_t ppe_cut_group(struct ppe_job *job, const struct ppe_simulation *sim,
 		     const struct ppe_event *member, uint32_t repeated_end, struct ppe_map *parts);
 
 #endif

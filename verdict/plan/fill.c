@@ -4,206 +4,213 @@
 #include "verdict/plan/measure.h"
 
 /* For the search in one lane. It takes about 15 ms; docs/performance.md has what it achieves. */
-enum { EFFORT = 200000, COST_OF_JUDGING = 4 };
+enum { EFFORT = 200000, COST_OF_SIMULATING = 4 };
 
 /* A bundle that can join no other, and that does without the events of every group. */
-struct loner {
-	struct ppe_share *owner;
-	struct ppe_items items;
+struct standalone_group {
+	struct ppe_request_part *owner;
+	struct ppe_event_set items;
 };
 
 struct filling {
 	struct ppe_plan *plan;
 	struct ppe_arena *arena;
-	struct ppe_lane *lane;
-	struct ppe_room room;
+	struct ppe_pmu_context *ctx;
+	struct ppe_capacity capacity;
 	struct ppe_pack_problem problem;
-	PPE_VECTOR(struct ppe_share *) owners; /* by bundle */
-	PPE_VECTOR(struct loner) loners;
+	PPE_VECTOR(struct ppe_request_part *) owners; /* by bundle */
+	PPE_VECTOR(struct standalone_group) standalone_groups;
 };
 
 static const char *pmu_shown(const struct filling *filling)
 {
-	return filling->lane->is_family ?
-		       ppe_family_name(&filling->plan->job->call, filling->lane->pmu) :
-		       filling->lane->pmu->name;
+	return filling->ctx->is_family ?
+		       ppe_family_name(&filling->plan->job->call, filling->ctx->pmu) :
+		       filling->ctx->pmu->name;
 }
 
-static struct ppe_items without_those_in_each(struct filling *filling,
-					      const struct ppe_items *items)
+static struct ppe_event_set without_those_in_each(struct filling *filling,
+						  const struct ppe_event_set *items)
 {
-	struct ppe_items rest = { 0 };
+	struct ppe_event_set rest = { 0 };
 
 	for (size_t i = 0; i < items->count; i++)
-		if (!filling->lane->items.items[items->items[i]].in_every_group)
+		if (!filling->ctx->events.items[items->items[i]].in_every_group)
 			PPE_PUSH(filling->arena, &rest, items->items[i]);
 	return rest;
 }
 
-static enum ppe_fit judge_alone(struct filling *filling, const struct ppe_items *items)
+static enum ppe_fit simulate_alone(struct filling *filling, const struct ppe_event_set *items)
 {
-	const struct ppe_items in_each = filling->room.in_each;
+	const struct ppe_event_set in_each = filling->capacity.in_each;
 	enum ppe_fit fit;
 
-	filling->room.in_each.count = 0;
-	fit = ppe_judge_items(&filling->room, items->items, items->count);
-	filling->room.in_each = in_each;
+	filling->capacity.in_each.count = 0;
+	fit = ppe_simulate_events(&filling->capacity, items->items, items->count);
+	filling->capacity.in_each = in_each;
 	return fit;
 }
 
 /* perf makes a metric's group weak, so it falls apart only if it does not open. */
-static bool add_if_it_fits(struct filling *filling, struct ppe_share *share,
-			   const struct ppe_items *items)
+static bool add_if_it_fits(struct filling *filling, struct ppe_request_part *part,
+			   const struct ppe_event_set *items)
 {
-	const struct ppe_items rest = without_those_in_each(filling, items);
+	const struct ppe_event_set rest = without_those_in_each(filling, items);
 
-	if (ppe_judge_items(&filling->room, rest.items, rest.count) >
+	if (ppe_simulate_events(&filling->capacity, rest.items, rest.count) >
 	    (filling->plan->as_perf ? PPE_NEVER_RUNS : PPE_FITS))
 		return false;
-	PPE_PUSH(filling->arena, &filling->problem.bundles, rest);
-	PPE_PUSH(filling->arena, &filling->owners, share);
+	PPE_PUSH(filling->arena, &filling->problem.sets, rest);
+	PPE_PUSH(filling->arena, &filling->owners, part);
 	return true;
 }
 
-static void add_loner(struct filling *filling, struct ppe_share *share, struct ppe_items items)
+static void add_standalone_group(struct filling *filling, struct ppe_request_part *part,
+				 struct ppe_event_set items)
 {
-	PPE_PUSH(filling->arena, &filling->loners, ((struct loner){ share, items }));
+	PPE_PUSH(filling->arena, &filling->standalone_groups,
+		 ((struct standalone_group){ part, items }));
 }
 
-static void add_piece(struct filling *filling, struct ppe_share *share, struct ppe_items items)
+static void add_piece(struct filling *filling, struct ppe_request_part *part,
+		      struct ppe_event_set items)
 {
-	if (add_if_it_fits(filling, share, &items))
+	if (add_if_it_fits(filling, part, &items))
 		return;
-	add_loner(filling, share, items);
-	if (filling->room.in_each.count && judge_alone(filling, &items) == PPE_FITS)
+	add_standalone_group(filling, part, items);
+	if (filling->capacity.in_each.count && simulate_alone(filling, &items) == PPE_FITS)
 		ppe_report(
-			filling->plan->job->report, PPE_CODE_NOT_IN_EVERY_GROUP, share->wish->span,
+			filling->plan->job->report, PPE_CODE_NOT_IN_EVERY_GROUP,
+			part->request->span,
 			"on %s, '%s' does not fit beside the events that go in every group, so its group is without them",
 			pmu_shown(filling),
 			ppe_event_shown(
 				filling->plan->job,
-				filling->lane->items.items[items.items[0]].instances.items[0]));
+				filling->ctx->events.items[items.items[0]].instances.items[0]));
 }
 
-static struct ppe_items with_role(struct filling *filling, const struct ppe_items *items,
-				  unsigned int roles)
+static struct ppe_event_set with_role(struct filling *filling, const struct ppe_event_set *items,
+				      unsigned int roles)
 {
-	struct ppe_items found = { 0 };
+	struct ppe_event_set found = { 0 };
 
 	for (size_t i = 0; i < items->count; i++)
-		if (filling->room.claims[items->items[i]].role & roles)
+		if (filling->capacity.candidates[items->items[i]].role & roles)
 			PPE_PUSH(filling->arena, &found, items->items[i]);
 	return found;
 }
 
 /* Topdown events stay together, and an event that needs an auxiliary one keeps it. */
-static void add_in_pieces(struct filling *filling, struct ppe_share *share)
+static void add_in_pieces(struct filling *filling, struct ppe_request_part *part)
 {
 	const unsigned int topdown_roles = PPE_ROLE_SLOTS | PPE_ROLE_METRIC;
-	const struct ppe_items topdown = with_role(filling, &share->items, topdown_roles);
-	const struct ppe_items auxiliary = with_role(filling, &share->items, PPE_ROLE_AUXILIARY);
+	const struct ppe_event_set topdown = with_role(filling, &part->members, topdown_roles);
+	const struct ppe_event_set auxiliary =
+		with_role(filling, &part->members, PPE_ROLE_AUXILIARY);
 
 	if (topdown.count)
-		add_piece(filling, share, topdown);
-	for (size_t i = 0; i < share->items.count; i++) {
-		struct ppe_items piece = { 0 };
+		add_piece(filling, part, topdown);
+	for (size_t i = 0; i < part->members.count; i++) {
+		struct ppe_event_set piece = { 0 };
 
-		if (filling->room.claims[share->items.items[i]].role & topdown_roles)
+		if (filling->capacity.candidates[part->members.items[i]].role & topdown_roles)
 			continue;
-		PPE_PUSH(filling->arena, &piece, share->items.items[i]);
-		if (auxiliary.count && judge_alone(filling, &piece) == PPE_IS_REFUSED)
-			ppe_add_items(filling->arena, &piece, &auxiliary);
-		add_piece(filling, share, piece);
+		PPE_PUSH(filling->arena, &piece, part->members.items[i]);
+		if (auxiliary.count && simulate_alone(filling, &piece) == PPE_IS_REFUSED)
+			ppe_event_set_add(filling->arena, &piece, &auxiliary);
+		add_piece(filling, part, piece);
 	}
 }
 
-static void add_share(struct filling *filling, struct ppe_share *share)
+static void add_part(struct filling *filling, struct ppe_request_part *part)
 {
-	bool goes_by_vendor = filling->plan->as_perf || !ppe_room_is_known(&filling->room);
+	bool goes_by_vendor = filling->plan->as_perf || !ppe_capacity_is_known(&filling->capacity);
 
-	if (goes_by_vendor && share->wish->vendor_says_apart) {
-		add_in_pieces(filling, share);
+	if (goes_by_vendor && part->request->vendor_says_apart) {
+		add_in_pieces(filling, part);
 		return;
 	}
-	if (add_if_it_fits(filling, share, &share->items))
+	if (add_if_it_fits(filling, part, &part->members))
 		return;
 	/* Its verdict will say why. In another's group it would take that one down too. */
-	if (judge_alone(filling, &share->items) == PPE_IS_REFUSED)
-		add_loner(filling, share, share->items);
+	if (simulate_alone(filling, &part->members) == PPE_IS_REFUSED)
+		add_standalone_group(filling, part, part->members);
 	else
-		add_in_pieces(filling, share);
+		add_in_pieces(filling, part);
 }
 
-static void add_group(struct filling *filling, const struct ppe_items *items)
+static void add_group(struct filling *filling, const struct ppe_event_set *items)
 {
-	const struct ppe_items *ordered =
-		ppe_opening_order(&filling->room, items->items, items->count);
-	struct ppe_lane_group group = { 0 };
+	const struct ppe_event_set *ordered =
+		ppe_opening_order(&filling->capacity, items->items, items->count);
+	struct ppe_plan_group group = { 0 };
 
 	for (size_t i = 0; i < ordered->count; i++)
 		PPE_PUSH(filling->arena, &group.members, ordered->items[i]);
-	PPE_PUSH(filling->arena, &filling->lane->groups, group);
+	PPE_PUSH(filling->arena, &filling->ctx->groups, group);
 }
 
-static void put_in_group(struct filling *filling, struct ppe_share *share, uint32_t group)
+static void put_in_group(struct filling *filling, struct ppe_request_part *part, uint32_t group)
 {
-	ppe_add_items(filling->arena, &share->groups, &(struct ppe_items){ &group, 1, 1 });
+	ppe_event_set_add(filling->arena, &part->groups, &(struct ppe_event_set){ &group, 1, 1 });
 }
 
 /* NULL if the judge objects to one of the groups. */
-static struct ppe_items *join_bundles(struct filling *filling, const struct ppe_packing *packing)
+static struct ppe_event_set *join_sets(struct filling *filling, const struct ppe_packing *packing)
 {
-	struct ppe_items *groups =
-		PPE_NEW_ARRAY(filling->arena, struct ppe_items, packing->group_count);
-	struct ppe_room *room = &filling->room;
+	struct ppe_event_set *groups =
+		PPE_NEW_ARRAY(filling->arena, struct ppe_event_set, packing->group_count);
+	struct ppe_capacity *capacity = &filling->capacity;
 
-	for (size_t i = 0; i < filling->problem.bundles.count; i++)
-		ppe_add_items(filling->arena, &groups[packing->group_of[i]],
-			      &filling->problem.bundles.items[i]);
-	for (size_t i = 0; filling->problem.fits && !room->asks_judge && i < packing->group_count;
+	for (size_t i = 0; i < filling->problem.sets.count; i++)
+		ppe_event_set_add(filling->arena, &groups[packing->group_of[i]],
+				  &filling->problem.sets.items[i]);
+	for (size_t i = 0;
+	     filling->problem.fits && !capacity->simulates_each_trial && i < packing->group_count;
 	     i++)
-		if (ppe_judge_items(room, groups[i].items, groups[i].count) != PPE_FITS)
+		if (ppe_simulate_events(capacity, groups[i].items, groups[i].count) != PPE_FITS)
 			return NULL;
 	return groups;
 }
 
 /* Counting counters is quick and nearly always enough. If it is not, the judge hears each trial. */
-static void pack_bundles(struct filling *filling)
+static void pack_sets(struct filling *filling)
 {
 	struct ppe_pack_problem *problem = &filling->problem;
 	struct ppe_packing packing;
-	struct ppe_items *groups;
+	struct ppe_event_set *groups;
 
-	problem->item_count = filling->lane->items.count;
-	problem->context = &filling->room;
+	problem->event_count = filling->ctx->events.count;
+	problem->context = &filling->capacity;
 	problem->effort = EFFORT;
-	if (!filling->plan->as_perf && ppe_room_is_known(&filling->room))
-		problem->fits = ppe_has_room;
-	ppe_measure_problem(&filling->room, problem);
+	if (!filling->plan->as_perf && ppe_capacity_is_known(&filling->capacity))
+		problem->fits = ppe_events_fit;
+	ppe_measure_problem(&filling->capacity, problem);
 	packing = ppe_pack(filling->arena, problem);
-	groups = join_bundles(filling, &packing);
+	groups = join_sets(filling, &packing);
 	if (!groups) {
-		filling->room.asks_judge = true;
-		problem->effort /= COST_OF_JUDGING;
+		filling->capacity.simulates_each_trial = true;
+		problem->effort /= COST_OF_SIMULATING;
 		packing = ppe_pack(filling->arena, problem);
-		groups = join_bundles(filling, &packing);
+		groups = join_sets(filling, &packing);
 	}
 	for (size_t i = 0; i < packing.group_count; i++) {
 		add_group(filling, &groups[i]);
-		filling->lane->groups.items[i].is_weak = !problem->fits && groups[i].count > 1;
+		filling->ctx->groups.items[i].is_weak = !problem->fits && groups[i].count > 1;
 	}
-	for (size_t i = 0; i < problem->bundles.count; i++)
+	for (size_t i = 0; i < problem->sets.count; i++)
 		put_in_group(filling, filling->owners.items[i], packing.group_of[i]);
-	filling->lane->lower_bound = packing.lower_bound;
+	filling->ctx->lower_bound = packing.lower_bound;
 }
 
-static void add_loners(struct filling *filling)
+static void add_standalone_groups(struct filling *filling)
 {
-	filling->room.in_each.count = 0;
-	for (size_t i = 0; i < filling->loners.count; i++) {
-		put_in_group(filling, filling->loners.items[i].owner, filling->lane->groups.count);
-		add_group(filling, &filling->loners.items[i].items);
-		filling->lane->lower_bound++;
+	filling->capacity.in_each.count = 0;
+	for (size_t i = 0; i < filling->standalone_groups.count; i++) {
+		put_in_group(filling, filling->standalone_groups.items[i].owner,
+			     filling->ctx->groups.count);
+		add_group(filling, &filling->standalone_groups.items[i].items);
+		filling->ctx->lower_bound++;
 	}
 }
 
@@ -211,42 +218,42 @@ static void note_splits(const struct filling *filling)
 {
 	struct ppe_report *report = filling->plan->job->report;
 
-	for (size_t i = 0; i < filling->lane->shares.count; i++) {
-		const struct ppe_share *share = &filling->lane->shares.items[i];
+	for (size_t i = 0; i < filling->ctx->parts.count; i++) {
+		const struct ppe_request_part *part = &filling->ctx->parts.items[i];
 
-		if (share->groups.count < 2 || share->wish->kind == PPE_WISH_EVERY_GROUP)
+		if (part->groups.count < 2 || part->request->kind == PPE_REQUEST_EVERY_GROUP)
 			continue;
-		share->wish->is_split = true;
-		if (share->wish->kind == PPE_WISH_WRITTEN)
+		part->request->is_split = true;
+		if (part->request->kind == PPE_REQUEST_WRITTEN)
 			ppe_report(
-				report, PPE_CODE_PLAN_SPLIT, share->wish->span,
+				report, PPE_CODE_PLAN_SPLIT, part->request->span,
 				"these events cannot all count at once on %s, so they are in %zu groups",
-				pmu_shown(filling), share->groups.count);
+				pmu_shown(filling), part->groups.count);
 	}
 }
 
 /* One member samples for the group: the first, or the second under slots. */
-static void repeat_sampler(struct ppe_lane *lane)
+static void repeat_sampler(struct ppe_pmu_context *ctx)
 {
-	for (size_t i = 0; i < lane->items.count && i < 2; i++) {
-		if (!(lane->items.items[i].instances.items[0]->flags & PPE_EVENT_SAMPLES))
+	for (size_t i = 0; i < ctx->events.count && i < 2; i++) {
+		if (!(ctx->events.items[i].instances.items[0]->flags & PPE_EVENT_SAMPLES))
 			continue;
-		lane->items.items[0].in_every_group = lane->items.items[i].in_every_group = true;
+		ctx->events.items[0].in_every_group = ctx->events.items[i].in_every_group = true;
 		return;
 	}
 }
 
 static bool those_in_each_fit(struct filling *filling)
 {
-	const struct ppe_lane *lane = filling->lane;
-	enum ppe_fit fit = ppe_judge_items(&filling->room, NULL, 0);
+	const struct ppe_pmu_context *ctx = filling->ctx;
+	enum ppe_fit fit = ppe_simulate_events(&filling->capacity, NULL, 0);
 
 	if (fit == PPE_FITS)
 		return true;
-	if (lane->kind == PPE_LANE_SHARED)
+	if (ctx->kind == PPE_CONTEXT_SHARED)
 		ppe_report(
 			filling->plan->job->report, PPE_CODE_NOT_IN_EVERY_GROUP,
-			lane->shares.items[lane->shares.count - 1].wish->span,
+			ctx->parts.items[ctx->parts.count - 1].request->span,
 			"on %s, the events that are to go in every group %s, so they are planned like any others",
 			pmu_shown(filling),
 			fit == PPE_IS_REFUSED ? "do not all open" : "cannot count at once");
@@ -255,70 +262,71 @@ static bool those_in_each_fit(struct filling *filling)
 
 static void fill_by_packing(struct filling *filling)
 {
-	struct ppe_lane *lane = filling->lane;
+	struct ppe_pmu_context *ctx = filling->ctx;
 
 	if (!those_in_each_fit(filling)) {
-		filling->room.in_each.count = 0;
-		for (size_t i = 0; i < lane->items.count; i++)
-			lane->items.items[i].in_every_group = false;
+		filling->capacity.in_each.count = 0;
+		for (size_t i = 0; i < ctx->events.count; i++)
+			ctx->events.items[i].in_every_group = false;
 	}
-	for (size_t i = 0; i < lane->shares.count; i++)
-		add_share(filling, &lane->shares.items[i]);
-	pack_bundles(filling);
-	if (!filling->plan->as_perf && !filling->problem.fits && lane->groups.count &&
-	    lane->items.count > 1)
+	for (size_t i = 0; i < ctx->parts.count; i++)
+		add_part(filling, &ctx->parts.items[i]);
+	pack_sets(filling);
+	if (!filling->plan->as_perf && !filling->problem.fits && ctx->groups.count &&
+	    ctx->events.count > 1)
 		ppe_report(
 			filling->plan->job->report, PPE_CODE_COUNTERS_UNKNOWN,
-			lane->shares.items[0].wish->span,
+			ctx->parts.items[0].request->span,
 			"the counters of %s are not known, so its events are not packed, and its groups are weak",
 			pmu_shown(filling));
 }
 
-static void fill_lane(struct ppe_plan *plan, struct ppe_judge *judge, struct ppe_lane *lane)
+static void fill_context(struct ppe_plan *plan, struct ppe_simulation *sim,
+			 struct ppe_pmu_context *ctx)
 {
-	struct filling filling = { .plan = plan, .arena = judge->call->arena, .lane = lane };
+	struct filling filling = { .plan = plan, .arena = sim->call->arena, .ctx = ctx };
 
-	if (lane->kind == PPE_LANE_SAMPLED)
-		repeat_sampler(lane);
-	ppe_survey_room(&filling.room, judge, lane);
-	if (lane->kind == PPE_LANE_UNCOUNTED) {
-		for (uint32_t i = 0; i < lane->items.count; i++)
-			add_group(&filling, &(struct ppe_items){ &i, 1, 1 });
+	if (ctx->kind == PPE_CONTEXT_SAMPLED)
+		repeat_sampler(ctx);
+	ppe_init_capacity(&filling.capacity, sim, ctx);
+	if (ctx->kind == PPE_CONTEXT_UNCOUNTED) {
+		for (uint32_t i = 0; i < ctx->events.count; i++)
+			add_group(&filling, &(struct ppe_event_set){ &i, 1, 1 });
 		return;
 	}
-	if (lane->kind == PPE_LANE_AS_WRITTEN)
-		add_loner(&filling, lane->shares.items, lane->shares.items->items);
+	if (ctx->kind == PPE_CONTEXT_AS_WRITTEN)
+		add_standalone_group(&filling, ctx->parts.items, ctx->parts.items->members);
 	else
 		fill_by_packing(&filling);
-	add_loners(&filling);
+	add_standalone_groups(&filling);
 	note_splits(&filling);
 }
 
-static bool is_pinned(const struct ppe_lane *lane)
+static bool is_pinned(const struct ppe_pmu_context *ctx)
 {
-	return lane->kind == PPE_LANE_AS_WRITTEN &&
-	       lane->items.items->instances.items[0]->modifiers.letters & PPE_MOD_PINNED;
+	return ctx->kind == PPE_CONTEXT_AS_WRITTEN &&
+	       ctx->events.items->instances.items[0]->modifiers.letters & PPE_MOD_PINNED;
 }
 
-static void hold_counters(struct ppe_judge *judge, const struct ppe_lane *lane)
+static void hold_counters(struct ppe_simulation *sim, const struct ppe_pmu_context *ctx)
 {
 	struct ppe_member *members =
-		PPE_NEW_ARRAY(judge->call->arena, struct ppe_member, lane->items.count);
-	struct ppe_room room;
+		PPE_NEW_ARRAY(sim->call->arena, struct ppe_member, ctx->events.count);
+	struct ppe_capacity capacity;
 
-	ppe_survey_room(&room, judge, lane);
-	for (size_t i = 0; i < lane->items.count; i++)
-		members[i] = room.claims[i].member;
-	ppe_judge_group(judge, members, lane->items.count);
+	ppe_init_capacity(&capacity, sim, ctx);
+	for (size_t i = 0; i < ctx->events.count; i++)
+		members[i] = capacity.candidates[i].member;
+	ppe_simulate_and_keep(sim, members, ctx->events.count);
 	/* Only what it holds of the counters limits the others. */
-	judge->in_use = (struct ppe_in_use){ 0 };
+	sim->in_use = (struct ppe_in_use){ 0 };
 }
 
-void ppe_fill_lanes(struct ppe_plan *plan, struct ppe_judge *judge)
+void ppe_fill_contexts(struct ppe_plan *plan, struct ppe_simulation *sim)
 {
-	for (size_t i = 0; i < plan->lanes.count; i++)
-		if (is_pinned(plan->lanes.items[i]))
-			hold_counters(judge, plan->lanes.items[i]);
-	for (size_t i = 0; i < plan->lanes.count; i++)
-		fill_lane(plan, judge, plan->lanes.items[i]);
+	for (size_t i = 0; i < plan->contexts.count; i++)
+		if (is_pinned(plan->contexts.items[i]))
+			hold_counters(sim, plan->contexts.items[i]);
+	for (size_t i = 0; i < plan->contexts.count; i++)
+		fill_context(plan, sim, plan->contexts.items[i]);
 }

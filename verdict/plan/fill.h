@@ -6,6 +6,6 @@
 #include "verdict/judge.h"
 
 /* Afterwards the judge holds the plan's pinned groups. */
-void ppe_fill_lanes(struct ppe_plan *plan, struct ppe_judge *judge);
+void ppe_fill_contexts(struct ppe_plan *plan, struct ppe_simulation *sim);
 
 #endif

@@ -6,26 +6,26 @@ enum { WHOLE = 5040 };
 enum { MOST_FREE_MEMBERS = 512 };
 enum { MOST_COUNTER_SETS = 32 };
 
-static struct ppe_item_size size_of(const struct ppe_demand *demand)
+static struct ppe_event_size size_of(const struct ppe_event_constraint *constraint)
 {
-	int choices = __builtin_popcountll(demand->counters) >> demand->takes_pair;
+	int choices = __builtin_popcountll(constraint->counters) >> constraint->takes_pair;
 
-	if (!choices || demand->counters >> PPE_FIRST_FIXED)
-		return (struct ppe_item_size){ 0 };
+	if (!choices || constraint->counters >> PPE_FIRST_FIXED)
+		return (struct ppe_event_size){ 0 };
 	for (int i = 0; i < PPE_REGISTERS_AN_EVENT; i++)
-		if (demand->registers[i].kind && demand->registers[i].count < choices)
-			choices = demand->registers[i].count;
-	return (struct ppe_item_size){ 1 + demand->takes_pair, WHOLE / choices };
+		if (constraint->registers[i].kind && constraint->registers[i].count < choices)
+			choices = constraint->registers[i].count;
+	return (struct ppe_event_size){ 1 + constraint->takes_pair, WHOLE / choices };
 }
 
 /* How many of these counters the demands must take. */
-static size_t confined_to(uint64_t counters, const struct ppe_demands *demands)
+static size_t confined_to(uint64_t counters, const struct ppe_event_constraints *constraints)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < demands->count; i++)
-		if (demands->items[i].counters && !(demands->items[i].counters & ~counters))
-			count += 1 + demands->items[i].takes_pair;
+	for (size_t i = 0; i < constraints->count; i++)
+		if (constraints->items[i].counters && !(constraints->items[i].counters & ~counters))
+			count += 1 + constraints->items[i].takes_pair;
 	return count;
 }
 
@@ -34,7 +34,7 @@ static size_t divide_up(size_t count, size_t each)
 	return each ? (count + each - 1) / each : 0;
 }
 
-static size_t spare_of(uint64_t counters, const struct ppe_demands *taken)
+static size_t spare_of(uint64_t counters, const struct ppe_event_constraints *taken)
 {
 	size_t all = __builtin_popcountll(counters), used = confined_to(counters, taken);
 
@@ -42,7 +42,8 @@ static size_t spare_of(uint64_t counters, const struct ppe_demands *taken)
 }
 
 /* Some events can use only some counters, and each group has so many of those to spare. */
-static size_t bound_by_counters(const struct ppe_demands *wanted, const struct ppe_demands *taken)
+static size_t bound_by_counters(const struct ppe_event_constraints *wanted,
+				const struct ppe_event_constraints *taken)
 {
 	uint64_t sets[MOST_COUNTER_SETS];
 	size_t set_count = 0, bound = 0;
@@ -67,7 +68,8 @@ static size_t bound_by_counters(const struct ppe_demands *wanted, const struct p
 }
 
 /* Each value takes a register of its kind. */
-static size_t bound_by_registers(struct ppe_arena *arena, const struct ppe_demands *wanted)
+static size_t bound_by_registers(struct ppe_arena *arena,
+				 const struct ppe_event_constraints *wanted)
 {
 	struct ppe_map seen = { 0 };
 	size_t bound = 0;
@@ -92,32 +94,33 @@ static size_t bound_by_registers(struct ppe_arena *arena, const struct ppe_deman
 	return bound;
 }
 
-void ppe_measure_problem(const struct ppe_room *room, struct ppe_pack_problem *problem)
+void ppe_measure_problem(const struct ppe_capacity *capacity, struct ppe_pack_problem *problem)
 {
-	struct ppe_arena *arena = room->judge->call->arena;
-	struct ppe_item_size *sizes =
-		PPE_NEW_ARRAY(arena, struct ppe_item_size, problem->item_count);
-	bool *is_seen = PPE_NEW_ARRAY(arena, bool, problem->item_count);
-	const uint64_t general = room->counters.general;
-	struct ppe_demands wanted = { 0 }, taken = { 0 };
+	struct ppe_arena *arena = capacity->sim->call->arena;
+	struct ppe_event_size *sizes =
+		PPE_NEW_ARRAY(arena, struct ppe_event_size, problem->event_count);
+	bool *is_seen = PPE_NEW_ARRAY(arena, bool, problem->event_count);
+	const uint64_t general = capacity->counters.general;
+	struct ppe_event_constraints wanted = { 0 }, taken = { 0 };
 	size_t by_registers;
 
-	for (size_t i = 0; i < problem->bundles.count; i++) {
-		for (size_t j = 0; j < problem->bundles.items[i].count; j++) {
-			uint32_t item = problem->bundles.items[i].items[j];
+	for (size_t i = 0; i < problem->sets.count; i++) {
+		for (size_t j = 0; j < problem->sets.items[i].count; j++) {
+			uint32_t index = problem->sets.items[i].items[j];
 
-			if (is_seen[item])
+			if (is_seen[index])
 				continue;
-			is_seen[item] = true;
-			sizes[item] = general ? size_of(&room->claims[item].demand) :
-						(struct ppe_item_size){ 1, 1 };
-			PPE_PUSH(arena, &wanted, room->claims[item].demand);
+			is_seen[index] = true;
+			sizes[index] = general ? size_of(&capacity->candidates[index].constraint) :
+						 (struct ppe_event_size){ 1, 1 };
+			PPE_PUSH(arena, &wanted, capacity->candidates[index].constraint);
 		}
 	}
-	for (size_t i = 0; i < room->held.count; i++)
-		PPE_PUSH(arena, &taken, room->held.items[i]);
-	for (size_t i = 0; i < room->in_each.count; i++)
-		PPE_PUSH(arena, &taken, room->claims[room->in_each.items[i]].demand);
+	for (size_t i = 0; i < capacity->held.count; i++)
+		PPE_PUSH(arena, &taken, capacity->held.items[i]);
+	for (size_t i = 0; i < capacity->in_each.count; i++)
+		PPE_PUSH(arena, &taken,
+			 capacity->candidates[capacity->in_each.items[i]].constraint);
 	problem->sizes = sizes;
 	problem->capacity = general ? spare_of(general, &taken) : MOST_FREE_MEMBERS;
 	problem->lower_bound = general ? bound_by_counters(&wanted, &taken) :

@@ -5,6 +5,6 @@
 #include "verdict/plan/room.h"
 
 /* Fills in the sizes, the capacity and the lower bound of a problem that has its bundles. */
-void ppe_measure_problem(const struct ppe_room *room, struct ppe_pack_problem *problem);
+void ppe_measure_problem(const struct ppe_capacity *capacity, struct ppe_pack_problem *problem);
 
 #endif

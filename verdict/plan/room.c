@@ -5,100 +5,107 @@
 enum { RANK_OF_SLOTS, RANK_OF_AUXILIARY, RANK_OF_OTHERS };
 
 /* What the watchdog and the pinned groups hold of a PMU. */
-static struct ppe_demands held_counters(const struct ppe_judge *judge, const struct ppe_pmu *pmu,
-					const struct ppe_cpuset *cpus, uint64_t watchdog)
+static struct ppe_event_constraints held_counters(const struct ppe_simulation *sim,
+						  const struct ppe_pmu *pmu,
+						  const struct ppe_cpuset *cpus, uint64_t watchdog)
 {
-	struct ppe_demands held = { 0 };
+	struct ppe_event_constraints held = { 0 };
 
 	if (watchdog)
-		PPE_PUSH(judge->call->arena, &held, ((struct ppe_demand){ .counters = watchdog }));
-	for (size_t i = 0; i < judge->holders.count; i++) {
-		const struct ppe_holder *holder = &judge->holders.items[i];
+		PPE_PUSH(sim->call->arena, &held,
+			 ((struct ppe_event_constraint){ .counters = watchdog }));
+	for (size_t i = 0; i < sim->holders.count; i++) {
+		const struct ppe_holder *holder = &sim->holders.items[i];
 
 		if (holder->pmu != pmu || !ppe_cpuset_overlaps(cpus, holder->cpus))
 			continue;
-		for (size_t j = 0; j < holder->demands.count; j++)
-			PPE_PUSH(judge->call->arena, &held, holder->demands.items[j]);
+		for (size_t j = 0; j < holder->constraints.count; j++)
+			PPE_PUSH(sim->call->arena, &held, holder->constraints.items[j]);
 	}
 	return held;
 }
 
-static unsigned int rank_of(const struct ppe_room *room, const struct ppe_claim *claim)
+static unsigned int rank_of(const struct ppe_capacity *capacity,
+			    const struct ppe_candidate *candidate)
 {
-	if (room->lane->kind >= PPE_LANE_SAMPLED || claim->role & PPE_ROLE_SLOTS)
+	if (capacity->ctx->kind >= PPE_CONTEXT_SAMPLED || candidate->role & PPE_ROLE_SLOTS)
 		return RANK_OF_SLOTS;
-	if (claim->role & PPE_ROLE_AUXILIARY)
+	if (candidate->role & PPE_ROLE_AUXILIARY)
 		return RANK_OF_AUXILIARY;
 	/* A driver that hands counters out as it goes must meet the choosiest events first. */
-	if (room->counters.scheduler == PPE_IN_OPENING_ORDER)
-		return RANK_OF_OTHERS +
-		       (__builtin_popcountll(claim->demand.counters) >> claim->demand.takes_pair);
+	if (capacity->counters.order == PPE_IN_OPENING_ORDER)
+		return RANK_OF_OTHERS + (__builtin_popcountll(candidate->constraint.counters) >>
+					 candidate->constraint.takes_pair);
 	return RANK_OF_OTHERS;
 }
 
-void ppe_survey_room(struct ppe_room *room, const struct ppe_judge *judge,
-		     const struct ppe_lane *lane)
+void ppe_init_capacity(struct ppe_capacity *capacity, const struct ppe_simulation *sim,
+		       const struct ppe_pmu_context *ctx)
 {
-	const struct ppe_call *call = judge->call;
+	const struct ppe_call *call = sim->call;
 
-	*room = (struct ppe_room){ .judge = judge, .lane = lane };
-	room->claims = PPE_NEW_ARRAY(call->arena, struct ppe_claim, lane->items.count);
-	for (size_t i = 0; i < lane->items.count; i++) {
-		const struct ppe_event *event = lane->items.items[i].instances.items[0];
-		struct ppe_claim *claim = &room->claims[i];
+	*capacity = (struct ppe_capacity){ .sim = sim, .ctx = ctx };
+	capacity->candidates = PPE_NEW_ARRAY(call->arena, struct ppe_candidate, ctx->events.count);
+	for (size_t i = 0; i < ctx->events.count; i++) {
+		const struct ppe_event *event = ctx->events.items[i].instances.items[0];
+		struct ppe_candidate *candidate = &capacity->candidates[i];
 
-		ppe_describe_member(event, &claim->member);
-		if (lane->is_family) {
-			claim->member.pmu = lane->pmu;
-			claim->member.cpus = lane->cpus;
-			claim->member.attr.type = lane->pmu->type;
+		ppe_describe_member(event, &candidate->member);
+		if (ctx->is_family) {
+			candidate->member.pmu = ctx->pmu;
+			candidate->member.cpus = ctx->cpus;
+			candidate->member.attr.type = ctx->pmu->type;
 		}
-		claim->role = ppe_event_role(call, event);
+		candidate->role = ppe_event_role(call, event);
 		if (event->pmu->kind != PPE_PMU_TOOL)
-			claim->demand = ppe_demand_of(call, &claim->member, &room->counters);
-		if (lane->items.items[i].in_every_group)
-			PPE_PUSH(call->arena, &room->in_each, i);
+			candidate->constraint =
+				ppe_constraint_of(call, &candidate->member, &capacity->counters);
+		if (ctx->events.items[i].in_every_group)
+			PPE_PUSH(call->arena, &capacity->in_each, i);
 	}
-	for (size_t i = 0; i < lane->items.count; i++)
-		room->claims[i].rank = rank_of(room, &room->claims[i]);
-	room->held = held_counters(judge, lane->pmu, lane->cpus, room->counters.watchdog);
+	for (size_t i = 0; i < ctx->events.count; i++)
+		capacity->candidates[i].rank = rank_of(capacity, &capacity->candidates[i]);
+	capacity->held = held_counters(sim, ctx->pmu, ctx->cpus, capacity->counters.watchdog);
 }
 
-bool ppe_room_is_known(const struct ppe_room *room)
+bool ppe_capacity_is_known(const struct ppe_capacity *capacity)
 {
-	return room->counters.general || room->counters.free_running ||
-	       room->lane->pmu->kind == PPE_PMU_SOFTWARE;
+	return capacity->counters.general || capacity->counters.free_running ||
+	       capacity->ctx->pmu->kind == PPE_PMU_SOFTWARE;
 }
 
-static void insert_by_rank(struct ppe_room *room, uint32_t item)
+static void insert_by_rank(struct ppe_capacity *capacity, uint32_t index)
 {
-	struct ppe_items *ordered = &room->ordered;
+	struct ppe_event_set *ordered = &capacity->ordered;
 	size_t at = ordered->count;
 
-	PPE_PUSH(room->judge->call->arena, ordered, item);
-	for (; at && room->claims[ordered->items[at - 1]].rank > room->claims[item].rank; at--)
+	PPE_PUSH(capacity->sim->call->arena, ordered, index);
+	for (; at &&
+	       capacity->candidates[ordered->items[at - 1]].rank > capacity->candidates[index].rank;
+	     at--)
 		ordered->items[at] = ordered->items[at - 1];
-	ordered->items[at] = item;
+	ordered->items[at] = index;
 }
 
-const struct ppe_items *ppe_opening_order(struct ppe_room *room, const uint32_t *items,
-					  size_t count)
+const struct ppe_event_set *ppe_opening_order(struct ppe_capacity *capacity, const uint32_t *items,
+					      size_t count)
 {
-	room->ordered.count = 0;
-	for (size_t i = 0; i < room->in_each.count; i++)
-		insert_by_rank(room, room->in_each.items[i]);
+	capacity->ordered.count = 0;
+	for (size_t i = 0; i < capacity->in_each.count; i++)
+		insert_by_rank(capacity, capacity->in_each.items[i]);
 	for (size_t i = 0; i < count; i++)
-		insert_by_rank(room, items[i]);
-	return &room->ordered;
+		insert_by_rank(capacity, items[i]);
+	return &capacity->ordered;
 }
 
 /* There is one register for each topdown metric. */
-static bool repeats_a_metric(const struct ppe_room *room)
+static bool repeats_a_metric(const struct ppe_capacity *capacity)
 {
 	unsigned int metrics = 0;
 
-	for (size_t i = 0; i < room->ordered.count; i++) {
-		unsigned int metric = room->claims[room->ordered.items[i]].role & PPE_ROLE_METRIC;
+	for (size_t i = 0; i < capacity->ordered.count; i++) {
+		unsigned int metric =
+			capacity->candidates[capacity->ordered.items[i]].role & PPE_ROLE_METRIC;
 
 		if (metrics & metric)
 			return true;
@@ -107,73 +114,75 @@ static bool repeats_a_metric(const struct ppe_room *room)
 	return false;
 }
 
-struct hearing {
-	const struct ppe_room *room;
-	struct ppe_judge judge;
+struct trial {
+	const struct ppe_capacity *capacity;
+	struct ppe_simulation sim;
 	enum ppe_fit fit;
 };
 
 /* A group that may not fit is taken not to, since a plan can do without it. */
-static enum ppe_fit fit_by(const struct ppe_objection *objection)
+static enum ppe_fit fit_by(const struct ppe_open_error *open_error)
 {
-	if (objection->misfit)
-		return objection->misfit->cause == PPE_TOO_MANY ? PPE_HAS_NO_ROOM : PPE_NEVER_RUNS;
-	if (objection->refusal->code == PPE_CODE_TOO_BIG)
-		return PPE_HAS_NO_ROOM;
-	return objection->refusal->error && !objection->doubts ? PPE_IS_REFUSED : PPE_FITS;
+	if (open_error->failure)
+		return open_error->failure->cause == PPE_TOO_MANY ? PPE_TOO_LARGE : PPE_NEVER_RUNS;
+	if (open_error->refusal->code == PPE_CODE_TOO_BIG)
+		return PPE_TOO_LARGE;
+	return open_error->refusal->error && !open_error->assumptions ? PPE_IS_REFUSED : PPE_FITS;
 }
 
-static void hear(void *argument)
+static void simulate_trial(void *argument)
 {
-	struct hearing *hearing = argument;
-	const struct ppe_items *ordered = &hearing->room->ordered;
+	struct trial *trial = argument;
+	const struct ppe_event_set *ordered = &trial->capacity->ordered;
 	struct ppe_member *members =
-		ppe_alloc(hearing->judge.call->arena, ordered->count * sizeof(*members));
-	struct ppe_objections objections;
+		ppe_alloc(trial->sim.call->arena, ordered->count * sizeof(*members));
+	struct ppe_open_errors open_errors;
 
 	for (size_t i = 0; i < ordered->count; i++)
-		members[i] = hearing->room->claims[ordered->items[i]].member;
-	objections = ppe_judge_aside(&hearing->judge, members, ordered->count);
-	for (size_t i = 0; i < objections.count; i++)
-		if (fit_by(&objections.items[i]) > hearing->fit)
-			hearing->fit = fit_by(&objections.items[i]);
+		members[i] = trial->capacity->candidates[ordered->items[i]].member;
+	open_errors = ppe_simulate_open(&trial->sim, members, ordered->count);
+	for (size_t i = 0; i < open_errors.count; i++)
+		if (fit_by(&open_errors.items[i]) > trial->fit)
+			trial->fit = fit_by(&open_errors.items[i]);
 }
 
 /* In an arena of its own, or a search would keep the memory of every trial. */
-enum ppe_fit ppe_judge_items(struct ppe_room *room, const uint32_t *items, size_t count)
+enum ppe_fit ppe_simulate_events(struct ppe_capacity *capacity, const uint32_t *items, size_t count)
 {
-	const struct ppe_call *lasting = room->judge->call;
+	const struct ppe_call *lasting = capacity->sim->call;
 	struct ppe_arena arena = { 0 };
 	const struct ppe_call call = { lasting->machine, &arena };
-	struct hearing hearing = { room, *room->judge, PPE_FITS };
+	struct trial trial = { capacity, *capacity->sim, PPE_FITS };
 
-	if (!ppe_opening_order(room, items, count)->count)
+	if (!ppe_opening_order(capacity, items, count)->count)
 		return PPE_FITS;
-	if (repeats_a_metric(room))
-		return PPE_HAS_NO_ROOM;
-	hearing.judge.call = &call;
-	ppe_arena_borrow(lasting->arena, &arena, hear, &hearing);
-	return hearing.fit;
+	if (repeats_a_metric(capacity))
+		return PPE_TOO_LARGE;
+	trial.sim.call = &call;
+	ppe_arena_borrow(lasting->arena, &arena, simulate_trial, &trial);
+	return trial.fit;
 }
 
-bool ppe_has_room(void *context, const uint32_t *items, size_t count)
+bool ppe_events_fit(void *context, const uint32_t *items, size_t count)
 {
-	struct ppe_room *room = context;
-	struct ppe_arena *arena = room->judge->call->arena;
-	const struct ppe_items *ordered = ppe_opening_order(room, items, count);
-	struct ppe_demands *demands = &room->demands;
+	struct ppe_capacity *capacity = context;
+	struct ppe_arena *arena = capacity->sim->call->arena;
+	const struct ppe_event_set *ordered = ppe_opening_order(capacity, items, count);
+	struct ppe_event_constraints *constraints = &capacity->constraints;
 	struct ppe_assignment assignment;
 
-	demands->count = 0;
-	for (size_t i = 0; i < room->held.count; i++)
-		PPE_PUSH(arena, demands, room->held.items[i]);
+	constraints->count = 0;
+	for (size_t i = 0; i < capacity->held.count; i++)
+		PPE_PUSH(arena, constraints, capacity->held.items[i]);
 	for (size_t i = 0; i < ordered->count; i++)
-		if (room->claims[ordered->items[i]].demand.counters)
-			PPE_PUSH(arena, demands, room->claims[ordered->items[i]].demand);
-	if (demands->count > room->held.count &&
-	    !ppe_assign_counters(&room->counters, true, demands->items, demands->count, &assignment,
-				 NULL))
+		if (capacity->candidates[ordered->items[i]].constraint.counters)
+			PPE_PUSH(arena, constraints,
+				 capacity->candidates[ordered->items[i]].constraint);
+	if (constraints->count > capacity->held.count &&
+	    !ppe_assign_counters(&capacity->counters, true, constraints->items, constraints->count,
+				 &assignment, NULL))
 		return false;
-	return room->asks_judge ? ppe_judge_items(room, items, count) == PPE_FITS :
-				  !repeats_a_metric(room);
+	return capacity->simulates_each_trial ?
+		       ppe_simulate_events(capacity, items, count) == PPE_FITS :
+		       !repeats_a_metric(capacity);
 }

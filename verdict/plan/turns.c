@@ -1,6 +1,5 @@
 #include "verdict/plan/turns.h"
 
-#include "group/group.h"
 #include "verdict/misfit.h"
 #include "verdict/open-group.h"
 
@@ -9,7 +8,7 @@
 struct runner {
 	struct ppe_group group;
 	size_t first; /* the leader's index */
-	struct ppe_demands demands;
+	struct ppe_event_constraints constraints;
 	bool is_pinned, is_exclusive;
 	size_t turns;
 };
@@ -18,7 +17,7 @@ struct runner {
 struct rota {
 	struct ppe_hw_counters counters;
 	PPE_VECTOR(struct runner *) runners;
-	struct ppe_demands on; /* those that have counters now */
+	struct ppe_event_constraints on; /* those that have counters now */
 	struct ppe_assignment assignment;
 };
 
@@ -60,7 +59,7 @@ static void enrol(struct foresight *foresight, struct ppe_group group)
 	if (is_refused(group))
 		return;
 	for (size_t i = 0; i < group.count; i++) {
-		struct ppe_demand demand;
+		struct ppe_event_constraint constraint;
 		struct ppe_member member;
 
 		if (ppe_is_software_context(group.events[i]->pmu) ||
@@ -68,12 +67,12 @@ static void enrol(struct foresight *foresight, struct ppe_group group)
 			continue;
 		hardware = group.events[i];
 		ppe_describe_member(hardware, &member);
-		demand = ppe_demand_of(foresight->call, &member, &counters);
-		demand.member = runner->first + i;
-		if (demand.counters)
-			PPE_PUSH(arena, &runner->demands, demand);
+		constraint = ppe_constraint_of(foresight->call, &member, &counters);
+		constraint.member = runner->first + i;
+		if (constraint.counters)
+			PPE_PUSH(arena, &runner->constraints, constraint);
 	}
-	if (!runner->demands.count) {
+	if (!runner->constraints.count) {
 		set_share(foresight, runner,
 			  !hardware || counters.general || counters.free_running ? 1 : NAN);
 		return;
@@ -91,8 +90,8 @@ static bool goes_on(struct ppe_arena *arena, struct rota *rota, const struct run
 {
 	size_t before = rota->on.count;
 
-	for (size_t i = 0; i < runner->demands.count; i++)
-		PPE_PUSH(arena, &rota->on, runner->demands.items[i]);
+	for (size_t i = 0; i < runner->constraints.count; i++)
+		PPE_PUSH(arena, &rota->on, runner->constraints.items[i]);
 	if (ppe_assign_counters(&rota->counters, true, rota->on.items, rota->on.count,
 				&rota->assignment, NULL))
 		return true;
@@ -103,7 +102,7 @@ static bool goes_on(struct ppe_arena *arena, struct rota *rota, const struct run
 static void name_counters(struct foresight *foresight, const struct rota *rota,
 			  const struct runner *runner)
 {
-	for (size_t i = rota->on.count - runner->demands.count; i < rota->on.count; i++) {
+	for (size_t i = rota->on.count - runner->constraints.count; i < rota->on.count; i++) {
 		const uint64_t taken = rota->assignment.counters[i];
 		void **name = ppe_map_at(
 			foresight->call->arena, &foresight->counter_names,
@@ -150,7 +149,7 @@ static void run_on(struct foresight *foresight, struct rota *rota, const struct 
 	rota->on.count = 0;
 	if (rota->counters.watchdog)
 		PPE_PUSH(arena, &rota->on,
-			 ((struct ppe_demand){ .counters = rota->counters.watchdog }));
+			 ((struct ppe_event_constraint){ .counters = rota->counters.watchdog }));
 	for (size_t i = 0; i < rota->runners.count; i++) {
 		struct runner *runner = rota->runners.items[i];
 
