@@ -35,7 +35,7 @@ COMPILE = $(CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(VARIANT
 LINK = $(CC) $(CFLAGS) $(VARIANT) $(LDFLAGS) -pthread
 
 # In the order of the stages: a folder may use only those before it.
-LIB_FOLDERS := base parse sysfs pmu driver resolve group verdict metric print decode count lib
+LIB_FOLDERS := base parse sysfs pmu driver resolve group plan verdict metric print decode count lib
 LIB_SOURCES := $(wildcard $(LIB_FOLDERS:=/*.c) $(LIB_FOLDERS:=/*/*.c) $(LIB_FOLDERS:=/*/*/*.c))
 LIB_HEADERS := $(wildcard $(LIB_FOLDERS:=/*.h) $(LIB_FOLDERS:=/*/*.h) $(LIB_FOLDERS:=/*/*/*.h) driver/*.def)
 GRAMMARS := $(BUILD)/parse/grammar $(BUILD)/metric/language/formula-grammar

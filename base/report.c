@@ -25,10 +25,12 @@ static struct ppe_diag *new_diag(struct ppe_report *report, enum ppe_code code,
 }
 
 static void **place_of(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
-		       int error)
+		       int error, const void *subject)
 {
 	return ppe_map_at(report->arena, &report->seen,
-			  (struct ppe_key){ code | (uint64_t)error << 32, span.start, span.end });
+			  (struct ppe_key){ code | (uint64_t)error << 32,
+					    (uint64_t)span.start << 32 | span.end,
+					    (uintptr_t)subject });
 }
 
 static struct ppe_diag *list(struct ppe_report *report, struct ppe_diag *diag)
@@ -40,9 +42,10 @@ static struct ppe_diag *list(struct ppe_report *report, struct ppe_diag *diag)
 }
 
 /* NULL if the report has it already. */
-static struct ppe_diag *add(struct ppe_report *report, enum ppe_code code, struct ppe_span span)
+static struct ppe_diag *add(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
+			    const void *subject)
 {
-	void **seen = place_of(report, code, span, 0);
+	void **seen = place_of(report, code, span, 0, subject);
 
 	if (*seen)
 		return NULL;
@@ -52,7 +55,7 @@ static struct ppe_diag *add(struct ppe_report *report, enum ppe_code code, struc
 
 void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const char *what, int limit)
 {
-	struct ppe_diag *diag = report->stopped ? NULL : add(report, PPE_CODE_LIMIT, span);
+	struct ppe_diag *diag = report->stopped ? NULL : add(report, PPE_CODE_LIMIT, span, NULL);
 
 	if (diag)
 		diag->public.message =
@@ -60,11 +63,10 @@ void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const cha
 	report->stopped = true;
 }
 
-struct ppe_diag *ppe_report(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
-			    const char *format, ...)
+struct ppe_diag *ppe_report_subject(struct ppe_report *report, enum ppe_code code,
+				    struct ppe_span span, const void *subject)
 {
 	struct ppe_diag *diag;
-	va_list arguments;
 
 	if (report->diags.count >= PPE_MAX_DIAGNOSTICS) {
 		/* Only errors fail a string: a long but valid one just loses its later remarks. */
@@ -72,8 +74,17 @@ struct ppe_diag *ppe_report(struct ppe_report *report, enum ppe_code code, struc
 			ppe_report_limit(report, span, "diagnostics", PPE_MAX_DIAGNOSTICS);
 		return NULL;
 	}
-	diag = report->stopped ? NULL : add(report, code, span);
-	if (!diag || report->quiet)
+	diag = report->stopped ? NULL : add(report, code, span, subject);
+	return report->quiet ? NULL : diag;
+}
+
+struct ppe_diag *ppe_report(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
+			    const char *format, ...)
+{
+	struct ppe_diag *diag = ppe_report_subject(report, code, span, NULL);
+	va_list arguments;
+
+	if (!diag)
 		return NULL;
 	va_start(arguments, format);
 	diag->public.message =
@@ -84,9 +95,9 @@ struct ppe_diag *ppe_report(struct ppe_report *report, enum ppe_code code, struc
 
 struct ppe_diag *ppe_report_verdict(struct ppe_report *report, enum ppe_code code,
 				    struct ppe_span span, int error, bool is_assumed,
-				    const char *message, struct ppe_diag **own)
+				    const void *subject, const char *message, struct ppe_diag **own)
 {
-	void **seen = place_of(report, code, span, is_assumed ? -1 : error);
+	void **seen = place_of(report, code, span, is_assumed ? -1 : error, subject);
 	struct ppe_diag *listed = *seen;
 
 	message = ppe_escaped(report->arena, message);
@@ -198,4 +209,28 @@ static int compare_diags(const void *left, const void *right)
 void ppe_report_sort(struct ppe_report *report)
 {
 	PPE_SORT(&report->diags, compare_diags);
+}
+
+const char *ppe_span_text(struct ppe_arena *arena, const char *text, struct ppe_span span)
+{
+	return text[span.end] ? ppe_strndup(arena, text + span.start, span.end - span.start) :
+				text + span.start;
+}
+
+const char *ppe_span_shown(struct ppe_arena *arena, const char *text, struct ppe_span span)
+{
+	enum { MORE_THAN_SHOWN = 128 };
+
+	if (span.end - span.start > MORE_THAN_SHOWN)
+		span.end = span.start + MORE_THAN_SHOWN;
+	return ppe_clipped(arena, ppe_span_text(arena, text, span));
+}
+
+void ppe_report_move(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span)
+{
+	diag->public.start = span.start;
+	diag->public.end = span.end;
+	diag->fixes = NULL;
+	if (report->diags.count < PPE_MAX_DIAGNOSTICS || diag->public.severity == PPE_ERROR)
+		list(report, diag);
 }

@@ -47,14 +47,19 @@ struct ppe_report {
  */
 struct ppe_diag *ppe_report(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
 			    const char *format, ...) PPE_PRINTF(4, 5);
+/* The same, with no message yet. `subject` tells apart things that have one range, and may be NULL.
+ */
+struct ppe_diag *ppe_report_subject(struct ppe_report *report, enum ppe_code code,
+				    struct ppe_span span, const void *subject);
 /*
  * The same for what the kernel will say of one event. One code and errno on one range is listed
  * once, but each PMU may have a message of its own: *own gets the finding that has this one. A
- * verdict that is in doubt is a note, and names no errno.
+ * verdict that rests on an assumption is a note, and names no errno.
  */
 struct ppe_diag *ppe_report_verdict(struct ppe_report *report, enum ppe_code code,
 				    struct ppe_span span, int error, bool is_assumed,
-				    const char *message, struct ppe_diag **own);
+				    const void *subject, const char *message,
+				    struct ppe_diag **own);
 void ppe_report_help(struct ppe_report *report, struct ppe_diag *diag, const char *format, ...)
 	PPE_PRINTF(3, 4);
 /* Offer fixes freely: those that do not work are dropped before the caller sees them. */
@@ -74,6 +79,9 @@ struct ppe_diag *ppe_report_again(struct ppe_report *report, const struct ppe_di
 				  struct ppe_span span);
 /* Adds what another report has found. It shares their texts, so that report must outlive this. */
 void ppe_report_take(struct ppe_report *report, const struct ppe_report *other);
+/* Takes over another report's diagnostic, even if this has its like at `span`, and drops its fixes.
+ */
+void ppe_report_move(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span);
 void ppe_report_sort(struct ppe_report *report);
 
 static inline struct ppe_span ppe_span_at(uint32_t offset)
@@ -85,5 +93,10 @@ static inline struct ppe_span ppe_span_join(struct ppe_span first, struct ppe_sp
 {
 	return (struct ppe_span){ first.start, last.end };
 }
+
+/* The bytes of `text` in the span. A span that ends the text is not copied. */
+const char *ppe_span_text(struct ppe_arena *arena, const char *text, struct ppe_span span);
+/* The same, cut short for a message. */
+const char *ppe_span_shown(struct ppe_arena *arena, const char *text, struct ppe_span span);
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef PPE_CLI_FINISH_H
 #define PPE_CLI_FINISH_H
 
-#include "cli/json.h"
 #include "cli/options.h"
 
 /* Prints the result as JSON, or else its diagnostics, frees both objects, and gives the exit

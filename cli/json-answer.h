@@ -2,7 +2,6 @@
 #ifndef PPE_CLI_JSON_ANSWER_H
 #define PPE_CLI_JSON_ANSWER_H
 
-#include "cli/json.h"
 #include "cli/options.h"
 
 /*

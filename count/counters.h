@@ -4,7 +4,7 @@
 
 #include "count/exec-watch.h"
 #include "count/tool-times.h"
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 /* What the kernel has counted for a group. */
 struct ppe_reading {
@@ -50,8 +50,8 @@ struct ppe_kernel_group {
 
 struct ppe_counters {
 	struct ppe_arena arena;
-	struct ppe_result *result; /* a reference, which keeps `job` alive */
-	const struct ppe_job *job;
+	struct ppe_result *result; /* a reference, which keeps `evlist` alive */
+	const struct ppe_evlist *evlist;
 	struct ppe_open_options options;
 	struct ppe_syscalls syscalls;
 	const struct ppe_cpuset *cpus, *online;
@@ -74,7 +74,7 @@ static inline const struct ppe_event *ppe_member_event(const struct ppe_counters
 						       const struct ppe_kernel_group *group,
 						       size_t member)
 {
-	return counters->job->events.items[group->members.items[member].event];
+	return counters->evlist->events.items[group->members.items[member].event];
 }
 
 static inline struct ppe_count *ppe_member_count(const struct ppe_counters *counters,

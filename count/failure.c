@@ -2,7 +2,7 @@
 
 #include "base/errno-name.h"
 #include "base/text.h"
-#include "verdict/judge.h"
+#include "driver/core/simulate.h"
 
 #include <errno.h>
 
@@ -11,10 +11,10 @@ static const char *judge_as_opened(struct ppe_counters *counters,
 				   const struct ppe_kernel_group *group,
 				   const struct ppe_open_failure *failure)
 {
-	const struct ppe_call call = { counters->job->call.machine, &counters->arena };
+	const struct ppe_call call = { counters->evlist->call.machine, &counters->arena };
 	struct ppe_target target = { .system_wide = group->target != PPE_FOR_TASKS,
 				     .checks_permissions = !counters->options.syscalls };
-	const struct ppe_simulation sim = { .call = &call, .target = &target };
+	const struct ppe_simulation sim = ppe_start_simulation(&call, &target);
 	struct ppe_member *members =
 		PPE_NEW_ARRAY(call.arena, struct ppe_member, failure->member + 1);
 	struct ppe_open_errors open_errors;

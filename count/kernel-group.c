@@ -4,6 +4,11 @@
 
 #include <errno.h>
 
+static bool has_sample_type(const struct ppe_counters *counters)
+{
+	return counters->evlist->attr_template && counters->evlist->attr_template->attr.sample_type;
+}
+
 static bool has_flag(const struct ppe_counters *counters, uint64_t flags)
 {
 	return counters->options.flags & flags;
@@ -11,7 +16,7 @@ static bool has_flag(const struct ppe_counters *counters, uint64_t flags)
 
 static bool will_read_samples(const struct ppe_counters *counters)
 {
-	return counters->job->options.sample_type || has_flag(counters, PPE_OPEN_EACH_CPU);
+	return has_sample_type(counters) || has_flag(counters, PPE_OPEN_EACH_CPU);
 }
 
 void ppe_complete_attr(const struct ppe_counters *counters, const struct ppe_kernel_group *group,
@@ -31,8 +36,7 @@ void ppe_complete_attr(const struct ppe_counters *counters, const struct ppe_ker
 		leads && (has_flag(counters, PPE_OPEN_ON_EXEC | PPE_OPEN_PROBE) || !for_tasks) &&
 		!attr->remove_on_exec;
 	/* The kernel reads inherited counts for each thread, and insists that samples say which. */
-	if (attr->inherit && attr->sample_type & PPE_SAMPLE_READ &&
-	    !counters->job->options.sample_type)
+	if (attr->inherit && attr->sample_type & PPE_SAMPLE_READ && !has_sample_type(counters))
 		attr->sample_type |= PPE_SAMPLE_TID;
 }
 
@@ -201,7 +205,7 @@ static void choose_target(struct ppe_counters *counters, struct ppe_kernel_group
 	cpus = ppe_cpuset_intersect(&counters->arena, principal->cpus, counters->cpus);
 	/* ppe_impose_cpus() gives an uncore event every chosen CPU, and each would read it again.
 	 */
-	if (principal->pmu->kind == PPE_PMU_UNCORE && counters->job->options.cpus)
+	if (principal->pmu->kind == PPE_PMU_UNCORE && counters->evlist->options.cpus)
 		cpus = ppe_cpuset_intersect(&counters->arena, cpus, principal->pmu->cpus);
 	bound |= !ppe_cpuset_equal(principal->cpus, principal->pmu->cpus);
 	if (has_flag(counters, PPE_OPEN_SYSTEM_WIDE) ||

@@ -118,8 +118,8 @@ static void open_group(struct ppe_counters *counters, struct ppe_group events)
 static void open_groups(struct ppe_counters *counters)
 {
 	counters->counts =
-		PPE_NEW_ARRAY(&counters->arena, struct ppe_count, counters->job->events.count);
-	for (struct ppe_group group = { 0 }; ppe_next_group(&counters->job->events, &group);)
+		PPE_NEW_ARRAY(&counters->arena, struct ppe_count, counters->evlist->events.count);
+	for (struct ppe_group group = { 0 }; ppe_next_group(&counters->evlist->events, &group);)
 		open_group(counters, group);
 }
 
@@ -145,7 +145,7 @@ static void attach(struct ppe_counters *counters)
 		if (!has_inherited_group(counters))
 			return;
 		if (tries >= MOST_ATTACH_TRIES || !has_new_threads) {
-			for (size_t i = 0; i < counters->job->events.count; i++)
+			for (size_t i = 0; i < counters->evlist->events.count; i++)
 				counters->counts[i].may_lack_threads =
 					has_new_threads && counters->kernel_group_of[i];
 			if (ppe_groups_are_whole(counters))
@@ -162,9 +162,9 @@ static void attach(struct ppe_counters *counters)
 static void prepare(struct ppe_counters *counters)
 {
 	struct ppe_arena *arena = &counters->arena;
-	const struct ppe_call call = { counters->job->call.machine, arena };
-	const struct ppe_attr *template = counters->job->events.items[0]->attr_template;
-	size_t count = counters->job->events.count;
+	const struct ppe_call call = { counters->evlist->call.machine, arena };
+	const struct ppe_attr_template *attr_template = counters->evlist->attr_template;
+	size_t count = counters->evlist->events.count;
 	const char *problem = NULL;
 
 	counters->cpus = counters->online = ppe_online_cpus(&call);
@@ -178,7 +178,7 @@ static void prepare(struct ppe_counters *counters)
 				  "CPUs '%s' are not among those online, %s",
 				  counters->options.cpus, counters->online->text);
 	}
-	if (template && template->enable_on_exec)
+	if (attr_template && attr_template->attr.enable_on_exec)
 		counters->options.flags |= PPE_OPEN_ON_EXEC;
 	counters->kernel_group_of = PPE_NEW_ARRAY(arena, struct ppe_kernel_group *, count);
 	counters->buffer = PPE_NEW_ARRAY(arena, uint64_t, ppe_most_words_read(count));
@@ -239,7 +239,7 @@ void ppe_close_all(struct ppe_counters *counters)
 int ppe_descriptor_of(const struct ppe_counters *counters, size_t index, int cpu)
 {
 	const struct ppe_kernel_group *group =
-		index < counters->job->events.count ? counters->kernel_group_of[index] : NULL;
+		index < counters->evlist->events.count ? counters->kernel_group_of[index] : NULL;
 
 	for (size_t i = 0; group && i < group->opened.count; i++)
 		for (size_t j = 0; group->opened.items[i].cpu == cpu && j < group->members.count;

@@ -104,8 +104,8 @@ void ppe_add_up_counts(struct ppe_counters *counters)
 {
 	uint64_t elapsed = ppe_tool_time(&counters->tool_times, PPE_DURATION_TIME);
 
-	for (size_t i = 0; i < counters->job->events.count; i++) {
-		const struct ppe_event *event = counters->job->events.items[i];
+	for (size_t i = 0; i < counters->evlist->events.count; i++) {
+		const struct ppe_event *event = counters->evlist->events.items[i];
 		struct ppe_count *count = &counters->counts[i];
 
 		count->raw = count->time_enabled = count->time_running = 0;
@@ -118,7 +118,7 @@ void ppe_add_up_counts(struct ppe_counters *counters)
 		if (counters->kernel_groups.items[i]->opened.count)
 			add_up_group(counters, counters->kernel_groups.items[i], elapsed);
 	/* For the root cgroup, the kernel counts and keeps no time. */
-	for (size_t i = 0; i < counters->job->events.count; i++)
+	for (size_t i = 0; i < counters->evlist->events.count; i++)
 		counters->counts[i].counted =
 			counters->counts[i].time_running || counters->counts[i].raw;
 }

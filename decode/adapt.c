@@ -16,7 +16,7 @@ struct numbering {
 };
 
 struct adapting {
-	struct ppe_job *job;
+	struct ppe_evlist *evlist;
 	const struct ppe_log *log;
 	bool stand_in;
 	PPE_VECTOR(struct numbering) numbers;
@@ -44,12 +44,12 @@ static void number(struct adapting *adapting, const char *name, uint32_t type)
 {
 	struct numbering numbering = { has_name(adapting, name) ? NULL : name, type };
 
-	PPE_PUSH(adapting->job->call.arena, &adapting->numbers, numbering);
+	PPE_PUSH(adapting->evlist->call.arena, &adapting->numbers, numbering);
 }
 
 static void take_name(struct adapting *adapting, const struct ppe_logged_pmu *logged)
 {
-	const struct ppe_call *call = &adapting->job->call;
+	const struct ppe_call *call = &adapting->evlist->call;
 	bool is_mapped = logged->naming == PPE_BY_MAPPING;
 	struct ppe_pmu *own;
 
@@ -69,14 +69,14 @@ static void take_name(struct adapting *adapting, const struct ppe_logged_pmu *lo
 /* The core PMU with the lowest number that the log has not accounted for, or NULL. */
 static const struct ppe_pmu *next_spare_core(const struct adapting *adapting, size_t *spare_count)
 {
-	const struct ppe_pmus *cores = ppe_core_pmus(&adapting->job->call);
+	const struct ppe_pmus *cores = ppe_core_pmus(&adapting->evlist->call);
 	const struct ppe_pmu *lowest = NULL;
 
 	*spare_count = 0;
 	for (size_t i = 0; i < cores->count; i++) {
 		struct ppe_pmu *core = cores->items[i];
 
-		ppe_pmu_load(&adapting->job->call, core);
+		ppe_pmu_load(&adapting->evlist->call, core);
 		if (core->type == PPE_TYPE_RAW || has_name(adapting, core->name))
 			continue;
 		++*spare_count;
@@ -112,7 +112,7 @@ static void number_cores_in_order(struct adapting *adapting)
 	while ((core = next_spare_core(adapting, &spare_count)) &&
 	       (logged = next_unnamed_core(adapting))) {
 		number(adapting, core->name, ppe_extended_type(&logged->attr));
-		ppe_report(adapting->job->report, PPE_CODE_PMU_ASSUMED, logged->span,
+		ppe_report(adapting->evlist->report, PPE_CODE_PMU_ASSUMED, logged->span,
 			   "the log does not name the PMU of type %" PRIu32
 			   "; it is taken to be %s, %s",
 			   ppe_extended_type(&logged->attr), core->name,
@@ -123,18 +123,20 @@ static void number_cores_in_order(struct adapting *adapting)
 
 static void amend(struct adapting *adapting, enum ppe_area area, const char *path, const char *text)
 {
-	ppe_snapshot_add(adapting->job->call.arena, &adapting->amendments->files, area, path, text);
+	ppe_snapshot_add(adapting->evlist->call.arena, &adapting->amendments->files, area, path,
+			 text);
 }
 
 static void amend_pmu(struct adapting *adapting, const char *pmu, const char *file,
 		      const char *text)
 {
-	amend(adapting, PPE_AREA_PMUS, ppe_path(adapting->job->call.arena, pmu, file, NULL), text);
+	amend(adapting, PPE_AREA_PMUS, ppe_path(adapting->evlist->call.arena, pmu, file, NULL),
+	      text);
 }
 
 static void write_numbers(struct adapting *adapting)
 {
-	const struct ppe_call *call = &adapting->job->call;
+	const struct ppe_call *call = &adapting->evlist->call;
 
 	for (size_t i = 0; i < adapting->numbers.count; i++) {
 		const char *name = adapting->numbers.items[i].name;
@@ -152,7 +154,7 @@ static void write_numbers(struct adapting *adapting)
 
 static void leave_out_other_pmus(struct adapting *adapting)
 {
-	const struct ppe_call *call = &adapting->job->call;
+	const struct ppe_call *call = &adapting->evlist->call;
 
 	for (size_t i = 0; i < call->machine->pmus.count; i++) {
 		struct ppe_pmu *pmu = call->machine->pmus.items[i];
@@ -180,7 +182,7 @@ static void forget_settings(struct adapting *adapting)
 
 	for (size_t i = 0; i < PPE_COUNT(kernel); i++)
 		amend(adapting, PPE_AREA_PROC,
-		      ppe_path(adapting->job->call.arena, "sys/kernel", kernel[i], NULL), NULL);
+		      ppe_path(adapting->evlist->call.arena, "sys/kernel", kernel[i], NULL), NULL);
 	for (size_t i = 0; i < PPE_COUNT(cpus); i++)
 		amend(adapting, PPE_AREA_CPUS, cpus[i], NULL);
 	adapting->amendments->cpus_unknown = true;
@@ -201,7 +203,7 @@ static bool is_same_model(const char *a, const char *b)
 
 static void take_cpuid(struct adapting *adapting)
 {
-	const struct ppe_call *call = &adapting->job->call;
+	const struct ppe_call *call = &adapting->evlist->call;
 	const char *logged = adapting->log->cpuid, *own = ppe_identity(call)->cpuid;
 	const struct ppe_pmus *cores = ppe_core_pmus(call);
 
@@ -216,18 +218,18 @@ static void take_cpuid(struct adapting *adapting)
 	adapting->amendments->cpuid = logged;
 	if (own && !adapting->stand_in && !is_same_model(logged, own))
 		ppe_report(
-			adapting->job->report, PPE_CODE_LOG_DIFFERS, ppe_span_at(0),
+			adapting->evlist->report, PPE_CODE_LOG_DIFFERS, ppe_span_at(0),
 			"the log is from a %s, which is used for this machine's %s; the PMUs' fields are still this machine's",
 			ppe_clipped(call->arena, logged), ppe_clipped(call->arena, own));
 }
 
-void ppe_adapt_machine(struct ppe_job *job, const struct ppe_log *log, bool stand_in)
+void ppe_adapt_machine(struct ppe_evlist *evlist, const struct ppe_log *log, bool stand_in)
 {
-	struct adapting adapting = { .job = job,
+	struct adapting adapting = { .evlist = evlist,
 				     .log = log,
 				     .stand_in = stand_in,
 				     .amendments =
-					     PPE_NEW(job->call.arena, struct ppe_amendments) };
+					     PPE_NEW(evlist->call.arena, struct ppe_amendments) };
 
 	if (!stand_in && !log->pmus.count && !log->cpuid && !log->files.lines.count)
 		return;
@@ -248,5 +250,5 @@ void ppe_adapt_machine(struct ppe_job *job, const struct ppe_log *log, bool stan
 	leave_out_other_pmus(&adapting);
 	take_cpuid(&adapting);
 	ppe_snapshot_sort(&adapting.amendments->files);
-	ppe_amend_machine(&job->call, adapting.amendments);
+	ppe_amend_machine(&evlist->call, adapting.amendments);
 }

@@ -3,9 +3,9 @@
 #define PPE_DECODE_ADAPT_H
 
 #include "decode/log.h"
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 /* The job gets a new machine, if it needs one. `stand_in` is PPE_DECODE_STAND_IN. */
-void ppe_adapt_machine(struct ppe_job *job, const struct ppe_log *log, bool stand_in);
+void ppe_adapt_machine(struct ppe_evlist *evlist, const struct ppe_log *log, bool stand_in);
 
 #endif

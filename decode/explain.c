@@ -13,7 +13,7 @@ enum { MOST_MEMBERS_SIMULATED = 1000000 };
 
 struct explaining {
 	struct ppe_decoding *decoding;
-	struct ppe_job *job;
+	struct ppe_evlist *evlist;
 	struct ppe_target target;
 	struct ppe_simulation sim;
 	struct ppe_logged_group group;
@@ -63,7 +63,7 @@ static void add_member(struct explaining *explaining, const struct ppe_logged_ca
 static void set_target(struct explaining *explaining, const struct ppe_logged_call *call)
 {
 	bool is_own = explaining->decoding->log->is_from_caller &&
-		      ppe_reader_is_live(&explaining->job->call.machine->reader);
+		      ppe_reader_is_live(&explaining->evlist->call.machine->reader);
 	bool was_denied = call->error == EACCES || call->error == EPERM;
 
 	explaining->target = (struct ppe_target){
@@ -72,6 +72,7 @@ static void set_target(struct explaining *explaining, const struct ppe_logged_ca
 		.checks_permissions = was_denied || (is_own && call->answer == PPE_UNANSWERED),
 		.capabilities_read = !is_own,
 	};
+	explaining->sim.scheduler.system_wide = explaining->target.system_wide;
 	explaining->sim.in_use = call->error == ENOSPC || call->error == EBUSY ?
 					 explaining->opened :
 					 (struct ppe_in_use){ 0 };
@@ -83,7 +84,7 @@ static struct ppe_open_errors simulate(struct explaining *explaining,
 				       const struct ppe_logged_call *last)
 {
 	struct ppe_logged_group *group = &explaining->group;
-	struct ppe_arena *arena = explaining->job->call.arena;
+	struct ppe_arena *arena = explaining->evlist->call.arena;
 
 	if (count >= explaining->capacity) {
 		explaining->capacity = 2 * count + 1;
@@ -110,7 +111,7 @@ static bool is_groundless(const struct explaining *explaining,
 
 	if ((explaining->decoding->stand_in && refusal->code == PPE_CODE_NO_PMU) ||
 	    (call->answer != PPE_UNANSWERED &&
-	     ppe_rests_on_partial_paste(&explaining->job->call, refusal)))
+	     ppe_rests_on_partial_paste(&explaining->evlist->call, refusal)))
 		return true;
 	if (refusal->cause == PPE_CAUSE_PRECISE_BUT_COUNTING)
 		return call->attr->unknown & PPE_FIELD_BIT(PPE_ATTR_SAMPLE_PERIOD);
@@ -131,9 +132,10 @@ static struct ppe_group events_of(const struct explaining *explaining)
 
 static void state(struct explaining *explaining, const struct ppe_open_error *open_error)
 {
-	ppe_offer_attr_fix(explaining->job, explaining->decoding->log,
-			   ppe_state_open_error(explaining->job, events_of(explaining), open_error),
-			   &explaining->group, open_error);
+	ppe_offer_attr_fix(
+		explaining->evlist, explaining->decoding->log,
+		ppe_state_open_error(explaining->evlist, events_of(explaining), open_error),
+		&explaining->group, open_error);
 }
 
 static void explain_failure(struct explaining *explaining, const struct ppe_folded *folded)
@@ -162,12 +164,12 @@ static void explain_failure(struct explaining *explaining, const struct ppe_fold
 		}
 		if (!open_error.assumptions)
 			instead = ppe_sprintf(
-				explaining->job->call.arena, "it would say %s, because %s",
+				explaining->evlist->call.arena, "it would say %s, because %s",
 				ppe_name_of_errno(error),
-				ppe_word_open_error(explaining->job, events_of(explaining),
+				ppe_word_open_error(explaining->evlist, events_of(explaining),
 						    &open_error));
 	}
-	ppe_report_bare_errno(explaining->job, folded->event, call, instead);
+	ppe_report_bare_errno(explaining->evlist, folded->event, call, instead);
 }
 
 /* validate_event() of arm_pmu and collect_events() of x86 pass over such events. */
@@ -183,27 +185,27 @@ static bool has_disabled_event(const struct ppe_logged_group *group)
 static void note_difference(struct explaining *explaining, const struct ppe_open_error *open_error)
 {
 	const struct ppe_event *event = explaining->group.events[open_error->member];
-	struct ppe_job *job = explaining->job;
+	struct ppe_evlist *evlist = explaining->evlist;
 
 	if (open_error->failure && !open_error->assumptions &&
 	    has_disabled_event(&explaining->group)) {
 		ppe_report_help(
-			job->report,
-			ppe_report(job->report, PPE_CODE_NEVER_SCHEDULED, ppe_event_span(event),
+			evlist->report,
+			ppe_report(evlist->report, PPE_CODE_NEVER_SCHEDULED, ppe_event_span(event),
 				   "this opened, and cannot count once all are enabled: %s",
-				   ppe_word_open_error(job, events_of(explaining), open_error)),
+				   ppe_word_open_error(evlist, events_of(explaining), open_error)),
 			"a driver may leave disabled events out when it tries whether a group fits");
 		return;
 	}
 	if (open_error->assumptions || explaining->has_differed ||
-	    event->pmu == job->call.machine->absent_other)
+	    event->pmu == evlist->call.machine->absent_other)
 		return;
 	explaining->has_differed = true;
-	ppe_report_help(job->report,
-			ppe_report(job->report, PPE_CODE_LOG_DIFFERS, ppe_event_span(event),
+	ppe_report_help(evlist->report,
+			ppe_report(evlist->report, PPE_CODE_LOG_DIFFERS, ppe_event_span(event),
 				   "this opened, and here it would fail with %s: %s",
 				   ppe_name_of_errno(open_error->refusal->error),
-				   ppe_word_open_error(job, events_of(explaining), open_error)),
+				   ppe_word_open_error(evlist, events_of(explaining), open_error)),
 			"the log is probably from another machine or kernel");
 }
 
@@ -235,16 +237,15 @@ static void simulate_group(struct explaining *explaining, const struct ppe_logge
 
 void ppe_explain_calls(struct ppe_decoding *decoding)
 {
-	struct explaining explaining = { .decoding = decoding, .job = decoding->job };
+	struct explaining explaining = { .decoding = decoding, .evlist = decoding->evlist };
 
-	explaining.sim = (struct ppe_simulation){ .call = &decoding->job->call,
-						  .target = &explaining.target };
+	explaining.sim = ppe_start_simulation(&decoding->evlist->call, &explaining.target);
 	explaining.group.sim = &explaining.sim;
 	for (size_t i = 0; i < decoding->folded.count; i++) {
 		const struct ppe_folded *folded = decoding->folded.items[i];
 
 		if (explaining.simulated > MOST_MEMBERS_SIMULATED) {
-			ppe_report_limit(decoding->job->report, folded->call->attr->span,
+			ppe_report_limit(decoding->evlist->report, folded->call->attr->span,
 					 "members of groups to judge", MOST_MEMBERS_SIMULATED);
 			return;
 		}

@@ -80,7 +80,7 @@ static struct ppe_event *make_event(const struct ppe_decoding *decoding, struct 
 				    struct ppe_pmu *pmu, uint32_t flags)
 {
 	static const uint64_t no_bits[PPE_CONFIG_WORDS];
-	const struct ppe_call *call = &decoding->job->call;
+	const struct ppe_call *call = &decoding->evlist->call;
 	const struct ppe_logged_attr *logged = folded->call->attr;
 	const struct ppe_attr *attr = &logged->attr;
 	const struct ppe_driver *driver = ppe_driver_of(call, pmu);
@@ -89,6 +89,7 @@ static struct ppe_event *make_event(const struct ppe_decoding *decoding, struct 
 
 	*written = (struct ppe_written_event){
 		.node = node_for(call->arena, folded->call),
+		.span = logged->span,
 		.terms = &ppe_no_terms,
 		.given = &folded->given,
 		.modifiers = ppe_modifiers_of(attr, driver->default_excludes),
@@ -126,7 +127,7 @@ static const char *const *name_fields(struct ppe_arena *arena, uint64_t fields)
 static struct ppe_folded *start_event(struct ppe_decoding *decoding,
 				      const struct ppe_logged_call *call, struct ppe_folded *leader)
 {
-	struct ppe_arena *arena = decoding->job->call.arena;
+	struct ppe_arena *arena = decoding->evlist->call.arena;
 	struct ppe_folded *folded = PPE_NEW(arena, struct ppe_folded);
 	/* No log shows the reserved bits unless they are set. */
 	uint64_t unknown = call->attr->unknown & ~(PPE_FIELD_BIT(PPE_ATTR_RESERVED_1) |
@@ -156,7 +157,7 @@ static struct ppe_folded *start_event(struct ppe_decoding *decoding,
 static uint64_t likeness_of(struct ppe_decoding *decoding, const struct ppe_logged_call *call,
 			    const struct ppe_pmu *pmu, const struct ppe_folded *leader)
 {
-	struct ppe_arena *arena = decoding->job->call.arena;
+	struct ppe_arena *arena = decoding->evlist->call.arena;
 	const struct ppe_arguments *arguments = &call->arguments;
 	const uint64_t facts[] = {
 		ppe_intern(arena, &decoding->attrs, &call->attr->attr, sizeof(call->attr->attr)),
@@ -184,12 +185,12 @@ static size_t *counter_at(struct ppe_arena *arena, struct ppe_map *map, struct p
 /* Its leader has been folded. */
 static void fold_call(struct ppe_decoding *decoding, const struct ppe_logged_call *call)
 {
-	struct ppe_arena *arena = decoding->job->call.arena;
+	struct ppe_arena *arena = decoding->evlist->call.arena;
 	struct ppe_folded *leader = call->leader ? decoding->by_call[call->leader->number] : NULL,
 			  *folded = NULL;
 	const struct ppe_arguments *arguments = &call->arguments;
 	uint32_t flags = 0;
-	struct ppe_pmu *pmu = pmu_of(&decoding->job->call, call, &flags);
+	struct ppe_pmu *pmu = pmu_of(&decoding->evlist->call, call, &flags);
 	uint64_t likeness = likeness_of(decoding, call, pmu, leader);
 	/* A second like call for the same task and CPU is a second event, unless it is a retry. */
 	size_t repeat = call->answer == PPE_FAILED ?
@@ -242,10 +243,10 @@ static void list_cpus(struct ppe_arena *arena, struct ppe_folded *folded)
 
 void ppe_fold_calls(struct ppe_decoding *decoding)
 {
-	struct ppe_job *job = decoding->job;
+	struct ppe_evlist *evlist = decoding->evlist;
 
 	decoding->by_call =
-		PPE_NEW_ARRAY(job->call.arena, struct ppe_folded *, decoding->log->calls.count);
+		PPE_NEW_ARRAY(evlist->call.arena, struct ppe_folded *, decoding->log->calls.count);
 	for (size_t i = 0; i < decoding->log->calls.count; i++) {
 		const struct ppe_logged_call *call = decoding->log->calls.items[i];
 
@@ -257,15 +258,15 @@ void ppe_fold_calls(struct ppe_decoding *decoding)
 	}
 	for (size_t i = 0; i < decoding->folded.count; i++) {
 		struct ppe_folded *leader = decoding->folded.items[i];
-		uint32_t index = job->events.count;
+		uint32_t index = evlist->events.count;
 
 		if (leader->leader)
 			continue;
 		leader->event->flags |= PPE_EVENT_LEADS;
 		for (struct ppe_folded *member = leader; member; member = member->next_member) {
-			list_cpus(job->call.arena, member);
+			list_cpus(evlist->call.arena, member);
 			member->event->leader = index;
-			PPE_PUSH(job->call.arena, &job->events, member->event);
+			PPE_PUSH(evlist->call.arena, &evlist->events, member->event);
 		}
 	}
 }

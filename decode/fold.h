@@ -3,7 +3,7 @@
 #define PPE_DECODE_FOLD_H
 
 #include "decode/log.h"
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 struct ppe_folded {
 	struct ppe_event *event;
@@ -14,7 +14,7 @@ struct ppe_folded {
 };
 
 struct ppe_decoding {
-	struct ppe_job *job;
+	struct ppe_evlist *evlist;
 	const struct ppe_log *log;
 	bool stand_in;
 	PPE_VECTOR(struct ppe_folded *) folded; /* in the log's order */

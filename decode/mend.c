@@ -156,13 +156,13 @@ static void rewrite(struct rewriting *rewriting, const struct ppe_log *log,
 				    ppe_log_value_text(arena, after, __builtin_ctzll(changed))));
 }
 
-void ppe_offer_attr_fix(struct ppe_job *job, const struct ppe_log *log, struct ppe_diag *diag,
+void ppe_offer_attr_fix(struct ppe_evlist *evlist, const struct ppe_log *log, struct ppe_diag *diag,
 			const struct ppe_logged_group *group,
 			const struct ppe_open_error *open_error)
 {
 	size_t named = open_error->refusal->remedy.member,
 	       index = named ? named - 1 : open_error->member;
-	struct rewriting rewriting = { .text = log->text, .replacement.arena = job->call.arena };
+	struct rewriting rewriting = { .text = log->text, .replacement.arena = evlist->call.arena };
 	struct ppe_attr *attr = &group->members[index].attr;
 	const struct ppe_attr before = *attr;
 	uint64_t changed = 0;
@@ -173,8 +173,8 @@ void ppe_offer_attr_fix(struct ppe_job *job, const struct ppe_log *log, struct p
 					   PPE_FIELD_BIT(field) :
 					   0;
 		rewrite(&rewriting, log, group->calls[index]->attr, attr, changed);
-		ppe_report_fix(job->report, diag, rewriting.span, rewriting.replacement.data,
-			       word_changes(job->call.arena, &before, attr, changed));
+		ppe_report_fix(evlist->report, diag, rewriting.span, rewriting.replacement.data,
+			       word_changes(evlist->call.arena, &before, attr, changed));
 	}
 	*attr = before;
 }

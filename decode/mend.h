@@ -3,8 +3,8 @@
 #define PPE_DECODE_MEND_H
 
 #include "decode/log.h"
-#include "resolve/job.h"
-#include "verdict/judge.h"
+#include "driver/core/simulate.h"
+#include "resolve/evlist.h"
 
 /* A group as it was put to the judge. */
 struct ppe_logged_group {
@@ -16,7 +16,7 @@ struct ppe_logged_group {
 };
 
 /* Offers the fix only if the judge finds that it works. `diag` may be NULL. */
-void ppe_offer_attr_fix(struct ppe_job *job, const struct ppe_log *log, struct ppe_diag *diag,
+void ppe_offer_attr_fix(struct ppe_evlist *evlist, const struct ppe_log *log, struct ppe_diag *diag,
 			const struct ppe_logged_group *group,
 			const struct ppe_open_error *open_error);
 

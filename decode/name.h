@@ -2,7 +2,7 @@
 #ifndef PPE_DECODE_NAME_H
 #define PPE_DECODE_NAME_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 /* Gives the event the definition that has its bits, if it has none and the machine has one. */
 void ppe_identify(const struct ppe_call *call, struct ppe_event *event);

@@ -35,16 +35,16 @@ static const struct meaning *meaning_of(int error)
 	return NULL;
 }
 
-void ppe_report_bare_errno(struct ppe_job *job, struct ppe_event *event,
+void ppe_report_bare_errno(struct ppe_evlist *evlist, struct ppe_event *event,
 			   const struct ppe_logged_call *call, const char *instead)
 {
 	const struct meaning *meaning = meaning_of(call->error);
 	bool is_plain = meaning && meaning->is_only_cause;
-	struct ppe_buffer help = { .arena = job->call.arena };
+	struct ppe_buffer help = { .arena = evlist->call.arena };
 
 	ppe_report_verdict(
-		job->report, is_plain ? PPE_CODE_CALL_REFUSED : PPE_CODE_UNEXPLAINED,
-		call->attr->span, call->error, false,
+		evlist->report, is_plain ? PPE_CODE_CALL_REFUSED : PPE_CODE_UNEXPLAINED,
+		call->attr->span, call->error, false, NULL,
 		is_plain ? meaning->text :
 			   ppe_sprintf(help.arena,
 				       "the kernel said %s, and this machine does not explain it",
@@ -64,9 +64,9 @@ void ppe_report_bare_errno(struct ppe_job *job, struct ppe_event *event,
 		ppe_append_item(
 			&help, "; ",
 			"a capture of the machine that made the call would say which PMU has this type");
-	else if (!instead && !ppe_reader_is_live(&job->call.machine->reader))
+	else if (!instead && !ppe_reader_is_live(&evlist->call.machine->reader))
 		ppe_append_item(&help, "; ",
 				"check that the machine is the one that made the call");
 	if (help.data)
-		ppe_report_help(job->report, event->verdict, "%s", help.data);
+		ppe_report_help(evlist->report, event->verdict, "%s", help.data);
 }

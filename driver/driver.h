@@ -7,7 +7,7 @@
 #ifndef PPE_DRIVER_DRIVER_H
 #define PPE_DRIVER_DRIVER_H
 
-#include "driver/assign.h"
+#include "driver/core/assign.h"
 #include "driver/doubt.h"
 #include "driver/refusal.h"
 #include "pmu/cpuid.h"
@@ -97,7 +97,7 @@ struct ppe_driver {
 	/* What it refuses. The checks are those of its event_init(), in that order. */
 	int sampling_error; /* if that begins by refusing to sample */
 	ppe_check *const *checks;
-	bool (*is_plain)(const struct ppe_opening *opening); /* so that none of them can object */
+
 	int second_event_error; /* 0 if a group may hold several of its events */
 
 	/* Groups. `role` is asked about the config of an event that is not generic. */

@@ -9,9 +9,9 @@
 #include "group/topdown.h"
 
 /* Removes the events marked PPE_EVENT_DROPPED, and numbers the leaders. */
-static void finish_groups(struct ppe_job *job)
+static void finish_groups(struct ppe_evlist *evlist)
 {
-	struct ppe_events *events = &job->events;
+	struct ppe_events *events = &evlist->events;
 	size_t kept = 0, leader = 0;
 
 	for (size_t i = 0; i < events->count; i++) {
@@ -26,28 +26,28 @@ static void finish_groups(struct ppe_job *job)
 	}
 	events->count = kept;
 	if (kept > PPE_MAX_EVENTS)
-		ppe_report_limit(job->report, ppe_event_span(events->items[PPE_MAX_EVENTS]),
+		ppe_report_limit(evlist->report, ppe_event_span(events->items[PPE_MAX_EVENTS]),
 				 "events", PPE_MAX_EVENTS);
 }
 
-void ppe_rewrite_groups(struct ppe_job *job)
+void ppe_rewrite_groups(struct ppe_evlist *evlist)
 {
 	bool has_topdown;
 
-	if (job->options.flags & (PPE_ALL_USER | PPE_ALL_KERNEL))
-		ppe_impose_mode(job);
-	if (job->options.flags & PPE_THROTTLE)
-		ppe_throttle_frequency(job);
-	if (!job->report->stopped)
-		ppe_split_groups(job);
-	if (job->report->stopped)
+	if (evlist->options.flags & (PPE_ALL_USER | PPE_ALL_KERNEL))
+		ppe_impose_mode(evlist);
+	if (evlist->options.flags & PPE_THROTTLE)
+		ppe_throttle_frequency(evlist);
+	if (!evlist->report->stopped)
+		ppe_split_groups(evlist);
+	if (evlist->report->stopped)
 		return;
-	has_topdown = ppe_rewrite_topdown(job);
-	ppe_choose_samplers(job);
-	ppe_share_inherit(job);
+	has_topdown = ppe_rewrite_topdown(evlist);
+	ppe_choose_samplers(evlist);
+	ppe_share_inherit(evlist);
 	if (has_topdown)
-		ppe_check_topdown(job);
-	if (job->options.cpus)
-		ppe_impose_cpus(job);
-	finish_groups(job);
+		ppe_check_topdown(evlist);
+	if (evlist->options.cpus)
+		ppe_impose_cpus(evlist);
+	finish_groups(evlist);
 }

@@ -2,8 +2,8 @@
 #ifndef PPE_GROUP_REWRITE_H
 #define PPE_GROUP_REWRITE_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
-void ppe_rewrite_groups(struct ppe_job *job);
+void ppe_rewrite_groups(struct ppe_evlist *evlist);
 
 #endif

@@ -25,12 +25,12 @@ static struct ppe_event *sampler_of(const struct ppe_call *call, struct ppe_grou
 	return group.events[0];
 }
 
-static void set_period(struct ppe_job *job, struct ppe_event *event, double period)
+static void set_period(struct ppe_evlist *evlist, struct ppe_event *event, double period)
 {
 	struct ppe_built_in term = { .term.name = "period", .id = PPE_TERM_PERIOD };
 
 	term.term.number = period < 1 ? 1 : period < 0x1p63 ? (uint64_t)period : INT64_MAX;
-	ppe_add_term(job, event, term);
+	ppe_add_term(evlist, event, term);
 }
 
 static uint64_t period_of(const struct ppe_event *event)
@@ -42,7 +42,8 @@ static uint64_t period_of(const struct ppe_event *event)
 }
 
 /* `ratio-to-prev` derives one period of a pair from the other. */
-static void apply_ratio(struct ppe_job *job, struct ppe_event *previous, struct ppe_event *event)
+static void apply_ratio(struct ppe_evlist *evlist, struct ppe_event *previous,
+			struct ppe_event *event)
 {
 	const struct ppe_built_in *term =
 		ppe_find_term(event->written->terms, PPE_TERM_RATIO_TO_PREV);
@@ -52,18 +53,18 @@ static void apply_ratio(struct ppe_job *job, struct ppe_event *previous, struct 
 	    !(previous->flags & event->flags & PPE_EVENT_SAMPLES))
 		return;
 	if (period_of(previous))
-		set_period(job, event, (double)period_of(previous) * ratio);
+		set_period(evlist, event, (double)period_of(previous) * ratio);
 	else if (period_of(event))
-		set_period(job, previous, (double)period_of(event) / ratio);
+		set_period(evlist, previous, (double)period_of(event) / ratio);
 }
 
-void ppe_choose_samplers(struct ppe_job *job)
+void ppe_choose_samplers(struct ppe_evlist *evlist)
 {
-	bool recording = job->options.flags & PPE_RECORD;
+	bool recording = evlist->options.flags & PPE_RECORD;
 	struct ppe_group group = { 0 };
 
-	while (ppe_next_group(&job->events, &group)) {
-		struct ppe_event *sampler = sampler_of(&job->call, group);
+	while (ppe_next_group(&evlist->events, &group)) {
+		struct ppe_event *sampler = sampler_of(&evlist->call, group);
 
 		if (sampler)
 			sampler->modifiers.letters |= PPE_MOD_SAMPLE_READ;
@@ -74,12 +75,10 @@ void ppe_choose_samplers(struct ppe_job *job)
 				sampler ? event == sampler : !(event->flags & PPE_EVENT_ADDED);
 
 			if ((rate ? rate->term.number != 0 : by_default) &&
-			    event->pmu->kind != PPE_PMU_TOOL) {
+			    event->pmu->kind != PPE_PMU_TOOL)
 				event->flags |= PPE_EVENT_SAMPLES;
-				event->sampling = &job->options;
-			}
 			if (i)
-				apply_ratio(job, group.events[i - 1], event);
+				apply_ratio(evlist, group.events[i - 1], event);
 		}
 	}
 }

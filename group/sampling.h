@@ -2,8 +2,8 @@
 #ifndef PPE_GROUP_SAMPLING_H
 #define PPE_GROUP_SAMPLING_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
-void ppe_choose_samplers(struct ppe_job *job);
+void ppe_choose_samplers(struct ppe_evlist *evlist);
 
 #endif

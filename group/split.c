@@ -17,7 +17,7 @@ struct part {
 };
 
 struct split {
-	struct ppe_job *job;
+	struct ppe_evlist *evlist;
 	struct ppe_group written;
 	struct ppe_events *out;
 	size_t placed;
@@ -66,7 +66,7 @@ static bool is_valid_as_written(const struct split *split)
 static void **slot_for(struct split *split, const struct ppe_pmu *pmu,
 		       const struct ppe_cpuset *cpus)
 {
-	struct ppe_arena *arena = split->job->call.arena;
+	struct ppe_arena *arena = split->evlist->call.arena;
 
 	return ppe_map_at(arena, &split->parts,
 			  (struct ppe_key){ (uintptr_t)pmu,
@@ -76,7 +76,7 @@ static void **slot_for(struct split *split, const struct ppe_pmu *pmu,
 static struct part *part_for(struct split *split, struct ppe_pmu *pmu,
 			     const struct ppe_cpuset *cpus)
 {
-	struct ppe_arena *arena = split->job->call.arena;
+	struct ppe_arena *arena = split->evlist->call.arena;
 	void **slot = slot_for(split, pmu, cpus);
 	struct part *part = *slot;
 
@@ -114,34 +114,35 @@ static const struct ppe_cpuset *cpus_under_leader(struct split *split,
 {
 	if (!is_traced(split, event))
 		return event->cpus;
-	return ppe_cpuset_intersect(split->job->call.arena, event->cpus,
+	return ppe_cpuset_intersect(split->evlist->call.arena, event->cpus,
 				    split->written.events[0]->cpus);
 }
 
 static void put(struct split *split, struct part *part, struct ppe_event *event)
 {
-	struct ppe_job *job = split->job;
+	struct ppe_evlist *evlist = split->evlist;
 	bool narrowed = !ppe_cpuset_equal(event->cpus, part->cpus) &&
 			!(split->no_copies && ppe_is_software_context(event->pmu)) &&
 			!is_traced_whole(split, event);
 
 	if (split->out->count + split->placed++ >= PPE_MAX_EVENTS) {
-		ppe_report_limit(job->report, ppe_event_span(event), "events", PPE_MAX_EVENTS);
+		ppe_report_limit(evlist->report, ppe_event_span(event), "events", PPE_MAX_EVENTS);
 		return;
 	}
 	/* A software event may follow several groups, and has a leader of its own in each. */
 	if (narrowed || ppe_is_software_context(event->pmu))
-		event = memcpy(PPE_NEW(job->call.arena, struct ppe_event), event, sizeof(*event));
+		event = memcpy(PPE_NEW(evlist->call.arena, struct ppe_event), event,
+			       sizeof(*event));
 	if (narrowed) {
 		event->cpus = part->cpus;
 		event->flags |= PPE_EVENT_OWN_CPUS;
-		ppe_report(job->report, PPE_CODE_MEMBER_NARROWED, ppe_event_span(event),
+		ppe_report(evlist->report, PPE_CODE_MEMBER_NARROWED, ppe_event_span(event),
 			   "'%s' counts only on the CPUs of the group it is in",
-			   ppe_event_shown(job, event));
+			   ppe_event_shown(evlist, event));
 	}
 	if (!part->members.count)
-		PPE_PUSH(job->call.arena, &split->in_order, part);
-	PPE_PUSH(job->call.arena, &part->members, event);
+		PPE_PUSH(evlist->call.arena, &split->in_order, part);
+	PPE_PUSH(evlist->call.arena, &part->members, event);
 	part->has_written_leader |= is_written_leader(event);
 }
 
@@ -160,7 +161,8 @@ static bool take_cpus(struct split *split, const struct part *part, const struct
 	if (*taken && ppe_cpuset_overlaps(*taken, part->cpus) &&
 	    !(part->cpus->unknown && part->pmu && part->pmu->kind == PPE_PMU_CORE))
 		return false;
-	*taken = *taken ? ppe_cpuset_union(split->job->call.arena, *taken, part->cpus) : part->cpus;
+	*taken = *taken ? ppe_cpuset_union(split->evlist->call.arena, *taken, part->cpus) :
+			  part->cpus;
 	return true;
 }
 
@@ -177,7 +179,7 @@ static size_t rank_of(const struct part *part)
 static void choose_followed_parts(struct split *split)
 {
 	const size_t count = split->task_parts.count <= MOST_FOLLOWED ? split->task_parts.count : 0;
-	struct part **ranked = PPE_NEW_ARRAY(split->job->call.arena, struct part *, count);
+	struct part **ranked = PPE_NEW_ARRAY(split->evlist->call.arena, struct part *, count);
 	const struct ppe_cpuset *taken = NULL;
 
 	for (size_t i = 0, at; i < count; i++) {
@@ -239,13 +241,13 @@ static bool follow_one(struct split *split, struct ppe_event *event)
 
 static void place_alone(struct split *split, struct ppe_event *event)
 {
-	struct part *part = PPE_NEW(split->job->call.arena, struct part);
+	struct part *part = PPE_NEW(split->evlist->call.arena, struct part);
 
 	part->cpus = event->cpus;
 	put(split, part, event);
-	ppe_report(split->job->report, PPE_CODE_MEMBER_LEFT_GROUP, ppe_event_span(event),
+	ppe_report(split->evlist->report, PPE_CODE_MEMBER_LEFT_GROUP, ppe_event_span(event),
 		   "'%s' leaves the group, because the kernel does not count it",
-		   ppe_event_shown(split->job, event));
+		   ppe_event_shown(split->evlist, event));
 }
 
 static void place_software(struct split *split, struct ppe_event *event)
@@ -254,11 +256,12 @@ static void place_software(struct split *split, struct ppe_event *event)
 		return;
 	put(split, part_for(split, NULL, event->cpus), event);
 	if (split->hardware.count)
-		ppe_report(split->job->report, PPE_CODE_MEMBER_LEFT_GROUP, ppe_event_span(event),
+		ppe_report(split->evlist->report, PPE_CODE_MEMBER_LEFT_GROUP, ppe_event_span(event),
 			   "'%s' leaves the group to keep its own CPUs: %s counts on %s",
-			   ppe_event_shown(split->job, event), split->hardware.items[0]->pmu->name,
+			   ppe_event_shown(split->evlist, event),
+			   split->hardware.items[0]->pmu->name,
 			   split->hardware.items[0]->cpus->count ?
-				   ppe_clipped(split->job->call.arena,
+				   ppe_clipped(split->evlist->call.arena,
 					       split->hardware.items[0]->cpus->text) :
 				   "others");
 }
@@ -304,14 +307,14 @@ static void place_unmovable(struct split *split, struct ppe_event *event)
 	}
 	if (split->placed == placed)
 		ppe_report(
-			split->job->report, PPE_CODE_CANNOT_STAY_IN_GROUP, ppe_event_span(event),
+			split->evlist->report, PPE_CODE_CANNOT_STAY_IN_GROUP, ppe_event_span(event),
 			"'X' keeps '%s' in its group, but %s does not count on all of the leader's CPUs",
-			ppe_event_shown(split->job, event), event->pmu->name);
+			ppe_event_shown(split->evlist, event), event->pmu->name);
 }
 
 static void note_split(struct split *split)
 {
-	struct ppe_buffer names = { .arena = split->job->call.arena };
+	struct ppe_buffer names = { .arena = split->evlist->call.arena };
 	const struct ppe_pmu *latest = NULL;
 	size_t count = 0, named = 0;
 
@@ -326,18 +329,18 @@ static void note_split(struct split *split)
 		latest = pmu ? pmu : latest;
 	}
 	if (count > 1 && named > 1)
-		ppe_report(split->job->report, PPE_CODE_GROUP_SPLIT,
+		ppe_report(split->evlist->report, PPE_CODE_GROUP_SPLIT,
 			   ppe_group_span(split->written.events[0]),
 			   "a group holds one hardware PMU, so this one becomes %zu: %s%s", count,
 			   names.data, named > MOST_PMUS_NAMED ? ", ..." : "");
 	else if (count > 1)
-		ppe_report(split->job->report, PPE_CODE_GROUP_SPLIT,
+		ppe_report(split->evlist->report, PPE_CODE_GROUP_SPLIT,
 			   ppe_group_span(split->written.events[0]),
 			   "a group counts on one list of CPUs, so this one becomes %zu", count);
 }
 
 /* `leader_letters` are the D and e of the written group or its written leader. */
-static void emit(struct ppe_job *job, struct ppe_events *out, struct ppe_group group,
+static void emit(struct ppe_evlist *evlist, struct ppe_events *out, struct ppe_group group,
 		 unsigned int leader_letters)
 {
 	for (size_t i = 0; i < group.count; i++) {
@@ -349,32 +352,32 @@ static void emit(struct ppe_job *job, struct ppe_events *out, struct ppe_group g
 		} else if (is_written_leader(event)) {
 			event->modifiers.letters &= ~PPE_MOD_LEADER_ONLY;
 		}
-		PPE_PUSH(job->call.arena, out, event);
+		PPE_PUSH(evlist->call.arena, out, event);
 	}
 	ppe_kernel_group(group).events[0]->modifiers.letters |=
 		group.events[0]->modifiers.letters & PPE_MOD_LEADER_ONLY;
 }
 
-static void split_group(struct ppe_job *job, struct ppe_group written, struct ppe_events *out)
+static void split_group(struct ppe_evlist *evlist, struct ppe_group written, struct ppe_events *out)
 {
-	struct split split = { .job = job,
+	struct split split = { .evlist = evlist,
 			       .written = written,
 			       .out = out,
-			       .no_copies = job->options.flags & PPE_NO_SOFTWARE_COPIES };
+			       .no_copies = evlist->options.flags & PPE_NO_SOFTWARE_COPIES };
 	const struct ppe_event *leader = written.events[0];
 	unsigned int letters =
 		PPE_MOD_LEADER_ONLY & (leader->written->group_letters |
 				       (is_written_leader(leader) ? leader->modifiers.letters : 0));
 
 	if (is_valid_as_written(&split)) {
-		emit(job, out, written, letters);
+		emit(evlist, out, written, letters);
 		return;
 	}
 	for (size_t i = 0; i < written.count; i++)
 		if (needs_part(written.events[i], leader))
 			hardware_part(&split, written.events[i]);
 	choose_followed_parts(&split);
-	for (size_t i = 0; i < written.count && !job->report->stopped; i++) {
+	for (size_t i = 0; i < written.count && !evlist->report->stopped; i++) {
 		struct ppe_event *event = written.events[i];
 
 		if (stands_alone(&split, event))
@@ -389,14 +392,14 @@ static void split_group(struct ppe_job *job, struct ppe_group written, struct pp
 	for (size_t i = 0; i < split.in_order.count; i++) {
 		const struct ppe_events *members = &split.in_order.items[i]->members;
 
-		emit(job, out, (struct ppe_group){ members->items, members->count }, letters);
+		emit(evlist, out, (struct ppe_group){ members->items, members->count }, letters);
 	}
 	note_split(&split);
 }
 
-void ppe_split_groups(struct ppe_job *job)
+void ppe_split_groups(struct ppe_evlist *evlist)
 {
-	struct ppe_events in = job->events, out = { 0 };
+	struct ppe_events in = evlist->events, out = { 0 };
 	size_t at = 0, end;
 
 	/* A list without braces needs no second vector. */
@@ -405,17 +408,17 @@ void ppe_split_groups(struct ppe_job *job)
 	if (at == in.count)
 		return;
 	out.capacity = in.count;
-	out.items = ppe_realloc(job->call.arena, NULL, 0, in.count * sizeof(*in.items));
-	for (at = 0; at < in.count && !job->report->stopped; at = end) {
+	out.items = ppe_realloc(evlist->call.arena, NULL, 0, in.count * sizeof(*in.items));
+	for (at = 0; at < in.count && !evlist->report->stopped; at = end) {
 		const struct ppe_group_node *node = ppe_written_group(in.items[at]);
 
 		for (end = at + 1;
 		     node && end < in.count && ppe_written_group(in.items[end]) == node;)
 			end++;
 		if (node)
-			split_group(job, (struct ppe_group){ in.items + at, end - at }, &out);
+			split_group(evlist, (struct ppe_group){ in.items + at, end - at }, &out);
 		else
-			emit(job, &out, (struct ppe_group){ in.items + at, 1 }, 0);
+			emit(evlist, &out, (struct ppe_group){ in.items + at, 1 }, 0);
 	}
-	job->events = out;
+	evlist->events = out;
 }

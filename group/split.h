@@ -2,8 +2,8 @@
 #ifndef PPE_GROUP_SPLIT_H
 #define PPE_GROUP_SPLIT_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
-void ppe_split_groups(struct ppe_job *job);
+void ppe_split_groups(struct ppe_evlist *evlist);
 
 #endif

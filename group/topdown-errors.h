@@ -2,9 +2,9 @@
 #ifndef PPE_GROUP_TOPDOWN_ERRORS_H
 #define PPE_GROUP_TOPDOWN_ERRORS_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 /* Reports them, and marks their groups PPE_EVENT_DROPPED. */
-void ppe_check_topdown(struct ppe_job *job);
+void ppe_check_topdown(struct ppe_evlist *evlist);
 
 #endif

@@ -1,6 +1,7 @@
 #include "group/topdown.h"
 
 #include "group/group.h"
+#include "resolve/encode.h"
 
 /* What a leader's modifiers say of its whole group, and so pass to the next leader. */
 enum { SAYS_OF_GROUP = PPE_MOD_LEADER_ONLY | PPE_MOD_SAMPLE_READ };
@@ -39,15 +40,15 @@ static bool is_movable(const struct ppe_event *event)
 	return !(event->modifiers.letters & PPE_MOD_NO_REGROUP);
 }
 
-static unsigned int metric_of(const struct ppe_job *job, const struct ppe_event *event)
+static unsigned int metric_of(const struct ppe_evlist *evlist, const struct ppe_event *event)
 {
-	return __builtin_ctz(ppe_event_role(&job->call, event) & PPE_ROLE_METRIC);
+	return __builtin_ctz(ppe_event_role(&evlist->call, event) & PPE_ROLE_METRIC);
 }
 
-static void offer_written_slots(struct ppe_job *job, struct ppe_diag *diag,
+static void offer_written_slots(struct ppe_evlist *evlist, struct ppe_diag *diag,
 				const struct ppe_event *metric)
 {
-	struct ppe_buffer slots = { .arena = job->call.arena };
+	struct ppe_buffer slots = { .arena = evlist->call.arena };
 	struct ppe_modifiers modifiers = metric->modifiers;
 	struct ppe_span span = ppe_event_span(metric);
 
@@ -56,25 +57,26 @@ static void offer_written_slots(struct ppe_job *job, struct ppe_diag *diag,
 		return;
 	ppe_append(&slots, modifiers.letters || modifiers.precise ? "slots:" : "slots");
 	ppe_append_modifiers(&slots, modifiers);
-	ppe_report_fix(job->report, diag, span,
-		       ppe_sprintf(job->call.arena, "{%s,%s}", slots.data, ppe_job_text(job, span)),
+	ppe_report_fix(evlist->report, diag, span,
+		       ppe_sprintf(evlist->call.arena, "{%s,%s}", slots.data,
+				   ppe_event_text(evlist, metric)),
 		       "the same, written out");
 }
 
-static struct ppe_event *new_slots(struct ppe_job *job, const struct ppe_event *metric)
+static struct ppe_event *new_slots(struct ppe_evlist *evlist, const struct ppe_event *metric)
 {
-	struct ppe_written_event *written = PPE_NEW(job->call.arena, struct ppe_written_event);
-	struct ppe_event *slots = PPE_NEW(job->call.arena, struct ppe_event);
+	struct ppe_written_event *written = PPE_NEW(evlist->call.arena, struct ppe_written_event);
+	struct ppe_event *slots = PPE_NEW(evlist->call.arena, struct ppe_event);
 	const struct ppe_topdown *topdown = metric->driver->topdown;
-	const struct ppe_match listed = { metric->pmu, topdown->slots(&job->call, metric->pmu) };
-	struct ppe_encoding *encoding = PPE_NEW(job->call.arena, struct ppe_encoding);
+	const struct ppe_match listed = { metric->pmu, topdown->slots(&evlist->call, metric->pmu) };
+	struct ppe_encoding *encoding = PPE_NEW(evlist->call.arena, struct ppe_encoding);
 
-	ppe_encode(&job->call, listed, &ppe_no_terms, encoding, NULL);
+	ppe_encode(&evlist->call, listed, &ppe_no_terms, encoding, NULL);
 	*written = *metric->written;
 	written->terms = &ppe_no_terms;
 	written->name = "slots";
 	*slots = (struct ppe_event){
-		.attr_template = (const struct ppe_attr *)job->options.attr_template,
+		.attr_template = evlist->attr_template,
 		.pmu = metric->pmu,
 		.driver = metric->driver,
 		.written = written,
@@ -88,10 +90,10 @@ static struct ppe_event *new_slots(struct ppe_job *job, const struct ppe_event *
 		.modifiers = { metric->modifiers.letters & ~SAYS_OF_GROUP,
 			       metric->modifiers.precise },
 	};
-	offer_written_slots(job,
-			    ppe_report(job->report, PPE_CODE_SLOTS_ADDED, ppe_event_span(metric),
+	offer_written_slots(evlist,
+			    ppe_report(evlist->report, PPE_CODE_SLOTS_ADDED, ppe_event_span(metric),
 				       "added slots: '%s' counts only in a group that slots leads",
-				       ppe_event_shown(job, metric)),
+				       ppe_event_shown(evlist, metric)),
 			    metric);
 	return slots;
 }
@@ -104,7 +106,7 @@ static bool is_lone_metric(const struct topdown_group *group)
 	       is_movable(event);
 }
 
-static void survey(struct ppe_job *job, struct topdown_group *group)
+static void survey(struct ppe_evlist *evlist, struct topdown_group *group)
 {
 	const struct ppe_event *movable_metric = NULL;
 
@@ -115,12 +117,12 @@ static void survey(struct ppe_job *job, struct topdown_group *group)
 			group->slots = event;
 		if (!(event->flags & PPE_EVENT_TOPDOWN_METRIC))
 			continue;
-		group->metrics |= 1U << metric_of(job, event);
+		group->metrics |= 1U << metric_of(evlist, event);
 		if (!movable_metric && is_movable(event))
 			movable_metric = event;
 	}
 	if (!group->slots && movable_metric)
-		group->slots = new_slots(job, movable_metric);
+		group->slots = new_slots(evlist, movable_metric);
 	else if (group->slots && group->slots != group->members.events[0] &&
 		 !is_movable(group->slots))
 		group->slots = NULL;
@@ -130,14 +132,15 @@ struct candidate_index {
 	struct ppe_map candidates, cpusets;
 };
 
-static struct candidates *candidates_for(struct ppe_job *job, struct candidate_index *index,
+static struct candidates *candidates_for(struct ppe_evlist *evlist, struct candidate_index *index,
 					 const struct ppe_event *event)
 {
 	struct ppe_key key = { (uintptr_t)event->pmu,
 			       ppe_excluded(event->modifiers, PPE_MOD_LEVELS),
-			       ppe_cpuset_key(job->call.arena, &index->cpusets, event->cpus) };
+			       ppe_cpuset_key(evlist->call.arena, &index->cpusets, event->cpus) };
 
-	return ppe_map_entry(job->call.arena, &index->candidates, key, sizeof(struct candidates));
+	return ppe_map_entry(evlist->call.arena, &index->candidates, key,
+			     sizeof(struct candidates));
 }
 
 static struct topdown_group *first_lacking(struct queue *queue, unsigned int metric)
@@ -149,26 +152,28 @@ static struct topdown_group *first_lacking(struct queue *queue, unsigned int met
 	return *at < queue->groups.count ? queue->groups.items[*at] : NULL;
 }
 
-static void place_lone_metric(struct ppe_job *job, struct candidate_index *index,
+static void place_lone_metric(struct ppe_evlist *evlist, struct candidate_index *index,
 			      struct topdown_group *lone)
 {
 	struct ppe_event *metric = lone->members.events[0];
-	struct candidates *candidates = candidates_for(job, index, metric);
-	struct topdown_group *written = first_lacking(&candidates->written, metric_of(job, metric));
-	struct topdown_group *started = first_lacking(&candidates->started, metric_of(job, metric));
+	struct candidates *candidates = candidates_for(evlist, index, metric);
+	struct topdown_group *written =
+		first_lacking(&candidates->written, metric_of(evlist, metric));
+	struct topdown_group *started =
+		first_lacking(&candidates->started, metric_of(evlist, metric));
 	struct topdown_group *chosen =
 		!written || (started && started < written) ? started : written;
 
 	if (!chosen) {
-		survey(job, lone);
-		PPE_PUSH(job->call.arena, &candidates->started.groups, lone);
+		survey(evlist, lone);
+		PPE_PUSH(evlist->call.arena, &candidates->started.groups, lone);
 		return;
 	}
 	lone->dissolved = true;
-	chosen->metrics |= 1U << metric_of(job, metric);
-	PPE_PUSH(job->call.arena, &chosen->joined, metric);
-	ppe_report(job->report, PPE_CODE_METRIC_JOINED, ppe_event_span(metric),
-		   "'%s' joins the group that slots leads", ppe_event_shown(job, metric));
+	chosen->metrics |= 1U << metric_of(evlist, metric);
+	PPE_PUSH(evlist->call.arena, &chosen->joined, metric);
+	ppe_report(evlist->report, PPE_CODE_METRIC_JOINED, ppe_event_span(metric),
+		   "'%s' joins the group that slots leads", ppe_event_shown(evlist, metric));
 }
 
 static void demote(struct ppe_event *event, struct ppe_event *leader)
@@ -178,7 +183,8 @@ static void demote(struct ppe_event *event, struct ppe_event *leader)
 	event->flags &= ~PPE_EVENT_LEADS;
 }
 
-static void emit(struct ppe_job *job, const struct topdown_group *group, struct ppe_events *out)
+static void emit(struct ppe_evlist *evlist, const struct topdown_group *group,
+		 struct ppe_events *out)
 {
 	struct ppe_event *leader =
 		group->metrics && group->slots ? group->slots : group->members.events[0];
@@ -188,21 +194,21 @@ static void emit(struct ppe_job *job, const struct topdown_group *group, struct 
 		leader->flags |= PPE_EVENT_LEADS;
 		if (!(leader->flags & PPE_EVENT_ADDED))
 			ppe_report(
-				job->report, PPE_CODE_SLOTS_MOVED, ppe_event_span(leader),
+				evlist->report, PPE_CODE_SLOTS_MOVED, ppe_event_span(leader),
 				"'%s' moves to the front: topdown metrics need it as their leader",
-				ppe_event_shown(job, leader));
+				ppe_event_shown(evlist, leader));
 	}
-	PPE_PUSH(job->call.arena, out, leader);
+	PPE_PUSH(evlist->call.arena, out, leader);
 	for (size_t i = 0; i < group->members.count; i++)
 		if (group->members.events[i] != leader)
-			PPE_PUSH(job->call.arena, out, group->members.events[i]);
+			PPE_PUSH(evlist->call.arena, out, group->members.events[i]);
 	for (size_t i = 0; i < group->joined.count; i++) {
 		demote(group->joined.items[i], leader);
-		PPE_PUSH(job->call.arena, out, group->joined.items[i]);
+		PPE_PUSH(evlist->call.arena, out, group->joined.items[i]);
 	}
 }
 
-bool ppe_rewrite_topdown(struct ppe_job *job)
+bool ppe_rewrite_topdown(struct ppe_evlist *evlist)
 {
 	struct ppe_events out = { 0 };
 	struct ppe_group group = { 0 };
@@ -211,33 +217,34 @@ bool ppe_rewrite_topdown(struct ppe_job *job)
 	struct topdown_group *groups;
 	bool any = false;
 
-	for (size_t i = 0; i < job->events.count; i++) {
-		any |= classify(&job->call, job->events.items[i]);
-		count += !!(job->events.items[i]->flags & PPE_EVENT_LEADS);
+	for (size_t i = 0; i < evlist->events.count; i++) {
+		any |= classify(&evlist->call, evlist->events.items[i]);
+		count += !!(evlist->events.items[i]->flags & PPE_EVENT_LEADS);
 	}
 	if (!any)
 		return false;
-	groups = PPE_NEW_ARRAY(job->call.arena, struct topdown_group, count);
-	for (size_t i = 0; ppe_next_group(&job->events, &group); i++) {
+	groups = PPE_NEW_ARRAY(evlist->call.arena, struct topdown_group, count);
+	for (size_t i = 0; ppe_next_group(&evlist->events, &group); i++) {
 		groups[i].members = group;
 		if (is_lone_metric(&groups[i]))
 			lone++;
 		else
-			survey(job, &groups[i]);
+			survey(evlist, &groups[i]);
 	}
 	for (size_t i = 0; lone && i < count; i++) {
 		struct candidates *found =
-			groups[i].slots ? candidates_for(job, &candidates, groups[i].slots) : NULL;
+			groups[i].slots ? candidates_for(evlist, &candidates, groups[i].slots) :
+					  NULL;
 
 		if (found)
-			PPE_PUSH(job->call.arena, &found->written.groups, &groups[i]);
+			PPE_PUSH(evlist->call.arena, &found->written.groups, &groups[i]);
 	}
 	for (size_t i = 0; lone && i < count; i++)
 		if (is_lone_metric(&groups[i]))
-			place_lone_metric(job, &candidates, &groups[i]);
+			place_lone_metric(evlist, &candidates, &groups[i]);
 	for (size_t i = 0; i < count; i++)
 		if (!groups[i].dissolved)
-			emit(job, &groups[i], &out);
-	job->events = out;
+			emit(evlist, &groups[i], &out);
+	evlist->events = out;
 	return true;
 }

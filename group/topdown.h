@@ -2,9 +2,9 @@
 #ifndef PPE_GROUP_TOPDOWN_H
 #define PPE_GROUP_TOPDOWN_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 /* Returns whether there is any topdown event. */
-bool ppe_rewrite_topdown(struct ppe_job *job);
+bool ppe_rewrite_topdown(struct ppe_evlist *evlist);
 
 #endif

@@ -4,7 +4,7 @@
 
 static void capture_machine(struct ppe_result *result, const void *directory)
 {
-	const struct ppe_machine *machine = result->job.call.machine;
+	const struct ppe_machine *machine = result->evlist.call.machine;
 	struct ppe_capture capture = { .arena = &result->arena, .reader = &machine->reader };
 
 	for (size_t i = 0; i < machine->pmus.count; i++)

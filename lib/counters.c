@@ -38,11 +38,12 @@ static int check(const struct ppe_counters *counters, struct ppe_error *error)
 			return ppe_fail(error, EINVAL, "a process's id must be above 0");
 	if (!calls->open || !calls->read || !calls->ioctl || !calls->close)
 		return ppe_fail(error, EINVAL, "one of the system calls is NULL");
-	if (!options->syscalls && !ppe_reader_is_live(&counters->job->call.machine->reader))
+	if (!options->syscalls && !ppe_reader_is_live(&counters->evlist->call.machine->reader))
 		return ppe_fail(error, EINVAL,
 				"these events are for another machine, not the live one");
-	return counters->job->events.count ? 0 :
-					     ppe_fail(error, EINVAL, "there is no event to open");
+	return counters->evlist->events.count ?
+		       0 :
+		       ppe_fail(error, EINVAL, "there is no event to open");
 }
 
 static int make_counters(const struct ppe_result *result, const struct ppe_open_options *options,
@@ -58,7 +59,7 @@ static int make_counters(const struct ppe_result *result, const struct ppe_open_
 	counters->arena.error_context = &error_context;
 	counters->cgroup_fd = -1;
 	counters->result = ppe_result_keep(result);
-	counters->job = &result->job;
+	counters->evlist = &result->evlist;
 	status = ppe_copy_sized(&counters->options, sizeof(counters->options), options, error);
 	if (!status)
 		status = ppe_copy_sized(&counters->syscalls, sizeof(counters->syscalls),
@@ -100,7 +101,7 @@ void ppe_counters_close(struct ppe_counters *counters)
 
 const struct ppe_count *ppe_counters_count(const struct ppe_counters *counters, size_t index)
 {
-	return ppe_given(counters) && index < counters->job->events.count ?
+	return ppe_given(counters) && index < counters->evlist->events.count ?
 		       &counters->counts[index] :
 		       NULL;
 }
@@ -109,12 +110,12 @@ int ppe_counters_estimates(const struct ppe_counters *counters, double *counts)
 {
 	if (!counters || !counts)
 		return ppe_with_errno(-EINVAL);
-	for (size_t i = 0; i < counters->job->events.count; i++) {
+	for (size_t i = 0; i < counters->evlist->events.count; i++) {
 		const struct ppe_count *count = &counters->counts[i];
 		/* A retirement latency comes from samples, and what is counted here is something
 		 * else. */
-		bool is_latency =
-			counters->job->events.items[i]->modifiers.letters & PPE_MOD_RETIRE_LATENCY;
+		bool is_latency = counters->evlist->events.items[i]->modifiers.letters &
+				  PPE_MOD_RETIRE_LATENCY;
 
 		counts[i] = count->counted && !is_latency ? count->estimate : NAN;
 	}

@@ -2,7 +2,6 @@
 #include "decode/decode.h"
 #include "base/limits.h"
 #include "decode/gather.h"
-#include "decode/restate.h"
 #include "lib/errors.h"
 #include "lib/result.h"
 
@@ -109,7 +108,8 @@ static void decode(struct ppe_result *result, const void *argument)
 	atomic_fetch_add_explicit(&result->log->references, 1, memory_order_relaxed);
 	result->arena.budget = memcpy(PPE_NEW(&result->arena, struct ppe_budget),
 				      &decoding->log->budget, sizeof(struct ppe_budget));
-	ppe_decode_calls(&result->job, result->log, decoding->flags);
+	result->string = ppe_whole_string(result->log->text);
+	ppe_decode_calls(&result->evlist, &result->string, result->log, decoding->flags);
 }
 
 int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint64_t flags,
@@ -126,16 +126,8 @@ int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint6
 	return ppe_produce(machine, "", NULL, decode, &decoding, result, error);
 }
 
-static void decode_to_string(struct ppe_result *result, const void *argument)
-{
-	decode(result, argument);
-	if (result->log->calls.count && !result->report.errors)
-		ppe_restate_as_string(&result->job);
-}
-
 static int decode_evidence(struct ppe_machine *machine, struct evidence evidence,
-			   ppe_producer *producer, struct ppe_result **result,
-			   struct ppe_error *error)
+			   struct ppe_result **result, struct ppe_error *error)
 {
 	struct decoding decoding = { 0 };
 	int status = make_log(evidence, &decoding.log, error);
@@ -143,7 +135,7 @@ static int decode_evidence(struct ppe_machine *machine, struct evidence evidence
 	if (result)
 		*result = NULL;
 	if (!status)
-		status = ppe_produce(machine, "", NULL, producer, &decoding, result, error);
+		status = ppe_produce(machine, "", NULL, decode, &decoding, result, error);
 	ppe_log_free(decoding.log);
 	return ppe_with_errno(status);
 }
@@ -151,8 +143,7 @@ static int decode_evidence(struct ppe_machine *machine, struct evidence evidence
 int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
 	       struct ppe_error *error)
 {
-	return decode_evidence(machine, (struct evidence){ .text = text }, decode_to_string, result,
-			       error);
+	return decode_evidence(machine, (struct evidence){ .text = text }, result, error);
 }
 
 int ppe_explain_open(struct ppe_machine *machine, const struct perf_event_attr *const *attrs,
@@ -168,7 +159,7 @@ int ppe_explain_open(struct ppe_machine *machine, const struct perf_event_attr *
 	for (size_t i = 0; is_whole && i < count; i++)
 		is_whole = attrs[i];
 	if (is_whole && error_number >= 0)
-		return decode_evidence(machine, evidence, decode, result, error);
+		return decode_evidence(machine, evidence, result, error);
 	if (result)
 		*result = NULL;
 	return ppe_with_errno(

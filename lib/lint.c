@@ -9,9 +9,9 @@
 static void lint(struct ppe_result *result, const void *unused)
 {
 	(void)unused;
-	ppe_lint_machine(&result->job);
-	if (result->job.options.flags & PPE_STRICT)
-		ppe_promote_warnings(&result->job);
+	result->string.text = ppe_lint_machine(&result->evlist);
+	if (result->evlist.options.flags & PPE_STRICT)
+		ppe_promote_warnings(&result->evlist);
 }
 
 int ppe_lint(struct ppe_machine *machine, uint64_t flags, struct ppe_result **result,

@@ -1,10 +1,10 @@
 /* The public functions that list events and metrics. */
-#include "group/plan/wishes.h"
 #include "lib/errors.h"
 #include "lib/planned.h"
 #include "lib/result.h"
-#include "metric/request.h"
+#include "metric/choose.h"
 #include "metric/tree.h"
+#include "plan/requests.h"
 #include "verdict/verdict.h"
 
 #include <errno.h>
@@ -21,7 +21,7 @@ static int copy_options(struct ppe_list_options *own, const struct ppe_list_opti
 
 static void list(struct ppe_result *result, const void *options)
 {
-	ppe_list_events(&result->job, options, ppe_can_open, &result->pmus);
+	ppe_list_events(&result->evlist, options, ppe_can_open, &result->pmus);
 }
 
 int ppe_list(struct ppe_machine *machine, const struct ppe_list_options *options,
@@ -44,18 +44,20 @@ struct listing {
 static void list_metrics(struct ppe_result *result, const void *argument)
 {
 	const struct listing *listing = argument;
-	struct ppe_job *job = &result->job;
-	struct ppe_planned *planned = PPE_NEW(job->call.arena, struct ppe_planned);
-	struct ppe_metrics metrics = { .plan = ppe_start_plan(job, false),
-				       .arena = job->call.arena };
+	struct ppe_evlist *evlist = &result->evlist;
+	struct ppe_planned *planned = PPE_NEW(evlist->call.arena, struct ppe_planned);
+	struct ppe_metrics metrics = { .rules = &ppe_plan_rules,
+				       .plan = ppe_start_plan(evlist, &result->string),
+				       .arena = evlist->call.arena };
 	const struct ppe_metric_request request =
-		ppe_read_metric_request(metrics.plan, &listing->plan);
+		ppe_read_metric_request(metrics.plan, &listing->plan, true);
 
-	metrics.scopes = ppe_make_scopes(job, &request.own, listing->plan.literals);
+	metrics.scopes = ppe_make_scopes(evlist, &request.own, listing->plan.literals);
 	planned->groups = ppe_choose_for_list(&metrics, &listing->list);
 	ppe_arrange_metrics(&metrics);
 	planned->metrics = metrics.chosen;
 	result->planned = planned;
+	result->string.text = metrics.plan->text.data;
 }
 
 int ppe_list_metrics(struct ppe_machine *machine, const struct ppe_list_options *options,

@@ -59,23 +59,24 @@ static void read_counts(struct ppe_result *result, const void *argument)
 	const struct ppe_planned *planned = request->plan->planned;
 	const struct ppe_metric **metrics =
 		PPE_NEW_ARRAY(&result->arena, const struct ppe_metric *, planned->metrics.count);
-	const struct ppe_counted_plan plan = { &request->plan->job, metrics,
+	const struct ppe_counted_plan plan = { &request->plan->evlist, metrics,
 					       planned->metrics.count };
-	struct ppe_counts_input input = { .job = &result->job,
+	struct ppe_counts_input input = { .call = result->evlist.call,
+					  .report = &result->report,
+					  .text.arena = &result->arena,
 					  .fd = request->fd,
 					  .name = request->name };
 
 	for (size_t i = 0; i < planned->metrics.count; i++)
 		metrics[i] = &planned->metrics.items[i]->public;
 	/* The limit on event text does not hold for this. */
-	if (request->length) {
-		result->job.text = ppe_strndup(&result->arena, request->output, request->length);
-		result->job.options.text_length = request->length;
-	}
+	if (request->length)
+		ppe_append_bytes(&input.text, request->output, request->length);
 	result->counts = ppe_match_counts(&input, &plan);
+	result->string.text = ppe_buffer_text(&input.text);
 	ppe_report_sort(&result->report);
-	if (result->job.options.flags & PPE_STRICT)
-		ppe_promote_warnings(&result->job);
+	if (result->evlist.options.flags & PPE_STRICT)
+		ppe_promote_warnings(&result->evlist);
 }
 
 static int produce_counts(const struct counts_request *request, bool has_arguments,
@@ -90,8 +91,8 @@ static int produce_counts(const struct counts_request *request, bool has_argumen
 		return ppe_with_errno(ppe_fail(
 			error, EINVAL,
 			"the result is no plan, or there is nothing to read or nowhere to put the counts"));
-	options.flags = PPE_EXACT_LENGTH | (plan->job.options.flags & PPE_STRICT);
-	return ppe_produce(plan->job.call.machine, "", &options, read_counts, request, result,
+	options.flags = PPE_EXACT_LENGTH | (plan->evlist.options.flags & PPE_STRICT);
+	return ppe_produce(plan->evlist.call.machine, "", &options, read_counts, request, result,
 			   error);
 }
 

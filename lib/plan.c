@@ -1,25 +1,29 @@
 /* The public functions that make and read plans. */
-#include "group/plan/wishes.h"
+#include "group/rewrite.h"
 #include "lib/errors.h"
 #include "lib/planned.h"
 #include "lib/result.h"
 #include "metric/choose.h"
 #include "metric/compile.h"
+#include "metric/perf-stat.h"
 #include "metric/tree.h"
+#include "plan/requests.h"
 #include "print/emit.h"
 #include "print/stock-groups.h"
 #include "resolve/node.h"
+#include "resolve/resolve.h"
 #include "verdict/conclude.h"
 
-static void request_for_strings(struct ppe_plan *plan, const struct ppe_plan_options *options)
+/* Parses, resolves and groups one of the user's strings, and gives the plan its groups. */
+static void request_string(struct ppe_plan *plan, enum ppe_request_kind kind,
+			   struct ppe_string *string)
 {
-	struct ppe_job *job = plan->job;
+	struct ppe_evlist *evlist = plan->evlist;
 
-	if (job->options.text_length || !(options->metrics || options->definitions))
-		ppe_request_for_string(plan, PPE_REQUEST_WRITTEN,
-				       (struct ppe_span){ 0, job->options.text_length });
-	else if (job->options.pmu_filter)
-		ppe_check_filter(job);
+	ppe_parse(evlist->report, string, evlist->options.flags);
+	ppe_resolve_events(evlist, string);
+	ppe_rewrite_groups(evlist);
+	ppe_request_groups(plan, kind);
 }
 
 static bool has_events(const struct ppe_plan *plan)
@@ -30,23 +34,23 @@ static bool has_events(const struct ppe_plan *plan)
 	return false;
 }
 
-static ppe_metric_instances request_for_metrics(struct ppe_metrics *metrics,
-						const struct ppe_plan_options *options)
+static ppe_metric_instances request_metrics(struct ppe_metrics *metrics,
+					    const struct ppe_plan_options *options)
 {
 	struct ppe_plan *plan = metrics->plan;
-	const struct ppe_metric_request request = ppe_read_metric_request(plan, options);
+	const struct ppe_metric_request request =
+		ppe_read_metric_request(plan, options, metrics->rules->takes_formulas);
 	ppe_metric_instances planned;
 
-	metrics->scopes = ppe_make_scopes(plan->job, &request.own, options->literals);
+	metrics->scopes = ppe_make_scopes(plan->evlist, &request.own, options->literals);
 	ppe_choose_metrics(metrics, &request);
 	ppe_arrange_metrics(metrics);
 	planned = ppe_request_metrics(metrics, options->flags & PPE_PLAN_THRESHOLDS);
-	/* Metrics of literals alone need nothing, but perf and counters need some event. */
+
 	if (planned.count && !has_events(plan))
-		ppe_request_for_string(plan, PPE_REQUEST_WRITTEN,
-				       ppe_add_line(plan, "duration_time"));
-	if (!request.items.count && !has_events(plan) && !plan->job->report->errors)
-		ppe_report(plan->job->report, PPE_CODE_EMPTY_EVENT, ppe_span_at(0),
+		ppe_request_duration_time(metrics, planned.items[0]->span);
+	if (!request.items.count && !has_events(plan) && !plan->evlist->report->errors)
+		ppe_report(plan->evlist->report, PPE_CODE_EMPTY_EVENT, ppe_span_at(0),
 			   "no event or metric is given");
 	return planned;
 }
@@ -67,40 +71,63 @@ static void keep_unavailable(ppe_metric_instances *metrics)
 	metrics->count = kept;
 }
 
-static void make_plan(struct ppe_result *result, const void *argument)
+void ppe_plan_stages(struct ppe_result *result, const struct ppe_plan_options *options,
+		     const struct ppe_metric_rules *rules)
 {
-	const struct ppe_plan_options *options = argument;
-	struct ppe_job *job = &result->job;
-	struct ppe_planned *planned = PPE_NEW(job->call.arena, struct ppe_planned);
-	struct ppe_plan *plan = ppe_start_plan(job, options->flags & PPE_PLAN_AS_PERF);
-	struct ppe_metrics metrics = { .plan = plan, .arena = job->call.arena };
+	struct ppe_evlist *evlist = &result->evlist;
+	struct ppe_planned *planned = PPE_NEW(evlist->call.arena, struct ppe_planned);
+	struct ppe_plan *plan = ppe_start_plan(evlist, &result->string);
+	struct ppe_metrics metrics = { .rules = rules, .plan = plan, .arena = evlist->call.arena };
 	/* Lines that were added after a NUL could not be shown. The NUL is an error anyway. */
-	const bool can_grow = strlen(job->text) == job->options.text_length;
+	const bool can_grow = strlen(plan->text.data) == plan->text.length;
+	const bool has_metrics = options->metrics || options->definitions;
 	ppe_metric_instances with_events = { 0 };
+	struct ppe_string strings[2];
+	size_t string_count = 0;
 
 	result->planned = planned;
-	request_for_strings(plan, options);
-	if (can_grow && (options->metrics || options->definitions))
-		with_events = request_for_metrics(&metrics, options);
-	if (can_grow && options->in_every_group)
-		ppe_request_for_string(plan, PPE_REQUEST_EVERY_GROUP,
-				       ppe_add_line(plan, options->in_every_group));
-	if (ppe_gives_events(job))
-		ppe_make_plan(plan);
-	if (ppe_gives_events(job))
-		ppe_bind_metrics(&metrics, &with_events);
-	if (options->flags & PPE_PLAN_EMIT && ppe_gives_events(job)) {
-		ppe_keep_topdown_groups_apart(job);
-		ppe_warn_of_stock_regrouping(job);
+	if (plan->text.length || !has_metrics) {
+		request_string(plan, PPE_REQUEST_WRITTEN, &result->string);
+		strings[string_count++] = result->string;
+	} else if (evlist->options.pmu_filter) {
+		ppe_check_filter(evlist);
 	}
-	ppe_conclude(job);
+	if (can_grow && has_metrics)
+		with_events = request_metrics(&metrics, options);
+	if (can_grow && options->in_every_group) {
+		struct ppe_string *string = &strings[string_count++];
+
+		string->span = ppe_add_line(plan, options->in_every_group);
+		string->text = ppe_strdup(evlist->call.arena, plan->text.data);
+		request_string(plan, PPE_REQUEST_EVERY_GROUP, string);
+	}
+	result->string.text = plan->text.data;
+
+	if (ppe_gives_events(evlist))
+		rules->make_groups(plan, &with_events);
+	if (ppe_gives_events(evlist))
+		ppe_bind_metrics(&metrics, &with_events);
+	if (options->flags & PPE_PLAN_EMIT && ppe_gives_events(evlist)) {
+		ppe_keep_topdown_groups_apart(evlist);
+		ppe_warn_of_stock_regrouping(evlist);
+	}
+
+	ppe_give_verdicts(evlist, strings, string_count);
 	if (options->flags & PPE_PLAN_EMIT)
-		result->output = ppe_format_for_stock_perf(job);
+		result->output = ppe_format_for_stock_perf(evlist);
 	planned->metrics = metrics.chosen;
-	if (job->events.count)
+	if (evlist->events.count)
 		planned->summary = ppe_sum_up_plan(plan);
 	else
 		keep_unavailable(&planned->metrics);
+}
+
+static void make_plan(struct ppe_result *result, const void *argument)
+{
+	const struct ppe_plan_options *options = argument;
+
+	ppe_plan_stages(result, options,
+			options->flags & PPE_PLAN_AS_PERF ? &ppe_perf_stat_rules : &ppe_plan_rules);
 }
 
 int ppe_plan(struct ppe_machine *machine, const char *text, const struct ppe_options *options,

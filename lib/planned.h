@@ -3,12 +3,15 @@
 #define PPE_LIB_PLANNED_H
 
 #include "metric/list.h"
-#include "verdict/plan/planner.h"
+#include "plan/planner.h"
 
 struct ppe_planned {
 	struct ppe_plan_summary summary;
 	ppe_metric_instances metrics;
 	ppe_metric_groups groups;
 };
+
+void ppe_plan_stages(struct ppe_result *result, const struct ppe_plan_options *options,
+		     const struct ppe_metric_rules *rules);
 
 #endif

@@ -42,14 +42,14 @@ static void print_result(const struct ppe_call *call, void *argument)
 	const struct printing *printing = argument;
 
 	*printing->text =
-		ppe_hand_over(call, ppe_canonical_events(call, &printing->result->job.events));
+		ppe_hand_over(call, ppe_canonical_events(call, &printing->result->evlist.events));
 }
 
 int ppe_result_canonical(const struct ppe_result *result, char **text)
 {
 	if (!can_print(result, text))
 		return -EINVAL;
-	return ppe_with_scratch(result->job.call.machine, print_result,
+	return ppe_with_scratch(result->evlist.call.machine, print_result,
 				&(struct printing){ .result = result, .text = text });
 }
 
@@ -72,7 +72,7 @@ static void print_diagnostic(const struct ppe_call *call, void *argument)
 {
 	const struct printing *printing = argument;
 
-	*printing->text = ppe_hand_over(call, ppe_render(call->arena, printing->result->job.text,
+	*printing->text = ppe_hand_over(call, ppe_render(call->arena, printing->result->string.text,
 							 ppe_diag_of(printing->diagnostic),
 							 printing->options));
 }

@@ -10,10 +10,13 @@
 
 static void resolve(struct ppe_result *result, const void *unused)
 {
+	struct ppe_evlist *evlist = &result->evlist;
+
 	(void)unused;
-	ppe_resolve_text(&result->job);
-	ppe_rewrite_groups(&result->job);
-	ppe_conclude(&result->job);
+	ppe_parse(evlist->report, &result->string, evlist->options.flags);
+	ppe_resolve_events(evlist, &result->string);
+	ppe_rewrite_groups(evlist);
+	ppe_give_verdicts(evlist, &result->string, 1);
 }
 
 int ppe_resolve(struct ppe_machine *machine, const char *text, const struct ppe_options *options,
@@ -24,16 +27,17 @@ int ppe_resolve(struct ppe_machine *machine, const char *text, const struct ppe_
 
 static void emit(struct ppe_result *result, const void *unused)
 {
-	struct ppe_job *job = &result->job;
+	struct ppe_evlist *evlist = &result->evlist;
 
 	(void)unused;
-	job->options.flags |= PPE_NO_SOFTWARE_COPIES;
-	ppe_resolve_text(job);
-	ppe_rewrite_groups(job);
-	if (ppe_gives_events(job))
-		ppe_warn_of_stock_regrouping(job);
-	ppe_conclude(job);
-	result->output = ppe_format_for_stock_perf(job);
+	evlist->options.flags |= PPE_NO_SOFTWARE_COPIES;
+	ppe_parse(evlist->report, &result->string, evlist->options.flags);
+	ppe_resolve_events(evlist, &result->string);
+	ppe_rewrite_groups(evlist);
+	if (ppe_gives_events(evlist))
+		ppe_warn_of_stock_regrouping(evlist);
+	ppe_give_verdicts(evlist, &result->string, 1);
+	result->output = ppe_format_for_stock_perf(evlist);
 }
 
 int ppe_emit(struct ppe_machine *machine, const char *text, const struct ppe_options *options,
@@ -48,15 +52,16 @@ static void migrate(struct ppe_result *result, const void *unused)
 	enum { MOST_ROUNDS = 4 };
 	ppe_changes changes = { 0 };
 
-	result->job.options.flags |= PPE_JOB_SHOWS_TRANSLATIONS;
-	ppe_fix_syntax(&result->job, &changes);
+	result->evlist.notes_translations = true;
+	ppe_fix_syntax(&result->evlist, &result->string, &changes);
 	resolve(result, unused);
-	for (int round = 0; round < MOST_ROUNDS && ppe_apply_certain_fixes(&result->job, &changes);
+	for (int round = 0; round < MOST_ROUNDS &&
+			    ppe_apply_certain_fixes(&result->evlist, &result->string, &changes);
 	     round++)
 		resolve(result, unused);
-	ppe_note_stock_meanings(&result->job);
-	ppe_note_changes(&result->job, &changes);
-	result->output = result->job.text;
+	ppe_note_stock_meanings(&result->evlist);
+	ppe_note_changes(&result->evlist, &changes);
+	result->output = result->string.text;
 }
 
 int ppe_migrate(struct ppe_machine *machine, const char *text, const struct ppe_options *options,

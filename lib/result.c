@@ -3,7 +3,6 @@
 
 #include "base/limits.h"
 #include "lib/errors.h"
-#include "resolve/template.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -33,20 +32,21 @@ static void produce(void *argument)
 {
 	const struct production *production = argument;
 	struct ppe_result *result = production->result;
-	struct ppe_job *job = &result->job;
+	struct ppe_options *options = &result->evlist.options;
+	const struct ppe_attr_template *attr_template;
 
-	if (job->options.text_length > PPE_MAX_TEXT_BYTES) {
+	if (options->text_length > PPE_MAX_TEXT_BYTES) {
 		ppe_report_limit(&result->report, ppe_span_at(0), "bytes of event text",
 				 PPE_MAX_TEXT_BYTES);
-		job->options.text_length = 0;
 		return;
 	}
-	job->text = ppe_strndup(&result->arena, production->text, job->options.text_length);
-	job->options.pmu_filter = ppe_strdup(&result->arena, job->options.pmu_filter);
-	if (job->options.cpus)
-		job->options.cpus = ppe_strdup(&result->arena, job->options.cpus);
-	if (job->options.attr_template)
-		ppe_keep_template(&result->arena, &job->options);
+	result->string.text = ppe_strndup(&result->arena, production->text, options->text_length);
+	result->string.span.end = options->text_length;
+	options->pmu_filter = ppe_strdup(&result->arena, options->pmu_filter);
+	options->cpus = ppe_strdup(&result->arena, options->cpus);
+	attr_template = result->evlist.attr_template = ppe_make_template(&result->arena, options);
+	if (attr_template && attr_template->is_whole && attr_template->attr.sample_period)
+		options->flags |= PPE_RECORD;
 	production->producer(result, production->argument);
 }
 
@@ -84,10 +84,10 @@ static int make_result(struct ppe_machine *machine, const char *text,
 			   .error_context = &error_context },
 		.references = 1,
 		.report.arena = &result->arena,
-		.job = { .call = { machine, &result->arena },
-			 .report = &result->report,
-			 .options = own,
-			 .text = "" },
+		.evlist = { .call = { machine, &result->arena },
+			    .report = &result->report,
+			    .options = own },
+		.string.text = "",
 	};
 	atomic_fetch_add_explicit(&machine->references, 1, memory_order_relaxed);
 	error_context.error = error;
@@ -125,7 +125,7 @@ void ppe_result_free(struct ppe_result *result)
 {
 	if (!result || atomic_fetch_sub(&result->references, 1) != 1)
 		return;
-	ppe_machine_close(result->job.call.machine);
+	ppe_machine_close(result->evlist.call.machine);
 	ppe_log_free(result->log);
 	ppe_arena_release(&result->arena);
 	free(result);
@@ -138,18 +138,18 @@ bool ppe_result_ok(const struct ppe_result *result)
 
 const char *ppe_result_text(const struct ppe_result *result)
 {
-	return ppe_given(result) ? result->job.text : NULL;
+	return ppe_given(result) ? result->string.text : NULL;
 }
 
 size_t ppe_result_event_count(const struct ppe_result *result)
 {
-	return ppe_given(result) ? result->job.events.count : 0;
+	return ppe_given(result) ? result->evlist.events.count : 0;
 }
 
 const struct ppe_event *ppe_result_event(const struct ppe_result *result, size_t index)
 {
-	return ppe_given(result) && index < result->job.events.count ?
-		       result->job.events.items[index] :
+	return ppe_given(result) && index < result->evlist.events.count ?
+		       result->evlist.events.items[index] :
 		       NULL;
 }
 
@@ -177,7 +177,8 @@ size_t ppe_result_written(const struct ppe_result *result, struct ppe_range *ran
 
 	if (!ppe_given(result))
 		return 0;
-	for (const struct ppe_event_node *node = result->job.tree; node; node = node->next, count++)
+	for (const struct ppe_event_node *node = result->string.tree; node;
+	     node = node->next, count++)
 		if (count < capacity)
 			ranges[count] = (struct ppe_range){ node->span.start, node->span.end };
 	return count;

@@ -2,13 +2,15 @@
 #ifndef PPE_LIB_RESULT_H
 #define PPE_LIB_RESULT_H
 
+#include "parse/parse.h"
 #include "resolve/list.h"
 
 struct ppe_result {
 	struct ppe_arena arena;
 	atomic_size_t references;
 	struct ppe_report report;
-	struct ppe_job job;
+	struct ppe_evlist evlist;
+	struct ppe_string string; /* its `text` is the result's, and may go on past `span` */
 	const char *output;
 	ppe_listed_pmus pmus;
 	const struct ppe_planned *planned;	 /* NULL unless it is a plan or a list of metrics */

@@ -17,7 +17,7 @@ const char *ppe_next_group_name(struct ppe_arena *arena, const char **groups)
 
 static struct ppe_metric_name *entry_for(struct ppe_scope *scope, const char *name)
 {
-	struct ppe_arena *arena = scope->job->call.arena;
+	struct ppe_arena *arena = scope->evlist->call.arena;
 	void **entry = ppe_map_at_text(arena, &scope->names, ppe_lowercase(arena, name));
 
 	if (!*entry)
@@ -44,7 +44,7 @@ struct ppe_known_metric *ppe_referred_metric(const struct ppe_known_metric *refe
 
 static void join_groups(struct ppe_scope *scope, struct ppe_known_metric *metric)
 {
-	struct ppe_arena *arena = scope->job->call.arena;
+	struct ppe_arena *arena = scope->evlist->call.arena;
 	const char *groups = *metric->row.groups ? metric->row.groups : "No_group", *name;
 
 	while ((name = ppe_next_group_name(arena, &groups))) {
@@ -59,7 +59,7 @@ static void join_groups(struct ppe_scope *scope, struct ppe_known_metric *metric
 /* Of two with one name, the first wins. */
 static void add_metric(struct ppe_scope *scope, struct ppe_known_metric model)
 {
-	struct ppe_arena *arena = scope->job->call.arena;
+	struct ppe_arena *arena = scope->evlist->call.arena;
 	ppe_known_metrics *namesakes = &entry_for(scope, model.row.name)->metrics;
 	struct ppe_known_metric *metric;
 
@@ -85,7 +85,7 @@ static void add_metric(struct ppe_scope *scope, struct ppe_known_metric model)
 static bool serves(const struct ppe_scope *scope, const struct ppe_pmus *pmus,
 		   struct ppe_known_metric *metric)
 {
-	const struct ppe_call *call = &scope->job->call;
+	const struct ppe_call *call = &scope->evlist->call;
 
 	for (size_t i = 0; i < pmus->count; i++) {
 		metric->is_tied = pmus->items[i] == scope->core;
@@ -100,7 +100,7 @@ static bool serves(const struct ppe_scope *scope, const struct ppe_pmus *pmus,
 
 static void add_vendor_metrics(struct ppe_scope *scope, uint32_t model)
 {
-	const struct ppe_call *call = &scope->job->call;
+	const struct ppe_call *call = &scope->evlist->call;
 	struct ppe_metric_row row;
 
 	for (uint32_t i = 0; ppe_table_metric(call, model, i, &row); i++) {
@@ -118,26 +118,26 @@ static void add_own_metric(struct ppe_scope *scope, struct ppe_own_metric *own)
 
 	/* Vendors' files say "cpu" or "core" for any core PMU, and write "iMC" for uncore_imc. */
 	if (*own->pmu && !ppe_equal(own->pmu, "cpu") && !ppe_equal(own->pmu, "core")) {
-		ppe_match_pmus(&scope->job->call, ppe_lowercase(scope->job->call.arena, own->pmu),
-			       &pmus);
+		ppe_match_pmus(&scope->evlist->call,
+			       ppe_lowercase(scope->evlist->call.arena, own->pmu), &pmus);
 		if (!serves(scope, &pmus, &metric))
 			return;
 	}
 	add_metric(scope, metric);
 }
 
-static struct ppe_scope *make_scope(struct ppe_job *job, struct ppe_pmu *core,
+static struct ppe_scope *make_scope(struct ppe_evlist *evlist, struct ppe_pmu *core,
 				    const ppe_own_metrics *own, const char *const *literals)
 {
-	const struct ppe_call *call = &job->call;
+	const struct ppe_call *call = &evlist->call;
 	struct ppe_scope *scope = PPE_NEW(call->arena, struct ppe_scope);
 
-	*scope = (struct ppe_scope){ .job = job,
+	*scope = (struct ppe_scope){ .evlist = evlist,
 				     .core = core,
 				     .model = -1,
 				     .filter = core && ppe_core_pmus(call)->count > 1 ? core->name :
 											NULL,
-				     .literals = ppe_start_literals(job, core, literals) };
+				     .literals = ppe_start_literals(evlist, core, literals) };
 	for (size_t i = 0; i < own->count; i++)
 		add_own_metric(scope, own->items[i]);
 	if (!call->machine->table->metrics.count)
@@ -149,19 +149,19 @@ static struct ppe_scope *make_scope(struct ppe_job *job, struct ppe_pmu *core,
 	return scope;
 }
 
-ppe_scopes ppe_make_scopes(struct ppe_job *job, const ppe_own_metrics *own,
+ppe_scopes ppe_make_scopes(struct ppe_evlist *evlist, const ppe_own_metrics *own,
 			   const char *const *literals)
 {
-	const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
+	const struct ppe_pmus *cores = ppe_core_pmus(&evlist->call);
 	ppe_scopes scopes = { 0 };
 
 	for (size_t i = 0; i < cores->count; i++)
-		if (!job->options.pmu_filter || ppe_passes_filter(job, cores->items[i]))
-			PPE_PUSH(job->call.arena, &scopes,
-				 make_scope(job, cores->items[i], own, literals));
+		if (!evlist->options.pmu_filter || ppe_passes_filter(evlist, cores->items[i]))
+			PPE_PUSH(evlist->call.arena, &scopes,
+				 make_scope(evlist, cores->items[i], own, literals));
 	if (!scopes.count) {
-		PPE_PUSH(job->call.arena, &scopes, make_scope(job, NULL, own, literals));
-		scopes.items[0]->filter = job->options.pmu_filter;
+		PPE_PUSH(evlist->call.arena, &scopes, make_scope(evlist, NULL, own, literals));
+		scopes.items[0]->filter = evlist->options.pmu_filter;
 	}
 	return scopes;
 }
@@ -172,7 +172,7 @@ void ppe_offer_metric_names(const struct ppe_scope *scope, bool groups, struct p
 		const char *list = groups ? scope->metrics.items[i]->row.groups : "", *name;
 
 		ppe_similar_offer(search, scope->metrics.items[i]->row.name);
-		while ((name = ppe_next_group_name(scope->job->call.arena, &list)))
+		while ((name = ppe_next_group_name(scope->evlist->call.arena, &list)))
 			ppe_similar_offer(search, name);
 	}
 }

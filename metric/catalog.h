@@ -40,19 +40,19 @@ struct ppe_metric_name {
 
 /* One type of core. A machine without a core PMU has one too. */
 struct ppe_scope {
-	struct ppe_job *job;
+	struct ppe_evlist *evlist;
 	struct ppe_pmu *core; /* may be NULL */
 	int model;	      /* in the table, or -1 */
 	const char *filter;   /* keeps bare names to `core`; NULL if there is no other */
 	struct ppe_literals literals;
 	ppe_known_metrics metrics;
-	struct ppe_map names, operands, lines;
+	struct ppe_map names, operands, resolved;
 };
 
 typedef PPE_VECTOR(struct ppe_scope *) ppe_scopes;
 
 /* Those that the job's PMU filter passes. `literals` is as for ppe_start_literals(). */
-ppe_scopes ppe_make_scopes(struct ppe_job *job, const ppe_own_metrics *own,
+ppe_scopes ppe_make_scopes(struct ppe_evlist *evlist, const ppe_own_metrics *own,
 			   const char *const *literals);
 /* Never NULL. */
 const struct ppe_metric_name *ppe_metrics_named(struct ppe_scope *scope, const char *name);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "metric/doubts.h"
 #include "metric/unavailable.h"
+#include "plan/planner.h"
 #include "resolve/explain/table.h"
 
 #include <math.h>
@@ -86,26 +87,26 @@ static void choose_everywhere(struct ppe_metrics *metrics, struct choice *choice
 		choose_on(metrics, metrics->scopes.items[i], choice);
 }
 
-void ppe_explain_metric_table(struct ppe_job *job, struct ppe_diag *diag, const char *name)
+void ppe_explain_metric_table(struct ppe_evlist *evlist, struct ppe_diag *diag, const char *name)
 {
-	const struct ppe_call *call = &job->call;
+	const struct ppe_call *call = &evlist->call;
 
 	if (diag && ppe_has_table(call) && !call->machine->table->metrics.count) {
-		ppe_report_help(job->report, diag,
+		ppe_report_help(evlist->report, diag,
 				"the vendor table is an old one, with no metrics");
 		diag->need = PPE_NEEDS_TABLE;
 		return;
 	}
 	if (ppe_has_table(call) && ppe_table_has_metric(call, name))
 		ppe_report_help(
-			job->report, diag,
+			evlist->report, diag,
 			"the vendor table has it only for other CPUs or PMUs, and may be too old to have it for this one");
-	ppe_help_with_table(job, diag);
+	ppe_help_with_table(evlist, diag);
 }
 
 static void report_unknown(struct ppe_metrics *metrics, const struct choice *choice)
 {
-	struct ppe_job *job = metrics->plan->job;
+	struct ppe_evlist *evlist = metrics->plan->evlist;
 	const struct ppe_metric_request_item *item = choice->item;
 	const struct ppe_span span = { item->span.start, item->span.start + strlen(choice->name) };
 	struct ppe_similar similar = ppe_similar_to(choice->name);
@@ -113,56 +114,49 @@ static void report_unknown(struct ppe_metrics *metrics, const struct choice *cho
 	struct ppe_diag *diag;
 
 	if (item->own) {
-		ppe_report(job->report, PPE_CODE_METRIC_UNAVAILABLE, span,
+		ppe_report(evlist->report, PPE_CODE_METRIC_UNAVAILABLE, span,
 			   "'%s' is for the PMU '%s', which %s", shown,
 			   ppe_clipped(metrics->arena, item->own->pmu),
-			   job->options.pmu_filter ? "this machine lacks or the filter leaves out" :
-						     "this machine lacks");
+			   evlist->options.pmu_filter ?
+				   "this machine lacks or the filter leaves out" :
+				   "this machine lacks");
 		return;
 	}
-	diag = ppe_report(job->report, PPE_CODE_UNKNOWN_METRIC, span,
+	diag = ppe_report(evlist->report, PPE_CODE_UNKNOWN_METRIC, span,
 			  "no metric or group of metrics on this machine is called '%s'", shown);
 	for (size_t i = 0; i < metrics->scopes.count; i++)
 		ppe_offer_metric_names(metrics->scopes.items[i], true, &similar);
 	for (size_t i = 0; diag && i < similar.count; i++) {
 		diag->has_tried_fixes = true;
 		if (ppe_can_have_any(metrics, similar.best[i]))
-			ppe_report_fix(job->report, diag, span, similar.best[i], NULL);
+			ppe_report_fix(evlist->report, diag, span, similar.best[i], NULL);
 	}
-	if (strpbrk(choice->name, "/*+()") && !metrics->plan->as_perf)
-		ppe_report_help(job->report, diag, "a formula needs a name, as in NAME=FORMULA");
+	if (strpbrk(choice->name, "/*+()") && metrics->rules->takes_formulas)
+		ppe_report_help(evlist->report, diag, "a formula needs a name, as in NAME=FORMULA");
 	else
-		ppe_explain_metric_table(job, diag, choice->name);
+		ppe_explain_metric_table(evlist, diag, choice->name);
 }
 
 /* Returns false if they are wrong, which is reported. */
-static bool split_off_modifiers(const struct ppe_plan *plan, struct choice *choice)
+static bool split_off_modifiers(const struct ppe_metrics *metrics, struct choice *choice)
 {
-	struct ppe_job *job = plan->job;
+	struct ppe_evlist *evlist = metrics->plan->evlist;
 	const char *colon = strrchr(choice->name, ':');
 	const struct ppe_word word = {
 		colon + 1, { choice->item->span.end - strlen(colon + 1), choice->item->span.end }
 	};
 	struct ppe_modifiers modifiers = { 0 };
-	struct ppe_buffer kept = { .arena = job->call.arena };
+	struct ppe_buffer kept = { .arena = evlist->call.arena };
 
-	choice->name = ppe_strndup(job->call.arena, choice->name, colon - choice->name);
-	if (*word.text && !ppe_parse_modifiers(job->report, word, true, &modifiers))
+	choice->name = ppe_strndup(evlist->call.arena, choice->name, colon - choice->name);
+	if (*word.text && !ppe_parse_modifiers(evlist->report, word, true, &modifiers))
 		return false;
 	for (const char *c = word.text; *c; c++)
 		if (!strchr("DeS", *c))
 			ppe_append_bytes(&kept, c, 1);
 	choice->modifiers = ppe_buffer_text(&kept);
-	if (kept.length == strlen(word.text))
-		return true;
-	if (plan->as_perf)
-		ppe_report(job->report, PPE_CODE_NOT_JUDGED, word.span,
-			   "on a metric, D, e and S are not judged");
-	else
-		ppe_report(
-			job->report, PPE_CODE_BAD_MODIFIER, word.span,
-			"D, e and S are for a whole group, and in a plan metrics share their groups");
-	return plan->as_perf;
+	return kept.length == strlen(word.text) ||
+	       metrics->rules->report_group_modifiers(evlist->report, word.span);
 }
 
 static struct choice choose_item(struct ppe_metrics *metrics,
@@ -173,7 +167,7 @@ static struct choice choose_item(struct ppe_metrics *metrics,
 
 	choose_everywhere(metrics, &choice);
 	if (!choice.found.count && !item->own && strchr(item->name, ':')) {
-		if (!split_off_modifiers(metrics->plan, &choice))
+		if (!split_off_modifiers(metrics, &choice))
 			return choice;
 		choose_everywhere(metrics, &choice);
 	}
@@ -201,7 +195,8 @@ void ppe_choose_metrics(struct ppe_metrics *metrics, const struct ppe_metric_req
 	PPE_VECTOR(struct choice) choices = { 0 };
 	struct ppe_map seen = { 0 };
 
-	for (size_t i = 0; i < request->items.count && !metrics->plan->job->report->stopped; i++) {
+	for (size_t i = 0; i < request->items.count && !metrics->plan->evlist->report->stopped;
+	     i++) {
 		const struct ppe_metric_request_item *item = &request->items.items[i];
 		void **earlier = ppe_map_at_text(arena, &seen, key_of(arena, item));
 
@@ -215,3 +210,24 @@ void ppe_choose_metrics(struct ppe_metrics *metrics, const struct ppe_metric_req
 				       &choices.items[i].found);
 	ppe_report_literals(metrics);
 }
+
+static bool refuse_group_modifiers(struct ppe_report *report, struct ppe_span span)
+{
+	ppe_report(report, PPE_CODE_BAD_MODIFIER, span,
+		   "D, e and S are for a whole group, and in a plan metrics share their groups");
+	return false;
+}
+
+static void pack_groups(struct ppe_plan *plan, const ppe_metric_instances *planned)
+{
+	(void)planned;
+	ppe_make_plan(plan);
+}
+
+const struct ppe_metric_rules ppe_plan_rules = {
+	.takes_formulas = true,
+	.skips_refused = true,
+	.needs_literals = true,
+	.report_group_modifiers = refuse_group_modifiers,
+	.make_groups = pack_groups,
+};

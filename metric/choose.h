@@ -11,6 +11,9 @@ void ppe_choose_metrics(struct ppe_metrics *metrics, const struct ppe_metric_req
 void ppe_choose_metric(struct ppe_metrics *metrics, struct ppe_known_metric *known,
 		       const char *modifiers, ppe_metric_instances *found);
 /* Helps with a finding that no metric has this name, if the table or the CPU is the cause. */
-void ppe_explain_metric_table(struct ppe_job *job, struct ppe_diag *diag, const char *name);
+void ppe_explain_metric_table(struct ppe_evlist *evlist, struct ppe_diag *diag, const char *name);
+
+/* Those of ppe_plan(). */
+extern const struct ppe_metric_rules ppe_plan_rules;
 
 #endif

@@ -2,8 +2,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "group/plan/wishes.h"
+#include "group/rewrite.h"
 #include "metric/unavailable.h"
+#include "plan/requests.h"
 #include "pmu/kernel.h"
 #include "resolve/resolve.h"
 
@@ -24,33 +25,47 @@ static bool is_noise(const struct ppe_diag *diag)
 	       diag->code == PPE_CODE_MISLEADING_NAME || diag->code == PPE_CODE_GROUP_SPLIT;
 }
 
-static struct ppe_events resolve_line(struct ppe_plan *plan, const struct ppe_scope *scope,
-				      const char *line)
+/* `span` is that of the metric, which stands for the event in the result's text. */
+static struct ppe_events resolve_operand(const struct ppe_scope *scope, const char *text,
+					 struct ppe_span span)
 {
-	struct ppe_job *job = plan->job;
-	const struct ppe_span span = ppe_add_line(plan, line);
-	const struct ppe_options options = job->options;
-	struct ppe_report *report = job->report, own = { .arena = report->arena };
-	struct ppe_events events = { 0 };
-	size_t kept = 0;
+	struct ppe_arena *arena = scope->evlist->call.arena;
+	struct ppe_report report = { .arena = arena };
+	struct ppe_evlist own = *scope->evlist;
+	const struct ppe_written_event *original = NULL;
+	struct ppe_written_event *written = NULL;
 
-	if (report->stopped)
-		return events;
-	job->report = &own;
-	ppe_filter_by_scope(&job->options, scope);
-	ppe_resolve_span(job, span);
-	events = ppe_take_rewritten_events(job);
-	job->report = report;
-	job->options = options;
-	for (size_t i = 0; i < own.diags.count; i++)
-		if (!is_noise(own.diags.items[i]))
-			own.diags.items[kept++] = own.diags.items[i];
-	own.diags.count = kept;
-	ppe_report_take(report, &own);
-	return events;
+	own.report = &report;
+	own.events = (struct ppe_events){ 0 };
+	ppe_filter_by_scope(&own.options, scope);
+	ppe_resolve_text(&own, text);
+	ppe_rewrite_groups(&own);
+	for (size_t i = 0; i < report.diags.count; i++)
+		if (!is_noise(report.diags.items[i]))
+			ppe_report_move(scope->evlist->report, report.diags.items[i], span);
+	scope->evlist->report->stopped |= report.stopped;
+	for (size_t i = 0; i < own.events.count; i++) {
+		struct ppe_event *event = own.events.items[i];
+
+		if (event->written != original) {
+			original = event->written;
+			written = memcpy(ppe_alloc(arena, sizeof(*written)), original,
+					 sizeof(*written));
+			written->span = span;
+			written->is_of_metric = true;
+		}
+		event->written = written;
+	}
+	return own.events;
 }
 
-/* Each event gets a line of the job's text, which all the metrics of its type of core share. */
+void ppe_request_duration_time(struct ppe_metrics *metrics, struct ppe_span span)
+{
+	ppe_add_request(metrics->plan, PPE_REQUEST_METRIC, span)->events =
+		resolve_operand(metrics->scopes.items[0], "duration_time", span);
+}
+
+/* All the metrics of one type of core share the events of an operand. */
 static const struct ppe_events *events_of(const struct compiling *compiling,
 					  const struct ppe_operand *operand)
 {
@@ -58,15 +73,15 @@ static const struct ppe_events *events_of(const struct compiling *compiling,
 	struct ppe_scope *scope = instance->known->scope;
 	struct ppe_arena *arena = compiling->metrics->arena;
 	const char *text = ppe_operand_text(arena, operand, instance->parameter);
-	const char *line = *instance->modifiers ?
-				   ppe_sprintf(arena, "{%s}:%s", text, instance->modifiers) :
-				   text;
-	void **known = ppe_map_at_text(arena, &scope->lines, line);
+	const char *string = *instance->modifiers ?
+				     ppe_sprintf(arena, "{%s}:%s", text, instance->modifiers) :
+				     text;
+	void **known = ppe_map_at_text(arena, &scope->resolved, string);
 
 	if (!*known) {
 		struct ppe_events *events = PPE_NEW(arena, struct ppe_events);
 
-		*events = resolve_line(compiling->metrics->plan, scope, line);
+		*events = resolve_operand(scope, string, instance->span);
 		*known = events;
 	}
 	return *known;
@@ -109,7 +124,7 @@ static const struct ppe_step *sum_of(struct compiling *compiling, const struct p
  */
 static double count_counts(const struct compiling *compiling, const struct ppe_step *sum)
 {
-	const struct ppe_options *options = &compiling->metrics->plan->job->options;
+	const struct ppe_options *options = &compiling->metrics->plan->evlist->options;
 	size_t count = 0;
 
 	for (uint32_t i = 0; i < sum->count; i++) {
@@ -146,7 +161,7 @@ static void add_steps(struct compiling *compiling, const struct ppe_folded_formu
 		compiling->depth = compiling->depth + 1 - ppe_operand_count(step.operation);
 		if (compiling->depth > PPE_MAX_METRIC_VALUES)
 			ppe_report_limit(
-				compiling->metrics->plan->job->report, compiling->instance->span,
+				compiling->metrics->plan->evlist->report, compiling->instance->span,
 				"values that one metric holds at a time", PPE_MAX_METRIC_VALUES);
 		PPE_PUSH(compiling->metrics->arena, &compiling->program->steps, step);
 	}
@@ -178,7 +193,7 @@ static void compile_value(struct ppe_metrics *metrics, struct ppe_metric_instanc
 		struct ppe_known_metric *known = instance->closure.items[i];
 
 		request->vendor_says_apart |= vendor_says_apart(
-			&metrics->plan->job->call, known->row.constraint, with_thresholds);
+			&metrics->plan->evlist->call, known->row.constraint, with_thresholds);
 		known->place = i;
 		add_steps(&compiling, known->value);
 	}
@@ -186,7 +201,7 @@ static void compile_value(struct ppe_metrics *metrics, struct ppe_metric_instanc
 	if (instance->public.missing_literal)
 		instance->value.steps.count = 0;
 	if (metrics->steps > PPE_MAX_METRIC_STEPS)
-		ppe_report_limit(metrics->plan->job->report, instance->span, "steps in formulas",
+		ppe_report_limit(metrics->plan->evlist->report, instance->span, "steps in formulas",
 				 PPE_MAX_METRIC_STEPS);
 }
 
@@ -215,12 +230,8 @@ static void compile_threshold(struct ppe_metrics *metrics, struct ppe_metric_ins
 			compile_value(metrics, needed, true);
 			PPE_PUSH(metrics->arena, planned, needed);
 		}
-		/* perf has them in the metric's own group. */
-		if (plans_more && metrics->plan->as_perf && needed && needed->request &&
-		    needed != instance)
-			for (size_t j = 0; j < needed->own_events; j++)
-				PPE_PUSH(metrics->arena, &instance->request->events,
-					 needed->request->events.items[j]);
+		if (plans_more && needed && needed->request && needed != instance)
+			PPE_PUSH(metrics->arena, &instance->for_threshold, needed);
 		known->place = compiling.depth++;
 		PPE_PUSH(metrics->arena, &instance->threshold.recalled,
 			 needed ? &needed->value : NULL);
@@ -230,7 +241,7 @@ static void compile_threshold(struct ppe_metrics *metrics, struct ppe_metric_ins
 
 ppe_metric_instances ppe_request_metrics(struct ppe_metrics *metrics, bool for_thresholds)
 {
-	const struct ppe_report *report = metrics->plan->job->report;
+	const struct ppe_report *report = metrics->plan->evlist->report;
 	ppe_metric_instances planned = { 0 };
 
 	for (size_t i = 0; i < metrics->chosen.count && !report->stopped; i++) {
@@ -289,9 +300,9 @@ void ppe_bind_metrics(struct ppe_metrics *metrics, const ppe_metric_instances *p
 	}
 	if (split.count)
 		ppe_report_help(
-			metrics->plan->job->report,
+			metrics->plan->evlist->report,
 			ppe_report(
-				metrics->plan->job->report, PPE_CODE_PLAN_SPLIT,
+				metrics->plan->evlist->report, PPE_CODE_PLAN_SPLIT,
 				split.items[0]->span,
 				"the events of %s cannot all count at once, so they are in several groups",
 				ppe_name_some_metrics(metrics, &split)),

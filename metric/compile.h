@@ -8,5 +8,7 @@
 ppe_metric_instances ppe_request_metrics(struct ppe_metrics *metrics, bool for_thresholds);
 /* Once the plan is laid out, tells each metric where its events are. */
 void ppe_bind_metrics(struct ppe_metrics *metrics, const ppe_metric_instances *planned);
+/* Metrics of literals alone need no event, but perf and counters need some. */
+void ppe_request_duration_time(struct ppe_metrics *metrics, struct ppe_span span);
 
 #endif

@@ -60,7 +60,7 @@ static struct constant look_up_literal(struct folding *folding, const struct ppe
 static struct constant compare_cpu(struct folding *folding, const struct ppe_formula_node *node)
 {
 	const struct ppe_scope *scope = folding->metric->scope;
-	const struct ppe_call *call = &scope->job->call;
+	const struct ppe_call *call = &scope->evlist->call;
 	const char *cpuid = scope->core ? ppe_pmu_cpuid(call, scope->core) : NULL;
 	struct ppe_diag *diag;
 
@@ -216,7 +216,7 @@ static void add_step(struct folding *folding, const struct ppe_formula_node *nod
 
 static struct ppe_folded_formula *fold(struct ppe_known_metric *metric, const char *text)
 {
-	struct ppe_arena *arena = metric->scope->job->call.arena;
+	struct ppe_arena *arena = metric->scope->evlist->call.arena;
 	struct folding folding = { metric, arena, text,
 				   .folded = PPE_NEW(arena, struct ppe_folded_formula) };
 	const struct ppe_formula_node *nodes;

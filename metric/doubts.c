@@ -49,7 +49,7 @@ static void report_literals(struct ppe_metrics *metrics, bool assumed)
 			gather_literals(&unknown_literals, metrics->chosen.items[i]);
 	if (!unknown_literals.metrics.count)
 		return;
-	diag = ppe_report(metrics->plan->job->report,
+	diag = ppe_report(metrics->plan->evlist->report,
 			  assumed ? PPE_CODE_LITERAL_ASSUMED : PPE_CODE_LITERAL_MISSING,
 			  unknown_literals.metrics.items[0]->span,
 			  "the machine does not give %s, so %s for %s",
@@ -63,7 +63,6 @@ static void report_literals(struct ppe_metrics *metrics, bool assumed)
 void ppe_report_literals(struct ppe_metrics *metrics)
 {
 	report_literals(metrics, true);
-	/* perf will find them for itself. */
-	if (!metrics->plan->as_perf)
+	if (metrics->rules->needs_literals)
 		report_literals(metrics, false);
 }

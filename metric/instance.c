@@ -175,16 +175,16 @@ struct ppe_metric_instance *ppe_metric_instance(struct ppe_metrics *metrics,
 						const char *modifiers, size_t parameter)
 {
 	struct ppe_arena *arena = metrics->arena;
-	struct ppe_job *job = metrics->plan->job;
+	struct ppe_evlist *evlist = metrics->plan->evlist;
 	void **made = ppe_instance_entry(arena, &metrics->instances, known, modifiers, parameter);
 	struct ppe_metric_instance *instance;
 	struct survey survey;
 	void **alike;
 
 	if (metrics->steps > PPE_MAX_METRIC_STEPS)
-		ppe_report_limit(job->report, ppe_span_at(0), "steps in formulas",
+		ppe_report_limit(evlist->report, ppe_span_at(0), "steps in formulas",
 				 PPE_MAX_METRIC_STEPS);
-	if (*made || job->report->stopped)
+	if (*made || evlist->report->stopped)
 		return *made;
 	instance = PPE_NEW(arena, struct ppe_metric_instance);
 	*instance = (struct ppe_metric_instance){ .known = known,
@@ -192,10 +192,10 @@ struct ppe_metric_instance *ppe_metric_instance(struct ppe_metrics *metrics,
 						  .parameter = parameter };
 	find_closure(metrics, instance);
 	survey = survey_closure(arena, instance);
-	describe(&job->call, instance, survey.pmu,
+	describe(&evlist->call, instance, survey.pmu,
 		 instance->has_parameter && !instance->fault && !metrics->is_list);
 	instance->is_foreign = survey.names_other_core && !survey.names_own_core &&
-			       !known->is_tied && !job->options.pmu_filter;
+			       !known->is_tied && !evlist->options.pmu_filter;
 	if (instance->is_foreign)
 		return *made = instance;
 	alike = ppe_map_at_text(

@@ -26,7 +26,7 @@ static bool is_wanted(struct ppe_arena *arena, const struct ppe_list_options *op
 static void count_in_groups(struct ppe_metrics *metrics, const struct ppe_known_metric *known,
 			    struct ppe_map *by_name, ppe_metric_groups *groups)
 {
-	const struct ppe_call *call = &metrics->plan->job->call;
+	const struct ppe_call *call = &metrics->plan->evlist->call;
 	const char *list = known->row.groups, *name;
 
 	while ((name = ppe_next_group_name(call->arena, &list))) {
@@ -79,9 +79,10 @@ ppe_metric_groups ppe_choose_for_list(struct ppe_metrics *metrics,
 					&groups);
 	PPE_SORT(&groups, compare_groups);
 	if (!metrics->chosen.count)
-		ppe_explain_metric_table(metrics->plan->job,
-					 ppe_report(metrics->plan->job->report, PPE_CODE_NOT_LISTED,
-						    ppe_span_at(0), "no metric matches"),
+		ppe_explain_metric_table(metrics->plan->evlist,
+					 ppe_report(metrics->plan->evlist->report,
+						    PPE_CODE_NOT_LISTED, ppe_span_at(0),
+						    "no metric matches"),
 					 "");
 	return groups;
 }

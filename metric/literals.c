@@ -52,14 +52,14 @@ static size_t row_named(const char *name);
 
 static double num_cpus_online(struct ppe_literals *literals)
 {
-	size_t online = ppe_cpuset_size(ppe_online_cpus(&literals->job->call));
+	size_t online = ppe_cpuset_size(ppe_online_cpus(&literals->evlist->call));
 
 	return online ? (double)online : NAN;
 }
 
 static double num_cpus(struct ppe_literals *literals)
 {
-	const struct ppe_call *call = &literals->job->call;
+	const struct ppe_call *call = &literals->evlist->call;
 	const struct ppe_cpuset *present = cpus_in(call, read_cpu_file(call, "present"));
 
 	return present && present->count ? (double)present->ranges[present->count - 1].last + 1 :
@@ -71,24 +71,24 @@ static double num_cores(struct ppe_literals *literals)
 	/* smt_on() may derive from this, so it is not asked. */
 	const struct ppe_literal *smt = &literals->items[row_named("smt_on")];
 
-	if (smt->is_read ? smt->value == 0 : ppe_kernel(&literals->job->call)->smt_active == 0)
+	if (smt->is_read ? smt->value == 0 : ppe_kernel(&literals->evlist->call)->smt_active == 0)
 		return value_of(literals, "num_cpus_online");
-	return count_different(&literals->job->call, "thread_siblings_list", NULL);
+	return count_different(&literals->evlist->call, "thread_siblings_list", NULL);
 }
 
 static double num_dies(struct ppe_literals *literals)
 {
-	return count_different(&literals->job->call, "physical_package_id", "die_id");
+	return count_different(&literals->evlist->call, "physical_package_id", "die_id");
 }
 
 static double num_packages(struct ppe_literals *literals)
 {
-	return count_different(&literals->job->call, "physical_package_id", NULL);
+	return count_different(&literals->evlist->call, "physical_package_id", NULL);
 }
 
 static double smt_on(struct ppe_literals *literals)
 {
-	int active = ppe_kernel(&literals->job->call)->smt_active;
+	int active = ppe_kernel(&literals->evlist->call)->smt_active;
 	double cores, cpus;
 
 	if (active != PPE_UNKNOWN_SETTING)
@@ -100,14 +100,14 @@ static double smt_on(struct ppe_literals *literals)
 
 static double target_cpu(struct ppe_literals *literals)
 {
-	return literals->job->options.flags & PPE_SYSTEM_WIDE || literals->job->options.cpus;
+	return literals->evlist->options.flags & PPE_SYSTEM_WIDE || literals->evlist->options.cpus;
 }
 
 /* Whether all the threads of each core that is counted are. */
 static double core_wide(struct ppe_literals *literals)
 {
-	const struct ppe_call *call = &literals->job->call;
-	const struct ppe_cpuset *chosen = cpus_in(call, literals->job->options.cpus);
+	const struct ppe_call *call = &literals->evlist->call;
+	const struct ppe_cpuset *chosen = cpus_in(call, literals->evlist->options.cpus);
 
 	if (!chosen || value_of(literals, "smt_on") == 0)
 		return value_of(literals, "target_cpu");
@@ -125,15 +125,15 @@ static double core_wide(struct ppe_literals *literals)
 
 static double has_pmem(struct ppe_literals *literals)
 {
-	if (!ppe_reader_is_live(&literals->job->call.machine->reader))
+	if (!ppe_reader_is_live(&literals->evlist->call.machine->reader))
 		return NAN;
 	return !access("/sys/firmware/acpi/tables/NFIT", F_OK);
 }
 
 static double slots(struct ppe_literals *literals)
 {
-	uint64_t width = literals->core ? ppe_pmu_capability(&literals->job->call, literals->core,
-							     "slots", true, 0) :
+	uint64_t width = literals->core ? ppe_pmu_capability(&literals->evlist->call,
+							     literals->core, "slots", true, 0) :
 					  0;
 
 	return width ? (double)width : NAN;
@@ -142,7 +142,7 @@ static double slots(struct ppe_literals *literals)
 /* A name that has a frequency has the TSC's. On x86, the kernel works BogoMIPS out from the TSC. */
 static double system_tsc_freq(struct ppe_literals *literals)
 {
-	const struct ppe_call *call = &literals->job->call;
+	const struct ppe_call *call = &literals->evlist->call;
 	const struct ppe_identity *identity = ppe_identity(call);
 	const char *name, *bogomips, *end;
 	double number;
@@ -169,12 +169,12 @@ static double from_hypervisor(const struct ppe_call *call, const char *file)
 
 static double sockets(struct ppe_literals *literals)
 {
-	return from_hypervisor(&literals->job->call, "sockets");
+	return from_hypervisor(&literals->evlist->call, "sockets");
 }
 
 static double coresperchip(struct ppe_literals *literals)
 {
-	return from_hypervisor(&literals->job->call, "coresperchip");
+	return from_hypervisor(&literals->evlist->call, "coresperchip");
 }
 
 #define TOPOLOGY "the CPUs' topology folders"
@@ -215,7 +215,7 @@ static size_t row_named(const char *name)
 
 static void give(struct ppe_literals *literals, const char *given)
 {
-	struct ppe_arena *arena = literals->job->call.arena;
+	struct ppe_arena *arena = literals->evlist->call.arena;
 	char *value = ppe_strdup(arena, given + (*given == '#'));
 	const char *name = ppe_trim(strsep(&value, "=")), *end;
 	struct ppe_buffer names = { .arena = arena };
@@ -236,11 +236,11 @@ static void give(struct ppe_literals *literals, const char *given)
 		(struct ppe_literal){ .name = rows[row].name, .value = number, .is_read = true };
 }
 
-struct ppe_literals ppe_start_literals(struct ppe_job *job, struct ppe_pmu *core,
+struct ppe_literals ppe_start_literals(struct ppe_evlist *evlist, struct ppe_pmu *core,
 				       const char *const *given)
 {
 	struct ppe_literals literals = {
-		job, core, PPE_NEW_ARRAY(job->call.arena, struct ppe_literal, PPE_COUNT(rows))
+		evlist, core, PPE_NEW_ARRAY(evlist->call.arena, struct ppe_literal, PPE_COUNT(rows))
 	};
 
 	for (; given && *given; given++)

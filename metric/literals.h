@@ -2,7 +2,7 @@
 #ifndef PPE_METRIC_LITERALS_H
 #define PPE_METRIC_LITERALS_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 struct ppe_literal {
 	const char *name;
@@ -13,13 +13,13 @@ struct ppe_literal {
 };
 
 struct ppe_literals {
-	struct ppe_job *job;
+	struct ppe_evlist *evlist;
 	struct ppe_pmu *core; /* may be NULL */
 	struct ppe_literal *items;
 };
 
 /* `given` ends with NULL, and may be NULL. One that is not NAME=VALUE raises EINVAL. */
-struct ppe_literals ppe_start_literals(struct ppe_job *job, struct ppe_pmu *core,
+struct ppe_literals ppe_start_literals(struct ppe_evlist *evlist, struct ppe_pmu *core,
 				       const char *const *given);
 /* In any case, and without its '#'. NULL if there is none of that name. */
 const struct ppe_literal *ppe_literal(struct ppe_literals *literals, const char *name);

@@ -62,7 +62,7 @@ static uint32_t offset_in(const char *written, size_t offset)
 static void carry_fixes_over(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
 			     const struct ppe_operand *operand, const struct ppe_diag *found)
 {
-	const char *text = operand->trial.text;
+	const char *text = operand->string.text;
 
 	for (const struct ppe_fix_link *link = found->fixes; link && !operand->has_parameter;
 	     link = link->next) {
@@ -97,12 +97,12 @@ void ppe_explain_operand(struct ppe_report *report, const struct ppe_known_metri
 {
 	if (metric->own && explain_dashes(report, metric, formula, span))
 		return;
-	if (ppe_looks_like_metric(&operand->trial.call, operand->trial.text)) {
+	if (ppe_looks_like_metric(&operand->trial.call, operand->string.text)) {
 		offer_metrics(report,
 			      ppe_report(report, PPE_CODE_UNKNOWN_METRIC, span,
 					 "no metric on this machine is called '%s'",
-					 ppe_clipped(report->arena, operand->trial.text)),
-			      metric, span, operand->trial.text);
+					 ppe_clipped(report->arena, operand->string.text)),
+			      metric, span, operand->string.text);
 		return;
 	}
 	for (size_t i = 0; i < operand->report.diags.count; i++) {
@@ -119,6 +119,6 @@ void ppe_explain_operand(struct ppe_report *report, const struct ppe_known_metri
 			continue;
 		carry_fixes_over(report, diag, span, operand, found);
 		if (found->code == PPE_CODE_UNKNOWN_EVENT)
-			offer_metrics(report, diag, metric, span, operand->trial.text);
+			offer_metrics(report, diag, metric, span, operand->string.text);
 	}
 }

@@ -33,7 +33,7 @@ const char *ppe_operand_text(struct ppe_arena *arena, const struct ppe_operand *
 			     size_t parameter)
 {
 	return operand->has_parameter ? event_string(arena, operand->written, parameter) :
-					operand->trial.text;
+					operand->string.text;
 }
 
 void ppe_filter_by_scope(struct ppe_options *options, const struct ppe_scope *scope)
@@ -42,17 +42,20 @@ void ppe_filter_by_scope(struct ppe_options *options, const struct ppe_scope *sc
 	options->flags |= PPE_FILTER_CORE_ONLY;
 }
 
-static void try_out(struct ppe_job *trial)
+static void try_out(struct ppe_operand *operand)
 {
-	ppe_resolve_text(trial);
-	if (trial->tree && trial->tree->next)
-		ppe_report(trial->report, PPE_CODE_TWO_EVENTS, trial->tree->next->span,
+	const struct ppe_event_node *tree;
+
+	operand->string = ppe_resolve_text(&operand->trial, operand->string.text);
+	tree = operand->string.tree;
+	if (tree && tree->next)
+		ppe_report(&operand->report, PPE_CODE_TWO_EVENTS, tree->next->span,
 			   "a comma makes this a second event, where a formula needs one");
-	ppe_rewrite_groups(trial);
-	ppe_conclude(trial);
+	ppe_rewrite_groups(&operand->trial);
+	ppe_give_verdicts(&operand->trial, &operand->string, 1);
 }
 
-static const char *refusal_in(const struct ppe_job *trial)
+static const char *refusal_in(const struct ppe_evlist *trial)
 {
 	for (size_t i = 0; i < trial->events.count; i++) {
 		const struct ppe_diag *verdict = trial->events.items[i]->verdict;
@@ -69,14 +72,14 @@ const struct ppe_operand *ppe_try_operand(const struct ppe_known_metric *metric,
 	enum { MOST_ROUNDS_OF_FIXES = 4 };
 	const uint64_t kept_flags = PPE_SYSTEM_WIDE | PPE_ASSUME_TRACEPOINTS | PPE_NO_CPU_BINDING;
 	struct ppe_scope *scope = metric->scope;
-	const struct ppe_job *job = scope->job;
-	struct ppe_arena *arena = job->call.arena;
+	const struct ppe_evlist *evlist = scope->evlist;
+	struct ppe_arena *arena = evlist->call.arena;
 	void **known =
 		ppe_map_at_text(arena, &scope->operands,
 				metric->own ? ppe_sprintf(arena, "own %s", written) : written);
 	struct ppe_operand *operand = *known;
 	ppe_changes changes = { 0 };
-	struct ppe_job *trial;
+	struct ppe_evlist *trial;
 
 	if (operand)
 		return operand;
@@ -85,18 +88,18 @@ const struct ppe_operand *ppe_try_operand(const struct ppe_known_metric *metric,
 	operand->has_parameter = strchr(written, '?');
 	operand->report.arena = arena;
 	trial = &operand->trial;
-	*trial = (struct ppe_job){ .call = job->call,
-				   .report = &operand->report,
-				   .options.flags = (job->options.flags & kept_flags) |
-						    PPE_NO_PERMISSION_VERDICTS,
-				   .text = event_string(arena, written, 0) };
-	trial->options.text_length = strlen(trial->text);
+	*trial = (struct ppe_evlist){ .call = evlist->call,
+				      .report = &operand->report,
+				      .options.flags = (evlist->options.flags & kept_flags) |
+						       PPE_NO_PERMISSION_VERDICTS };
+	operand->string.text = event_string(arena, written, 0);
 	ppe_filter_by_scope(&trial->options, scope);
-	try_out(trial);
-	for (int round = 0; round < MOST_ROUNDS_OF_FIXES && !metric->own &&
-			    operand->report.errors && ppe_apply_certain_fixes(trial, &changes);
+	try_out(operand);
+	for (int round = 0;
+	     round < MOST_ROUNDS_OF_FIXES && !metric->own && operand->report.errors &&
+	     ppe_apply_certain_fixes(trial, &operand->string, &changes);
 	     round++)
-		try_out(trial);
+		try_out(operand);
 	operand->refusal = refusal_in(trial);
 	return operand;
 }

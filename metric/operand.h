@@ -3,10 +3,12 @@
 #define PPE_METRIC_OPERAND_H
 
 #include "metric/catalog.h"
+#include "parse/parse.h"
 
 struct ppe_operand {
-	const char *written; /* as the formula has it */
-	struct ppe_job trial;
+	const char *written;	  /* as the formula has it */
+	struct ppe_string string; /* the same as an event string */
+	struct ppe_evlist trial;
 	struct ppe_report report; /* the trial's */
 	bool has_parameter;	  /* which is 0 in the trial */
 	const char *refusal;	  /* if it resolves, why the kernel will not open it; or NULL */

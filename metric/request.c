@@ -1,21 +1,21 @@
 #include "metric/request.h"
 
 #include "base/text.h"
-#include "group/plan/wishes.h"
+#include "plan/requests.h"
 
 #include <errno.h>
 
 void ppe_put_in_text(struct ppe_plan *plan, struct ppe_own_metric *own)
 {
 	const struct ppe_metric_row *row = &own->row;
-	struct ppe_arena *arena = plan->job->call.arena;
+	struct ppe_arena *arena = plan->evlist->call.arena;
 	struct ppe_span line;
 
 	if (own->is_in_text)
 		return;
 	own->is_in_text = true;
 	line = ppe_add_line(plan, ppe_sprintf(arena, "%s = %s", row->name, row->formula));
-	if (plan->job->report->stopped)
+	if (plan->evlist->report->stopped)
 		return;
 	own->name = (struct ppe_span){ line.start, line.start + strlen(row->name) };
 	own->formula = (struct ppe_span){ line.end - strlen(row->formula), line.end };
@@ -68,6 +68,12 @@ static struct ppe_own_metric *take_definition(struct ppe_arena *arena,
 	return copy_definition(arena, &definition);
 }
 
+/* The plan's text moves as it grows. */
+static const char *copy_of(const struct ppe_plan *plan, struct ppe_span span)
+{
+	return ppe_strndup(plan->text.arena, plan->text.data + span.start, span.end - span.start);
+}
+
 static struct ppe_span trimmed(const char *text, struct ppe_span span)
 {
 	while (span.start < span.end && ppe_is_space(text[span.start]))
@@ -91,44 +97,45 @@ static uint32_t end_of_formula(const char *text, uint32_t at)
 	return at;
 }
 
-/* Returns where it ends. perf itself takes no formulas. */
-static uint32_t read_item(struct ppe_plan *plan, struct ppe_metric_request *request, uint32_t start)
+/* Returns where the item ends. */
+static uint32_t read_item(struct ppe_plan *plan, struct ppe_metric_request *request, uint32_t start,
+			  bool takes_formulas)
 {
-	struct ppe_job *job = plan->job;
-	const char *text = job->text;
-	uint32_t end = start + strcspn(text + start, plan->as_perf ? ",\n" : ",=\n");
+	struct ppe_evlist *evlist = plan->evlist;
+	const char *text = plan->text.data;
+	uint32_t end = start + strcspn(text + start, takes_formulas ? ",=\n" : ",\n");
 	struct ppe_metric_request_item item = { .span = trimmed(text,
 								(struct ppe_span){ start, end }) };
 
-	item.name = ppe_job_text(job, item.span);
+	item.name = copy_of(plan, item.span);
 	if (text[end] == '=') {
 		struct ppe_span formula = { end + 1, end_of_formula(text, end + 1) };
 
 		end = formula.end;
 		item.own = copy_definition(
-			job->call.arena,
+			evlist->call.arena,
 			&(struct ppe_metric_definition){
 				.name = item.name,
-				.formula = ppe_job_text(job, formula = trimmed(text, formula)) });
+				.formula = copy_of(plan, formula = trimmed(text, formula)) });
 		item.own->is_in_text = true;
 		item.own->name = item.span;
 		item.own->formula = formula;
 	}
 	if (item.own && !*item.name) {
-		ppe_report(job->report, PPE_CODE_BAD_METRIC, item.span,
+		ppe_report(evlist->report, PPE_CODE_BAD_METRIC, item.span,
 			   "a name is missing before this '='");
 	} else if (*item.name) {
-		PPE_PUSH(job->call.arena, &request->items, item);
+		PPE_PUSH(evlist->call.arena, &request->items, item);
 		if (item.own)
-			PPE_PUSH(job->call.arena, &request->own, item.own);
+			PPE_PUSH(evlist->call.arena, &request->own, item.own);
 	}
 	return end;
 }
 
 static void check_definitions(struct ppe_plan *plan, const ppe_own_metrics *metrics)
 {
-	struct ppe_job *job = plan->job;
-	struct ppe_arena *arena = job->call.arena;
+	struct ppe_evlist *evlist = plan->evlist;
+	struct ppe_arena *arena = evlist->call.arena;
 	struct ppe_map firsts = { 0 };
 
 	for (size_t i = 0; i < metrics->count; i++) {
@@ -142,37 +149,38 @@ static void check_definitions(struct ppe_plan *plan, const ppe_own_metrics *metr
 			      own->row.formula))
 			continue;
 		ppe_put_in_text(plan, own);
-		ppe_report(job->report, PPE_CODE_BAD_METRIC, own->name,
+		ppe_report(evlist->report, PPE_CODE_BAD_METRIC, own->name,
 			   "'%s' is defined twice, with different formulas",
 			   ppe_clipped(arena, own->row.name));
 	}
 }
 
 struct ppe_metric_request ppe_read_metric_request(struct ppe_plan *plan,
-						  const struct ppe_plan_options *options)
+						  const struct ppe_plan_options *options,
+						  bool takes_formulas)
 {
-	struct ppe_job *job = plan->job;
+	struct ppe_evlist *evlist = plan->evlist;
 	struct ppe_metric_request request = { 0 };
 
 	if (options->metrics) {
 		const struct ppe_span list = ppe_add_line(plan, options->metrics);
-		const size_t errors = job->report->errors;
+		const size_t errors = evlist->report->errors;
 
 		for (uint32_t at = list.start; at < list.end; at++)
-			at = read_item(plan, &request, at);
-		if (!request.items.count && job->report->errors == errors)
-			ppe_report(job->report, PPE_CODE_UNKNOWN_METRIC, list,
+			at = read_item(plan, &request, at, takes_formulas);
+		if (!request.items.count && evlist->report->errors == errors)
+			ppe_report(evlist->report, PPE_CODE_UNKNOWN_METRIC, list,
 				   "no metric is named");
 	}
 	for (size_t i = 0; options->definitions && options->definitions[i]; i++) {
 		struct ppe_own_metric *own =
-			take_definition(job->call.arena, options->definitions[i]);
+			take_definition(evlist->call.arena, options->definitions[i]);
 
-		PPE_PUSH(job->call.arena, &request.own, own);
+		PPE_PUSH(evlist->call.arena, &request.own, own);
 		if (!own->is_wanted)
 			continue;
 		ppe_put_in_text(plan, own);
-		PPE_PUSH(job->call.arena, &request.items,
+		PPE_PUSH(evlist->call.arena, &request.items,
 			 ((struct ppe_metric_request_item){ own->name, own->row.name, own }));
 	}
 	check_definitions(plan, &request.own);

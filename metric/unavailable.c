@@ -19,7 +19,7 @@ void ppe_mark_unavailable(struct ppe_metrics *metrics)
 
 		if (instance->fault)
 			instance->public.unavailable = reason_for(metrics->arena, instance);
-		else if (!instance->is_named && !metrics->plan->as_perf)
+		else if (!instance->is_named && metrics->rules->skips_refused)
 			instance->public.unavailable = instance->refusal;
 	}
 }
@@ -85,7 +85,7 @@ static struct ppe_span moved(size_t start, size_t end, struct ppe_span formula)
 static void report_in_formula(struct ppe_plan *plan, struct ppe_folded_formula *folded,
 			      struct ppe_own_metric *own, const struct ppe_span *formula)
 {
-	struct ppe_report *report = plan->job->report;
+	struct ppe_report *report = plan->evlist->report;
 
 	if (folded->is_reported || !folded->report.errors)
 		return;
@@ -120,19 +120,14 @@ static void report_own_mistakes(struct ppe_plan *plan, const struct ppe_metric_i
 		report_in_formula(plan, ppe_fold_threshold(instance->known), own, &own->threshold);
 }
 
-static bool lacks_only_a_literal(const struct ppe_metric_instance *instance)
-{
-	return instance->fault && instance->fault->need == PPE_NEEDS_LITERAL;
-}
-
 static void report_lost(struct ppe_metrics *metrics, struct ppe_span span,
 			const ppe_metric_instances *lost, bool is_error)
 {
 	const struct ppe_metric_instance *first = lost->items[0];
-	struct ppe_report *report = metrics->plan->job->report;
-	const enum ppe_code code = !is_error		       ? PPE_CODE_METRIC_SKIPPED :
-				   lacks_only_a_literal(first) ? PPE_CODE_LITERAL_NEEDED :
-								 PPE_CODE_METRIC_UNAVAILABLE;
+	struct ppe_report *report = metrics->plan->evlist->report;
+	const enum ppe_code code = !is_error			   ? PPE_CODE_METRIC_SKIPPED :
+				   ppe_lacks_only_a_literal(first) ? PPE_CODE_LITERAL_NEEDED :
+								     PPE_CODE_METRIC_UNAVAILABLE;
 	struct ppe_diag *diag = ppe_report(
 		report, code, span, "%s %s%s%s", is_error ? "this machine cannot have" : "left out",
 		ppe_name_some_metrics(metrics, lost), lost->count > 1 ? "; for the first, " : ": ",
@@ -142,18 +137,6 @@ static void report_lost(struct ppe_metrics *metrics, struct ppe_span span,
 		diag->public.help = first->fault->public.help;
 		diag->need = first->fault->need;
 	}
-}
-
-/* perf fails on a metric that no type of core can have. On the real machine it knows each literal.
- */
-static bool stops_perf(const struct ppe_metric_instance *instance,
-		       const ppe_metric_instances *found)
-{
-	for (size_t i = 0; i < found->count && !instance->known->is_tied; i++)
-		if (!found->items[i]->fault &&
-		    found->items[i]->known->row.formula == instance->known->row.formula)
-			return false;
-	return !lacks_only_a_literal(instance);
 }
 
 void ppe_report_unavailable(struct ppe_metrics *metrics, struct ppe_span span,
@@ -174,7 +157,7 @@ void ppe_report_unavailable(struct ppe_metrics *metrics, struct ppe_span span,
 			report_own_mistakes(metrics->plan, instance);
 		if (is_mistake || !instance->public.unavailable)
 			continue;
-		if (metrics->plan->as_perf ? stops_perf(instance, found) : !has_any)
+		if (metrics->rules->is_fatal ? metrics->rules->is_fatal(instance, found) : !has_any)
 			PPE_PUSH(metrics->arena, &fatal, instance);
 		else
 			PPE_PUSH(metrics->arena, &lost, instance);

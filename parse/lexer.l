@@ -23,6 +23,9 @@
 /* Flex would print and exit. Its memory is the arena's, so unwinding leaks nothing. */
 #define YY_FATAL_ERROR(message) \
 	((void)yy_fatal_error, ppe_throw(yyget_extra(yyscanner)->arena->error_context, ENOMEM, "%s", message))
+/* An unoptimised build keeps flex's unused yy_fatal_error(), which must not link to these. */
+#define fprintf(stream, format, message) ((void)(message))
+#define exit(status) __builtin_trap()
 #define YY_INPUT(buffer, result, size) ((result) = 0)
 #define YY_USER_ACTION \
 	span.start = parser->offset; \
@@ -213,6 +216,9 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 <<EOF>>		END_OF_TEXT();
 
 %%
+
+#undef fprintf
+#undef exit
 
 /* Flex scans in place, and needs two NULs at the end. */
 void ppe_lexer_start(struct ppe_parser *parser)

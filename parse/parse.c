@@ -3,9 +3,11 @@
 #include "grammar.h"
 #include "parse/lexer.h"
 
-struct ppe_event_node *ppe_parse_span(struct ppe_report *report, const char *text,
-				      struct ppe_span span, uint64_t flags)
+struct ppe_event_node *ppe_parse(struct ppe_report *report, struct ppe_string *string,
+				 uint64_t flags)
 {
+	const char *text = string->text;
+	const struct ppe_span span = string->span;
 	struct ppe_parser parser = { .arena = report->arena,
 				     .report = report,
 				     .text = text,
@@ -16,6 +18,7 @@ struct ppe_event_node *ppe_parse_span(struct ppe_report *report, const char *tex
 	const char *nul = memchr(text + span.start, '\0', span.end - span.start);
 	const size_t earlier_errors = report->errors;
 
+	string->tree = NULL;
 	if (nul) {
 		ppe_report(report, PPE_CODE_STRAY_CHARACTER, ppe_span_at(nul - text),
 			   "stray NUL byte; is the text UTF-16, or binary?");
@@ -26,11 +29,8 @@ struct ppe_event_node *ppe_parse_span(struct ppe_report *report, const char *tex
 	if (!parser.first && report->errors == earlier_errors)
 		ppe_report(report, PPE_CODE_EMPTY_EVENT, ppe_span_at(span.start),
 			   "no event is given");
-	return report->stopped ? NULL : parser.first;
-}
-
-struct ppe_event_node *ppe_parse(struct ppe_report *report, const char *text, size_t length,
-				 uint64_t flags)
-{
-	return ppe_parse_span(report, text, (struct ppe_span){ 0, length }, flags);
+	if (report->stopped)
+		return NULL;
+	string->tree = parser.first;
+	return parser.first;
 }

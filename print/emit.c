@@ -97,19 +97,19 @@ static void format_name(struct ppe_stock_format *stock)
 	ppe_appendf(&formatted->terms, "'%s'", kept.data);
 }
 
-static void refuse_generic(struct ppe_job *job, const struct ppe_event *event)
+static void refuse_generic(struct ppe_evlist *evlist, const struct ppe_event *event)
 {
-	const char *own = ppe_own_equivalent(&job->call, event->pmu, event->definition);
-	struct ppe_diag *diag = ppe_report(
-		job->report, PPE_CODE_NO_STOCK_SPELLING, ppe_event_span(event),
+	const char *own = ppe_own_equivalent(&evlist->call, event->pmu, event->definition);
+	struct ppe_diag *diag = ppe_report_event(
+		evlist, PPE_CODE_NO_STOCK_SPELLING, event,
 		"stock perf has no way to keep a generic event to one core PMU on this kernel");
 
 	if (own)
-		ppe_report_help(job->report, diag,
+		ppe_report_help(evlist->report, diag,
 				"name the PMU's own event instead, such as %s/%s/",
 				event->pmu->name, own);
 	else
-		ppe_report_help(job->report, diag, "name one of the PMU's own events instead");
+		ppe_report_help(evlist->report, diag, "name one of the PMU's own events instead");
 }
 
 static void reformat(struct ppe_stock_format *stock, struct ppe_buffer *out)
@@ -134,7 +134,7 @@ static void reformat(struct ppe_stock_format *stock, struct ppe_buffer *out)
 
 static void note_instances(struct ppe_stock_format *stock, const struct ppe_event *event)
 {
-	const struct ppe_call *call = &stock->job->call;
+	const struct ppe_call *call = &stock->evlist->call;
 
 	if (!(event->flags & PPE_EVENT_WHOLE_FAMILY) && event->flags & PPE_EVENT_WILDCARD &&
 	    ppe_family_name(call, event->pmu) != event->pmu->name)
@@ -152,15 +152,15 @@ static void note_instances(struct ppe_stock_format *stock, const struct ppe_even
 static void format_event(const struct ppe_call *call, const struct ppe_event *event,
 			 struct ppe_buffer *out, void *context)
 {
-	struct ppe_job *job = context;
-	struct ppe_stock_format stock = { job,
+	struct ppe_evlist *evlist = context;
+	struct ppe_stock_format stock = { evlist,
 					  ppe_start_formatting(call, event),
 					  { .arena = call->arena } };
-	const char *written = ppe_job_text(job, ppe_event_span(event));
+	const char *written = ppe_event_text(evlist, event);
 
 	if (event->flags & PPE_EVENT_BIND_TO_CPUS &&
 	    event->definition->source == PPE_SOURCE_GENERIC) {
-		refuse_generic(job, event);
+		refuse_generic(evlist, event);
 		return;
 	}
 	if (event->driver->default_excludes & PPE_EXCLUDE_GUEST &&
@@ -172,20 +172,20 @@ static void format_event(const struct ppe_call *call, const struct ppe_event *ev
 		reformat(&stock, out);
 	note_instances(&stock, event);
 	if (stock.differences.length)
-		ppe_report(job->report, PPE_CODE_STOCK_DIFFERS, ppe_event_span(event), "%s",
-			   stock.differences.data);
+		ppe_report_event(evlist, PPE_CODE_STOCK_DIFFERS, event, "%s",
+				 stock.differences.data);
 }
 
-const char *ppe_format_for_stock_perf(struct ppe_job *job)
+const char *ppe_format_for_stock_perf(struct ppe_evlist *evlist)
 {
-	const struct ppe_events folded = ppe_fold_families(job);
-	struct ppe_buffer out = { .arena = job->call.arena };
-	size_t errors = job->report->errors;
+	const struct ppe_events folded = ppe_fold_families(evlist);
+	struct ppe_buffer out = { .arena = evlist->call.arena };
+	size_t errors = evlist->report->errors;
 
-	ppe_format_groups(&job->call, &folded, &out, format_event, job);
-	ppe_report_sort(job->report);
-	if (job->report->errors == errors)
+	ppe_format_groups(&evlist->call, &folded, &out, format_event, evlist);
+	ppe_report_sort(evlist->report);
+	if (evlist->report->errors == errors)
 		return out.data;
-	job->events.count = 0;
+	evlist->events.count = 0;
 	return NULL;
 }

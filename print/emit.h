@@ -2,9 +2,9 @@
 #ifndef PPE_PRINT_EMIT_H
 #define PPE_PRINT_EMIT_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 /* Returns NULL if there is no event, or after reporting one that cannot be spelt. */
-const char *ppe_format_for_stock_perf(struct ppe_job *job);
+const char *ppe_format_for_stock_perf(struct ppe_evlist *evlist);
 
 #endif

@@ -22,17 +22,17 @@ static bool is_same_on(const struct ppe_pmu *pmu, struct ppe_group first, struct
 }
 
 /* If the groups from this one on cover its PMU's family, it becomes the last of them. */
-static bool pass_family(struct ppe_job *job, struct ppe_group *group)
+static bool pass_family(struct ppe_evlist *evlist, struct ppe_group *group)
 {
 	const struct ppe_event *leader = group->events[0];
 	struct ppe_pmus family = { 0 };
 	struct ppe_group last = *group;
 
 	if (!(leader->flags & PPE_EVENT_WILDCARD) || !leader->pmu->first_of_family ||
-	    !ppe_match_pmus(&job->call, ppe_family_name(&job->call, leader->pmu), &family))
+	    !ppe_match_pmus(&evlist->call, ppe_family_name(&evlist->call, leader->pmu), &family))
 		return false;
 	for (size_t i = 0; i < family.count; i++)
-		if ((i && !ppe_next_group(&job->events, &last)) ||
+		if ((i && !ppe_next_group(&evlist->events, &last)) ||
 		    !is_same_on(family.items[i], *group, last))
 			return false;
 	*group = last;
@@ -54,15 +54,15 @@ bool ppe_family_has_hex_suffix(const struct ppe_call *call, const struct ppe_pmu
 	return false;
 }
 
-struct ppe_events ppe_fold_families(struct ppe_job *job)
+struct ppe_events ppe_fold_families(struct ppe_evlist *evlist)
 {
-	struct ppe_arena *arena = job->call.arena;
+	struct ppe_arena *arena = evlist->call.arena;
 	struct ppe_events folded = { 0 };
 	struct ppe_group group = { 0 };
 
-	while (ppe_next_group(&job->events, &group)) {
+	while (ppe_next_group(&evlist->events, &group)) {
 		const struct ppe_group first = group;
-		bool whole = pass_family(job, &group);
+		bool whole = pass_family(evlist, &group);
 
 		for (size_t i = 0; i < first.count; i++) {
 			struct ppe_event *event = first.events[i];

@@ -46,31 +46,31 @@ static bool is_left_in_place(const struct ppe_event *event)
 	return event->modifiers.letters & PPE_MOD_NO_REGROUP;
 }
 
-static bool is_topdown(const struct ppe_job *job, const struct topdown_rule *rule,
+static bool is_topdown(const struct ppe_evlist *evlist, const struct topdown_rule *rule,
 		       const struct ppe_event *event)
 {
 	return event->type == PPE_TYPE_RAW && !is_left_in_place(event) &&
-	       rule->rank(event) != NOT_TOPDOWN && ppe_find_on_pmu(&job->call, event->pmu, "slots");
+	       rule->rank(event) != NOT_TOPDOWN &&
+	       ppe_find_on_pmu(&evlist->call, event->pmu, "slots");
 }
 
-static bool overtakes(const struct ppe_job *job, const struct topdown_rule *rule,
+static bool overtakes(const struct ppe_evlist *evlist, const struct topdown_rule *rule,
 		      const struct ppe_event *event, const struct ppe_event *earlier)
 {
 	return rule->rank(event) < rule->rank(earlier) && !is_left_in_place(event) &&
 	       (rule->rank(event) == SLOTS || rule->sorts_metrics) &&
-	       (is_topdown(job, rule, event) || is_topdown(job, rule, earlier));
+	       (is_topdown(evlist, rule, event) || is_topdown(evlist, rule, earlier));
 }
 
-static void warn(struct ppe_job *job, const struct ppe_event *event, const char *message)
+static void warn(struct ppe_evlist *evlist, const struct ppe_event *event, const char *message)
 {
-	ppe_report_help(job->report,
-			ppe_report(job->report, PPE_CODE_STOCK_REGROUPS, ppe_event_span(event),
-				   "%s", message),
+	ppe_report_help(evlist->report,
+			ppe_report_event(evlist, PPE_CODE_STOCK_REGROUPS, event, "%s", message),
 			"a perf that has the X modifier leaves an event with it where it is");
 }
 
 /* The place of a member that this perf would put in front of one that has to stay there, or 0. */
-static size_t overtaker(const struct ppe_job *job, const struct topdown_rule *rule,
+static size_t overtaker(const struct ppe_evlist *evlist, const struct topdown_rule *rule,
 			struct ppe_group group)
 {
 	/* Under slots, it is the second member that samples. */
@@ -78,60 +78,61 @@ static size_t overtaker(const struct ppe_job *job, const struct topdown_rule *ru
 
 	for (size_t i = 1; i < group.count; i++)
 		for (size_t j = 0; j < fixed && j < i; j++)
-			if (overtakes(job, rule, group.events[i], group.events[j]))
+			if (overtakes(evlist, rule, group.events[i], group.events[j]))
 				return i;
 	return 0;
 }
 
-static const struct ppe_event *
-first_topdown(const struct ppe_job *job, const struct topdown_rule *rule, struct ppe_group group)
+static const struct ppe_event *first_topdown(const struct ppe_evlist *evlist,
+					     const struct topdown_rule *rule,
+					     struct ppe_group group)
 {
 	for (size_t i = 0; i < group.count; i++)
-		if (is_topdown(job, rule, group.events[i]))
+		if (is_topdown(evlist, rule, group.events[i]))
 			return group.events[i];
 	return NULL;
 }
 
-static void check_topdown(struct ppe_job *job, const struct topdown_rule *rule)
+static void check_topdown(struct ppe_evlist *evlist, const struct topdown_rule *rule)
 {
 	const struct ppe_event *second = NULL;
 	bool joins = !rule->joins_only_lone_events;
 	struct ppe_group group = { 0 };
 	size_t groups = 0;
 
-	while (ppe_next_group(&job->events, &group)) {
-		const struct ppe_event *topdown = first_topdown(job, rule, group);
-		size_t moved = overtaker(job, rule, group);
+	while (ppe_next_group(&evlist->events, &group)) {
+		const struct ppe_event *topdown = first_topdown(evlist, rule, group);
+		size_t moved = overtaker(evlist, rule, group);
 
 		/* The order in a planned group means nothing. */
 		if (moved && !(group.events[0]->flags & PPE_EVENT_PLANNED &&
 			       !ppe_written_group(group.events[0])))
-			warn(job, group.events[moved],
+			warn(evlist, group.events[moved],
 			     ppe_sprintf(
-				     job->call.arena,
+				     evlist->call.arena,
 				     "among topdown events, stock %s moves '%s' to the front of its group",
-				     rule->perf, ppe_event_shown(job, group.events[moved])));
+				     rule->perf, ppe_event_shown(evlist, group.events[moved])));
 		if (topdown && ++groups == 2)
 			second = topdown;
 		joins |= topdown && group.count == 1;
 	}
 	if (second && joins)
-		warn(job, second,
-		     ppe_sprintf(job->call.arena,
+		warn(evlist, second,
+		     ppe_sprintf(evlist->call.arena,
 				 "among topdown events, stock %s joins '%s' to an earlier group",
-				 rule->perf, ppe_event_shown(job, second)));
+				 rule->perf, ppe_event_shown(evlist, second)));
 }
 
-void ppe_keep_topdown_groups_apart(struct ppe_job *job)
+void ppe_keep_topdown_groups_apart(struct ppe_evlist *evlist)
 {
 	struct ppe_group group = { 0 };
 	size_t groups = 0;
 
 	/* The perf of such a kernel has no X, and joins no groups. */
-	if (ppe_kernel_is_at_most(&job->call, 6, 12))
+	if (ppe_kernel_is_at_most(&evlist->call, 6, 12))
 		return;
-	while (ppe_next_group(&job->events, &group))
-		if (first_topdown(job, topdown_rules, group) && groups++)
+	while (ppe_next_group(&evlist->events, &group))
+		if (first_topdown(evlist, topdown_rules, group) && groups++)
 			for (size_t i = 0; i < group.count; i++)
 				group.events[i]->modifiers.letters |= PPE_MOD_NO_REGROUP;
 }
@@ -147,7 +148,7 @@ static bool is_software_to_perf(const struct ppe_event *event)
 }
 
 /* perf keeps its software events with any other PMU's, but never with each other's. */
-static void check_pmus(struct ppe_job *job, struct ppe_group group)
+static void check_pmus(struct ppe_evlist *evlist, struct ppe_group group)
 {
 	const struct ppe_event *host = group.events[0];
 	bool all_software;
@@ -161,51 +162,50 @@ static void check_pmus(struct ppe_job *job, struct ppe_group group)
 
 		if (event->pmu != host->pmu && !is_left_in_place(event) &&
 		    (all_software || !is_software_to_perf(event)))
-			warn(job, event,
+			warn(evlist, event,
 			     ppe_sprintf(
-				     job->call.arena,
+				     evlist->call.arena,
 				     "stock perf splits this group, because '%s' is on %s and '%s' on %s",
-				     ppe_event_shown(job, host), host->pmu->name,
-				     ppe_event_shown(job, event), event->pmu->name));
+				     ppe_event_shown(evlist, host), host->pmu->name,
+				     ppe_event_shown(evlist, event), event->pmu->name));
 	}
 }
 
 /* perf keeps any member with a tracer, but perf stat then compares their CPUs. */
-static void check_aux_pmu(struct ppe_job *job, struct ppe_group group)
+static void check_aux_pmu(struct ppe_evlist *evlist, struct ppe_group group)
 {
 	const struct ppe_event *aux_pmu = group.events[0];
 
-	for (size_t i = 1; i < group.count && !(job->options.flags & PPE_RECORD); i++)
+	for (size_t i = 1; i < group.count && !(evlist->options.flags & PPE_RECORD); i++)
 		if (!ppe_cpuset_equal(group.events[i]->pmu->cpus, aux_pmu->pmu->cpus))
-			ppe_report(
-				job->report, PPE_CODE_STOCK_REGROUPS,
-				ppe_event_span(group.events[i]),
+			ppe_report_event(
+				evlist, PPE_CODE_STOCK_REGROUPS, group.events[i],
 				"stock perf stat splits this group, because '%s' has other CPUs than '%s'",
-				ppe_event_shown(job, group.events[i]),
-				ppe_event_shown(job, aux_pmu));
+				ppe_event_shown(evlist, group.events[i]),
+				ppe_event_shown(evlist, aux_pmu));
 }
 
-static void check_retire_latency(struct ppe_job *job, struct ppe_group group)
+static void check_retire_latency(struct ppe_evlist *evlist, struct ppe_group group)
 {
 	const struct ppe_event *leader = group.events[0];
 
 	for (size_t i = 1; i < group.count; i++)
 		if (leader->modifiers.letters & ~group.events[i]->modifiers.letters &
 		    PPE_MOD_RETIRE_LATENCY)
-			warn(job, leader, "stock perf lets no event with R lead one without it");
+			warn(evlist, leader, "stock perf lets no event with R lead one without it");
 }
 
-void ppe_warn_of_stock_regrouping(struct ppe_job *job)
+void ppe_warn_of_stock_regrouping(struct ppe_evlist *evlist)
 {
 	struct ppe_group group = { 0 };
 
-	while (ppe_next_group(&job->events, &group)) {
+	while (ppe_next_group(&evlist->events, &group)) {
 		if (group.events[0]->pmu->kind == PPE_PMU_AUX)
-			check_aux_pmu(job, group);
+			check_aux_pmu(evlist, group);
 		else
-			check_pmus(job, group);
-		check_retire_latency(job, group);
+			check_pmus(evlist, group);
+		check_retire_latency(evlist, group);
 	}
 	for (size_t i = 0; i < PPE_COUNT(topdown_rules); i++)
-		check_topdown(job, &topdown_rules[i]);
+		check_topdown(evlist, &topdown_rules[i]);
 }

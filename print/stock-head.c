@@ -29,7 +29,7 @@ bool ppe_has_safe_sysfs_name(const struct ppe_call *call, const struct ppe_event
 }
 
 /* The kernel numbers most PMUs and all tracepoints as it boots. */
-static void note_number(struct ppe_job *job, const struct ppe_event *event)
+static void note_number(struct ppe_evlist *evlist, const struct ppe_event *event)
 {
 	bool generic = ppe_is_generic_type(event->type);
 	uint32_t type = generic ? event->config[0] >> PPE_EXTENDED_TYPE_SHIFT : event->type;
@@ -38,13 +38,13 @@ static void note_number(struct ppe_job *job, const struct ppe_event *event)
 
 	if (type <= PPE_TYPE_BREAKPOINT && type != PPE_TYPE_TRACEPOINT)
 		return;
-	diag = ppe_report(
-		job->report, PPE_CODE_TIED_TO_MACHINE, ppe_event_span(event),
+	diag = ppe_report_event(
+		evlist, PPE_CODE_TIED_TO_MACHINE, event,
 		"no name means this to stock perf, so the string has a number that may differ on another machine or after a reboot");
 	if (event->definition->source == PPE_SOURCE_GENERIC)
-		own = ppe_own_equivalent(&job->call, event->pmu, event->definition);
+		own = ppe_own_equivalent(&evlist->call, event->pmu, event->definition);
 	if (own)
-		ppe_report_help(job->report, diag,
+		ppe_report_help(evlist->report, diag,
 				"the PMU's own event needs no number, as in %s/%s/",
 				event->pmu->name, own);
 }
@@ -54,7 +54,7 @@ static void format_numbers(struct ppe_stock_format *stock)
 	struct ppe_formatted *formatted = &stock->formatted;
 
 	ppe_format_numbers(formatted);
-	note_number(stock->job, formatted->event);
+	note_number(stock->evlist, formatted->event);
 	if (!ppe_cpuset_equal(formatted->event->cpus, ppe_online_cpus(formatted->call)))
 		ppe_note_difference(
 			stock,
@@ -106,7 +106,7 @@ static bool format_generic_on_pmu(struct ppe_stock_format *stock,
 	if (!by_name) {
 		/* The name has set the type, and this replaces its config. */
 		ppe_format_term(formatted, "config", NULL, event->config[0]);
-		note_number(stock->job, event);
+		note_number(stock->evlist, event);
 	}
 	ppe_format_words(formatted, 1);
 	if (names_itself)

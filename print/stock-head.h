@@ -3,10 +3,10 @@
 #define PPE_PRINT_STOCK_HEAD_H
 
 #include "print/spell.h"
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 struct ppe_stock_format {
-	struct ppe_job *job;
+	struct ppe_evlist *evlist;
 	struct ppe_formatted formatted;
 	struct ppe_buffer differences; /* an event gets one note for them all */
 };

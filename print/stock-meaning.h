@@ -3,8 +3,8 @@
 #ifndef PPE_PRINT_STOCK_MEANING_H
 #define PPE_PRINT_STOCK_MEANING_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
-void ppe_note_stock_meanings(struct ppe_job *job);
+void ppe_note_stock_meanings(struct ppe_evlist *evlist);
 
 #endif

@@ -9,9 +9,10 @@
 static bool resolves(const struct ppe_job *job, const struct ppe_event_node *node)
 {
 	struct ppe_report report = { .arena = job->call.arena, .quiet = true };
-	struct ppe_job trial = {
-		.call = job->call, .report = &report, .options = job->options, .text = job->text
-	};
+	struct ppe_evlist evlist = { .call = job->call,
+				     .report = &report,
+				     .options = job->evlist->options };
+	struct ppe_job trial = ppe_start_job(&evlist, job->text);
 
 	ppe_resolve_node(&trial, node);
 	return !report.errors;
@@ -72,9 +73,7 @@ bool ppe_resolve_on_catch_all(struct ppe_job *job, const struct ppe_event_node *
 	if (!match.pmu || node->is_breakpoint ||
 	    (node->tail->parts && !ppe_parts_may_be_modifiers(node)) || resolves(job, node))
 		return false;
-	written = PPE_NEW(job->call.arena, struct ppe_written_event);
-	written->node = without_unknown_cpus(&job->call, node);
-	written->terms = &ppe_no_terms;
+	written = ppe_job_new_written(job, without_unknown_cpus(&job->call, node));
 	if (!ppe_read_tail(job, written, node->tail->parts, match.pmu, false))
 		return true;
 	generic = keep_whole_words(job->call.arena, written);

@@ -1,8 +1,6 @@
 /* Turns a resolved event into its attr. */
 #include "resolve/event.h"
 
-#include "resolve/template.h"
-
 enum { DEFAULT_FREQUENCY = 4000, DEFAULT_STACK_SIZE = 8192 };
 
 /* Neither a tracer nor the dummy event has samples of its own. */
@@ -12,24 +10,18 @@ static bool writes_samples(const struct ppe_event *event)
 	       !(event->type == PPE_TYPE_SOFTWARE && event->config[0] == PPE_SW_DUMMY);
 }
 
-static const struct ppe_options *sampling_of(const struct ppe_event *event)
-{
-	static const struct ppe_options unsaid;
-
-	return event->sampling && writes_samples(event) ? event->sampling : &unsaid;
-}
-
 static void set_rate(const struct ppe_event *event, struct ppe_attr *attr)
 {
 	const struct ppe_built_in *term = ppe_rate_term(event->written->terms);
-	const struct ppe_options *caller = sampling_of(event);
+	const struct ppe_attr_template *caller =
+		writes_samples(event) ? event->attr_template : NULL;
 
 	if (term) {
 		attr->sample_period = term->term.number;
 		attr->freq = term->id == PPE_TERM_FREQ;
-	} else if (caller->sample_period || caller->sample_freq) {
-		attr->sample_period = caller->sample_period | caller->sample_freq;
-		attr->freq = !!caller->sample_freq;
+	} else if (caller && caller->attr.sample_period) {
+		attr->sample_period = caller->attr.sample_period;
+		attr->freq = caller->attr.freq;
 	} else if (event->definition->period) {
 		attr->sample_period = event->definition->period;
 	} else if (event->driver->default_period) {
@@ -154,18 +146,14 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 	};
 	if (event->attr_template)
 		ppe_start_from_template(
-			event->attr_template,
+			&event->attr_template->attr,
 			(struct ppe_template_use){ .leads = event->flags & PPE_EVENT_LEADS,
 						   .samples = samples,
 						   .writes_samples = writes_samples(event),
 						   .follows_tasks =
 							   event->pmu->kind != PPE_PMU_UNCORE },
 			attr);
-	if (samples) {
-		attr->sample_type |= sampling_of(event)->sample_type;
-		attr->branch_sample_type = sampling_of(event)->branch_sample_type;
-		attr->sample_stack_user = sampling_of(event)->sample_stack_user;
-	}
+
 	/* Most events have none, and passing them by gains 5% in `make bench`. */
 	if (event->modifiers.letters || event->modifiers.precise || event->driver->default_excludes)
 		apply_modifiers(event, attr);
@@ -194,6 +182,9 @@ void ppe_describe_member(const struct ppe_event *event, struct ppe_member *membe
 	member->tracepoint =
 		event->definition->source == PPE_SOURCE_TRACEPOINT ? event->definition->name : NULL;
 	member->seeks_precision = event->modifiers.letters & PPE_MOD_PRECISE_MAX;
-	member->sample_type_is_final = sampling_of(event)->sample_type || event->attr_template;
-	member->attr_is_whole = event->attr_template;
+	member->attr_is_whole = event->attr_template && event->attr_template->is_whole;
+	member->sample_type_is_final =
+		member->attr_is_whole ||
+		(event->attr_template && event->attr_template->attr.sample_type &&
+		 event->flags & PPE_EVENT_SAMPLES && writes_samples(event));
 }

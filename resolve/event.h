@@ -3,6 +3,7 @@
 #define PPE_RESOLVE_EVENT_H
 
 #include "driver/driver.h"
+#include "resolve/template.h"
 #include "resolve/written.h"
 
 /* Beside enum ppe_event_flag. */
@@ -25,9 +26,8 @@ struct ppe_event {
 	const struct ppe_cpuset *cpus;
 	struct ppe_diag *verdict; /* that predicts an errno, or NULL */
 	uint64_t config[PPE_CONFIG_WORDS];
-	const struct ppe_options *sampling;   /* the call's, if it samples; else NULL */
-	const struct ppe_attr *attr_template; /* the call's, or NULL */
-	const uint64_t *written_bits;	      /* by config word: those that terms or settings set */
+	const struct ppe_attr_template *attr_template; /* the call's, or NULL */
+	const uint64_t *written_bits; /* by config word: those that terms or settings set */
 	uint32_t type;
 	uint32_t flags;
 	uint32_t leader; /* right only once the order is final */
@@ -41,7 +41,7 @@ struct ppe_events {
 
 static inline struct ppe_span ppe_event_span(const struct ppe_event *event)
 {
-	return ppe_written_span(event->written);
+	return event->written->span;
 }
 
 static inline const struct ppe_group_node *ppe_written_group(const struct ppe_event *event)

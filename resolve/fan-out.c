@@ -52,7 +52,7 @@ static void tie_to_pmu(struct ppe_job *job, struct ppe_event *event)
 {
 	const char *kernels = ppe_lacks_extended_type(&job->call, event->pmu);
 
-	if (job->options.flags & PPE_NO_CPU_BINDING)
+	if (job->evlist->options.flags & PPE_NO_CPU_BINDING)
 		use_own_equivalent(job, event, kernels);
 	else
 		ppe_report(
@@ -69,7 +69,7 @@ static struct ppe_event *accept(struct ppe_job *job, const struct ppe_written_ev
 
 	if (!event)
 		return NULL;
-	event->flags |= flags | (job->options.flags & PPE_RECORD ? PPE_EVENT_RECORDED : 0);
+	event->flags |= flags | (job->evlist->options.flags & PPE_RECORD ? PPE_EVENT_RECORDED : 0);
 	remark_on_cpus(job, event);
 	ppe_remark_on_meaning(job, event);
 	if (encoding->raw_term)

@@ -95,7 +95,7 @@ static void leave_out(struct listing *listing, const struct ppe_definition *defi
 static bool opens_on_last_instance(const struct listing *listing, struct ppe_event event)
 {
 	event.pmu = listing->family.items[listing->family.count - 1];
-	return listing->family.count == 1 || listing->can_open(listing->job, &event);
+	return listing->family.count == 1 || listing->can_open(listing->job->evlist, &event);
 }
 
 static void list_event(struct listing *listing, const struct ppe_definition *definition)
@@ -129,8 +129,8 @@ static void list_event(struct listing *listing, const struct ppe_definition *def
 	if (!event)
 		return;
 	event->flags |= PPE_EVENT_LEADS;
-	if (!listing->can_open(job, event)) {
-		job->events.count--;
+	if (!listing->can_open(job->evlist, event)) {
+		job->evlist->events.count--;
 		leave_out(listing, definition);
 	} else if (!opens_on_last_instance(listing, *event)) {
 		written->further_instances = 0;
@@ -213,20 +213,21 @@ static size_t foldable(struct listing *listing, const struct ppe_pmus *pmus, siz
 	return family.count;
 }
 
-void ppe_list_events(struct ppe_job *job, const struct ppe_list_options *options,
+void ppe_list_events(struct ppe_evlist *evlist, const struct ppe_list_options *options,
 		     ppe_event_filter *can_open, ppe_listed_pmus *listed)
 {
+	struct ppe_job job = ppe_start_job(evlist, "");
 	struct listing listing = {
-		.job = job, .listed = listed, .can_open = can_open, .options = *options
+		.job = &job, .listed = listed, .can_open = can_open, .options = *options
 	};
-	const struct ppe_call *call = &job->call;
+	const struct ppe_call *call = &evlist->call;
 	struct ppe_pmus pmus = { 0 };
 
 	if (listing.options.pattern)
 		listing.options.pattern = ppe_lowercase(call->arena, listing.options.pattern);
 	ppe_match_pmus(call, listing.options.pmu ? listing.options.pmu : "*", &pmus);
 	if (!pmus.count || !ppe_pmu_exists(pmus.items[0])) {
-		ppe_report(job->report, PPE_CODE_UNKNOWN_PMU, ppe_span_at(0),
+		ppe_report(evlist->report, PPE_CODE_UNKNOWN_PMU, ppe_span_at(0),
 			   "no PMU on this machine matches '%s'", listing.options.pmu);
 		return;
 	}
@@ -242,11 +243,11 @@ void ppe_list_events(struct ppe_job *job, const struct ppe_list_options *options
 	}
 	if (listing.unusable)
 		ppe_report(
-			job->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
+			evlist->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
 			"left out as unusable on this machine: %zu; resolve one, such as %s, to see why",
 			listing.unusable, listing.first_unusable);
 	else if (!(listing.options.flags & PPE_LIST_NO_EVENTS) && !ppe_has_table(call))
-		ppe_help_with_table(listing.job,
-				    ppe_report(job->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
+		ppe_help_with_table(evlist,
+				    ppe_report(evlist->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
 					       "vendor events are left out"));
 }

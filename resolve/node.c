@@ -14,44 +14,45 @@
 #include "resolve/tracepoint.h"
 
 /* As in perf, a filter may leave out the "cpu_" of cpu_atom. */
-bool ppe_passes_filter(struct ppe_job *job, struct ppe_pmu *pmu)
+bool ppe_passes_filter(struct ppe_evlist *evlist, struct ppe_pmu *pmu)
 {
-	const char *filter = job->options.pmu_filter, *core_type = ppe_after(pmu->name, "cpu_");
+	const char *filter = evlist->options.pmu_filter, *core_type = ppe_after(pmu->name, "cpu_");
 
-	return ppe_pmu_matches(&job->call, pmu, filter) ||
+	return ppe_pmu_matches(&evlist->call, pmu, filter) ||
 	       (core_type && ppe_equal(core_type, filter));
 }
 
-void ppe_check_filter(struct ppe_job *job)
+void ppe_check_filter(struct ppe_evlist *evlist)
 {
-	const struct ppe_pmus *pmus = &job->call.machine->pmus, *cores = ppe_core_pmus(&job->call);
-	struct ppe_buffer names = { .arena = job->call.arena };
+	const struct ppe_pmus *pmus = &evlist->call.machine->pmus,
+			      *cores = ppe_core_pmus(&evlist->call);
+	struct ppe_buffer names = { .arena = evlist->call.arena };
 	struct ppe_diag *diag;
 
 	for (size_t i = 0; i < pmus->count; i++)
-		if (ppe_passes_filter(job, pmus->items[i]))
+		if (ppe_passes_filter(evlist, pmus->items[i]))
 			return;
-	diag = ppe_report(job->report, PPE_CODE_UNKNOWN_FILTER, ppe_span_at(0),
+	diag = ppe_report(evlist->report, PPE_CODE_UNKNOWN_FILTER, ppe_span_at(0),
 			  "the PMU filter '%s' matches no PMU of this machine",
-			  ppe_clipped(names.arena, job->options.pmu_filter));
+			  ppe_clipped(names.arena, evlist->options.pmu_filter));
 	for (size_t i = 0; i < cores->count; i++)
 		ppe_append_item(&names, ", ", cores->items[i]->name);
 	if (names.data)
-		ppe_report_help(job->report, diag, "its core PMUs are %s", names.data);
+		ppe_report_help(evlist->report, diag, "its core PMUs are %s", names.data);
 }
 
 /* Returns false if the filter leaves nothing, which is reported. */
 static bool apply_filter(struct ppe_job *job, const struct ppe_written_event *written,
 			 struct ppe_matches *matches)
 {
-	const char *filter = job->options.pmu_filter;
+	const char *filter = job->evlist->options.pmu_filter;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < matches->count; i++) {
 		struct ppe_pmu *pmu = matches->items[i].pmu;
 
-		if (pmu->origin != PPE_FROM_SYSFS || ppe_passes_filter(job, pmu) ||
-		    (job->options.flags & PPE_FILTER_CORE_ONLY &&
+		if (pmu->origin != PPE_FROM_SYSFS || ppe_passes_filter(job->evlist, pmu) ||
+		    (job->evlist->options.flags & PPE_FILTER_CORE_ONLY &&
 		     !ppe_pmu_is_core(&job->call, pmu)))
 			matches->items[kept++] = matches->items[i];
 	}
@@ -70,15 +71,15 @@ static void resolve_matches(struct ppe_job *job, struct ppe_written_event *writt
 	struct ppe_pmu *owner =
 		matches->items[0].definition == &ppe_by_terms ? matches->items[0].pmu : NULL;
 	bool ok = ppe_read_tail(job, written, written->node->tail->parts, owner, false);
-	size_t count = job->events.count;
+	size_t count = job->evlist->events.count;
 
-	if (wildcard && job->options.pmu_filter && !apply_filter(job, written, matches))
+	if (wildcard && job->evlist->options.pmu_filter && !apply_filter(job, written, matches))
 		return;
 	/* Even after a mistake, the other terms may hold more. */
 	ppe_fan_out(job, written, matches, wildcard ? PPE_EVENT_WILDCARD : 0);
 	if (!ok)
-		job->events.count = count;
-	if (wildcard && !owner && job->events.count > count) {
+		job->evlist->events.count = count;
+	if (wildcard && !owner && job->evlist->events.count > count) {
 		ppe_warn_of_unsearched_pmus(job, count);
 		ppe_remark_on_core_types(job, count);
 	}
@@ -141,10 +142,9 @@ static void resolve_with_parts(struct ppe_job *job, struct ppe_written_event *wr
 
 void ppe_resolve_node(struct ppe_job *job, const struct ppe_event_node *node)
 {
-	struct ppe_written_event *written = ppe_alloc(job->call.arena, sizeof(*written));
-	size_t count = job->events.count, errors = job->report->errors;
+	struct ppe_written_event *written = ppe_job_new_written(job, node);
+	size_t count = job->evlist->events.count, errors = job->report->errors;
 
-	*written = (struct ppe_written_event){ .node = node, .terms = &ppe_no_terms };
 	if (node->is_breakpoint)
 		ppe_resolve_breakpoint(job, written);
 	else if (node->tail->parts)
@@ -153,5 +153,5 @@ void ppe_resolve_node(struct ppe_job *job, const struct ppe_event_node *node)
 		 !resolve_name(job, written))
 		ppe_explain_unknown_head(job, written);
 	if (job->report->errors != errors)
-		job->events.count = count;
+		job->evlist->events.count = count;
 }

@@ -7,7 +7,7 @@
 /* Adds its events to the job, or reports why it has none. */
 void ppe_resolve_node(struct ppe_job *job, const struct ppe_event_node *node);
 /* For these the job must have a PMU filter. The second warns if that matches nothing. */
-bool ppe_passes_filter(struct ppe_job *job, struct ppe_pmu *pmu);
-void ppe_check_filter(struct ppe_job *job);
+bool ppe_passes_filter(struct ppe_evlist *evlist, struct ppe_pmu *pmu);
+void ppe_check_filter(struct ppe_evlist *evlist);
 
 #endif

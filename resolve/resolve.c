@@ -1,6 +1,5 @@
 #include "resolve/resolve.h"
 
-#include "parse/parse.h"
 #include "resolve/catch-all.h"
 #include "resolve/foreign/resolve.h"
 #include "resolve/foreign/translate.h"
@@ -11,7 +10,7 @@ static void resolve_event(struct ppe_job *job, const struct ppe_event_node *node
 	size_t errors = job->report->errors, diags = job->report->diags.count;
 
 	/* A translation would report its group's mistake again. */
-	if (job->options.flags & PPE_FOREIGN &&
+	if (job->evlist->options.flags & PPE_FOREIGN &&
 	    (bad_group ? ppe_translate(job, node).text != NULL : ppe_resolve_foreign(job, node)))
 		return;
 	if (!ppe_resolve_on_catch_all(job, node))
@@ -20,36 +19,38 @@ static void resolve_event(struct ppe_job *job, const struct ppe_event_node *node
 		ppe_offer_translation(job, node, diags);
 }
 
-struct ppe_event_node *ppe_resolve_span(struct ppe_job *job, struct ppe_span span)
+void ppe_resolve_events(struct ppe_evlist *evlist, const struct ppe_string *string)
 {
-	struct ppe_event_node *tree =
-		ppe_parse_span(job->report, job->text, span, job->options.flags);
+	struct ppe_job job = ppe_start_job(evlist, string->text);
 
-	for (const struct ppe_event_node *node = tree; node; node = node->next)
-		job->unresolved++;
-	for (const struct ppe_event_node *node = tree; node && !job->report->stopped;
+	for (const struct ppe_event_node *node = string->tree; node; node = node->next)
+		job.unresolved++;
+	for (const struct ppe_event_node *node = string->tree; node && !evlist->report->stopped;
 	     node = node->next) {
 		const struct ppe_group_node *group = node->group;
 		struct ppe_modifiers modifiers = { 0 };
-		size_t count = job->events.count;
+		size_t count = evlist->events.count;
 		bool bad_group =
 			group && group->modifiers.text &&
-			!ppe_parse_modifiers(job->report, group->modifiers, true, &modifiers);
+			!ppe_parse_modifiers(evlist->report, group->modifiers, true, &modifiers);
 
-		job->unresolved--;
+		job.unresolved--;
 		if (!node->broken)
-			resolve_event(job, node, bad_group);
+			resolve_event(&job, node, bad_group);
 		/* Without its group's modifiers an event would count something else. */
 		if (bad_group)
-			job->events.count = count;
+			evlist->events.count = count;
 	}
 	/* An event that the filter leaves out has said so already. */
-	if (job->options.pmu_filter && !job->report->errors)
-		ppe_check_filter(job);
-	return tree;
+	if (evlist->options.pmu_filter && !evlist->report->errors)
+		ppe_check_filter(evlist);
 }
 
-void ppe_resolve_text(struct ppe_job *job)
+struct ppe_string ppe_resolve_text(struct ppe_evlist *evlist, const char *text)
 {
-	job->tree = ppe_resolve_span(job, (struct ppe_span){ 0, job->options.text_length });
+	struct ppe_string string = ppe_whole_string(text);
+
+	ppe_parse(evlist->report, &string, evlist->options.flags);
+	ppe_resolve_events(evlist, &string);
+	return string;
 }

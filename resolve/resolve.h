@@ -1,11 +1,13 @@
-/* Turns a job's text into events, in written order. */
+/* Syntax tree to events. */
 #ifndef PPE_RESOLVE_RESOLVE_H
 #define PPE_RESOLVE_RESOLVE_H
 
-#include "resolve/job.h"
+#include "parse/parse.h"
+#include "resolve/evlist.h"
 
-void ppe_resolve_text(struct ppe_job *job);
-/* The same for the event string that is a part of the text. Returns its tree. */
-struct ppe_event_node *ppe_resolve_span(struct ppe_job *job, struct ppe_span span);
+/* Adds the events of a string that is parsed. */
+void ppe_resolve_events(struct ppe_evlist *evlist, const struct ppe_string *string);
+/* Parses and resolves a text that the library itself has made, such as an event of a metric. */
+struct ppe_string ppe_resolve_text(struct ppe_evlist *evlist, const char *text);
 
 #endif

@@ -32,48 +32,57 @@ static void copy_attr(struct ppe_error_context *error_context, struct ppe_attr *
 	memcpy(ours, theirs, size < sizeof(*ours) ? size : sizeof(*ours));
 }
 
-void ppe_keep_template(struct ppe_arena *arena, struct ppe_options *options)
+struct ppe_attr_template *ppe_make_template(struct ppe_arena *arena,
+					    const struct ppe_options *options)
 {
-	struct ppe_attr *attr = PPE_NEW(arena, struct ppe_attr);
+	const bool has_shorthand = options->sample_type || options->branch_sample_type ||
+				   options->sample_period || options->sample_freq ||
+				   options->sample_stack_user;
+	struct ppe_attr_template *made;
 
-	copy_attr(arena->error_context, attr, (const unsigned char *)options->attr_template);
-	options->attr_template = (const struct perf_event_attr *)attr;
+	if (!options->attr_template && !has_shorthand)
+		return NULL;
+	made = PPE_NEW(arena, struct ppe_attr_template);
+	if (!options->attr_template) {
+		made->attr.sample_type = options->sample_type;
+		made->attr.branch_sample_type = options->branch_sample_type;
+		made->attr.sample_period = options->sample_period | options->sample_freq;
+		made->attr.freq = !!options->sample_freq;
+		made->attr.sample_stack_user = options->sample_stack_user;
+		return made;
+	}
+	made->is_whole = true;
+	copy_attr(arena->error_context, &made->attr, (const unsigned char *)options->attr_template);
 	for (unsigned int field = 0; field < PPE_ATTR_FIELD_COUNT; field++)
-		if (in_the_string & PPE_FIELD_BIT(field) && ppe_attr_get(attr, field))
+		if (in_the_string & PPE_FIELD_BIT(field) && ppe_attr_get(&made->attr, field))
 			ppe_throw(arena->error_context, EINVAL,
 				  "attr_template sets %s, which only the event string may",
 				  ppe_attr_field_name(field));
-	if (options->sample_type || options->branch_sample_type || options->sample_period ||
-	    options->sample_freq || options->sample_stack_user)
+	if (has_shorthand)
 		ppe_throw(
 			arena->error_context, EINVAL,
 			"with an attr_template, set the sampling fields there and not in the options");
-	options->sample_type = attr->sample_type;
-	options->branch_sample_type = attr->branch_sample_type;
-	options->sample_stack_user = attr->sample_stack_user;
-	*(attr->freq ? &options->sample_freq : &options->sample_period) = attr->sample_period;
-	options->flags |= attr->sample_period ? PPE_RECORD : 0;
+	return made;
 }
 
-void ppe_start_from_template(const struct ppe_attr *template, struct ppe_template_use use,
+void ppe_start_from_template(const struct ppe_attr *from, struct ppe_template_use use,
 			     struct ppe_attr *attr)
 {
 	uint64_t taken = use.samples ? UINT64_MAX : for_every_event;
 
-	/* The options have these. */
-	taken &= ~(FIELD(SAMPLE_PERIOD) | FIELD(FREQ) | FIELD(BRANCH_SAMPLE_TYPE) |
-		   FIELD(SAMPLE_STACK_USER) | FIELD(OWN_SIZE) | in_the_string);
+	taken &= ~(FIELD(SAMPLE_PERIOD) | FIELD(FREQ) | FIELD(OWN_SIZE) | in_the_string);
 	/* A member counts whenever its leader does. */
 	if (!use.leads)
 		taken &= ~(FIELD(DISABLED) | FIELD(ENABLE_ON_EXEC));
 	if (!use.follows_tasks)
 		taken &= ~(FIELD(INHERIT) | FIELD(INHERIT_THREAD) | FIELD(ENABLE_ON_EXEC));
 	if (!use.writes_samples)
-		taken &= ~(FIELD(PRECISE_IP) | FIELD(AUX_OUTPUT) | FIELD(AUX_SAMPLE_SIZE));
+		taken &= ~(FIELD(PRECISE_IP) | FIELD(AUX_OUTPUT) | FIELD(AUX_SAMPLE_SIZE) |
+			   FIELD(BRANCH_SAMPLE_TYPE) | FIELD(SAMPLE_STACK_USER));
 	for (unsigned int field = 0; field < PPE_ATTR_FIELD_COUNT; field++)
 		if (taken & PPE_FIELD_BIT(field))
-			ppe_attr_set(attr, field, ppe_attr_get(template, field));
-	/* Its other records must end as those of the events that share its buffer do. */
+			ppe_attr_set(attr, field, ppe_attr_get(from, field));
+	/* Events that share a ring buffer must agree on sample_id_all. */
 	if (!use.writes_samples)
 		attr->sample_type &= PPE_SAMPLE_ID_FIELDS;
 }

@@ -28,7 +28,7 @@ bool ppe_resolve_tracepoint(struct ppe_job *job, struct ppe_written_event *writt
 	if (second->value.text || !*second->name.text)
 		return false;
 	found->count = 0;
-	if (job->options.flags & PPE_ASSUME_TRACEPOINTS && !ppe_is_glob(node->head.text) &&
+	if (job->evlist->options.flags & PPE_ASSUME_TRACEPOINTS && !ppe_is_glob(node->head.text) &&
 	    !ppe_is_glob(second->name.text))
 		PPE_PUSH(job->call.arena, found, assumed(job->call.arena, node));
 	else

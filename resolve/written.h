@@ -74,22 +74,18 @@ struct ppe_given_attr {
 
 /* All the events that it fans out to share it. */
 struct ppe_written_event {
-	const struct ppe_event_node
-		*node;		       /* NULL if the event came from no text, as in a listing */
-	const struct ppe_terms *terms; /* never NULL */
-	const char *name;	       /* NULL if each event goes by its definition's name */
+	const struct ppe_event_node *node; /* NULL if it came from no text, as in a listing */
+	const char *source;   /* the text that the spans of `node` and `terms` are in */
+	struct ppe_span span; /* in the result's text; for a metric's event, that of the metric */
+	const struct ppe_terms *terms;	    /* never NULL */
+	const char *name;		    /* NULL if each event goes by its definition's name */
 	const struct ppe_given_attr *given; /* NULL for an event of a string */
 	struct ppe_modifiers modifiers;
 	uint16_t group_letters;
 	uint8_t bp_type;
-	bool has_own_modifiers;
+	bool has_own_modifiers, is_of_metric;
 	uint32_t further_instances; /* in a listing */
 };
-
-static inline struct ppe_span ppe_written_span(const struct ppe_written_event *written)
-{
-	return written->node ? written->node->span : ppe_span_at(0);
-}
 
 /* The last such term, or NULL. */
 const struct ppe_built_in *ppe_find_term(const struct ppe_terms *terms, enum ppe_term_id id);

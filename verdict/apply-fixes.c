@@ -1,7 +1,6 @@
 #include "verdict/apply-fixes.h"
 
 #include "base/text.h"
-#include "parse/parse.h"
 
 static const struct ppe_fix *certain_fix(const struct ppe_diag *diag)
 {
@@ -12,17 +11,17 @@ static const struct ppe_fix *certain_fix(const struct ppe_diag *diag)
 	return link ? &link->fix : NULL;
 }
 
-bool ppe_apply_certain_fixes(struct ppe_job *job, ppe_changes *changes)
+bool ppe_apply_certain_fixes(struct ppe_evlist *evlist, struct ppe_string *string,
+			     ppe_changes *changes)
 {
-	struct ppe_arena *arena = job->call.arena;
+	struct ppe_arena *arena = evlist->call.arena;
 	struct ppe_buffer text = { .arena = arena };
 	size_t copied = 0, earlier = changes->count, moved = 0;
 
-	for (size_t i = 0; i <= job->report->diags.count; i++) {
-		const struct ppe_fix end = { job->options.text_length, job->options.text_length, "",
-					     NULL, false };
-		const struct ppe_fix *fix = i < job->report->diags.count ?
-						    certain_fix(job->report->diags.items[i]) :
+	for (size_t i = 0; i <= evlist->report->diags.count; i++) {
+		const struct ppe_fix end = { string->span.end, string->span.end, "", NULL, false };
+		const struct ppe_fix *fix = i < evlist->report->diags.count ?
+						    certain_fix(evlist->report->diags.items[i]) :
 						    &end;
 		struct ppe_change change;
 
@@ -40,15 +39,15 @@ bool ppe_apply_certain_fixes(struct ppe_job *job, ppe_changes *changes)
 				      copied;
 			span->end = span->start + length;
 		}
-		ppe_append_bytes(&text, job->text + copied, fix->start - copied);
+		ppe_append_bytes(&text, string->text + copied, fix->start - copied);
 		if (fix == &end)
 			break;
 		change.span = (struct ppe_span){ text.length, text.length + strlen(fix->text) };
 		change.adds_generic_prefix = ppe_after(fix->text, "hw:");
 		change.message = ppe_sprintf(
 			arena, "replaced '%s' with '%s'%s",
-			ppe_clipped(arena,
-				    ppe_job_text(job, (struct ppe_span){ fix->start, fix->end })),
+			ppe_span_shown(arena, string->text,
+				       (struct ppe_span){ fix->start, fix->end }),
 			ppe_clipped(arena, fix->text),
 			change.adds_generic_prefix ? ", which is what stock perf makes of it" : "");
 		PPE_PUSH(arena, changes, change);
@@ -57,44 +56,45 @@ bool ppe_apply_certain_fixes(struct ppe_job *job, ppe_changes *changes)
 	}
 	if (changes->count == earlier)
 		return false;
-	job->text = text.data;
-	job->options.text_length = text.length;
-	job->events = (struct ppe_events){ 0 };
-	*job->report = (struct ppe_report){ .arena = arena };
+	string->text = text.data;
+	string->span.end = text.length;
+	evlist->events = (struct ppe_events){ 0 };
+	*evlist->report = (struct ppe_report){ .arena = arena };
 	return true;
 }
 
-void ppe_fix_syntax(struct ppe_job *job, ppe_changes *changes)
+void ppe_fix_syntax(struct ppe_evlist *evlist, struct ppe_string *string, ppe_changes *changes)
 {
 	/* Quotes hide what is between them until they are gone. */
 	enum { MOST_ROUNDS = 4 };
 
 	for (int round = 0; round < MOST_ROUNDS; round++) {
-		ppe_parse(job->report, job->text, job->options.text_length, job->options.flags);
-		ppe_report_sort(job->report);
-		if (job->report->stopped || !ppe_apply_certain_fixes(job, changes))
+		ppe_parse(evlist->report, string, evlist->options.flags);
+		ppe_report_sort(evlist->report);
+		if (evlist->report->stopped || !ppe_apply_certain_fixes(evlist, string, changes))
 			break;
 	}
-	*job->report = (struct ppe_report){ .arena = job->call.arena };
+	*evlist->report = (struct ppe_report){ .arena = evlist->call.arena };
 }
 
-void ppe_note_changes(struct ppe_job *job, const ppe_changes *changes)
+void ppe_note_changes(struct ppe_evlist *evlist, const ppe_changes *changes)
 {
 	const struct ppe_change *generic = NULL;
 
 	for (size_t i = 0; i < changes->count; i++) {
 		const struct ppe_change *change = &changes->items[i];
 
-		ppe_report(job->report, PPE_CODE_FIX_APPLIED, change->span, "%s", change->message);
+		ppe_report(evlist->report, PPE_CODE_FIX_APPLIED, change->span, "%s",
+			   change->message);
 		if (change->adds_generic_prefix)
 			generic = change;
 	}
 	if (generic)
 		ppe_report_help(
-			job->report,
+			evlist->report,
 			ppe_report(
-				job->report, PPE_CODE_NOT_FOR_STOCK, generic->span,
+				evlist->report, PPE_CODE_NOT_FOR_STOCK, generic->span,
 				"stock perf rejects hw:, so this string is only for programs that use this library"),
 			"give the new string to --emit, which spells it for stock perf");
-	ppe_report_sort(job->report);
+	ppe_report_sort(evlist->report);
 }

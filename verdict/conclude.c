@@ -21,9 +21,9 @@ static void drop_noise(struct ppe_report *report)
 	report->diags.count = kept;
 }
 
-void ppe_promote_warnings(struct ppe_job *job)
+void ppe_promote_warnings(struct ppe_evlist *evlist)
 {
-	struct ppe_report *report = job->report;
+	struct ppe_report *report = evlist->report;
 
 	for (size_t i = 0; i < report->diags.count; i++) {
 		struct ppe_diagnostic *diagnostic = &report->diags.items[i]->public;
@@ -34,30 +34,24 @@ void ppe_promote_warnings(struct ppe_job *job)
 		}
 	}
 	/* An event's own verdict need not be in the list. */
-	for (size_t i = 0; i < job->events.count; i++)
-		if (job->events.items[i]->verdict)
-			job->events.items[i]->verdict->public.severity = PPE_ERROR;
+	for (size_t i = 0; i < evlist->events.count; i++)
+		if (evlist->events.items[i]->verdict)
+			evlist->events.items[i]->verdict->public.severity = PPE_ERROR;
 }
 
-bool ppe_gives_events(const struct ppe_job *job)
+void ppe_give_verdicts(struct ppe_evlist *evlist, const struct ppe_string *strings, size_t count)
 {
-	return !job->report->stopped &&
-	       (!job->report->errors || job->options.flags & PPE_KEEP_GOING);
-}
-
-void ppe_conclude(struct ppe_job *job)
-{
-	if (ppe_gives_events(job) && !(job->options.flags & PPE_NO_VERDICTS))
-		ppe_add_verdicts(job);
-	ppe_allow_for_partial_machine(job);
-	if (!job->report->diags.count)
+	if (ppe_gives_events(evlist) && !(evlist->options.flags & PPE_NO_VERDICTS))
+		ppe_add_verdicts(evlist);
+	ppe_allow_for_partial_machine(evlist);
+	if (!evlist->report->diags.count)
 		return;
-	if (!ppe_gives_events(job))
-		drop_noise(job->report);
-	ppe_report_sort(job->report);
-	ppe_try_fixes(job);
-	if (job->options.flags & PPE_STRICT)
-		ppe_promote_warnings(job);
-	if (!ppe_gives_events(job))
-		job->events.count = 0;
+	if (!ppe_gives_events(evlist))
+		drop_noise(evlist->report);
+	ppe_report_sort(evlist->report);
+	ppe_try_fixes(evlist, strings, count);
+	if (evlist->options.flags & PPE_STRICT)
+		ppe_promote_warnings(evlist);
+	if (!ppe_gives_events(evlist))
+		evlist->events.count = 0;
 }

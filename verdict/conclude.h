@@ -1,14 +1,16 @@
-/* Settles what a job gives its caller, once its groups are rewritten. */
+/* The last stage: what the caller gets, once the groups are final. */
 #ifndef PPE_VERDICT_CONCLUDE_H
 #define PPE_VERDICT_CONCLUDE_H
 
-#include "resolve/job.h"
+#include "parse/parse.h"
+#include "resolve/evlist.h"
 
-/* Adds the verdicts, sorts the report, tries its fixes, and drops the events if it has errors. */
-void ppe_conclude(struct ppe_job *job);
-/* Whether the answer, as it stands, has the job's events in it. */
-bool ppe_gives_events(const struct ppe_job *job);
+/*
+ * Adds the verdicts, sorts the report, keeps the fixes that work in `strings`, and drops the events
+ * if there are errors.
+ */
+void ppe_give_verdicts(struct ppe_evlist *evlist, const struct ppe_string *strings, size_t count);
 /* For PPE_STRICT. */
-void ppe_promote_warnings(struct ppe_job *job);
+void ppe_promote_warnings(struct ppe_evlist *evlist);
 
 #endif

@@ -1,31 +1,8 @@
 #include "verdict/misfit.h"
 
 #include "pmu/match.h"
-#include "verdict/open-group.h"
 
 enum { MOST_CONFLICTING_NAMED = 12 };
-
-const char *ppe_name_counters(struct ppe_arena *arena, const struct ppe_hw_counters *all,
-			      uint64_t some)
-{
-	struct ppe_buffer list = { .arena = arena }, names = { .arena = arena };
-	const char *const *fixed_names = all->fixed_names;
-	const char *problem;
-
-	for (int i = 0; i < PPE_FIRST_FIXED; i++)
-		if (some >> i & 1)
-			ppe_append_item(&list, ",", ppe_sprintf(arena, "%d", i));
-	if (list.data)
-		ppe_appendf(&names, "counter%s %s", strchr(list.data, ',') ? "s" : "",
-			    ppe_cpuset_parse(arena, list.data, &problem)->text);
-	for (int i = 0; i < PPE_MAX_FIXED; i++)
-		if (some & PPE_FIXED(i))
-			ppe_append_item(&names, " and ",
-					fixed_names && fixed_names[i] ?
-						fixed_names[i] :
-						ppe_sprintf(arena, "fixed counter %d", i));
-	return ppe_buffer_text(&names);
-}
 
 static const char *name_counters(struct ppe_arena *arena,
 				 const struct ppe_schedule_failure *failure)
@@ -50,11 +27,11 @@ const char *ppe_word_allowed_counters(const struct ppe_call *call, const struct 
 }
 
 /* "a, b and c", where c is the one that found no room. *several says whether it has rivals here. */
-static const char *name_conflicting(struct ppe_job *job, struct ppe_group group,
+static const char *name_conflicting(struct ppe_evlist *evlist, struct ppe_group group,
 				    const struct ppe_schedule_failure *failure, bool *several)
 {
 	const struct ppe_event_constraint *constraints = failure->constraints.items;
-	struct ppe_buffer names = { .arena = job->call.arena };
+	struct ppe_buffer names = { .arena = evlist->call.arena };
 	uint64_t conflicting = failure->conflict.conflicting;
 
 	while (conflicting && (size_t)__builtin_ctzll(conflicting) < failure->first_own)
@@ -65,24 +42,24 @@ static const char *name_conflicting(struct ppe_job *job, struct ppe_group group,
 		ppe_append_item(
 			&names, ", ",
 			ppe_event_shown(
-				job,
+				evlist,
 				group.events[constraints[__builtin_ctzll(conflicting)].member]));
 	if (conflicting)
 		ppe_append(&names, ", ...");
 	ppe_append_item(
 		&names, " and ",
-		ppe_event_shown(job,
+		ppe_event_shown(evlist,
 				group.events[constraints[failure->conflict.constraint].member]));
 	return names.data;
 }
 
-static const char *word_too_many(struct ppe_job *job, const char *conflicting,
+static const char *word_too_many(struct ppe_evlist *evlist, const char *conflicting,
 				 const struct ppe_open_error *open_error)
 {
 	const struct ppe_schedule_failure *failure = open_error->failure;
 	const struct ppe_register_need *need = failure->conflict.need;
 	const char *assumption = failure->counters.assumption;
-	struct ppe_arena *arena = job->call.arena;
+	struct ppe_arena *arena = evlist->call.arena;
 
 	if (need)
 		return ppe_sprintf(
@@ -91,28 +68,28 @@ static const char *word_too_many(struct ppe_job *job, const char *conflicting,
 			need->tries < need->count ? " that can take the last" : "");
 	return ppe_sprintf(arena, "the group %s fit on %s%s%s: %s compete for %s",
 			   open_error->assumptions ? "may not" : "does not",
-			   ppe_family_name(&job->call, open_error->refusal->pmu),
+			   ppe_family_name(&evlist->call, open_error->refusal->pmu),
 			   assumption ? ", " : "", assumption ? assumption : "", conflicting,
 			   name_counters(arena, failure));
 }
 
-const char *ppe_word_schedule_failure(struct ppe_job *job, struct ppe_group group,
+const char *ppe_word_schedule_failure(struct ppe_evlist *evlist, struct ppe_group group,
 				      const struct ppe_open_error *open_error)
 {
 	const struct ppe_schedule_failure *failure = open_error->failure;
-	struct ppe_buffer text = { .arena = job->call.arena };
+	struct ppe_buffer text = { .arena = evlist->call.arena };
 	bool several = false;
 	const char *conflicting = failure->cause == PPE_BY_EXCLUSIVE ?
 					  NULL :
-					  name_conflicting(job, group, failure, &several);
+					  name_conflicting(evlist, group, failure, &several);
 
 	if (failure->cause == PPE_TOO_MANY)
-		return word_too_many(job, conflicting, open_error);
+		return word_too_many(evlist, conflicting, open_error);
 	ppe_appendf(&text, "the %s opens but %s never count: ", group.count > 1 ? "group" : "event",
 		    open_error->assumptions ? "may" : "will");
 	if (!conflicting)
 		ppe_appendf(&text, "a pinned and exclusive group shares %s with no other",
-			    ppe_family_name(&job->call, open_error->refusal->pmu));
+			    ppe_family_name(&evlist->call, open_error->refusal->pmu));
 	else if (failure->cause == PPE_BY_ERRATUM)
 		ppe_appendf(
 			&text,

@@ -30,30 +30,30 @@ bool ppe_rests_on_partial_paste(const struct ppe_call *call, const struct ppe_re
 	       ppe_is_partial(call);
 }
 
-void ppe_warn_of_partial_paste(struct ppe_job *job, const struct ppe_event *event)
+void ppe_warn_of_partial_paste(struct ppe_evlist *evlist, const struct ppe_event *event)
 {
-	struct ppe_diag *diag = ppe_report(
-		job->report, PPE_CODE_PARTIAL_MACHINE, ppe_event_span(event),
+	struct ppe_diag *diag = ppe_report_event(
+		evlist, PPE_CODE_PARTIAL_MACHINE, event,
 		INCOMPLETE ": it does not show which PMU counts '%s', so the attr may be wrong",
-		ppe_event_shown(job, event));
+		ppe_event_shown(evlist, event));
 
 	if (diag)
 		diag->need = PPE_NEEDS_WHOLE_MACHINE;
 }
 
 /* A machine whose core PMU is called cpu has no other. */
-static void note_other_pmus(struct ppe_job *job)
+static void note_other_pmus(struct ppe_evlist *evlist)
 {
 	struct ppe_diag *note;
 
-	for (size_t i = 0; i < job->events.count; i++) {
-		const struct ppe_event *event = job->events.items[i];
+	for (size_t i = 0; i < evlist->events.count; i++) {
+		const struct ppe_event *event = evlist->events.items[i];
 
 		if (event->flags & PPE_EVENT_WILDCARD && !ppe_equal(event->pmu->name, "cpu")) {
 			ppe_report_verdict(
-				job->report, PPE_CODE_PARTIAL_MACHINE, ppe_event_span(event), 0,
-				true, INCOMPLETE ", so this may be for more PMUs than it shows",
-				&note);
+				evlist->report, PPE_CODE_PARTIAL_MACHINE, ppe_event_span(event), 0,
+				true, NULL,
+				INCOMPLETE ", so this may be for more PMUs than it shows", &note);
 			note->need = PPE_NEEDS_WHOLE_MACHINE;
 			return;
 		}
@@ -76,28 +76,28 @@ static bool is_about_something_missing(enum ppe_code code)
 	return false;
 }
 
-void ppe_allow_for_partial_machine(struct ppe_job *job)
+void ppe_allow_for_partial_machine(struct ppe_evlist *evlist)
 {
-	bool is_partial = ppe_is_partial(&job->call);
+	bool is_partial = ppe_is_partial(&evlist->call);
 
-	for (size_t i = 0; i < job->report->diags.count; i++) {
-		struct ppe_diag *diag = job->report->diags.items[i];
+	for (size_t i = 0; i < evlist->report->diags.count; i++) {
+		struct ppe_diag *diag = evlist->report->diags.items[i];
 		const char *help = diag->public.help;
 
 		if ((diag->code == PPE_CODE_NO_CORE_PMU || diag->code == PPE_CODE_NOT_A_CORE_PMU) &&
-		    may_hide_core_pmu(&job->call)) {
+		    may_hide_core_pmu(&evlist->call)) {
 			diag->public.message = "this needs a core PMU, and " INCOMPLETE
 					       ": it does not show which those are";
 			diag->public.help = NULL;
 			diag->need = PPE_NEEDS_WHOLE_MACHINE;
 		} else if (is_partial && is_about_something_missing(diag->code) &&
 			   diag->need != PPE_NEEDS_TABLE) {
-			ppe_report_help(job->report, diag,
+			ppe_report_help(evlist->report, diag,
 					"%s%s" INCOMPLETE ", so the machine may have this",
 					help ? help : "", help ? "; " : "");
 			diag->need = PPE_NEEDS_WHOLE_MACHINE;
 		}
 	}
 	if (is_partial)
-		note_other_pmus(job);
+		note_other_pmus(evlist);
 }

@@ -1,12 +1,13 @@
 #include "verdict/regroup.h"
 
-#include "verdict/plan/cut.h"
+#include "plan/cut.h"
 #include "verdict/remedy.h"
 
 struct regrouping {
-	struct ppe_job *job;
+	struct ppe_evlist *evlist;
 	const struct ppe_simulation *sim;
 	const struct ppe_group_node *written;
+	const char *source; /* the text of `written` */
 	/* The written events before this offset lead every part, so that each has the sampler. */
 	uint32_t repeated_end;
 	/* For each written event, the number of the part or place that it goes to; at first 0. */
@@ -15,19 +16,19 @@ struct regrouping {
 
 static size_t *rank_of(struct regrouping *regrouping, const struct ppe_event_node *node)
 {
-	return ppe_map_entry(regrouping->job->call.arena, &regrouping->ranks,
+	return ppe_map_entry(regrouping->evlist->call.arena, &regrouping->ranks,
 			     (struct ppe_key){ .a = (uintptr_t)node }, sizeof(size_t));
 }
 
-static const char *text_without(struct ppe_job *job, const struct ppe_event_node *node,
-				const char *letters)
+static const char *text_without(struct ppe_evlist *evlist, const char *source,
+				const struct ppe_event_node *node, const char *letters)
 {
-	struct ppe_edit edit = ppe_edit_modifiers(job, node, letters, "");
+	struct ppe_edit edit = ppe_edit_modifiers(evlist, node, letters, "");
 
-	return ppe_sprintf(
-		job->call.arena, "%s%s",
-		ppe_job_text(job, (struct ppe_span){ node->span.start, edit.span.start }),
-		edit.text ? edit.text : "");
+	return ppe_sprintf(evlist->call.arena, "%s%s",
+			   ppe_span_text(evlist->call.arena, source,
+					 (struct ppe_span){ node->span.start, edit.span.start }),
+			   edit.text ? edit.text : "");
 }
 
 static const char *closing_without(struct ppe_arena *arena, const struct ppe_group_node *written,
@@ -45,8 +46,8 @@ static const char *closing_without(struct ppe_arena *arena, const struct ppe_gro
 static const char *rewrite(struct regrouping *regrouping, size_t rank_count, bool separate)
 {
 	const struct ppe_group_node *written = regrouping->written;
-	struct ppe_job *job = regrouping->job;
-	struct ppe_arena *arena = job->call.arena;
+	struct ppe_evlist *evlist = regrouping->evlist;
+	struct ppe_arena *arena = evlist->call.arena;
 	struct ppe_buffer *parts = PPE_NEW_ARRAY(arena, struct ppe_buffer, rank_count);
 	struct ppe_buffer text = { .arena = arena }, repeated = { .arena = arena };
 	/* Pinned groups do not take turns: the first would keep the counters. */
@@ -56,7 +57,8 @@ static const char *rewrite(struct regrouping *regrouping, size_t rank_count, boo
 	for (const struct ppe_event_node *node = written->first; node && node->group == written;
 	     node = node->next) {
 		struct ppe_buffer *part = &parts[*rank_of(regrouping, node)];
-		const char *member = text_without(job, node, node == written->first ? dropped : "");
+		const char *member = text_without(evlist, regrouping->source, node,
+						  node == written->first ? dropped : "");
 
 		part->arena = arena;
 		if (node->span.start < regrouping->repeated_end)
@@ -101,7 +103,7 @@ static const char *split(struct regrouping *regrouping, const struct ppe_event *
 	size_t parts;
 
 	regrouping->ranks = (struct ppe_map){ 0 };
-	parts = ppe_cut_group(regrouping->job, regrouping->sim, member, regrouping->repeated_end,
+	parts = ppe_cut_group(regrouping->evlist, regrouping->sim, member, regrouping->repeated_end,
 			      &regrouping->ranks);
 	return rewrite(regrouping, parts, true);
 }
@@ -116,24 +118,25 @@ static uint32_t end_of_sampler(struct ppe_group group)
 	return 0;
 }
 
-void ppe_offer_regrouping(struct ppe_job *job, const struct ppe_simulation *sim,
+void ppe_offer_regrouping(struct ppe_evlist *evlist, const struct ppe_simulation *sim,
 			  struct ppe_diag *diag, struct ppe_group group,
 			  const struct ppe_open_error *open_error)
 {
 	const struct ppe_event *member = group.events[open_error->member];
 	const struct ppe_schedule_failure *failure = open_error->failure;
-	struct regrouping regrouping = { .job = job,
+	struct regrouping regrouping = { .evlist = evlist,
 					 .sim = sim,
 					 .written = ppe_written_group(member),
+					 .source = member->written->source,
 					 .repeated_end = end_of_sampler(group) };
 
 	if (!regrouping.written || failure->cause == PPE_BY_EXCLUSIVE)
 		return;
 	if (failure->counters.order == PPE_IN_OPENING_ORDER)
-		ppe_report_fix(job->report, diag, regrouping.written->span,
+		ppe_report_fix(evlist->report, diag, regrouping.written->span,
 			       reorder(&regrouping, group, failure), "an order that fits");
 	ppe_report_fallback_fix(
-		job->report, diag, regrouping.written->span, split(&regrouping, member),
+		evlist->report, diag, regrouping.written->span, split(&regrouping, member),
 		group.events[0]->modifiers.letters & PPE_MOD_PINNED ?
 			"groups that fit; they take turns on the counters, so they cannot be pinned" :
 			"groups that fit; they take turns on the counters");

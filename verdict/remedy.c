@@ -7,10 +7,10 @@
 
 #include <inttypes.h>
 
-struct ppe_edit ppe_edit_modifiers(struct ppe_job *job, const struct ppe_event_node *node,
+struct ppe_edit ppe_edit_modifiers(struct ppe_evlist *evlist, const struct ppe_event_node *node,
 				   const char *remove, const char *add)
 {
-	struct ppe_buffer letters = { .arena = job->call.arena };
+	struct ppe_buffer letters = { .arena = evlist->call.arena };
 	struct ppe_word word = node->tail->modifiers;
 	bool slashes = ppe_node_has_slashes(node), changed = *add;
 	const struct ppe_pair *last = slashes ? NULL : node->tail->parts;
@@ -41,24 +41,24 @@ struct ppe_edit ppe_edit_modifiers(struct ppe_job *job, const struct ppe_event_n
 					      letters.data) };
 }
 
-static void offer_modifiers(struct ppe_job *job, const struct ppe_event *event,
+static void offer_modifiers(struct ppe_evlist *evlist, const struct ppe_event *event,
 			    struct ppe_diag *diag, const char *remove, const char *add)
 {
-	struct ppe_edit edit = ppe_edit_modifiers(job, event->written->node, remove, add);
+	struct ppe_edit edit = ppe_edit_modifiers(evlist, event->written->node, remove, add);
 
-	ppe_report_fix(job->report, diag, edit.span, edit.text, NULL);
+	ppe_report_fix(evlist->report, diag, edit.span, edit.text, NULL);
 }
 
 /* The first level that works, from `highest` down. */
-static void offer_precision(struct ppe_job *job, struct ppe_diag *diag,
+static void offer_precision(struct ppe_evlist *evlist, struct ppe_diag *diag,
 			    const struct ppe_event *event, unsigned int highest)
 {
-	offer_modifiers(job, event, diag, "p", &"ppp"[PPE_MAX_PRECISE - highest]);
+	offer_modifiers(evlist, event, diag, "p", &"ppp"[PPE_MAX_PRECISE - highest]);
 	for (unsigned int level = highest; level--;) {
-		struct ppe_edit edit = ppe_edit_modifiers(job, event->written->node, "p",
+		struct ppe_edit edit = ppe_edit_modifiers(evlist, event->written->node, "p",
 							  &"ppp"[PPE_MAX_PRECISE - level]);
 
-		ppe_report_fallback_fix(job->report, diag, edit.span, edit.text, NULL);
+		ppe_report_fallback_fix(evlist->report, diag, edit.span, edit.text, NULL);
 	}
 }
 
@@ -86,104 +86,107 @@ static unsigned int modifiers_that_exclude(unsigned int excludes)
 	return modifiers;
 }
 
-static void offer_excluding(struct ppe_job *job, struct ppe_diag *diag,
+static void offer_excluding(struct ppe_evlist *evlist, struct ppe_diag *diag,
 			    const struct ppe_event *event, unsigned int excludes)
 {
 	/* With no level named, all are counted. */
 	unsigned int added = excludes & PPE_EXCLUDE_KERNEL ? PPE_MOD_USER : 0;
 
-	offer_modifiers(job, event, diag, letters_of(job->call.arena, excludes | added),
-			letters_of(job->call.arena, added));
+	offer_modifiers(evlist, event, diag, letters_of(evlist->call.arena, excludes | added),
+			letters_of(evlist->call.arena, added));
 }
 
-static void offer_writes(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event *event)
+static void offer_writes(struct ppe_evlist *evlist, struct ppe_diag *diag,
+			 const struct ppe_event *event)
 {
 	const struct ppe_pair *access = event->written->node->tail->parts;
 
 	if (access && *access->name.text == 'r')
-		ppe_report_fix(job->report, diag, ppe_span_at(access->name.span.start + 1), "w",
+		ppe_report_fix(evlist->report, diag, ppe_span_at(access->name.span.start + 1), "w",
 			       NULL);
 }
 
-static void offer_length(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event *event,
-			 uint64_t length)
+static void offer_length(struct ppe_evlist *evlist, struct ppe_diag *diag,
+			 const struct ppe_event *event, uint64_t length)
 {
 	struct ppe_word written = event->written->node->tail->length;
 
 	if (written.text)
-		ppe_report_fix(job->report, diag, written.span,
-			       ppe_sprintf(job->call.arena, "%" PRIu64, length), NULL);
+		ppe_report_fix(evlist->report, diag, written.span,
+			       ppe_sprintf(evlist->call.arena, "%" PRIu64, length), NULL);
 }
 
-static void offer_sibling(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event *event,
-			  const char *sibling)
+static void offer_sibling(struct ppe_evlist *evlist, struct ppe_diag *diag,
+			  const struct ppe_event *event, const char *sibling)
 {
 	struct ppe_span span = ppe_event_span(event);
 
-	ppe_report_fix(job->report, diag, span,
-		       ppe_sprintf(job->call.arena,
+	ppe_report_fix(evlist->report, diag, span,
+		       ppe_sprintf(evlist->call.arena,
 				   ppe_written_group(event) ? "%s/%s/,%s" : "{%s/%s/,%s}",
-				   event->pmu->name, sibling, ppe_job_text(job, span)),
+				   event->pmu->name, sibling, ppe_event_text(evlist, event)),
 		       NULL);
 }
 
-static void offer_first_listed(struct ppe_job *job, struct ppe_diag *diag,
+static void offer_first_listed(struct ppe_evlist *evlist, struct ppe_diag *diag,
 			       const struct ppe_event *event, const char *const *names)
 {
-	while (*names && !ppe_find_on_pmu(&job->call, event->pmu, *names))
+	while (*names && !ppe_find_on_pmu(&evlist->call, event->pmu, *names))
 		names++;
 	if (*names)
-		ppe_offer_event(job, diag, event, *names, NULL);
+		ppe_offer_event(evlist, diag, event, *names, NULL);
 }
 
-void ppe_offer_remedy(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event *event,
-		      struct ppe_remedy remedy)
+void ppe_offer_remedy(struct ppe_evlist *evlist, struct ppe_diag *diag,
+		      const struct ppe_event *event, struct ppe_remedy remedy)
 {
 	switch (remedy.kind) {
 	case PPE_CLEAR_EXCLUDES:
-		offer_modifiers(job, event, diag,
-				letters_of(job->call.arena, modifiers_that_exclude(remedy.value)),
-				"");
+		offer_modifiers(
+			evlist, event, diag,
+			letters_of(evlist->call.arena, modifiers_that_exclude(remedy.value)), "");
 		break;
 	case PPE_SET_EXCLUDES:
-		offer_excluding(job, diag, event, remedy.value);
+		offer_excluding(evlist, diag, event, remedy.value);
 		break;
 	case PPE_SET_PRECISE_IP:
-		offer_precision(job, diag, event, remedy.value);
+		offer_precision(evlist, diag, event, remedy.value);
 		break;
 	case PPE_WATCH_WRITES:
-		offer_writes(job, diag, event);
+		offer_writes(evlist, diag, event);
 		break;
 	case PPE_UNPIN:
-		offer_modifiers(job, event, diag, "De", "");
+		offer_modifiers(evlist, event, diag, "De", "");
 		break;
 	case PPE_REGROUP:
-		offer_modifiers(job, event, diag, "X", "");
+		offer_modifiers(evlist, event, diag, "X", "");
 		break;
 	case PPE_ADD_SIBLING:
-		offer_sibling(job, diag, event, remedy.event);
+		offer_sibling(evlist, diag, event, remedy.event);
 		break;
 	case PPE_SET_FIELD:
 		if (remedy.field == PPE_ATTR_CONFIG2)
-			offer_length(job, diag, event, remedy.value);
+			offer_length(evlist, diag, event, remedy.value);
 		break;
 	case PPE_USE_EVENT:
-		offer_first_listed(job, diag, event, remedy.events);
+		offer_first_listed(evlist, diag, event, remedy.events);
 		break;
 	case PPE_NO_REMEDY:
 		break;
 	}
 }
 
-void ppe_offer_core_pmus(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event *event)
+void ppe_offer_core_pmus(struct ppe_evlist *evlist, struct ppe_diag *diag,
+			 const struct ppe_event *event)
 {
-	const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
+	const struct ppe_pmus *cores = ppe_core_pmus(&evlist->call);
 
 	for (size_t i = 0; i < cores->count; i++)
-		ppe_offer_on_pmu(job, diag, event->written->node, cores->items[i]);
+		ppe_offer_on_pmu(evlist, diag, event->written->node, cores->items[i]);
 }
 
-void ppe_offer_relatives(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event *event)
+void ppe_offer_relatives(struct ppe_evlist *evlist, struct ppe_diag *diag,
+			 const struct ppe_event *event)
 {
 	const char *generic = event->definition->name ? ppe_usual_name(event->definition) : NULL;
 	const struct ppe_generic_alias *relative = event->driver->relatives;
@@ -197,11 +200,11 @@ void ppe_offer_relatives(struct ppe_job *job, struct ppe_diag *diag, const struc
 			span = terms->config.items[i].name.span;
 	for (; generic && relative && relative->generic; relative++)
 		if (ppe_equal(relative->generic, generic) &&
-		    ppe_find_on_pmu(&job->call, event->pmu, relative->own))
+		    ppe_find_on_pmu(&evlist->call, event->pmu, relative->own))
 			ppe_report_fallback_fix(
-				job->report, diag, span, relative->own,
+				evlist->report, diag, span, relative->own,
 				ppe_sprintf(
-					job->call.arena,
+					evlist->call.arena,
 					"an event that %s has, which is close to '%s' but not the same",
 					event->pmu->name, generic));
 }

@@ -9,11 +9,11 @@
 enum { SHORT_TEXT = 512, MOST_TRIED = 1 << 17 };
 
 struct trial {
-	const struct ppe_job *job;
+	const struct ppe_evlist *evlist;
 	const struct ppe_event_node *node; /* the first that does not end before the fix */
 	struct ppe_buffer text;
 	const struct ppe_diag *diag;
-	struct ppe_span string; /* the event string that the finding is in */
+	const struct ppe_string *string; /* that `diag` is in */
 	bool whole;
 	const char *almost_works; /* about the first fix that would resolve and then be refused */
 };
@@ -47,7 +47,8 @@ static bool is_refusal(const struct ppe_diag *diag, const struct ppe_diag *fixed
 }
 
 struct tally {
-	struct ppe_job attempt;
+	struct ppe_evlist attempt;
+	struct ppe_string string;
 	const struct trial *trial;
 	size_t offset; /* of the fix */
 	struct outcome *outcome;
@@ -56,17 +57,18 @@ struct tally {
 static void run_and_tally(void *argument)
 {
 	struct tally *tally = argument;
-	struct ppe_job *job = &tally->attempt;
+	struct ppe_evlist *evlist = &tally->attempt;
 	const struct ppe_diag *fixed = tally->trial->diag, *refusal = NULL;
 	struct outcome *outcome = tally->outcome;
 
-	ppe_resolve_text(job);
-	ppe_rewrite_groups(job);
-	if (!job->report->stopped && !(job->options.flags & PPE_NO_VERDICTS))
-		ppe_add_verdicts(job);
-	outcome->errors = job->report->errors;
-	for (size_t i = 0; i < job->report->diags.count; i++) {
-		const struct ppe_diag *diag = job->report->diags.items[i];
+	ppe_parse(evlist->report, &tally->string, evlist->options.flags);
+	ppe_resolve_events(evlist, &tally->string);
+	ppe_rewrite_groups(evlist);
+	if (!evlist->report->stopped && !(evlist->options.flags & PPE_NO_VERDICTS))
+		ppe_add_verdicts(evlist);
+	outcome->errors = evlist->report->errors;
+	for (size_t i = 0; i < evlist->report->diags.count; i++) {
+		const struct ppe_diag *diag = evlist->report->diags.items[i];
 
 		outcome->diags[diag->code]++;
 		if (!is_refusal(diag, fixed))
@@ -79,38 +81,40 @@ static void run_and_tally(void *argument)
 	}
 	if (refusal && fixed->public.severity == PPE_ERROR)
 		outcome->refusal =
-			ppe_strdup(tally->trial->job->call.arena, refusal->public.message);
+			ppe_strdup(tally->trial->evlist->call.arena, refusal->public.message);
 }
 
 /* `outcome` is zero to begin with. */
 static void try_text(struct trial *trial, struct ppe_span scope, const struct ppe_fix *fix,
 		     struct outcome *outcome)
 {
-	const struct ppe_job *job = trial->job;
+	const struct ppe_evlist *evlist = trial->evlist;
 	struct ppe_arena arena = { 0 };
 	struct ppe_report report = { .arena = &arena, .quiet = true };
-	struct tally tally = { .attempt = { .call = { job->call.machine, &arena },
+	struct tally tally = { .attempt = { .call = { evlist->call.machine, &arena },
 					    .report = &report,
-					    .options = job->options },
+					    .options = evlist->options,
+					    .attr_template = evlist->attr_template,
+					    .notes_translations = evlist->notes_translations },
 			       .trial = trial,
 			       .offset = fix->start - scope.start,
 			       .outcome = outcome };
 
 	trial->text.length = 0;
-	ppe_append_bytes(&trial->text, job->text + scope.start, fix->start - scope.start);
+	ppe_append_bytes(&trial->text, trial->string->text + scope.start, fix->start - scope.start);
 	ppe_append(&trial->text, fix->text);
-	ppe_append_bytes(&trial->text, job->text + fix->end, scope.end - fix->end);
-	tally.attempt.text = trial->text.data;
-	tally.attempt.options.text_length = trial->text.length;
+	ppe_append_bytes(&trial->text, trial->string->text + fix->end, scope.end - fix->end);
+	tally.string =
+		(struct ppe_string){ .text = trial->text.data, .span.end = trial->text.length };
 	/* Who may open an event has nothing to do with whether a fix for something else works. */
 	if (trial->diag->code != PPE_CODE_PERMISSION)
 		tally.attempt.options.flags |= PPE_NO_PERMISSION_VERDICTS;
-	ppe_arena_borrow(job->call.arena, &arena, run_and_tally, &tally);
+	ppe_arena_borrow(evlist->call.arena, &arena, run_and_tally, &tally);
 }
 
-static bool is_affordable(const struct ppe_job *job, size_t length)
+static bool is_affordable(const struct ppe_evlist *evlist, size_t length)
 {
-	return length <= SHORT_TEXT || length <= MOST_TRIED / job->report->diags.count;
+	return length <= SHORT_TEXT || length <= MOST_TRIED / evlist->report->diags.count;
 }
 
 static bool holds(struct ppe_span span, const struct ppe_fix *fix)
@@ -123,11 +127,11 @@ static bool find_scope(struct trial *trial, const struct ppe_diag *diag, const s
 {
 	const struct ppe_event_node *node = trial->node;
 
-	*scope = trial->string;
+	*scope = trial->string->span;
 	if (trial->whole)
 		return true;
 	if (node && node->group && holds(node->group->span, fix) &&
-	    (is_affordable(trial->job, node->group->span.end - node->group->span.start) ||
+	    (is_affordable(trial->evlist, node->group->span.end - node->group->span.start) ||
 	     diag->public.start == node->group->span.start))
 		*scope = node->group->span;
 	else if (node)
@@ -147,7 +151,7 @@ static bool works(struct trial *trial, const struct ppe_fix *fix)
 {
 	const struct ppe_fix nothing = { fix->start, fix->start, "", NULL, false };
 	const struct ppe_diag *diag = trial->diag;
-	struct ppe_arena *arena = trial->job->call.arena;
+	struct ppe_arena *arena = trial->evlist->call.arena;
 	struct outcome before = { 0 }, after = { 0 };
 	struct ppe_span scope;
 
@@ -177,7 +181,7 @@ static bool works(struct trial *trial, const struct ppe_fix *fix)
 
 static void keep_working_fixes(struct trial *trial, struct ppe_diag *diag)
 {
-	struct ppe_report *report = trial->job->report;
+	struct ppe_report *report = trial->evlist->report;
 	const char *help = diag->public.help;
 
 	trial->diag = diag;
@@ -194,30 +198,36 @@ static void keep_working_fixes(struct trial *trial, struct ppe_diag *diag)
 				trial->almost_works);
 }
 
-/* Empty if it is about something else in a plan's text. */
-static struct ppe_span string_of(const struct ppe_job *job, const struct ppe_diag *diag)
+/* NULL if the diagnostic is about something else in a plan's text, such as a metric. */
+static const struct ppe_string *string_of(const struct ppe_string *strings, size_t count,
+					  const struct ppe_diag *diag)
 {
-	if (!job->strings)
-		return (struct ppe_span){ 0, job->options.text_length };
-	for (size_t i = 0; i < job->strings->count; i++)
-		if (job->strings->items[i].start <= diag->public.start &&
-		    diag->public.end <= job->strings->items[i].end)
-			return job->strings->items[i];
-	return ppe_span_at(UINT32_MAX);
+	for (size_t i = 0; i < count; i++)
+		if (strings[i].span.start <= diag->public.start &&
+		    diag->public.end <= strings[i].span.end)
+			return &strings[i];
+	return NULL;
 }
 
-void ppe_try_fixes(struct ppe_job *job)
+void ppe_try_fixes(struct ppe_evlist *evlist, const struct ppe_string *strings, size_t count)
 {
-	const struct ppe_report *report = job->report;
-	struct trial trial = { .job = job, .node = job->tree, .text.arena = job->call.arena };
+	const struct ppe_report *report = evlist->report;
+	struct trial trial = { .evlist = evlist, .text.arena = evlist->call.arena };
 
 	for (size_t i = 0; i < report->diags.count; i++) {
 		struct ppe_diag *diag = report->diags.items[i];
+		const struct ppe_string *string = string_of(strings, count, diag);
 
 		if (diag->has_tried_fixes)
 			continue;
-		trial.string = string_of(job, diag);
-		trial.whole = is_affordable(job, trial.string.end - trial.string.start) ||
+		if (!string) {
+			diag->fixes = NULL;
+			continue;
+		}
+		if (string != trial.string)
+			trial.node = string->tree;
+		trial.string = string;
+		trial.whole = is_affordable(evlist, string->span.end - string->span.start) ||
 			      (report->errors == 1 && diag->public.severity == PPE_ERROR);
 		while (trial.node && trial.node->span.end <= diag->public.start)
 			trial.node = trial.node->next;

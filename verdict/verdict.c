@@ -2,7 +2,6 @@
 
 #include "pmu/cores.h"
 #include "verdict/misfit.h"
-#include "verdict/open-group.h"
 #include "verdict/remedy.h"
 #include "verdict/wording.h"
 
@@ -13,15 +12,15 @@ struct kernel_group {
 	size_t capacity;
 };
 
-void ppe_warn_of_one_core_type(struct ppe_job *job, const struct ppe_event *event)
+void ppe_warn_of_one_core_type(struct ppe_evlist *evlist, const struct ppe_event *event)
 {
 	struct ppe_diag *diag =
-		ppe_report(job->report, PPE_CODE_ONE_CORE_TYPE, ppe_event_span(event),
-			   "'%s' names no PMU, so it counts on one core type only (%s)",
-			   ppe_event_shown(job, event), event->pmu->name);
+		ppe_report_event(evlist, PPE_CODE_ONE_CORE_TYPE, event,
+				 "'%s' names no PMU, so it counts on one core type only (%s)",
+				 ppe_event_shown(evlist, event), event->pmu->name);
 
 	if (event->definition->source == PPE_SOURCE_RAW)
-		ppe_offer_core_pmus(job, diag, event);
+		ppe_offer_core_pmus(evlist, diag, event);
 }
 
 /* With `cpus`, the group as it is opened on those CPUs alone. */
@@ -51,60 +50,61 @@ static bool is_refused_alone(const struct ppe_event *event)
 	       event->verdict->code != PPE_CODE_TOO_FEW_REGISTERS;
 }
 
-static void simulate_on(struct ppe_job *job, struct ppe_simulation *sim, struct ppe_group group,
-			const struct ppe_cpuset *cpus, struct kernel_group *opened)
+static void simulate_on(struct ppe_evlist *evlist, struct ppe_simulation *sim,
+			struct ppe_group group, const struct ppe_cpuset *cpus,
+			struct kernel_group *opened)
 {
 	struct ppe_open_errors open_errors;
 
-	describe(job->call.arena, group, cpus, opened);
+	describe(evlist->call.arena, group, cpus, opened);
 	if (!opened->events.count)
 		return;
 	open_errors = ppe_simulate_and_keep(sim, opened->members, opened->events.count);
 	for (size_t i = 0; i < open_errors.count; i++)
-		ppe_report_open_error(job, sim, opened->events, &open_errors.items[i]);
+		ppe_report_open_error(evlist, sim, opened->events, &open_errors.items[i]);
 }
 
 /* Whether it is one tracer over several kinds of core, which is a group on each of them. */
-static bool spans_core_pmus(const struct ppe_job *job, struct ppe_group group)
+static bool spans_core_pmus(const struct ppe_evlist *evlist, struct ppe_group group)
 {
-	return job->options.flags & PPE_NO_SOFTWARE_COPIES && group.count > 1 &&
-	       group.events[0]->pmu->kind == PPE_PMU_AUX && ppe_core_pmus(&job->call)->count > 1;
+	return evlist->options.flags & PPE_NO_SOFTWARE_COPIES && group.count > 1 &&
+	       group.events[0]->pmu->kind == PPE_PMU_AUX && ppe_core_pmus(&evlist->call)->count > 1;
 }
 
 /* Some of these count all the same, such as Goldmont's branches, so this is no warning. */
-static void note_precise_only(struct ppe_job *job, const struct ppe_event *event)
+static void note_precise_only(struct ppe_evlist *evlist, const struct ppe_event *event)
 {
 	bool is_precise =
 		event->flags & PPE_EVENT_SAMPLES &&
 		(event->modifiers.precise || event->modifiers.letters & PPE_MOD_PRECISE_MAX ||
-		 (event->attr_template && event->attr_template->precise_ip));
+		 (event->attr_template && event->attr_template->attr.precise_ip));
 
 	if (!is_precise && !event->verdict && !(event->flags & PPE_EVENT_STAYS_ZERO))
-		ppe_report(
-			job->report, PPE_CODE_PRECISE_ONLY, ppe_event_span(event),
+		ppe_report_event(
+			evlist, PPE_CODE_PRECISE_ONLY, event,
 			"the vendor defines '%s' only for precise sampling, so it may count nothing here",
 			event->definition->name);
 }
 
-static void simulate_group(struct ppe_job *job, struct ppe_simulation *sim, struct ppe_group group,
-			   struct kernel_group *opened)
+static void simulate_group(struct ppe_evlist *evlist, struct ppe_simulation *sim,
+			   struct ppe_group group, struct kernel_group *opened)
 {
-	if (spans_core_pmus(job, group)) {
-		const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
+	if (spans_core_pmus(evlist, group)) {
+		const struct ppe_pmus *cores = ppe_core_pmus(&evlist->call);
 
 		for (size_t i = 0; i < cores->count; i++)
 			if (ppe_cpuset_overlaps(cores->items[i]->cpus, group.events[0]->cpus))
-				simulate_on(job, sim, group, cores->items[i]->cpus, opened);
+				simulate_on(evlist, sim, group, cores->items[i]->cpus, opened);
 	} else {
-		simulate_on(job, sim, group, NULL, opened);
+		simulate_on(evlist, sim, group, NULL, opened);
 	}
 	for (size_t i = 0; i < group.count; i++) {
 		const struct ppe_event *event = group.events[i];
 
 		if (event->flags & PPE_EVENT_CORE_UNSAID && !is_refused_alone(event))
-			ppe_warn_of_one_core_type(job, event);
+			ppe_warn_of_one_core_type(evlist, event);
 		if (event->definition->precise_only)
-			note_precise_only(job, event);
+			note_precise_only(evlist, event);
 	}
 }
 
@@ -112,7 +112,7 @@ static void simulate_group(struct ppe_job *job, struct ppe_simulation *sim, stru
  * The kernel runs as many groups at once as fit, and fills the lowest counters first. So those of
  * `zero_without_kernel` come into use once the events together need more than the others.
  */
-static void note_unreliable_counters(struct ppe_job *job)
+static void note_unreliable_counters(struct ppe_evlist *evlist)
 {
 	enum { FEWEST_RELIABLE = 4 };
 	struct ppe_hw_counters counters = { 0 };
@@ -120,15 +120,16 @@ static void note_unreliable_counters(struct ppe_job *job)
 	uint64_t fixed_taken = 0;
 	int general = 0;
 
-	for (size_t i = 0; job->events.count > FEWEST_RELIABLE && i < job->events.count; i++) {
-		const struct ppe_event *event = job->events.items[i];
+	for (size_t i = 0; evlist->events.count > FEWEST_RELIABLE && i < evlist->events.count;
+	     i++) {
+		const struct ppe_event *event = evlist->events.items[i];
 		struct ppe_member member;
 		uint64_t allowed;
 
 		if (event->pmu->kind != PPE_PMU_CORE)
 			continue;
 		ppe_describe_member(event, &member);
-		allowed = ppe_constraint_of(&job->call, &member, &counters).counters;
+		allowed = ppe_constraint_of(&evlist->call, &member, &counters).counters;
 		if (counters.general && !counters.zero_without_kernel)
 			return;
 		if (allowed & counters.fixed & ~fixed_taken) {
@@ -143,11 +144,11 @@ static void note_unreliable_counters(struct ppe_job *job)
 	    general <= __builtin_popcountll(counters.general & ~counters.zero_without_kernel))
 		return;
 	ppe_report_help(
-		job->report,
-		ppe_report(
-			job->report, PPE_CODE_MAY_READ_ZERO, ppe_event_span(exposed),
+		evlist->report,
+		ppe_report_event(
+			evlist, PPE_CODE_MAY_READ_ZERO, exposed,
 			"these events need %s too, where LIKWID's users read 0 on this CPU for events that leave the kernel out",
-			ppe_name_counters(job->call.arena, &counters,
+			ppe_name_counters(evlist->call.arena, &counters,
 					  counters.zero_without_kernel)),
 		"count the kernel too, or count fewer events in one run");
 }
@@ -160,30 +161,30 @@ static bool goes_first(struct ppe_group group)
 	return leader->modifiers.letters & PPE_MOD_PINNED && !leader->written->bp_type;
 }
 
-void ppe_add_verdicts(struct ppe_job *job)
+void ppe_add_verdicts(struct ppe_evlist *evlist)
 {
 	struct ppe_target target = {
-		.system_wide = job->options.flags & PPE_SYSTEM_WIDE,
-		.task_only = job->options.flags & PPE_TASK_ONLY,
-		.checks_permissions = ppe_reader_is_live(&job->call.machine->reader) &&
-				      !(job->options.flags & PPE_NO_PERMISSION_VERDICTS),
+		.system_wide = evlist->options.flags & PPE_SYSTEM_WIDE,
+		.task_only = evlist->options.flags & PPE_TASK_ONLY,
+		.checks_permissions = ppe_reader_is_live(&evlist->call.machine->reader) &&
+				      !(evlist->options.flags & PPE_NO_PERMISSION_VERDICTS),
 	};
-	struct ppe_simulation sim = { .call = &job->call, .target = &target };
+	struct ppe_simulation sim = ppe_start_simulation(&evlist->call, &target);
 	struct ppe_member few_members[8];
 	struct ppe_event *few_events[PPE_COUNT(few_members)];
 	struct kernel_group opened = { { few_events, 0 }, few_members, PPE_COUNT(few_members) };
 
 	for (int first = 1; first >= 0; first--)
-		for (struct ppe_group group = { 0 }; ppe_next_group(&job->events, &group);)
+		for (struct ppe_group group = { 0 }; ppe_next_group(&evlist->events, &group);)
 			if (goes_first(group) == first)
-				simulate_group(job, &sim, group, &opened);
-	note_unreliable_counters(job);
+				simulate_group(evlist, &sim, group, &opened);
+	note_unreliable_counters(evlist);
 }
 
-static bool is_refused(struct ppe_job *job, const struct ppe_event *event)
+static bool is_refused(struct ppe_evlist *evlist, const struct ppe_event *event)
 {
 	struct ppe_target target = { 0 };
-	const struct ppe_simulation sim = { .call = &job->call, .target = &target };
+	const struct ppe_simulation sim = ppe_start_simulation(&evlist->call, &target);
 	struct ppe_open_errors open_errors;
 	struct ppe_member member;
 
@@ -196,11 +197,11 @@ static bool is_refused(struct ppe_job *job, const struct ppe_event *event)
 	return false;
 }
 
-bool ppe_can_open(struct ppe_job *job, const struct ppe_event *event)
+bool ppe_can_open(struct ppe_evlist *evlist, const struct ppe_event *event)
 {
 	struct ppe_event sampled = *event;
 
 	sampled.flags |= PPE_EVENT_SAMPLES;
-	return event->pmu->kind == PPE_PMU_TOOL || !is_refused(job, event) ||
-	       !is_refused(job, &sampled);
+	return event->pmu->kind == PPE_PMU_TOOL || !is_refused(evlist, event) ||
+	       !is_refused(evlist, &sampled);
 }

@@ -149,7 +149,7 @@ static struct ppe_diag *report_here(struct reading *reading, enum ppe_code code,
 static bool is_past_limit(struct reading *reading, size_t count, int limit, const char *what)
 {
 	if (count >= (size_t)limit)
-		ppe_report_limit(reading->input->job->report, ppe_span_at(0), what, limit);
+		ppe_report_limit(reading->input->report, ppe_span_at(0), what, limit);
 	return count >= (size_t)limit;
 }
 
@@ -194,7 +194,7 @@ static bool enter_interval(struct reading *reading, const struct ppe_count_line 
 	if ((reading->after_header && reading->lines) ||
 	    (reading->lines > 1 && goes_back(line->time, reading->time))) {
 		ppe_report_help(
-			reading->input->job->report,
+			reading->input->report,
 			report_here(reading, PPE_CODE_COUNTS_DIFFER,
 				    "a second run of perf starts here, and only the first is used"),
 			"give each run in a file of its own");
@@ -496,7 +496,7 @@ static void keep_first_run(struct reading *reading)
 struct ppe_counts_table ppe_read_counts_table(struct ppe_counts_input *input,
 					      struct ppe_count_names *names)
 {
-	struct ppe_arena *arena = input->job->call.arena;
+	struct ppe_arena *arena = input->call.arena;
 	struct reading *reading = PPE_NEW(arena, struct reading);
 	const struct sum *sum;
 

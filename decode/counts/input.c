@@ -39,11 +39,10 @@ static struct ppe_span span_of(struct ppe_counts_input *input, const struct ppe_
 		return quote->offset + quote->length > UINT32_MAX ?
 			       ppe_span_at(0) :
 			       (struct ppe_span){ quote->offset, quote->offset + quote->length };
-	start = input->quoted.length;
-	ppe_appendf(&input->quoted, "%s\n", quote->text);
-	input->job->text = input->quoted.data;
-	input->job->options.text_length = input->quoted.length;
-	return (struct ppe_span){ start, input->quoted.length - 1 };
+	start = input->text.length;
+	ppe_appendf(&input->text, "%s\n", quote->text);
+
+	return (struct ppe_span){ start, input->text.length - 1 };
 }
 
 struct ppe_diag *ppe_report_on_line(struct ppe_counts_input *input, enum ppe_code code,
@@ -54,9 +53,9 @@ struct ppe_diag *ppe_report_on_line(struct ppe_counts_input *input, enum ppe_cod
 	const char *message;
 
 	va_start(arguments, format);
-	message = ppe_vsprintf(input->job->call.arena, format, arguments);
+	message = ppe_vsprintf(input->call.arena, format, arguments);
 	va_end(arguments);
-	diag = ppe_report(input->job->report, code, span_of(input, quote), "%s", message);
+	diag = ppe_report(input->report, code, span_of(input, quote), "%s", message);
 	if (diag && quote)
 		diag->line = quote->line;
 	return diag;
@@ -109,7 +108,7 @@ static void add_byte(struct ppe_line_splitter *splitter, char byte)
 static bool take_bytes(void *context, const char *bytes, size_t size)
 {
 	struct ppe_line_splitter *splitter = context;
-	const struct ppe_report *report = splitter->input->job->report;
+	const struct ppe_report *report = splitter->input->report;
 
 	for (size_t i = 0; i < size && !report->errors; i++, splitter->next_offset++) {
 		bool is_break = bytes[i] == '\n' || bytes[i] == '\r';
@@ -131,20 +130,20 @@ static bool take_bytes(void *context, const char *bytes, size_t size)
 
 void ppe_read_count_lines(struct ppe_counts_input *input, ppe_line_taker *take, void *context)
 {
-	struct ppe_job *job = input->job;
-	struct ppe_line_splitter *splitter = PPE_NEW(job->call.arena, struct ppe_line_splitter);
+
+	struct ppe_line_splitter *splitter = PPE_NEW(input->call.arena, struct ppe_line_splitter);
 
 	input->splitter = splitter;
-	input->quoted.arena = job->call.arena;
+
 	splitter->input = input;
 	splitter->take = take;
 	splitter->context = context;
-	splitter->json = ppe_json_counts_new(job->call.arena, take, context);
+	splitter->json = ppe_json_counts_new(input->call.arena, take, context);
 	splitter->number = 1;
 	if (input->fd < 0)
-		take_bytes(splitter, job->text, job->options.text_length);
+		take_bytes(splitter, ppe_buffer_text(&input->text), input->text.length);
 	else
-		ppe_stream_as_utf8(job->call.arena, input->fd, input->name, take_bytes, splitter);
-	if (!job->report->errors)
+		ppe_stream_as_utf8(input->call.arena, input->fd, input->name, take_bytes, splitter);
+	if (!input->report->errors)
 		end_line(splitter, false);
 }

@@ -3,7 +3,7 @@
 #define PPE_DECODE_COUNTS_INPUT_H
 
 #include "decode/counts/json.h"
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 struct ppe_quote {
 	size_t line; /* from 1; 0 if there is none */
@@ -12,10 +12,11 @@ struct ppe_quote {
 };
 
 struct ppe_counts_input {
-	struct ppe_job *job; /* for the diagnostics */
-	int fd;		     /* -1 if the job's text is the output */
+	struct ppe_call call;
+	struct ppe_report *report;
+	int fd; /* -1 if `text` is perf's output */
 	const char *name;
-	struct ppe_buffer quoted; /* becomes the job's text, if `fd` is read */
+	struct ppe_buffer text; /* the result's; if `fd` is read, only the lines that are quoted */
 	struct ppe_line_splitter *splitter;
 };
 

@@ -36,7 +36,7 @@ struct matching {
 
 static const struct ppe_event *event_at(const struct matching *matching, size_t index)
 {
-	return matching->plan->job->events.items[index];
+	return matching->plan->evlist->events.items[index];
 }
 
 static bool ran_together(const struct ppe_column *a, const struct ppe_column *b)
@@ -111,7 +111,7 @@ static const ppe_columns *columns_for(struct matching *matching, struct ppe_even
 static struct candidates find_candidates(struct matching *matching, size_t index)
 {
 	const struct ppe_events *instances = ppe_instances_of(&matching->names, index);
-	struct ppe_event *const *own = &matching->plan->job->events.items[index];
+	struct ppe_event *const *own = &matching->plan->evlist->events.items[index];
 	const int tries = ppe_excluded((*own)->modifiers, PPE_MOD_LEVELS) ? 1 : 2;
 	struct candidates found = { 0 };
 
@@ -256,7 +256,7 @@ static bool check_column(struct matching *matching, size_t event, const struct p
 			"this event lacks CPUs that the others have, so it is taken as not counted; was the file cut?");
 	if (is_zero_time && is_first_time(matching, ZERO_TIME, column->name))
 		ppe_report_help(
-			input->job->report,
+			input->report,
 			ppe_report_on_line(input, PPE_CODE_COUNTS_DIFFER, &column->first_line,
 					   "perf gave 0 for %s, which is taken as not counted",
 					   ppe_name_of(event_at(matching, event))),
@@ -318,12 +318,12 @@ static void report_missing(struct matching *matching, size_t missing, size_t nee
 		help = "this line does not say which type of core it is for; run perf without --hybrid-merge, or give the --cputype that perf had";
 	else if (missing == needed && !line->line)
 		help = "perf stat must print its table, JSON (-j), or fields with ',', ';', '|' or a tab between them (-x,), and not --metric-only";
-	ppe_report_help(matching->input->job->report, diag, "%s", help);
+	ppe_report_help(matching->input->report, diag, "%s", help);
 }
 
 static void find_all_candidates(struct matching *matching)
 {
-	const size_t count = matching->plan->job->events.count;
+	const size_t count = matching->plan->evlist->events.count;
 	size_t missing = 0, needed = 0;
 	const char *first = NULL;
 
@@ -357,18 +357,18 @@ static void match_metric(struct matching *matching, const struct ppe_metric *met
 struct ppe_matched_counts *ppe_match_counts(struct ppe_counts_input *input,
 					    const struct ppe_counted_plan *plan)
 {
-	struct ppe_arena *arena = input->job->call.arena;
+	struct ppe_arena *arena = input->call.arena;
 	struct matching matching = { .input = input,
 				     .arena = arena,
 				     .plan = plan,
-				     .names = ppe_start_count_names(input->job->call, plan) };
+				     .names = ppe_start_count_names(input->call, plan) };
 	struct ppe_matched_counts *matched = PPE_NEW(arena, struct ppe_matched_counts);
 	bool is_read;
 
-	matched->event_count = plan->job->events.count;
+	matched->event_count = plan->evlist->events.count;
 	matched->counts = PPE_NEW_ARRAY(arena, double, matched->event_count);
 	matching.table = ppe_read_counts_table(input, &matching.names);
-	is_read = !input->job->report->errors;
+	is_read = !input->report->errors;
 	if (is_read) {
 		index_columns(&matching);
 		find_lists(&matching);

@@ -5,6 +5,7 @@
 #include "pmu/catalog.h"
 #include "pmu/names.h"
 #include "print/stock-head.h"
+#include "resolve/encode.h"
 #include "resolve/resolve.h"
 
 /* perf lets no one rename these, so several of a plan's events may have one name. */
@@ -19,8 +20,8 @@ struct ppe_count_names ppe_start_count_names(struct ppe_call call,
 {
 	struct ppe_count_names names = { .call = call, .plan = plan };
 
-	for (size_t i = 0; i < plan->job->events.count; i++) {
-		struct ppe_event *event = plan->job->events.items[i];
+	for (size_t i = 0; i < plan->evlist->events.count; i++) {
+		struct ppe_event *event = plan->evlist->events.items[i];
 		void **named;
 
 		if (has_fixed_name(event))
@@ -35,7 +36,7 @@ struct ppe_count_names ppe_start_count_names(struct ppe_call call,
 
 const struct ppe_events *ppe_instances_of(struct ppe_count_names *names, size_t event)
 {
-	struct ppe_event **own = &names->plan->job->events.items[event];
+	struct ppe_event **own = &names->plan->evlist->events.items[event];
 	struct ppe_events *alone;
 
 	if (!has_fixed_name(*own))
@@ -170,21 +171,21 @@ static bool is_plan_name_for_user(struct lookup *lookup, const char *name, const
 
 static bool resolves(struct lookup *lookup, const char *text, const char *pmu)
 {
-	const struct ppe_options *options = &lookup->names->plan->job->options;
+	const struct ppe_options *options = &lookup->names->plan->evlist->options;
 	struct ppe_report report = { .arena = &lookup->scratch, .quiet = true };
-	struct ppe_job trial = { .call = { lookup->names->call.machine, &lookup->scratch },
-				 .report = &report,
-				 .options = { .flags = options->flags & (PPE_ASSUME_TRACEPOINTS |
-									 PPE_FILTER_CORE_ONLY),
-					      .pmu_filter = *pmu ? NULL : options->pmu_filter,
-					      .text_length = strlen(text) },
-				 .text = text };
+	struct ppe_evlist trial = { .call = { lookup->names->call.machine, &lookup->scratch },
+				    .report = &report,
+				    .options = { .flags = options->flags & (PPE_ASSUME_TRACEPOINTS |
+									    PPE_FILTER_CORE_ONLY),
+						 .pmu_filter =
+							 *pmu ? NULL : options->pmu_filter } };
+	const struct ppe_event_node *tree;
 
 	/* perf prints the names that a pattern has matched. */
 	if (ppe_is_glob(text))
 		return false;
-	ppe_resolve_text(&trial);
-	return !report.errors && trial.tree && !trial.tree->next &&
+	tree = ppe_resolve_text(&trial, text).tree;
+	return !report.errors && tree && !tree->next &&
 	       take_events(lookup, &trial.events, pmu, false);
 }
 

@@ -2,11 +2,11 @@
 #ifndef PPE_DECODE_COUNTS_NAMES_H
 #define PPE_DECODE_COUNTS_NAMES_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 /* A plan, as the reader of counts needs it. */
 struct ppe_counted_plan {
-	const struct ppe_job *job;
+	const struct ppe_evlist *evlist;
 	const struct ppe_metric *const *metrics;
 	size_t metric_count;
 };

@@ -1,5 +1,6 @@
 /* Intel's core PMUs: arch/x86/events/intel/core.c. */
 #include "base/text.h"
+#include "driver/core/permission.h"
 #include "driver/generic.h"
 #include "driver/intel/branches.h"
 #include "driver/intel/config.h"
@@ -7,7 +8,6 @@
 #include "driver/intel/model.h"
 #include "driver/intel/reload.h"
 #include "driver/intel/topdown.h"
-#include "driver/permission.h"
 #include "pmu/format.h"
 #include "pmu/sysfs-events.h"
 
@@ -194,19 +194,6 @@ static struct ppe_refusal *check_transactions(const struct ppe_opening *opening)
 	return NULL;
 }
 
-/* Most events only count, and passing the checks by gains 15% in `make bench`. */
-static bool is_plain(const struct ppe_opening *opening)
-{
-	const struct ppe_attr *attr = opening->attr;
-	const struct ppe_raw_event *raw = &opening->raw;
-
-	return raw->mapping == PPE_MAPPED && raw->config & PPE_INTEL_EVENT && !raw->config1 &&
-	       !(raw->config & (PPE_INTEL_ANY_THREAD | PPE_INTEL_TSX_BITS)) &&
-	       !attr->sample_period && !attr->precise_ip && !attr->branch_sample_type &&
-	       !attr->aux_output && !(attr->exclude_user && attr->exclude_kernel) &&
-	       !ppe_intel_reloads(opening) && !ppe_intel_needs_register(opening);
-}
-
 const struct ppe_driver ppe_intel_core_driver = {
 	.names = PPE_NAMES("cpu_core", "cpu_atom", "cpu_lowpower"),
 	.claims = claims,
@@ -226,7 +213,7 @@ const struct ppe_driver ppe_intel_core_driver = {
 			     check_load_latency, check_any_thread, check_transactions,
 			     ppe_intel_check_some_counter, ppe_intel_check_register_in_effect,
 			     ppe_check_some_level),
-	.is_plain = is_plain,
+
 	.role = role_of,
 	.role_when_opened = ppe_intel_branch_role,
 	.topdown = &ppe_intel_topdown,

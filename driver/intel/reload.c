@@ -89,6 +89,7 @@ void ppe_intel_constrain_reload(const struct ppe_opening *opening,
 
 	if (!causes || !(opening->attr->config2 || causes & cause_bit(opening, opening->index)))
 		return;
+	constraint->by_later_member = causes != causes_of(opening, opening->index + 1);
 	core = ppe_intel_core_of(opening->call, opening->pmu);
 	fixed = (uint64_t)core->fixed_mask << PPE_FIRST_FIXED;
 	constraint->counters &=

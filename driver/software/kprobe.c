@@ -1,6 +1,6 @@
 /* Probes on kernel code that need no tracefs: kernel/events/core.c. */
+#include "driver/core/permission.h"
 #include "driver/driver.h"
-#include "driver/permission.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 /* The kernel's own counts: perf_swevent_init() in kernel/events/core.c. */
+#include "driver/core/permission.h"
 #include "driver/driver.h"
-#include "driver/permission.h"
 
 #include <errno.h>
 

@@ -21,6 +21,9 @@
 /* Flex would print and exit. Its memory is the arena's, so unwinding leaks nothing. */
 #define YY_FATAL_ERROR(message) \
 	((void)yy_fatal_error, ppe_throw(yyget_extra(yyscanner)->arena->error_context, ENOMEM, "%s", message))
+/* An unoptimised build keeps flex's unused yy_fatal_error(), which must not link to these. */
+#define fprintf(stream, format, message) ((void)(message))
+#define exit(status) __builtin_trap()
 #define YY_INPUT(buffer, result, size) ((result) = 0)
 #define YY_USER_ACTION \
 	yylloc->start = parser->offset; \
@@ -88,6 +91,9 @@ mantissa	[0-9]+"."?[0-9]*|"."[0-9]+
 <<EOF>>		{ *yylloc = ppe_span_at(parser->token.span.end); EMIT(EDGE, FORMULA_YYEOF); }
 
 %%
+
+#undef fprintf
+#undef exit
 
 /* Flex scans in place, and needs two NULs at the end. */
 void ppe_formula_lexer_start(struct ppe_formula_parser *parser)

@@ -36,7 +36,7 @@ bool ppe_explain_foreign(struct ppe_job *job, const struct ppe_event_node *node,
 	const struct ppe_translation out = ppe_translate(job, node);
 	const struct ppe_foreign_spelling *spelling = &out.spelling;
 	struct ppe_word name = { ppe_dotted_name(job->call.arena, spelling), node->span };
-	bool is_wanted = job->options.flags & PPE_FOREIGN, has_masks = false;
+	bool is_wanted = job->evlist->options.flags & PPE_FOREIGN, has_masks = false;
 	const char *help = "perf joins a unit mask with a dot, and puts the rest "
 			   "between slashes: event.umask/cmask=1,inv=1/u";
 	struct ppe_diag *diag;
@@ -63,7 +63,7 @@ bool ppe_explain_foreign(struct ppe_job *job, const struct ppe_event_node *node,
 	if (!is_wanted || has_masks)
 		ppe_report_help(job->report, diag, "%s", help);
 	if (!out.has_event && !has_masks)
-		ppe_help_with_table(job, diag);
+		ppe_help_with_table(job->evlist, diag);
 	return true;
 }
 
@@ -71,7 +71,7 @@ void ppe_help_with_foreign_name(struct ppe_job *job, struct ppe_diag *diag, cons
 {
 	const char *help = "it has no core PMU, and so none of the events of its CPU";
 
-	if (diag && job->options.flags & PPE_FOREIGN &&
+	if (diag && job->evlist->options.flags & PPE_FOREIGN &&
 	    (!ppe_core_pmus(&job->call)->count ||
 	     help_with_masks(job, ppe_lowercase(job->call.arena, name), &help)))
 		ppe_report_help(job->report, diag, "%s", help);

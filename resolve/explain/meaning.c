@@ -52,7 +52,7 @@ static void remark_on_level_2(struct ppe_job *job, const struct ppe_event *event
 				 ppe_find_on_pmu(&job->call, event->pmu, own->own)))
 		own++;
 	if (own->generic)
-		ppe_offer_event(job, diag, event, own->own, "this CPU's event for the L2");
+		ppe_offer_event(job->evlist, diag, event, own->own, "this CPU's event for the L2");
 	ppe_report_fix(job->report, diag, word.span, meant, "the same event, under its right name");
 }
 
@@ -107,19 +107,19 @@ void ppe_remark_on_meaning(struct ppe_job *job, const struct ppe_event *event)
 void ppe_remark_on_core_types(struct ppe_job *job, size_t first)
 {
 	const struct ppe_pmus *cores = ppe_core_pmus(&job->call);
-	const struct ppe_event *event = job->events.items[first];
+	const struct ppe_event *event = job->evlist->events.items[first];
 	const struct ppe_event_node *node = event->written->node;
 	struct ppe_buffer names = { .arena = job->call.arena };
 	struct ppe_diag *diag;
 	size_t reached = 0, online = 0;
 
-	if (cores->count < 2 || job->options.pmu_filter || job->options.cpus ||
+	if (cores->count < 2 || job->evlist->options.pmu_filter || job->evlist->options.cpus ||
 	    event->written->terms->cpus)
 		return;
-	for (size_t i = first; i < job->events.count; i++) {
-		if (job->events.items[i]->pmu->kind != PPE_PMU_CORE)
+	for (size_t i = first; i < job->evlist->events.count; i++) {
+		if (job->evlist->events.items[i]->pmu->kind != PPE_PMU_CORE)
 			return;
-		ppe_append_item(&names, " and ", job->events.items[i]->pmu->name);
+		ppe_append_item(&names, " and ", job->evlist->events.items[i]->pmu->name);
 		reached++;
 	}
 	for (size_t i = 0; i < cores->count; i++) {
@@ -132,5 +132,5 @@ void ppe_remark_on_core_types(struct ppe_job *job, size_t first)
 			  "'%s' counts only on %s, and not while a task runs on the other cores",
 			  ppe_clipped(names.arena, node->head.text), names.data);
 	if (reached == 1)
-		ppe_offer_on_pmu(job, diag, node, event->pmu);
+		ppe_offer_on_pmu(job->evlist, diag, node, event->pmu);
 }

@@ -86,7 +86,7 @@ static struct ppe_diag *report_unknown(struct ppe_job *job, struct ppe_word name
 	else if ((help = ppe_if_event_absent(name.text)) || (help = unreadable_events(job)))
 		ppe_report_help(job->report, diag, "%s", help);
 	else
-		ppe_help_with_table(job, diag);
+		ppe_help_with_table(job->evlist, diag);
 	return diag;
 }
 

@@ -60,29 +60,29 @@ static bool table_may_be_old(const struct ppe_call *call)
 	       (cpu_not_in_table(call) || older_source(call));
 }
 
-void ppe_help_with_table(struct ppe_job *job, struct ppe_diag *diag)
+void ppe_help_with_table(struct ppe_evlist *evlist, struct ppe_diag *diag)
 {
-	const struct ppe_call *call = &job->call;
+	const struct ppe_call *call = &evlist->call;
 
 	if (!diag || call->machine->provider.list_events)
 		return;
 	if (!ppe_has_table(call)) {
-		ppe_report_help(job->report, diag, "no vendor event table is loaded");
+		ppe_report_help(evlist->report, diag, "no vendor event table is loaded");
 		diag->need = PPE_NEEDS_TABLE;
 	} else if (!ppe_identity(call)->cpuid) {
-		ppe_report_help(job->report, diag,
+		ppe_report_help(evlist->report, diag,
 				"vendor events need the CPU's identity: add %s to the machine",
 				ppe_identity(call)->missing);
 		diag->need = PPE_NEEDS_CPUID;
 	} else if (cpu_not_in_table(call)) {
 		ppe_report_help(
-			job->report, diag,
+			evlist->report, diag,
 			"the vendor table may be too old: it has no events for this CPU, %s",
 			ppe_clipped(call->arena, cpu_not_in_table(call)));
 		diag->need = source_for(call, cpu_not_in_table(call));
 	} else if (!diag->fixes && ppe_core_pmus(call)->count && older_source(call)) {
 		ppe_report_help(
-			job->report, diag,
+			evlist->report, diag,
 			"the vendor table may be too old: it is from %s, and this machine runs a later kernel",
 			older_source(call));
 		diag->need = PPE_NEEDS_NEWER_KERNEL_TREE;
@@ -157,6 +157,6 @@ bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct pp
 				   "'%s' exists only on other CPUs (%s); this one is %s", shown,
 				   ppe_name_models(call, &places),
 				   ppe_table_model(call, model).name);
-	ppe_help_with_table(job, *diag);
+	ppe_help_with_table(job->evlist, *diag);
 	return true;
 }

@@ -6,7 +6,7 @@
 #include "resolve/job.h"
 
 /* Adds, as help, why vendor events are out of reach, if they are. */
-void ppe_help_with_table(struct ppe_job *job, struct ppe_diag *diag);
+void ppe_help_with_table(struct ppe_evlist *evlist, struct ppe_diag *diag);
 /* Reports that the name belongs to other CPUs or to a PMU that is absent. False if it does not. */
 bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct ppe_diag **diag);
 

@@ -89,7 +89,7 @@ void ppe_explain_missing_event(struct ppe_job *job, const struct ppe_written_eve
 			pmu->origin == PPE_FROM_SYSFS && !pmu->event_count ?
 				ppe_sprintf(arena, " (%s/events/ is missing)", pmu->name) :
 				"");
-		ppe_help_with_table(job, diag);
+		ppe_help_with_table(job->evlist, diag);
 	}
 	if (!diag)
 		return;

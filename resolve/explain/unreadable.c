@@ -41,8 +41,8 @@ void ppe_warn_of_unreadable_pmu(struct ppe_job *job, struct ppe_span span, struc
 
 static bool reaches(const struct ppe_job *job, size_t first, const struct ppe_pmu *pmu)
 {
-	for (size_t i = first; i < job->events.count; i++)
-		if (job->events.items[i]->pmu == pmu)
+	for (size_t i = first; i < job->evlist->events.count; i++)
+		if (job->evlist->events.items[i]->pmu == pmu)
 			return true;
 	return false;
 }
@@ -50,7 +50,7 @@ static bool reaches(const struct ppe_job *job, size_t first, const struct ppe_pm
 void ppe_warn_of_unsearched_pmus(struct ppe_job *job, size_t first)
 {
 	const struct ppe_call *call = &job->call;
-	const struct ppe_event *event = job->events.items[first];
+	const struct ppe_event *event = job->evlist->events.items[first];
 	/* A generic or vendor name needs no events folder, but may be for every core PMU. */
 	const struct ppe_pmus *pmus =
 		event->definition->source == PPE_SOURCE_SYSFS ?

@@ -37,28 +37,33 @@ static void move_to_original(struct ppe_job *job, const struct ppe_event *event,
 		written->terms->built_in.items[i].span = original;
 	if (!ppe_find_term(written->terms, PPE_TERM_NAME))
 		written->name = ppe_job_text(job, original);
+	written->source = job->text;
+	written->span = original;
 }
 
 static void resolve_translation(struct ppe_job *job, const struct ppe_event_node *original,
 				const char *text)
 {
 	struct ppe_report report = { .arena = job->call.arena, .quiet = job->report->quiet };
-	struct ppe_event_node *node = ppe_parse(&report, text, strlen(text), 0);
+	struct ppe_string string = ppe_whole_string(text);
+	struct ppe_event_node *node = ppe_parse(&report, &string, 0);
 	struct ppe_job translated = *job;
-	size_t first = job->events.count;
+	size_t first = job->evlist->events.count;
 
 	translated.report = &report;
 	translated.text = text;
-	translated.options.text_length = strlen(text);
+
 	if (node && !report.errors) {
 		node->group = original->group;
+		job->evlist->report = &report;
 		ppe_resolve_node(&translated, node);
+		job->evlist->report = job->report;
 		node->span = original->span;
 		node->is_translated = true;
 	}
-	job->events = translated.events;
-	for (size_t i = first; i < job->events.count; i++)
-		move_to_original(job, job->events.items[i], original->span);
+
+	for (size_t i = first; i < job->evlist->events.count; i++)
+		move_to_original(job, job->evlist->events.items[i], original->span);
 	for (size_t i = 0; i < report.diags.count; i++) {
 		const struct ppe_diag *found = report.diags.items[i];
 		struct ppe_diag *diag = ppe_report_again(job->report, found, original->span);
@@ -90,8 +95,7 @@ bool ppe_resolve_foreign(struct ppe_job *job, const struct ppe_event_node *node)
 		return false;
 	resolve_translation(job, node, translation.text);
 	note_difference(job, node, &translation);
-	if (job->options.flags & PPE_JOB_SHOWS_TRANSLATIONS ||
-	    (is_namesake(node) && !node->tail->parts))
+	if (job->evlist->notes_translations || (is_namesake(node) && !node->tail->parts))
 		ppe_report_certain_fix(job->report,
 				       ppe_report(job->report, PPE_CODE_TRANSLATED, node->span,
 						  "'%s' is read as libpfm4 would read it",

@@ -1,6 +1,7 @@
 #include "resolve/lint/events.h"
 
 #include "base/text.h"
+#include "pmu/encode.h"
 #include "pmu/format.h"
 #include "pmu/names.h"
 #include "pmu/sysfs-events.h"
@@ -25,7 +26,7 @@ static bool is_mixed_case(const char *name)
 /* perf_pmu__find_alias(), and perf's lexer */
 static void lint_name(struct ppe_linting *linting, const struct ppe_sysfs_event *event)
 {
-	const struct ppe_call *call = &linting->job->call;
+	const struct ppe_call *call = &linting->evlist->call;
 	const char *name = event->name;
 
 	if (!ppe_perf_can_parse(name) || strpbrk(name, "!]"))
@@ -61,7 +62,7 @@ static void lint_name(struct ppe_linting *linting, const struct ppe_sysfs_event 
 static void lint_settings(struct ppe_linting *linting, const char *name,
 			  const struct ppe_settings *settings)
 {
-	const struct ppe_call *call = &linting->job->call;
+	const struct ppe_call *call = &linting->evlist->call;
 	struct ppe_config config = { 0 };
 
 	for (size_t i = 0; i < settings->count; i++) {
@@ -99,7 +100,7 @@ static void lint_settings(struct ppe_linting *linting, const char *name,
 
 static void lint_event(struct ppe_linting *linting, const struct ppe_sysfs_event *event)
 {
-	const struct ppe_call *call = &linting->job->call;
+	const struct ppe_call *call = &linting->evlist->call;
 	struct ppe_file file = ppe_pmu_read(call, linting->pmu, "events", event->name);
 	struct ppe_settings settings = { 0 };
 	const char *why = file.error ? ppe_without_path(ppe_file_problem(call->arena, PPE_AREA_PMUS,
@@ -116,7 +117,7 @@ static void lint_event(struct ppe_linting *linting, const struct ppe_sysfs_event
 
 static void lint_side_file(struct ppe_linting *linting, const char *file, const char *suffix)
 {
-	const struct ppe_call *call = &linting->job->call;
+	const struct ppe_call *call = &linting->evlist->call;
 	const char *name = ppe_strndup(call->arena, file, suffix - file),
 		   *text = ppe_pmu_read(call, linting->pmu, "events", file).text;
 	const struct ppe_sysfs_event *event = ppe_sysfs_event(call, linting->pmu, name);
@@ -138,7 +139,7 @@ static void lint_side_file(struct ppe_linting *linting, const char *file, const 
 
 void ppe_lint_events(struct ppe_linting *linting)
 {
-	const struct ppe_call *call = &linting->job->call;
+	const struct ppe_call *call = &linting->evlist->call;
 	struct ppe_pmu *pmu = linting->pmu;
 	struct ppe_folder folder =
 		ppe_read_folder(call->arena, &call->machine->reader, PPE_AREA_PMUS,

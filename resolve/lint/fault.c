@@ -6,22 +6,24 @@
 struct ppe_diag *ppe_report_fault(struct ppe_linting *linting, enum ppe_code code,
 				  const char *folder, const char *file, const char *format, ...)
 {
-	struct ppe_job *job = linting->job;
-	const char *content = ppe_pmu_read(&job->call, linting->pmu, folder, file).text, *message;
+	struct ppe_evlist *evlist = linting->evlist;
+	const char *content = ppe_pmu_read(&evlist->call, linting->pmu, folder, file).text,
+		   *message;
 	struct ppe_span span = { .start = linting->text.length };
 	va_list arguments;
 
 	ppe_append(&linting->text,
-		   ppe_escaped(job->call.arena,
-			       ppe_pmu_path(job->call.arena, linting->pmu->name, folder, file)));
+		   ppe_escaped(evlist->call.arena,
+			       ppe_pmu_path(evlist->call.arena, linting->pmu->name, folder, file)));
 	span.end = linting->text.length;
 	ppe_appendf(&linting->text, "%s%s\n", content ? ":" : "",
-		    content ? ppe_escaped(job->call.arena, ppe_clipped(job->call.arena, content)) :
+		    content ? ppe_escaped(evlist->call.arena,
+					  ppe_clipped(evlist->call.arena, content)) :
 			      "");
 	va_start(arguments, format);
-	message = ppe_vsprintf(job->call.arena, format, arguments);
+	message = ppe_vsprintf(evlist->call.arena, format, arguments);
 	va_end(arguments);
-	return ppe_report(job->report, code, span, "%s", message);
+	return ppe_report(evlist->report, code, span, "%s", message);
 }
 
 const char *ppe_without_path(const char *problem)

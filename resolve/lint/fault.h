@@ -2,10 +2,10 @@
 #ifndef PPE_RESOLVE_LINT_FAULT_H
 #define PPE_RESOLVE_LINT_FAULT_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
 struct ppe_linting {
-	struct ppe_job *job;
+	struct ppe_evlist *evlist;
 	struct ppe_buffer text;
 	struct ppe_pmu *pmu;
 	const char *family; /* messages use this name, so that those of instances are alike */

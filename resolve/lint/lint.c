@@ -12,7 +12,7 @@
 
 static void lint_name(struct ppe_linting *linting)
 {
-	const struct ppe_call *call = &linting->job->call;
+	const struct ppe_call *call = &linting->evlist->call;
 	const char *name = linting->pmu->name, *suffix = strrchr(name, '_'),
 		   *alias = ppe_pmu_alias(call, linting->pmu);
 	const struct ppe_pmu *namesake = alias ? ppe_pmu_named(call->machine, alias) : NULL;
@@ -56,7 +56,7 @@ static void lint_type(struct ppe_linting *linting, struct ppe_map *owners)
 				 ppe_without_path(pmu->problem));
 		return;
 	}
-	slot = ppe_map_at(linting->job->call.arena, owners, (struct ppe_key){ .a = pmu->type });
+	slot = ppe_map_at(linting->evlist->call.arena, owners, (struct ppe_key){ .a = pmu->type });
 	owner = *slot;
 	if (owner)
 		ppe_report_fault(linting, PPE_CODE_SYSFS_DUPLICATE, NULL, "type",
@@ -69,7 +69,7 @@ static void lint_type(struct ppe_linting *linting, struct ppe_map *owners)
 
 static void lint_cpus(struct ppe_linting *linting)
 {
-	const struct ppe_call *call = &linting->job->call;
+	const struct ppe_call *call = &linting->evlist->call;
 	const struct ppe_cpuset *online = ppe_online_cpus(call);
 	const struct ppe_pmus *cores = ppe_core_pmus(call);
 	const struct ppe_pmu *pmu = linting->pmu;
@@ -119,10 +119,10 @@ static void lint_field(struct ppe_linting *linting, const struct ppe_field *fiel
 			field->name);
 }
 
-void ppe_lint_machine(struct ppe_job *job)
+const char *ppe_lint_machine(struct ppe_evlist *evlist)
 {
-	const struct ppe_call *call = &job->call;
-	struct ppe_linting linting = { .job = job, .text.arena = call->arena };
+	const struct ppe_call *call = &evlist->call;
+	struct ppe_linting linting = { .evlist = evlist, .text.arena = call->arena };
 	struct ppe_pmu *const built_in[] = { call->machine->software, call->machine->tracepoint,
 					     call->machine->breakpoint };
 	struct ppe_map owners = { 0 };
@@ -130,7 +130,7 @@ void ppe_lint_machine(struct ppe_job *job)
 	for (size_t i = 0; i < PPE_COUNT(built_in); i++)
 		*ppe_map_at(call->arena, &owners, (struct ppe_key){ .a = built_in[i]->type }) =
 			built_in[i];
-	for (size_t i = 0; i < call->machine->pmus.count && !job->report->stopped; i++) {
+	for (size_t i = 0; i < call->machine->pmus.count && !evlist->report->stopped; i++) {
 		struct ppe_pmu *pmu = linting.pmu = call->machine->pmus.items[i];
 
 		if (pmu->origin != PPE_FROM_SYSFS)
@@ -144,5 +144,5 @@ void ppe_lint_machine(struct ppe_job *job)
 			lint_field(&linting, ppe_pmu_format_at(call, pmu, j));
 		ppe_lint_events(&linting);
 	}
-	job->text = ppe_buffer_text(&linting.text);
+	return ppe_buffer_text(&linting.text);
 }

@@ -5,9 +5,9 @@
 #ifndef PPE_RESOLVE_LINT_LINT_H
 #define PPE_RESOLVE_LINT_LINT_H
 
-#include "resolve/job.h"
+#include "resolve/evlist.h"
 
-/* The job's text becomes a line for each file at fault. */
-void ppe_lint_machine(struct ppe_job *job);
+/* Returns the result's text, which has a line for each file at fault. */
+const char *ppe_lint_machine(struct ppe_evlist *evlist);
 
 #endif

@@ -1,4 +1,4 @@
-#include "driver/assign.h"
+#include "driver/core/assign.h"
 #include "tests/unit/support.h"
 
 static struct ppe_assignment assignment;

@@ -14,7 +14,7 @@ static struct ppe_target target;
 void use_machine(struct ppe_machine *machine)
 {
 	call = (struct ppe_call){ machine, scratch };
-	sim = (struct ppe_simulation){ .call = &call, .target = &target };
+	sim = ppe_start_simulation(&call, &target);
 	target = (struct ppe_target){ 0 };
 }
 

@@ -2,8 +2,9 @@
 #ifndef PPE_TESTS_ATTRS_H
 #define PPE_TESTS_ATTRS_H
 
+#include "driver/core/simulate.h"
+#include "driver/driver.h"
 #include "tests/unit/support.h"
-#include "verdict/judge.h"
 
 #define PMUS "/sys/bus/event_source/devices/"
 

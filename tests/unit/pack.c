@@ -1,5 +1,5 @@
 /* The packer, against a search that tries every way of sharing the bundles out. */
-#include "group/pack/pack.h"
+#include "plan/pack.h"
 #include "tests/unit/support.h"
 
 enum { ITEMS = 16, MOST_SETS = 15 };

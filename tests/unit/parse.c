@@ -14,7 +14,8 @@ static const char *tree(const char *text, uint64_t flags)
 	struct ppe_report report = { .arena = scratch };
 	struct ppe_buffer out = { .arena = scratch };
 
-	for (const struct ppe_event_node *node = ppe_parse(&report, text, strlen(text), flags);
+	for (const struct ppe_event_node *node = ppe_parse(
+		     &report, &(struct ppe_string){ text, { 0, strlen(text) }, NULL }, flags);
 	     node; node = node->next) {
 		if (node->broken)
 			continue;
@@ -54,7 +55,9 @@ static void no_name_is_a_keyword(void)
 static void ranges(void)
 {
 	struct ppe_report report = { .arena = scratch };
-	const struct ppe_event_node *node = ppe_parse(&report, "a, {p/x=12/u}", 13, 0)->next;
+	const struct ppe_event_node *node =
+		ppe_parse(&report, &(struct ppe_string){ "a, {p/x=12/u}", { 0, 13 }, NULL }, 0)
+			->next;
 
 	CU_ASSERT(node->span.start == 4 && node->span.end == 12);
 	CU_ASSERT(node->group->span.start == 3 && node->group->span.end == 13);

@@ -1,0 +1,66 @@
+/* Takes a group of attrs through perf_event_open: the perf core, the drivers and the scheduler. */
+#ifndef PPE_DRIVER_CORE_SIMULATE_H
+#define PPE_DRIVER_CORE_SIMULATE_H
+
+#include "driver/core/scheduler.h"
+#include "driver/refusal.h"
+
+/* Why one member does not open, or opens and does not count what it seems to. */
+struct ppe_open_error {
+	size_t member;
+	const struct ppe_refusal *refusal;
+	const struct ppe_schedule_failure *failure; /* NULL unless it is the scheduler's */
+	unsigned int assumptions; /* those that it depends on; 0 if it is certain */
+};
+
+struct ppe_open_errors {
+	struct ppe_open_error *items;
+	size_t count, capacity;
+};
+
+/* One group's way through perf_event_open, in one scenario. */
+struct ppe_attempt {
+	struct ppe_assumptions assumptions;
+	struct ppe_open_errors errors;
+	struct ppe_in_use in_use; /* once this group is open too */
+	struct ppe_sched_group group;
+	struct ppe_pmu_state scratch;
+};
+
+/* The kernel with some groups open. Give it the pinned groups first, since they are scheduled
+ * first. */
+struct ppe_simulation {
+	const struct ppe_call *call;
+	struct ppe_target *target;
+	struct ppe_in_use in_use;
+	struct ppe_scheduler scheduler;
+	struct ppe_attempt latest; /* its memory serves the next group */
+};
+
+static inline struct ppe_simulation ppe_start_simulation(const struct ppe_call *call,
+							 struct ppe_target *target)
+{
+	return (struct ppe_simulation){ .call = call,
+					.target = target,
+					.scheduler.system_wide = target->system_wide };
+}
+
+/*
+ * Leaves the simulation as it was. Of the certain errors of one member, the last with an errno is
+ * the kernel's answer. A tool event is no member: it never reaches the kernel.
+ */
+struct ppe_open_errors ppe_simulate_open(const struct ppe_simulation *sim,
+					 const struct ppe_member *members, size_t count);
+/* The same for a group that stays open, and so limits later ones. The errors last until the next
+ * call. */
+struct ppe_open_errors ppe_simulate_and_keep(struct ppe_simulation *sim,
+					     const struct ppe_member *members, size_t count);
+/* What the group asks of its PMU. A member that is refused asks nothing. */
+struct ppe_sched_group ppe_sched_group_of(const struct ppe_call *call,
+					  const struct ppe_member *members, size_t count);
+/* The same for one member alone. `counters` is filled in if it takes one. */
+struct ppe_event_constraint ppe_constraint_of(const struct ppe_call *call,
+					      const struct ppe_member *member,
+					      struct ppe_hw_counters *counters);
+
+#endif
