@@ -19,13 +19,12 @@ VARIANT ?=
 
 NAME := perf-parse-event
 VERSION := $(shell sed -n 's/^.define PPE_VERSION "\(.*\)"/\1/p' include/$(NAME).h)
-SONAME := lib$(NAME).so.0
+SONAME := lib$(NAME).so.1
 STATIC := $(BUILD)/lib$(NAME).a
-SHARED := $(BUILD)/lib$(NAME).so.$(VERSION)
+SHARED := $(BUILD)/$(SONAME).$(VERSION)
 TOOL := $(BUILD)/$(NAME)
 TABLE := $(BUILD)/events.ppe
-INSTALLED_TABLE := $(DATADIR)/$(NAME)/events.ppe
-INSTALLED_MACHINES = $(DATADIR)/$(NAME)/machines
+DATA_FOLDER := $(DATADIR)/$(NAME)
 
 # Without large files, readdir() fails on a 32-bit target.
 INCLUDES = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
@@ -80,12 +79,12 @@ TUNING := $(shell $(CC) $(VECTOR_MEMSET) -E - </dev/null >/dev/null 2>&1 && echo
 # The library must run on a 32 KiB stack. A sanitizer's frames are larger than the real ones.
 $(LIB_OBJECTS): OWN_FLAGS = -fPIC -fvisibility=hidden $(TUNING) \
 	$(if $(VARIANT),,-Wframe-larger-than=4608)
-$(BUILD)/lib/machine.o: OWN_FLAGS += -DPPE_INSTALLED_TABLE='"$(INSTALLED_TABLE)"'
-$(BUILD)/cli/catalogue.o: OWN_FLAGS += -DPPE_INSTALLED_MACHINES='"$(INSTALLED_MACHINES)"'
-$(BUILD)/lib/machine.o $(BUILD)/cli/catalogue.o: $(BUILD)/installed-table
+$(BUILD)/lib/machine.o: OWN_FLAGS += -DPPE_INSTALLED_TABLE='"$(DATA_FOLDER)/events.ppe"' \
+	-DPPE_INSTALLED_MACHINES='"$(DATA_FOLDER)/machines"'
+$(BUILD)/lib/machine.o: $(BUILD)/data-folder
 
-$(BUILD)/installed-table: FORCE
-	$(call remember,$(INSTALLED_TABLE) $(INSTALLED_MACHINES))
+$(BUILD)/data-folder: FORCE
+	$(call remember,$(DATA_FOLDER))
 
 $(STATIC): $(LIB_OBJECTS)
 	rm -f $@
@@ -123,9 +122,9 @@ AMALGAMATION := $(BUILD)/amalgamation/$(NAME).c $(BUILD)/amalgamation/$(NAME).h
 amalgamation: $(AMALGAMATION)
 
 $(BUILD)/amalgamation/$(NAME).c: tools/amalgamate.py $(LIB_SOURCES) $(LIB_HEADERS) \
-		$(GENERATED_OBJECTS:.o=.c) $(BUILD)/installed-table
+		$(GENERATED_OBJECTS:.o=.c) $(BUILD)/data-folder
 	@mkdir -p $(@D)
-	$(PYTHON) -B $< --table '$(INSTALLED_TABLE)' --sources $(LIB_SOURCES) \
+	$(PYTHON) -B $< --data '$(DATA_FOLDER)' --sources $(LIB_SOURCES) \
 		--generated $(GENERATED_OBJECTS:.o=.c) >$@
 
 $(BUILD)/amalgamation/$(NAME).h: include/$(NAME).h
@@ -174,9 +173,9 @@ install: all $(BUILD)/man3/ppe_resolve.3
 	install -Dm644 -t '$(DESTDIR)$(DATADIR)/doc/$(NAME)/examples' examples/*.c
 	install -Dm644 cli/completion/$(NAME).bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/$(NAME)'
 	install -Dm644 -t '$(DESTDIR)$(ZSHDIR)' cli/completion/_$(NAME)
-	install -Dm644 -t '$(DESTDIR)$(INSTALLED_MACHINES)' machines/*.txt
+	install -Dm644 -t '$(DESTDIR)$(DATA_FOLDER)/machines' machines/*.txt
 	$(if $(IS_SYSTEM_INSTALL),@[ "$$(id -u)" != 0 ] || ldconfig)
-	@if [ -f $(TABLE) ]; then install -vDm644 $(TABLE) '$(DESTDIR)$(INSTALLED_TABLE)'; else \
+	@if [ -f $(TABLE) ]; then install -vDm644 $(TABLE) '$(DESTDIR)$(DATA_FOLDER)/events.ppe'; else \
 		echo 'No vendor event table to install: run tools/bootstrap.sh, or set KERNEL_SRC.'; fi
 
 # In a copy, because dpkg-buildpackage cleans its tree and writes beside it.

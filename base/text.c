@@ -234,3 +234,70 @@ bool ppe_name_matches(struct ppe_arena *arena, const char *pattern, const char *
 	return ppe_is_glob(pattern) ? ppe_glob_match(pattern, ppe_lowercase(arena, name)) :
 				      ppe_contains_nocase(name, pattern);
 }
+
+const char *ppe_skip_blank(const char *at)
+{
+	const char *end;
+
+	if (*at == ' ' || *at == '\t')
+		return at + 1;
+	/* A no-break space, or the byte-order mark of a file that was pasted into another. */
+	if ((end = ppe_after(at, "\xc2\xa0")) || (end = ppe_after(at, "\xef\xbb\xbf")))
+		return end;
+	if (!(end = ppe_after(at, "\x1b[")))
+		return at;
+	end += strspn(end, "0123456789;?");
+	return end + (*end != '\0');
+}
+
+const char *ppe_skip_quoting(const char *line, const char *kept)
+{
+	while (!strchr(kept, *line)) {
+		const char *next = *line == '>' || *line == '|' ? line + 1 : ppe_skip_blank(line);
+
+		if (next == line)
+			break;
+		line = next;
+	}
+	return line;
+}
+
+/* How much of a word to put on one line. A list of CPUs may break; a name must stay whole. */
+static size_t piece_length(const char *word, size_t length, size_t available)
+{
+	for (size_t at = available; length > available && at > 1; at--)
+		if (word[at - 1] == ',' && ppe_is_digit(word[at - 2]) &&
+		    at + strspn(word + at, "0123456789,-") == length)
+			return at;
+	return length;
+}
+
+void ppe_append_wrapped(struct ppe_buffer *out, const char *text, size_t column, size_t indent,
+			size_t width)
+{
+	for (bool first = true; *text; first = false) {
+		size_t length = strcspn(text, " "), piece;
+
+		if (!first && column + 1 + length > width) {
+			text += strspn(text, " ");
+			length = strcspn(text, " ");
+			if (length)
+				ppe_appendf(out, "\n%*s", (int)indent, "");
+			column = indent;
+		} else if (!first) {
+			ppe_append(out, " ");
+			column++;
+		}
+		for (; column < width &&
+		       (piece = piece_length(text, length, width - column)) < length;
+		     column = indent) {
+			ppe_appendf(out, "%.*s\n%*s", (int)piece, text, (int)indent, "");
+			text += piece;
+			length -= piece;
+		}
+		ppe_append_bytes(out, text, length);
+		column += length;
+		text += length + (text[length] == ' ');
+	}
+	ppe_append(out, "\n");
+}

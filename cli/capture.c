@@ -1,6 +1,10 @@
-#include "cli/commands.h"
-#include "cli/finish.h"
-#include "cli/input.h"
+/* capture: writes the machine out as a snapshot. */
+#include "cli/cli.h"
+
+/* This command's own options. */
+static struct {
+	const char *output;
+} own;
 
 static int run(const struct settings *settings)
 {
@@ -11,15 +15,19 @@ static int run(const struct settings *settings)
 	if (settings->operands.count)
 		usage_error(settings, "capture takes no operand; a directory goes after -o");
 	machine = open_machine(settings, 0);
-	or_die(ppe_capture(machine, settings->output, &result, &error), &error);
-	if (!settings->json && !settings->output)
+	or_die(ppe_capture(machine, own.output, &result, &error), &error);
+	if (!settings->json && !own.output)
 		fputs(ppe_result_output(result), stdout);
 	return finish_command(settings, machine, result, NULL);
 }
 
+static const struct option_row option_table[] = {
+	MACHINE_OPTION, TABLE_OPTIONS, JSON_OPTION, { "output", 'o', .text = &own.output }, { 0 },
+};
+
 const struct command capture_command = {
 	.name = "capture",
-	.options = "mojEN",
+	.options = option_table,
 	.run = run,
 	.shows_every_pmu = true,
 	.help = "Usage: " PROGRAM " capture [-o DIR] [--machine PATH] [--json]\n"

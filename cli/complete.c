@@ -1,7 +1,5 @@
 /* complete: the ways to go on from a partial event string. The shells' scripts call it. */
-#include "cli/commands.h"
-#include "cli/input.h"
-#include "cli/terminal.h"
+#include "cli/cli.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,9 +75,16 @@ static int run(const struct settings *settings)
 	return EXIT_RESOLVED;
 }
 
+static const struct option_row option_table[] = {
+	MACHINE_OPTION,
+	TABLE_OPTIONS,
+	CPUID_OPTION,
+	{ 0 },
+};
+
 const struct command complete_command = {
 	.name = "complete",
-	.options = "mENi",
+	.options = option_table,
 	.run = run,
 	.help = "Usage: " PROGRAM " complete [--machine PATH] [--] PARTIAL\n"
 		"\n"

@@ -1,7 +1,5 @@
-#include "cli/commands.h"
-#include "cli/finish.h"
-#include "cli/input.h"
-#include "cli/terminal.h"
+/* fix: migrates a string from stock perf or another tool. */
+#include "cli/cli.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,10 +29,17 @@ static int run(const struct settings *settings)
 	return finish_command(settings, machine, result, NULL);
 }
 
+static const struct option_row option_table[] = {
+	MACHINE_OPTION, TABLE_OPTIONS, CPUID_OPTION,
+	EVENT_OPTIONS,	JSON_OPTION,   { "record", .flag = &given.record },
+	{ 0 },
+};
+
 const struct command fix_command = {
 	.name = "fix",
-	.options = "mENiefrjz",
+	.options = option_table,
 	.run = run,
+	.takes_events = true,
 	.help = "Usage: " PROGRAM " fix [OPTIONS] STRING\n"
 		"\n"
 		"Prints the string migrated from stock perf, libpfm4 or Intel's tools. Only\n"

@@ -1,6 +1,5 @@
-#include "cli/commands.h"
-#include "cli/finish.h"
-#include "cli/input.h"
+/* lint: checks the PMUs' files in sysfs. */
+#include "cli/cli.h"
 
 static int run(const struct settings *settings)
 {
@@ -15,9 +14,13 @@ static int run(const struct settings *settings)
 	return finish_command(settings, machine, result, NULL);
 }
 
+static const struct option_row option_table[] = {
+	MACHINE_OPTION, TABLE_OPTIONS, STRICT_OPTION, JSON_OPTION, { 0 },
+};
+
 const struct command lint_command = {
 	.name = "lint",
-	.options = "mENsj",
+	.options = option_table,
 	.run = run,
 	.shows_every_pmu = true,
 	.help = "Usage: " PROGRAM " lint [--machine PATH] [--strict] [--json]\n"

@@ -1,12 +1,116 @@
-#include "cli/commands.h"
-#include "cli/finish.h"
-#include "cli/input.h"
-#include "cli/list-metrics.h"
-#include "cli/show.h"
-#include "cli/terminal.h"
+/* list: the machine's PMUs and events, or its metrics. */
+#include "cli/cli.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* This command's own options. */
+static struct {
+	const char *pmu, *search;
+	bool names_only, pmus_only, deprecated, lists_metrics;
+} own;
+
+static void print_heading(const char *heading)
+{
+	set_style(stdout, "1");
+	say(stdout, "%s", heading);
+	set_style(stdout, "0");
+	putchar('\n');
+}
+
+static void print_metric(const struct settings *settings, const struct ppe_metric *metric)
+{
+	say(stdout, "  %s%s%s\n", metric->name, *metric->unit ? ", in " : "", metric->unit);
+	if (metric->description)
+		print_line(6, format_text("%s", metric->description));
+	if (metric->groups)
+		print_line(6, format_text("groups: %s", metric->groups));
+	if (metric->unavailable)
+		print_line(6, format_text("not on this machine: %s", metric->unavailable));
+	if (!settings->verbose)
+		return;
+	if (metric->long_description)
+		print_line(6, format_text("%s", metric->long_description));
+	print_line(6, format_text("formula: %s", metric->formula));
+	if (metric->threshold)
+		print_line(6, format_text("threshold: %s", metric->threshold));
+}
+
+static void print_metric_list(const struct settings *settings, const struct ppe_result *result)
+{
+	const struct ppe_metric_group *group;
+	const struct ppe_metric *metric;
+	const char *pmu = NULL;
+
+	for (size_t i = 0; (metric = ppe_result_metric(result, i)); i++) {
+		if (!metric->depth && (!pmu || strcmp(pmu, metric->pmu) != 0)) {
+			pmu = metric->pmu;
+			print_heading(*pmu ? pmu : "any PMU");
+		}
+		print_metric(settings, metric);
+	}
+	for (size_t i = 0; (group = ppe_result_metric_group(result, i)); i++) {
+		if (!i)
+			print_heading("groups of these metrics");
+		print_line(2, format_text("%s (%zu)%s%s", group->name, group->metrics,
+					  group->description ? ": " : "",
+					  group->description ? group->description : ""));
+	}
+}
+
+static void print_once(json_t *printed, const char *name)
+{
+	if (json_object_get(printed, name))
+		return;
+	json_put(printed, name, json_true());
+	say(stdout, "%s\n", name);
+}
+
+/* Those that -M takes on this machine. */
+static void print_metric_names(const struct ppe_result *result)
+{
+	json_t *printed = must(json_object());
+	const struct ppe_metric_group *group;
+	const struct ppe_metric *metric;
+
+	for (size_t i = 0; (metric = ppe_result_metric(result, i)); i++)
+		if (!metric->unavailable)
+			print_once(printed, metric->name);
+	for (size_t i = 0; (group = ppe_result_metric_group(result, i)); i++)
+		print_once(printed, group->name);
+	json_decref(printed);
+}
+
+static json_t *metrics_json(const struct ppe_result *result)
+{
+	json_t *more = must(json_object()), *groups = must(json_array());
+	const struct ppe_metric_group *group;
+
+	put_metrics(more, result, NULL);
+	for (size_t i = 0; (group = ppe_result_metric_group(result, i)); i++)
+		json_add(groups, json_pack("{so so* sI}", "name", json_text(group->name),
+					   "description", json_text(group->description), "metrics",
+					   (json_int_t)group->metrics));
+	json_put(more, "metric_groups", groups);
+	return more;
+}
+
+static int list_metrics(const struct settings *settings, struct ppe_machine *machine,
+			const struct ppe_list_options *options)
+{
+	struct plan_request request = read_plan_request(settings);
+	struct ppe_result *result;
+	struct ppe_error error;
+
+	or_die(ppe_list_metrics(machine, options, &request.options, &result, &error), &error);
+	free_plan_request(&request);
+	if (!settings->json && own.names_only)
+		print_metric_names(result);
+	else if (!settings->json)
+		print_metric_list(settings, result);
+	return finish_command(settings, machine, result,
+			      settings->json ? metrics_json(result) : NULL);
+}
 
 static const char *const kinds[] = { "core", "software", "tracer", "uncore", "hardware", "tool" };
 
@@ -79,22 +183,22 @@ static void print_listed(const struct settings *settings, const struct ppe_event
 
 static void print_text(const struct settings *settings, const struct ppe_result *result)
 {
-	bool filtered = !settings->pmus_only && (settings->operands.count || settings->search);
+	bool filtered = !own.pmus_only && (settings->operands.count || own.search);
 	const struct ppe_listed_pmu *listed;
 	const struct ppe_event *event;
 	size_t at = 0;
 
 	for (size_t i = 0; (listed = ppe_result_pmu(result, i)); i++) {
 		event = ppe_result_event(result, at);
-		if (settings->names_only && settings->pmus_only)
+		if (own.names_only && own.pmus_only)
 			say(stdout, "%s\n", listed->name);
-		else if (!settings->names_only &&
+		else if (!own.names_only &&
 			 (!filtered || (event && ppe_event_pmu(event) == listed->first)))
 			print_pmu(listed, !filtered);
 		for (; (event = ppe_result_event(result, at)) &&
 		       ppe_event_pmu(event) == listed->first;
 		     at++) {
-			if (settings->names_only)
+			if (own.names_only)
 				say(stdout, "%s\n", ppe_event_name(event));
 			else
 				print_listed(settings, event);
@@ -130,11 +234,11 @@ static int run(const struct settings *settings)
 {
 	const struct ppe_list_options options = {
 		.size = sizeof(options),
-		.flags = (settings->all ? PPE_LIST_DEPRECATED : 0) |
-			 (settings->pmus_only ? PPE_LIST_NO_EVENTS : 0),
+		.flags = (own.deprecated ? PPE_LIST_DEPRECATED : 0) |
+			 (own.pmus_only ? PPE_LIST_NO_EVENTS : 0),
 		.pattern = settings->operands.count ? settings->operands.items[0] : NULL,
-		.pmu = settings->pmu,
-		.search = settings->search,
+		.pmu = own.pmu,
+		.search = own.search,
 	};
 	struct ppe_machine *machine;
 	struct ppe_result *result;
@@ -142,12 +246,12 @@ static int run(const struct settings *settings)
 
 	if (settings->operands.count > 1)
 		usage_error(settings, "list takes one pattern; quote it from the shell");
-	if (!settings->lists_metrics && (settings->metric_files.count || settings->literals.count))
+	if (!own.lists_metrics && (settings->metric_files.count || settings->literals.count))
 		usage_error(settings, "--metric-file and --literal need --metrics");
-	if (settings->lists_metrics && settings->pmus_only)
+	if (own.lists_metrics && own.pmus_only)
 		usage_error(settings, "--metrics and --pmus contradict each other");
 	machine = open_machine(settings, 0);
-	if (settings->lists_metrics)
+	if (own.lists_metrics)
 		return list_metrics(settings, machine, &options);
 	or_die(ppe_list(machine, &options, &result, &error), &error);
 	if (!settings->json)
@@ -155,9 +259,26 @@ static int run(const struct settings *settings)
 	return finish_command(settings, machine, result, settings->json ? pmus_json(result) : NULL);
 }
 
+static const struct option_row option_table[] = {
+	MACHINE_OPTION,
+	TABLE_OPTIONS,
+	CPUID_OPTION,
+	JSON_OPTION,
+	VERBOSE_OPTION,
+	METRIC_FILE_OPTION,
+	LITERAL_OPTION,
+	{ "pmu", .text = &own.pmu },
+	{ "search", .text = &own.search },
+	{ "names", .flag = &own.names_only },
+	{ "pmus", .flag = &own.pmus_only },
+	{ "deprecated", .flag = &own.deprecated },
+	{ "metrics", .flag = &own.lists_metrics },
+	{ 0 },
+};
+
 const struct command list_command = {
 	.name = "list",
-	.options = "mENijPSnUDvLFl",
+	.options = option_table,
 	.run = run,
 	.shows_every_pmu = true,
 	.describes_events = true,

@@ -1,16 +1,20 @@
 /* machines: the catalogue. */
-#include "cli/catalogue.h"
-#include "cli/commands.h"
-#include "cli/terminal.h"
+#include "cli/cli.h"
 
-static void print_table(struct catalogue catalogue)
+#include <stdlib.h>
+
+/* This command's own options. */
+static struct {
+	bool names_only;
+} own;
+
+static void print_table(const struct ppe_catalogue *catalogue)
 {
-	for (size_t i = 0; i < catalogue.count; i++) {
-		const struct entry *entry = &catalogue.entries[i];
+	const struct ppe_catalogue_entry *entry;
 
-		say(stdout, "@%-17s %-9s %s%s\n", entry->name, entry->kernel, entry->about,
+	for (size_t i = 0; (entry = ppe_catalogue_at(catalogue, i)); i++)
+		say(stdout, "@%-17s %-9s %s%s\n", entry->name, entry->kernel, entry->description,
 		    *entry->reconstructed ? " *" : "");
-	}
 	putchar('\n');
 	say_wrapped(
 		stdout, 0, 0,
@@ -21,44 +25,53 @@ static void print_table(struct catalogue catalogue)
 		"a *, some PMUs that no lab shows were written from the drivers' source.");
 }
 
-static void print_as_json(struct catalogue catalogue)
+static void print_as_json(const struct ppe_catalogue *catalogue)
 {
+	const struct ppe_catalogue_entry *entry;
 	json_t *machines = must(json_array());
 
-	for (size_t i = 0; i < catalogue.count; i++) {
-		const struct entry *entry = &catalogue.entries[i];
-
-		json_array_append_new(machines,
-				      json_pack("{sosososo}", "name", json_text(entry->name),
-						"description", json_text(entry->about), "kernel",
-						json_text(entry->kernel), "reconstructed",
-						json_text(entry->reconstructed)));
-	}
+	for (size_t i = 0; (entry = ppe_catalogue_at(catalogue, i)); i++)
+		json_add(machines, json_pack("{sosososo}", "name", json_text(entry->name),
+					     "description", json_text(entry->description), "kernel",
+					     json_text(entry->kernel), "reconstructed",
+					     json_text(entry->reconstructed)));
 	print_json(stdout, json_pack("{sbso}", "ok", true, "machines", machines));
 	putchar('\n');
 }
 
 static int run(const struct settings *settings)
 {
-	struct catalogue catalogue;
+	const struct ppe_catalogue_entry *entry;
+	struct ppe_catalogue *catalogue;
+	struct ppe_error error;
+	char *folder;
 
 	if (settings->operands.count)
 		usage_error(settings, "machines takes no operand");
-	catalogue = read_catalogue();
+	folder = near_program("machines");
+	or_die(ppe_catalogue_open(folder, &catalogue, &error), &error);
 	if (settings->json)
 		print_as_json(catalogue);
-	else if (!settings->names_only)
+	else if (!own.names_only)
 		print_table(catalogue);
 	else
-		for (size_t i = 0; i < catalogue.count; i++)
-			say(stdout, "@%s\n", catalogue.entries[i].name);
-	free_catalogue(catalogue);
+		for (size_t i = 0; (entry = ppe_catalogue_at(catalogue, i)); i++)
+			say(stdout, "@%s\n", entry->name);
+	ppe_catalogue_close(catalogue);
+	free(folder);
 	return EXIT_RESOLVED;
 }
 
+static const struct option_row option_table[] = {
+	TABLE_OPTIONS,
+	JSON_OPTION,
+	{ "names", .flag = &own.names_only },
+	{ 0 },
+};
+
 const struct command machines_command = {
 	.name = "machines",
-	.options = "ENjn",
+	.options = option_table,
 	.run = run,
 	.help = "Usage: " PROGRAM " machines [--names | --json]\n"
 		"\n"

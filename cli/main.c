@@ -1,29 +1,68 @@
-#include "cli/commands.h"
-#include "cli/terminal.h"
-#include "cli/version.h"
+/* Finds the command, and answers --version. */
+#include "cli/cli.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-static const struct command *const commands[] = {
-	&count_command,	   &capture_command,  &list_command, &decode_command, &fix_command,
-	&machines_command, &complete_command, &lint_command, &perf_command,   &plan_command,
-};
-
-/* By one letter more, less or changed, or by two that are swapped. */
-static bool differs_by_a_slip(const char *word, const char *name)
+static void print_table(struct ppe_machine *machine)
 {
-	for (; *word && *word == *name; word++)
-		name++;
-	return (*word && !strcmp(word + 1, name)) || (*name && !strcmp(word, name + 1)) ||
-	       (*word && *name &&
-		(!strcmp(word + 1, name + 1) ||
-		 (word[0] == name[1] && word[1] == name[0] && !strcmp(word + 2, name + 2))));
+	const char *source = ppe_machine_table_source(machine, 0);
+
+	if (!ppe_machine_table(machine)) {
+		puts("vendor table: none");
+		return;
+	}
+	say(stdout, "vendor table: %s\n", ppe_machine_table(machine));
+	if (!source)
+		puts("  made from: it is too old to say");
+	for (size_t i = 0; (source = ppe_machine_table_source(machine, i)); i++) {
+		int indent = printf("  made from: ");
+
+		say_wrapped(stdout, indent, indent, source);
+	}
 }
+
+static void print_version(const struct settings *settings)
+{
+	char *found = near_program("events.ppe");
+	const struct ppe_machine_options options = {
+		.size = sizeof(options),
+		.flags = settings->no_events ? PPE_MACHINE_NO_TABLE : 0,
+		.events_table = settings->events_table,
+		.installed_table = found,
+	};
+	struct ppe_machine *machine;
+	struct ppe_error error;
+
+	printf(PROGRAM " %s\n", ppe_version());
+	if (ppe_machine_open(&options, &machine, &error))
+		say(stdout, "vendor table: %s\n", error.message);
+	else
+		print_table(machine);
+	ppe_machine_close(machine);
+	free(found);
+}
+
+static const struct command *const commands[] = {
+	&count_command,
+	&capture_command,
+	&list_command,
+	&decode_command,
+	&fix_command,
+	&machines_command,
+	&complete_command,
+	&lint_command,
+	&perf_command,
+	&plan_command,
+	NULL,
+};
 
 static char *hint_for(const char *word)
 {
+	const char *names[COUNT_OF(commands)] = { 0 }, *closest;
+
 	if (!strcmp(word, "help") || !strcmp(word, "version"))
 		return format_text("'%s' is no command; did you mean '" PROGRAM " --%s'?", word,
 				   word);
@@ -31,31 +70,31 @@ static char *hint_for(const char *word)
 		return format_text("'%s' is no command; to check one of perf's, write '" PROGRAM
 				   " perf %s ...'",
 				   word, word);
-	for (size_t i = 0; i < COUNT_OF(commands); i++)
-		if (!strcasecmp(word, commands[i]->name) ||
-		    differs_by_a_slip(word, commands[i]->name))
-			return format_text("'%s' is no command; did you mean '%s'?", word,
-					   commands[i]->name);
-	return NULL;
+	for (size_t i = 0; commands[i]; i++)
+		names[i] = commands[i]->name;
+	closest = ppe_closest_name(word, names);
+	return closest ? format_text("'%s' is no command; did you mean '%s'?", word, closest) :
+			 NULL;
 }
 
 int main(int argc, char **argv)
 {
-	struct settings settings = { .command = &resolve_command };
-	int word = find_first_word(argc, argv), status;
+	int word, status = EXIT_RESOLVED;
 
-	for (size_t i = 0; word && i < COUNT_OF(commands); i++)
+	given.command = &resolve_command;
+	word = find_first_word(argc, argv, commands);
+	for (size_t i = 0; word && commands[i]; i++)
 		if (!strcmp(argv[word], commands[i]->name))
-			settings.command = commands[i];
-	if (settings.command->name)
+			given.command = commands[i];
+	if (given.command->name)
 		memmove(&argv[word], &argv[word + 1], (argc-- - word) * sizeof(*argv));
 	else if (word)
-		settings.hint = hint_for(argv[word]);
-	parse_options(argc, argv, &settings);
-	if (settings.version)
-		print_version(&settings);
-	status = settings.version ? EXIT_RESOLVED : settings.command->run(&settings);
-	free_settings(&settings);
+		given.hint = hint_for(argv[word]);
+	parse_options(argc, argv, commands);
+	if (given.version)
+		print_version(&given);
+	else
+		status = given.command->run(&given);
 	if (fflush(stdout) || ferror(stdout))
 		die("cannot write the output: %s", strerror(errno));
 	return status;

@@ -1,61 +1,31 @@
-#include "cli/options.h"
-
-#include "cli/terminal.h"
+/* Reads the options of a command from its table. */
+#include "cli/cli.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define FLAG(member) FLAG_OPTION, offsetof(struct settings, member)
-#define TEXT(member) TEXT_OPTION, offsetof(struct settings, member)
-#define LIST(member) LIST_OPTION, offsetof(struct settings, member)
+struct settings given;
 
-#define SHORT_OPTIONS ":hVe:vaC:o:M:p:G:I:x:"
+enum { MOST_OPTIONS = 160, FIRST_LONG_ONLY = 256 };
 
-static const struct option_row {
-	const char *name;
-	char letter;
-	enum { FLAG_OPTION, TEXT_OPTION, LIST_OPTION, ACTION } kind;
-	size_t offset;
-} rows[] = {
-	{ "machine", 'm', LIST(machines) },
-	{ "events", 'E', TEXT(events_table) },
-	{ "no-events", 'N', FLAG(no_events) },
-	{ "cpuid", 'i', TEXT(cpuid) },
-	{ "event", 'e', LIST(texts) },
-	{ "from", 'f', TEXT(from) },
-	{ "record", 'r', FLAG(record) },
-	{ "foreign", 'z', FLAG(foreign) },
-	{ "strict", 's', FLAG(strict) },
-	{ "keep-going", 'k', FLAG(keep_going) },
-	{ "cputype", 't', TEXT(cputype) },
-	{ "json", 'j', FLAG(json) },
-	{ "batch", 'b', FLAG(batch) },
-	{ "verbose", 'v', FLAG(verbose) },
-	{ "probe", 'q', FLAG(probe) },
-	{ "emit", 'w', FLAG(emit) },
-	{ "every-group", 'g', LIST(every_group) },
-	{ "metrics", 'L', FLAG(lists_metrics) },
-	{ "metrics", 'M', LIST(metrics) },
-	{ "metric-file", 'F', LIST(metric_files) },
-	{ "literal", 'l', LIST(literals) },
-	{ "thresholds", 'T', FLAG(thresholds) },
-	{ "counts", 'c', TEXT(counts) },
-	{ "all-cpus", 'a', FLAG(all_cpus) },
-	{ "cpu", 'C', TEXT(cpus) },
-	{ "pid", 'p', LIST(pids) },
-	{ "cgroup", 'G', TEXT(cgroup) },
-	{ "interval-print", 'I', TEXT(interval) },
-	{ "field-separator", 'x', TEXT(separator) },
-	{ "output", 'o', TEXT(output) },
-	{ "pmu", 'P', TEXT(pmu) },
-	{ "search", 'S', TEXT(search) },
-	{ "names", 'n', FLAG(names_only) },
-	{ "pmus", 'U', FLAG(pmus_only) },
-	{ "deprecated", 'D', FLAG(all) },
-	{ "help", 'h', ACTION, 0 },
-	{ "version", 'V', FLAG(version) },
+/* The rows of every command, so that another's option is known for one. The first of a name wins.
+ */
+struct getopt_table {
+	const struct option_row *rows[MOST_OPTIONS];
+	size_t count, own_count;
+	struct option options[MOST_OPTIONS + 1];
+	size_t option_count;
+	char letters[2 * MOST_OPTIONS + 3];
+};
+
+static bool wants_help;
+
+static const struct option_row everywhere[] = {
+	{ "help", 'h', .flag = &wants_help },
+	{ "version", 'V', .flag = &given.version },
+	{ 0 },
 };
 
 void append_string(struct strings *list, const char *item)
@@ -65,75 +35,78 @@ void append_string(struct strings *list, const char *item)
 	list->items[list->count] = NULL;
 }
 
-static void apply(struct settings *settings, int letter)
+static void add_rows(struct getopt_table *table, const struct option_row *row)
 {
-	const struct option_row *row = rows;
-	void *member;
+	for (; row->name; row++) {
+		bool is_new = true;
 
-	while (row->letter != letter)
-		row++;
-	member = (char *)settings + row->offset;
-	if (row->kind == ACTION) {
-		fputs(settings->command->help, stdout);
-		free_settings(settings);
-		exit(EXIT_RESOLVED);
+		for (size_t i = 0; i < table->option_count; i++)
+			is_new &= strcmp(table->options[i].name, row->name) != 0;
+		if (is_new)
+			table->options[table->option_count++] =
+				(struct option){ .name = row->name,
+						 .has_arg = !row->flag,
+						 .val = FIRST_LONG_ONLY + (int)table->count };
+		if (row->letter && !strchr(table->letters, row->letter))
+			sprintf(strchr(table->letters, '\0'),
+				row->flag ? "%c" : "%c:", row->letter);
+		table->rows[table->count++] = row;
 	}
-	if (letter != 'V' && !strchr(settings->command->options, letter))
-		usage_error(settings, "--%s is not an option of this command", row->name);
-	if (letter == 'm')
-		append_string(&settings->cpuids, NULL);
-	if (letter == 'i' && settings->machines.count)
-		member = &settings->cpuids.items[settings->machines.count - 1];
-	if (row->kind == FLAG_OPTION)
-		*(bool *)member = true;
-	else if (row->kind == LIST_OPTION)
-		append_string(member, optarg);
-	else if (*(const char **)member)
-		usage_error(settings, "--%s is given twice", row->name);
-	else
-		*(const char **)member = optarg;
 }
 
-/* --metrics takes names, except for `list`. So a command's own options hide their namesakes. */
-static bool is_hidden(const struct option_row *row, const char *own_letters)
+/* `order` is "+" to stop at the first operand, or "-" to keep operands in their place. */
+static void start_getopt(struct getopt_table *table, const struct command *const *commands,
+			 const char *order)
 {
-	for (const struct option_row *other = rows; other < rows + COUNT_OF(rows); other++)
-		if (other != row && !strcmp(other->name, row->name))
-			return strchr(own_letters, other->letter) ||
-			       (!strchr(own_letters, row->letter) && other > row);
-	return false;
-}
-
-static void start_getopt(struct option options[COUNT_OF(rows) + 1], const char *own_letters)
-{
-	for (size_t i = 0; i < COUNT_OF(rows); i++)
-		if (!is_hidden(&rows[i], own_letters))
-			*options++ = (struct option){ .name = rows[i].name,
-						      .has_arg = rows[i].kind == TEXT_OPTION ||
-								 rows[i].kind == LIST_OPTION,
-						      .val = (unsigned char)rows[i].letter };
-	*options = (struct option){ 0 };
+	snprintf(table->letters, sizeof(table->letters), "%s:", order);
+	add_rows(table, everywhere);
+	add_rows(table, given.command->options);
+	table->own_count = table->count;
+	for (; *commands; commands++)
+		add_rows(table, (*commands)->options);
 	optind = 0;
 }
 
-int find_first_word(int argc, char **argv)
+int find_first_word(int argc, char **argv, const struct command *const *commands)
 {
-	struct option options[COUNT_OF(rows) + 1];
+	struct getopt_table table = { 0 };
 	int next = 1;
 
-	start_getopt(options, "");
-	while (getopt_long(argc, argv, "+" SHORT_OPTIONS, options, NULL) != -1)
+	start_getopt(&table, commands, "+");
+	while (getopt_long(argc, argv, table.letters, table.options, NULL) != -1)
 		next = optind;
 	/* Otherwise getopt has passed a "--". */
 	return optind == next && next < argc ? next : 0;
 }
 
-bool is_own_option(const struct settings *settings, const char *word)
+static void apply(const struct getopt_table *table, int value)
 {
-	for (size_t i = 0; i < COUNT_OF(rows); i++)
-		if (!strncmp(word, "--", 2) && !strcmp(word + 2, rows[i].name))
-			return strchr(settings->command->options, rows[i].letter);
-	return false;
+	size_t index = value >= FIRST_LONG_ONLY ? value - FIRST_LONG_ONLY : 0;
+	const struct option_row *row;
+	const char **text;
+
+	while (value < FIRST_LONG_ONLY && table->rows[index]->letter != value)
+		index++;
+	row = table->rows[index];
+	if (index >= table->own_count)
+		usage_error(&given, "--%s is not an option of this command", row->name);
+	text = row->text;
+	if (row->list == &given.machines)
+		append_string(&given.cpuids, NULL);
+	if (text == &given.cpuid && given.machines.count)
+		text = &given.cpuids.items[given.machines.count - 1];
+	if (row->flag)
+		*row->flag = true;
+	else if (row->list)
+		append_string(row->list, optarg);
+	else if (*text)
+		usage_error(&given, "--%s is given twice", row->name);
+	else
+		*text = optarg;
+	if (wants_help) {
+		fputs(given.command->help, stdout);
+		exit(EXIT_RESOLVED);
+	}
 }
 
 /* With one machine, the place of --cpuid does not matter. */
@@ -152,51 +125,33 @@ static void settle_cpuid(struct settings *settings)
 	settings->cpuid = settings->cpuids.items[0];
 }
 
-void parse_options(int argc, char **argv, struct settings *settings)
+void parse_options(int argc, char **argv, const struct command *const *commands)
 {
-	const struct command *command = settings->command;
-	/* "-" keeps operands in their place among the -e strings; "+" stops at the first. */
-	const char *letters = command->runs_program ? "+" SHORT_OPTIONS : "-" SHORT_OPTIONS;
-	struct strings *operands = strchr(command->options, 'e') && !command->runs_program ?
-					   &settings->texts :
-					   &settings->operands;
-	struct option options[COUNT_OF(rows) + 1];
-	int letter;
+	const struct command *command = given.command;
+	struct strings *operands = command->takes_events ? &given.texts : &given.operands;
+	struct getopt_table table = { 0 };
+	int value;
 
-	start_getopt(options, command->options);
-	while ((letter = getopt_long(argc, argv, letters, options, NULL)) != -1) {
-		if (letter == 1)
+	start_getopt(&table, commands, command->runs_program ? "+" : "-");
+	while ((value = getopt_long(argc, argv, table.letters, table.options, NULL)) != -1) {
+		if (value == 1)
 			append_string(operands, optarg);
-		else if (letter == ':')
-			usage_error(settings, "%s needs a value", argv[optind - 1]);
-		else if (letter == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
-			usage_error(settings, "unknown option -%c", optopt);
-		else if (letter == '?')
-			usage_error(settings, "unknown option %s", argv[optind - 1]);
+		else if (value == ':')
+			usage_error(&given, "%s needs a value", argv[optind - 1]);
+		else if (value == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
+			usage_error(&given, "unknown option -%c", optopt);
+		else if (value == '?')
+			usage_error(&given, "unknown option %s", argv[optind - 1]);
 		else
-			apply(settings, letter);
+			apply(&table, value);
 	}
 	for (; optind < argc; optind++)
 		append_string(operands, argv[optind]);
-	if (settings->machines.count > 1 && command->name)
-		usage_error(settings, "this command takes one --machine");
-	settle_cpuid(settings);
-	if (settings->events_table && settings->no_events)
-		usage_error(settings, "--events and --no-events contradict each other");
-}
-
-void free_settings(struct settings *settings)
-{
-	free(settings->machines.items);
-	free(settings->cpuids.items);
-	free(settings->texts.items);
-	free(settings->every_group.items);
-	free(settings->metrics.items);
-	free(settings->metric_files.items);
-	free(settings->literals.items);
-	free(settings->pids.items);
-	free(settings->operands.items);
-	free(settings->hint);
+	if (given.machines.count > 1 && command->name)
+		usage_error(&given, "this command takes one --machine");
+	settle_cpuid(&given);
+	if (given.events_table && given.no_events)
+		usage_error(&given, "--events and --no-events contradict each other");
 }
 
 void usage_error(const struct settings *settings, const char *format, ...)

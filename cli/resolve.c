@@ -1,19 +1,154 @@
 /* The commands that answer for event strings: the one that needs no word, and `plan`. */
-#include "cli/commands.h"
-#include "cli/diagnostics.h"
-#include "cli/fleet.h"
-#include "cli/input.h"
-#include "cli/json-answer.h"
-#include "cli/machine-folder.h"
-#include "cli/plan-answer.h"
-#include "cli/request.h"
-#include "cli/show.h"
-#include "cli/terminal.h"
+#include "cli/cli.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* This command's own options. */
+static struct {
+	bool batch, probe, emit, thresholds;
+	const char *counts;
+} own;
+
+/* Their ranges are not in the answer's text, so they have a file and a line instead. */
+static json_t *counts_diagnostics_json(const char *path, const struct ppe_result *reading)
+{
+	const struct ppe_diagnostic *diagnostic;
+	json_t *all = must(json_array());
+
+	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(reading, i)); i++) {
+		size_t line = ppe_diagnostic_line(diagnostic);
+
+		json_add(all,
+			 json_pack("{ss ss so si si s[] so* so sI}", "severity",
+				   severity_name(diagnostic), "code", diagnostic->code, "message",
+				   json_text(diagnostic->message), "start", 0, "end", 0, "fixes",
+				   "help", json_text(diagnostic->help), "file", json_text(path),
+				   "line", (json_int_t)(line ? line : 1)));
+	}
+	return all;
+}
+
+static struct ppe_result *read_counts(const char *path, const char *name,
+				      const struct ppe_result *plan)
+{
+	int fd = open_input(path);
+	struct ppe_result *reading;
+	struct ppe_error error;
+
+	or_die(ppe_counts_read(plan, fd, name, &reading, &error), &error);
+	close(fd);
+	return reading;
+}
+
+static bool answer_with_values(const struct settings *settings, const struct ppe_result *result,
+			       json_t *more)
+{
+	const char *name = strcmp(own.counts, "-") ? own.counts : "standard input";
+	struct ppe_result *reading = read_counts(own.counts, name, result);
+	const struct metric_counts counts = {
+		must(calloc(ppe_result_event_count(result), sizeof(double))), reading
+	};
+	const bool ok = ppe_result_ok(reading);
+	struct settings for_file = *settings;
+
+	for_file.from = name;
+	for_file.from_length = 0;
+	if (more) {
+		put_metrics(more, result, ok ? &counts : NULL);
+		json_put(more, "diagnostics", counts_diagnostics_json(name, reading));
+		json_put(more, "ok", json_boolean(ok));
+	} else {
+		if (ok)
+			print_metric_values(stdout, result, &counts);
+		print_diagnostics(&for_file, reading);
+	}
+	ppe_result_free(reading);
+	free(counts.by_event);
+	return ok;
+}
+
+/* Prints it, or adds it to `more` if that is not NULL. Returns false if the counts are rejected. */
+static bool answer_with_plan(const struct settings *settings, const struct ppe_result *result,
+			     json_t *more)
+{
+	if (more)
+		json_put(more, "plan", plan_json(result));
+	if (own.counts && ppe_result_event_count(result))
+		return answer_with_values(settings, result, more);
+	if (more && settings->metrics.count) {
+		put_metrics(more, result, NULL);
+	} else if (!more && !own.emit) {
+		print_metrics(settings, result);
+		if (ppe_result_metric(result, 0) && ppe_result_event_count(result))
+			putchar('\n');
+		print_plan(settings, result);
+	}
+	return true;
+}
+
+static const char *answer_name(int error)
+{
+	return !error ? "opens" : ppe_errno_name(error) ? ppe_errno_name(error) : "fails";
+}
+
+/* Prints the live kernel's answer beside each prediction, or adds it to `json` if that is not NULL.
+ */
+static bool probe(const struct ppe_result *result, json_t *json)
+{
+	const struct ppe_open_options options = { .size = sizeof(options),
+						  .flags = PPE_OPEN_PROBE };
+	size_t total = ppe_result_event_count(result);
+	json_t *groups = json ? must(json_array()) : NULL;
+	struct ppe_counters *counters = NULL;
+	struct ppe_error error;
+	bool all_open = true;
+
+	if (total)
+		or_die(ppe_counters_open(result, &options, &counters, &error), &error);
+	if (total && !json)
+		printf("\n%-11s %-11s %s\n", "predicted", "kernel", "group");
+	for (size_t leader = 0, end; leader < total; leader = end) {
+		const struct ppe_event *first = ppe_result_event(result, leader);
+		const struct ppe_count *failed = NULL;
+		int predicted = 0, actual;
+		bool fell_back = false;
+
+		for (end = leader;
+		     end < total && ppe_event_leader(ppe_result_event(result, end)) == leader;
+		     end++) {
+			const struct ppe_diagnostic *verdict = ppe_result_verdict(result, end);
+			const struct ppe_count *count = ppe_counters_count(counters, end);
+
+			predicted = !predicted && verdict ? verdict->error_number : predicted;
+			failed = !failed && count->error_number ? count : failed;
+			fell_back |= count->left_weak_group;
+		}
+		actual = failed ? failed->error_number : 0;
+		all_open &= !actual;
+		if (json)
+			json_add(groups,
+				 json_pack("{sI ss ss sb sb so*}", "leader", (json_int_t)leader,
+					   "predicted", answer_name(predicted), "kernel",
+					   answer_name(actual), "agree",
+					   predicted == actual || (fell_back && !actual),
+					   "split_as_weak", fell_back, "message",
+					   json_text(failed ? failed->failure : NULL)));
+		else
+			say(stdout, "%-11s %-11s %s%s on %s%s\n", answer_name(predicted),
+			    answer_name(actual), ppe_event_name(first),
+			    end > leader + 1 ? ", ..." : "", ppe_pmu_name(ppe_event_pmu(first)),
+			    fell_back		? ", one by one" :
+			    predicted != actual ? "  <- differs" :
+						  "");
+	}
+	json_put(json, "probe", groups);
+	ppe_counters_close(counters);
+	return all_open;
+}
 
 /* Past the library's limit on event text, which then names it. */
 enum { LONGEST_LINE = 16 << 20 };
@@ -31,16 +166,18 @@ static bool is_slip_in_command(const struct settings *settings, const struct ppe
 static int answer(const struct settings *settings, struct ppe_machine *machine, const char *text,
 		  const struct ppe_options *options)
 {
-	struct ppe_result *result = resolve_or_plan(settings, machine, text, options, 0);
+	struct ppe_result *result = resolve_or_plan(
+		settings, machine, text, options,
+		(own.emit ? PPE_PLAN_EMIT : 0) | (own.thresholds ? PPE_PLAN_THRESHOLDS : 0));
 	int status = ppe_result_ok(result) ? 0 : PPE_REJECTED;
 	json_t *more = settings->json ? must(json_object()) : NULL;
 
 	if (is_planning(settings) && !answer_with_plan(settings, result, more))
 		status = PPE_REJECTED;
 	if (!settings->json) {
-		if (!settings->emit && !is_planning(settings))
+		if (!own.emit && !is_planning(settings))
 			print_events(settings, result);
-		else if (settings->emit && (ppe_result_output(result) || settings->batch))
+		else if (own.emit && (ppe_result_output(result) || own.batch))
 			say(stdout, "%s\n",
 			    ppe_result_output(result) ? ppe_result_output(result) : "");
 		if (!is_slip_in_command(settings, result))
@@ -48,7 +185,7 @@ static int answer(const struct settings *settings, struct ppe_machine *machine, 
 	}
 	if (is_slip_in_command(settings, result))
 		complain("%s", settings->hint);
-	if (settings->probe && !probe(result, more))
+	if (own.probe && !probe(result, more))
 		status = PPE_REJECTED;
 	if (settings->json) {
 		print_result_json(stdout, settings, result, more);
@@ -58,51 +195,53 @@ static int answer(const struct settings *settings, struct ppe_machine *machine, 
 	return status ? EXIT_REJECTED : EXIT_RESOLVED;
 }
 
-/* The other end may be waiting for the answers so far before it asks again. */
-static ssize_t flush_and_read(void *unused, char *buffer, size_t size)
+struct batch {
+	const struct settings *settings;
+	struct ppe_machine *machine;
+	struct ppe_options options; /* its `text_length` is that of `line` so far */
+	char *line;
+	int status;
+};
+
+static void answer_line(struct batch *batch)
 {
-	(void)unused;
-	fflush(stdout);
-	return read(STDIN_FILENO, buffer, size);
+	size_t *length = &batch->options.text_length;
+
+	*length -= *length && batch->line[*length - 1] == '\r';
+	batch->line[*length] = '\0';
+	batch->status |= answer(batch->settings, batch->machine, batch->line, &batch->options);
+	*length = 0;
 }
 
-/* Returns false at the end of the input. What a line has beyond the longest is dropped. */
-static bool read_line(FILE *input, char *line, size_t *length)
+/* What a line has beyond the longest is dropped. */
+static bool take_lines(void *context, const char *bytes, size_t size)
 {
-	int c;
+	struct batch *batch = context;
 
-	*length = 0;
-	while ((c = getc_unlocked(input)) != EOF && c != '\n')
-		if (*length < LONGEST_LINE)
-			line[(*length)++] = (char)c;
-	if (ferror(input))
-		die("cannot read standard input: %s", strerror(errno));
-	*length -= *length && line[*length - 1] == '\r';
-	line[*length] = '\0';
-	return c != EOF || *length;
+	for (size_t i = 0; i < size && !ferror(stdout); i++) {
+		if (bytes[i] == '\n')
+			answer_line(batch);
+		else if (batch->options.text_length < LONGEST_LINE)
+			batch->line[batch->options.text_length++] = bytes[i];
+	}
+	/* The other end may be waiting for these answers before it asks again. */
+	return !fflush(stdout) && !ferror(stdout);
 }
 
 static int answer_lines(const struct settings *settings, struct ppe_machine *machine)
 {
-	struct ppe_options options = resolve_options(settings);
-	FILE *input =
-		must(fopencookie(NULL, "r", (cookie_io_functions_t){ .read = flush_and_read }));
-	char *line = must(malloc(LONGEST_LINE + 1));
+	struct batch batch = { settings, machine, resolve_options(settings),
+			       must(malloc(LONGEST_LINE + 1)), EXIT_RESOLVED };
 	static char output[64 << 10];
-	int status = EXIT_RESOLVED;
+	struct ppe_error error;
 
-	/* Filling the pipe wakes its reader less often, which gains 38% in `make bench`. */
+	/* Filling the pipe wakes its reader less often. */
 	setvbuf(stdout, output, _IOFBF, sizeof(output));
-	for (bool first = true; !ferror(stdout) && read_line(input, line, &options.text_length);
-	     first = false) {
-		size_t mark = first && !strncmp(line, "\xef\xbb\xbf", 3) ? 3 : 0;
-
-		options.text_length -= mark;
-		status |= answer(settings, machine, line + mark, &options);
-	}
-	fclose(input);
-	free(line);
-	return status;
+	or_die(ppe_read_text(STDIN_FILENO, "standard input", take_lines, &batch, &error), &error);
+	if (batch.options.text_length)
+		answer_line(&batch);
+	free(batch.line);
+	return batch.status;
 }
 
 static int answer_for_machines(struct settings *settings, bool has_folder)
@@ -113,17 +252,23 @@ static int answer_for_machines(struct settings *settings, bool has_folder)
 	char *text;
 	int status;
 
-	if (settings->batch && (settings->texts.count || settings->from))
+	if (own.batch && (settings->texts.count || settings->from))
 		usage_error(settings, "--batch takes its strings from standard input");
-	if (settings->probe && settings->machines.count)
+	if (own.probe && settings->machines.count)
 		usage_error(settings, "--probe asks the live kernel, so it takes no --machine");
-	if (compares && (settings->batch || settings->emit))
+	if (compares && (own.batch || own.emit))
 		usage_error(settings, "--batch and --emit take one --machine");
-	if (settings->counts && (settings->batch || settings->emit))
+	if (own.counts && (own.batch || own.emit))
 		usage_error(settings, "--counts goes with neither --batch nor --emit");
 	if (compares && is_planning(settings))
 		usage_error(settings, "a plan is for one --machine");
-	text = settings->batch ? NULL : event_text(settings, &options);
+	if (!settings->metrics.count && (own.counts || own.thresholds))
+		usage_error(settings, "--counts and --thresholds need metrics: add -M");
+	if (settings->machines.count && !strcmp(settings->machines.items[0], "-") &&
+	    (own.batch || (own.counts && !strcmp(own.counts, "-"))))
+		usage_error(settings, "standard input cannot hold both the machine and the %s",
+			    own.batch ? "events" : "counts");
+	text = own.batch ? NULL : event_text(settings, &options);
 	settings->from_length = options.text_length;
 	if (compares) {
 		status = compare_machines(settings, text, options);
@@ -147,11 +292,28 @@ static int run(const struct settings *settings)
 	return status;
 }
 
-#define OPTIONS "mENiefrsktjbvqwagMFlTcz"
+static const struct option_row option_table[] = {
+	MACHINE_OPTION,
+	TABLE_OPTIONS,
+	CPUID_OPTION,
+	EVENT_OPTIONS,
+	RESOLVE_OPTIONS,
+	PLAN_OPTIONS,
+	JSON_OPTION,
+	VERBOSE_OPTION,
+	{ "record", .flag = &given.record },
+	{ "batch", .flag = &own.batch },
+	{ "probe", .flag = &own.probe },
+	{ "emit", .flag = &own.emit },
+	{ "thresholds", .flag = &own.thresholds },
+	{ "counts", .text = &own.counts },
+	{ 0 },
+};
 
 const struct command resolve_command = {
-	.options = OPTIONS,
+	.options = option_table,
 	.run = run,
+	.takes_events = true,
 	.help = "Usage: " PROGRAM " [OPTIONS] [-e] STRING...\n"
 		"       " PROGRAM " [OPTIONS] -M METRICS [--counts FILE]\n"
 		"       " PROGRAM " COMMAND [OPTIONS] ...\n"
@@ -208,8 +370,9 @@ const struct command resolve_command = {
 
 const struct command plan_command = {
 	.name = "plan",
-	.options = OPTIONS,
+	.options = option_table,
 	.run = run,
+	.takes_events = true,
 	.plans = true,
 	.help = "Usage: " PROGRAM " plan [OPTIONS] [-e] STRING...\n"
 		"\n"

@@ -1,4 +1,4 @@
-#include "cli/terminal.h"
+#include "cli/cli.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -136,41 +136,14 @@ void set_style(FILE *stream, const char *style)
 		fprintf(stream, "\033[%sm", style);
 }
 
-/* How much of a word to put on one line. A list of CPUs may break; a name must stay whole. */
-static int piece_length(const char *word, int room)
-{
-	int length = (int)strlen(word);
-
-	for (int at = room; length > room && at > 1; at--)
-		if (word[at - 1] == ',' && isdigit((unsigned char)word[at - 2]) &&
-		    !word[at + strspn(word + at, "0123456789,-")])
-			return at;
-	return length;
-}
-
 void say_wrapped(FILE *stream, int column, int indent, const char *text)
 {
 	static int width;
-	char *safe = escaped(text, 0), *rest = NULL;
-	bool first = true;
+	char *wrapped;
 
 	if (!width)
 		width = terminal_width(stream);
-	for (const char *word = strtok_r(safe, " ", &rest); word;
-	     word = strtok_r(NULL, " ", &rest)) {
-		if (column + !first + (int)strlen(word) > width && column > indent) {
-			fprintf(stream, "\n%*s", indent, "");
-			column = indent;
-			first = true;
-		}
-		for (int length; word[length = piece_length(word, width - column)];
-		     word += length) {
-			fprintf(stream, "%.*s\n%*s", length, word, indent, "");
-			column = indent;
-		}
-		column += fprintf(stream, "%s%s", first ? "" : " ", word);
-		first = false;
-	}
-	fputc('\n', stream);
-	free(safe);
+	ppe_wrap(text, column, indent, width, &wrapped);
+	fputs(must(wrapped), stream);
+	free(wrapped);
 }

@@ -1,6 +1,6 @@
 #include "cli/workload.h"
 
-#include "cli/terminal.h"
+#include "cli/cli.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,10 +2,9 @@
 #ifndef PPE_CLI_WORKLOAD_H
 #define PPE_CLI_WORKLOAD_H
 
-#include "cli/program.h"
-
 #include <poll.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <sys/resource.h>
 #include <sys/types.h>
 

@@ -63,6 +63,9 @@ struct ppe_counters {
 	struct ppe_kernel_group **kernel_group_of; /* by event */
 	PPE_VECTOR(struct ppe_descriptor) descriptors;
 	struct ppe_count *counts;
+	PPE_VECTOR(struct ppe_total) totals;
+	bool has_task_times;
+	uint64_t task_times[PPE_TOOL_TIME_END]; /* by enum ppe_tool_time */
 	uint64_t *buffer;
 
 	bool enabled_before, pmu_clocks_run_free;

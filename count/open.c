@@ -235,16 +235,3 @@ void ppe_close_all(struct ppe_counters *counters)
 	counters->kernel_groups.count = 0;
 	ppe_close_cgroup(counters);
 }
-
-int ppe_descriptor_of(const struct ppe_counters *counters, size_t index, int cpu)
-{
-	const struct ppe_kernel_group *group =
-		index < counters->evlist->events.count ? counters->kernel_group_of[index] : NULL;
-
-	for (size_t i = 0; group && i < group->opened.count; i++)
-		for (size_t j = 0; group->opened.items[i].cpu == cpu && j < group->members.count;
-		     j++)
-			if (group->members.items[j].event == index)
-				return group->opened.items[i].fds[j];
-	return -ENOENT;
-}

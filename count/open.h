@@ -7,7 +7,5 @@
 /* Raises on failure. The caller closes the counters either way. */
 void ppe_open_all(struct ppe_counters *counters);
 void ppe_close_all(struct ppe_counters *counters);
-/* As ppe_counters_fd(). */
-int ppe_descriptor_of(const struct ppe_counters *counters, size_t index, int cpu);
 
 #endif

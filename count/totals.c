@@ -2,6 +2,8 @@
 
 #include "count/clocks.h"
 
+#include <errno.h>
+
 static double scaled(double value, uint64_t enabled, uint64_t running)
 {
 	return running && enabled > running ? value * (double)enabled / (double)running : value;
@@ -110,9 +112,19 @@ void ppe_add_up_counts(struct ppe_counters *counters)
 
 		count->raw = count->time_enabled = count->time_running = 0;
 		count->estimate = 0;
-		if (event->pmu->kind == PPE_PMU_TOOL && !count->error_number &&
-		    !(counters->options.flags & PPE_OPEN_PROBE))
+		if (event->pmu->kind != PPE_PMU_TOOL || counters->options.flags & PPE_OPEN_PROBE)
+			continue;
+		if (counters->has_task_times &&
+		    (event->config[0] == PPE_USER_TIME || event->config[0] == PPE_SYSTEM_TIME)) {
+			const uint64_t time = counters->task_times[event->config[0]];
+
+			*count = (struct ppe_count){ .raw = time,
+						     .estimate = (double)time,
+						     .time_enabled = elapsed,
+						     .time_running = elapsed };
+		} else if (!count->error_number) {
 			take_tool_time(counters, event->config[0], count, elapsed);
+		}
 	}
 	for (size_t i = 0; i < counters->kernel_groups.count; i++)
 		if (counters->kernel_groups.items[i]->opened.count)
@@ -121,4 +133,80 @@ void ppe_add_up_counts(struct ppe_counters *counters)
 	for (size_t i = 0; i < counters->evlist->events.count; i++)
 		counters->counts[i].counted =
 			counters->counts[i].time_running || counters->counts[i].raw;
+}
+
+struct row {
+	const struct ppe_event *event;
+	size_t index;
+};
+
+/* Zero for the copies of one written event. A tracepoint glob's matches differ by name. */
+static int compare_origin(const struct ppe_event *a, const struct ppe_event *b)
+{
+	const uint32_t x = ppe_event_span(a).start, y = ppe_event_span(b).start;
+
+	if (x != y)
+		return x < y ? -1 : 1;
+	if ((a->flags ^ b->flags) & PPE_EVENT_ADDED)
+		return a->flags & PPE_EVENT_ADDED ? -1 : 1;
+	return strcmp(ppe_name_of(a), ppe_name_of(b));
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+	const struct row *a = left, *b = right;
+	int order = compare_origin(a->event, b->event);
+
+	return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+/* A plan may put one tracepoint into several groups, under its one name. Each counts it whole. */
+static bool is_part_of_total(const struct ppe_event *first, const struct ppe_event *event)
+{
+	return !compare_origin(first, event) &&
+	       (event->pmu != first->pmu || !ppe_cpuset_equal(event->cpus, first->cpus));
+}
+
+void ppe_find_totals(struct ppe_counters *counters)
+{
+	const struct ppe_events *events = &counters->evlist->events;
+	struct row *rows = PPE_NEW_ARRAY(&counters->arena, struct row, events->count);
+	size_t *indexes = PPE_NEW_ARRAY(&counters->arena, size_t, events->count);
+
+	for (size_t i = 0; i < events->count; i++)
+		rows[i] = (struct row){ events->items[i], i };
+	ppe_sort(rows, events->count, sizeof(*rows), compare_rows);
+	for (size_t i = 0, first = 0; i < events->count; i++) {
+		indexes[i] = rows[i].index;
+		if (!i || !is_part_of_total(rows[first].event, rows[i].event)) {
+			first = i;
+			PPE_PUSH(&counters->arena, &counters->totals,
+				 ((struct ppe_total){ .events = &indexes[i] }));
+		}
+		counters->totals.items[counters->totals.count - 1].event_count++;
+	}
+}
+
+void ppe_update_total(const struct ppe_counters *counters, struct ppe_total *total)
+{
+	uint64_t time_without_count = 0;
+	bool has_failed = false;
+
+	*total = (struct ppe_total){ .events = total->events, .event_count = total->event_count };
+	for (size_t i = 0; i < total->event_count; i++) {
+		const struct ppe_count *part = &counters->counts[total->events[i]];
+		const double scale =
+			counters->evlist->events.items[total->events[i]]->definition->scale;
+
+		total->value += part->estimate * (scale ? scale : 1);
+		total->time_enabled += part->time_enabled;
+		total->time_running += part->time_running;
+		total->is_open |= !part->error_number;
+		total->counted |= part->counted;
+		/* ENODEV says that the choice of CPUs has left it out. */
+		has_failed |= part->failure && part->error_number != ENODEV;
+		time_without_count += part->counted ? 0 : part->time_enabled;
+	}
+	/* A type of core that the task hardly visited adds nothing. One where it starved would. */
+	total->counted &= !has_failed && time_without_count <= total->time_enabled / 100;
 }

@@ -8,5 +8,8 @@
 	"a pinned group stops for good when it finds no free counter, and this one did"
 
 void ppe_add_up_counts(struct ppe_counters *counters);
+/* Sorts the events into `totals`, once they are open. */
+void ppe_find_totals(struct ppe_counters *counters);
+void ppe_update_total(const struct ppe_counters *counters, struct ppe_total *total);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/errno-name.h"
 #include "decode/mend.h"
-#include "decode/unexplained.h"
+#include "verdict/failed-open.h"
 #include "verdict/partial.h"
 #include "verdict/wording.h"
 
@@ -138,38 +138,61 @@ static void state(struct explaining *explaining, const struct ppe_open_error *op
 		&explaining->group, open_error);
 }
 
+/* Gives the event its verdict, where the simulation has no cause. */
+static void report_bare_errno(struct ppe_evlist *evlist, struct ppe_event *event,
+			      const struct ppe_logged_call *call,
+			      const struct ppe_explanation *explanation)
+{
+	const bool is_certain = explanation->is_only_cause;
+	struct ppe_buffer help = { .arena = evlist->call.arena };
+
+	ppe_report_verdict(
+		evlist->report, is_certain ? PPE_CODE_CALL_REFUSED : PPE_CODE_UNEXPLAINED,
+		call->attr->span, call->error, false, NULL,
+		is_certain ? explanation->usual :
+			     ppe_sprintf(help.arena,
+					 "the kernel said %s, and this machine does not explain it",
+					 call->error_name),
+		&event->verdict);
+	if (is_certain)
+		return;
+	if (explanation->instead)
+		ppe_append(&help, explanation->instead);
+	if (explanation->usual)
+		ppe_append_item(&help, "; ", explanation->usual);
+	if (call->attr->unknown & ~PPE_LATE_CONFIG_WORDS)
+		ppe_append_item(&help, "; ", "the cause may be in a field that the log leaves out");
+	if (call->group_unknown || !call->has_arguments)
+		ppe_append_item(&help, "; ", "the log does not show the group that it joined");
+	if (!ppe_pmu_exists(event->pmu))
+		ppe_append_item(
+			&help, "; ",
+			"a capture of the machine that made the call would say which PMU has this type");
+	else if (!explanation->instead && !ppe_reader_is_live(&evlist->call.machine->reader))
+		ppe_append_item(&help, "; ",
+				"check that the machine is the one that made the call");
+	if (help.data)
+		ppe_report_help(evlist->report, event->verdict, "%s", help.data);
+}
+
 static void explain_failure(struct explaining *explaining, const struct ppe_folded *folded)
 {
 	const struct ppe_logged_call *call = folded->call;
-	struct ppe_open_errors open_errors =
+	struct ppe_open_errors errors =
 		simulate(explaining, call->leader, call->earlier_members, call);
-	const char *instead = NULL;
+	struct ppe_explanation explanation;
+	size_t kept = 0;
 
-	for (size_t i = 0; i < open_errors.count; i++) {
-		struct ppe_open_error open_error = open_errors.items[i];
-		int error = open_error.refusal->error;
-
-		/* With a disabled event left out of its trial, the kernel runs out of room later.
-		 */
-		if (open_error.failure)
-			open_error.member = call->earlier_members;
-		if (open_error.member != call->earlier_members || !error ||
-		    is_groundless(explaining, &open_error))
-			continue;
-		if (error == call->error) {
-			/* The kernel's answer has settled them. */
-			open_error.assumptions = 0;
-			state(explaining, &open_error);
-			return;
-		}
-		if (!open_error.assumptions)
-			instead = ppe_sprintf(
-				explaining->evlist->call.arena, "it would say %s, because %s",
-				ppe_name_of_errno(error),
-				ppe_word_open_error(explaining->evlist, events_of(explaining),
-						    &open_error));
-	}
-	ppe_report_bare_errno(explaining->evlist, folded->event, call, instead);
+	for (size_t i = 0; i < errors.count; i++)
+		if (!is_groundless(explaining, &errors.items[i]))
+			errors.items[kept++] = errors.items[i];
+	errors.count = kept;
+	explanation = ppe_explain_failed_open(explaining->evlist, events_of(explaining), errors,
+					      call->error);
+	if (explanation.cause.refusal)
+		state(explaining, &explanation.cause);
+	else
+		report_bare_errno(explaining->evlist, folded->event, call, &explanation);
 }
 
 /* validate_event() of arm_pmu and collect_events() of x86 pass over such events. */

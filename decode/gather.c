@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "decode/perf-data/header.h"
 #include "decode/read/readers.h"
-#include "sysfs/saved-text.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -42,8 +41,7 @@ void ppe_gather_text(struct ppe_log *log, const char *text, size_t length)
 void ppe_gather_file(struct ppe_log *log, int fd, const char *name)
 {
 	struct ppe_source_file source = { .log = log, .fd = fd, .name = name, .start = -1 };
-	struct ppe_buffer bytes = { .arena = &log->arena };
-	char magic[PPE_MAGIC_SIZE] = "", *text;
+	char magic[PPE_MAGIC_SIZE] = "";
 	struct stat status;
 	size_t size;
 
@@ -54,18 +52,9 @@ void ppe_gather_file(struct ppe_log *log, int fd, const char *name)
 		ppe_read_perf_data(source, magic);
 		return;
 	}
-	ppe_append_bytes(&bytes, magic, source.start < 0 ? size : 0);
-	ppe_read_to_end(&bytes, fd, PPE_MAX_LOG_BYTES, name, "a log");
-	/* What was read from a pipe may have much room after it, which counts against the budget.
-	 */
-	bytes.data = ppe_realloc(&log->arena, bytes.data, bytes.capacity, bytes.length + 1);
-	text = ppe_as_utf8(&log->arena, bytes.data, &bytes.length, name);
-	if (memchr(text, '\0', bytes.length))
-		ppe_throw(log->arena.error_context, EINVAL,
-			  "%s is binary, and no perf.data; unpack it first if it is compressed",
-			  name);
-	text[bytes.length] = '\0';
-	log->text = text + (strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3);
+	log->text = ppe_read_whole_text(
+		&log->arena, (struct ppe_text_file){ name, magic, source.start < 0 ? size : 0, fd },
+		PPE_MAX_LOG_BYTES, "a log or a perf.data");
 	read_text(log);
 }
 

@@ -11,6 +11,8 @@
  * Growth     A struct that the caller fills starts with its size: zero it, then set `size` to its
  *            sizeof. NULL means the defaults. A struct that the library hands out may gain fields
  *            at its end, so never copy or allocate one. Enums may gain values.
+ * Flags      Each enum of flags has bits of its own, so keep flags in a uint64_t. A flag of another
+ *            enum is refused by name, with -EINVAL.
  * Text       Messages and help are safe to print. Names, units and descriptions come from the
  *            machine or the user: pass them through ppe_escape() on the way to a terminal.
  * Threads    A machine and a result may be used by many threads at once. Counters may not. Every
@@ -60,21 +62,21 @@ struct ppe_error {
 
 /* ---- Machines ---- */
 
-enum ppe_machine_flag {
+__extension__ enum ppe_machine_flag {
 	/* Take a NULL `path` from $SYSFS_PATH and a NULL `cpuid` from $PERF_CPUID, as perf does. */
-	PPE_MACHINE_USE_ENVIRONMENT = 1 << 0,
+	PPE_MACHINE_USE_ENVIRONMENT = 1ULL << 37,
 	/* Use no vendor event table. */
-	PPE_MACHINE_NO_TABLE = 1 << 1,
+	PPE_MACHINE_NO_TABLE = 1ULL << 38,
 	/* Read a snapshot from `snapshot_fd`, which may be a pipe. `path` only names it. */
-	PPE_MACHINE_FROM_FD = 1 << 2,
+	PPE_MACHINE_FROM_FD = 1ULL << 39,
 	/* Keep no descriptor between calls, as a program that closes them all needs. Slower. */
-	PPE_MACHINE_NO_DESCRIPTORS = 1 << 3,
+	PPE_MACHINE_NO_DESCRIPTORS = 1ULL << 40,
 };
 
 struct ppe_machine_options {
 	size_t size;
 	uint64_t flags;
-	/* A directory or a one-file snapshot. NULL is the live machine. */
+	/* A directory, a one-file snapshot, or @NAME in the catalogue. NULL is the live machine. */
 	const char *path;
 	int64_t snapshot_fd;
 	/*
@@ -94,6 +96,11 @@ struct ppe_machine_options {
 	size_t table_size;
 	/* Stands in for the installed table, for a program that brings its own. May be NULL. */
 	const char *installed_table;
+	/* The same for the catalogue, which is a folder of snapshots. */
+	const char *installed_catalogue;
+	/* A snapshot in memory, which is copied. `path` then only names it. */
+	const void *snapshot_bytes;
+	size_t snapshot_size;
 };
 
 /* Files are read when first needed and then cached: reopen to see a later change. */
@@ -118,55 +125,84 @@ PPE_API const char *ppe_machine_notice(const struct ppe_machine *machine, size_t
 PPE_API bool ppe_machine_is_partial(struct ppe_machine *machine);
 /* One line of bash that prints all that ppe_capture() would, for someone without this library. */
 PPE_API const char *ppe_paste_command(void);
+/* Its name in the catalogue, without the @, or NULL if it is not from there. */
+PPE_API const char *ppe_machine_catalogue_name(const struct ppe_machine *machine);
+/* Whether it has this CPU. `cpuid` may leave the stepping out. */
+PPE_API bool ppe_machine_has_cpu(struct ppe_machine *machine, const char *cpuid);
+
+/* ---- The catalogue ---- */
+
+struct ppe_catalogue;
+
+/* A machine that needs no capture. A text that it lacks is empty. */
+struct ppe_catalogue_entry {
+	const char *name; /* without the @ */
+	const char *description;
+	const char *kernel;	   /* whose drivers it was captured from */
+	const char *reconstructed; /* the PMUs that were written from the drivers' source instead */
+	const char *cpuids;	   /* globs for the CPUs that it stands for, with spaces between */
+};
+
+/* `folder` is as the machine option `installed_catalogue`. */
+PPE_API int ppe_catalogue_open(const char *folder, struct ppe_catalogue **catalogue,
+			       struct ppe_error *error);
+/* Releases the catalogue and its entries. */
+PPE_API void ppe_catalogue_close(struct ppe_catalogue *catalogue);
+/* In name order. NULL past the last. */
+PPE_API const struct ppe_catalogue_entry *ppe_catalogue_at(const struct ppe_catalogue *catalogue,
+							   size_t index);
+/* The entry that stands for this CPU, or NULL. */
+PPE_API const struct ppe_catalogue_entry *ppe_catalogue_find(const struct ppe_catalogue *catalogue,
+							     const char *cpuid);
 
 /* ---- Resolving ---- */
 
-enum ppe_flag {
+__extension__ enum ppe_flag {
 	/* The events will sample, as under `perf record`. */
-	PPE_RECORD = 1 << 0,
+	PPE_RECORD = 1ULL << 18,
 	/* Warnings become errors. */
-	PPE_STRICT = 1 << 1,
+	PPE_STRICT = 1ULL << 19,
 	/* A rejected string still gives the events that did resolve. */
-	PPE_KEEP_GOING = 1 << 2,
+	PPE_KEEP_GOING = 1ULL << 20,
 	/* A line break ends an event or group, and blank lines are skipped. */
-	PPE_LINES = 1 << 3,
+	PPE_LINES = 1ULL << 21,
 	/* '#' starts a comment that runs to the end of the line. */
-	PPE_COMMENTS = 1 << 4,
+	PPE_COMMENTS = 1ULL << 22,
 	/* Do not predict what the kernel will refuse. */
-	PPE_NO_VERDICTS = 1 << 5,
+	PPE_NO_VERDICTS = 1ULL << 23,
 	/* Predict, but leave perf_event_paranoid and capabilities out of it. */
-	PPE_NO_PERMISSION_VERDICTS = 1 << 6,
+	PPE_NO_PERMISSION_VERDICTS = 1ULL << 24,
 	/* `pmu_filter` narrows core PMUs only, like perf's --cputype. */
-	PPE_FILTER_CORE_ONLY = 1 << 7,
+	PPE_FILTER_CORE_ONLY = 1ULL << 25,
 	/* The events will count whole CPUs, not a task. Only verdicts use this. */
-	PPE_SYSTEM_WIDE = 1 << 8,
+	PPE_SYSTEM_WIDE = 1ULL << 26,
 	/* Accept any tracepoint name without reading tracefs. Its config is all ones. */
-	PPE_ASSUME_TRACEPOINTS = 1 << 9,
+	PPE_ASSUME_TRACEPOINTS = 1ULL << 27,
 	/* `text_length` holds even if it is 0, and the text may then be NULL. */
-	PPE_EXACT_LENGTH = 1 << 10,
+	PPE_EXACT_LENGTH = 1ULL << 28,
 	/*
 	 * For a caller that cannot add up copies of an event, such as perf. A software member that
 	 * would be copied or narrowed leaves its group instead, and so does every tool event. A
 	 * tracer that leads keeps the members of all core PMUs, and must be opened for each CPU.
 	 */
-	PPE_NO_SOFTWARE_COPIES = 1 << 11,
+	PPE_NO_SOFTWARE_COPIES = 1ULL << 29,
 	/*
 	 * For a caller that opens a task's event once, for any CPU. A generic event that would need
 	 * PPE_EVENT_BIND_TO_CPUS becomes the PMU's own equivalent, and is an error if there is
 	 * none.
 	 */
-	PPE_NO_CPU_BINDING = 1 << 12,
+	PPE_NO_CPU_BINDING = 1ULL << 30,
 	/* With PPE_LINES, a ';' makes one group of the events since the last, as in PerfSpect. */
-	PPE_SEMICOLONS = 1 << 13,
+	PPE_SEMICOLONS = 1ULL << 31,
 	/* Every event is opened for a task, even one that cannot follow a task. For verdicts. */
-	PPE_TASK_ONLY = 1 << 14,
+	PPE_TASK_ONLY = 1ULL << 32,
 	/* As perf's --all-user and --all-kernel: count in that mode, and not in the other. */
-	PPE_ALL_USER = 1 << 15,
-	PPE_ALL_KERNEL = 1 << 16,
+	PPE_ALL_USER = 1ULL << 33,
+	PPE_ALL_KERNEL = 1ULL << 34,
 	/* As perf does, lower `sample_freq` to the highest that the kernel takes. */
-	PPE_THROTTLE = 1 << 17,
+	PPE_THROTTLE = 1ULL << 35,
 	/* Also take the spellings of libpfm4 and of Intel's tools, such as UOPS_ISSUED:ANY:c=1. */
-	PPE_FOREIGN = 1 << 18,
+	PPE_FOREIGN = 1ULL << 36,
 };
 
 struct ppe_options {
@@ -177,8 +213,8 @@ struct ppe_options {
 	/* The length of the text. Without PPE_EXACT_LENGTH, 0 means that it ends with a NUL. */
 	size_t text_length;
 	/*
-	 * What the caller will give each event that samples, other than a tracer. An event's own
-	 * terms win. With a `sample_type`, no verdict is left in doubt about what is sampled.
+	 * These are short for an `attr_template` with just these fields, except that they do not
+	 * imply PPE_RECORD, and that verdicts allow for the caller setting further fields later.
 	 */
 	uint64_t sample_type, branch_sample_type;
 	/* One of these, if not 0, replaces the event's default rate. */
@@ -202,8 +238,8 @@ struct ppe_options {
 
 /*
  * Returns 0 if the text resolved and PPE_REJECTED if it did not; either way *result holds the
- * diagnostics and must be freed. On a negative return (no memory, an I/O error, a corrupt table,
- * bad options) *result is NULL.
+ * diagnostics and must be freed. With PPE_REJECTED, `error` has the first error among those. On a
+ * negative return (no memory, an I/O error, a corrupt table, bad options) *result is NULL.
  */
 PPE_API int ppe_resolve(struct ppe_machine *machine, const char *text,
 			const struct ppe_options *options, struct ppe_result **result,
@@ -301,24 +337,24 @@ PPE_API const char *ppe_event_topic(const struct ppe_event *event);
 PPE_API uint64_t ppe_event_default_period(const struct ppe_event *event);
 
 enum ppe_event_flag {
-	PPE_EVENT_WEAK = 1 << 0,	   /* :W */
-	PPE_EVENT_PRECISE_MAX = 1 << 1,	   /* :P */
-	PPE_EVENT_SAMPLE_READ = 1 << 2,	   /* :S */
-	PPE_EVENT_BPF = 1 << 3,		   /* :b */
-	PPE_EVENT_RETIRE_LATENCY = 1 << 4, /* :R */
-	PPE_EVENT_NO_REGROUP = 1 << 5,	   /* :X */
-	PPE_EVENT_GUEST_OR_HOST = 1 << 6,  /* :G or :H was written */
-	PPE_EVENT_SAMPLES = 1 << 7,
-	PPE_EVENT_ADDED = 1 << 8,	 /* the rewriter added it; its range is the cause's */
-	PPE_EVENT_WILDCARD = 1 << 9,	 /* its PMU came from a bare name or a pattern */
-	PPE_EVENT_PER_PACKAGE = 1 << 10, /* one count serves a whole package */
-	PPE_EVENT_SNAPSHOT = 1 << 11,	 /* a level such as a temperature, not a sum */
-	PPE_EVENT_DEPRECATED = 1 << 12,
-	PPE_EVENT_BIND_TO_CPUS = 1 << 13, /* open once for each CPU, even for a task */
-	PPE_EVENT_TOPDOWN_SLOTS = 1 << 14,
-	PPE_EVENT_TOPDOWN_METRIC = 1 << 15,
-	PPE_EVENT_OWN_CPUS = 1 << 16,	   /* `cpu=` or the rewriter narrowed its CPUs */
-	PPE_EVENT_OWN_MODIFIERS = 1 << 17, /* it has some, apart from its group's */
+	PPE_EVENT_WEAK = 1ULL << 0,	      /* :W */
+	PPE_EVENT_PRECISE_MAX = 1ULL << 1,    /* :P */
+	PPE_EVENT_SAMPLE_READ = 1ULL << 2,    /* :S */
+	PPE_EVENT_BPF = 1ULL << 3,	      /* :b */
+	PPE_EVENT_RETIRE_LATENCY = 1ULL << 4, /* :R */
+	PPE_EVENT_NO_REGROUP = 1ULL << 5,     /* :X */
+	PPE_EVENT_GUEST_OR_HOST = 1ULL << 6,  /* :G or :H was written */
+	PPE_EVENT_SAMPLES = 1ULL << 7,
+	PPE_EVENT_ADDED = 1ULL << 8,	    /* the rewriter added it; its range is the cause's */
+	PPE_EVENT_WILDCARD = 1ULL << 9,	    /* its PMU came from a bare name or a pattern */
+	PPE_EVENT_PER_PACKAGE = 1ULL << 10, /* one count serves a whole package */
+	PPE_EVENT_SNAPSHOT = 1ULL << 11,    /* a level such as a temperature, not a sum */
+	PPE_EVENT_DEPRECATED = 1ULL << 12,
+	PPE_EVENT_BIND_TO_CPUS = 1ULL << 13, /* open once for each CPU, even for a task */
+	PPE_EVENT_TOPDOWN_SLOTS = 1ULL << 14,
+	PPE_EVENT_TOPDOWN_METRIC = 1ULL << 15,
+	PPE_EVENT_OWN_CPUS = 1ULL << 16,      /* `cpu=` or the rewriter narrowed its CPUs */
+	PPE_EVENT_OWN_MODIFIERS = 1ULL << 17, /* it has some, apart from its group's */
 };
 
 /* A mask of enum ppe_event_flag. */
@@ -437,13 +473,28 @@ PPE_API int ppe_diagnostic_render(const struct ppe_result *result,
 				  const struct ppe_diagnostic *diagnostic,
 				  const struct ppe_render_options *options, char **text);
 
-enum ppe_escape_flag {
+__extension__ enum ppe_escape_flag {
 	/* Escape invalid UTF-8 only, for a format such as JSON that handles controls itself. */
-	PPE_ESCAPE_KEEP_CONTROLS = 1 << 0,
+	PPE_ESCAPE_KEEP_CONTROLS = 1ULL << 54,
 };
 
 /* Spells control characters and invalid UTF-8 as \xNN. Returns the full length, like snprintf. */
 PPE_API size_t ppe_escape(const char *text, uint64_t flags, char *buffer, size_t size);
+
+/* Escapes `words`, and breaks them into lines of `width` columns. The first starts at `column`. */
+PPE_API int ppe_wrap(const char *words, size_t column, size_t indent, size_t width, char **text);
+/* Of `names`, which end with NULL, the one that `word` is most likely a slip for. Else NULL. */
+PPE_API const char *ppe_closest_name(const char *word, const char *const *names);
+
+/* Takes the next piece of a text. Returns false to stop the reading. */
+typedef bool ppe_text_taker(void *context, const char *bytes, size_t size);
+
+/*
+ * Reads `fd` as the library reads every file of text: as UTF-8, or as UTF-16 if it starts with a
+ * byte-order mark. `take` gets it as UTF-8 with no mark, as it arrives. `name` is for messages.
+ */
+PPE_API int ppe_read_text(int fd, const char *name, ppe_text_taker *take, void *context,
+			  struct ppe_error *error);
 
 /* ---- Printing, listing and capturing ---- */
 
@@ -482,9 +533,9 @@ PPE_API int ppe_migrate(struct ppe_machine *machine, const char *text,
 			const struct ppe_options *options, struct ppe_result **result,
 			struct ppe_error *error);
 
-enum ppe_list_flag {
-	PPE_LIST_DEPRECATED = 1 << 0,
-	PPE_LIST_NO_EVENTS = 1 << 1,
+__extension__ enum ppe_list_flag {
+	PPE_LIST_DEPRECATED = 1ULL << 48,
+	PPE_LIST_NO_EVENTS = 1ULL << 49,
 };
 
 struct ppe_list_options {
@@ -527,18 +578,16 @@ PPE_API int ppe_lint(struct ppe_machine *machine, uint64_t flags, struct ppe_res
 
 /* ---- Plans ---- */
 
-enum ppe_plan_flag {
+__extension__ enum ppe_plan_flag {
 	/* Output the plan as a string for stock perf, as ppe_emit() does. */
-	PPE_PLAN_EMIT = 1 << 0,
-	/* Pack and rename nothing: make the groups that perf stat would make. */
-	PPE_PLAN_AS_PERF = 1 << 1,
+	PPE_PLAN_EMIT = 1ULL << 50,
 	/* Also plan the metrics that only the thresholds of the wanted ones refer to. */
-	PPE_PLAN_THRESHOLDS = 1 << 2,
+	PPE_PLAN_THRESHOLDS = 1ULL << 51,
 };
 
-enum ppe_metric_definition_flag {
+__extension__ enum ppe_metric_definition_flag {
 	/* Plan it, whether or not `metrics` names it. */
-	PPE_METRIC_WANTED = 1 << 0,
+	PPE_METRIC_WANTED = 1ULL << 52,
 };
 
 /* A metric of the caller's own, as perf's JSON has it. Only the name and the formula are needed. */
@@ -571,7 +620,7 @@ struct ppe_plan_options {
 /*
  * Packs the events of `text` into the fewest groups that open and run. Events in one pair of braces
  * stay together. Each event gets a name of its own, which only its uncore instances share. The
- * result's text has further lines, for the options and for the events and formulas of metrics.
+ * result's text has further lines for the options. A metric's events have the range of its name.
  * Returns as ppe_resolve() does.
  */
 PPE_API int ppe_plan(struct ppe_machine *machine, const char *text,
@@ -598,6 +647,8 @@ struct ppe_placement {
 	double share;
 };
 
+/* Whether the result is of a plan, or of a perf command with metrics. */
+PPE_API bool ppe_result_is_plan(const struct ppe_result *result);
 /* NULL past the last, and for a result that is not a plan. */
 PPE_API const struct ppe_planned_pmu *ppe_result_planned_pmu(const struct ppe_result *result,
 							     size_t index);
@@ -678,6 +729,28 @@ PPE_API int ppe_list_metrics(struct ppe_machine *machine, const struct ppe_list_
 PPE_API const struct ppe_metric_group *ppe_result_metric_group(const struct ppe_result *result,
 							       size_t index);
 
+/* ---- Checking perf's command lines ---- */
+
+struct ppe_perf_options {
+	size_t size;
+	/* These end with NULL, and may be NULL. */
+	const char *const *literals; /* as in the options of a plan */
+	/* The caller's own long options, such as "--machine". One among the arguments is -EINVAL.
+	 */
+	const char *const *own_options;
+};
+
+/*
+ * Gives the events that a command of perf would open, with their verdicts. `arguments` are what
+ * follows the word perf, from "stat" or "record" on, and end with NULL. They add to `options`. An
+ * option that changes what perf opens, and is not followed here, gets a note. Arguments that perf
+ * would not take are -EINVAL. The result's text has the event strings. Returns as ppe_resolve().
+ */
+PPE_API int ppe_check_perf_command(struct ppe_machine *machine, const char *const *arguments,
+				   const struct ppe_options *options,
+				   const struct ppe_perf_options *perf_options,
+				   struct ppe_result **result, struct ppe_error *error);
+
 /* ---- Explaining calls of perf_event_open ---- */
 
 /*
@@ -706,12 +779,25 @@ PPE_API void ppe_log_free(struct ppe_log *log);
 PPE_API const char *ppe_log_cpuid(const struct ppe_log *log);
 PPE_API const char *ppe_log_pmu(const struct ppe_log *log, size_t index);
 
-enum ppe_decode_flag {
+/*
+ * Opens the machine that `options` name. If they name none, that is the host where the log may be
+ * from it, and else a stand-in: the catalogue's machine for the log's CPU or its PMUs, or one with
+ * only generic events. A stand-in's last notice says which, and it implies PPE_DECODE_STAND_IN.
+ */
+PPE_API int ppe_machine_open_for_log(const struct ppe_machine_options *options,
+				     const struct ppe_log *log, struct ppe_machine **machine,
+				     struct ppe_error *error);
+/* Whether it was chosen so, and only resembles the log's machine. */
+PPE_API bool ppe_machine_is_stand_in(const struct ppe_machine *machine);
+/* What would give a stand-in more names of events: PPE_NEEDS_CPUID or _WHOLE_MACHINE. */
+PPE_API enum ppe_need ppe_machine_need(const struct ppe_machine *machine);
+
+__extension__ enum ppe_decode_flag {
 	/*
 	 * The machine only resembles the log's. Its PMU numbers, CPUs, tracepoints, kernel version
 	 * and settings are not used.
 	 */
-	PPE_DECODE_STAND_IN = 1 << 0,
+	PPE_DECODE_STAND_IN = 1ULL << 53,
 };
 
 /*
@@ -723,9 +809,7 @@ enum ppe_decode_flag {
 PPE_API int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint64_t flags,
 			   struct ppe_result **result, struct ppe_error *error);
 /*
- * The same for a text, in one step, except that attrs become the result's text as an event string:
- * a list of the events' canonical forms, without braces. Ranges point into that, and what would be
- * a fix of the log is given as help.
+ * ppe_log_from_text() and ppe_decode_log() in one step.
  */
 PPE_API int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
 		       struct ppe_error *error);
@@ -765,21 +849,21 @@ struct ppe_syscalls {
 	int (*close)(void *context, int fd);
 };
 
-enum ppe_open_flag {
+__extension__ enum ppe_open_flag {
 	/* Count everything that runs on the CPUs, and not a task. */
-	PPE_OPEN_SYSTEM_WIDE = 1 << 0,
+	PPE_OPEN_SYSTEM_WIDE = 1ULL << 41,
 	/* Count the task's future children too. */
-	PPE_OPEN_INHERIT = 1 << 1,
+	PPE_OPEN_INHERIT = 1ULL << 42,
 	/* A task's events start when it next calls exec; the first enable starts only the rest. */
-	PPE_OPEN_ON_EXEC = 1 << 2,
+	PPE_OPEN_ON_EXEC = 1ULL << 43,
 	/* Count system-wide the events that cannot follow a task, where they would fail. */
-	PPE_OPEN_UNCORE_SYSTEM_WIDE = 1 << 3,
+	PPE_OPEN_UNCORE_SYSTEM_WIDE = 1ULL << 44,
 	/* A group that fails to open does not fail the others; its counts say why. */
-	PPE_OPEN_KEEP_GOING = 1 << 4,
+	PPE_OPEN_KEEP_GOING = 1ULL << 45,
 	/* Only learn the kernel's answer: each group is closed again. Implies keep-going. */
-	PPE_OPEN_PROBE = 1 << 5,
+	PPE_OPEN_PROBE = 1ULL << 46,
 	/* Open a task's events once for each CPU. The kernel maps no other inherited event. */
-	PPE_OPEN_EACH_CPU = 1 << 6,
+	PPE_OPEN_EACH_CPU = 1ULL << 47,
 };
 
 struct ppe_open_options {
@@ -817,6 +901,18 @@ struct ppe_count {
 	bool may_lack_threads; /* the processes kept starting them while it was being opened */
 };
 
+/* The count of one written event: the sum over the PMUs that it became. */
+struct ppe_total {
+	const size_t *events; /* their indexes in the result */
+	size_t event_count;
+	double value; /* the sum of the estimates, each times ppe_event_scale() */
+	uint64_t time_enabled, time_running;
+	bool is_open; /* on some PMU */
+	/* Whether `value` is whole. It is not if a part failed, or got no counter where the task
+	 * ran. */
+	bool counted;
+};
+
 /* One event for one task or for all, on one CPU or on any. */
 struct ppe_descriptor {
 	size_t event;			    /* its index in the result */
@@ -848,11 +944,14 @@ PPE_API int ppe_counters_next_interval(struct ppe_counters *counters);
 /* By the event's index in the result. NULL past the last. */
 PPE_API const struct ppe_count *ppe_counters_count(const struct ppe_counters *counters,
 						   size_t index);
+/* In written order, from the latest counts. NULL past the last. */
+PPE_API const struct ppe_total *ppe_counters_total(struct ppe_counters *counters, size_t index);
+/* Gives user_time and system_time of a task, from wait4(), to later reads. Nanoseconds. */
+PPE_API int ppe_counters_set_task_times(struct ppe_counters *counters, uint64_t user_time,
+					uint64_t system_time);
 /* Fills `counts` with the latest estimates, as ppe_metric_value() takes them. */
 PPE_API int ppe_counters_estimates(const struct ppe_counters *counters, double *counts);
-/* The event's descriptor on a CPU (-1 for any) and for its first thread, or -ENOENT. */
-PPE_API int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu);
-/* Those of all events, threads and CPUs, to map or to poll. NULL past the last. */
+/* The descriptors of all events, threads and CPUs, to map or to poll. NULL past the last. */
 PPE_API const struct ppe_descriptor *ppe_counters_descriptor(const struct ppe_counters *counters,
 							     size_t index);
 /* Closes every descriptor, and releases the counters. */
@@ -868,9 +967,9 @@ PPE_API const struct ppe_diagnostic *ppe_result_verdict(const struct ppe_result 
 
 struct ppe_sink;
 
-enum ppe_provided_pmu_flag {
+__extension__ enum ppe_provided_pmu_flag {
 	/* Takes every event and PMU name that nothing else does, with any terms. For tests. */
-	PPE_PROVIDED_CATCH_ALL = 1 << 0,
+	PPE_PROVIDED_CATCH_ALL = 1ULL << 55,
 };
 
 struct ppe_provided_pmu {

@@ -1,7 +1,9 @@
 /* The entry points for counting. */
+#include "base/flags.h"
 #include "count/open.h"
 #include "count/read.h"
 #include "count/syscalls.h"
+#include "count/totals.h"
 #include "lib/errors.h"
 #include "lib/result.h"
 
@@ -13,6 +15,7 @@
 static void open_all(void *counters)
 {
 	ppe_open_all(counters);
+	ppe_find_totals(counters);
 }
 
 static int check(const struct ppe_counters *counters, struct ppe_error *error)
@@ -21,8 +24,8 @@ static int check(const struct ppe_counters *counters, struct ppe_error *error)
 	const struct ppe_open_options *options = &counters->options;
 	bool system_wide = options->flags & PPE_OPEN_SYSTEM_WIDE;
 
-	if (options->flags >= 2 * (uint64_t)PPE_OPEN_EACH_CPU)
-		return ppe_fail(error, EINVAL, "a flag is newer than this library");
+	if (ppe_check_flags(options->flags, PPE_FLAGS_OF_OPEN, error))
+		return -EINVAL;
 	if (options->pid < 0 || options->pid > INT_MAX)
 		return ppe_fail(
 			error, EINVAL,
@@ -122,11 +125,6 @@ int ppe_counters_estimates(const struct ppe_counters *counters, double *counts)
 	return 0;
 }
 
-int ppe_counters_fd(const struct ppe_counters *counters, size_t index, int cpu)
-{
-	return ppe_with_errno(counters ? ppe_descriptor_of(counters, index, cpu) : -EINVAL);
-}
-
 int ppe_counters_enable(struct ppe_counters *counters)
 {
 	return ppe_with_errno(counters ? ppe_enable_all(counters) : -EINVAL);
@@ -156,4 +154,24 @@ const struct ppe_descriptor *ppe_counters_descriptor(const struct ppe_counters *
 	return ppe_given(counters) && index < counters->descriptors.count ?
 		       &counters->descriptors.items[index] :
 		       NULL;
+}
+
+const struct ppe_total *ppe_counters_total(struct ppe_counters *counters, size_t index)
+{
+	if (!ppe_given(counters) || index >= counters->totals.count)
+		return NULL;
+	ppe_update_total(counters, &counters->totals.items[index]);
+	return &counters->totals.items[index];
+}
+
+int ppe_counters_set_task_times(struct ppe_counters *counters, uint64_t user_time,
+				uint64_t system_time)
+{
+	if (!counters)
+		return ppe_with_errno(-EINVAL);
+	/* Whole CPUs have times of their own. */
+	counters->has_task_times = !(counters->options.flags & PPE_OPEN_SYSTEM_WIDE);
+	counters->task_times[PPE_USER_TIME] = user_time;
+	counters->task_times[PPE_SYSTEM_TIME] = system_time;
+	return 0;
 }

@@ -1,6 +1,7 @@
 /* The public functions that read logs, and explain their calls and the caller's own. */
-#include "decode/decode.h"
+#include "base/flags.h"
 #include "base/limits.h"
+#include "decode/decode.h"
 #include "decode/gather.h"
 #include "lib/errors.h"
 #include "lib/result.h"
@@ -109,7 +110,10 @@ static void decode(struct ppe_result *result, const void *argument)
 	result->arena.budget = memcpy(PPE_NEW(&result->arena, struct ppe_budget),
 				      &decoding->log->budget, sizeof(struct ppe_budget));
 	result->string = ppe_whole_string(result->log->text);
-	ppe_decode_calls(&result->evlist, &result->string, result->log, decoding->flags);
+	ppe_decode_calls(
+		&result->evlist, &result->string, result->log,
+		decoding->flags |
+			(result->evlist.call.machine->is_stand_in ? PPE_DECODE_STAND_IN : 0));
 }
 
 int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint64_t flags,
@@ -119,10 +123,10 @@ int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint6
 
 	if (result)
 		*result = NULL;
-	if (!log || flags & ~(uint64_t)PPE_DECODE_STAND_IN)
-		return ppe_with_errno(
-			ppe_fail(error, EINVAL,
-				 log ? "a flag is newer than this library" : "the log is NULL"));
+	if (!log)
+		return ppe_with_errno(ppe_fail(error, EINVAL, "the log is NULL"));
+	if (ppe_check_flags(flags, PPE_FLAGS_OF_DECODE, error))
+		return ppe_with_errno(-EINVAL);
 	return ppe_produce(machine, "", NULL, decode, &decoding, result, error);
 }
 

@@ -1,10 +1,10 @@
 /* The public view of an event. */
-#include "resolve/event.h"
 #include "base/bits.h"
 #include "lib/errors.h"
 #include "lib/scratch.h"
 #include "pmu/catalog.h"
 #include "pmu/table/table.h"
+#include "resolve/event.h"
 
 #include <errno.h>
 

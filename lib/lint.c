@@ -1,7 +1,8 @@
 /* The public function that checks a machine's sysfs. */
-#include "resolve/lint/lint.h"
+#include "base/flags.h"
 #include "lib/errors.h"
 #include "lib/result.h"
+#include "resolve/lint/lint.h"
 #include "verdict/conclude.h"
 
 #include <errno.h>
@@ -21,6 +22,8 @@ int ppe_lint(struct ppe_machine *machine, uint64_t flags, struct ppe_result **re
 
 	if (result)
 		*result = NULL;
+	if (ppe_check_flags(flags, PPE_FLAGS_OF_OPTIONS, error))
+		return ppe_with_errno(-EINVAL);
 	if (flags & ~(uint64_t)PPE_STRICT)
 		return ppe_with_errno(ppe_fail(error, EINVAL, "the only flag is PPE_STRICT"));
 	return ppe_produce(machine, "", &options, lint, NULL, result, error);

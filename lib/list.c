@@ -1,4 +1,5 @@
 /* The public functions that list events and metrics. */
+#include "base/flags.h"
 #include "lib/errors.h"
 #include "lib/planned.h"
 #include "lib/result.h"
@@ -14,9 +15,7 @@ static int copy_options(struct ppe_list_options *own, const struct ppe_list_opti
 {
 	int status = ppe_copy_sized(own, sizeof(*own), given, error);
 
-	if (!status && own->flags >= 2 * (uint64_t)PPE_LIST_NO_EVENTS)
-		return ppe_fail(error, EINVAL, "a flag is newer than this library");
-	return status;
+	return status ? status : ppe_check_flags(own->flags, PPE_FLAGS_OF_LIST, error);
 }
 
 static void list(struct ppe_result *result, const void *options)
@@ -73,6 +72,8 @@ int ppe_list_metrics(struct ppe_machine *machine, const struct ppe_list_options 
 		*result = NULL;
 	if (!status)
 		status = ppe_copy_sized(&listing.plan, sizeof(listing.plan), plan_options, error);
+	if (!status)
+		status = ppe_check_flags(listing.plan.flags, PPE_FLAGS_OF_PLAN, error);
 	listing.plan.metrics = NULL;
 	return status ?
 		       ppe_with_errno(status) :

@@ -1,8 +1,10 @@
 /* Opens and closes machines. */
+#include "base/flags.h"
 #include "base/text.h"
 #include "driver/registry.h"
 #include "lib/errors.h"
 #include "lib/scratch.h"
+#include "pmu/catalogue.h"
 #include "pmu/cores.h"
 #include "pmu/discover.h"
 #include "pmu/table/model.h"
@@ -10,6 +12,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+const char *ppe_catalogue_folder(const char *given)
+{
+	return given ? given : PPE_INSTALLED_MACHINES;
+}
 
 struct opening {
 	struct ppe_machine *machine;
@@ -93,11 +100,25 @@ static void open_machine(void *argument)
 	const char *cpuid =
 		options->cpuid ? options->cpuid : from_environment(options, "PERF_CPUID");
 
-	if (options->flags & PPE_MACHINE_FROM_FD) {
+	if (options->flags & PPE_MACHINE_FROM_FD || options->snapshot_bytes) {
 		path = options->path ? options->path : "the snapshot";
-		ppe_snapshot_load(call.arena, &machine->reader.snapshot, (int)options->snapshot_fd,
-				  path);
+		ppe_snapshot_load(
+			call.arena, &machine->reader.snapshot,
+			(struct ppe_text_file){
+				path, options->snapshot_bytes, options->snapshot_size,
+				options->snapshot_bytes ? -1 : (int)options->snapshot_fd });
 	} else if (path) {
+		const char *entry =
+			options->path ?
+				ppe_catalogue_path(
+					call.arena,
+					ppe_catalogue_folder(options->installed_catalogue), path) :
+				NULL;
+
+		if (entry) {
+			machine->catalogue_name = ppe_strdup(call.arena, path + 1);
+			path = entry;
+		}
 		ppe_reader_open_path(call.arena, &machine->reader, path, !options->path);
 	} else {
 		ppe_reader_open_live(call.arena, &machine->reader);
@@ -121,8 +142,6 @@ static void open_machine(void *argument)
 static int make_machine(const struct ppe_machine_options *options, struct ppe_machine **opened,
 			struct ppe_error *error)
 {
-	const uint64_t known = PPE_MACHINE_USE_ENVIRONMENT | PPE_MACHINE_NO_TABLE |
-			       PPE_MACHINE_FROM_FD | PPE_MACHINE_NO_DESCRIPTORS;
 	struct ppe_machine *machine;
 	struct opening opening;
 	struct ppe_error_context error_context;
@@ -130,12 +149,17 @@ static int make_machine(const struct ppe_machine_options *options, struct ppe_ma
 
 	if (status)
 		return status;
-	if (opening.options.flags & ~known)
-		return ppe_fail(error, EINVAL, "a flag is newer than this library");
+	if (ppe_check_flags(opening.options.flags, PPE_FLAGS_OF_MACHINE, error))
+		return -EINVAL;
 	if (opening.options.table_bytes ? !!opening.options.events_table :
 					  !!opening.options.table_size)
 		return ppe_fail(error, EINVAL,
 				"give either events_table, or table_bytes with table_size");
+	if (opening.options.snapshot_bytes ? opening.options.flags & PPE_MACHINE_FROM_FD :
+					     opening.options.snapshot_size)
+		return ppe_fail(
+			error, EINVAL,
+			"give either PPE_MACHINE_FROM_FD, or snapshot_bytes with snapshot_size");
 	opening.machine = machine = calloc(1, sizeof(*machine));
 	if (!machine)
 		return ppe_fail(error, ENOMEM, "out of memory");
@@ -246,4 +270,27 @@ const char *ppe_machine_table_source(struct ppe_machine *machine, size_t index)
 	if (ppe_given(machine))
 		ppe_with_scratch(machine, find_table_source, &wanted);
 	return wanted.text;
+}
+
+const char *ppe_machine_catalogue_name(const struct ppe_machine *machine)
+{
+	return ppe_given(machine) ? machine->catalogue_name : NULL;
+}
+
+bool ppe_machine_is_stand_in(const struct ppe_machine *machine)
+{
+	return ppe_given(machine) && machine->is_stand_in;
+}
+
+enum ppe_need ppe_machine_need(const struct ppe_machine *machine)
+{
+	return ppe_given(machine) ? machine->need : PPE_NEEDS_NOTHING;
+}
+
+bool ppe_machine_has_cpu(struct ppe_machine *machine, const char *cpuid)
+{
+	const char *own = ppe_machine_cpuid(machine);
+	const char *rest = own && ppe_given(cpuid) ? ppe_after_nocase(own, cpuid) : NULL;
+
+	return rest && (!*rest || *rest == '-');
 }

@@ -1,4 +1,5 @@
 /* The public functions that make and read plans. */
+#include "base/flags.h"
 #include "group/rewrite.h"
 #include "lib/errors.h"
 #include "lib/planned.h"
@@ -122,12 +123,9 @@ void ppe_plan_stages(struct ppe_result *result, const struct ppe_plan_options *o
 		keep_unavailable(&planned->metrics);
 }
 
-static void make_plan(struct ppe_result *result, const void *argument)
+static void make_plan(struct ppe_result *result, const void *options)
 {
-	const struct ppe_plan_options *options = argument;
-
-	ppe_plan_stages(result, options,
-			options->flags & PPE_PLAN_AS_PERF ? &ppe_perf_stat_rules : &ppe_plan_rules);
+	ppe_plan_stages(result, options, &ppe_plan_rules);
 }
 
 int ppe_plan(struct ppe_machine *machine, const char *text, const struct ppe_options *options,
@@ -139,8 +137,8 @@ int ppe_plan(struct ppe_machine *machine, const char *text, const struct ppe_opt
 
 	if (result)
 		*result = NULL;
-	if (!status && own.flags >= 2 * (uint64_t)PPE_PLAN_THRESHOLDS)
-		status = ppe_fail(error, EINVAL, "a flag is newer than this library");
+	if (!status)
+		status = ppe_check_flags(own.flags, PPE_FLAGS_OF_PLAN, error);
 	return status ? ppe_with_errno(status) :
 			ppe_produce(machine, text, options, make_plan, &own, result, error);
 }
@@ -157,4 +155,9 @@ const struct ppe_placement *ppe_result_placement(const struct ppe_result *result
 	return ppe_result_event(result, index) && result->planned ?
 		       &result->planned->summary.placements[index] :
 		       NULL;
+}
+
+bool ppe_result_is_plan(const struct ppe_result *result)
+{
+	return ppe_given(result) && result->planned;
 }

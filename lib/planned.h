@@ -11,6 +11,8 @@ struct ppe_planned {
 	ppe_metric_groups groups;
 };
 
+/* The stages of ppe_resolve() and of ppe_plan(), for the result's string. */
+void ppe_resolve_stages(struct ppe_result *result);
 void ppe_plan_stages(struct ppe_result *result, const struct ppe_plan_options *options,
 		     const struct ppe_metric_rules *rules);
 

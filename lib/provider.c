@@ -1,6 +1,6 @@
 /* The public functions that a provider calls. */
-#include "pmu/provider.h"
 #include "lib/errors.h"
+#include "pmu/provider.h"
 
 int ppe_sink_add_pmu(struct ppe_sink *sink, const struct ppe_provided_pmu *pmu)
 {

@@ -1,22 +1,28 @@
 /* The public functions that take a text through the stages. */
-#include "resolve/resolve.h"
 #include "group/rewrite.h"
+#include "lib/planned.h"
 #include "lib/result.h"
 #include "print/emit.h"
 #include "print/stock-groups.h"
 #include "print/stock-meaning.h"
+#include "resolve/resolve.h"
 #include "verdict/apply-fixes.h"
 #include "verdict/conclude.h"
 
-static void resolve(struct ppe_result *result, const void *unused)
+void ppe_resolve_stages(struct ppe_result *result)
 {
 	struct ppe_evlist *evlist = &result->evlist;
 
-	(void)unused;
 	ppe_parse(evlist->report, &result->string, evlist->options.flags);
 	ppe_resolve_events(evlist, &result->string);
 	ppe_rewrite_groups(evlist);
 	ppe_give_verdicts(evlist, &result->string, 1);
+}
+
+static void resolve(struct ppe_result *result, const void *unused)
+{
+	(void)unused;
+	ppe_resolve_stages(result);
 }
 
 int ppe_resolve(struct ppe_machine *machine, const char *text, const struct ppe_options *options,
@@ -52,13 +58,14 @@ static void migrate(struct ppe_result *result, const void *unused)
 	enum { MOST_ROUNDS = 4 };
 	ppe_changes changes = { 0 };
 
+	(void)unused;
 	result->evlist.notes_translations = true;
 	ppe_fix_syntax(&result->evlist, &result->string, &changes);
-	resolve(result, unused);
+	ppe_resolve_stages(result);
 	for (int round = 0; round < MOST_ROUNDS &&
 			    ppe_apply_certain_fixes(&result->evlist, &result->string, &changes);
 	     round++)
-		resolve(result, unused);
+		ppe_resolve_stages(result);
 	ppe_note_stock_meanings(&result->evlist);
 	ppe_note_changes(&result->evlist, &changes);
 	result->output = result->string.text;

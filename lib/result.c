@@ -1,6 +1,7 @@
 /* Makes, reads and frees results. */
 #include "lib/result.h"
 
+#include "base/flags.h"
 #include "base/limits.h"
 #include "lib/errors.h"
 
@@ -18,8 +19,6 @@ enum { FIRST_BLOCK = 1032 - sizeof(struct ppe_result) };
 #endif
 
 enum { SECOND_BLOCK = 1032 - sizeof(struct ppe_chunk) };
-
-enum { KNOWN_FLAGS = 2 * PPE_FOREIGN - 1 };
 
 struct production {
 	struct ppe_result *result;
@@ -50,6 +49,20 @@ static void produce(void *argument)
 	production->producer(result, production->argument);
 }
 
+static int reject(const struct ppe_report *report, struct ppe_error *error)
+{
+	for (size_t i = 0; i < report->diags.count; i++) {
+		const struct ppe_diagnostic *first = &report->diags.items[i]->public;
+
+		if (first->severity != PPE_ERROR)
+			continue;
+		ppe_fail(error, first->error_number ? first->error_number : EINVAL, "%s",
+			 first->message);
+		break;
+	}
+	return PPE_REJECTED;
+}
+
 static int make_result(struct ppe_machine *machine, const char *text,
 		       const struct ppe_options *options, ppe_producer *producer,
 		       const void *argument, struct ppe_result **out, struct ppe_error *error)
@@ -66,8 +79,8 @@ static int make_result(struct ppe_machine *machine, const char *text,
 		production.text = "";
 	if (!machine || !production.text)
 		return ppe_fail(error, EINVAL, "the machine or the text is NULL");
-	if (own.flags & ~(uint64_t)KNOWN_FLAGS)
-		return ppe_fail(error, EINVAL, "a flag is newer than this library");
+	if (ppe_check_flags(own.flags, PPE_FLAGS_OF_OPTIONS, error))
+		return -EINVAL;
 	if (own.sample_period && own.sample_freq)
 		return ppe_fail(error, EINVAL, "both sample_period and sample_freq are set");
 	if (own.flags & PPE_ALL_USER && own.flags & PPE_ALL_KERNEL)
@@ -98,7 +111,7 @@ static int make_result(struct ppe_machine *machine, const char *text,
 		return status;
 	}
 	*out = result;
-	return result->report.errors ? PPE_REJECTED : 0;
+	return result->report.errors ? reject(&result->report, error) : 0;
 }
 
 int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_options *options,

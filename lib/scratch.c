@@ -18,15 +18,15 @@ static void run_scratch(void *argument)
 	scratch->work(&scratch->call, scratch->argument);
 }
 
-int ppe_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_call *, void *),
-		     void *argument)
+int ppe_try_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_call *, void *),
+			 void *argument, struct ppe_error *error)
 {
 	struct ppe_error_context error_context;
 	struct ppe_arena arena = { .error_context = &error_context };
 	struct scratch scratch = { { machine, &arena }, work, argument };
 	int status;
 
-	error_context.error = NULL;
+	error_context.error = error;
 	status = ppe_try(&error_context, run_scratch, &scratch);
 	ppe_arena_release(&arena);
 	return ppe_with_errno(status);

@@ -28,7 +28,7 @@ struct ppe_metric_instance {
 	size_t own_events; /* how many of the wish's, from the first on, its value needs */
 	struct ppe_program value, threshold;
 	PPE_VECTOR(struct ppe_metric_instance *)
-		for_threshold; /* the planned ones that it refers to */
+	for_threshold; /* the planned ones that it refers to */
 };
 
 typedef PPE_VECTOR(struct ppe_metric_instance *) ppe_metric_instances;

@@ -1,5 +1,6 @@
 #include "metric/request.h"
 
+#include "base/flags.h"
 #include "base/text.h"
 #include "plan/requests.h"
 
@@ -59,8 +60,11 @@ static struct ppe_own_metric *take_definition(struct ppe_arena *arena,
 	struct ppe_metric_definition definition;
 	int status = ppe_copy_sized(&definition, sizeof(definition), given, NULL);
 
-	if (status || definition.flags > PPE_METRIC_WANTED)
-		ppe_throw(arena->error_context, status ? -status : EINVAL,
+	if (!status && ppe_check_flags(definition.flags, PPE_FLAGS_OF_METRIC_DEFINITION,
+				       arena->error_context->error))
+		ppe_rethrow(arena->error_context, EINVAL);
+	if (status)
+		ppe_throw(arena->error_context, -status,
 			  "a metric's definition has no size, or is newer than this library");
 	if (!definition.name || !*definition.name || !definition.formula)
 		ppe_throw(arena->error_context, EINVAL,

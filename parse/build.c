@@ -53,6 +53,8 @@ void ppe_build_event(struct ppe_parser *parser, struct ppe_span span, struct ppe
 		parser->group->first = node;
 	*(parser->last ? &parser->last->next : &parser->first) = node;
 	parser->last = node;
+	if (!parser->ungrouped)
+		parser->ungrouped = node;
 	if (++parser->event_count > PPE_MAX_EVENTS)
 		ppe_report_limit(parser->report, span, "events", PPE_MAX_EVENTS);
 }
@@ -61,6 +63,7 @@ void ppe_build_open_group(struct ppe_parser *parser, struct ppe_word name, struc
 {
 	enum { DEEPEST = 32 };
 
+	parser->line_has_braces = true;
 	if (parser->nesting++ == DEEPEST)
 		ppe_report_limit(parser->report, span, "nested braces", DEEPEST);
 	if (parser->group) {
@@ -86,4 +89,27 @@ void ppe_build_close_group(struct ppe_parser *parser, struct ppe_word modifiers,
 	if (modifiers.text && parser->error_end > modifiers.span.start)
 		parser->group->modifiers.text = NULL;
 	parser->group = NULL;
+}
+
+/* On a line that has braces, they say what the groups are. */
+void ppe_build_end_line(struct ppe_parser *parser)
+{
+	if (parser->line_has_braces)
+		parser->ungrouped = NULL;
+	parser->line_has_braces = false;
+}
+
+void ppe_build_semicolon_group(struct ppe_parser *parser, struct ppe_span semicolon)
+{
+	struct ppe_group_node *group;
+
+	ppe_build_end_line(parser);
+	if (!parser->ungrouped)
+		return;
+	group = PPE_NEW(parser->arena, struct ppe_group_node);
+	group->first = parser->ungrouped;
+	group->span = ppe_span_join(group->first->span, semicolon);
+	group->broken = parser->error_end > group->span.start;
+	for (; parser->ungrouped; parser->ungrouped = parser->ungrouped->next)
+		parser->ungrouped->group = group;
 }

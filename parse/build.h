@@ -14,5 +14,8 @@ void ppe_build_event(struct ppe_parser *parser, struct ppe_span span, struct ppe
 void ppe_build_open_group(struct ppe_parser *parser, struct ppe_word name, struct ppe_span span);
 void ppe_build_close_group(struct ppe_parser *parser, struct ppe_word modifiers,
 			   struct ppe_span span);
+void ppe_build_end_line(struct ppe_parser *parser);
+/* Makes a group of the events since the last semicolon, as PerfSpect's files have it. */
+void ppe_build_semicolon_group(struct ppe_parser *parser, struct ppe_span semicolon);
 
 #endif

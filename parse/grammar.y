@@ -65,7 +65,7 @@ static void yyerror(const struct ppe_span *span, struct ppe_parser *parser, void
 }
 
 %token <word> WORD SINK LENGTH
-%token BREAKPOINT LEADING_SLASH NEWLINE
+%token BREAKPOINT LEADING_SLASH NEWLINE SEMICOLON
 /* Commas between slashes are a token of their own, so that recovery never stops inside terms. */
 %token OPEN CLOSE TERM_COMMA
 /* The lexer supplies these where a line or a group ends too early. */
@@ -99,7 +99,8 @@ ended_lines
 	| ended_lines newline
 	;
 
-newline	: NEWLINE { yyerrok; }
+newline	: NEWLINE { ppe_build_end_line(parser); yyerrok; }
+	| SEMICOLON { ppe_build_semicolon_group(parser, @1); yyerrok; }
 	;
 
 list	: items

@@ -3,7 +3,6 @@
 #include "base/escape.h"
 #include "base/text.h"
 #include "parse/mistakes.h"
-#include "parse/semicolons.h"
 #include "grammar.h"
 
 #include <errno.h>
@@ -60,6 +59,29 @@
 		} \
 		EMIT(YYEOF); \
 	} while (0)
+/* The same before a token that ends a line. */
+#define END_OF_LINE() \
+	do { \
+		if (YY_START == TERMS) { \
+			PUT_BACK(); \
+			BEGIN(EVENT); \
+			EMIT(MISSING_SLASH); \
+		} \
+		if (parser->open_braces) { \
+			PUT_BACK(); \
+			parser->open_braces--; \
+			EMIT(MISSING_BRACE); \
+		} \
+		BEGIN(INITIAL); \
+	} while (0)
+/* For something that stands in a comma's place. */
+#define EMIT_COMMA() \
+	do { \
+		if (YY_START == TERMS) \
+			EMIT(TERM_COMMA); \
+		BEGIN(INITIAL); \
+		EMIT_PUNCTUATION(','); \
+	} while (0)
 /* After the first word of an event, a slash opens terms. */
 #define ADVANCE() \
 	do { \
@@ -76,6 +98,22 @@ static const struct ppe_word *new_word(struct ppe_parser *parser, const char *te
 	return word;
 }
 
+/* Whether the brace just read is closed before a semicolon or another group comes. */
+static bool is_closed(const struct ppe_parser *parser)
+{
+	for (size_t at = parser->offset; at < parser->length; at++) {
+		const char *text = parser->text + at;
+
+		if (strchr("{};", *text))
+			return *text == '}';
+		if (*text == '#' && parser->flags & PPE_COMMENTS)
+			at += strcspn(text, "\r\n");
+		else if (*text == '\'')
+			at += 1 + strcspn(text + 1, "'\n");
+	}
+	return false;
+}
+
 static int emit(struct ppe_parser *parser, int kind, struct ppe_span span)
 {
 	parser->previous = parser->token;
@@ -90,7 +128,7 @@ static int emit(struct ppe_parser *parser, int kind, struct ppe_span span)
 blank		[ \t\r\v\f]
 name_char	[a-zA-Z0-9_*?.\[\]!\-]
 metric_word	({name_char}|\\-)+
-other_char	[^ \t\r\v\f\n,{}/:='#]
+other_char	[^ \t\r\v\f\n,;{}/:='#]
 wrong_quote	\"|\xe2\x80[\x98\x99\x9c\x9d]
 wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 
@@ -105,20 +143,6 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 		BEGIN(parser->resume == PPE_RESUME_IN_TERMS ? TERMS : EVENT);
 		parser->resume = PPE_RESUME_AS_BEFORE;
 	}
-	if (parser->braces_supplied && parser->token.kind == '}' &&
-	    parser->text[parser->token.span.start] == ';') {
-		span = ppe_span_at(parser->offset);
-		BEGIN(INITIAL);
-		EMIT(NEWLINE);
-	}
-	if (parser->braces_supplied < parser->unwritten_braces.count &&
-	    parser->offset >= parser->unwritten_braces.items[parser->braces_supplied].start &&
-	    !parser->open_braces) {
-		span = ppe_span_at(parser->unwritten_braces.items[parser->braces_supplied].end);
-		parser->braces_supplied++;
-		parser->open_braces++;
-		EMIT_PUNCTUATION('{');
-	}
 
 [ \t\v\f]+	;
 
@@ -132,21 +156,31 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 			}
 		}
 
-\r\n?|\n	{
-			if (parser->flags & PPE_LINES) {
-				if (YY_START == TERMS) {
-					PUT_BACK();
-					BEGIN(EVENT);
-					EMIT(MISSING_SLASH);
-				}
-				if (parser->open_braces) {
-					PUT_BACK();
-					parser->open_braces--;
-					EMIT(MISSING_BRACE);
-				}
-				BEGIN(INITIAL);
+[\r\n]({blank}|\n)*	{
+			const bool is_file = parser->flags & PPE_SEMICOLONS;
+			const int latest = parser->token.kind, next = parser->text[parser->offset];
+
+			/* In a file, a group may have a line for each member, with or without commas. */
+			if (parser->braces_span_lines) {
+				if (latest != '{' && latest != ',' && latest != PPE_TOKEN_TERM_COMMA &&
+				    !strchr(",}#", next))
+					EMIT_COMMA();
+			} else if (is_file && (latest == PPE_TOKEN_TERM_COMMA || (next == ',' && latest != ','))) {
+				/* The line goes on. */
+			} else if (parser->flags & PPE_LINES) {
+				span.end = span.start + 1;
+				END_OF_LINE();
 				EMIT(NEWLINE);
 			}
+		}
+
+";"		{
+			if (parser->flags & PPE_SEMICOLONS) {
+				END_OF_LINE();
+				EMIT(SEMICOLON);
+			}
+			ppe_syntax_semicolon(parser, span);
+		EMIT_COMMA();
 		}
 
 <TERMS>{
@@ -182,8 +216,18 @@ wrongly_quoted	[^\"\n\xe2]|\xe2\x80[\x90-\x95]
 
 "/"		{ BEGIN(TERMS); EMIT(OPEN); }
 ","		{ BEGIN(INITIAL); EMIT_PUNCTUATION(','); }
-"{"		{ parser->open_braces++; BEGIN(INITIAL); EMIT_PUNCTUATION('{'); }
-"}"		{ parser->open_braces -= parser->open_braces > 0; BEGIN(EVENT); EMIT_PUNCTUATION('}'); }
+"{"		{
+			parser->open_braces++;
+			parser->braces_span_lines = parser->flags & PPE_SEMICOLONS && is_closed(parser);
+			BEGIN(INITIAL);
+			EMIT_PUNCTUATION('{');
+		}
+"}"		{
+			parser->open_braces -= parser->open_braces > 0;
+			parser->braces_span_lines = false;
+			BEGIN(EVENT);
+			EMIT_PUNCTUATION('}');
+		}
 [:=]		EMIT_PUNCTUATION(yytext[0]);
 
 {name_char}+	{ ADVANCE(); EMIT_WORD(WORD, 0, 0); }
@@ -227,8 +271,6 @@ void ppe_lexer_start(struct ppe_parser *parser)
 	char *buffer = ppe_zalloc(parser->arena, length + 2);
 
 	memcpy(buffer, parser->text + parser->offset, length);
-	if (parser->flags & PPE_SEMICOLONS && parser->flags & PPE_LINES)
-		ppe_mark_semicolon_groups(parser, buffer);
 	yylex_init_extra(parser, &parser->scanner);
 	yy_scan_buffer(buffer, length + 2, parser->scanner);
 }

@@ -283,3 +283,13 @@ void ppe_syntax_unexpected(struct ppe_parser *parser)
 		explain_token(parser);
 	mark_broken(parser, parser->token.span);
 }
+
+void ppe_syntax_semicolon(struct ppe_parser *parser, struct ppe_span span)
+{
+	struct ppe_diag *diag =
+		ppe_report(parser->report, PPE_CODE_STRAY_CHARACTER, span, "stray ';'");
+
+	mark_broken(parser, span);
+	ppe_report_fix(parser->report, diag, span, "", NULL);
+	ppe_report_fallback_fix(parser->report, diag, span, ",", NULL);
+}

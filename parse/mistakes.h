@@ -16,5 +16,7 @@ void ppe_syntax_leading_slash(struct ppe_parser *parser, struct ppe_span span);
 void ppe_syntax_metric_spelling(struct ppe_parser *parser, struct ppe_span span);
 /* The ASCII that a word processor or web page replaced with this character, or NULL. */
 const char *ppe_plain_form(uint32_t c);
+/* Outside a file of events, where it would end a group. */
+void ppe_syntax_semicolon(struct ppe_parser *parser, struct ppe_span span);
 
 #endif

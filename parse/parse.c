@@ -14,7 +14,9 @@ struct ppe_event_node *ppe_parse(struct ppe_report *report, struct ppe_string *s
 				     .offset = span.start,
 				     .token.span = ppe_span_at(span.start),
 				     .length = span.end,
-				     .flags = span.start ? flags & ~PPE_SEMICOLONS : flags };
+				     .flags = span.start || !(flags & PPE_LINES) ?
+						      flags & ~(uint64_t)PPE_SEMICOLONS :
+						      flags };
 	const char *nul = memchr(text + span.start, '\0', span.end - span.start);
 	const size_t earlier_errors = report->errors;
 

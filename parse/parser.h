@@ -13,6 +13,7 @@ enum ppe_token_kind {
 	PPE_TOKEN_BREAKPOINT,
 	PPE_TOKEN_LEADING_SLASH,
 	PPE_TOKEN_NEWLINE,
+	PPE_TOKEN_SEMICOLON,
 	PPE_TOKEN_OPEN,
 	PPE_TOKEN_CLOSE,
 	PPE_TOKEN_TERM_COMMA,
@@ -39,17 +40,17 @@ struct ppe_parser {
 	void *scanner;
 
 	uint32_t offset;
-	/* From the end of the group before to the first event, for each group that a semicolon
-	 * ends. */
-	PPE_VECTOR(struct ppe_span) unwritten_braces;
-	size_t braces_supplied;
 	struct ppe_token token, previous; /* the last two that were read */
 	unsigned int open_braces;
+	bool braces_span_lines;
 	/* After a mistake: whether the lexer goes on between slashes or outside them. */
 	enum { PPE_RESUME_AS_BEFORE, PPE_RESUME_IN_TERMS, PPE_RESUME_IN_EVENT } resume;
 
 	struct ppe_event_node *first, *last;
 	size_t event_count;
+	struct ppe_event_node
+		*ungrouped; /* the first of those that a semicolon would make a group */
+	bool line_has_braces;
 	struct ppe_event_tail *tail; /* of the event being read; NULL until it needs one */
 	struct ppe_group_node *group;
 	unsigned int nesting;

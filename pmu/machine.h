@@ -82,6 +82,9 @@ struct ppe_machine {
 	struct ppe_provider provider;
 	const struct ppe_driver_facts *drivers;
 	const char *cpuid_override;
+	const char *catalogue_name; /* NULL unless it was opened as @NAME */
+	bool is_stand_in;	    /* for the machine of a log */
+	enum ppe_need need;	    /* of a stand-in */
 	struct ppe_machine *base; /* if this amends another, which owns the reader and the table */
 	bool cpus_unknown;	  /* the CPUs that its core PMUs list are not to be believed */
 

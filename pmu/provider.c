@@ -1,5 +1,6 @@
 #include "pmu/provider.h"
 
+#include "base/flags.h"
 #include "base/text.h"
 #include "pmu/format.h"
 
@@ -65,7 +66,7 @@ static void add_pmu(void *argument)
 	if (sink->events || !given->name || !*given->name || given->kind > PPE_PMU_TOOL ||
 	    given->type > UINT32_MAX)
 		ppe_throw(arena->error_context, EINVAL, "the provider gave a malformed PMU");
-	if (given->flags & ~(uint64_t)PPE_PROVIDED_CATCH_ALL)
+	if (ppe_check_flags(given->flags, PPE_FLAGS_OF_PROVIDED_PMU, NULL))
 		ppe_throw(arena->error_context, EINVAL,
 			  "the provider gave the PMU %s an unknown flag", given->name);
 	if (ppe_pmu_named(sink->call->machine, given->name))

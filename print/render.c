@@ -43,24 +43,9 @@ static void paint(struct page *page, const char *colour, const char *text)
 		ppe_append(&page->out, text);
 }
 
-/* Continues at `column`, and breaks lines between words. */
 static void wrap(struct page *page, size_t column, size_t indent, const char *text)
 {
-	for (bool first = true; *text; first = false) {
-		size_t length = strcspn(text, " ");
-
-		if (!first && column + 1 + length > page->options.width) {
-			ppe_appendf(&page->out, "\n%*s", (int)indent, "");
-			column = indent;
-		} else if (!first) {
-			ppe_append(&page->out, " ");
-			column++;
-		}
-		ppe_append_bytes(&page->out, text, length);
-		column += length;
-		text += length + (text[length] == ' ');
-	}
-	ppe_append(&page->out, "\n");
+	ppe_append_wrapped(&page->out, text, column, indent, page->options.width);
 }
 
 static const char *printable(struct page *page, const char *text, size_t length)

@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "sysfs/saved-text.h"
 #include "sysfs/session.h"
 
 #include <errno.h>
@@ -58,16 +57,6 @@ static void strip_markup(char *line)
 	}
 	if (out)
 		*out = '\0';
-}
-
-static char *strip_margin(char *line)
-{
-	for (;;) {
-		line += strspn(line, " \t>|");
-		if (!ppe_after(line, "\xef\xbb\xbf"))
-			return ppe_trim(line);
-		line += 3;
-	}
 }
 
 static void squeeze_slashes(char *path)
@@ -308,19 +297,13 @@ static void take_line(struct paste *paste, char *text)
 	}
 }
 
-void ppe_paste_parse(struct ppe_arena *arena, struct ppe_snapshot *snapshot, char *bytes,
-		     size_t size, const char *name)
+void ppe_paste_parse(struct ppe_arena *arena, struct ppe_snapshot *snapshot, char *text,
+		     const char *name)
 {
 	struct paste paste = {
 		.arena = arena, .snapshot = snapshot, .name = name, .session.arena = arena
 	};
-	char *text = ppe_as_utf8(arena, bytes, &size, name);
 
-	if (memchr(text, '\0', size))
-		ppe_throw(arena->error_context, EINVAL,
-			  "%s is binary, not a snapshot; unpack it first if it is an archive",
-			  name);
-	text[size] = '\0';
 	while (*text) {
 		char *end = text + strcspn(text, "\r\n");
 		char *next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
@@ -328,7 +311,7 @@ void ppe_paste_parse(struct ppe_arena *arena, struct ppe_snapshot *snapshot, cha
 		*end = '\0';
 		paste.line_number++;
 		strip_markup(text);
-		take_line(&paste, strip_margin(text));
+		take_line(&paste, ppe_trim((char *)ppe_skip_quoting(text, "")));
 		text = next;
 	}
 	if (paste.awaiting_trailer)

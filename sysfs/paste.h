@@ -20,8 +20,8 @@ struct ppe_snapshot {
 	PPE_VECTOR(const char *) notices; /* of what was passed over */
 };
 
-/* Cuts `bytes`, which has room for a NUL after `size`, into lines. */
-void ppe_paste_parse(struct ppe_arena *arena, struct ppe_snapshot *snapshot, char *bytes,
-		     size_t size, const char *name);
+/* Cuts `text` into lines, in place. */
+void ppe_paste_parse(struct ppe_arena *arena, struct ppe_snapshot *snapshot, char *text,
+		     const char *name);
 
 #endif

@@ -49,7 +49,8 @@ static void load_snapshot(void *argument)
 
 	/* Now that it is open, a pipe with a writer is worth waiting for. */
 	fcntl(loading->fd, F_SETFL, 0);
-	ppe_snapshot_load(loading->arena, loading->snapshot, loading->fd, loading->name);
+	ppe_snapshot_load(loading->arena, loading->snapshot,
+			  (struct ppe_text_file){ .name = loading->name, .fd = loading->fd });
 }
 
 void ppe_reader_open_path(struct ppe_arena *arena, struct ppe_reader *reader, const char *path,

@@ -1,7 +1,7 @@
 #include "sysfs/snapshot.h"
 
+#include "base/buffer.h"
 #include "base/limits.h"
-#include "sysfs/saved-text.h"
 
 #include <errno.h>
 
@@ -23,13 +23,12 @@ void ppe_snapshot_sort(struct ppe_snapshot *snapshot)
 	PPE_SORT(&snapshot->lines, compare_lines);
 }
 
-void ppe_snapshot_load(struct ppe_arena *arena, struct ppe_snapshot *snapshot, int fd,
-		       const char *name)
+void ppe_snapshot_load(struct ppe_arena *arena, struct ppe_snapshot *snapshot,
+		       struct ppe_text_file file)
 {
-	struct ppe_buffer bytes = { .arena = arena };
-
-	ppe_read_to_end(&bytes, fd, PPE_MAX_SNAPSHOT_BYTES, name, "a snapshot");
-	ppe_paste_parse(arena, snapshot, bytes.data, bytes.length, name);
+	ppe_paste_parse(arena, snapshot,
+			ppe_read_whole_text(arena, file, PPE_MAX_SNAPSHOT_BYTES, "a snapshot"),
+			file.name);
 	ppe_snapshot_sort(snapshot);
 }
 

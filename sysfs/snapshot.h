@@ -2,10 +2,11 @@
 #ifndef PPE_SYSFS_SNAPSHOT_H
 #define PPE_SYSFS_SNAPSHOT_H
 
+#include "base/text-file.h"
 #include "sysfs/paste.h"
 
-void ppe_snapshot_load(struct ppe_arena *arena, struct ppe_snapshot *snapshot, int fd,
-		       const char *name);
+void ppe_snapshot_load(struct ppe_arena *arena, struct ppe_snapshot *snapshot,
+		       struct ppe_text_file file);
 /* A NULL `text` says that the file is missing, unless another line has it. Sort before reading. */
 void ppe_snapshot_add(struct ppe_arena *arena, struct ppe_snapshot *snapshot, enum ppe_area area,
 		      const char *path, const char *text);

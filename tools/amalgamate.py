@@ -12,7 +12,8 @@ PREAMBLE = """\
 /* SPDX-License-Identifier: MIT */
 /*
  * libperf-parse-event in one file, made by `make amalgamation`. Compile it as C11, with -pthread.
- * Define PPE_INSTALLED_TABLE as the path of the default vendor table, or as NULL for none.
+ * Define PPE_INSTALLED_TABLE as the path of the default vendor table, or as NULL for none, and
+ * PPE_INSTALLED_MACHINES as the folder of the catalogue.
  *
 {licence}
  */
@@ -23,7 +24,10 @@ PREAMBLE = """\
 #define _FILE_OFFSET_BITS 64
 #endif
 #ifndef PPE_INSTALLED_TABLE
-#define PPE_INSTALLED_TABLE "{table}"
+#define PPE_INSTALLED_TABLE "{data}/events.ppe"
+#endif
+#ifndef PPE_INSTALLED_MACHINES
+#define PPE_INSTALLED_MACHINES "{data}/machines"
 #endif
 #include "perf-parse-event.h"
 """
@@ -114,13 +118,13 @@ def without_line_marks(text: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--table", required=True, help="the default vendor table's path")
+    parser.add_argument("--data", required=True, help="the folder of the installed table and catalogue")
     parser.add_argument("--sources", type=Path, nargs="+", required=True)
     parser.add_argument("--generated", type=Path, nargs="+", required=True, help="by flex or bison")
     args = parser.parse_args()
     amalgamation = Amalgamation([Path(), *(path.parent for path in args.generated)])
     licence = "\n".join(f" * {line}".rstrip() for line in Path("LICENSE").read_text().splitlines())
-    print(PREAMBLE.format(licence=licence, table=args.table), end="")
+    print(PREAMBLE.format(licence=licence, data=args.data), end="")
     for number, path in enumerate([*sorted(args.sources), *args.generated], 1):
         print(amalgamation.source(path, number, path in args.generated), end="")
 

@@ -1,7 +1,6 @@
 #include "decode/counts/input.h"
 
 #include "base/text.h"
-#include "sysfs/saved-text.h"
 
 #include <stdio.h>
 
@@ -67,8 +66,6 @@ static bool read_as_json(struct ppe_line_splitter *splitter)
 	char *text = splitter->text;
 
 	text[splitter->length] = '\0';
-	if (splitter->number == 1 && ppe_after(text, "\xef\xbb\xbf"))
-		memmove(text, text + 3, strlen(text) - 2);
 	if (!ppe_json_counts_start_line(splitter->json, text))
 		return false;
 	for (; *text; text++)
@@ -114,9 +111,10 @@ static bool take_bytes(void *context, const char *bytes, size_t size)
 		bool is_break = bytes[i] == '\n' || bytes[i] == '\r';
 
 		if (!bytes[i])
-			ppe_report_on_line(splitter->input, PPE_CODE_BAD_COUNTS, NULL,
-					   "line %zu has a NUL byte; is the file binary?",
-					   splitter->number);
+			ppe_report_on_line(
+				splitter->input, PPE_CODE_BAD_COUNTS, NULL,
+				"line %zu has a NUL byte; is the file binary, or UTF-16 with no byte-order mark?",
+				splitter->number);
 		else if (!is_break)
 			add_byte(splitter, bytes[i]);
 		else if (bytes[i] == '\r' || !splitter->after_return)
@@ -143,7 +141,9 @@ void ppe_read_count_lines(struct ppe_counts_input *input, ppe_line_taker *take, 
 	if (input->fd < 0)
 		take_bytes(splitter, ppe_buffer_text(&input->text), input->text.length);
 	else
-		ppe_stream_as_utf8(input->call.arena, input->fd, input->name, take_bytes, splitter);
+		ppe_stream_text(input->call.arena,
+				(struct ppe_text_file){ .name = input->name, .fd = input->fd },
+				take_bytes, splitter);
 	if (!input->report->errors)
 		end_line(splitter, false);
 }

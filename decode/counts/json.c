@@ -100,7 +100,7 @@ static void forget_members(struct ppe_json_counts *json, enum role role)
 
 bool ppe_json_counts_start_line(struct ppe_json_counts *json, const char *start)
 {
-	const char *text = start + strspn(start, "> \t"), *inside = text + strspn(text, "[{ ");
+	const char *text = ppe_skip_quoting(start, "|"), *inside = text + strspn(text, "[{ ");
 	bool opens = (*text == '{' || *text == '[') && (!*inside || *inside == '"');
 
 	/* perf leaves some objects open. One that starts with a key on its line is never a part of

@@ -486,8 +486,8 @@ struct ppe_count_line ppe_read_text_line(const char *text, bool is_whole, char *
 {
 	struct ppe_count_line line = ppe_empty_count_line();
 
-	/* A mail quotes what it answers. */
-	text += strspn(text, "> ");
+	/* With one of these for perf's -x, a line may start with an empty field. */
+	text = ppe_skip_quoting(text, "|\t");
 	if (ppe_after(text, "# started on ") || ppe_after(text, "Performance counter stats")) {
 		line.kind = PPE_LINE_HEADER;
 		line.is_of_table = *text != '#';

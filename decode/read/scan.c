@@ -20,25 +20,17 @@ static const char *past_blank(const char *at)
 	/* Longer than any that strace writes. Without a bound, unclosed ones take quadratic time.
 	 */
 	enum { LONGEST_COMMENT = 200 };
-	const char *end;
+	const char *end = ppe_skip_blank(at);
 
-	if (*at == ' ' || *at == '\t')
-		return at + 1;
-	if ((end = ppe_after(at, NO_BREAK_SPACE)) || (end = ppe_after(at, "\xef\xbb\xbf")))
+	if (end != at)
 		return end;
-	if ((end = ppe_after(at, "\x1b["))) {
-		end += strspn(end, "0123456789;?");
-		return end + (*end != '\0');
-	}
 	end = ppe_after(at, "/*") ? memmem(at, strnlen(at, LONGEST_COMMENT), "*/", 2) : NULL;
 	return end ? end + 2 : at;
 }
 
 void ppe_scan_margin(struct ppe_scan *scan)
 {
-	for (const char *next;
-	     (next = *scan->at == '>' || *scan->at == '|' ? scan->at + 1 : past_blank(scan->at)) !=
-	     scan->at;)
+	for (const char *next; (next = past_blank(ppe_skip_quoting(scan->at, ""))) != scan->at;)
 		scan->at = next;
 }
 

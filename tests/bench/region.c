@@ -109,9 +109,12 @@ int main(int argc, char **argv)
 	    ppe_resolve(machine, "{cycles,instructions}:u", NULL, &result, NULL) ||
 	    ppe_counters_open(result, &open_options, &counters, NULL))
 		return 1;
-	for (size_t i = 0; i < ppe_result_event_count(result) && count < MOST_GROUPS; i++)
-		if (ppe_event_leader(ppe_result_event(result, i)) == i)
-			leaders[count++] = ppe_counters_fd(counters, i, -1);
+	for (size_t i = 0; ppe_counters_descriptor(counters, i) && count < MOST_GROUPS; i++) {
+		const struct ppe_descriptor *open = ppe_counters_descriptor(counters, i);
+
+		if (ppe_event_leader(ppe_result_event(result, open->event)) == open->event)
+			leaders[count++] = open->fd;
+	}
 	time_library(counters);
 	calls = 0;
 	for (int i = 0; i < PAIRS; i++)

@@ -182,8 +182,10 @@ class Limits(TestCase):
     def test_snapshot_size(self):
         with open(self.tmp / "huge", "wb") as file:
             file.truncate((64 << 20) + 1)
-        for path in (self.tmp / "huge", "/dev/zero"):
-            self.assert_trouble(run("cs", machine=path, preexec_fn=cap_memory), "64 MiB")
+        self.assert_trouble(run("cs", machine=self.tmp / "huge", preexec_fn=cap_memory), "64 MiB")
+        self.assert_trouble(run("cs", machine="/dev/zero", preexec_fn=cap_memory), "is binary")
+        endless = "# a comment\n" * (6 << 20)
+        self.assert_trouble(run("cs", machine="-", stdin=endless, preexec_fn=cap_memory), "64 MiB")
 
     def test_real_sizes_are_well_within(self):
         machine = self.write("/sys/devices/cpu/type:4\n/sys/devices/system/cpu/online:0-8191\n")

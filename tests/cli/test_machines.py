@@ -112,8 +112,8 @@ class Pastes(TestCase):
             *(PASTE.replace("/sys/devices/", start) for start in ("", "./", "devices//")),
             PASTE.replace(":", "\x1b[36m\x1b[K:\x1b[m"),
             *(
-                f"> \xe9 $ ls\n{PASTE}".encode(name)
-                for name in ("utf-16", "utf-16-le", "utf-16-be")
+                f"\ufeff> \xe9 $ ls\n{PASTE}".encode(name)
+                for name in ("utf-8", "utf-16-le", "utf-16-be")
             ),
         ]
         for variant in variants:

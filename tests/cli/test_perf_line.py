@@ -131,7 +131,7 @@ class PerfLine(TestCase):
         ):
             self.assertEqual(not_judged(check(line)), named, line)
         self.assertIn(
-            "note: --cgroup (-G) is not judged",
+            "note: --cgroup (-G) is not checked",
             run("perf", "stat", "-Gx", "-ecs", machine="icelake").stderr,
         )
 

@@ -184,7 +184,7 @@ static void null_results_and_counters(void)
 	FAILS(EINVAL, ppe_counters_enable(NULL));
 	FAILS(EINVAL, ppe_counters_disable(NULL));
 	FAILS(EINVAL, ppe_counters_read(NULL));
-	FAILS(EINVAL, ppe_counters_fd(NULL, 0, 0));
+	FAILS(EINVAL, ppe_counters_set_task_times(NULL, 0, 0));
 	ppe_counters_close(NULL);
 	ppe_result_free(NULL);
 	ppe_machine_close(NULL);

@@ -120,6 +120,11 @@ static void call_everything(const char *path)
 	print_and_free(ppe_plan(machine_at(path), texts[0], &keep_going, &plan, &result, NULL),
 		       &result);
 	print_and_free(ppe_list_metrics(machine_at(path), NULL, NULL, &result, NULL), &result);
+	print_and_free(ppe_check_perf_command(machine_at(path),
+					      (const char *[]){ "stat", "-M", "TopdownL1", "-e",
+								texts[0], "true", NULL },
+					      NULL, NULL, &result, NULL),
+		       &result);
 	print_and_free(ppe_list(machine_at(path), NULL, &result, NULL), &result);
 	print_and_free(ppe_capture(machine_at(path), NULL, &result, NULL), &result);
 	print_and_free(ppe_capture(machine_at(path), capture, &result, NULL), &result);
@@ -155,8 +160,9 @@ static const char *utf16_snapshot(void)
 	char wide[2 * sizeof(text)] = { 0 };
 
 	for (size_t i = 0; text[i]; i++)
-		wide[2 * i] = text[i];
-	write_file(path, wide, 2 * strlen(text));
+		wide[2 + 2 * i] = text[i];
+	memcpy(wide, (char[]){ (char)0xff, (char)0xfe }, 2);
+	write_file(path, wide, 2 + 2 * strlen(text));
 	return path;
 }
 

@@ -104,7 +104,7 @@ static void a_result_outlives_its_log_and_machine(void)
 	ppe_result_free(result);
 }
 
-static void decode_gives_a_string_that_resolves_to_the_attrs(void)
+static void decode_reads_and_decodes_in_one_step(void)
 {
 	struct ppe_machine *machine = fixture("apple-m1");
 	const struct ppe_diagnostic *verdict;
@@ -144,5 +144,5 @@ static void bad_arguments_are_refused(void)
 
 SUITE(explain, TEST(the_table_of_fields_has_the_structs_layout),
       TEST(an_attr_comes_back_as_it_went_in), TEST(a_failure_gets_its_cause_and_a_fix),
-      TEST(a_result_outlives_its_log_and_machine),
-      TEST(decode_gives_a_string_that_resolves_to_the_attrs), TEST(bad_arguments_are_refused));
+      TEST(a_result_outlives_its_log_and_machine), TEST(decode_reads_and_decodes_in_one_step),
+      TEST(bad_arguments_are_refused));

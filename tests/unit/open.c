@@ -161,6 +161,16 @@ static void finish(void)
 
 #define COUNT(index) ppe_counters_count(counters, index)
 
+static int fd_of(size_t event, int cpu)
+{
+	const struct ppe_descriptor *found;
+
+	for (size_t i = 0; (found = ppe_counters_descriptor(counters, i)); i++)
+		if (found->event == event && found->cpu == cpu)
+			return found->fd;
+	return -ENOENT;
+}
+
 static void topdown_is_read_once(void)
 {
 	CU_ASSERT_EQUAL_FATAL(
@@ -179,9 +189,8 @@ static void group_fds_go_by_cpu_number(void)
 			      PPE_OPEN_SYSTEM_WIDE, NULL),
 		0);
 	CU_ASSERT_EQUAL(kernel.open_count, 2 * 2 + 8);
-	CU_ASSERT_EQUAL(kernel.fds[ppe_counters_fd(counters, 1, 4)].leader,
-			ppe_counters_fd(counters, 0, 4));
-	CU_ASSERT(ppe_counters_fd(counters, 1, 1) == -ENOENT && COUNT(2)->raw == 800);
+	CU_ASSERT_EQUAL(kernel.fds[fd_of(1, 4)].leader, fd_of(0, 4));
+	CU_ASSERT(fd_of(1, 1) == -ENOENT && COUNT(2)->raw == 800);
 	finish();
 	CU_ASSERT_EQUAL_FATAL(open_and_read("cascadelake-2s.txt", "c2-residency,tsc",
 					    PPE_OPEN_SYSTEM_WIDE, "1-2"),
@@ -195,8 +204,7 @@ static void weak_groups_keep_metrics_with_slots(void)
 	CU_ASSERT_EQUAL_FATAL(
 		open_and_read("icelake.txt", "{slots,r1,r2,topdown-retiring,r3,r4,r5}:W", 0, NULL),
 		0);
-	CU_ASSERT_EQUAL(kernel.fds[ppe_counters_fd(counters, 3, -1)].leader,
-			ppe_counters_fd(counters, 0, -1));
+	CU_ASSERT_EQUAL(kernel.fds[fd_of(3, -1)].leader, fd_of(0, -1));
 	CU_ASSERT(COUNT(1)->left_weak_group && !COUNT(3)->left_weak_group &&
 		  kernel.open_count == 7);
 	finish();

@@ -1,0 +1,226 @@
+/* Opens the machines that the options name. */
+#include "cli/cli.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *near_program(const char *name)
+{
+	static const char *const places[] = { "", "../share/" PROGRAM "/" };
+	char folder[PATH_MAX];
+	ssize_t length = readlink("/proc/self/exe", folder, sizeof(folder));
+	const char *slash = length > 0 ? memrchr(folder, '/', length) : NULL;
+
+	for (size_t i = 0; slash && i < COUNT_OF(places); i++) {
+		char *path =
+			format_text("%.*s/%s%s", (int)(slash - folder), folder, places[i], name);
+
+		if (!access(path, F_OK))
+			return path;
+		free(path);
+	}
+	return NULL;
+}
+
+int or_die(int status, const struct ppe_error *error)
+{
+	if (status == -EBADMSG)
+		die("%s; make it again with gen-events.py", error->message);
+	if (status < 0)
+		die("%s", error->message);
+	return status;
+}
+
+/* Without --machine, --cpuid changes the events' names and nothing else. */
+static void point_to_catalogue(const char *folder, const char *cpuid)
+{
+	const struct ppe_machine_options options = { .size = sizeof(options),
+						     .flags = PPE_MACHINE_NO_TABLE };
+	const struct ppe_catalogue_entry *entry;
+	struct ppe_catalogue *catalogue = NULL;
+	struct ppe_machine *host;
+
+	if (!ppe_machine_open(&options, &host, NULL) && !ppe_machine_has_cpu(host, cpuid)) {
+		ppe_catalogue_open(folder, &catalogue, NULL);
+		entry = ppe_catalogue_find(catalogue, cpuid);
+		if (entry)
+			complain(
+				"this host is no %s, and the PMUs are still its own; for that CPU's, use --machine @%s",
+				cpuid, entry->name);
+		else
+			complain("this host is no %s, and the PMUs are still its own; '" PROGRAM
+				 " machines' lists others",
+				 cpuid);
+	}
+	ppe_catalogue_close(catalogue);
+	ppe_machine_close(host);
+}
+
+static void print_notices(const struct ppe_machine *machine)
+{
+	const enum ppe_need need = ppe_machine_need(machine);
+	const char *notice;
+
+	for (size_t i = 0; (notice = ppe_machine_notice(machine, i)); i++)
+		complain("%s%s", notice,
+			 ppe_machine_notice(machine, i + 1) || !need ? "" :
+			 need == PPE_NEEDS_CPUID ? "; vendor events need --cpuid" :
+						   "; --machine takes a capture of it");
+}
+
+/* `log` may be NULL. */
+static struct ppe_machine *open_for(const struct settings *settings, size_t index,
+				    const struct ppe_log *log)
+{
+	const char *path =
+		index < settings->machines.count ? settings->machines.items[index] : NULL;
+	char *table = near_program("events.ppe"),
+	     *catalogue = !path || *path == '@' ? near_program("machines") : NULL;
+	struct ppe_machine_options options = {
+		.size = sizeof(options),
+		.flags = PPE_MACHINE_USE_ENVIRONMENT |
+			 (settings->no_events ? PPE_MACHINE_NO_TABLE : 0),
+		.path = path,
+		.events_table = settings->events_table,
+		.installed_table = table,
+		.installed_catalogue = catalogue,
+		.cpuid = path ? settings->cpuids.items[index] : settings->cpuid,
+	};
+	struct ppe_machine *machine;
+	struct ppe_error error;
+	int status;
+
+	if (path && !strcmp(path, "-")) {
+		if (settings->from && !strcmp(settings->from, "-"))
+			usage_error(settings,
+				    "standard input cannot hold both the machine and the events");
+		options.flags |= PPE_MACHINE_FROM_FD;
+		options.snapshot_fd = STDIN_FILENO;
+		options.path = "standard input";
+	}
+	status = log ? ppe_machine_open_for_log(&options, log, &machine, &error) :
+		       ppe_machine_open(&options, &machine, &error);
+	if (status == -ENOENT && path && *path == '@' && strstr(error.message, "'@"))
+		die("%s; '" PROGRAM " machines' lists them all", error.message);
+	or_die(status, &error);
+	print_notices(machine);
+	if (settings->command->shows_every_pmu && ppe_machine_is_partial(machine))
+		complain(
+			"%s is incomplete: it shows only some of the machine's PMUs; " FOR_A_WHOLE_PASTE
+			" %s",
+			path ? path : "SYSFS_PATH", ppe_paste_command());
+	if (path && ppe_machine_catalogue_name(machine))
+		complain(
+			"%s is a lab's machine: a real one has other PMU numbers, CPUs, uncore and tracepoints",
+			path);
+	else if (settings->cpuid && ppe_machine_is_live(machine))
+		point_to_catalogue(catalogue, ppe_machine_cpuid(machine));
+	free(catalogue);
+	free(table);
+	return machine;
+}
+
+struct ppe_machine *open_machine(const struct settings *settings, size_t index)
+{
+	return open_for(settings, index, NULL);
+}
+
+struct ppe_machine *open_machine_for_log(const struct settings *settings, const struct ppe_log *log)
+{
+	return open_for(settings, 0, log);
+}
+
+static int try_opening(const char *path, struct ppe_error *error)
+{
+	const struct ppe_machine_options options = { .size = sizeof(options),
+						     .flags = PPE_MACHINE_NO_TABLE,
+						     .path = path };
+	struct ppe_machine *machine;
+	int status = ppe_machine_open(&options, &machine, error);
+
+	ppe_machine_close(machine);
+	return status;
+}
+
+/* A folder that is a machine itself is not. */
+static bool may_hold_snapshots(const char *path)
+{
+	char *sys = format_text("%s/sys", path);
+	struct stat status;
+	bool may = !stat(path, &status) && S_ISDIR(status.st_mode) && access(sys, F_OK) &&
+		   try_opening(path, NULL) == -EINVAL;
+
+	free(sys);
+	return may;
+}
+
+static int is_visible(const struct dirent *file)
+{
+	return *file->d_name != '.';
+}
+
+/* Such as a README. A file that is empty, cut short or unreadable may have been a snapshot. */
+static bool is_no_machine(const char *path)
+{
+	struct ppe_error error;
+	struct stat status;
+
+	return !stat(path, &status) && status.st_size && try_opening(path, &error) == -EINVAL &&
+	       strstr(error.message, "' shows no PMU;");
+}
+
+/* Returns how many there were. */
+static size_t add_snapshots(const char *folder, struct strings *expanded)
+{
+	struct dirent **files;
+	int count = scandir(folder, &files, is_visible, versionsort);
+	size_t before = expanded->count;
+
+	for (int i = 0; i < count; i++) {
+		char *path =
+			format_text("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+				    files[i]->d_name);
+
+		if (is_no_machine(path)) {
+			complain("left out: '%s' shows no PMU", path);
+			free(path);
+		} else {
+			append_string(expanded, path);
+		}
+		free(files[i]);
+	}
+	if (count >= 0)
+		free(files);
+	return expanded->count - before;
+}
+
+bool expand_folders(const struct settings *settings, struct settings *expanded)
+{
+	bool has_folder = false;
+
+	expanded->machines = expanded->cpuids = (struct strings){ 0 };
+	for (size_t i = 0; i < settings->machines.count; i++) {
+		const char *path = settings->machines.items[i];
+
+		if (may_hold_snapshots(path) && add_snapshots(path, &expanded->machines))
+			has_folder = true;
+		else
+			append_string(&expanded->machines, must(strdup(path)));
+		while (expanded->cpuids.count < expanded->machines.count)
+			append_string(&expanded->cpuids, settings->cpuids.items[i]);
+	}
+	return has_folder;
+}
+
+void free_expanded(const struct settings *expanded)
+{
+	for (size_t i = 0; i < expanded->machines.count; i++)
+		free((char *)expanded->machines.items[i]);
+	free(expanded->machines.items);
+	free(expanded->cpuids.items);
+}

@@ -1,0 +1,235 @@
+/* The public functions that read the catalogue, and choose a machine for a log from it. */
+#include "base/text.h"
+#include "decode/log.h"
+#include "lib/errors.h"
+#include "lib/scratch.h"
+#include "pmu/catalogue.h"
+#include "pmu/cores.h"
+#include "pmu/match.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+struct ppe_catalogue {
+	struct ppe_arena arena;
+	const char *folder; /* while it is being read */
+	ppe_catalogue_entries entries;
+};
+
+static void read_catalogue(void *argument)
+{
+	struct ppe_catalogue *catalogue = argument;
+
+	catalogue->entries = ppe_read_catalogue(&catalogue->arena, catalogue->folder);
+}
+
+int ppe_catalogue_open(const char *folder, struct ppe_catalogue **catalogue,
+		       struct ppe_error *error)
+{
+	struct ppe_error_context context;
+	struct ppe_catalogue *made;
+	int status;
+
+	if (!catalogue)
+		return ppe_with_errno(
+			ppe_fail(error, EINVAL, "there is nowhere to put the catalogue"));
+	*catalogue = NULL;
+	made = malloc(sizeof(*made));
+	if (!made)
+		return ppe_with_errno(ppe_fail(error, ENOMEM, "out of memory"));
+	*made = (struct ppe_catalogue){ .arena.error_context = &context,
+					.folder = ppe_catalogue_folder(folder) };
+	context.error = error;
+	status = ppe_try(&context, read_catalogue, made);
+	made->arena.error_context = NULL;
+	if (status)
+		ppe_catalogue_close(made);
+	else
+		*catalogue = made;
+	return ppe_with_errno(status);
+}
+
+void ppe_catalogue_close(struct ppe_catalogue *catalogue)
+{
+	if (catalogue)
+		ppe_arena_release(&catalogue->arena);
+	free(catalogue);
+}
+
+const struct ppe_catalogue_entry *ppe_catalogue_at(const struct ppe_catalogue *catalogue,
+						   size_t index)
+{
+	return ppe_given(catalogue) && index < catalogue->entries.count ?
+		       &catalogue->entries.items[index] :
+		       NULL;
+}
+
+const struct ppe_catalogue_entry *ppe_catalogue_find(const struct ppe_catalogue *catalogue,
+						     const char *cpuid)
+{
+	for (size_t i = 0; ppe_given(catalogue) && ppe_given(cpuid) && i < catalogue->entries.count;
+	     i++)
+		if (ppe_entry_stands_for(&catalogue->entries.items[i], cpuid))
+			return &catalogue->entries.items[i];
+	return NULL;
+}
+
+struct choice {
+	struct ppe_machine_options options;
+	const struct ppe_log *log;
+	struct ppe_machine *machine; /* the one that is open */
+};
+
+static void reopen(const struct ppe_call *call, struct choice *choice,
+		   const struct ppe_machine_options *options)
+{
+	int status;
+
+	ppe_machine_close(choice->machine);
+	status = ppe_machine_open(options, &choice->machine, call->arena->error_context->error);
+	if (status)
+		ppe_rethrow(call->arena->error_context, -status);
+}
+
+/* To look at its PMUs. `path` is NULL for the host. */
+static void reopen_without_table(const struct ppe_call *call, struct choice *choice,
+				 const char *path)
+{
+	reopen(call, choice,
+	       &(struct ppe_machine_options){
+		       .size = sizeof(struct ppe_machine_options),
+		       .flags = PPE_MACHINE_NO_TABLE |
+				(choice->options.flags &
+				 (PPE_MACHINE_USE_ENVIRONMENT | PPE_MACHINE_NO_DESCRIPTORS)),
+		       .path = path,
+		       .installed_catalogue = choice->options.installed_catalogue });
+}
+
+/* How many of the log's PMUs the open machine has. `cpu` says nothing about which CPU it is. */
+static size_t count_pmus(const struct ppe_call *scratch, const struct choice *choice,
+			 bool only_cores)
+{
+	const struct ppe_call call = { choice->machine, scratch->arena };
+	size_t count = 0;
+
+	for (size_t i = 0; i < choice->log->pmus.count; i++) {
+		const char *name = choice->log->pmus.items[i].name;
+		struct ppe_pmus pmus = { 0 };
+
+		ppe_match_pmus(&call, name, &pmus);
+		count += pmus.count && (!only_cores || (ppe_pmu_is_core(&call, pmus.items[0]) &&
+							!ppe_equal(name, "cpu")));
+	}
+	return count;
+}
+
+static bool may_be_from_host(const struct ppe_call *call, struct choice *choice)
+{
+	const struct ppe_log *log = choice->log;
+
+	reopen_without_table(call, choice, NULL);
+	return !ppe_machine_is_live(choice->machine) ||
+	       ((!log->cpuid || ppe_machine_has_cpu(choice->machine, log->cpuid)) &&
+		count_pmus(call, choice, false) == log->pmus.count);
+}
+
+/* The first entry that has the most of the log's core PMUs, or NULL if none has one. */
+static const char *entry_for_pmus(const struct ppe_call *call, struct choice *choice,
+				  const ppe_catalogue_entries *entries)
+{
+	const char *best = NULL;
+	size_t most = 0;
+
+	for (size_t i = 0; i < entries->count; i++) {
+		const char *path = ppe_sprintf(call->arena, "@%s", entries->items[i].name);
+		size_t count;
+
+		reopen_without_table(call, choice, path);
+		count = count_pmus(call, choice, true);
+		if (count > most) {
+			most = count;
+			best = path;
+		}
+	}
+	return best;
+}
+
+static void open_stand_in(const struct ppe_call *call, struct choice *choice)
+{
+	/* The PMUs that every kernel has, and one for the generic events. */
+	static const char bare[] = "/sys/devices/software/type:1\n/sys/devices/cpu/type:4\n";
+	const char *folder = ppe_catalogue_folder(choice->options.installed_catalogue);
+	const char *cpuid = choice->options.cpuid ? choice->options.cpuid : choice->log->cpuid;
+	const ppe_catalogue_entries entries = access(folder, F_OK) ?
+						      (ppe_catalogue_entries){ 0 } :
+						      ppe_read_catalogue(call->arena, folder);
+	struct ppe_machine_options options = choice->options;
+	const char *notice;
+
+	for (size_t i = 0; cpuid && !options.path && i < entries.count; i++)
+		if (ppe_entry_stands_for(&entries.items[i], cpuid))
+			options.path = ppe_sprintf(call->arena, "@%s", entries.items[i].name);
+	if (options.path)
+		notice = ppe_sprintf(call->arena,
+				     "the log's CPU is a %s, so %s stands in for its machine",
+				     ppe_escaped(call->arena, cpuid), options.path);
+	else if ((options.path = entry_for_pmus(call, choice, &entries)))
+		notice = ppe_sprintf(
+			call->arena,
+			"the log has the core PMUs of %s, which stands in for its machine",
+			options.path);
+	else
+		notice =
+			"the log is from a machine that is not this one or in the catalogue, so only generic events get names";
+	/* Another CPU with these PMUs would have other vendor events. */
+	options.flags |= cpuid ? 0 : PPE_MACHINE_NO_TABLE;
+	reopen(call, choice,
+	       options.path ? &options :
+			      &(struct ppe_machine_options){ .size = sizeof(options),
+							     .flags = PPE_MACHINE_NO_TABLE,
+							     .snapshot_bytes = bare,
+							     .snapshot_size = strlen(bare) });
+	choice->machine->is_stand_in = true;
+	choice->machine->need = !options.path ? PPE_NEEDS_WHOLE_MACHINE :
+				!cpuid	      ? PPE_NEEDS_CPUID :
+						PPE_NEEDS_NOTHING;
+	choice->machine->arena.error_context = call->arena->error_context;
+	PPE_PUSH(&choice->machine->arena, &choice->machine->reader.snapshot.notices,
+		 ppe_strdup(&choice->machine->arena, notice));
+	choice->machine->arena.error_context = NULL;
+}
+
+static void choose_machine(const struct ppe_call *call, void *argument)
+{
+	struct choice *choice = argument;
+	const struct ppe_machine_options *options = &choice->options;
+	const bool is_named =
+		options->path || options->snapshot_bytes || options->flags & PPE_MACHINE_FROM_FD;
+
+	if (is_named || !(choice->log->cpuid || choice->log->pmus.count) ||
+	    may_be_from_host(call, choice))
+		reopen(call, choice, options);
+	else
+		open_stand_in(call, choice);
+}
+
+int ppe_machine_open_for_log(const struct ppe_machine_options *options, const struct ppe_log *log,
+			     struct ppe_machine **machine, struct ppe_error *error)
+{
+	struct choice choice = { .log = log };
+	int status = ppe_copy_sized(&choice.options, sizeof(choice.options), options, error);
+
+	if (machine)
+		*machine = NULL;
+	if (!log || !machine)
+		return ppe_with_errno(
+			ppe_fail(error, EINVAL, "the log, or the place for the machine, is NULL"));
+	choice.options.size = sizeof(choice.options);
+	if (!status)
+		status = ppe_try_with_scratch(NULL, choose_machine, &choice, error);
+	if (status)
+		ppe_machine_close(choice.machine);
+	else
+		*machine = choice.machine;
+	return ppe_with_errno(status);
+}
