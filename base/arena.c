@@ -1,3 +1,4 @@
+/* Arenas, and the arrays that grow in them. */
 #include "base/arena.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@ enum { FIRST_CHUNK = 8 << 10, LARGEST_CHUNK = 1 << 20 };
 
 static _Noreturn void out_of_memory(struct ppe_arena *arena)
 {
-	ppe_throw(arena->error_context, ENOMEM, "out of memory");
+	ppe_throw(arena, ENOMEM, "out of memory");
 }
 
 static void charge(struct ppe_arena *arena, size_t old_size, size_t size)
@@ -16,7 +17,7 @@ static void charge(struct ppe_arena *arena, size_t old_size, size_t size)
 	if (!arena->budget)
 		return;
 	if (size > old_size && size - old_size > arena->budget->bytes)
-		ppe_throw(arena->error_context, EFBIG, "%s", arena->budget->message);
+		ppe_throw(arena, EFBIG, "%s", arena->budget->message);
 	arena->budget->bytes += old_size - size;
 }
 
@@ -155,5 +156,59 @@ void ppe_arena_borrow(struct ppe_arena *lasting, struct ppe_arena *scratch, void
 
 	ppe_arena_release(scratch);
 	if (status)
-		ppe_rethrow(lasting->error_context, -status);
+		ppe_rethrow(lasting, -status);
+}
+
+void *ppe_vector_grow(struct ppe_arena *arena, void *items, size_t *capacity, size_t item_size)
+{
+	size_t larger = *capacity ? *capacity + *capacity / 2 + 2 : 2;
+
+	items = items ? ppe_realloc(arena, items, *capacity * item_size, larger * item_size) :
+			ppe_alloc(arena, larger * item_size);
+	*capacity = larger;
+	return items;
+}
+
+void ppe_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+	if (count > 1)
+		qsort(items, count, size, compare);
+}
+
+void *ppe_search(const void *key, const void *items, size_t count, size_t size,
+		 ppe_comparison *compare)
+{
+	return count ? bsearch(key, items, count, size, compare) : NULL;
+}
+
+size_t ppe_lower_bound(const void *key, const void *items, size_t count, size_t size,
+		       ppe_comparison *compare)
+{
+	size_t low = 0, high = count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (compare(key, (const char *)items + middle * size) > 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+void ppe_rethrow(const struct ppe_arena *arena, int number)
+{
+	arena->error_context->number = number;
+	longjmp(arena->error_context->jump, 1);
+}
+
+void ppe_throw(const struct ppe_arena *arena, int number, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	ppe_describe_failure(arena->error_context->error, number, format, arguments);
+	va_end(arguments);
+	ppe_rethrow(arena, number);
 }

@@ -1,8 +1,8 @@
-/* Memory that is released all at once. Allocation never returns NULL: it raises ENOMEM. */
+/* Memory that is released all at once. Allocation never returns NULL: it throws ENOMEM. */
 #ifndef PPE_BASE_ARENA_H
 #define PPE_BASE_ARENA_H
 
-#include "base/trap.h"
+#include "base/error.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -81,5 +81,48 @@ int ppe_arena_try(struct ppe_arena *arena, void (*work)(void *), void *argument)
 /* Runs `work` and then releases `scratch`, also if a failure is raised through either arena. */
 void ppe_arena_borrow(struct ppe_arena *lasting, struct ppe_arena *scratch, void (*work)(void *),
 		      void *argument);
+
+#define PPE_VECTOR(type)                                              \
+	struct {                                                      \
+		type *items; /* NOLINT(bugprone-macro-parentheses) */ \
+		size_t count, capacity;                               \
+	}
+
+void *ppe_vector_grow(struct ppe_arena *arena, void *items, size_t *capacity, size_t item_size);
+
+#define PPE_PUSH(arena, vector, item)                                                        \
+	do {                                                                                 \
+		if ((vector)->count == (vector)->capacity)                                   \
+			(vector)->items =                                                    \
+				ppe_vector_grow(arena, (vector)->items, &(vector)->capacity, \
+						sizeof(*(vector)->items));                   \
+		(vector)->items[(vector)->count] = (item);                                   \
+		(vector)->count++;                                                           \
+	} while (0)
+
+/* qsort that accepts an empty vector. */
+#define PPE_SORT(vector, compare) \
+	ppe_sort((vector)->items, (vector)->count, sizeof(*(vector)->items), compare)
+void ppe_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+typedef int ppe_comparison(const void *key, const void *item);
+
+/* bsearch that accepts an empty vector. */
+#define PPE_SEARCH(key, vector, compare) \
+	ppe_search(key, (vector)->items, (vector)->count, sizeof(*(vector)->items), compare)
+void *ppe_search(const void *key, const void *items, size_t count, size_t size,
+		 ppe_comparison *compare);
+
+/* The index of the first item that is not below `key`, or the count. libc has no such search. */
+#define PPE_LOWER_BOUND(key, vector, compare) \
+	ppe_lower_bound(key, (vector)->items, (vector)->count, sizeof(*(vector)->items), compare)
+size_t ppe_lower_bound(const void *key, const void *items, size_t count, size_t size,
+		       ppe_comparison *compare);
+
+/* Ends the call that owns the arena, which returns -number. */
+_Noreturn void ppe_throw(const struct ppe_arena *arena, int number, const char *format, ...)
+	PPE_PRINTF(3, 4);
+/* The same for a failure that the caller's struct ppe_error describes already. */
+_Noreturn void ppe_rethrow(const struct ppe_arena *arena, int number);
 
 #endif

@@ -1,11 +1,16 @@
-/*
- * The kernel's perf_event_attr and its constants, as of Linux 7.3. The build machine's headers
- * may be older than the machine being asked about, so they are not used.
- */
+/* The attr, and values that are spread over the bits of a mask. */
 #ifndef PPE_BASE_ATTR_H
 #define PPE_BASE_ATTR_H
 
 #include "perf-parse-event.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/*
+ * The kernel's perf_event_attr and its constants, as of Linux 7.3. The build machine's headers
+ * may be older than the machine being asked about, so they are not used.
+ */
 
 struct ppe_attr {
 	uint32_t type, size;
@@ -295,5 +300,9 @@ void ppe_attr_set(struct ppe_attr *attr, enum ppe_attr_field_id field, uint64_t 
 /* Reads the attr of a machine with either byte order. Fields past `size` bytes are 0. */
 void ppe_attr_from_bytes(struct ppe_attr *attr, const unsigned char *bytes, size_t size,
 			 bool big_endian);
+
+/* Spreads `value` over the mask's bits, lowest first. False if it does not fit. */
+bool ppe_deposit(uint64_t value, uint64_t mask, uint64_t *bits);
+uint64_t ppe_extract(uint64_t word, uint64_t mask);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 typedef PPE_VECTOR(struct ppe_cpu_range) range_vector;
 

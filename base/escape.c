@@ -1,5 +1,7 @@
 #include "base/escape.h"
 
+#include "perf-parse-event.h"
+
 #include <stdio.h>
 #include <string.h>
 

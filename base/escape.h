@@ -2,7 +2,9 @@
 #ifndef PPE_BASE_ESCAPE_H
 #define PPE_BASE_ESCAPE_H
 
-#include "perf-parse-event.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 /* The length of the valid UTF-8 character at `text`, or 0. */
 size_t ppe_utf8_decode(const char *text, uint32_t *code_point);

@@ -5,7 +5,6 @@
 #include "base/codes.h"
 #include "base/map.h"
 #include "base/similar.h"
-#include "base/vector.h"
 
 struct ppe_span {
 	uint32_t start, end;

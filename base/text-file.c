@@ -1,6 +1,6 @@
 #include "base/text-file.h"
 
-#include "base/buffer.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -39,16 +39,15 @@ static bool read_more(struct stream *stream)
 		while (got < 0 && errno == EINTR);
 	}
 	if (got < 0)
-		ppe_throw(stream->arena->error_context, errno, "cannot read %s: %s", file->name,
-			  strerror(errno));
+		ppe_throw(stream->arena, errno, "cannot read %s: %s", file->name, strerror(errno));
 	stream->size += got;
 	return got;
 }
 
 static _Noreturn void throw_damaged(const struct stream *stream)
 {
-	ppe_throw(stream->arena->error_context, EINVAL,
-		  "%s is binary, or UTF-16 that is damaged or was cut short", stream->file.name);
+	ppe_throw(stream->arena, EINVAL, "%s is binary, or UTF-16 that is damaged or was cut short",
+		  stream->file.name);
 }
 
 /* A character that the piece ends in the middle of stays in `bytes`. */
@@ -105,14 +104,14 @@ void ppe_stream_text(struct ppe_arena *arena, struct ppe_text_file file, ppe_tex
 		stream.converted = ppe_alloc(arena, 2 * (size_t)PIECE_BYTES);
 		stream.converter = iconv_open("UTF-8", "UTF-16");
 		if ((intptr_t)stream.converter == -1)
-			ppe_throw(arena->error_context, errno, "cannot convert %s from UTF-16: %s",
-				  file.name, strerror(errno));
+			ppe_throw(arena, errno, "cannot convert %s from UTF-16: %s", file.name,
+				  strerror(errno));
 	}
 	status = ppe_arena_try(arena, take_pieces, &stream);
 	if (stream.converted)
 		iconv_close(stream.converter);
 	if (status)
-		ppe_rethrow(arena->error_context, -status);
+		ppe_rethrow(arena, -status);
 }
 
 struct whole_text {
@@ -134,9 +133,8 @@ static void reserve(struct whole_text *whole, uint64_t length)
 	size_t grown = text->capacity + text->capacity / 2;
 
 	if (length > whole->limit)
-		ppe_throw(text->arena->error_context, EFBIG,
-			  "%s is past the limit of %zu MiB for %s", whole->name, whole->limit >> 20,
-			  whole->what);
+		ppe_throw(text->arena, EFBIG, "%s is past the limit of %zu MiB for %s", whole->name,
+			  whole->limit >> 20, whole->what);
 	if (length >= text->capacity)
 		set_capacity(text, 1 + (grown < length	     ? length :
 					grown < whole->limit ? grown :
@@ -149,7 +147,7 @@ static bool keep_piece(void *context, const char *bytes, size_t size)
 
 	if (memchr(bytes, '\0', size))
 		ppe_throw(
-			whole->text.arena->error_context, EINVAL,
+			whole->text.arena, EINVAL,
 			"%s is binary, and not %s; unpack it if it is compressed, and save it as UTF-8 if it is UTF-16 with no byte-order mark",
 			whole->name, whole->what);
 	reserve(whole, whole->text.length + size);

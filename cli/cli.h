@@ -13,6 +13,15 @@
 
 enum exit_status { EXIT_RESOLVED, EXIT_REJECTED, EXIT_TROUBLE };
 
+/* ---- main.c ---- */
+
+struct settings;
+
+/* Prints the result as JSON, or else its diagnostics, frees both objects, and gives the exit
+ * status. */
+int finish_command(const struct settings *settings, struct ppe_machine *machine,
+		   struct ppe_result *result, json_t *more);
+
 /* ---- options.c ---- */
 
 struct strings {
@@ -195,10 +204,6 @@ void print_diagnostic(const struct settings *settings, const struct ppe_result *
 		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter);
 /* One that is repeated is printed once, with the places of the others. */
 void print_diagnostics(const struct settings *settings, const struct ppe_result *result);
-/* Prints the result as JSON, or else its diagnostics, frees both objects, and gives the exit
- * status. */
-int finish_command(const struct settings *settings, struct ppe_machine *machine,
-		   struct ppe_result *result, json_t *more);
 
 /* ---- events.c ---- */
 

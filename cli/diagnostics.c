@@ -1,4 +1,4 @@
-/* Prints diagnostics on standard error, with which each command ends. */
+/* Prints diagnostics on standard error. */
 #include "cli/cli.h"
 
 #include <stdlib.h>
@@ -237,21 +237,4 @@ void print_diagnostics(const struct settings *settings, const struct ppe_result 
 	}
 	free(repeats);
 	free(firsts);
-}
-
-int finish_command(const struct settings *settings, struct ppe_machine *machine,
-		   struct ppe_result *result, json_t *more)
-{
-	int status = ppe_result_ok(result) ? EXIT_RESOLVED : EXIT_REJECTED;
-
-	if (settings->json) {
-		print_result_json(stdout, settings, result, more);
-		putchar('\n');
-	} else {
-		print_diagnostics(settings, result);
-		json_decref(more);
-	}
-	ppe_result_free(result);
-	ppe_machine_close(machine);
-	return status;
 }

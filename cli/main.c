@@ -1,4 +1,4 @@
-/* Finds the command, and answers --version. */
+/* Finds the command, answers --version, and ends a command that has one result. */
 #include "cli/cli.h"
 
 #include <errno.h>
@@ -75,6 +75,23 @@ static char *hint_for(const char *word)
 	closest = ppe_closest_name(word, names);
 	return closest ? format_text("'%s' is no command; did you mean '%s'?", word, closest) :
 			 NULL;
+}
+
+int finish_command(const struct settings *settings, struct ppe_machine *machine,
+		   struct ppe_result *result, json_t *more)
+{
+	int status = ppe_result_ok(result) ? EXIT_RESOLVED : EXIT_REJECTED;
+
+	if (settings->json) {
+		print_result_json(stdout, settings, result, more);
+		putchar('\n');
+	} else {
+		print_diagnostics(settings, result);
+		json_decref(more);
+	}
+	ppe_result_free(result);
+	ppe_machine_close(machine);
+	return status;
 }
 
 int main(int argc, char **argv)

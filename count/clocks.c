@@ -15,7 +15,7 @@
  * event that is not running then loses enabled time. An inherited group therefore takes that time
  * from the CPU clock for any CPU, which always runs.
  */
-#include "count/clocks.h"
+#include "count/counters.h"
 
 /* Events are switched and read a moment apart, which is no multiplexing. */
 static bool is_clearly_more(uint64_t time, uint64_t than)

@@ -1,13 +1,102 @@
-#include "count/open.h"
-
-#include "count/clocks.h"
-#include "count/failure.h"
-#include "count/read.h"
-#include "count/tasks.h"
+/* Opens all of a result's events for their target. */
+#include "count/counters.h"
 #include "group/group.h"
-#include "pmu/cores.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+enum { CGROUP_SUPER_MAGIC = 0x27e0eb, CGROUP2_SUPER_MAGIC = 0x63677270 };
+
+struct thread_listing {
+	struct ppe_counters *counters;
+	DIR *folder;
+};
+
+static void add_listed_threads(void *argument)
+{
+	struct thread_listing *listing = argument;
+	struct ppe_counters *counters = listing->counters;
+	uint64_t id;
+
+	for (const struct dirent *entry; (entry = readdir(listing->folder));)
+		if (!ppe_parse_number(entry->d_name, &id) && id <= INT_MAX)
+			PPE_PUSH(&counters->arena, &counters->tasks, (int)id);
+}
+
+static void add_threads(struct ppe_counters *counters, int process, bool must_exist)
+{
+	struct ppe_arena *arena = &counters->arena;
+	struct thread_listing listing = { counters,
+					  opendir(ppe_sprintf(arena, "/proc/%d/task", process)) };
+	int error = errno;
+
+	if (listing.folder) {
+		error = -ppe_arena_try(arena, add_listed_threads, &listing);
+		closedir(listing.folder);
+		if (error)
+			ppe_rethrow(arena, error);
+	} else if (error != ENOENT && error != ESRCH) {
+		ppe_throw(arena, error, "cannot list the threads of process %d: %s", process,
+			  strerror(error));
+	} else if (must_exist) {
+		ppe_throw(arena, ESRCH, "there is no process %d", process);
+	}
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+	return *(const int *)left - *(const int *)right;
+}
+
+/* Lists the tasks afresh. Returns whether there is one that the list before did not have. */
+static bool find_tasks(struct ppe_counters *counters)
+{
+	const int *before = counters->tasks.items;
+	size_t count_before = counters->tasks.count, kept = 0;
+	bool has_new = false;
+
+	memset(&counters->tasks, 0, sizeof(counters->tasks));
+	if (!counters->options.process_count)
+		PPE_PUSH(&counters->arena, &counters->tasks, (int)counters->options.pid);
+	for (size_t i = 0; i < counters->options.process_count; i++)
+		add_threads(counters, counters->options.processes[i], !before);
+	PPE_SORT(&counters->tasks, compare_ids);
+	for (size_t i = 0; i < counters->tasks.count; i++) {
+		int id = counters->tasks.items[i];
+
+		if (kept && counters->tasks.items[kept - 1] == id)
+			continue;
+		counters->tasks.items[kept++] = id;
+		has_new |= !ppe_search(&id, before, count_before, sizeof(id), compare_ids);
+	}
+	counters->tasks.count = kept;
+	return has_new;
+}
+
+static void open_cgroup(struct ppe_counters *counters)
+{
+	const char *path = counters->options.cgroup;
+	struct statfs system;
+
+	counters->cgroup_fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (counters->cgroup_fd < 0 || fstatfs(counters->cgroup_fd, &system))
+		ppe_throw(&counters->arena, errno, "cannot open the cgroup %s: %s", path,
+			  strerror(errno));
+	if (system.f_type != CGROUP2_SUPER_MAGIC && system.f_type != CGROUP_SUPER_MAGIC)
+		ppe_throw(&counters->arena, EINVAL,
+			  "%s is no cgroup; those are the folders of a cgroup file system", path);
+}
+
+static void close_cgroup(struct ppe_counters *counters)
+{
+	if (counters->cgroup_fd >= 0)
+		close(counters->cgroup_fd);
+	counters->cgroup_fd = -1;
+}
 
 enum { MOST_ATTACH_TRIES = 8 };
 
@@ -41,7 +130,7 @@ static void give_up(struct ppe_counters *counters, const struct ppe_kernel_group
 
 	/* Choosing CPUs is a way to leave other core types out, not a mistake. */
 	if (!(counters->options.flags & (PPE_OPEN_KEEP_GOING | PPE_OPEN_PROBE)) && !failure.why)
-		ppe_throw(counters->arena.error_context, failure.error, "%s", message);
+		ppe_throw(&counters->arena, failure.error, "%s", message);
 	for (size_t i = 0; i < group->members.count; i++) {
 		ppe_member_count(counters, group, i)->error_number = failure.error;
 		ppe_member_count(counters, group, i)->failure = message;
@@ -141,7 +230,7 @@ static void attach(struct ppe_counters *counters)
 		bool has_new_threads;
 
 		open_groups(counters);
-		has_new_threads = ppe_find_tasks(counters);
+		has_new_threads = find_tasks(counters);
 		if (!has_inherited_group(counters))
 			return;
 		if (tries >= MOST_ATTACH_TRIES || !has_new_threads) {
@@ -153,7 +242,7 @@ static void attach(struct ppe_counters *counters)
 		}
 		if (tries == 2 * MOST_ATTACH_TRIES)
 			ppe_throw(
-				counters->arena.error_context, EAGAIN,
+				&counters->arena, EAGAIN,
 				"the process starts threads or children so fast that one always inherits half a group; count the events without braces");
 		ppe_close_all(counters);
 	}
@@ -171,11 +260,9 @@ static void prepare(struct ppe_counters *counters)
 	if (counters->options.cpus) {
 		counters->cpus = ppe_cpuset_parse(arena, counters->options.cpus, &problem);
 		if (!counters->cpus)
-			ppe_throw(arena->error_context, EINVAL, "'%s' is %s",
-				  counters->options.cpus, problem);
+			ppe_throw(arena, EINVAL, "'%s' is %s", counters->options.cpus, problem);
 		if (!counters->cpus->count || !ppe_cpuset_within(counters->cpus, counters->online))
-			ppe_throw(arena->error_context, EINVAL,
-				  "CPUs '%s' are not among those online, %s",
+			ppe_throw(arena, EINVAL, "CPUs '%s' are not among those online, %s",
 				  counters->options.cpus, counters->online->text);
 	}
 	if (attr_template && attr_template->attr.enable_on_exec)
@@ -183,8 +270,8 @@ static void prepare(struct ppe_counters *counters)
 	counters->kernel_group_of = PPE_NEW_ARRAY(arena, struct ppe_kernel_group *, count);
 	counters->buffer = PPE_NEW_ARRAY(arena, uint64_t, ppe_most_words_read(count));
 	if (counters->options.cgroup)
-		ppe_open_cgroup(counters);
-	ppe_find_tasks(counters);
+		open_cgroup(counters);
+	find_tasks(counters);
 }
 
 static void list_descriptors(struct ppe_counters *counters, const struct ppe_kernel_group *group)
@@ -209,7 +296,7 @@ void ppe_open_all(struct ppe_counters *counters)
 {
 	prepare(counters);
 	(counters->options.process_count ? attach : open_groups)(counters);
-	ppe_close_cgroup(counters);
+	close_cgroup(counters);
 	if (counters->options.flags & PPE_OPEN_PROBE)
 		ppe_close_all(counters);
 	ppe_choose_clock_mode(counters);
@@ -233,5 +320,5 @@ void ppe_close_all(struct ppe_counters *counters)
 	close_groups(counters, &counters->pmu_clocks);
 	ppe_exec_watch_close(&counters->exec_watch);
 	counters->kernel_groups.count = 0;
-	ppe_close_cgroup(counters);
+	close_cgroup(counters);
 }

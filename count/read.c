@@ -1,7 +1,5 @@
-#include "count/read.h"
-
-#include "count/clocks.h"
-#include "count/totals.h"
+/* Starts, stops and reads open events. Those that return int give 0 or a negated errno. */
+#include "count/counters.h"
 
 #include <errno.h>
 #include <sys/ioctl.h>

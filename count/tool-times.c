@@ -1,6 +1,5 @@
-#include "count/tool-times.h"
-
-#include "base/text.h"
+/* The times that perf's tool events give: of the wall clock, and of CPUs in each mode. */
+#include "count/counters.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,5 @@
-#include "count/totals.h"
-
-#include "count/clocks.h"
+/* Makes each event's count from the readings of its tasks and CPUs. */
+#include "count/counters.h"
 
 #include <errno.h>
 

@@ -1,11 +1,5 @@
-#include "decode/adapt.h"
-
-#include "base/text.h"
-#include "driver/registry.h"
-#include "pmu/amend.h"
-#include "pmu/cores.h"
-#include "pmu/load.h"
-#include "pmu/match.h"
+/* Puts what a log says of its machine over the machine that it is decoded on. */
+#include "decode/decode.h"
 
 #include <inttypes.h>
 

@@ -1,13 +1,7 @@
 #include "decode/decode.h"
 
 #include "base/limits.h"
-#include "base/text.h"
-#include "decode/adapt.h"
-#include "decode/explain.h"
-#include "decode/name.h"
-#include "pmu/format.h"
 #include "resolve/resolve.h"
-#include "verdict/try-fixes.h"
 #include "verdict/verdict.h"
 
 #include <inttypes.h>

@@ -1,8 +1,6 @@
-#include "decode/gather.h"
-
+/* Fills an empty log from one kind of evidence. */
 #include "base/limits.h"
-#include "decode/perf-data/header.h"
-#include "decode/read/readers.h"
+#include "decode/read/read.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -3,9 +3,11 @@
 #define PPE_DECODE_LOG_H
 
 #include "base/report.h"
-#include "driver/opening.h"
+#include "driver/driver.h"
 
 #include <stdatomic.h>
+
+/* ---- log.c ---- */
 
 /* No version of perf prints these, and only a new strace does. */
 #define PPE_LATE_CONFIG_WORDS (PPE_FIELD_BIT(PPE_ATTR_CONFIG3) | PPE_FIELD_BIT(PPE_ATTR_CONFIG4))
@@ -102,5 +104,56 @@ void ppe_log_write_text(struct ppe_log *log, struct ppe_logged_attr *const *attr
 /* A field's value as a log would have it. */
 const char *ppe_log_value_text(struct ppe_arena *arena, const struct ppe_attr *attr,
 			       enum ppe_attr_field_id field);
+
+void ppe_log_name_pmu(struct ppe_log *log, const char *name, uint32_t type, enum ppe_naming naming);
+/* Takes the names of PMUs from an attr's name and labels. */
+void ppe_log_take_pmu_names(struct ppe_log *log, const struct ppe_logged_attr *attr, bool opened);
+/* In any of perf's spellings. `span` is where it stands. */
+void ppe_log_set_cpuid(struct ppe_log *log, const char *cpuid, struct ppe_span span);
+/* `name` is a file in /proc/sys/kernel. */
+void ppe_log_set_kernel_file(struct ppe_log *log, const char *name, const char *text);
+/* `folder` may be NULL. */
+void ppe_log_set_pmu_file(struct ppe_log *log, const char *pmu, const char *folder,
+			  const char *name, const char *text);
+void ppe_log_set_cpu_counts(struct ppe_log *log, uint64_t present, uint64_t online);
+
+/* ---- gather.c ---- */
+
+/* The text is copied. If it shows no attr, the log has no calls. */
+void ppe_gather_text(struct ppe_log *log, const char *text, size_t length);
+/* A perf.data or a text. `name` is for messages. */
+void ppe_gather_file(struct ppe_log *log, int fd, const char *name);
+/* One group of the caller's own. If `error` is not 0, the last member failed with it. */
+void ppe_gather_attrs(struct ppe_log *log, const struct perf_event_attr *const *attrs, size_t count,
+		      struct ppe_arguments arguments, int error);
+
+/* ---- perf-data.c ---- */
+
+enum { PPE_MAGIC_SIZE = 8 };
+
+/* The first failure is reported. After it, nothing more is read and every number is 0. */
+struct ppe_source_file {
+	struct ppe_log *log;
+	int fd;
+	const char *name;
+	int64_t start;	   /* of the data in the file, or -1 for a pipe */
+	uint64_t position; /* in a pipe */
+	bool big_endian;
+};
+
+static inline bool ppe_source_is_sound(const struct ppe_source_file *source)
+{
+	return !source->log->report.errors;
+}
+
+/* Fewer bytes than were asked for only at the end of the file. A failure to read is raised. */
+size_t ppe_source_read(struct ppe_source_file *source, uint64_t offset, void *bytes, size_t size);
+
+/* Reads the header of a perf.data, in the form for a file or for a pipe, and none of its samples.
+ */
+
+bool ppe_is_perf_data(const char magic[PPE_MAGIC_SIZE]);
+/* The magic has been read from the source. */
+void ppe_read_perf_data(struct ppe_source_file source, const char magic[PPE_MAGIC_SIZE]);
 
 #endif

@@ -1,9 +1,7 @@
-#include "decode/perf-command.h"
-
-#include "base/text.h"
-#include "group/rewrite.h"
+/* Reads the arguments of `perf stat` and `perf record`, as perf 6.1 to 7.3 take them. */
+#include "decode/decode.h"
 #include "resolve/resolve.h"
-#include "verdict/conclude.h"
+#include "verdict/verdict.h"
 
 #include <errno.h>
 
@@ -70,7 +68,7 @@ struct reading {
 	size_t detail;	       /* how often -d is given */
 };
 
-#define REFUSE(reading, ...) ppe_throw((reading)->arena->error_context, EINVAL, __VA_ARGS__)
+#define REFUSE(reading, ...) ppe_throw((reading)->arena, EINVAL, __VA_ARGS__)
 
 static void note(struct reading *reading, const char *sentence)
 {

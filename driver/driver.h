@@ -1,17 +1,212 @@
+/* What the kernel does with an attr: the table of a driver's operations, and what its rules use. */
+#ifndef PPE_DRIVER_DRIVER_H
+#define PPE_DRIVER_DRIVER_H
+
+#include "base/codes.h"
+#include "driver/core/assign.h"
+#include "pmu/events.h"
+
+/* One call of perf_event_open, as the kernel sees it. */
+
+/* The arguments of perf_event_open that say where to count. */
+struct ppe_arguments {
+	int pid, cpu;
+	uint64_t flags;
+	bool joins_member; /* group_fd is that of a member, and not of the leader */
+};
+
+static inline bool ppe_is_for_task(const struct ppe_arguments *arguments)
+{
+	return arguments->pid != -1 && !(arguments->flags & PPE_FLAG_PID_CGROUP);
+}
+
+/* An event of a group. It may come from an event string, from a log or from a program. */
+struct ppe_member {
+	struct ppe_attr attr;
+	struct ppe_pmu *pmu; /* loaded */
+	const struct ppe_cpuset *cpus;
+	const struct ppe_arguments *arguments; /* NULL unless the call is known as it was made */
+	const char *tracepoint; /* tracefs's SYSTEM:NAME for the id in `config`, if that is known */
+	bool seeks_precision;	/* the caller will take the highest precise_ip that opens */
+	bool sample_type_is_final; /* the caller will add nothing to it */
+	bool attr_is_whole;	   /* nor to any other field */
+};
+
+/* What a group is opened for, and by whom. */
+struct ppe_target {
+	bool system_wide;	 /* and not a task */
+	bool task_only;		 /* even an event that cannot follow a task is opened for one */
+	bool checks_permissions; /* the calling thread will open it, on the live machine */
+	bool capabilities_read;
+	unsigned int capabilities; /* enum ppe_privilege; see ppe_has_privilege() */
+};
+
+enum ppe_mapping {
+	PPE_MAPPED,
+	PPE_MAPPED_SOMEHOW, /* or perhaps not at all: the machine does not tell */
+	PPE_UNMAPPED,
+	PPE_MEANINGLESS, /* the driver says that there can be no such thing */
+};
+
+/* An event in the PMU's own terms: a generic one as the driver maps it, any other as it is. */
+struct ppe_raw_event {
+	enum ppe_mapping mapping; /* the rest is set if this is PPE_MAPPED */
+	uint64_t config, config1;
+};
+
+/* Masks of enum ppe_assumption. */
+struct ppe_assumptions {
+	unsigned int consulted, assumed;
+};
+
+/* What the groups that are open already keep from later ones, running or not. */
+struct ppe_in_use {
+	size_t breakpoints; /* on all CPUs; those of this group too */
+	unsigned int roles;
+	const struct ppe_pmu *aux_pmu; /* the latest group's first, or NULL */
+	const struct ppe_cpuset *traced_cpus;
+};
+
+struct ppe_opening {
+	const struct ppe_call *call;
+	struct ppe_target *target;
+	struct ppe_assumptions *assumptions;
+
+	/* The group, as it was asked for. */
+	const struct ppe_member *group;
+	size_t group_size, index;
+
+	/* The member being opened, once it has reached the PMU that takes it. */
+	const struct ppe_member *member;
+	const struct ppe_attr *attr; /* the member's */
+	struct ppe_pmu *pmu;	     /* the member's */
+	const struct ppe_driver *driver;
+	struct ppe_raw_event raw;
+	unsigned int role; /* enum ppe_role */
+
+	/* The members before it. A refused one counts too, so that each mistake is found once. */
+	struct ppe_siblings {
+		const struct ppe_member *leader; /* NULL if this event leads */
+		const struct ppe_driver *leader_driver;
+		unsigned int leader_role;
+		unsigned int roles; /* of all of them */
+		struct ppe_pmu *hardware, *aux_pmu;
+		const struct ppe_member *forwarded; /* the one that brought `hardware`, if it was */
+	} siblings;
+
+	struct ppe_in_use in_use;
+};
+
+/* Whether another PMU's driver has passed the event on to this one. */
+static inline bool ppe_is_forwarded(const struct ppe_opening *opening)
+{
+	return opening->pmu != opening->group[opening->index].pmu;
+}
+
+/* ---- refusal.c ---- */
+
+/*
+ * What a machine's files may leave open. A rule that depends on such a thing supposes an answer.
+ * The judge then tries the group again under each other answer, and only what holds under all of
+ * them is a warning.
+ */
+
+enum ppe_assumption {
+	PPE_ASSUMPTION_NEWER_DRIVER = 1 << 0,
+	PPE_ASSUMPTION_SMT_OFF_IN_FIRMWARE = 1 << 1,
+	PPE_ASSUMPTION_CPU_FEATURE = 1 << 2,
+	PPE_ASSUMPTION_KERNEL_AT_EL2 = 1 << 3,
+	PPE_ASSUMPTION_SAMPLES_DATA_SOURCES = 1 << 4,
+	PPE_ALL_ASSUMPTIONS = (1 << 5) - 1,
+};
+
+bool ppe_assume(const struct ppe_opening *opening, enum ppe_assumption assumption);
+/* The models follow Linux 6.12 and 7.3. A kernel between them, or an unknown one, is in doubt. */
+bool ppe_follows_linux_7_3(const struct ppe_opening *opening);
+/* "whether ..., and whether ..." */
+const char *ppe_word_assumptions(struct ppe_arena *arena, unsigned int assumptions);
+
+/* Causes whose wording depends on how the event was asked for, and so is left to the caller. */
+enum ppe_cause {
+	PPE_CAUSE_STATED, /* `reason` is the whole sentence */
+	PPE_CAUSE_NO_CORE_PMU,
+	PPE_CAUSE_UNMAPPED, /* or meaningless, if the errno is EINVAL */
+	PPE_CAUSE_EXCLUDES, /* those in `excludes`; `reason` is a condition, or NULL */
+	PPE_CAUSE_PRECISE_BUT_COUNTING,
+	PPE_CAUSE_METRIC_WITHOUT_SLOTS,
+	PPE_CAUSE_SECOND_PMU,
+	PPE_CAUSE_MEMBER_PINNED,
+};
+
+/* The change that would get the event past a refusal. */
+enum ppe_remedy_kind {
+	PPE_NO_REMEDY,
+	PPE_CLEAR_EXCLUDES, /* those in `value` */
+	PPE_SET_EXCLUDES,   /* those in `value` */
+	PPE_SET_PRECISE_IP, /* to `value`, or as little below it as works */
+	PPE_WATCH_WRITES,   /* add them to bp_type */
+	PPE_UNPIN,	    /* clear `pinned` and `exclusive` */
+	PPE_REGROUP,
+	PPE_ADD_SIBLING, /* open the PMU's `event` before it, in its group */
+	PPE_SET_FIELD,	 /* `field`, to `value` */
+	PPE_USE_EVENT,	 /* count instead the first of `events` that the PMU has */
+};
+
+struct ppe_remedy {
+	enum ppe_remedy_kind kind;
+	enum ppe_attr_field_id field;
+	uint64_t value;
+	const char *event;
+	const char *const *events; /* ends with NULL */
+	size_t member;		   /* to change, counted from 1; 0 for the refused one */
+};
+
+struct ppe_refusal {
+	int error; /* the errno, or 0 if it opens and does not count what it seems to */
+	enum ppe_code code;
+	bool of_any_event;   /* it is nothing about this event that the kernel refuses */
+	bool is_unavoidable; /* the caller has no other way to open it, so this is only a note */
+	enum ppe_cause cause;
+	const char *reason, *help; /* about the kernel and the machine, never about anyone's text */
+	unsigned int excludes;
+	const struct ppe_pmu *pmu, *other_pmu;
+	struct ppe_remedy remedy;
+};
+
+/* One of the kernel's checks. Returns NULL if the event passes it. */
+typedef struct ppe_refusal *ppe_check(const struct ppe_opening *opening);
+
+struct ppe_refusal *ppe_refuse(const struct ppe_opening *opening, enum ppe_code code, int error,
+			       const char *format, ...) PPE_PRINTF(4, 5);
+struct ppe_refusal *ppe_refuse_for(const struct ppe_opening *opening, enum ppe_code code, int error,
+				   enum ppe_cause cause);
+/* Returns `refusal`. */
+struct ppe_refusal *ppe_with_remedy(struct ppe_refusal *refusal, enum ppe_remedy_kind kind,
+				    unsigned int value);
+struct ppe_refusal *ppe_with_field(struct ppe_refusal *refusal, enum ppe_attr_field_id field,
+				   uint64_t value);
+/* NULL unless the attr sets one of these exclude bits. */
+struct ppe_refusal *ppe_refuse_excludes(const struct ppe_opening *opening, unsigned int excludes,
+					int error);
+/* For a PMU that keeps no record of branches. */
+struct ppe_refusal *ppe_refuse_branch_stack(const struct ppe_opening *opening, int error);
+struct ppe_refusal *ppe_check_no_branch_stack(const struct ppe_opening *opening);
+/* For an event that opens and stays 0. `why` ends the sentence. */
+struct ppe_refusal *ppe_counts_nothing(const struct ppe_opening *opening, const char *why);
+/* The same, if the attr excludes the kernel. */
+struct ppe_refusal *ppe_needs_kernel_mode(const struct ppe_opening *opening, const char *why);
+/* NULL unless the attr sets one of these exclude bits, which `what` pays no heed to. */
+struct ppe_refusal *ppe_ignores_excludes(const struct ppe_opening *opening, unsigned int excludes,
+					 const char *what);
+/* For a PMU that counts in user mode and in the kernel, and nowhere else. */
+struct ppe_refusal *ppe_check_some_level(const struct ppe_opening *opening);
+
 /*
  * What one of the kernel's PMU drivers does, as a table of operations. Each driver is a file that
  * defines one of these, and a line in drivers.def. Any member may be left out but `kind`.
  *
  * A false alarm is worse than silence: where the machine does not tell, a check raises a doubt.
  */
-#ifndef PPE_DRIVER_DRIVER_H
-#define PPE_DRIVER_DRIVER_H
-
-#include "driver/core/assign.h"
-#include "driver/doubt.h"
-#include "driver/refusal.h"
-#include "pmu/cpuid.h"
-#include "pmu/definition.h"
 
 /* A list that ends with NULL, for `names` and `checks`. */
 #define PPE_NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -135,5 +330,65 @@ static inline bool ppe_has_capability(const struct ppe_opening *opening,
 	return driver->capabilities & capability ||
 	       (driver->capabilities_by_cpu && driver->capabilities_by_cpu(opening) & capability);
 }
+
+/* ---- generic.c ---- */
+
+/* The PMU's sysfs event that has one of the generic event's names or aliases, or NULL. `aliases`
+ * may be NULL. */
+struct ppe_sysfs_event *ppe_find_equivalent(const struct ppe_call *call, struct ppe_pmu *pmu,
+					    const struct ppe_definition *generic,
+					    const struct ppe_generic_alias *aliases);
+/* For a driver that lists an equivalent in sysfs exactly when it maps the generic event. */
+struct ppe_raw_event ppe_map_as_listed(const struct ppe_opening *opening, uint32_t type,
+				       uint64_t config, const struct ppe_generic_alias *aliases);
+/* What the event being opened comes to. */
+struct ppe_raw_event ppe_raw_event_of(const struct ppe_opening *opening);
+struct ppe_refusal *ppe_check_generic(const struct ppe_opening *opening);
+
+/* ---- registry.c ---- */
+
+/* Loads the PMU. One that no driver claims gets a driver that refuses next to nothing. */
+const struct ppe_driver *ppe_driver_of(const struct ppe_call *call, struct ppe_pmu *pmu);
+/* The driver whose PMUs have such names, whether or not the machine has one. Else NULL. */
+const struct ppe_driver *ppe_driver_for_name(const char *name);
+/* In the order of drivers.def, and then of system.c. NULL past the last. */
+const struct ppe_driver *ppe_driver_at(size_t index);
+
+/* The PMU's sysfs event under any name that some driver has for the generic one, or NULL. */
+const char *ppe_own_equivalent(const struct ppe_call *call, struct ppe_pmu *pmu,
+			       const struct ppe_definition *generic);
+/* If the name is of an event that only some core PMUs list, says which. Else NULL. */
+const char *ppe_if_event_absent(const char *name);
+/* Names the kernels that cannot tie a generic event to this core PMU, if this is one. Else NULL. */
+const char *ppe_lacks_extended_type(const struct ppe_call *call, struct ppe_pmu *pmu);
+
+/* What a machine needs from the drivers to sort its PMUs. */
+extern const struct ppe_driver_facts ppe_driver_facts;
+
+/* The `vendor` of the core driver for this CPU, or NULL if none says. */
+const char *ppe_vendor_of_cpuid(const char *cpuid);
+
+/* ---- system.c ---- */
+
+/* NULL past the last. */
+const struct ppe_driver *ppe_system_driver_at(size_t index);
+
+/* ---- core/permission.c ---- */
+
+enum ppe_privilege {
+	PPE_SYS_ADMIN = 1 << 0,
+	PPE_PERFMON = 1 << 1, /* CAP_SYS_ADMIN gives this too */
+};
+
+/* True if permissions are not being judged. */
+bool ppe_has_privilege(const struct ppe_opening *opening, enum ppe_privilege privilege);
+/* These are for a target that checks permissions. */
+struct ppe_refusal *ppe_check_paranoid(const struct ppe_opening *opening);
+struct ppe_refusal *ppe_check_cpu_permission(const struct ppe_opening *opening);
+/* For an event that sees other tasks whatever its target. */
+struct ppe_refusal *ppe_check_whole_cpu_permission(const struct ppe_opening *opening);
+
+/* perf_allow_kernel(). True where permissions are not judged. */
+bool ppe_may_count_kernel(const struct ppe_opening *opening);
 
 #endif

@@ -1,9 +1,6 @@
-#include "driver/generic.h"
-
+/* What core drivers share: mapping a generic event to one of the PMU's own. */
 #include "base/text.h"
-#include "pmu/encode.h"
-#include "pmu/names.h"
-#include "pmu/sysfs-events.h"
+#include "driver/driver.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,11 +1,6 @@
-#include "driver/registry.h"
-
+/* Finds a PMU's driver, and asks the questions that any driver might answer. */
 #include "base/text.h"
 #include "driver/arm/arm-pmu.h"
-#include "driver/generic.h"
-#include "driver/system.h"
-#include "pmu/load.h"
-#include "pmu/sysfs-events.h"
 
 #define DRIVER(name) extern const struct ppe_driver ppe_##name##_driver;
 #include "driver/drivers.def"

@@ -1,5 +1,5 @@
 /* Each row was read in the event_init() of the file that it names, and none was run. */
-#include "driver/system.h"
+#include "driver/driver.h"
 
 #include <errno.h>
 

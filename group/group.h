@@ -1,8 +1,10 @@
-/* A group is a run of a job's events that starts with one marked PPE_EVENT_LEADS. */
+/* The rewriter, which makes groups valid. */
 #ifndef PPE_GROUP_GROUP_H
 #define PPE_GROUP_GROUP_H
 
 #include "resolve/event.h"
+
+/* A group is a run of a job's events that starts with one marked PPE_EVENT_LEADS. */
 
 struct ppe_group {
 	struct ppe_event **events;
@@ -36,5 +38,25 @@ static inline struct ppe_span ppe_group_span(const struct ppe_event *leader)
 {
 	return ppe_written_group(leader) ? ppe_written_group(leader)->span : ppe_event_span(leader);
 }
+
+/* ---- rewrite.c ---- */
+
+/* These come before the groups are rewritten. */
+
+/* ---- split.c ---- */
+
+void ppe_split_groups(struct ppe_evlist *evlist);
+
+/* ---- topdown.c ---- */
+
+/* Returns whether there is any topdown event. */
+bool ppe_rewrite_topdown(struct ppe_evlist *evlist);
+
+/* Reports them, and marks their groups PPE_EVENT_DROPPED. */
+void ppe_check_topdown(struct ppe_evlist *evlist);
+
+/* ---- rewrite.c ---- */
+
+void ppe_rewrite_groups(struct ppe_evlist *evlist);
 
 #endif

@@ -1,7 +1,5 @@
-#include "group/split.h"
-
+/* Splits written groups by PMU and by CPU list, and marks each leader. */
 #include "base/limits.h"
-#include "base/text.h"
 #include "group/group.h"
 
 /* Software events follow at most this many groups, which keeps the pass linear. */

@@ -1,11 +1,6 @@
 /* The public functions that read the catalogue, and choose a machine for a log from it. */
-#include "base/text.h"
 #include "decode/log.h"
-#include "lib/errors.h"
-#include "lib/scratch.h"
-#include "pmu/catalogue.h"
-#include "pmu/cores.h"
-#include "pmu/match.h"
+#include "lib/lib.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -88,7 +83,7 @@ static void reopen(const struct ppe_call *call, struct choice *choice,
 	ppe_machine_close(choice->machine);
 	status = ppe_machine_open(options, &choice->machine, call->arena->error_context->error);
 	if (status)
-		ppe_rethrow(call->arena->error_context, -status);
+		ppe_rethrow(call->arena, -status);
 }
 
 /* To look at its PMUs. `path` is NULL for the host. */

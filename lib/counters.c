@@ -1,11 +1,6 @@
 /* The entry points for counting. */
-#include "base/flags.h"
-#include "count/open.h"
-#include "count/read.h"
-#include "count/syscalls.h"
-#include "count/totals.h"
-#include "lib/errors.h"
-#include "lib/result.h"
+#include "count/counters.h"
+#include "lib/lib.h"
 
 #include <errno.h>
 #include <limits.h>

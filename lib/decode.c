@@ -1,10 +1,7 @@
 /* The public functions that read logs, and explain their calls and the caller's own. */
-#include "base/flags.h"
-#include "base/limits.h"
 #include "decode/decode.h"
-#include "decode/gather.h"
-#include "lib/errors.h"
-#include "lib/result.h"
+#include "base/limits.h"
+#include "lib/lib.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,10 +1,7 @@
-/* The public view of an event. */
-#include "base/bits.h"
-#include "lib/errors.h"
-#include "lib/scratch.h"
-#include "pmu/catalog.h"
-#include "pmu/table/table.h"
-#include "resolve/event.h"
+/* The public view of an event and its PMU, and the functions that print them. */
+#include "lib/lib.h"
+#include "print/print.h"
+#include "verdict/verdict.h"
 
 #include <errno.h>
 
@@ -237,4 +234,131 @@ size_t ppe_event_instances(const struct ppe_event *event)
 const struct ppe_calls *ppe_event_calls(const struct ppe_event *event)
 {
 	return ppe_given(event) && event->written->given ? &event->written->given->calls : NULL;
+}
+
+const char *ppe_pmu_name(const struct ppe_pmu *pmu)
+{
+	return ppe_given(pmu) ? pmu->name : NULL;
+}
+
+uint32_t ppe_pmu_type(const struct ppe_pmu *pmu)
+{
+	return ppe_given(pmu) ? pmu->type : 0;
+}
+
+enum ppe_pmu_kind ppe_pmu_kind(const struct ppe_pmu *pmu)
+{
+	return ppe_given(pmu) ? pmu->kind : PPE_PMU_CORE;
+}
+
+const char *ppe_pmu_cpus(const struct ppe_pmu *pmu)
+{
+	return ppe_given(pmu) ? pmu->cpus->text : NULL;
+}
+
+struct field_query {
+	struct ppe_pmu *pmu;
+	size_t index;
+	const struct ppe_field *field;
+};
+
+static void find_field(const struct ppe_call *call, void *argument)
+{
+	struct field_query *query = argument;
+
+	if (query->index < ppe_pmu_format_count(call, query->pmu))
+		query->field = ppe_pmu_format_at(call, query->pmu, query->index);
+}
+
+int ppe_pmu_field(const struct ppe_pmu *pmu, size_t index, const struct ppe_field **field)
+{
+	struct field_query query = { (struct ppe_pmu *)pmu, index, NULL };
+	int status = pmu && field ? ppe_with_scratch(pmu->machine, find_field, &query) : -EINVAL;
+
+	if (field)
+		*field = query.field;
+	return ppe_with_errno(status || query.field ? status : -ENOENT);
+}
+
+struct printing {
+	const struct ppe_result *result;
+	const struct ppe_event *event;
+	const struct ppe_diagnostic *diagnostic;
+	struct ppe_render_options options;
+	char **text;
+};
+
+/* Empties *text, and returns whether the call can go on. */
+static bool can_print(const void *object, char **text)
+{
+	if (text)
+		*text = NULL;
+	return ppe_given(text) && ppe_given(object);
+}
+
+static void print_event(const struct ppe_call *call, void *argument)
+{
+	const struct printing *printing = argument;
+
+	*printing->text = ppe_hand_over(call, ppe_canonical_event(call, printing->event));
+}
+
+int ppe_event_canonical(const struct ppe_event *event, char **text)
+{
+	if (!can_print(event, text))
+		return -EINVAL;
+	return ppe_with_scratch(event->pmu->machine, print_event,
+				&(struct printing){ .event = event, .text = text });
+}
+
+static void print_result(const struct ppe_call *call, void *argument)
+{
+	const struct printing *printing = argument;
+
+	*printing->text =
+		ppe_hand_over(call, ppe_canonical_events(call, &printing->result->evlist.events));
+}
+
+int ppe_result_canonical(const struct ppe_result *result, char **text)
+{
+	if (!can_print(result, text))
+		return -EINVAL;
+	return ppe_with_scratch(result->evlist.call.machine, print_result,
+				&(struct printing){ .result = result, .text = text });
+}
+
+static void print_counters(const struct ppe_call *call, void *argument)
+{
+	const struct printing *printing = argument;
+
+	*printing->text = ppe_hand_over(call, ppe_word_allowed_counters(call, printing->event));
+}
+
+int ppe_event_counters(const struct ppe_event *event, char **text)
+{
+	if (!can_print(event, text))
+		return -EINVAL;
+	return ppe_with_scratch(event->pmu->machine, print_counters,
+				&(struct printing){ .event = event, .text = text });
+}
+
+static void print_diagnostic(const struct ppe_call *call, void *argument)
+{
+	const struct printing *printing = argument;
+
+	*printing->text = ppe_hand_over(call, ppe_render(call->arena, printing->result->string.text,
+							 ppe_diag_of(printing->diagnostic),
+							 printing->options));
+}
+
+int ppe_diagnostic_render(const struct ppe_result *result, const struct ppe_diagnostic *diagnostic,
+			  const struct ppe_render_options *options, char **text)
+{
+	struct printing printing = { .result = result, .diagnostic = diagnostic, .text = text };
+	int status = ppe_copy_sized(&printing.options, sizeof(printing.options), options, NULL);
+
+	if (!can_print(result, text) || !ppe_given(diagnostic))
+		return -EINVAL;
+	return status ? ppe_with_errno(status) :
+			ppe_with_scratch(NULL, print_diagnostic, &printing);
 }

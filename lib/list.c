@@ -1,11 +1,5 @@
 /* The public functions that list events and metrics. */
-#include "base/flags.h"
-#include "lib/errors.h"
-#include "lib/planned.h"
-#include "lib/result.h"
-#include "metric/choose.h"
-#include "metric/tree.h"
-#include "plan/requests.h"
+#include "lib/lib.h"
 #include "verdict/verdict.h"
 
 #include <errno.h>

@@ -1,13 +1,7 @@
-/* Opens and closes machines. */
-#include "base/flags.h"
-#include "base/text.h"
-#include "driver/registry.h"
-#include "lib/errors.h"
-#include "lib/scratch.h"
-#include "pmu/catalogue.h"
-#include "pmu/cores.h"
-#include "pmu/discover.h"
-#include "pmu/table/model.h"
+/* The public functions that open, capture and check a machine. */
+#include "lib/lib.h"
+#include "sysfs/capture.h"
+#include "verdict/verdict.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -83,7 +77,7 @@ static void check_vendor(const struct ppe_call *call, const char *given)
 		const char *own = ppe_driver_of(call, cores->items[i])->vendor;
 
 		if (own && !ppe_equal(own, vendor))
-			ppe_throw(call->arena->error_context, EINVAL,
+			ppe_throw(call->arena, EINVAL,
 				  "the CPU '%s' is %s's, but this machine's PMU %s is %s's",
 				  ppe_clipped(call->arena, given), vendor, cores->items[i]->name,
 				  own);
@@ -293,4 +287,57 @@ bool ppe_machine_has_cpu(struct ppe_machine *machine, const char *cpuid)
 	const char *rest = own && ppe_given(cpuid) ? ppe_after_nocase(own, cpuid) : NULL;
 
 	return rest && (!*rest || *rest == '-');
+}
+
+int ppe_sink_add_pmu(struct ppe_sink *sink, const struct ppe_provided_pmu *pmu)
+{
+	return ppe_with_errno(sink ? ppe_sink_take_pmu(sink, pmu) : -EINVAL);
+}
+
+int ppe_sink_add_event(struct ppe_sink *sink, const struct ppe_provided_event *event)
+{
+	return ppe_with_errno(sink ? ppe_sink_take_event(sink, event) : -EINVAL);
+}
+
+static void capture_machine(struct ppe_result *result, const void *directory)
+{
+	const struct ppe_machine *machine = result->evlist.call.machine;
+	struct ppe_capture capture = { .arena = &result->arena, .reader = &machine->reader };
+
+	for (size_t i = 0; i < machine->pmus.count; i++)
+		ppe_capture_pmu(&capture, machine->pmus.items[i]->name);
+	ppe_capture_rest(&capture);
+	ppe_capture_report_gaps(&capture, &result->report);
+	if (directory)
+		ppe_capture_as_directory(&capture, directory);
+	else
+		result->output = ppe_capture_as_snapshot(&capture);
+}
+
+int ppe_capture(struct ppe_machine *machine, const char *directory, struct ppe_result **result,
+		struct ppe_error *error)
+{
+	return ppe_produce(machine, "", NULL, capture_machine, directory, result, error);
+}
+
+static void lint(struct ppe_result *result, const void *unused)
+{
+	(void)unused;
+	result->string.text = ppe_lint_machine(&result->evlist);
+	if (result->evlist.options.flags & PPE_STRICT)
+		ppe_promote_warnings(&result->evlist);
+}
+
+int ppe_lint(struct ppe_machine *machine, uint64_t flags, struct ppe_result **result,
+	     struct ppe_error *error)
+{
+	const struct ppe_options options = { .size = sizeof(options), .flags = flags };
+
+	if (result)
+		*result = NULL;
+	if (ppe_check_flags(flags, PPE_FLAGS_OF_OPTIONS, error))
+		return ppe_with_errno(-EINVAL);
+	if (flags & ~(uint64_t)PPE_STRICT)
+		return ppe_with_errno(ppe_fail(error, EINVAL, "the only flag is PPE_STRICT"));
+	return ppe_produce(machine, "", &options, lint, NULL, result, error);
 }

@@ -1,11 +1,6 @@
 /* The public function that checks a command line of perf. */
-#include "base/text.h"
-#include "decode/perf-command.h"
-#include "lib/errors.h"
-#include "lib/planned.h"
-#include "lib/result.h"
-#include "lib/scratch.h"
-#include "metric/perf-stat.h"
+#include "decode/decode.h"
+#include "lib/lib.h"
 
 struct check {
 	const char *const *arguments;
@@ -49,7 +44,7 @@ static void produce(const struct ppe_call *call, struct check *check,
 		ppe_produce(call->machine, ppe_buffer_text(&check->command.events), options,
 			    check_events, check, &check->result, call->arena->error_context->error);
 	if (status < 0)
-		ppe_rethrow(call->arena->error_context, -status);
+		ppe_rethrow(call->arena, -status);
 }
 
 static bool has_only_uncore_events(const struct ppe_events *events)

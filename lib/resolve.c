@@ -1,13 +1,7 @@
 /* The public functions that take a text through the stages. */
-#include "group/rewrite.h"
-#include "lib/planned.h"
-#include "lib/result.h"
-#include "print/emit.h"
-#include "print/stock-groups.h"
-#include "print/stock-meaning.h"
-#include "resolve/resolve.h"
-#include "verdict/apply-fixes.h"
-#include "verdict/conclude.h"
+#include "lib/lib.h"
+#include "print/print.h"
+#include "verdict/verdict.h"
 
 void ppe_resolve_stages(struct ppe_result *result)
 {

@@ -1,12 +1,46 @@
-/* Makes, reads and frees results. */
-#include "lib/result.h"
-
-#include "base/flags.h"
+/* The frames of public functions, and the public view of a result and its diagnostics. */
 #include "base/limits.h"
-#include "lib/errors.h"
+#include "lib/lib.h"
 
 #include <errno.h>
 #include <stdlib.h>
+
+struct scratch {
+	struct ppe_call call;
+	void (*work)(const struct ppe_call *, void *);
+	void *argument;
+};
+
+static void run_scratch(void *argument)
+{
+	const struct scratch *scratch = argument;
+
+	scratch->work(&scratch->call, scratch->argument);
+}
+
+int ppe_try_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_call *, void *),
+			 void *argument, struct ppe_error *error)
+{
+	struct ppe_error_context error_context;
+	struct ppe_arena arena = { .error_context = &error_context };
+	struct scratch scratch = { { machine, &arena }, work, argument };
+	int status;
+
+	error_context.error = error;
+	status = ppe_try(&error_context, run_scratch, &scratch);
+	ppe_arena_release(&arena);
+	return ppe_with_errno(status);
+}
+
+char *ppe_hand_over(const struct ppe_call *call, const char *text)
+{
+	size_t size = strlen(text) + 1;
+	char *copy = malloc(size);
+
+	if (!copy)
+		ppe_throw(call->arena, ENOMEM, "out of memory");
+	return memcpy(copy, text, size);
+}
 
 /*
  * A usual string needs two blocks. Keeping both within the 1032 bytes of glibc's per-thread cache
@@ -207,4 +241,24 @@ const struct ppe_diagnostic *ppe_result_verdict(const struct ppe_result *result,
 const struct ppe_listed_pmu *ppe_result_pmu(const struct ppe_result *result, size_t index)
 {
 	return ppe_given(result) && index < result->pmus.count ? &result->pmus.items[index] : NULL;
+}
+
+const struct ppe_fix *ppe_diagnostic_fix(const struct ppe_diagnostic *diagnostic, size_t index)
+{
+	const struct ppe_fix_link *link =
+		ppe_given(diagnostic) ? ppe_diag_of(diagnostic)->fixes : NULL;
+
+	for (; link && index; index--)
+		link = link->next;
+	return link ? &link->fix : NULL;
+}
+
+enum ppe_need ppe_diagnostic_need(const struct ppe_diagnostic *diagnostic)
+{
+	return ppe_given(diagnostic) ? ppe_diag_of(diagnostic)->need : PPE_NEEDS_NOTHING;
+}
+
+size_t ppe_diagnostic_line(const struct ppe_diagnostic *diagnostic)
+{
+	return ppe_given(diagnostic) ? ppe_diag_of(diagnostic)->line : 0;
 }

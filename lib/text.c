@@ -1,11 +1,7 @@
 /* The public functions that need no machine. */
-#include "base/errno-name.h"
 #include "base/escape.h"
-#include "base/flags.h"
-#include "base/text.h"
-#include "lib/errors.h"
-#include "lib/scratch.h"
-#include "resolve/built-in-terms.h"
+#include "lib/lib.h"
+#include "resolve/job.h"
 #include "sysfs/capture.h"
 
 const char *ppe_version(void)

@@ -1,11 +1,7 @@
-#include "metric/choose.h"
-
+/* Finds the metrics that a request or a listing names. */
 #include "base/limits.h"
-#include "base/text.h"
-#include "metric/doubts.h"
-#include "metric/unavailable.h"
-#include "plan/planner.h"
-#include "resolve/explain/table.h"
+#include "metric/metric.h"
+#include "resolve/explain/explain.h"
 
 #include <math.h>
 
@@ -33,8 +29,9 @@ static size_t count_parameters(struct ppe_metrics *metrics, struct ppe_metric_in
 	return 1;
 }
 
-void ppe_choose_metric(struct ppe_metrics *metrics, struct ppe_known_metric *known,
-		       const char *modifiers, ppe_metric_instances *found)
+/* Adds one to `chosen` and to `found`, once for each value of a '?' in its formula. */
+static void choose_metric(struct ppe_metrics *metrics, struct ppe_known_metric *known,
+			  const char *modifiers, ppe_metric_instances *found)
 {
 	for (size_t parameter = 0, count = 1; parameter < count; parameter++) {
 		struct ppe_metric_instance *instance =
@@ -73,12 +70,12 @@ static void choose_on(struct ppe_metrics *metrics, struct ppe_scope *scope, stru
 
 		if (is_defined ? known->own && ppe_equal(known->row.name, choice->name) :
 				 !known->is_hidden)
-			ppe_choose_metric(metrics, known, choice->modifiers, &choice->found);
+			choose_metric(metrics, known, choice->modifiers, &choice->found);
 	}
 	for (; first < choice->found.count; first++)
 		choice->found.items[first]->is_named = true;
 	for (size_t i = 0; i < members->count && !is_defined; i++)
-		ppe_choose_metric(metrics, members->items[i], choice->modifiers, &choice->found);
+		choose_metric(metrics, members->items[i], choice->modifiers, &choice->found);
 }
 
 static void choose_everywhere(struct ppe_metrics *metrics, struct choice *choice)
@@ -87,7 +84,8 @@ static void choose_everywhere(struct ppe_metrics *metrics, struct choice *choice
 		choose_on(metrics, metrics->scopes.items[i], choice);
 }
 
-void ppe_explain_metric_table(struct ppe_evlist *evlist, struct ppe_diag *diag, const char *name)
+/* Helps with a finding that no metric has this name, if the table or the CPU is the cause. */
+static void explain_metric_table(struct ppe_evlist *evlist, struct ppe_diag *diag, const char *name)
 {
 	const struct ppe_call *call = &evlist->call;
 
@@ -134,7 +132,7 @@ static void report_unknown(struct ppe_metrics *metrics, const struct choice *cho
 	if (strpbrk(choice->name, "/*+()") && metrics->rules->takes_formulas)
 		ppe_report_help(evlist->report, diag, "a formula needs a name, as in NAME=FORMULA");
 	else
-		ppe_explain_metric_table(evlist, diag, choice->name);
+		explain_metric_table(evlist, diag, choice->name);
 }
 
 /* Returns false if they are wrong, which is reported. */
@@ -231,3 +229,85 @@ const struct ppe_metric_rules ppe_plan_rules = {
 	.report_group_modifiers = refuse_group_modifiers,
 	.make_groups = pack_groups,
 };
+
+static bool name_matches(struct ppe_arena *arena, const char *pattern, const char *name)
+{
+	return ppe_name_matches(arena, ppe_lowercase(arena, pattern), name);
+}
+
+static bool is_wanted(struct ppe_arena *arena, const struct ppe_list_options *options,
+		      const struct ppe_metric_row *row)
+{
+	const char *groups = row->groups, *name = row->name, *search = options->search;
+
+	if (search && !ppe_contains_nocase(row->name, search) &&
+	    !ppe_contains_nocase(row->summary, search) &&
+	    !ppe_contains_nocase(row->details, search))
+		return false;
+	while (name && options->pattern && !name_matches(arena, options->pattern, name))
+		name = ppe_next_group_name(arena, &groups);
+	return name;
+}
+
+static void count_in_groups(struct ppe_metrics *metrics, const struct ppe_known_metric *known,
+			    struct ppe_map *by_name, ppe_metric_groups *groups)
+{
+	const struct ppe_call *call = &metrics->plan->evlist->call;
+	const char *list = known->row.groups, *name;
+
+	while ((name = ppe_next_group_name(call->arena, &list))) {
+		void **entry =
+			ppe_map_at_text(call->arena, by_name, ppe_lowercase(call->arena, name));
+		struct ppe_metric_group *group = *entry;
+
+		if (!group) {
+			*entry = group = PPE_NEW(call->arena, struct ppe_metric_group);
+			group->name = name;
+			if (known->scope->model >= 0)
+				group->description =
+					ppe_table_metric_group(call, known->scope->model, name);
+			PPE_PUSH(call->arena, groups, group);
+		}
+		group->metrics++;
+	}
+}
+
+static int compare_groups(const void *left, const void *right)
+{
+	return ppe_compare_nocase((*(struct ppe_metric_group *const *)left)->name,
+				  (*(struct ppe_metric_group *const *)right)->name);
+}
+
+ppe_metric_groups ppe_choose_for_list(struct ppe_metrics *metrics,
+				      const struct ppe_list_options *options)
+{
+	ppe_metric_instances found = { 0 };
+	ppe_metric_groups groups = { 0 };
+	struct ppe_map by_name = { 0 };
+
+	metrics->is_list = true;
+	for (size_t i = 0; i < metrics->scopes.count; i++) {
+		const ppe_known_metrics *known = &metrics->scopes.items[i]->metrics;
+
+		for (size_t j = 0; j < known->count; j++)
+			if (is_wanted(metrics->arena, options, &known->items[j]->row))
+				choose_metric(metrics, known->items[j], "", &found);
+	}
+	metrics->chosen.count = 0;
+	for (size_t i = 0; i < found.count; i++)
+		if (!options->pmu ||
+		    name_matches(metrics->arena, options->pmu, found.items[i]->public.pmu))
+			PPE_PUSH(metrics->arena, &metrics->chosen, found.items[i]);
+	ppe_mark_unavailable(metrics);
+	for (size_t i = 0; i < metrics->chosen.count; i++)
+		if (!metrics->chosen.items[i]->public.unavailable)
+			count_in_groups(metrics, metrics->chosen.items[i]->known, &by_name,
+					&groups);
+	PPE_SORT(&groups, compare_groups);
+	if (!metrics->chosen.count)
+		explain_metric_table(metrics->plan->evlist,
+				     ppe_report(metrics->plan->evlist->report, PPE_CODE_NOT_LISTED,
+						ppe_span_at(0), "no metric matches"),
+				     "");
+	return groups;
+}

@@ -1,11 +1,7 @@
-#include "metric/compile.h"
-
+/* Gives a plan the events of the chosen metrics, and makes the programs that compute them. */
 #include "base/limits.h"
-#include "base/text.h"
-#include "group/rewrite.h"
-#include "metric/unavailable.h"
-#include "plan/requests.h"
-#include "pmu/kernel.h"
+#include "group/group.h"
+#include "metric/metric.h"
 #include "resolve/resolve.h"
 
 #include <math.h>

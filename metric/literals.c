@@ -1,8 +1,5 @@
-#include "metric/literals.h"
-
-#include "base/text.h"
-#include "pmu/cores.h"
-#include "pmu/kernel.h"
+/* The facts about a machine and a run that a formula names with '#'. */
+#include "metric/metric.h"
 
 #include <errno.h>
 #include <math.h>
@@ -225,12 +222,11 @@ static void give(struct ppe_literals *literals, const char *given)
 	if (row == PPE_COUNT(rows)) {
 		for (size_t i = 0; i < PPE_COUNT(rows); i++)
 			ppe_append_item(&names, ", ", rows[i].name);
-		ppe_throw(arena->error_context, EINVAL, "there is no literal '%s'; there are %s",
+		ppe_throw(arena, EINVAL, "there is no literal '%s'; there are %s",
 			  ppe_clipped(arena, name), names.data);
 	}
 	if (!value || !(end = ppe_scan_real(ppe_trim(value), &number)) || *end || number < 0)
-		ppe_throw(arena->error_context, EINVAL,
-			  "'%s' gives the literal no value; write %s=NUMBER",
+		ppe_throw(arena, EINVAL, "'%s' gives the literal no value; write %s=NUMBER",
 			  ppe_clipped(arena, given), rows[row].name);
 	literals->items[row] =
 		(struct ppe_literal){ .name = rows[row].name, .value = number, .is_read = true };

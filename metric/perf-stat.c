@@ -1,8 +1,5 @@
-#include "metric/perf-stat.h"
-
-#include "plan/contexts.h"
-#include "plan/events.h"
-#include "plan/fill.h"
+/* How `perf stat -M` chooses and groups metrics, for the check of perf's command lines. */
+#include "metric/metric.h"
 
 static bool note_group_modifiers(struct ppe_report *report, struct ppe_span span)
 {

@@ -1,6 +1,6 @@
-#include "metric/program.h"
-
+/* A metric that is ready to be computed: steps for a stack of numbers. Nothing here allocates. */
 #include "base/limits.h"
+#include "metric/metric.h"
 
 #include <math.h>
 

@@ -1,8 +1,5 @@
-#include "metric/request.h"
-
-#include "base/flags.h"
-#include "base/text.h"
-#include "plan/requests.h"
+/* What a caller asks for: the list that perf's -M takes, and metrics of the caller's own. */
+#include "metric/metric.h"
 
 #include <errno.h>
 
@@ -62,13 +59,12 @@ static struct ppe_own_metric *take_definition(struct ppe_arena *arena,
 
 	if (!status && ppe_check_flags(definition.flags, PPE_FLAGS_OF_METRIC_DEFINITION,
 				       arena->error_context->error))
-		ppe_rethrow(arena->error_context, EINVAL);
+		ppe_rethrow(arena, EINVAL);
 	if (status)
-		ppe_throw(arena->error_context, -status,
+		ppe_throw(arena, -status,
 			  "a metric's definition has no size, or is newer than this library");
 	if (!definition.name || !*definition.name || !definition.formula)
-		ppe_throw(arena->error_context, EINVAL,
-			  "a metric's definition lacks its name or its formula");
+		ppe_throw(arena, EINVAL, "a metric's definition lacks its name or its formula");
 	return copy_definition(arena, &definition);
 }
 

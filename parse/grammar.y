@@ -18,8 +18,6 @@ int ppe_yylex(PPE_YYSTYPE *value, PPE_YYLTYPE *span, void *scanner);
 }
 
 %code {
-#include "parse/build.h"
-#include "parse/mistakes.h"
 
 #define YYLLOC_DEFAULT(result, rhs, count) \
 	((result) = (count) ? ppe_span_join(YYRHSLOC(rhs, 1), YYRHSLOC(rhs, count)) : \

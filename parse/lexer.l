@@ -1,8 +1,7 @@
 %top{
-#include "parse/lexer.h"
+#include "parse/parser.h"
 #include "base/escape.h"
 #include "base/text.h"
-#include "parse/mistakes.h"
 #include "grammar.h"
 
 #include <errno.h>
@@ -21,7 +20,7 @@
 %{
 /* Flex would print and exit. Its memory is the arena's, so unwinding leaks nothing. */
 #define YY_FATAL_ERROR(message) \
-	((void)yy_fatal_error, ppe_throw(yyget_extra(yyscanner)->arena->error_context, ENOMEM, "%s", message))
+	((void)yy_fatal_error, ppe_throw(yyget_extra(yyscanner)->arena, ENOMEM, "%s", message))
 /* An unoptimised build keeps flex's unused yy_fatal_error(), which must not link to these. */
 #define fprintf(stream, format, message) ((void)(message))
 #define exit(status) __builtin_trap()
@@ -284,7 +283,7 @@ void *yyalloc(yy_size_t size, yyscan_t scanner)
 void *yyrealloc(void *block, yy_size_t size, yyscan_t scanner)
 {
 	(void)block;
-	ppe_throw(yyget_extra(scanner)->arena->error_context, ENOMEM, "the scanner asked for %zu bytes", size);
+	ppe_throw(yyget_extra(scanner)->arena, ENOMEM, "the scanner asked for %zu bytes", size);
 }
 
 void yyfree(void *block, yyscan_t scanner)

@@ -1,7 +1,6 @@
-#include "parse/mistakes.h"
-
+/* Explains syntax errors. */
 #include "base/escape.h"
-#include "base/text.h"
+#include "parse/parser.h"
 
 enum { MOST_SLASH_FIXES = 8 };
 

@@ -1,4 +1,8 @@
-#include "parse/modifiers.h"
+/* The letters after an event or a group. */
+#include "parse/tree.h"
+
+/* Bit N is letter N. */
+#define PPE_MODIFIER_LETTERS "ukhGHIDeWPSbRX"
 
 static const char letters[] = PPE_MODIFIER_LETTERS;
 

@@ -1,8 +1,10 @@
-/* The state that the lexer, the grammar and their helpers share. */
+/* What the lexer, the grammar and their helpers share. */
 #ifndef PPE_PARSE_PARSER_H
 #define PPE_PARSE_PARSER_H
 
 #include "parse/tree.h"
+
+/* The state that the lexer, the grammar and their helpers share. */
 
 /* The grammar's tokens, for the code that explains mistakes. Punctuation stands for itself. */
 enum ppe_token_kind {
@@ -56,5 +58,42 @@ struct ppe_parser {
 	unsigned int nesting;
 	uint32_t error_end; /* one past the start of the latest mistake; 0 if none */
 };
+
+/* ---- parse.c ---- */
+
+struct ppe_event_tail *ppe_build_tail(struct ppe_parser *parser);
+struct ppe_pair *ppe_build_pair(struct ppe_parser *parser, struct ppe_word name,
+				struct ppe_word value);
+struct ppe_pair_list *ppe_build_list(struct ppe_parser *parser, struct ppe_pair_list *list,
+				     struct ppe_pair *pair);
+void ppe_build_event(struct ppe_parser *parser, struct ppe_span span, struct ppe_word head,
+		     bool is_breakpoint);
+void ppe_build_open_group(struct ppe_parser *parser, struct ppe_word name, struct ppe_span span);
+void ppe_build_close_group(struct ppe_parser *parser, struct ppe_word modifiers,
+			   struct ppe_span span);
+void ppe_build_end_line(struct ppe_parser *parser);
+/* Makes a group of the events since the last semicolon, as PerfSpect's files have it. */
+void ppe_build_semicolon_group(struct ppe_parser *parser, struct ppe_span semicolon);
+
+/* ---- mistakes.c ---- */
+
+void ppe_syntax_unexpected(struct ppe_parser *parser);
+void ppe_syntax_bad_word(struct ppe_parser *parser, struct ppe_span span);
+void ppe_syntax_wrong_quotes(struct ppe_parser *parser, struct ppe_span span);
+void ppe_syntax_unclosed_quote(struct ppe_parser *parser, struct ppe_span span);
+void ppe_syntax_unclosed_terms(struct ppe_parser *parser, struct ppe_span slashes,
+			       const struct ppe_pair *terms);
+void ppe_syntax_unclosed_group(struct ppe_parser *parser, struct ppe_span span);
+void ppe_syntax_leading_slash(struct ppe_parser *parser, struct ppe_span span);
+/* `cpu@event\=1@`, as in the formula of a metric. */
+void ppe_syntax_metric_spelling(struct ppe_parser *parser, struct ppe_span span);
+/* The ASCII that a word processor or web page replaced with this character, or NULL. */
+const char *ppe_plain_form(uint32_t c);
+/* Outside a file of events, where it would end a group. */
+void ppe_syntax_semicolon(struct ppe_parser *parser, struct ppe_span span);
+
+/* Splits an event string into words and punctuation. No name is a keyword. */
+
+void ppe_lexer_start(struct ppe_parser *parser);
 
 #endif

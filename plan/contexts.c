@@ -1,6 +1,5 @@
-#include "plan/contexts.h"
-
-#include "base/text.h"
+/* Sorts a plan's wishes into lanes, and finds the events that they have in common. */
+#include "plan/plan.h"
 
 struct sorting {
 	struct ppe_plan *plan;

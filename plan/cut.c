@@ -1,7 +1,5 @@
-#include "plan/cut.h"
-
-#include "plan/exact.h"
-#include "plan/measure.h"
+/* Shares the members of a written group out among the fewest groups that fit. */
+#include "plan/plan.h"
 
 /* A text may have many groups to cut, so each gets an effort that goes by its length. */
 enum { EFFORT_FOR_EACH_EVENT = 50, MOST_EFFORT = 2000 };

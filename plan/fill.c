@@ -1,7 +1,5 @@
-#include "plan/fill.h"
-
-#include "plan/measure.h"
-#include "pmu/match.h"
+/* Fills each PMU context of a plan with groups. */
+#include "plan/plan.h"
 
 /* For the search in one lane. It takes about 15 ms; docs/performance.md has what it achieves. */
 enum { EFFORT = 200000, COST_OF_SIMULATING = 4 };

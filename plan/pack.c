@@ -1,7 +1,302 @@
+/* OVERVIEW */
 #include "plan/pack.h"
 
-#include "plan/eject.h"
-#include "plan/exact.h"
+#include "base/map.h"
+
+struct ppe_packer {
+	struct ppe_arena *arena;
+	const struct ppe_pack_problem *problem;
+	struct ppe_event_sets sets; /* none is part of another, and the heaviest is first */
+	struct ppe_packing best;    /* of those */
+	size_t trials;
+
+	uint32_t *joined;	/* room for every item */
+	struct ppe_map answers; /* of `fits`, by the items that it was given */
+};
+
+enum { PPE_DOES_NOT_FIT = -1 };
+
+void ppe_event_set_add(struct ppe_arena *arena, struct ppe_event_set *into,
+		       const struct ppe_event_set *more)
+{
+	for (size_t i = 0, at = 0; i < more->count; i++) {
+		uint32_t index = more->items[i];
+
+		while (at < into->count && into->items[at] < index)
+			at++;
+		if (at < into->count && into->items[at] == index)
+			continue;
+		PPE_PUSH(arena, into, index);
+		memmove(into->items + at + 1, into->items + at,
+			(into->count - at - 1) * sizeof(index));
+		into->items[at] = index;
+	}
+}
+
+/* Asking the caller takes about this many times as long as ruling a bin out by its load. */
+enum { COST_OF_ASKING = 8 };
+
+static bool fits(struct ppe_packer *packer, size_t count)
+{
+	static bool yes = true, no = false;
+	void **answer = ppe_map_at_bytes(packer->arena, &packer->answers, packer->joined,
+					 count * sizeof(*packer->joined));
+
+	if (!*answer) {
+		packer->trials += COST_OF_ASKING;
+		*answer = packer->problem->fits(packer->problem->context, packer->joined, count) ?
+				  &yes :
+				  &no;
+	}
+	return *answer == &yes;
+}
+
+/* How many items the bin would gain with the bundle, or PPE_DOES_NOT_FIT. */
+static int try_set(struct ppe_packer *packer, const struct ppe_bin *bin, uint32_t set)
+{
+	const struct ppe_event_set *held = &bin->events, *more = &packer->sets.items[set];
+	size_t count = 0, at = 0, load = bin->load;
+
+	packer->trials++;
+	if (!bin->sets.count)
+		return (int)more->count;
+	for (size_t i = 0; i < more->count; i++) {
+		uint32_t index = more->items[i];
+
+		while (at < held->count && held->items[at] < index)
+			packer->joined[count++] = held->items[at++];
+		if (at < held->count && held->items[at] == index)
+			continue;
+		packer->joined[count++] = index;
+		load += packer->problem->sizes[index].load;
+		if (load > packer->problem->capacity)
+			return PPE_DOES_NOT_FIT;
+	}
+	while (at < held->count)
+		packer->joined[count++] = held->items[at++];
+	return count == held->count || fits(packer, count) ? (int)(count - held->count) :
+							     PPE_DOES_NOT_FIT;
+}
+
+static void put_set(struct ppe_packer *packer, struct ppe_bin *bin, uint32_t set)
+{
+	PPE_PUSH(packer->arena, &bin->sets, set);
+	ppe_event_set_add(packer->arena, &bin->events, &packer->sets.items[set]);
+	bin->load = 0;
+	for (size_t i = 0; i < bin->events.count; i++)
+		bin->load += packer->problem->sizes[bin->events.items[i]].load;
+}
+
+/* The bin that takes the bundle with the fewest new items, or NULL. */
+static struct ppe_bin *closest_bin(struct ppe_packer *packer, struct ppe_bin *bins, size_t count,
+				   uint32_t set)
+{
+	/* A bundle of one item shares it with no other, or it would be part of that one. */
+	bool may_share = packer->sets.items[set].count > 1;
+	struct ppe_bin *closest = NULL;
+	int fewest = 0;
+
+	for (size_t i = 0; i < count && (may_share || !closest); i++) {
+		int gained = try_set(packer, &bins[i], set);
+
+		if (gained != PPE_DOES_NOT_FIT && (!closest || gained < fewest)) {
+			closest = &bins[i];
+			fewest = gained;
+		}
+	}
+	return closest;
+}
+
+/* Makes these bins the best packing. */
+static void keep_bins(struct ppe_packer *packer, const struct ppe_bin *bins, size_t count)
+{
+	packer->best.group_count = count;
+	for (size_t i = 0; i < count; i++)
+		for (size_t j = 0; j < bins[i].sets.count; j++)
+			packer->best.group_of[bins[i].sets.items[j]] = i;
+}
+
+/* In a subset, bit N stands for bundle N. Without its lowest, this one is known to fit. */
+static bool subset_fits(struct ppe_packer *packer, struct ppe_bin *bin, unsigned int subset)
+{
+	ppe_empty_bin(bin);
+	for (unsigned int others = subset & (subset - 1); others; others &= others - 1)
+		put_set(packer, bin, __builtin_ctz(others));
+	return try_set(packer, bin, __builtin_ctz(subset)) != PPE_DOES_NOT_FIT;
+}
+
+/* Afterwards the best packing meets its lower bound. */
+static void pack_exactly(struct ppe_packer *packer)
+{
+	const unsigned int all = (1U << packer->sets.count) - 1;
+	struct {
+		bool fits;
+		uint8_t groups;	      /* the fewest that hold this subset */
+		uint16_t first_group; /* of those */
+	} *subsets = ppe_zalloc(packer->arena, (all + 1) * sizeof(*subsets));
+	struct ppe_bin bin = { 0 };
+
+	subsets[0].fits = true;
+	for (unsigned int subset = 1; subset <= all; subset++) {
+		const unsigned int lowest = subset & -subset, others = subset ^ lowest;
+
+		subsets[subset].fits = subsets[others].fits && subset_fits(packer, &bin, subset);
+		subsets[subset].groups = UINT8_MAX;
+		/* The lowest bundle is in some group, with some of the others. */
+		for (unsigned int with = others;; with = (with - 1) & others) {
+			unsigned int groups = subsets[others ^ with].groups + 1;
+
+			if (subsets[lowest | with].fits && groups < subsets[subset].groups) {
+				subsets[subset].groups = groups;
+				subsets[subset].first_group = lowest | with;
+			}
+			if (!with)
+				break;
+		}
+	}
+	if (subsets[all].groups < packer->best.group_count) {
+		packer->best.group_count = subsets[all].groups;
+		for (unsigned int left = all; left; left ^= subsets[left].first_group)
+			for (unsigned int rest = subsets[left].first_group; rest; rest &= rest - 1)
+				packer->best.group_of[__builtin_ctz(rest)] =
+					subsets[left].groups - 1;
+	}
+	packer->best.lower_bound = packer->best.group_count;
+}
+
+/*
+ * The lightest bin is tipped into a pool. A bundle from the pool that fits nowhere forces its way
+ * into a bin, and what it pushes out joins the pool. A bundle grows dearer to push out each time
+ * that it finds no room, so the awkward ones settle and the easy ones move around them.
+ */
+
+struct search {
+	struct ppe_packer *packer;
+	struct ppe_bin *bins;
+	size_t bin_count;
+	PPE_VECTOR(uint32_t) pool;
+	size_t *prices; /* by bundle */
+	struct ppe_bin trial;
+	uint64_t random; /* starts alike in every run */
+};
+
+static size_t random_below(struct search *search, size_t limit)
+{
+	search->random = search->random * 6364136223846793005ULL + 1442695040888963407ULL;
+	return (search->random >> 33) % limit;
+}
+
+static void tip_out_lightest(struct search *search)
+{
+	struct ppe_bin *lightest = search->bins;
+
+	for (size_t i = 1; i < search->bin_count; i++)
+		if (search->bins[i].events.count < lightest->events.count)
+			lightest = &search->bins[i];
+	for (size_t i = 0; i < lightest->sets.count; i++)
+		PPE_PUSH(search->packer->arena, &search->pool, lightest->sets.items[i]);
+	*lightest = search->bins[--search->bin_count];
+	for (size_t i = 0; i < search->packer->sets.count; i++)
+		search->prices[i] = 1;
+}
+
+static void sort_dearest_first(const struct search *search, struct ppe_bin *bin)
+{
+	uint32_t *sets = bin->sets.items;
+
+	for (size_t i = 1; i < bin->sets.count; i++) {
+		uint32_t set = sets[i];
+		size_t at = i;
+
+		for (; at && search->prices[sets[at - 1]] < search->prices[set]; at--)
+			sets[at] = sets[at - 1];
+		sets[at] = set;
+	}
+}
+
+/*
+ * Fills `trial` with the newcomer and what of the bin still fits, and returns the price of the
+ * rest. It gives up once that reaches `limit`. With `for_real`, the rest goes to the pool.
+ */
+static size_t refill(struct search *search, const struct ppe_bin *bin, uint32_t newcomer,
+		     size_t limit, bool for_real)
+{
+	struct ppe_packer *packer = search->packer;
+	size_t price = 0;
+
+	ppe_empty_bin(&search->trial);
+	put_set(packer, &search->trial, newcomer);
+	for (size_t i = 0; i < bin->sets.count && price < limit; i++) {
+		uint32_t set = bin->sets.items[i];
+
+		if (try_set(packer, &search->trial, set) != PPE_DOES_NOT_FIT) {
+			put_set(packer, &search->trial, set);
+			continue;
+		}
+		price += search->prices[set];
+		if (for_real)
+			PPE_PUSH(packer->arena, &search->pool, set);
+	}
+	return price;
+}
+
+static void force_in(struct search *search, uint32_t set)
+{
+	size_t first = random_below(search, search->bin_count), lowest = SIZE_MAX;
+	struct ppe_bin *cheapest = search->bins, emptied;
+
+	search->prices[set]++;
+	for (size_t i = 0; i < search->bin_count; i++) {
+		struct ppe_bin *bin = &search->bins[(first + i) % search->bin_count];
+		size_t price;
+
+		sort_dearest_first(search, bin);
+		price = refill(search, bin, set, lowest, false);
+		if (price < lowest) {
+			lowest = price;
+			cheapest = bin;
+		}
+	}
+	refill(search, cheapest, set, SIZE_MAX, true);
+	emptied = *cheapest;
+	*cheapest = search->trial;
+	search->trial = emptied;
+}
+
+static void place_one(struct search *search)
+{
+	uint32_t *drawn = &search->pool.items[random_below(search, search->pool.count)];
+	uint32_t set = *drawn;
+	struct ppe_bin *bin = closest_bin(search->packer, search->bins, search->bin_count, set);
+
+	*drawn = search->pool.items[--search->pool.count];
+	if (bin)
+		put_set(search->packer, bin, set);
+	else
+		force_in(search, set);
+}
+
+/* `bins` hold the best packing, and are left in any state. */
+static void search_by_ejection(struct ppe_packer *packer, struct ppe_bin *bins)
+{
+	struct search search = {
+		.packer = packer,
+		.bins = bins,
+		.bin_count = packer->best.group_count,
+		.prices = PPE_NEW_ARRAY(packer->arena, size_t, packer->sets.count),
+	};
+
+	packer->trials = 0;
+	while (search.bin_count > packer->best.lower_bound && search.bin_count > 1) {
+		tip_out_lightest(&search);
+		while (search.pool.count) {
+			if (packer->trials > packer->problem->effort)
+				return;
+			place_one(&search);
+		}
+		keep_bins(packer, bins, search.bin_count);
+	}
+}
 
 /* These keep the work linear in a very long list. */
 enum { MOST_HOSTS_TRIED = 256, MOST_CONFLICTS_TRIED = 256 };
@@ -98,17 +393,16 @@ static struct ppe_bin *pack_greedily(struct ppe_packer *packer)
 	for (uint32_t set = 0; set < set_count; set++) {
 		size_t tried = bins.count < reach ? bins.count : reach;
 		struct ppe_bin *bin =
-			tried ? ppe_closest_bin(packer, bins.items + bins.count - tried, tried,
-						set) :
+			tried ? closest_bin(packer, bins.items + bins.count - tried, tried, set) :
 				NULL;
 
 		if (!bin) {
 			PPE_PUSH(packer->arena, &bins, (struct ppe_bin){ 0 });
 			bin = &bins.items[bins.count - 1];
 		}
-		ppe_put_set(packer, bin, set);
+		put_set(packer, bin, set);
 	}
-	ppe_keep_bins(packer, bins.items, bins.count);
+	keep_bins(packer, bins.items, bins.count);
 	return bins.items;
 }
 
@@ -118,10 +412,10 @@ static size_t count_conflicting_sets(struct ppe_packer *packer)
 	PPE_VECTOR(struct ppe_bin) conflicting = { 0 };
 
 	for (uint32_t set = 0; set < packer->sets.count && set < MOST_CONFLICTS_TRIED; set++) {
-		if (ppe_closest_bin(packer, conflicting.items, conflicting.count, set))
+		if (closest_bin(packer, conflicting.items, conflicting.count, set))
 			continue;
 		PPE_PUSH(packer->arena, &conflicting, (struct ppe_bin){ 0 });
-		ppe_put_set(packer, &conflicting.items[conflicting.count - 1], set);
+		put_set(packer, &conflicting.items[conflicting.count - 1], set);
 	}
 	return conflicting.count;
 }
@@ -136,9 +430,9 @@ static void improve(struct ppe_packer *packer, struct ppe_bin *bins)
 	if (best->group_count <= best->lower_bound)
 		return;
 	if (packer->sets.count <= PPE_MOST_PACKED_EXACTLY)
-		ppe_pack_exactly(packer);
+		pack_exactly(packer);
 	else
-		ppe_search_by_ejection(packer, bins);
+		search_by_ejection(packer, bins);
 }
 
 static struct ppe_packing number_groups(const struct ppe_packer *packer, size_t *hosts)

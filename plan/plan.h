@@ -1,12 +1,17 @@
+/* The planner. */
+#ifndef PPE_PLAN_PLAN_H
+#define PPE_PLAN_PLAN_H
+
+#include "driver/core/simulate.h"
+#include "plan/pack.h"
+#include "resolve/event.h"
+
+/* ---- plan.c ---- */
+
 /*
  * What a plan is made from. The caller's wishes, each a set of events that belong together, are
  * sorted into lanes. The groups of one lane take turns on the same counters.
  */
-#ifndef PPE_PLAN_PLAN_H
-#define PPE_PLAN_PLAN_H
-
-#include "plan/pack.h"
-#include "resolve/evlist.h"
 
 enum ppe_request_kind {
 	PPE_REQUEST_WRITTEN, /* a group of an event string, or an event outside braces */
@@ -87,5 +92,100 @@ static inline bool ppe_is_uncounted(const struct ppe_event *event)
 	return event->pmu->kind == PPE_PMU_TOOL ||
 	       event->modifiers.letters & PPE_MOD_RETIRE_LATENCY;
 }
+
+/* `string` is the user's, with which the plan's text starts. */
+struct ppe_plan *ppe_start_plan(struct ppe_evlist *evlist, const struct ppe_string *string);
+/* Adds to the plan's text, so that diagnostics can point into the line. */
+struct ppe_span ppe_add_line(struct ppe_plan *plan, const char *line);
+struct ppe_request *ppe_add_request(struct ppe_plan *plan, enum ppe_request_kind kind,
+				    struct ppe_span span);
+/* Takes the events out of the evlist, and makes a request of each of their groups. */
+void ppe_request_groups(struct ppe_plan *plan, enum ppe_request_kind kind);
+
+/* ---- contexts.c ---- */
+
+void ppe_make_contexts(struct ppe_plan *plan);
+
+/* ---- capacity.c ---- */
+
+/* One of the context's events, as the kernel would see it in a group. */
+struct ppe_candidate {
+	struct ppe_member member; /* as if it were on the context's own instance of the PMU */
+	struct ppe_event_constraint constraint;
+	unsigned int role;
+	unsigned int rank; /* members with a lower one are opened first */
+};
+
+struct ppe_capacity {
+	const struct ppe_simulation *sim;
+	const struct ppe_pmu_context *ctx;
+	struct ppe_candidate *candidates; /* by index in the context's `events` */
+	struct ppe_pmu_state pinned;	  /* the NMI watchdog and the pinned groups */
+	struct ppe_event_set in_each;	  /* the events that every group has */
+	bool simulates_each_trial; /* asking the scheduler alone has proved not to be enough */
+	/* The latest group that was asked about. */
+	struct ppe_event_set ordered;
+	struct ppe_sched_group group;
+};
+
+/* From the best to the worst. */
+enum ppe_fit {
+	PPE_FITS,
+	PPE_NEVER_RUNS,
+	PPE_TOO_LARGE,
+	PPE_IS_REFUSED, /* for another cause than its size */
+};
+
+void ppe_init_capacity(struct ppe_capacity *capacity, const struct ppe_simulation *sim,
+		       const struct ppe_pmu_context *ctx);
+/* Whether anything is known of how many events may count at once. */
+bool ppe_capacity_is_known(const struct ppe_capacity *capacity);
+/* The events and those of `in_each`, in opening order. The answer lasts until the next call. */
+const struct ppe_event_set *ppe_opening_order(struct ppe_capacity *capacity, const uint32_t *events,
+					      size_t count);
+/* What the kernel makes of that group. */
+enum ppe_fit ppe_simulate_events(struct ppe_capacity *capacity, const uint32_t *events,
+				 size_t count);
+/* Whether it fits, as a ppe_fit_test. Without `simulates_each_trial`, only the scheduler is asked.
+ */
+bool ppe_events_fit(void *context, const uint32_t *events, size_t count);
+
+/* Fills in the sizes, the capacity and the lower bound of a problem that has its bundles. */
+void ppe_measure_problem(const struct ppe_capacity *capacity, struct ppe_pack_problem *problem);
+
+/* ---- fill.c ---- */
+
+struct ppe_fill_rules {
+	bool packs; /* requests may share a group; otherwise the vendor says which are split */
+	enum ppe_fit worst_fit; /* a request that fits worse is split */
+};
+
+void ppe_fill_contexts(struct ppe_plan *plan, const struct ppe_fill_rules *rules);
+
+/* ---- events.c ---- */
+
+/* Also tells the wish of each metric where its events are. */
+void ppe_add_planned_events(struct ppe_plan *plan, bool renames);
+
+/* ---- plan.c ---- */
+
+struct ppe_plan_summary {
+	struct ppe_placement *placements; /* by event */
+	PPE_VECTOR(struct ppe_planned_pmu *) pmus;
+};
+
+void ppe_make_plan(struct ppe_plan *plan);
+/* Once the events have their verdicts. */
+struct ppe_plan_summary ppe_sum_up_plan(const struct ppe_plan *plan);
+
+/* ---- cut.c ---- */
+
+/*
+ * For the braces that `member` is in, which may have become a group on each of several PMUs. The
+ * events written before `repeated_end` are in every part. Returns the number of parts, and puts a
+ * size_t into `parts`, under a written event's node, unless it stays in the first.
+ */
+size_t ppe_cut_group(struct ppe_evlist *evlist, const struct ppe_simulation *sim,
+		     const struct ppe_event *member, uint32_t repeated_end, struct ppe_map *parts);
 
 #endif

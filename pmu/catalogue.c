@@ -1,8 +1,6 @@
-#include "pmu/catalogue.h"
-
-#include "base/text-file.h"
+/* The snapshots that come with the library, which @NAME stands for. */
 #include "base/text.h"
-#include "sysfs/file.h"
+#include "pmu/machine.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -52,7 +50,7 @@ static void read_entry(struct reading *reading, const char *file)
 
 	reading->fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (reading->fd < 0)
-		ppe_throw(arena->error_context, errno, "cannot read %s: %s", path, strerror(errno));
+		ppe_throw(arena, errno, "cannot read %s: %s", path, strerror(errno));
 	ppe_stream_text(arena, (struct ppe_text_file){ .name = path, .fd = reading->fd },
 			keep_comments, &top);
 	close(reading->fd);
@@ -89,15 +87,14 @@ ppe_catalogue_entries ppe_read_catalogue(struct ppe_arena *arena, const char *fo
 	int status;
 
 	if (!reading.files)
-		ppe_throw(arena->error_context, errno,
-			  "cannot read the catalogue of machines in %s: %s", folder,
+		ppe_throw(arena, errno, "cannot read the catalogue of machines in %s: %s", folder,
 			  strerror(errno));
 	status = ppe_arena_try(arena, read_entries, &reading);
 	closedir(reading.files);
 	if (reading.fd >= 0)
 		close(reading.fd);
 	if (status)
-		ppe_rethrow(arena->error_context, -status);
+		ppe_rethrow(arena, -status);
 	PPE_SORT(&reading.entries, compare_entries);
 	return reading.entries;
 }
@@ -113,7 +110,7 @@ static _Noreturn void throw_unknown(struct ppe_arena *arena, const char *folder,
 		    ppe_contains_nocase(entries.items[i].description, name))
 			ppe_appendf(&near, "%s@%s", near.length ? ", " : " (it has ",
 				    entries.items[i].name);
-	ppe_throw(arena->error_context, ENOENT, "the catalogue has no machine called '@%s'%s%s",
+	ppe_throw(arena, ENOENT, "the catalogue has no machine called '@%s'%s%s",
 		  ppe_clipped(arena, name), ppe_buffer_text(&near), near.length ? ")" : "");
 }
 

@@ -1,8 +1,6 @@
-#include "pmu/cpuid.h"
-
+/* Identifies the architecture and the CPU from the machine's own files. */
 #include "base/text.h"
-#include "pmu/cores.h"
-#include "pmu/load.h"
+#include "pmu/pmu.h"
 
 #include <inttypes.h>
 #include <sys/utsname.h>

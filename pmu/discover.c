@@ -1,11 +1,11 @@
-#include "pmu/discover.h"
-
+/* Finds a machine's PMUs, also where a log's facts are put over them. */
 #include "base/limits.h"
 #include "base/text.h"
-#include "pmu/provider.h"
+#include "pmu/events.h"
 #include "sysfs/capture.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 /* These have fixed type numbers, so a snapshot that leaves them out loses nothing. */
 static struct ppe_pmu *built_in(const struct ppe_call *call, const char *name, uint32_t type,
@@ -64,8 +64,8 @@ static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 	bool has_pmu = false;
 
 	if (folder.count > PPE_MAX_PMUS)
-		ppe_throw(call->arena->error_context, E2BIG,
-			  "the machine is past the limit of %d PMUs", PPE_MAX_PMUS);
+		ppe_throw(call->arena, E2BIG, "the machine is past the limit of %d PMUs",
+			  PPE_MAX_PMUS);
 	for (size_t i = 0; i < folder.count; i++) {
 		const struct ppe_entry *entry = &folder.items[i];
 		int error;
@@ -84,10 +84,9 @@ static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 	if (has_pmu || machine->base || ppe_reader_is_live(&machine->reader))
 		return;
 	if (folder.error && folder.error != ENOENT)
-		ppe_throw(call->arena->error_context, folder.error,
-			  "cannot read the machine '%s': %s", path,
+		ppe_throw(call->arena, folder.error, "cannot read the machine '%s': %s", path,
 			  ppe_file_problem(call->arena, PPE_AREA_PMUS, "", folder.error));
-	ppe_throw(call->arena->error_context, EINVAL,
+	ppe_throw(call->arena, EINVAL,
 		  "'%s' shows no PMU; this line of bash prints a machine's files: %s",
 		  ppe_clipped(call->arena, path), PPE_PASTE_COMMAND);
 }
@@ -130,4 +129,48 @@ static const void *find_whether_partial(const struct ppe_call *call, void *unuse
 bool ppe_is_partial(const struct ppe_call *call)
 {
 	return *(const bool *)ppe_cached(call, &call->machine->cache, find_whether_partial, NULL);
+}
+
+static void forget_cpus(const struct ppe_call *call, const struct ppe_amendments *amendments,
+			struct ppe_pmu *pmu)
+{
+	const char *given = ppe_snapshot_read(call->arena, &amendments->files, PPE_AREA_PMUS,
+					      ppe_path(call->arena, pmu->name, "cpus", NULL))
+				    .text;
+
+	ppe_pmu_load(call, pmu);
+	if (given ? *given : !amendments->cpus_unknown)
+		return;
+	if (given || pmu->kind == PPE_PMU_UNCORE ||
+	    (pmu->kind == PPE_PMU_CORE && ppe_core_pmus(call)->count > 1))
+		pmu->cpus = &ppe_unknown_cpus;
+	else
+		pmu->cpus = ppe_online_cpus(call);
+	pmu->cpus_problem = NULL;
+}
+
+void ppe_amend_machine(struct ppe_call *call, const struct ppe_amendments *amendments)
+{
+	struct ppe_machine *base = call->machine, *machine = calloc(1, sizeof(*machine));
+	const struct ppe_call own = { machine, machine ? &machine->arena : NULL };
+
+	if (!machine)
+		ppe_throw(call->arena, ENOMEM, "out of memory");
+	pthread_mutex_init(&machine->lock, NULL);
+	atomic_init(&machine->references, 1);
+	machine->base = base;
+	call->machine = machine;
+
+	machine->reader = base->reader;
+	machine->reader.amendments = &amendments->files;
+	machine->table = base->table;
+	machine->drivers = base->drivers;
+	machine->cpuid_override = amendments->cpuid ? amendments->cpuid : base->cpuid_override;
+	machine->cpus_unknown = amendments->cpus_unknown;
+
+	machine->arena.error_context = call->arena->error_context;
+	ppe_machine_find_pmus(&own, "the log's machine");
+	for (size_t i = 0; i < machine->pmus.count; i++)
+		forget_cpus(&own, amendments, machine->pmus.items[i]);
+	machine->arena.error_context = NULL;
 }

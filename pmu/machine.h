@@ -2,11 +2,38 @@
 #ifndef PPE_PMU_MACHINE_H
 #define PPE_PMU_MACHINE_H
 
-#include "pmu/driver-facts.h"
 #include "sysfs/reader.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
+
+/*
+ * What sysfs does not publish about a PMU, and only its driver knows. Drivers are built on the
+ * machine, so it cannot call them by name: whoever opens it hands it these functions.
+ */
+
+struct ppe_call;
+
+enum ppe_arch {
+	PPE_ARCH_UNKNOWN,
+	PPE_ARCH_X86,
+	PPE_ARCH_ARM64,
+	PPE_ARCH_POWERPC,
+	PPE_ARCH_S390,
+	PPE_ARCH_RISCV,
+	PPE_ARCH_OTHER
+};
+
+struct ppe_driver_facts {
+	/* False if the name does not settle it. */
+	bool (*kind)(const char *pmu, enum ppe_pmu_kind *kind);
+	bool (*core_in_software_context)(const char *pmu);
+	enum ppe_arch (*arch)(const char *pmu);
+	/* An identity to use in place of the CPU's own, or NULL. */
+	const char *(*cpuid)(const struct ppe_call *call, enum ppe_arch arch);
+};
+
+/* ---- machine.c ---- */
 
 /* One call into the library: the machine it is about, and where it allocates and fails. */
 struct ppe_call {
@@ -95,5 +122,31 @@ struct ppe_machine {
 	 */
 	struct ppe_pmu *absent_core, *absent_other;
 };
+
+enum { PPE_UNKNOWN_SETTING = -1000 };
+
+/* Each is PPE_UNKNOWN_SETTING if the machine does not say. */
+struct ppe_kernel {
+	int version;
+	int paranoid, nmi_watchdog, smt_active, max_sample_rate, max_stack;
+	int smt_supported; /* 0 if the firmware shows the kernel one thread for each core */
+};
+
+const struct ppe_kernel *ppe_kernel(const struct ppe_call *call);
+/* PPE_KERNEL_VERSION() of a release such as "6.12.3-amd64", or PPE_UNKNOWN_SETTING. */
+int ppe_version_of_release(const char *release);
+/* Both are false if the version is not known. */
+bool ppe_kernel_is_at_least(const struct ppe_call *call, int major, int minor);
+bool ppe_kernel_is_at_most(const struct ppe_call *call, int major, int minor);
+
+/* ---- catalogue.c ---- */
+
+typedef PPE_VECTOR(struct ppe_catalogue_entry) ppe_catalogue_entries;
+
+/* In name order. */
+ppe_catalogue_entries ppe_read_catalogue(struct ppe_arena *arena, const char *folder);
+/* The file that a machine's path stands for, or NULL if it is no @NAME. An unknown name throws. */
+const char *ppe_catalogue_path(struct ppe_arena *arena, const char *folder, const char *path);
+bool ppe_entry_stands_for(const struct ppe_catalogue_entry *entry, const char *cpuid);
 
 #endif

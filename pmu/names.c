@@ -1,6 +1,6 @@
-#include "pmu/names.h"
-
+/* The names that mean the same on every machine: generic, software and tool events. */
 #include "base/text.h"
+#include "pmu/events.h"
 
 #define NAMED(from, text, number, about)                                                     \
 	{                                                                                    \

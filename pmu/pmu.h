@@ -1,9 +1,14 @@
-/* One of a machine's PMUs, and its files. */
+/* A machine's PMUs, their fields, and the CPU's identity. */
 #ifndef PPE_PMU_PMU_H
 #define PPE_PMU_PMU_H
 
 #include "base/cpuset.h"
 #include "pmu/machine.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* ---- pmu.c ---- */
 
 enum ppe_pmu_origin { PPE_FROM_SYSFS, PPE_BUILT_IN, PPE_FROM_PROVIDER, PPE_ABSENT };
 
@@ -69,5 +74,93 @@ uint64_t ppe_pmu_capability(const struct ppe_call *call, const struct ppe_pmu *p
 /* These give NULL if the PMU has no such file. */
 const char *ppe_pmu_alias(const struct ppe_call *call, struct ppe_pmu *pmu);
 const char *ppe_pmu_identifier(const struct ppe_call *call, struct ppe_pmu *pmu);
+
+/* The length of the name less its instance suffix. */
+size_t ppe_family_length(const char *name);
+bool ppe_is_instance_of(const char *name, const char *family);
+/* Users may leave this prefix out of any name. */
+const char *ppe_without_uncore(const char *name);
+
+/* ---- format.c ---- */
+
+struct ppe_format {
+	struct ppe_field field;
+	struct ppe_pmu *pmu;
+	atomic_bool loaded;
+};
+
+size_t ppe_pmu_format_count(const struct ppe_call *call, struct ppe_pmu *pmu);
+/* In name order. */
+const struct ppe_field *ppe_pmu_format_at(const struct ppe_call *call, struct ppe_pmu *pmu,
+					  size_t index);
+/* NULL if the PMU has no such field. */
+const struct ppe_field *ppe_pmu_format(const struct ppe_call *call, struct ppe_pmu *pmu,
+				       const char *name);
+/* Does not read the file. */
+bool ppe_pmu_has_format(const struct ppe_call *call, struct ppe_pmu *pmu, const char *name);
+
+/* ---- load.c ---- */
+
+/* Does not load the PMU. */
+bool ppe_pmu_is_core(const struct ppe_call *call, const struct ppe_pmu *pmu);
+/* In name order. */
+const struct ppe_pmus *ppe_core_pmus(const struct ppe_call *call);
+/* Those whose folders cannot be read. */
+const struct ppe_pmus *ppe_pmus_that_may_be_cores(const struct ppe_call *call);
+/* The PMUs that generic and raw events go to: the core PMUs, or one that is absent. */
+struct ppe_pmus ppe_generic_pmus(const struct ppe_call *call);
+const struct ppe_cpuset *ppe_online_cpus(const struct ppe_call *call);
+
+void ppe_pmu_load(const struct ppe_call *call, struct ppe_pmu *pmu);
+/* Loaded, or NULL. */
+struct ppe_pmu *ppe_pmu_of_type(const struct ppe_call *call, uint32_t type);
+/* The PMU that takes a raw or generic event which names none. It is loaded. */
+struct ppe_pmu *ppe_default_core(const struct ppe_call *call);
+
+/* The name less its instance suffix if it has siblings, else all of it. */
+const char *ppe_family_name(const struct ppe_call *call, const struct ppe_pmu *pmu);
+bool ppe_pmu_matches(const struct ppe_call *call, struct ppe_pmu *pmu, const char *pattern);
+/* Returns true if the name was a pattern, and false if it named one PMU or none. */
+bool ppe_match_pmus(const struct ppe_call *call, const char *name, struct ppe_pmus *found);
+
+/* ---- cpuid.c ---- */
+
+struct ppe_identity {
+	enum ppe_arch arch;
+	unsigned int word_size;
+	const char *cpuid;   /* as the table's map spells it; NULL if unknown */
+	const char *missing; /* then, the file that would have said */
+	const char *cpuinfo; /* its start; may be NULL */
+};
+
+const struct ppe_identity *ppe_identity(const struct ppe_call *call);
+/* The table's name for the architecture, or NULL. */
+const char *ppe_arch_name(enum ppe_arch arch);
+/* On Arm each core PMU has an identity of its own. NULL if unknown. */
+const char *ppe_pmu_cpuid(const struct ppe_call *call, struct ppe_pmu *pmu);
+/* The value of the first "key : value" line with this key, or NULL. */
+const char *ppe_info_value(struct ppe_arena *arena, const char *text, const char *key);
+
+/*
+ * An identity as the table's map spells it, from any spelling that perf prints or people type:
+ * GenuineIntel,6,85,4 and genuineintel-6-55-4 alike. NULL if the text is no identity.
+ */
+const char *ppe_usual_cpuid(struct ppe_arena *arena, const char *text);
+
+/* ---- discover.c ---- */
+
+/* `path` names the machine in messages. */
+void ppe_machine_find_pmus(const struct ppe_call *call, const char *path);
+/* Whether its files are those of only some of a machine's PMUs. */
+bool ppe_is_partial(const struct ppe_call *call);
+
+struct ppe_amendments {
+	struct ppe_snapshot files; /* sorted; a PMU whose `type` they call missing is left out */
+	const char *cpuid;	   /* NULL to keep the machine's */
+	bool cpus_unknown;	   /* but for those that the files give */
+};
+
+/* The call's machine becomes the new one, which takes over the call's reference to the old. */
+void ppe_amend_machine(struct ppe_call *call, const struct ppe_amendments *amendments);
 
 #endif

@@ -1,8 +1,6 @@
-#include "pmu/provider.h"
-
-#include "base/flags.h"
+/* PMUs and events that the calling program supplies. */
 #include "base/text.h"
-#include "pmu/format.h"
+#include "pmu/events.h"
 
 #include <errno.h>
 
@@ -34,7 +32,7 @@ static void add_fields(struct ppe_arena *arena, struct ppe_pmu *pmu, const char 
 
 	for (; fields && fields[0]; fields += 2) {
 		if (!fields[1])
-			ppe_throw(arena->error_context, EINVAL,
+			ppe_throw(arena, EINVAL,
 				  "the provider gave no bits for the field '%s' of %s", fields[0],
 				  pmu->name);
 		PPE_PUSH(arena, &pairs, fields);
@@ -65,10 +63,10 @@ static void add_pmu(void *argument)
 
 	if (sink->events || !given->name || !*given->name || given->kind > PPE_PMU_TOOL ||
 	    given->type > UINT32_MAX)
-		ppe_throw(arena->error_context, EINVAL, "the provider gave a malformed PMU");
+		ppe_throw(arena, EINVAL, "the provider gave a malformed PMU");
 	if (ppe_check_flags(given->flags, PPE_FLAGS_OF_PROVIDED_PMU, NULL))
-		ppe_throw(arena->error_context, EINVAL,
-			  "the provider gave the PMU %s an unknown flag", given->name);
+		ppe_throw(arena, EINVAL, "the provider gave the PMU %s an unknown flag",
+			  given->name);
 	if (ppe_pmu_named(sink->call->machine, given->name))
 		return;
 	pmu = ppe_machine_add_pmu(sink->call, ppe_strdup(arena, given->name), PPE_FROM_PROVIDER);
@@ -77,8 +75,7 @@ static void add_pmu(void *argument)
 	if (given->flags & PPE_PROVIDED_CATCH_ALL)
 		sink->call->machine->catch_all = pmu;
 	if (given->cpus && !(pmu->cpus = ppe_cpuset_parse(arena, given->cpus, &problem)))
-		ppe_throw(arena->error_context, EINVAL, "the provider's CPUs for %s are %s",
-			  pmu->name, problem);
+		ppe_throw(arena, EINVAL, "the provider's CPUs for %s are %s", pmu->name, problem);
 	add_fields(arena, pmu, given->fields);
 }
 
@@ -91,10 +88,10 @@ static void add_event(void *argument)
 	const char *why;
 
 	if (!sink->events || !given->name || !given->terms)
-		ppe_throw(arena->error_context, EINVAL, "the provider gave a malformed event");
+		ppe_throw(arena, EINVAL, "the provider gave a malformed event");
 	if (given->flags & ~(uint64_t)EVENT_FLAGS)
-		ppe_throw(arena->error_context, EINVAL,
-			  "the provider gave the event %s an unknown flag", given->name);
+		ppe_throw(arena, EINVAL, "the provider gave the event %s an unknown flag",
+			  given->name);
 	definition->name = ppe_strdup(arena, given->name);
 	definition->source = PPE_SOURCE_PROVIDER;
 	definition->unit = ppe_strdup(arena, given->unit);
@@ -135,12 +132,10 @@ int ppe_sink_take_event(struct ppe_sink *sink, const struct ppe_provided_event *
 
 static void finish(const struct ppe_sink *sink, int status)
 {
-	struct ppe_error_context *error_context = sink->call->arena->error_context;
-
 	if (sink->status)
-		ppe_rethrow(error_context, -sink->status);
+		ppe_rethrow(sink->call->arena, -sink->status);
 	if (status < 0)
-		ppe_throw(error_context, -status, "the provider failed: %s", strerror(-status));
+		ppe_throw(sink->call->arena, -status, "the provider failed: %s", strerror(-status));
 }
 
 void ppe_provider_add_pmus(const struct ppe_call *call)

@@ -1,6 +1,6 @@
-#include "pmu/tracefs.h"
-
+/* Tracepoints, from the machine's tracefs. */
 #include "base/text.h"
+#include "pmu/events.h"
 
 #include <errno.h>
 

@@ -1,7 +1,5 @@
-#include "print/render.h"
-
-#include "base/errno-name.h"
-#include "base/text.h"
+/* Prints a diagnostic as a compiler would. */
+#include "print/print.h"
 
 /* Bytes shown on either side of what matters, at most. */
 enum { INDENT = 4, USUAL_WIDTH = 80, NARROWEST = 40, WIDEST = 500, NEAR = 2 * WIDEST };

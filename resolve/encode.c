@@ -1,11 +1,5 @@
-#include "resolve/encode.h"
-
-#include "base/bits.h"
-#include "base/text.h"
-#include "driver/registry.h"
-#include "pmu/catalog.h"
-#include "pmu/cores.h"
-#include "pmu/format.h"
+/* Lays an event's bits for one PMU. What stands in the way is returned as data, not worded. */
+#include "resolve/resolve.h"
 
 const struct ppe_definition ppe_by_terms = { .source = PPE_SOURCE_TERMS };
 

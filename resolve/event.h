@@ -1,10 +1,110 @@
-/* A resolved event: what the later stages rewrite, judge and open. */
+/* A resolved event, and the list of them that the later stages work on. */
 #ifndef PPE_RESOLVE_EVENT_H
 #define PPE_RESOLVE_EVENT_H
 
 #include "driver/driver.h"
-#include "resolve/template.h"
-#include "resolve/written.h"
+#include "parse/tree.h"
+
+/* ---- event.c ---- */
+
+/* perf's built-in terms, other than those that set config bits. */
+enum ppe_term_id {
+	PPE_TERM_NAME,
+	PPE_TERM_METRIC_ID,
+	PPE_TERM_CPU,
+	PPE_TERM_PERIOD,
+	PPE_TERM_FREQ,
+	PPE_TERM_TIME,
+	PPE_TERM_BRANCH_TYPE,
+	PPE_TERM_CALL_GRAPH,
+	PPE_TERM_STACK_SIZE,
+	PPE_TERM_MAX_STACK,
+	PPE_TERM_NR,
+	PPE_TERM_INHERIT,
+	PPE_TERM_NO_INHERIT,
+	PPE_TERM_OVERWRITE,
+	PPE_TERM_NO_OVERWRITE,
+	PPE_TERM_PERCORE,
+	PPE_TERM_AUX_OUTPUT,
+	PPE_TERM_AUX_ACTION,
+	PPE_TERM_AUX_SAMPLE_SIZE,
+	PPE_TERM_RATIO_TO_PREV,
+	PPE_TERM_SINK,
+};
+
+/* The meanings of call-graph. */
+enum { PPE_GRAPH_NONE, PPE_GRAPH_FP, PPE_GRAPH_DWARF, PPE_GRAPH_LBR, PPE_GRAPH_FP_DEFERRED };
+
+struct ppe_built_in {
+	struct ppe_term term;
+	enum ppe_term_id id;
+	uint64_t meaning; /* of a text value: the attr bits that it stands for */
+	struct ppe_span span;
+};
+
+/* A term whose meaning depends on the PMU. */
+struct ppe_config_term {
+	const struct ppe_pair *pair;
+	enum {
+		PPE_CONFIG_BARE,    /* a field, an event or a raw code */
+		PPE_CONFIG_NUMBER,  /* field=1 */
+		PPE_CONFIG_TEXT,    /* field=text, good only as event=name */
+		PPE_CONFIG_WHOLE,   /* configN=1 */
+		PPE_CONFIG_GENERIC, /* hw:name */
+	} kind;
+	struct ppe_word name; /* less any modifiers */
+	uint64_t value;
+	const struct ppe_definition *generic;
+};
+
+struct ppe_terms {
+	PPE_VECTOR(struct ppe_built_in) built_in;
+	PPE_VECTOR(struct ppe_config_term) config;
+	const struct ppe_cpuset *cpus; /* NULL without `cpu=` */
+	struct ppe_span cpus_span;
+};
+
+extern const struct ppe_terms ppe_no_terms;
+
+/* An attr that a log or a program gave whole. No stage changes it. */
+struct ppe_given_attr {
+	struct ppe_attr attr;
+	uint64_t unknown; /* a set of fields */
+	struct ppe_calls calls;
+};
+
+/* All the events that it fans out to share it. */
+struct ppe_written_event {
+	const struct ppe_event_node *node; /* NULL if it came from no text, as in a listing */
+	const char *source;   /* the text that the spans of `node` and `terms` are in */
+	struct ppe_span span; /* in the result's text; for a metric's event, that of the metric */
+	const struct ppe_terms *terms;	    /* never NULL */
+	const char *name;		    /* NULL if each event goes by its definition's name */
+	const struct ppe_given_attr *given; /* NULL for an event of a string */
+	struct ppe_modifiers modifiers;
+	uint16_t group_letters;
+	uint8_t bp_type;
+	bool has_own_modifiers, is_of_metric;
+	uint32_t further_instances; /* in a listing */
+};
+
+/* The last such term, or NULL. */
+const struct ppe_built_in *ppe_find_term(const struct ppe_terms *terms, enum ppe_term_id id);
+/* The later of `period=` and `freq=`, or NULL. */
+const struct ppe_built_in *ppe_rate_term(const struct ppe_terms *terms);
+/* The later of `inherit` and `no-inherit`, or NULL. */
+const struct ppe_built_in *ppe_inherit_term(const struct ppe_terms *terms);
+bool ppe_has_config_term(const struct ppe_terms *terms, const char *name);
+
+struct ppe_attr_template {
+	struct ppe_attr attr;
+	bool is_whole; /* it was given as an attr, so the caller will set no other field */
+};
+
+/* From `attr_template`, or from the sample_* options that are short for one. NULL if neither is
+ * set. */
+struct ppe_attr_template *ppe_make_template(struct ppe_arena *arena,
+					    const struct ppe_options *options);
 
 /* Beside enum ppe_event_flag. */
 enum {
@@ -63,5 +163,43 @@ static inline unsigned int ppe_event_role(const struct ppe_call *call,
 
 void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr);
 void ppe_describe_member(const struct ppe_event *event, struct ppe_member *member);
+
+/* ---- evlist.c ---- */
+
+struct ppe_evlist {
+	struct ppe_call call;
+	struct ppe_report *report;
+	struct ppe_options options; /* without the sampling fields, which `attr_template` has */
+	struct ppe_attr_template *attr_template; /* may be NULL */
+	bool notes_translations; /* each foreign spelling gets a note, whose fix is the translation
+				  */
+	struct ppe_events events;
+};
+
+/* The event as it was written. */
+const char *ppe_event_text(const struct ppe_evlist *evlist, const struct ppe_event *event);
+/* The same, cut short for a message. */
+const char *ppe_event_shown(const struct ppe_evlist *evlist, const struct ppe_event *event);
+/* Whether the result, as it stands, has the events in it. */
+bool ppe_gives_events(const struct ppe_evlist *evlist);
+/* Offers the PMU's event of this name in its place, with the same built-in terms and modifiers. */
+void ppe_offer_event(struct ppe_evlist *evlist, struct ppe_diag *diag,
+		     const struct ppe_event *event, const char *name, const char *reason);
+/* Offers the node's bare name or raw code between the slashes of this PMU. */
+void ppe_offer_on_pmu(struct ppe_evlist *evlist, struct ppe_diag *diag,
+		      const struct ppe_event_node *node, const struct ppe_pmu *pmu);
+/* The message, with the event's name before it if the event's range shows only its metric. */
+const char *ppe_event_message(const struct ppe_evlist *evlist, const struct ppe_event *event,
+			      const char *message);
+/* As ppe_report(), at the event's range. The events of one metric are reported apart. */
+struct ppe_diag *ppe_report_event(struct ppe_evlist *evlist, enum ppe_code code,
+				  const struct ppe_event *event, const char *format, ...)
+	PPE_PRINTF(4, 5);
+
+/* For the `subject` of a diagnostic. */
+static inline const void *ppe_event_subject(const struct ppe_event *event)
+{
+	return event->written->is_of_metric ? event->written->source : NULL;
+}
 
 #endif

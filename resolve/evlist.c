@@ -1,7 +1,5 @@
-#include "resolve/evlist.h"
-
-#include "base/text.h"
-#include "pmu/match.h"
+/* The events that one call of the library makes, on their way through the stages. */
+#include "resolve/event.h"
 
 const char *ppe_event_text(const struct ppe_evlist *evlist, const struct ppe_event *event)
 {

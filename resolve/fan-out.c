@@ -1,12 +1,5 @@
-#include "resolve/fan-out.h"
-
-#include "base/text.h"
-#include "driver/registry.h"
-#include "pmu/catalog.h"
-#include "resolve/explain/meaning.h"
-#include "resolve/explain/miss.h"
-#include "resolve/explain/raw.h"
-#include "resolve/explain/unreadable.h"
+/* One written event on several PMUs: skips those that cannot take it, and says so once. */
+#include "resolve/explain/explain.h"
 
 static void remark_on_cpus(struct ppe_job *job, const struct ppe_event *event)
 {

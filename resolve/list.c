@@ -1,15 +1,5 @@
-#include "resolve/list.h"
-
-#include "base/text.h"
-#include "pmu/catalog.h"
-#include "pmu/format.h"
-#include "pmu/load.h"
-#include "pmu/match.h"
-#include "pmu/names.h"
-#include "pmu/tracefs.h"
-#include "resolve/bare-name.h"
-#include "resolve/explain/table.h"
-#include "resolve/explain/unreadable.h"
+/* Lists what a machine can count. */
+#include "resolve/explain/explain.h"
 
 struct listing {
 	struct ppe_job *job;

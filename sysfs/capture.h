@@ -1,9 +1,11 @@
-/* Collects the files that describe a machine. */
+/* Captures a machine. */
 #ifndef PPE_SYSFS_CAPTURE_H
 #define PPE_SYSFS_CAPTURE_H
 
 #include "base/report.h"
 #include "sysfs/reader.h"
+
+/* ---- capture.c ---- */
 
 /* It prints the files that a capture has. Change the two together. */
 #define PPE_PASTE_COMMAND                                                                                                                         \
@@ -32,5 +34,8 @@ void ppe_capture_pmu(struct ppe_capture *capture, const char *name);
 void ppe_capture_rest(struct ppe_capture *capture);
 /* Warns of what could not be read. */
 void ppe_capture_report_gaps(const struct ppe_capture *capture, struct ppe_report *report);
+
+const char *ppe_capture_as_snapshot(const struct ppe_capture *capture);
+void ppe_capture_as_directory(const struct ppe_capture *capture, const char *path);
 
 #endif

@@ -1,10 +1,139 @@
-#include "sysfs/paste.h"
-
+/* Finds a machine's files in text that has been through mail clients, editors and shells. */
 #include "base/limits.h"
 #include "base/text.h"
-#include "sysfs/session.h"
+#include "sysfs/reader.h"
 
 #include <errno.h>
+
+struct ppe_session {
+	struct ppe_arena *arena;
+	const char *folder;		/* that the shell is in, or NULL */
+	PPE_VECTOR(const char *) files; /* that the latest command names */
+	size_t next;			/* the one whose content comes next */
+	const char *unclear;		/* a command whose output cannot be told apart, or NULL */
+};
+
+static const char *from_folder(const struct ppe_session *session, const char *path)
+{
+	return *path == '/' || !session->folder ?
+		       path :
+		       ppe_path(session->arena, session->folder, path, NULL);
+}
+
+/* What follows the prompt, or NULL. A prompt may show the folder: root@host:/sys/devices/cpu# */
+static const char *after_prompt(struct ppe_session *session, const char *line)
+{
+	const char *end = line, *folder;
+
+	while ((end = strpbrk(end, "$#%")) && end[1] && end[1] != ' ')
+		end++;
+	if (!end)
+		return NULL;
+	folder = memmem(line, end - line, "/sys", 4);
+	if (folder)
+		session->folder = ppe_strndup(session->arena, folder, strcspn(folder, " ]$#%"));
+	return end + 1;
+}
+
+static char *next_word(char **rest)
+{
+	char *word = NULL;
+
+	while (*rest && !(word && *word))
+		word = strsep(rest, " \t\"'");
+	return word && *word ? word : NULL;
+}
+
+/* False if the command is another. */
+static bool take_command(struct ppe_session *session, const char *command)
+{
+	char *rest = ppe_strdup(session->arena, command), *word = next_word(&rest);
+	bool has_headings;
+
+	if (word && ppe_equal(word, "sudo"))
+		word = next_word(&rest);
+	if (word && ppe_equal(word, "cd") && (word = next_word(&rest))) {
+		session->folder = from_folder(session, word);
+		return true;
+	}
+	if (!word ||
+	    !(ppe_equal(word, "cat") || ppe_equal(word, "head") || ppe_equal(word, "tail")))
+		return false;
+	has_headings = *word != 'c';
+	while ((word = next_word(&rest))) {
+		if (strpbrk(word, "*?[{|;&>") && !has_headings)
+			session->unclear = command;
+		if (!strchr("-+0123456789", *word))
+			PPE_PUSH(session->arena, &session->files, from_folder(session, word));
+	}
+	if (session->unclear ||
+	    (has_headings && (session->files.count > 1 || strpbrk(command, "*?[{"))))
+		session->files.count = 0;
+	return true;
+}
+
+/* The file that the next line of output is from, or NULL. */
+static const char *session_file(const struct ppe_session *session)
+{
+	return session->next < session->files.count ? session->files.items[session->next] : NULL;
+}
+
+static void session_end_output(struct ppe_session *session)
+{
+	session->files.count = session->next = 0;
+	session->unclear = NULL;
+}
+
+/* "cat: PATH: Permission denied" */
+static bool take_complaint(struct ppe_session *session, const char *line, const char **failed)
+{
+	if (!ppe_after(line, "cat: ") && !ppe_after(line, "head: ") && !ppe_after(line, "tail: "))
+		return false;
+	*failed = strstr(line, "Permission") ? session_file(session) : NULL;
+	session->next++;
+	return true;
+}
+
+/*
+ * Returns true if the line is a command, tail's heading, or cat's complaint. After a complaint,
+ * *failed is the file that could not be read; otherwise it is NULL.
+ */
+static bool session_follow(struct ppe_session *session, const char *line, const char **failed)
+{
+	const char *heading = ppe_after(line, "==> "), *command;
+
+	*failed = NULL;
+	if (heading && ppe_ends_with(heading, " <==")) {
+		session_end_output(session);
+		PPE_PUSH(session->arena, &session->files,
+			 from_folder(session, ppe_strndup(session->arena, heading,
+							  strlen(heading) - strlen(" <=="))));
+		return true;
+	}
+	if (take_complaint(session, line, failed))
+		return true;
+	/* People often leave the prompt out. */
+	command = ppe_after(line, "cat /") || ppe_after(line, "sudo cat /") ?
+			  line :
+			  after_prompt(session, line);
+	if (!command)
+		return false;
+	/* One line of s390's cpuinfo looks like root's prompt. */
+	if (ppe_after(line, "# processors"))
+		return false;
+	session_end_output(session);
+	return take_command(session, command);
+}
+
+/* After a line of that file. */
+static void session_advance(struct ppe_session *session)
+{
+	const char *file = session_file(session);
+
+	/* Every other file that is read has one line. */
+	if (!ppe_ends_with(file, "info") && !ppe_ends_with(file, "service_levels"))
+		session->next++;
+}
 
 enum { MOST_NOTICES = 20 };
 
@@ -20,8 +149,8 @@ struct paste {
 
 static _Noreturn void refuse(const struct paste *paste, const char *line, const char *why)
 {
-	ppe_throw(paste->arena->error_context, EINVAL, "%s:%u: %s: '%s'", paste->name,
-		  paste->line_number, why, ppe_clipped(paste->arena, line));
+	ppe_throw(paste->arena, EINVAL, "%s:%u: %s: '%s'", paste->name, paste->line_number, why,
+		  ppe_clipped(paste->arena, line));
 }
 
 static void add_notice(struct paste *paste, const char *what, const char *line)
@@ -142,8 +271,8 @@ static enum placement place(const char *path, struct ppe_snapshot_line *line)
 static void keep(struct paste *paste, struct ppe_snapshot_line line)
 {
 	if (paste->snapshot->lines.count == PPE_MAX_FILES)
-		ppe_throw(paste->arena->error_context, E2BIG, "%s is past the limit of %d lines",
-			  paste->name, PPE_MAX_FILES);
+		ppe_throw(paste->arena, E2BIG, "%s is past the limit of %d lines", paste->name,
+			  PPE_MAX_FILES);
 	line.number = paste->line_number;
 	PPE_PUSH(paste->arena, &paste->snapshot->lines, line);
 }
@@ -242,10 +371,10 @@ static bool take_session_line(struct paste *paste, const char *text)
 
 	/* A line of grep's, or the end of a block of Markdown, ends the output. */
 	if ((*text == '/' && strchr(text, ':')) || ppe_after(text, "```")) {
-		ppe_session_end_output(session);
+		session_end_output(session);
 		return false;
 	}
-	if (ppe_session_follow(session, text, &file)) {
+	if (session_follow(session, text, &file)) {
 		if (file)
 			keep_shown_file(paste, file, NULL, EACCES);
 		if (session->unclear)
@@ -255,11 +384,11 @@ static bool take_session_line(struct paste *paste, const char *text)
 				text);
 		return true;
 	}
-	file = ppe_session_file(session);
+	file = session_file(session);
 	if (!*text || !file)
 		return session->unclear;
 	keep_shown_file(paste, file, text, 0);
-	ppe_session_advance(session);
+	session_advance(session);
 	return true;
 }
 
@@ -315,7 +444,6 @@ void ppe_paste_parse(struct ppe_arena *arena, struct ppe_snapshot *snapshot, cha
 		text = next;
 	}
 	if (paste.awaiting_trailer)
-		ppe_throw(arena->error_context, EINVAL,
-			  "%s was cut short: its last line, '%s', is missing", name,
+		ppe_throw(arena, EINVAL, "%s was cut short: its last line, '%s', is missing", name,
 			  PPE_SNAPSHOT_TRAILER);
 }

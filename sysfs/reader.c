@@ -15,8 +15,7 @@ void ppe_reader_init(struct ppe_reader *reader)
 
 static void throw_unreadable(struct ppe_arena *arena, const char *path)
 {
-	ppe_throw(arena->error_context, errno, "cannot read the machine '%s': %s", path,
-		  strerror(errno));
+	ppe_throw(arena, errno, "cannot read the machine '%s': %s", path, strerror(errno));
 }
 
 static int open_or_throw(struct ppe_arena *arena, const char *path, int flags)
@@ -75,7 +74,7 @@ void ppe_reader_open_path(struct ppe_arena *arena, struct ppe_reader *reader, co
 			       &(struct snapshot_loading){ arena, &reader->snapshot, fd, path });
 	close(fd);
 	if (status)
-		ppe_rethrow(arena->error_context, -status);
+		ppe_rethrow(arena, -status);
 }
 
 static void close_descriptors(struct ppe_directory *directory)

@@ -1,7 +1,7 @@
-#include "sysfs/snapshot.h"
-
-#include "base/buffer.h"
+/* One-file snapshots: what `grep -r .` prints, as captured or as pasted into a mail. */
 #include "base/limits.h"
+#include "base/text.h"
+#include "sysfs/reader.h"
 
 #include <errno.h>
 

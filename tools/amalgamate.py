@@ -118,7 +118,9 @@ def without_line_marks(text: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", required=True, help="the folder of the installed table and catalogue")
+    parser.add_argument(
+        "--data", required=True, help="the folder of the installed table and catalogue"
+    )
     parser.add_argument("--sources", type=Path, nargs="+", required=True)
     parser.add_argument("--generated", type=Path, nargs="+", required=True, help="by flex or bison")
     args = parser.parse_args()

@@ -19,7 +19,10 @@ GENERATED = {
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 DECLARED = re.compile(r"^PPE_API [^(;]*?(\w+)\(", re.MULTILINE)
-DEFINED = re.compile(r"^\w[^(;={]*?(\w+)\([^;{]*\)\n\{", re.MULTILINE)
+DEFINED = re.compile(r"^(?!static)\w[^(;={\n]*?(\w+)\([^;{]*\)\n\{", re.MULTILINE)
+CALLED = re.compile(r"(\w+)\(")
+COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
+MOST_LINES = 600
 
 
 def sources(folders: list[str]) -> list[Path]:
@@ -35,13 +38,17 @@ def includes(source: Path) -> Iterator[Path]:
             yield found.resolve().relative_to(Path.cwd())
 
 
+def is_of_one_driver(header: Path) -> bool:
+    return Path("driver") in header.parent.parents and header.parts[1] != "core"
+
+
 def order_faults(stages: list[str]) -> Iterator[str]:
     for position, folder in enumerate(stages):
         for source in sources([folder]):
             for header in includes(source):
                 if header.parts[0] not in stages[: position + 1]:
                     yield f"{source}: includes {header}, whose folder does not come before its own"
-                elif folder != "driver" and Path("driver") in header.parent.parents:
+                elif folder != "driver" and is_of_one_driver(header):
                     yield f"{source}: includes {header}; ask a driver through its operations"
 
 
@@ -52,17 +59,31 @@ def client_faults() -> Iterator[str]:
                 yield f"{source}: includes {header}, and may use only the public header"
 
 
-def cycle_faults(folders: list[str]) -> Iterator[str]:
-    """A source file and its header count as one, so two files may not call each other."""
-    uses: dict[Path, list[Path]] = {}
-    for source in sources(folders):
-        own = source.with_suffix("")
-        used = (header.with_suffix("") for header in includes(source))
-        uses.setdefault(own, []).extend(other for other in used if other != own)
+def cycle_in(uses: dict[Path, set[Path]], kind: str) -> Iterator[str]:
     try:
         graphlib.TopologicalSorter(uses).prepare()
     except graphlib.CycleError as error:
-        yield "include cycle: " + " -> ".join(map(str, reversed(error.args[1])))
+        yield f"{kind} cycle: " + " -> ".join(map(str, reversed(error.args[1])))
+
+
+def call_faults(folders: list[str]) -> Iterator[str]:
+    """Files share headers, so includes alone would not show that two of them call each other."""
+    texts = {path: path.read_text() for path in sources(folders) if path.suffix == ".c"}
+    homes = {name: path for path, text in texts.items() for name in DEFINED.findall(text)}
+    uses = {
+        path: {
+            homes[name] for name in CALLED.findall(COMMENT_OR_STRING.sub("", text)) if name in homes
+        }
+        - {path}
+        for path, text in texts.items()
+    }
+    return cycle_in(uses, "call")
+
+
+def length_faults(folders: list[str]) -> Iterator[str]:
+    for source in sources(folders):
+        if (lines := source.read_text().count("\n")) > MOST_LINES:
+            yield f"{source}: has {lines} lines, and so probably more than one job"
 
 
 def public_faults(stages: list[str]) -> Iterator[str]:
@@ -81,7 +102,10 @@ def main() -> int:
     faults = [
         *order_faults(stages),
         *client_faults(),
-        *cycle_faults([*stages, *CLIENTS]),
+        *cycle_in({path: set(includes(path)) for path in sources([*stages, *CLIENTS])}, "include"),
+        *call_faults(stages),
+        *call_faults(["cli"]),
+        *length_faults([*stages, *CLIENTS]),
         *public_faults(stages),
     ]
     for fault in faults:

@@ -1,7 +1,4 @@
-#include "verdict/conclude.h"
-
-#include "verdict/partial.h"
-#include "verdict/try-fixes.h"
+/* The last stage: what the caller gets, once the groups are final. */
 #include "verdict/verdict.h"
 
 /* Notes tell what was done to events, and a rejected string gives none. A limit must stand out. */

@@ -1,7 +1,6 @@
-#include "verdict/failed-open.h"
-
-#include "base/errno-name.h"
-#include "verdict/wording.h"
+/* Explains a call of perf_event_open that failed, for logs, the caller's attrs and
+ * ppe_counters_open(). */
+#include "verdict/verdict.h"
 
 #include <errno.h>
 

@@ -1,9 +1,5 @@
-#include "verdict/partial.h"
-
-#include "base/text.h"
-#include "driver/registry.h"
-#include "pmu/cores.h"
-#include "pmu/discover.h"
+/* Keeps what a paste lacks from being taken for something that the machine lacks. */
+#include "verdict/verdict.h"
 
 #define INCOMPLETE "the paste or capture is incomplete"
 

@@ -1,10 +1,5 @@
 #include "verdict/verdict.h"
 
-#include "pmu/cores.h"
-#include "verdict/misfit.h"
-#include "verdict/remedy.h"
-#include "verdict/wording.h"
-
 /* The events of a group that reach the kernel, and their attrs. */
 struct kernel_group {
 	struct ppe_group events;

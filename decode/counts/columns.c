@@ -3,10 +3,8 @@
  * are added up apart by their shape, which is how many lines each column has, and the shape with
  * the most lines in all wins.
  */
-#include "decode/counts/columns.h"
-
 #include "base/limits.h"
-#include "base/text.h"
+#include "decode/counts/counts.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,8 +1,9 @@
-#include "decode/counts/input.h"
-
-#include "base/text.h"
+/* Cuts perf's output into lines as it is read, and keeps only those that a diagnostic quotes. */
+#include "decode/counts/counts.h"
 
 #include <stdio.h>
+
+enum { PPE_LONGEST_COUNT_LINE = 4096 };
 
 struct ppe_line_splitter {
 	struct ppe_counts_input *input;

@@ -1,7 +1,10 @@
-#include "decode/counts/json.h"
-
+/*
+ * Reads the counts in JSON as its bytes arrive: the flat objects of `perf stat -j`, and the
+ * `counts` of `perf-parse-event count --json`. perf's are not always JSON, as a number may have a
+ * decimal comma, so this follows only brackets and `"key" : value`.
+ */
 #include "base/limits.h"
-#include "base/text.h"
+#include "decode/counts/counts.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -5,9 +5,7 @@
  *
  * The table leaves out an empty unit and the run time, and has the share last.
  */
-#include "decode/counts/line.h"
-
-#include "base/text.h"
+#include "decode/counts/counts.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -8,9 +8,7 @@
  *     950,,instructions,700,70.00          ipc takes these two
  *     500,,cycles,700,70.00,1.9,ipc        the anchor
  */
-#include "decode/counts/match.h"
-
-#include "base/text.h"
+#include "decode/counts/counts.h"
 
 #include <math.h>
 

@@ -1,11 +1,6 @@
-#include "decode/counts/names.h"
-
-#include "base/text.h"
-#include "driver/registry.h"
-#include "pmu/catalog.h"
-#include "pmu/names.h"
-#include "print/stock-head.h"
-#include "resolve/encode.h"
+/* Which event a name in perf's output stands for. Events that count the same have one key. */
+#include "decode/counts/counts.h"
+#include "print/print.h"
 #include "resolve/resolve.h"
 
 /* perf lets no one rename these, so several of a plan's events may have one name. */

@@ -3,10 +3,8 @@
  * a call in two at any point: "<unfinished ...>", and later "<... perf_event_open resumed>". On a
  * terminal, so may a line of strace's own or of the program's, and nothing then marks the rest.
  */
-#include "base/errno-name.h"
 #include "base/text.h"
-#include "decode/read/field.h"
-#include "decode/read/readers.h"
+#include "decode/read/read.h"
 
 static const struct ppe_log_format format = {
 	.writer = "strace",

@@ -3,9 +3,7 @@
  * a config, perf 7.3 may probe the kernel, and so print other blocks in the middle of one.
  */
 #include "base/text.h"
-#include "decode/facts.h"
-#include "decode/read/field.h"
-#include "decode/read/readers.h"
+#include "decode/read/read.h"
 
 #include <limits.h>
 

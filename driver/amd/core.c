@@ -1,10 +1,6 @@
 /* AMD's core PMU: arch/x86/events/amd/core.c. */
 #include "base/text.h"
-#include "driver/generic.h"
-#include "driver/x86/common.h"
-#include "driver/x86/cpu.h"
-#include "pmu/format.h"
-#include "pmu/load.h"
+#include "driver/x86/x86.h"
 
 #include <errno.h>
 

@@ -1,8 +1,6 @@
 /* AMD's Instruction-Based Sampling: perf_ibs_init() in arch/x86/events/amd/ibs.c. */
 #include "base/text.h"
-#include "driver/x86/common.h"
-#include "driver/x86/cpu.h"
-#include "pmu/format.h"
+#include "driver/x86/x86.h"
 
 #include <errno.h>
 #include <inttypes.h>

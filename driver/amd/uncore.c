@@ -1,7 +1,6 @@
 /* AMD's fabric, cache and memory PMUs: amd_uncore_event_init() in arch/x86/events/amd/uncore.c. */
 #include "base/text.h"
 #include "driver/driver.h"
-#include "pmu/format.h"
 
 /* amd_uncore_df_ctx_scan() and its like. In Zen 4, the fabric's umask grew with its counters. */
 static unsigned int count_counters(const struct ppe_call *call, struct ppe_pmu *pmu)

@@ -1,7 +1,5 @@
 /* The cores of Apple's M1 and M2: drivers/perf/apple_m1_cpu_pmu.c. */
 #include "driver/arm/arm-pmu.h"
-#include "driver/generic.h"
-#include "pmu/kernel.h"
 
 #include <errno.h>
 

@@ -1,8 +1,6 @@
 #include "driver/arm/arm-pmu.h"
 
 #include "base/text.h"
-#include "pmu/kernel.h"
-#include "pmu/load.h"
 
 #include <errno.h>
 #include <sys/syscall.h>

@@ -1,9 +1,6 @@
 /* Arm's own core PMU from Armv8 on: drivers/perf/arm_pmuv3.c. */
 #include "base/text.h"
 #include "driver/arm/arm-pmu.h"
-#include "driver/generic.h"
-#include "pmu/kernel.h"
-#include "pmu/names.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,5 @@
 /* Arm's Statistical Profiling Extension: drivers/perf/arm_spe_pmu.c. */
 #include "driver/driver.h"
-#include "pmu/format.h"
-#include "pmu/match.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 /* The core PMU of Armv7: drivers/perf/arm_v7_pmu.c. */
 #include "driver/arm/arm-pmu.h"
-#include "driver/generic.h"
 
 const struct ppe_driver ppe_arm_v7_driver = {
 	.names = PPE_NAMES("armv7_*"),

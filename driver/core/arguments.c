@@ -1,7 +1,8 @@
-#include "driver/core/arguments.h"
-
-#include "pmu/cores.h"
-#include "pmu/kernel.h"
+/*
+ * What perf_event_open refuses in an attr or a call that a program made for itself. Of these
+ * mistakes, an event string can make only that of `inherit`.
+ */
+#include "driver/core/simulate.h"
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
 #include "driver/core/assign.h"
 
-#include "base/buffer.h"
 #include "base/cpuset.h"
+#include "base/text.h"
 
 #define GENERAL_COUNTERS 0xffffffffULL
 #define EVEN_COUNTERS 0x55555555ULL

@@ -1,11 +1,5 @@
-#include "driver/core/perf-core.h"
-
-#include "driver/core/arguments.h"
-#include "driver/core/permission.h"
-#include "driver/driver.h"
-#include "pmu/kernel.h"
-#include "pmu/load.h"
-#include "pmu/match.h"
+/* What kernel/events/core.c refuses, whichever driver has the event. */
+#include "driver/core/simulate.h"
 
 #include <errno.h>
 

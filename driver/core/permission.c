@@ -1,7 +1,5 @@
-#include "driver/core/permission.h"
-
+/* What perf_event_paranoid and the caller's capabilities forbid. For the live machine only. */
 #include "driver/driver.h"
-#include "pmu/kernel.h"
 
 #include <errno.h>
 #include <sys/syscall.h>

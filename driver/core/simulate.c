@@ -1,9 +1,5 @@
 #include "driver/core/simulate.h"
 
-#include "driver/core/perf-core.h"
-#include "driver/generic.h"
-#include "driver/registry.h"
-
 #include <errno.h>
 
 /* Keeps the refusal, if there is one. Returns whether the kernel stops there. */

@@ -3,7 +3,30 @@
 #define PPE_DRIVER_CORE_SIMULATE_H
 
 #include "driver/core/scheduler.h"
-#include "driver/refusal.h"
+#include "driver/driver.h"
+
+/* ---- perf-core.c ---- */
+
+/* Its checks on either side of the driver's event_init(), in order, up to the first refusal. */
+struct ppe_refusal *ppe_check_before_driver(const struct ppe_opening *opening);
+struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening);
+
+/* ---- arguments.c ---- */
+
+/* Those that come before the driver is asked. */
+struct ppe_refusal *ppe_check_call_as_made(const struct ppe_opening *opening);
+/* For a group that follows a task. */
+struct ppe_refusal *ppe_check_inherit_agrees(const struct ppe_opening *opening);
+struct ppe_refusal *ppe_check_beside_leader(const struct ppe_opening *opening);
+/*
+ * The kernel looks at the CPU first. It is asked last here, because a machine's lists of CPUs are
+ * the part of it that is least likely to be those of the machine that made the call.
+ */
+struct ppe_refusal *ppe_check_cpu_argument(const struct ppe_opening *opening);
+
+/* ---- simulate.c ---- */
+
+/* Takes a group of attrs through perf_event_open: the perf core, the drivers and the scheduler. */
 
 /* Why one member does not open, or opens and does not count what it seems to. */
 struct ppe_open_error {

@@ -1,8 +1,5 @@
-#include "driver/intel/branches.h"
-
-#include "driver/intel/config.h"
-#include "driver/intel/model.h"
-#include "driver/x86/cpu.h"
+/* Events that record branches, in the LBR or the BTS: arch/x86/events/intel/lbr.c and core.c. */
+#include "driver/intel/intel.h"
 
 #include <errno.h>
 

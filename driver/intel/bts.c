@@ -1,5 +1,5 @@
 /* Intel's Branch Trace Store: bts_event_init() in arch/x86/events/intel/bts.c. */
-#include "driver/x86/common.h"
+#include "driver/x86/x86.h"
 
 #include <errno.h>
 

@@ -1,11 +1,5 @@
-#include "driver/intel/constraints.h"
-
-#include "driver/intel/branches.h"
-#include "driver/intel/config.h"
-#include "driver/intel/model.h"
-#include "driver/intel/reload.h"
-#include "pmu/format.h"
-#include "pmu/kernel.h"
+/* Which counters and extra registers the events of an Intel core may take. */
+#include "driver/intel/intel.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -133,11 +127,6 @@ struct ppe_refusal *ppe_intel_check_register_in_effect(const struct ppe_opening 
 		"to count loads, use an event for retired loads; to sample their latency, use perf mem";
 	refusal->remedy = (struct ppe_remedy){ .kind = PPE_USE_EVENT, .events = loads };
 	return refusal;
-}
-
-bool ppe_intel_needs_register(const struct ppe_opening *opening)
-{
-	return register_of(opening);
 }
 
 /* intel_alt_er(): an offcore event moves on to the next register, if its value is valid there. */

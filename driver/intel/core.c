@@ -1,15 +1,6 @@
 /* Intel's core PMUs: arch/x86/events/intel/core.c. */
 #include "base/text.h"
-#include "driver/core/permission.h"
-#include "driver/generic.h"
-#include "driver/intel/branches.h"
-#include "driver/intel/config.h"
-#include "driver/intel/constraints.h"
-#include "driver/intel/model.h"
-#include "driver/intel/reload.h"
-#include "driver/intel/topdown.h"
-#include "pmu/format.h"
-#include "pmu/sysfs-events.h"
+#include "driver/intel/intel.h"
 
 #include <errno.h>
 

@@ -1,5 +1,5 @@
 /* Intel's C-state residency: cstate_pmu_event_init() in arch/x86/events/intel/cstate.c. */
-#include "driver/x86/common.h"
+#include "driver/x86/x86.h"
 
 #include <errno.h>
 

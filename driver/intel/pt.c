@@ -1,9 +1,5 @@
 /* Intel Processor Trace: pt_event_init() in arch/x86/events/intel/pt.c. */
-#include "base/bits.h"
-#include "driver/intel/model.h"
-#include "driver/x86/cpu.h"
-#include "pmu/format.h"
-#include "pmu/load.h"
+#include "driver/intel/intel.h"
 
 #include <errno.h>
 

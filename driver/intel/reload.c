@@ -1,7 +1,5 @@
-#include "driver/intel/reload.h"
-
-#include "driver/intel/model.h"
-#include "pmu/format.h"
+/* Auto counter reload, which acr_mask and ratio-to-prev ask for: intel_pmu_hw_config(). */
+#include "driver/intel/intel.h"
 
 #include <errno.h>
 
@@ -18,11 +16,6 @@ static uint64_t causes_of(const struct ppe_opening *opening, size_t count)
 		if (opening->group[i].pmu == opening->pmu)
 			causes |= opening->group[i].attr.config2;
 	return causes && ppe_pmu_has_format(opening->call, opening->pmu, "acr_mask") ? causes : 0;
-}
-
-bool ppe_intel_reloads(const struct ppe_opening *opening)
-{
-	return causes_of(opening, opening->group_size);
 }
 
 /* The event's bit in a mask of causes, which counts only the PMU's own events. */

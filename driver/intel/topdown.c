@@ -1,10 +1,6 @@
-#include "driver/intel/topdown.h"
-
+/* Intel's topdown metrics, which are read from one register while the slots counter runs. */
 #include "base/text.h"
-#include "driver/intel/config.h"
-#include "pmu/encode.h"
-#include "pmu/format.h"
-#include "pmu/sysfs-events.h"
+#include "driver/intel/intel.h"
 
 #include <errno.h>
 

@@ -1,10 +1,7 @@
 /* Intel's uncore boxes: uncore_pmu_event_init() in arch/x86/events/intel/uncore.c. */
 #include "base/text.h"
-#include "driver/driver.h"
-#include "driver/intel/models/boxes.h"
-#include "pmu/format.h"
-#include "pmu/match.h"
-#include "pmu/table/model.h"
+#include "driver/intel/intel.h"
+#include "pmu/table.h"
 
 #include <errno.h>
 

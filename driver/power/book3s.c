@@ -1,6 +1,6 @@
 /* POWER's core PMU: arch/powerpc/perf/core-book3s.c. */
 #include "base/text.h"
-#include "driver/generic.h"
+#include "driver/driver.h"
 
 static bool claims(const struct ppe_call *call, struct ppe_pmu *pmu)
 {

@@ -1,6 +1,6 @@
 /* RISC-V's core PMU, which the firmware drives: drivers/perf/riscv_pmu_sbi.c. */
 #include "base/text.h"
-#include "driver/generic.h"
+#include "driver/driver.h"
 
 static bool claims(const struct ppe_call *call, struct ppe_pmu *pmu)
 {

@@ -1,5 +1,5 @@
 /* The counter facility of s390: cpumf_pmu_event_init() in arch/s390/kernel/perf_cpum_cf.c. */
-#include "driver/generic.h"
+#include "driver/driver.h"
 
 #include <errno.h>
 

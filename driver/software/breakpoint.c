@@ -1,6 +1,5 @@
 /* What the debug registers can watch: kernel/events/hw_breakpoint.c, for x86 and arm64. */
 #include "base/text.h"
-#include "driver/core/permission.h"
 #include "driver/driver.h"
 
 #include <errno.h>

@@ -1,5 +1,4 @@
 /* The kernel's own counts: perf_swevent_init() in kernel/events/core.c. */
-#include "driver/core/permission.h"
 #include "driver/driver.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* Free-running MSRs such as the TSC: msr_event_init() in arch/x86/events/msr.c. */
-#include "driver/x86/common.h"
+#include "driver/x86/x86.h"
 
 #include <errno.h>
 

@@ -1,5 +1,5 @@
 /* Energy counters: rapl_pmu_event_init() in arch/x86/events/rapl.c. */
-#include "driver/x86/common.h"
+#include "driver/x86/x86.h"
 
 #include <errno.h>
 

@@ -10,7 +10,7 @@
 %parse-param {struct ppe_formula_parser *parser} {void *scanner}
 
 %code requires {
-#include "metric/language/build.h"
+#include "metric/language/parser.h"
 }
 
 %code provides {
@@ -18,7 +18,6 @@ int ppe_formula_yylex(PPE_FORMULA_YYSTYPE *value, PPE_FORMULA_YYLTYPE *span, voi
 }
 
 %code {
-#include "metric/language/mistakes.h"
 
 #define YYLLOC_DEFAULT(result, rhs, count) \
 	((result) = (count) ? ppe_span_join(YYRHSLOC(rhs, 1), YYRHSLOC(rhs, count)) : \

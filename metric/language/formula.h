@@ -1,8 +1,10 @@
-/* A parsed formula. It says what was written and where, and knows nothing of any machine. */
+/* A parsed formula. */
 #ifndef PPE_METRIC_LANGUAGE_FORMULA_H
 #define PPE_METRIC_LANGUAGE_FORMULA_H
 
 #include "base/report.h"
+
+/* A parsed formula. It says what was written and where, and knows nothing of any machine. */
 
 enum ppe_operation {
 	/* These have no operands. */
@@ -54,5 +56,13 @@ struct ppe_formula {
 	struct ppe_formula_node *items;
 	size_t count, capacity;
 };
+
+/* ---- parse.c ---- */
+
+/*
+ * `report` is this formula's own, and ranges count from its start. If there is a mistake, the
+ * formula has no nodes, and the fixes have been tried.
+ */
+struct ppe_formula ppe_parse_formula(struct ppe_report *report, const char *text);
 
 #endif

@@ -1,8 +1,10 @@
-/* The state that the formulas' lexer, their grammar and the helpers of these share. */
+/* What the formulas' lexer, their grammar and the helpers of these share. */
 #ifndef PPE_METRIC_LANGUAGE_PARSER_H
 #define PPE_METRIC_LANGUAGE_PARSER_H
 
 #include "metric/language/formula.h"
+
+/* The state that the formulas' lexer, their grammar and the helpers of these share. */
 
 /* What a token does in a formula, for the code that explains mistakes. */
 enum ppe_formula_part {
@@ -48,5 +50,30 @@ static inline const char *ppe_formula_text(const struct ppe_formula_parser *pars
 {
 	return ppe_strndup(parser->arena, parser->text + span.start, span.end - span.start);
 }
+
+/* ---- parse.c ---- */
+
+/* The values between a function's parentheses. */
+struct ppe_formula_arguments {
+	uint32_t first, last, count;
+};
+
+uint32_t ppe_formula_leaf(struct ppe_formula_parser *parser, enum ppe_operation operation,
+			  struct ppe_span span);
+uint32_t ppe_formula_operator(struct ppe_formula_parser *parser, enum ppe_operation operation,
+			      uint32_t first, uint32_t second, uint32_t third);
+uint32_t ppe_formula_call(struct ppe_formula_parser *parser, struct ppe_span name,
+			  struct ppe_span whole, struct ppe_formula_arguments arguments);
+
+/* The grammar cannot take the latest token. */
+void ppe_formula_unexpected(struct ppe_formula_parser *parser);
+/* One that other languages have, such as && or >=. */
+void ppe_formula_foreign_operator(struct ppe_formula_parser *parser, struct ppe_span span);
+/* One character. Returns true if it stands for an operator. */
+bool ppe_formula_stray(struct ppe_formula_parser *parser, struct ppe_span span);
+
+/* The formulas' lexer. */
+
+void ppe_formula_lexer_start(struct ppe_formula_parser *parser);
 
 #endif

@@ -1,10 +1,5 @@
-#include "resolve/explain/generic.h"
-
-#include "base/text.h"
-#include "driver/registry.h"
-#include "pmu/cores.h"
-#include "pmu/names.h"
-#include "pmu/suggest.h"
+/* Explains generic names and modifiers that are written in the wrong place. */
+#include "resolve/explain/explain.h"
 
 void ppe_explain_generic_name(struct ppe_job *job, const struct ppe_written_event *written,
 			      struct ppe_pmu *pmu, struct ppe_word name, struct ppe_span term,
@@ -91,4 +86,26 @@ void ppe_explain_generic_with_config(struct ppe_job *job, const struct ppe_writt
 			      ppe_sprintf(arena, "%s/%s,", encoding->pmu->name, own);
 	}
 	ppe_report_fix(job->report, diag, name, own, "the PMU's own event, which terms may change");
+}
+
+void ppe_explain_misplaced_modifiers(struct ppe_job *job, const struct ppe_event_node *node,
+				     const struct ppe_pair *parts)
+{
+	struct ppe_span span = { parts->name.span.start - 1, node->span.end };
+	struct ppe_buffer fixed = { .arena = job->call.arena };
+	bool has_slashes = ppe_node_has_slashes(node);
+	struct ppe_diag *diag =
+		ppe_report(job->report, PPE_CODE_BAD_MODIFIER, span, "%s",
+			   has_slashes ? "modifiers go after the closing slash" :
+					 "modifiers are one run of letters after one colon");
+
+	ppe_append(&fixed, has_slashes ? ppe_job_text(job, node->tail->slashes) : ":");
+	for (; parts; parts = parts->next) {
+		if (parts->value.text)
+			return;
+		ppe_append(&fixed, parts->name.text);
+	}
+	if (node->tail->modifiers.text)
+		ppe_append(&fixed, node->tail->modifiers.text);
+	ppe_report_fix(job->report, diag, span, fixed.data, NULL);
 }

@@ -1,22 +1,81 @@
-#include "resolve/explain/name.h"
-
-#include "base/text.h"
-#include "driver/registry.h"
-#include "pmu/catalog.h"
-#include "pmu/cores.h"
-#include "pmu/instance.h"
-#include "pmu/match.h"
-#include "pmu/names.h"
-#include "pmu/suggest.h"
-#include "pmu/sysfs-events.h"
-#include "resolve/bare-name.h"
-#include "resolve/explain/absent.h"
-#include "resolve/explain/foreign.h"
-#include "resolve/explain/not-events.h"
-#include "resolve/explain/table.h"
-#include "resolve/tail.h"
+/* Explains a name that is no event, PMU or tracepoint of the machine. */
+#include "resolve/explain/explain.h"
+#include "resolve/foreign/foreign.h"
 
 #include <errno.h>
+
+enum { MOST_MASKS_NAMED = 16 };
+
+/* Returns false if the machine has no such event, with any unit mask. */
+static bool help_with_masks(struct ppe_job *job, const char *event, const char **help)
+{
+	ppe_definitions masks = ppe_unit_masks_of(&job->call, event);
+	struct ppe_buffer list = { .arena = job->call.arena };
+
+	for (size_t i = 0; i < masks.count && i < MOST_MASKS_NAMED; i++)
+		ppe_append_item(&list, ", ", strchr(masks.items[i]->name, '.') + 1);
+	if (masks.count)
+		*help = ppe_sprintf(list.arena, "the unit masks of %s are %s%s", event, list.data,
+				    masks.count > MOST_MASKS_NAMED ? " and others" : "");
+	return masks.count;
+}
+
+/* After a name that perf knows, a letter or two are more likely to be wrong modifiers. */
+static bool is_more_than_a_slip(const struct ppe_event_node *node,
+				const struct ppe_foreign_spelling *spelling, const char *dotted,
+				bool head_known)
+{
+	return !head_known || spelling->has_word || !ppe_equal_nocase(dotted, node->head.text) ||
+	       (spelling->terms.count && node->tail->parts->next);
+}
+
+/* Returns false, with nothing reported, if the event is not spelt that way. */
+static bool explain_foreign(struct ppe_job *job, const struct ppe_event_node *node, bool head_known)
+{
+	const struct ppe_translation out = ppe_translate(job, node);
+	const struct ppe_foreign_spelling *spelling = &out.spelling;
+	struct ppe_word name = { ppe_dotted_name(job->call.arena, spelling), node->span };
+	bool is_wanted = job->evlist->options.flags & PPE_FOREIGN, has_masks = false;
+	const char *help = "perf joins a unit mask with a dot, and puts the rest "
+			   "between slashes: event.umask/cmask=1,inv=1/u";
+	struct ppe_diag *diag;
+
+	if (!out.has_event && !head_known && ppe_explain_from_table(job, name, &diag))
+		return true;
+	if (is_wanted && !out.has_event && !job->report->quiet)
+		has_masks = help_with_masks(job, spelling->event, &help);
+	if (!spelling->is_distinctive && !has_masks &&
+	    !(out.has_event && is_more_than_a_slip(node, spelling, name.text, head_known)))
+		return false;
+	if (spelling->problem)
+		diag = ppe_report(job->report, PPE_CODE_FOREIGN_SYNTAX, node->span,
+				  "this is how libpfm4 or Intel's tools spell an event, but %s",
+				  spelling->problem);
+	else
+		diag = ppe_report(job->report, PPE_CODE_FOREIGN_SYNTAX, node->span,
+				  "this is how libpfm4 or Intel's tools spell an event%s",
+				  out.has_event ?
+					  "" :
+					  ppe_sprintf(job->call.arena,
+						      ", and this machine has no '%s'",
+						      ppe_clipped(job->call.arena, name.text)));
+	if (!is_wanted || has_masks)
+		ppe_report_help(job->report, diag, "%s", help);
+	if (!out.has_event && !has_masks)
+		ppe_help_with_table(job->evlist, diag);
+	return true;
+}
+
+/* For a bare name that is unknown even with PPE_FOREIGN. */
+static void help_with_foreign_name(struct ppe_job *job, struct ppe_diag *diag, const char *name)
+{
+	const char *help = "it has no core PMU, and so none of the events of its CPU";
+
+	if (diag && job->evlist->options.flags & PPE_FOREIGN &&
+	    (!ppe_core_pmus(&job->call)->count ||
+	     help_with_masks(job, ppe_lowercase(job->call.arena, name), &help)))
+		ppe_report_help(job->report, diag, "%s", help);
+}
 
 enum { MOST_PMUS_OFFERED = 4 };
 
@@ -127,7 +186,7 @@ static void explain_unknown_name(struct ppe_job *job, struct ppe_word name)
 	if (!ppe_explain_from_table(job, name, &diag))
 		diag = report_unknown(job, name);
 	if (diag && !diag->need)
-		ppe_help_with_foreign_name(job, diag, name.text);
+		help_with_foreign_name(job, diag, name.text);
 	ppe_report_similar(job->report, diag, name.span, &search);
 	if (diag && !search.count)
 		offer_renamed(job, diag, name);
@@ -235,4 +294,147 @@ void ppe_explain_unknown_head(struct ppe_job *job, struct ppe_written_event *wri
 		explain_unknown_name(job, name);
 	else if (!ppe_explain_perf_only(job, name, PPE_CODE_UNKNOWN_PMU))
 		explain_unknown_pmu(job, written, &pmus);
+}
+
+void ppe_explain_unreadable_tracefs(struct ppe_job *job, struct ppe_span span, const char *problem)
+{
+	ppe_report_help(job->report,
+			ppe_report(job->report, PPE_CODE_TRACEFS_UNREADABLE, span,
+				   "cannot look up tracepoints in tracefs: %s", problem),
+			"run as root, or open tracefs to your group: "
+			"mount -o remount,mode=750,gid=GID /sys/kernel/tracing");
+}
+
+static void suggest_in_system(struct ppe_job *job, struct ppe_diag *diag, struct ppe_span span,
+			      struct ppe_trace_system *system, const char *name)
+{
+	struct ppe_similar search = ppe_similar_to(name);
+	struct ppe_arena *arena = job->call.arena;
+	const char *prefixed = ppe_sprintf(arena, "%s_%s", system->name, name);
+
+	ppe_list_trace_system(&job->call, system);
+	for (size_t i = 0; i < system->count; i++)
+		ppe_similar_offer(&search, system->points[i].name);
+	if (ppe_trace_point(system, prefixed) || ppe_is_glob(name)) {
+		search.best[0] = ppe_is_glob(name) ? name : prefixed;
+		search.count = 1;
+	}
+	for (size_t i = 0; i < search.count; i++)
+		ppe_report_fix(job->report, diag, span,
+			       ppe_sprintf(arena, "%s:%s", system->name, search.best[i]), NULL);
+}
+
+static void suggest(struct ppe_job *job, struct ppe_diag *diag, struct ppe_span span,
+		    const char *system, const char *name)
+{
+	const struct ppe_tracefs *tracing = ppe_tracefs(&job->call);
+	struct ppe_similar search = ppe_similar_to(system);
+	ppe_definitions elsewhere = { 0 };
+
+	for (size_t i = 0; i < tracing->count; i++)
+		ppe_similar_offer(&search, tracing->systems[i].name);
+	for (size_t i = 0; i < search.count; i++)
+		suggest_in_system(job, diag, span, ppe_trace_system(&job->call, search.best[i]),
+				  name);
+	if (!diag->fixes && !ppe_is_glob(name))
+		ppe_find_tracepoints(&job->call, "*", name, &elsewhere);
+	for (size_t i = 0; i < elsewhere.count && i < PPE_MAX_SIMILAR; i++)
+		ppe_report_fix(job->report, diag, span, elsewhere.items[i]->name, NULL);
+}
+
+static void explain_tracepoint(struct ppe_job *job, const struct ppe_event_node *node)
+{
+	const struct ppe_tracefs *tracing = ppe_tracefs(&job->call);
+	struct ppe_word name = node->tail->parts->name;
+	struct ppe_span span = ppe_span_join(node->head.span, name.span);
+	struct ppe_trace_system *system = ppe_trace_system(&job->call, node->head.text);
+	struct ppe_arena *arena = job->call.arena;
+	const char *shown = ppe_clipped(arena, ppe_job_text(job, span));
+	bool live = ppe_reader_is_live(&job->call.machine->reader);
+	struct ppe_diag *diag;
+
+	if (tracing->error == ENOENT) {
+		diag = ppe_report(
+			job->report, PPE_CODE_TRACEFS_MISSING, span,
+			"cannot look up the tracepoint '%s': %s", shown,
+			live ? "tracefs is not mounted" :
+			       "this machine has no /sys/kernel/tracing/events, so tracefs "
+			       "was not mounted or not captured");
+		ppe_report_help(job->report, diag,
+				"as root%s: mount -t tracefs nodev /sys/kernel/tracing",
+				live ? "" : ", before capturing");
+	} else if (tracing->error) {
+		ppe_explain_unreadable_tracefs(
+			job, span, ppe_file_problem(arena, PPE_AREA_TRACING, "", tracing->error));
+	} else if (system && ppe_list_trace_system(&job->call, system)->error) {
+		ppe_explain_unreadable_tracefs(
+			job, span,
+			ppe_file_problem(arena, PPE_AREA_TRACING, system->name, system->error));
+	} else {
+		if (system || ppe_is_glob(node->head.text))
+			diag = ppe_report(job->report, PPE_CODE_UNKNOWN_TRACEPOINT, span,
+					  "no tracepoint %s '%s'",
+					  ppe_is_glob(shown) ? "matches" : "is called", shown);
+		else
+			diag = ppe_report(job->report, PPE_CODE_UNKNOWN_TRACEPOINT, span,
+					  "no event or tracepoint subsystem is called '%s'",
+					  ppe_clipped(arena, node->head.text));
+		if (diag)
+			suggest(job, diag, span, node->head.text, name.text);
+	}
+}
+
+/* `cpu:cycles`, or `hw:cycles` with no PMU. */
+static bool explain_lost_slashes(struct ppe_job *job, const struct ppe_event_node *node)
+{
+	struct ppe_word second = node->tail->parts->name;
+	struct ppe_span span = ppe_span_join(node->head.span, second.span);
+	struct ppe_pmu *pmu = ppe_pmu_named(job->call.machine, node->head.text);
+	struct ppe_diag *diag;
+
+	if (ppe_equal(node->head.text, "hw") && ppe_is_known_name(&job->call, second.text)) {
+		diag = ppe_report(
+			job->report, PPE_CODE_SYNTAX, span,
+			"'hw:' belongs between a PMU's slashes; a bare name is generic already");
+		ppe_report_fix(job->report, diag, span, second.text, NULL);
+		return true;
+	}
+	if (!pmu || !ppe_find_on_pmu(&job->call, pmu, second.text))
+		return false;
+	diag = ppe_report(job->report, PPE_CODE_SYNTAX, span,
+			  "a PMU's event goes between slashes, not after a colon");
+	ppe_report_fix(job->report, diag, span,
+		       ppe_sprintf(job->call.arena, "%s/%s/", pmu->name, second.text), NULL);
+	return true;
+}
+
+void ppe_explain_colons(struct ppe_job *job, struct ppe_written_event *written)
+{
+	const struct ppe_event_node *node = written->node;
+	const struct ppe_pair *first = node->tail->parts;
+	bool is_system = ppe_trace_system(&job->call, node->head.text);
+	bool head_known = ppe_is_known_name(&job->call, node->head.text);
+	uint64_t address;
+
+	if (explain_lost_slashes(job, node) ||
+	    (!is_system && explain_foreign(job, node, head_known)))
+		return;
+	if (ppe_equal(node->head.text, "mem") && !is_system) {
+		if (ppe_parse_hex(first->name.text, &address))
+			ppe_report(
+				job->report, PPE_CODE_BAD_BREAKPOINT, node->span,
+				"a breakpoint needs a numeric address: mem:ADDRESS[/LENGTH][:rwx]");
+		else
+			ppe_read_number(job, "address", first->name, &address);
+	} else if (head_known && !is_system) {
+		size_t errors = job->report->errors;
+
+		ppe_read_tail(job, written, first, NULL, false);
+		if (job->report->errors == errors)
+			explain_tracepoint(job, node);
+	} else if (!is_system && ppe_looks_like_modifiers(first->name.text)) {
+		ppe_explain_unknown_head(job, written);
+	} else {
+		explain_tracepoint(job, node);
+	}
 }

@@ -1,5 +1,5 @@
 /* AMD's events under the names of libpfm4 4.13, found by comparing its encodings with AMD's. */
-#include "resolve/foreign/dialect.h"
+#include "resolve/foreign/foreign.h"
 
 static const struct ppe_renaming zen1[] = {
 	{ "l2_prefetch_hit_l2", "event=0x70,umask=0x3f" },

@@ -1,5 +1,5 @@
 /* Intel's events under the names of libpfm4 4.13, found by comparing its encodings with Intel's. */
-#include "resolve/foreign/dialect.h"
+#include "resolve/foreign/foreign.h"
 
 /* PERF_METRICS is the name in Intel's own tools. */
 static const struct ppe_renaming architectural[] = {

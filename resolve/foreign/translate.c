@@ -1,11 +1,5 @@
-#include "resolve/foreign/translate.h"
-
-#include "base/text.h"
-#include "pmu/catalog.h"
-#include "pmu/cores.h"
-#include "pmu/format.h"
-#include "resolve/foreign/names.h"
-#include "resolve/foreign/pmus.h"
+/* Respells an event of libpfm4 or of Intel's tools for perf. */
+#include "resolve/foreign/foreign.h"
 
 #include <inttypes.h>
 

@@ -9,6 +9,8 @@ SOUND = {
     "base/a.h": '#include "perf-parse-event.h"\n',
     "base/a.c": '#include "base/a.h"\n',
     "base/b.h": "",
+    "base/c.h": '#include "base/a.h"\n',
+    "base/c.c": "void ppe_c(void)\n{\n\tppe_a();\n}",
     "base/b.c": '#include "base/a.h"\n#include "base/b.h"\n',
     "driver/intel/core.h": '#include "base/a.h"\n',
     "lib/version.c": '#include "base/b.h"\n\nconst char *ppe_version(void)\n{\n}\n',
@@ -31,8 +33,10 @@ class Layout(TestCase):
     def test_each_fault(self):
         for name, text, words in (
             ("base/b.h", '#include "driver/intel/core.h"', "does not come before its own"),
-            ("base/a.c", '#include "base/b.h"', "include cycle: base/"),
-            ("base/a.c", '#include "b.h"', "include cycle: base/"),
+            ("base/a.h", '#include "base/c.h"', "include cycle: base/"),
+            ("base/a.h", '#include "c.h"', "include cycle: base/"),
+            ("base/a.c", "void ppe_a(void)\n{\n\tppe_c();\n}", "call cycle: base/"),
+            ("base/a.c", "\n" * 601, "has 601 lines"),
             ("lib/version.c", '#include "driver/intel/core.h"', "through its operations"),
             ("cli/own.h", '#include "base/a.h"', "only the public header"),
             ("base/a.c", "const char *ppe_version(void)\n{\n}", "belongs in lib/"),

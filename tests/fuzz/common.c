@@ -1,5 +1,5 @@
 #include "tests/fuzz/common.h"
-#include "lib/result.h"
+#include "lib/lib.h"
 
 #include "decode/log.h"
 

@@ -1,10 +1,10 @@
 /* The parsers of single sysfs files. */
-#include "sysfs/contents.h"
+#include "sysfs/reader.h"
 
-#include "base/bits.h"
+#include "base/attr.h"
 #include "base/cpuset.h"
 #include "base/text.h"
-#include "pmu/cpuid.h"
+#include "pmu/pmu.h"
 #include "tests/fuzz/common.h"
 
 #include <stdlib.h>

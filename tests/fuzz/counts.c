@@ -1,5 +1,5 @@
 /* The first byte is not used, and the rest is the output of perf stat. */
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "tests/fuzz/common.h"
 
 #include <stdlib.h>

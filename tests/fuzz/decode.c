@@ -1,5 +1,5 @@
 /* The first byte picks the machine. */
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "tests/fuzz/common.h"
 
 #include <stdlib.h>

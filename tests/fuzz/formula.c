@@ -1,5 +1,5 @@
 /* The first byte picks the machine, the second the flags. The rest is what -M would be given. */
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "tests/fuzz/common.h"
 
 #include <stdlib.h>

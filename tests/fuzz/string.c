@@ -2,7 +2,7 @@
  * The first byte picks the machine and the target, the second the flags and the function.
  * An input of odd length may have foreign spellings.
  */
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "tests/fuzz/common.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

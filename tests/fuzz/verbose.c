@@ -1,5 +1,5 @@
 /* The reader of `perf stat -vv` alone, and all that follows it. */
-#include "decode/read/readers.h"
+#include "decode/read/read.h"
 #include "tests/fuzz/common.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

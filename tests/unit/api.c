@@ -1,5 +1,5 @@
 #include "count/counters.h"
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "pmu/machine.h"
 #include "resolve/event.h"
 #include "tests/unit/support.h"

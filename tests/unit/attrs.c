@@ -1,7 +1,7 @@
 #include "tests/unit/attrs.h"
 
-#include "driver/registry.h"
-#include "pmu/load.h"
+#include "driver/driver.h"
+#include "pmu/pmu.h"
 
 #define CODE_NAME(id, name, severity) name,
 static const char *const code_names[] = { PPE_CODES(CODE_NAME) };

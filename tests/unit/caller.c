@@ -1,5 +1,5 @@
 /* What a caller says of itself: how it opens events, and what it will sample. */
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

@@ -2,8 +2,7 @@
  * The registry, the perf core, and the drivers that have no suite of their own. Here and in those
  * suites, the expected answers come from reading the kernel functions that each driver names.
  */
-#include "driver/core/permission.h"
-#include "driver/registry.h"
+#include "driver/driver.h"
 #include "resolve/event.h"
 #include "tests/unit/attrs.h"
 

@@ -1,7 +1,7 @@
 /* The header's promises to a program with small stacks, cancelled threads and children. */
 #include "count/counters.h"
-#include "lib/result.h"
-#include "sysfs/beneath.h"
+#include "lib/lib.h"
+#include "sysfs/reader.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Explaining a program's own attrs, and logs, through the library. */
 #include "base/attr.h"
 #include "decode/log.h"
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

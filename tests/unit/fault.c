@@ -1,6 +1,6 @@
 /* Fails each allocation and each read in turn. The linker sends the library's calls here. */
 #include "count/counters.h"
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "tests/unit/support.h"
 
 #include <dirent.h>

@@ -1,4 +1,4 @@
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "pmu/machine.h"
 #include "tests/unit/support.h"
 

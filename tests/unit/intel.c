@@ -1,5 +1,5 @@
 /* The drivers in driver/intel/. */
-#include "driver/intel/config.h"
+#include "driver/intel/intel.h"
 #include "tests/unit/attrs.h"
 
 #define RAW(code, ...) ON("cpu", .config = (code), __VA_ARGS__)

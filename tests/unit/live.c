@@ -1,7 +1,7 @@
 /* What needs this machine's own kernel. */
 #include "base/attr.h"
 #include "count/counters.h"
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

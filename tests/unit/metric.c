@@ -1,5 +1,5 @@
 /* Plans and metrics, through the public functions. */
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* Opening and reading, on a stand-in for the kernel that enforces Intel's rules. */
 #include "count/counters.h"
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

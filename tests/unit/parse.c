@@ -1,4 +1,4 @@
-#include "parse/parse.h"
+#include "parse/tree.h"
 #include "tests/unit/support.h"
 
 static void append_pairs(struct ppe_buffer *out, const char *mark, const struct ppe_pair *pair)

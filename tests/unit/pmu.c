@@ -1,7 +1,7 @@
-#include "lib/result.h"
-#include "pmu/instance.h"
+#include "pmu/pmu.h"
+#include "lib/lib.h"
 #include "pmu/machine.h"
-#include "pmu/table/pattern.h"
+#include "pmu/table.h"
 #include "tests/unit/support.h"
 
 #define CONFIG(machine, text, word) \

@@ -1,5 +1,5 @@
 /* What must hold of any string, checked on seeded random ones. */
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "pmu/machine.h"
 #include "resolve/event.h"
 #include "tests/unit/support.h"

@@ -1,5 +1,5 @@
 #include "tests/unit/support.h"
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "pmu/machine.h"
 
 #include <ftw.h>

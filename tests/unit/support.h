@@ -2,8 +2,8 @@
 #ifndef PPE_TESTS_SUPPORT_H
 #define PPE_TESTS_SUPPORT_H
 
-#include "base/buffer.h"
-#include "base/vector.h"
+#include "base/arena.h"
+#include "base/text.h"
 
 #include <CUnit/Basic.h>
 

@@ -1,5 +1,3 @@
-#include "sysfs/beneath.h"
-#include "sysfs/contents.h"
 #include "sysfs/reader.h"
 #include "tests/unit/support.h"
 

@@ -1,5 +1,5 @@
 /* The caller's attr that events start from. */
-#include "lib/result.h"
+#include "lib/lib.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

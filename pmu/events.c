@@ -1,0 +1,368 @@
+/* Looks events up in all of a machine's sources: by name, by a similar name or by encoding. */
+#include "pmu/events.h"
+
+#include "base/text.h"
+#include "pmu/table.h"
+
+static const struct ppe_name_list *built_in_names(const struct ppe_pmu *pmu)
+{
+	static const struct ppe_name_list none;
+
+	if (pmu == pmu->machine->software)
+		return &ppe_software_names;
+	return pmu == pmu->machine->tool ? &ppe_tool_names : &none;
+}
+
+static int compare_to_match(const void *pmu, const void *match)
+{
+	size_t a = ((const struct ppe_pmu *)pmu)->index;
+	size_t b = ((const struct ppe_match *)match)->pmu->index;
+
+	return (a > b) - (a < b);
+}
+
+const struct ppe_definition *ppe_find_in_table(const struct ppe_call *call,
+					       const struct ppe_pmu *pmu, const char *name)
+{
+	const struct ppe_vendor_event *event = ppe_vendor_event(call, name);
+	const struct ppe_match *match =
+		event ? PPE_SEARCH(pmu, &event->matches, compare_to_match) : NULL;
+
+	return match ? match->definition : NULL;
+}
+
+static const struct ppe_definition *from_provider(const struct ppe_call *call,
+						  const struct ppe_pmu *pmu, const char *name)
+{
+	ppe_definitions found = { 0 };
+
+	ppe_provider_events(call, pmu, name, &found);
+	return found.count ? found.items[0] : NULL;
+}
+
+const struct ppe_definition *ppe_find_on_pmu(const struct ppe_call *call, struct ppe_pmu *pmu,
+					     const char *name)
+{
+	struct ppe_sysfs_event *event = ppe_sysfs_event(call, pmu, name);
+	const struct ppe_definition *definition;
+
+	if (event)
+		return ppe_sysfs_definition(call, event);
+	definition = ppe_name_in(built_in_names(pmu), name);
+	if (!definition)
+		definition = ppe_find_in_table(call, pmu, name);
+	return definition ? definition : from_provider(call, pmu, name);
+}
+
+void ppe_find_everywhere(const struct ppe_call *call, const char *name, struct ppe_matches *found)
+{
+	const struct ppe_machine *machine = call->machine;
+	struct ppe_vendor_event *vendor = ppe_vendor_event(call, name);
+
+	/* Drivers put no dot in their names, so a vendor's dotted name spares listing every PMU. */
+	if (!vendor || !strchr(name, '.') || ppe_is_shadowed(call, vendor))
+		ppe_sysfs_find_everywhere(call, name, found);
+	if (vendor)
+		ppe_add_matches(call, found, &vendor->matches);
+	for (size_t i = 0; machine->provider.list_events && i < machine->pmus.count; i++) {
+		struct ppe_match match = { machine->pmus.items[i], NULL };
+
+		match.definition = from_provider(call, match.pmu, name);
+		if (match.definition)
+			ppe_add_match(call, found, match);
+	}
+}
+
+static void add_model_events(const struct ppe_call *call, struct ppe_pmu *pmu, uint32_t number,
+			     ppe_definitions *events)
+{
+	struct ppe_model model = ppe_table_model(call, number);
+	struct ppe_place place = { .model = number };
+	const char *latest = "";
+
+	for (uint32_t i = 0; i < model.events.count; i++) {
+		const char *name = ppe_table_model_event(call, &model, i, &place);
+
+		if (!ppe_unit_covers(call, place.unit, pmu) || ppe_equal(name, latest) ||
+		    !ppe_place_suits(call, place, pmu) || ppe_sysfs_event(call, pmu, name))
+			continue;
+		PPE_PUSH(call->arena, events, ppe_table_definition(call, name, place.record));
+		latest = name;
+	}
+}
+
+void ppe_pmu_unprovided_events(const struct ppe_call *call, struct ppe_pmu *pmu,
+			       ppe_definitions *events)
+{
+	const struct ppe_name_list *built_in = built_in_names(pmu);
+	size_t count = ppe_sysfs_event_count(call, pmu);
+
+	for (size_t i = 0; i < count; i++)
+		PPE_PUSH(call->arena, events, ppe_sysfs_definition(call, &pmu->events[i]));
+	for (size_t i = 0; i < built_in->count; i++)
+		PPE_PUSH(call->arena, events, &built_in->items[i]);
+	if (ppe_has_table(call) && pmu->origin == PPE_FROM_SYSFS) {
+		int model = ppe_pmu_model(call, pmu);
+
+		if (model > PPE_SYSTEM_MODEL)
+			add_model_events(call, pmu, model, events);
+		if (ppe_pmu_identifier(call, pmu))
+			add_model_events(call, pmu, PPE_SYSTEM_MODEL, events);
+	}
+}
+
+void ppe_pmu_events(const struct ppe_call *call, struct ppe_pmu *pmu, ppe_definitions *events)
+{
+	const struct ppe_name_list *built_in = built_in_names(pmu);
+	ppe_definitions provided = { 0 };
+
+	ppe_pmu_unprovided_events(call, pmu, events);
+	ppe_provider_events(call, pmu, NULL, &provided);
+	for (size_t i = 0; i < provided.count; i++) {
+		const char *name = provided.items[i]->name;
+
+		if (!ppe_sysfs_event(call, pmu, name) && !ppe_name_in(built_in, name) &&
+		    !ppe_find_in_table(call, pmu, name))
+			PPE_PUSH(call->arena, events, provided.items[i]);
+	}
+}
+
+const char *ppe_definition_summary(const struct ppe_call *call,
+				   const struct ppe_definition *definition)
+{
+	const char *summary = definition->prose ?
+				      ppe_table_prose(call, definition->prose, PPE_PROSE_SUMMARY) :
+				      definition->description;
+
+	return summary && *summary ? summary : NULL;
+}
+
+struct spellings {
+	size_t count;
+	struct ppe_spelling items[];
+};
+
+/* The names are copied, because those of a provider last only as long as the call. */
+static const void *format_events(const struct ppe_call *call, void *definitions)
+{
+	const ppe_definitions *events = definitions;
+	struct spellings *spellings = ppe_alloc(
+		call->arena, sizeof(*spellings) + events->count * sizeof(*spellings->items));
+
+	spellings->count = events->count;
+	for (size_t i = 0; i < events->count; i++)
+		spellings->items[i] =
+			ppe_spelling_of(ppe_strdup(call->arena, events->items[i]->name));
+	return spellings;
+}
+
+void ppe_offer_pmu_names(const struct ppe_call *call, struct ppe_pmu *pmu,
+			 struct ppe_similar *search)
+{
+	const struct spellings *spellings = ppe_cache_find(&pmu->cache, format_events);
+	ppe_definitions events = { 0 };
+
+	/* The events are listed first, so that the provider is asked with no lock held. */
+	if (!spellings) {
+		ppe_pmu_events(call, pmu, &events);
+		spellings = ppe_cache_fill(call, &pmu->cache, format_events, &events);
+	}
+	ppe_similar_offer_all(search, spellings->items, spellings->count);
+}
+
+static const void *format_generic_events(const struct ppe_call *call, void *unused)
+{
+	ppe_definitions events = { 0 };
+
+	(void)unused;
+	ppe_generic_events(call->arena, &events);
+	for (size_t i = PPE_HW_COUNT; i < ppe_hardware_names.count; i++)
+		PPE_PUSH(call->arena, &events, &ppe_hardware_names.items[i]);
+	return format_events(call, &events);
+}
+
+void ppe_offer_generic_names(const struct ppe_call *call, struct ppe_similar *search)
+{
+	const struct spellings *spellings =
+		ppe_cached(call, &call->machine->cache, format_generic_events, NULL);
+
+	ppe_similar_offer_all(search, spellings->items, spellings->count);
+}
+
+static const void *encode_events(const struct ppe_call *call, void *object)
+{
+	ppe_named_configs *configs = PPE_NEW(call->arena, ppe_named_configs);
+	ppe_definitions events = { 0 };
+	struct ppe_pmu *pmu = object;
+
+	if (pmu == call->machine->tracepoint)
+		ppe_find_tracepoints(call, "*", "*", &events);
+	else
+		ppe_pmu_unprovided_events(call, pmu, &events);
+	for (size_t i = 0; i < events.count; i++) {
+		const struct ppe_encoded *encoded =
+			ppe_encode_definition(call, pmu, events.items[i]);
+		struct ppe_named_config config = { .definition = events.items[i] };
+
+		if (!encoded)
+			continue;
+		memcpy(config.words, encoded->config.words, sizeof(config.words));
+		PPE_PUSH(call->arena, configs, config);
+	}
+	return configs;
+}
+
+const ppe_named_configs *ppe_pmu_configs(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	return ppe_cached(call, &pmu->cache, encode_events, pmu);
+}
+
+bool ppe_event_code_of(const struct ppe_call *call, struct ppe_pmu *pmu, uint64_t config,
+		       struct ppe_event_code *code)
+{
+	const struct ppe_field *event = ppe_pmu_format(call, pmu, "event");
+	const struct ppe_field *umask = ppe_pmu_format(call, pmu, "umask");
+
+	if (!event || event->word)
+		return false;
+	code->event = ppe_extract(config, event->mask);
+	code->umask = umask && !umask->word ? ppe_extract(config, umask->mask) : 0;
+	return true;
+}
+
+/* The unit masks that a PMU's events have with one event number. */
+struct unit_masks {
+	uint64_t bits;
+	bool has_zero;
+};
+
+static const void *gather_unit_masks(const struct ppe_call *call, void *pmu)
+{
+	const ppe_named_configs *configs = ppe_pmu_configs(call, pmu);
+	struct ppe_map *by_event = PPE_NEW(call->arena, struct ppe_map);
+	struct ppe_event_code code;
+
+	for (size_t i = 0;
+	     i < configs->count && ppe_event_code_of(call, pmu, configs->items[i].words[0], &code);
+	     i++) {
+		struct unit_masks *masks = ppe_map_entry(
+			call->arena, by_event, (struct ppe_key){ .a = code.event }, sizeof(*masks));
+
+		masks->bits |= code.umask;
+		masks->has_zero |= !code.umask;
+	}
+	return by_event;
+}
+
+bool ppe_pmu_lacks_code(const struct ppe_call *call, struct ppe_pmu *pmu,
+			struct ppe_event_code code)
+{
+	const struct unit_masks *masks;
+
+	if (!ppe_has_table(call) || ppe_pmu_model(call, pmu) < 0)
+		return false;
+	masks = ppe_map_find(ppe_cached(call, &pmu->cache, gather_unit_masks, pmu),
+			     (struct ppe_key){ .a = code.event });
+	return !masks || (code.umask ? code.umask & ~masks->bits : !masks->has_zero);
+}
+
+/* One name of a code, with its places in the form that the table's index has them. */
+struct code_name {
+	const char *name;
+	struct ppe_buffer places;
+	struct code_name *next;
+};
+
+struct code_index {
+	const struct ppe_call *call;
+	struct ppe_arena scratch; /* for the definitions, which are many and are read once */
+	struct ppe_map *names;	  /* by code */
+};
+
+/* False if the definition has more than a code, such as a counter mask or an offcore response. */
+static bool is_plain_code(const struct ppe_definition *definition, struct ppe_event_code *code)
+{
+	*code = (struct ppe_event_code){ 0 };
+	for (size_t i = 0; i < definition->settings.count; i++) {
+		const struct ppe_setting *setting = &definition->settings.items[i];
+
+		if (ppe_equal(setting->name, "event"))
+			code->event = setting->value;
+		else if (ppe_equal(setting->name, "umask"))
+			code->umask = setting->value;
+		else
+			return false;
+	}
+	return !definition->problem;
+}
+
+static void index_model(struct code_index *index, uint32_t number)
+{
+	const struct ppe_call *call = index->call, scratch = { call->machine, &index->scratch };
+	const struct ppe_model model = ppe_table_model(call, number);
+
+	for (uint32_t i = 0; i < model.events.count; i++) {
+		struct ppe_place place;
+		const char *name = ppe_table_model_event(call, &model, i, &place);
+		struct ppe_event_code code;
+		struct code_name **known;
+
+		if (!ppe_is_core_unit(call, place.unit) ||
+		    !is_plain_code(ppe_table_definition(&scratch, name, place.record), &code))
+			continue;
+		known = (struct code_name **)ppe_map_at(
+			call->arena, index->names, (struct ppe_key){ code.event, code.umask, 0 });
+		while (*known && !ppe_equal((*known)->name, name))
+			known = &(*known)->next;
+		if (!*known) {
+			*known = PPE_NEW(call->arena, struct code_name);
+			**known = (struct code_name){ name, { .arena = call->arena }, NULL };
+		}
+		ppe_append_bytes(&(*known)->places,
+				 (const char[PPE_PLACE_SIZE]){ (char)number, (char)(number >> 8) },
+				 PPE_PLACE_SIZE);
+	}
+}
+
+static void index_models(void *argument)
+{
+	struct code_index *index = argument;
+	const struct ppe_call *call = index->call;
+	const char *arch = ppe_arch_name(ppe_identity(call)->arch);
+	const struct ppe_table *table = call->machine->table;
+	bool *wanted = PPE_NEW_ARRAY(&index->scratch, bool, table->models.count);
+
+	for (uint32_t i = 0; arch && i < table->cpus.count; i++) {
+		const struct ppe_cpu_row row = ppe_table_cpu(call, i);
+
+		if (row.model < table->models.count && ppe_equal(row.arch, arch))
+			wanted[row.model] = true;
+	}
+	for (uint32_t model = 0; model < table->models.count; model++)
+		if (wanted[model])
+			index_model(index, model);
+}
+
+static const void *index_codes(const struct ppe_call *call, void *unused)
+{
+	struct code_index index = { .call = call, .names = PPE_NEW(call->arena, struct ppe_map) };
+
+	(void)unused;
+	ppe_arena_borrow(call->arena, &index.scratch, index_models, &index);
+	return index.names;
+}
+
+struct ppe_places ppe_places_of_code(const struct ppe_call *call, struct ppe_event_code code)
+{
+	const struct ppe_map *names = ppe_cached(call, &call->machine->cache, index_codes, NULL);
+	struct ppe_places best = { 0 };
+
+	for (const struct code_name *known =
+		     ppe_map_find(names, (struct ppe_key){ code.event, code.umask, 0 });
+	     known; known = known->next)
+		if (known->places.length / PPE_PLACE_SIZE > best.count)
+			best = (struct ppe_places){ known->name,
+						    (const unsigned char *)known->places.data,
+						    known->places.length / PPE_PLACE_SIZE };
+	return best;
+}
