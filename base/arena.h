@@ -74,11 +74,11 @@ char *ppe_sprintf(struct ppe_arena *arena, const char *format, ...) PPE_PRINTF(2
 char *ppe_vsprintf(struct ppe_arena *arena, const char *format, va_list arguments) PPE_PRINTF(2, 0);
 
 /*
- * Runs `work`, and returns 0 or the negated errno that it raised through this arena. It is for a
+ * Runs `work`, and returns 0 or the negated errno that it thrown through this arena. It is for a
  * caller that has something to release before it passes the failure on.
  */
 int ppe_arena_try(struct ppe_arena *arena, void (*work)(void *), void *argument);
-/* Runs `work` and then releases `scratch`, also if a failure is raised through either arena. */
+/* Runs `work` and then releases `scratch`, also if a failure is thrown through either arena. */
 void ppe_arena_borrow(struct ppe_arena *lasting, struct ppe_arena *scratch, void (*work)(void *),
 		      void *argument);
 

@@ -21,7 +21,7 @@ struct ppe_error_context {
 	int number;
 };
 
-/* Returns 0, or the negated errno that `work` raised. */
+/* Returns 0, or the negated errno that `work` thrown. */
 int ppe_try(struct ppe_error_context *error_context, void (*work)(void *), void *argument);
 void ppe_describe_failure(struct ppe_error *error, int number, const char *format,
 			  va_list arguments) PPE_PRINTF(3, 0);

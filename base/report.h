@@ -41,7 +41,7 @@ struct ppe_report {
 };
 
 /*
- * Returns NULL if there is nothing more to add: the report is quiet, full, or has this finding.
+ * Returns NULL if there is nothing more to add: the report is quiet, full, or has this diagnostic.
  * The functions below accept NULL.
  */
 struct ppe_diag *ppe_report(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
@@ -52,7 +52,7 @@ struct ppe_diag *ppe_report_subject(struct ppe_report *report, enum ppe_code cod
 				    struct ppe_span span, const void *subject);
 /*
  * The same for what the kernel will say of one event. One code and errno on one range is listed
- * once, but each PMU may have a message of its own: *own gets the finding that has this one. A
+ * once, but each PMU may have a message of its own: *own gets the diagnostic that has this one. A
  * verdict that rests on an assumption is a note, and names no errno.
  */
 struct ppe_diag *ppe_report_verdict(struct ppe_report *report, enum ppe_code code,
@@ -73,7 +73,7 @@ void ppe_report_similar(struct ppe_report *report, struct ppe_diag *diag, struct
 			const struct ppe_similar *search);
 /* Reports a passed limit and stops the report. */
 void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const char *what, int limit);
-/* Reports another report's finding at a range of this one's text, without its fixes. */
+/* Reports another report's diagnostic at a range of this one's text, without its fixes. */
 struct ppe_diag *ppe_report_again(struct ppe_report *report, const struct ppe_diag *found,
 				  struct ppe_span span);
 /* Adds what another report has found. It shares their texts, so that report must outlive this. */

@@ -159,12 +159,24 @@ struct ppe_result *resolve_or_plan(const struct settings *settings, struct ppe_m
 
 /* ---- json.c ---- */
 
+/* A NULL value leaves the key out. */
+static inline void json_put(json_t *object, const char *key, json_t *value)
+{
+	if (value && json_object_set_new_nocheck(must(object), key, value))
+		must(NULL);
+}
+
+static inline void json_add(json_t *array, json_t *value)
+{
+	if (json_array_append_new(array, value))
+		must(NULL);
+}
+
 json_t *json_text(const char *text);
 json_t *json_hex(uint64_t value);
 /* null for what JSON cannot hold, such as a NaN. */
 json_t *json_number(double value);
-void json_put(json_t *object, const char *key, json_t *value);
-void json_add(json_t *array, json_t *value);
+
 /* Prints the value and releases it. */
 void print_json(FILE *stream, json_t *value);
 /*

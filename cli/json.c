@@ -41,19 +41,6 @@ json_t *json_number(double value)
 	return isfinite(value) ? must(json_real(value)) : json_null();
 }
 
-/* A NULL value leaves the key out. */
-void json_put(json_t *object, const char *key, json_t *value)
-{
-	if (value && json_object_set_new_nocheck(must(object), key, value))
-		must(NULL);
-}
-
-void json_add(json_t *array, json_t *value)
-{
-	if (json_array_append_new(array, value))
-		must(NULL);
-}
-
 /* DEL is the one control character that jansson leaves as it is. */
 static int write_piece(const char *piece, size_t size, void *stream)
 {

@@ -5,7 +5,7 @@
 
 #include <errno.h>
 
-/* A group as it was put to the judge. */
+/* A group as it was put to the simulation. */
 struct ppe_logged_group {
 	const struct ppe_simulation *sim;
 	struct ppe_member *members;
@@ -54,7 +54,7 @@ static bool apply(struct ppe_attr *attr, const struct ppe_refusal *refusal)
 	return memcmp(attr, &before, sizeof(before)) != 0;
 }
 
-/* The same objection, or one that certainly keeps the member from counting. Else NULL. */
+/* The same open error, or one that certainly keeps the member from counting. Else NULL. */
 static const struct ppe_refusal *what_remains(const struct ppe_logged_group *group,
 					      const struct ppe_open_error *first)
 {
@@ -167,7 +167,7 @@ static void rewrite(struct rewriting *rewriting, const struct ppe_log *log,
 				    ppe_log_value_text(arena, after, __builtin_ctzll(changed))));
 }
 
-/* Offers the fix only if the judge finds that it works. `diag` may be NULL. */
+/* Offers the fix only if the simulation finds that it works. `diag` may be NULL. */
 static void offer_attr_fix(struct ppe_evlist *evlist, const struct ppe_log *log,
 			   struct ppe_diag *diag, const struct ppe_logged_group *group,
 			   const struct ppe_open_error *open_error)
@@ -285,7 +285,7 @@ static struct ppe_open_errors simulate(struct explaining *explaining,
 	return ppe_simulate_open(&explaining->sim, group->members, group->count);
 }
 
-/* Whether the objection rests on something that the log does not show. */
+/* Whether the open error rests on something that the log does not show. */
 static bool is_groundless(const struct explaining *explaining,
 			  const struct ppe_open_error *open_error)
 {

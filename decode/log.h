@@ -146,7 +146,7 @@ static inline bool ppe_source_is_sound(const struct ppe_source_file *source)
 	return !source->log->report.errors;
 }
 
-/* Fewer bytes than were asked for only at the end of the file. A failure to read is raised. */
+/* Fewer bytes than were asked for only at the end of the file. A failure to read is thrown. */
 size_t ppe_source_read(struct ppe_source_file *source, uint64_t offset, void *bytes, size_t size);
 
 /* Reads the header of a perf.data, in the form for a file or for a pipe, and none of its samples.

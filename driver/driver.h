@@ -107,8 +107,8 @@ static inline bool ppe_is_forwarded(const struct ppe_opening *opening)
 
 /*
  * What a machine's files may leave open. A rule that depends on such a thing supposes an answer.
- * The judge then tries the group again under each other answer, and only what holds under all of
- * them is a warning.
+ * The simulation then tries the group again under each other answer, and only what holds under all
+ * of them is a warning.
  */
 
 enum ppe_assumption {
@@ -301,8 +301,8 @@ struct ppe_driver {
 	const struct ppe_topdown *topdown; /* needed if a role is slots or a metric */
 
 	/*
-	 * Counters. `constrain` is given a demand for any general one, and leaves 0 for none. It
-	 * is asked only about an event that is mapped and has passed the checks.
+	 * Counters. `constrain` is given a constraint for any general one, and leaves 0 for none.
+	 * It is asked only about an event that is mapped and has passed the checks.
 	 */
 	struct ppe_hw_counters (*counters)(const struct ppe_opening *opening);
 	void (*constrain)(const struct ppe_opening *opening,

@@ -4,7 +4,7 @@
 
 #include "resolve/event.h"
 
-/* A group is a run of a job's events that starts with one marked PPE_EVENT_LEADS. */
+/* A group is a run of an evlist's events that starts with one marked PPE_EVENT_LEADS. */
 
 struct ppe_group {
 	struct ppe_event **events;

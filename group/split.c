@@ -90,7 +90,7 @@ static struct part *part_for(struct split *split, struct ppe_pmu *pmu,
 	return part;
 }
 
-/* A tracer that leads keeps its core members, so they count only where it traces. */
+/* An AUX PMU that leads keeps its core members, so they count only where it traces. */
 static bool is_traced(const struct split *split, const struct ppe_event *event)
 {
 	const struct ppe_event *leader = split->written.events[0];
@@ -100,7 +100,7 @@ static bool is_traced(const struct split *split, const struct ppe_event *event)
 	       ppe_cpuset_overlaps(event->cpus, leader->cpus);
 }
 
-/* Each CPU has one core PMU, so one tracer can lead the members of them all. */
+/* Each CPU has one core PMU, so one AUX PMU can lead the members of them all. */
 static bool is_traced_whole(const struct split *split, const struct ppe_event *event)
 {
 	return split->no_copies && is_traced(split, event) &&

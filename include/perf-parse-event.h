@@ -182,8 +182,8 @@ __extension__ enum ppe_flag {
 	PPE_EXACT_LENGTH = 1ULL << 28,
 	/*
 	 * For a caller that cannot add up copies of an event, such as perf. A software member that
-	 * would be copied or narrowed leaves its group instead, and so does every tool event. A
-	 * tracer that leads keeps the members of all core PMUs, and must be opened for each CPU.
+	 * would be copied or narrowed leaves its group instead, and so does every tool event. An
+	 * AUX PMU that leads keeps the members of all core PMUs, and must be opened for each CPU.
 	 */
 	PPE_NO_SOFTWARE_COPIES = 1ULL << 29,
 	/*
@@ -375,7 +375,7 @@ PPE_API const struct ppe_term *ppe_event_term(const struct ppe_event *event, siz
 enum ppe_pmu_kind {
 	PPE_PMU_CORE,
 	PPE_PMU_SOFTWARE, /* may share a group with any other PMU */
-	PPE_PMU_AUX,	  /* a tracer; groups like software */
+	PPE_PMU_AUX,	  /* an AUX PMU; groups like software */
 	PPE_PMU_UNCORE,	  /* cannot follow a task */
 	PPE_PMU_OTHER,	  /* other hardware, such as IBS */
 	PPE_PMU_TOOL,	  /* counted by the tool, never opened */

@@ -28,7 +28,7 @@ static inline bool ppe_given(const void *object)
 
 /* ---- result.c ---- */
 
-/* Returns 0 or the negated errno that `work` raised, and sets errno. */
+/* Returns 0 or the negated errno that `work` thrown, and sets errno. */
 int ppe_try_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_call *, void *),
 			 void *argument, struct ppe_error *error);
 

@@ -84,7 +84,7 @@ static void choose_everywhere(struct ppe_metrics *metrics, struct choice *choice
 		choose_on(metrics, metrics->scopes.items[i], choice);
 }
 
-/* Helps with a finding that no metric has this name, if the table or the CPU is the cause. */
+/* Helps with a diagnostic that no metric has this name, if the table or the CPU is the cause. */
 static void explain_metric_table(struct ppe_evlist *evlist, struct ppe_diag *diag, const char *name)
 {
 	const struct ppe_call *call = &evlist->call;

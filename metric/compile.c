@@ -83,7 +83,7 @@ static const struct ppe_events *events_of(const struct compiling *compiling,
 	return *known;
 }
 
-/* Until the plan is laid out, an input is an index into the wish. */
+/* Until the plan is laid out, an input is an index into the request. */
 static const struct ppe_step *sum_of(struct compiling *compiling, const struct ppe_operand *operand)
 {
 	struct ppe_arena *arena = compiling->metrics->arena;

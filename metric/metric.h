@@ -22,7 +22,7 @@ struct ppe_literals {
 	struct ppe_literal *items;
 };
 
-/* `given` ends with NULL, and may be NULL. One that is not NAME=VALUE raises EINVAL. */
+/* `given` ends with NULL, and may be NULL. One that is not NAME=VALUE throws EINVAL. */
 struct ppe_literals ppe_start_literals(struct ppe_evlist *evlist, struct ppe_pmu *core,
 				       const char *const *given);
 /* In any case, and without its '#'. NULL if there is none of that name. */
@@ -37,7 +37,7 @@ struct ppe_own_metric {
 	struct ppe_metric_row row;
 	const char *pmu;
 	bool is_wanted;
-	/* Where it is in the job's text. A line is added for it if a diagnostic needs one. */
+	/* Where it is in the result's text. A line is added for it if a diagnostic needs one. */
 	bool is_in_text;
 	struct ppe_span name, formula, threshold;
 };
@@ -187,7 +187,7 @@ struct ppe_metric_instance {
 	struct ppe_span span; /* of what asked for it */
 	bool is_chosen, is_named;
 	struct ppe_request *request; /* NULL unless it is planned */
-	size_t own_events; /* how many of the wish's, from the first on, its value needs */
+	size_t own_events; /* how many of the request's, from the first on, its value needs */
 	struct ppe_program value, threshold;
 	PPE_VECTOR(struct ppe_metric_instance *)
 	for_threshold; /* the planned ones that it refers to */
@@ -253,11 +253,11 @@ struct ppe_metric_request {
 	ppe_own_metrics own;
 };
 
-/* Adds the list to the job's text. A definition that lacks its name or formula raises EINVAL. */
+/* Adds the list to the result's text. A definition that lacks its name or formula throws EINVAL. */
 struct ppe_metric_request ppe_read_metric_request(struct ppe_plan *plan,
 						  const struct ppe_plan_options *options,
 						  bool takes_formulas);
-/* Makes sure that the job's text has the metric, so that diagnostics can point into it. */
+/* Makes sure that the result's text has the metric, so that diagnostics can point into it. */
 void ppe_put_in_text(struct ppe_plan *plan, struct ppe_own_metric *own);
 
 /* ---- unavailable.c ---- */

@@ -182,7 +182,7 @@ static struct ppe_event_size size_of(const struct ppe_event_constraint *constrai
 	return (struct ppe_event_size){ 1 + constraint->takes_pair, WHOLE / choices };
 }
 
-/* How many of these counters the demands must take. */
+/* How many of these counters the constraints must take. */
 static size_t confined_to(uint64_t counters, const struct ppe_event_constraints *constraints)
 {
 	size_t count = 0;

@@ -1,4 +1,4 @@
-/* Sorts a plan's wishes into lanes, and finds the events that they have in common. */
+/* Sorts a plan's requests into PMU contexts, and finds the events that they have in common. */
 #include "plan/plan.h"
 
 struct sorting {
@@ -10,10 +10,10 @@ struct sorting {
 	struct ppe_buffer scratch;
 };
 
-/* One written event of a wish, on all the instances of one PMU that it reaches. */
+/* One written event of a request, on all the instances of one PMU that it reaches. */
 struct wanted {
 	struct ppe_events instances;
-	struct ppe_event_set indexes; /* among the wish's events */
+	struct ppe_event_set indexes; /* among the request's events */
 };
 
 /* Equal for the instances of an uncore PMU. */
@@ -86,7 +86,7 @@ static enum ppe_context_kind kind_of_written(const struct ppe_request *request)
 	return kind;
 }
 
-/* `owner` is NULL for a lane that wishes share. */
+/* `owner` is NULL for a PMU context that requests share. */
 static struct ppe_pmu_context *context_for(struct sorting *sorting, const struct ppe_event *event,
 					   enum ppe_context_kind kind,
 					   const struct ppe_request *owner)
@@ -208,7 +208,7 @@ static bool joins_core_contexts(struct sorting *sorting, struct ppe_request *req
 	return joins;
 }
 
-/* The member whose lane the software members of a written group share. */
+/* The member whose PMU context the software members of a written group share. */
 static const struct ppe_event *host_of(const struct ppe_request *request)
 {
 	for (size_t i = 0;

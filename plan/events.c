@@ -134,9 +134,9 @@ struct layout {
 	const struct ppe_pmu_context *ctx;
 };
 
-/* An instance of a member, on its way into the job's events. */
+/* An instance of a member, on its way into the evlist's events. */
 struct entry {
-	size_t pmu; /* its index, if the lane has a group for each */
+	size_t pmu; /* its index, if the PMU context has a group for each */
 	uint32_t member, instance;
 	const struct ppe_written_event *written;
 };

@@ -1,10 +1,13 @@
 /* Fills each PMU context of a plan with groups. */
 #include "plan/plan.h"
 
-/* For the search in one lane. It takes about 15 ms; docs/performance.md has what it achieves. */
+/*
+ * For the search in one PMU context. It takes about 15 ms; docs/performance.md has what it
+ * achieves.
+ */
 enum { EFFORT = 200000, COST_OF_SIMULATING = 4 };
 
-/* A bundle that can join no other, and that does without the events of every group. */
+/* A set that can join no other, and that does without the events of every group. */
 struct standalone_group {
 	struct ppe_request_part *owner;
 	struct ppe_event_set events;
@@ -17,7 +20,7 @@ struct filling {
 	struct ppe_pmu_context *ctx;
 	struct ppe_capacity capacity;
 	struct ppe_pack_problem problem;
-	PPE_VECTOR(struct ppe_request_part *) owners; /* by bundle */
+	PPE_VECTOR(struct ppe_request_part *) owners; /* by set */
 	PPE_VECTOR(struct standalone_group) standalone_groups;
 };
 
@@ -153,7 +156,7 @@ static void put_in_group(struct filling *filling, struct ppe_request_part *part,
 	ppe_event_set_add(filling->arena, &part->groups, &(struct ppe_event_set){ &group, 1, 1 });
 }
 
-/* NULL if the judge objects to one of the groups. */
+/* NULL if the simulation objects to one of the groups. */
 static struct ppe_event_set *join_sets(struct filling *filling, const struct ppe_packing *packing)
 {
 	struct ppe_event_set *groups =
@@ -171,7 +174,10 @@ static struct ppe_event_set *join_sets(struct filling *filling, const struct ppe
 	return groups;
 }
 
-/* Counting counters is quick and nearly always enough. If it is not, the judge hears each trial. */
+/*
+ * Counting counters is quick and nearly always enough. If it is not, the simulation hears each
+ * trial.
+ */
 static void pack_sets(struct filling *filling)
 {
 	struct ppe_pack_problem *problem = &filling->problem;

@@ -51,7 +51,7 @@ static bool fits(struct ppe_packer *packer, size_t count)
 	return *answer == &yes;
 }
 
-/* How many items the bin would gain with the bundle, or PPE_DOES_NOT_FIT. */
+/* How many items the bin would gain with the set, or PPE_DOES_NOT_FIT. */
 static int try_set(struct ppe_packer *packer, const struct ppe_bin *bin, uint32_t set)
 {
 	const struct ppe_event_set *held = &bin->events, *more = &packer->sets.items[set];
@@ -87,11 +87,11 @@ static void put_set(struct ppe_packer *packer, struct ppe_bin *bin, uint32_t set
 		bin->load += packer->problem->sizes[bin->events.items[i]].load;
 }
 
-/* The bin that takes the bundle with the fewest new items, or NULL. */
+/* The bin that takes the set with the fewest new items, or NULL. */
 static struct ppe_bin *closest_bin(struct ppe_packer *packer, struct ppe_bin *bins, size_t count,
 				   uint32_t set)
 {
-	/* A bundle of one item shares it with no other, or it would be part of that one. */
+	/* A set of one item shares it with no other, or it would be part of that one. */
 	bool may_share = packer->sets.items[set].count > 1;
 	struct ppe_bin *closest = NULL;
 	int fewest = 0;
@@ -116,7 +116,7 @@ static void keep_bins(struct ppe_packer *packer, const struct ppe_bin *bins, siz
 			packer->best.group_of[bins[i].sets.items[j]] = i;
 }
 
-/* In a subset, bit N stands for bundle N. Without its lowest, this one is known to fit. */
+/* In a subset, bit N stands for set N. Without its lowest, this one is known to fit. */
 static bool subset_fits(struct ppe_packer *packer, struct ppe_bin *bin, unsigned int subset)
 {
 	ppe_empty_bin(bin);
@@ -142,7 +142,7 @@ static void pack_exactly(struct ppe_packer *packer)
 
 		subsets[subset].fits = subsets[others].fits && subset_fits(packer, &bin, subset);
 		subsets[subset].groups = UINT8_MAX;
-		/* The lowest bundle is in some group, with some of the others. */
+		/* The lowest set is in some group, with some of the others. */
 		for (unsigned int with = others;; with = (with - 1) & others) {
 			unsigned int groups = subsets[others ^ with].groups + 1;
 
@@ -165,9 +165,9 @@ static void pack_exactly(struct ppe_packer *packer)
 }
 
 /*
- * The lightest bin is tipped into a pool. A bundle from the pool that fits nowhere forces its way
- * into a bin, and what it pushes out joins the pool. A bundle grows dearer to push out each time
- * that it finds no room, so the awkward ones settle and the easy ones move around them.
+ * The lightest bin is tipped into a pool. A set from the pool that fits nowhere forces its way into
+ * a bin, and what it pushes out joins the pool. A set grows dearer to push out each time that it
+ * finds no room, so the awkward ones settle and the easy ones move around them.
  */
 
 struct search {
@@ -175,7 +175,7 @@ struct search {
 	struct ppe_bin *bins;
 	size_t bin_count;
 	PPE_VECTOR(uint32_t) pool;
-	size_t *prices; /* by bundle */
+	size_t *prices; /* by set */
 	struct ppe_bin trial;
 	uint64_t random; /* starts alike in every run */
 };
@@ -316,7 +316,7 @@ static int compare_heaviest_first(const void *left, const void *right)
 	return a->index < b->index ? -1 : 1;
 }
 
-/* A bundle comes after every one that it is part of. */
+/* A set comes after every one that it is part of. */
 static struct ranked *rank_sets(struct ppe_arena *arena, const struct ppe_pack_problem *problem)
 {
 	struct ranked *ranked = PPE_NEW_ARRAY(arena, struct ranked, problem->sets.count);
@@ -341,7 +341,7 @@ static bool is_part_of(const struct ppe_event_set *part, const struct ppe_event_
 	return found == part->count;
 }
 
-/* The kept bundle that holds all of this one, or the number kept. `containing` is by item. */
+/* The kept set that holds all of this one, or the number kept. `containing` is by item. */
 static size_t find_host(const struct ppe_packer *packer, const struct ppe_event_set *containing,
 			const struct ppe_event_set *set)
 {
@@ -359,8 +359,7 @@ static size_t find_host(const struct ppe_packer *packer, const struct ppe_event_
 	return packer->sets.count;
 }
 
-/* Keeps the bundles that are part of no other. Returns, for each, the kept one that it goes with.
- */
+/* Keeps the sets that are part of no other. Returns, for each, the kept one that it goes with. */
 static size_t *keep_whole_sets(struct ppe_packer *packer)
 {
 	const struct ppe_pack_problem *problem = packer->problem;

@@ -19,7 +19,7 @@ struct ppe_event_sets {
 
 struct ppe_event_size {
 	uint16_t load;	 /* of the capacity */
-	uint16_t weight; /* how hard it is to place; the hardest bundles go first */
+	uint16_t weight; /* how hard it is to place; the hardest sets go first */
 };
 
 typedef bool ppe_fit_test(void *context, const uint32_t *events, size_t count);
@@ -29,15 +29,15 @@ struct ppe_pack_problem {
 	size_t event_count;
 	const struct ppe_event_size *sizes; /* by item */
 	size_t capacity;		    /* `fits` is not asked about a greater load */
-	ppe_fit_test *fits;		    /* NULL if no two bundles may be joined */
+	ppe_fit_test *fits;		    /* NULL if no two sets may be joined */
 	void *context;
 	size_t lower_bound; /* what the caller knows of it */
 	size_t effort;	    /* about how many groups may be tried. It alone ends a search. */
 };
 
-/* Groups are numbered in the order of their first bundles. */
+/* Groups are numbered in the order of their first sets. */
 struct ppe_packing {
-	size_t *group_of; /* by bundle */
+	size_t *group_of; /* by set */
 	size_t group_count;
 	size_t lower_bound; /* no packing has fewer groups */
 };
@@ -61,8 +61,8 @@ static inline void ppe_empty_bin(struct ppe_bin *bin)
 enum { PPE_MOST_PACKED_EXACTLY = 13 };
 
 /*
- * Packs bundles of items into as few groups as it can. A bundle stays whole, and bundles in one
- * group share the items that they have in common.
+ * Packs sets of items into as few groups as it can. A set stays whole, and sets in one group share
+ * the items that they have in common.
  */
 
 struct ppe_packing ppe_pack(struct ppe_arena *arena, const struct ppe_pack_problem *problem);

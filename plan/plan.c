@@ -40,7 +40,7 @@ struct ppe_request *ppe_add_request(struct ppe_plan *plan, enum ppe_request_kind
 	return request;
 }
 
-/* The rewriter has made a group on each uncore instance, and they are one wish again. */
+/* The rewriter has made a group on each uncore instance, and they are one request again. */
 static bool continues(const struct ppe_request *request, const struct ppe_event *leader)
 {
 	return request && request->span.start == ppe_group_span(leader).start &&

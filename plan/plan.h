@@ -9,8 +9,8 @@
 /* ---- plan.c ---- */
 
 /*
- * What a plan is made from. The caller's wishes, each a set of events that belong together, are
- * sorted into lanes. The groups of one lane take turns on the same counters.
+ * What a plan is made from. The caller's requests, each a set of events that belong together, are
+ * sorted into PMU contexts. The groups of one PMU context multiplex on the same counters.
  */
 
 enum ppe_request_kind {
@@ -35,15 +35,15 @@ struct ppe_request {
 struct ppe_plan_event {
 	struct ppe_events instances;
 	bool in_every_group;
-	struct ppe_event_set groups; /* those of its lane that have it */
+	struct ppe_event_set groups; /* those of its PMU context that have it */
 };
 
-/* Where one of a wish's events is among the items of a lane. */
+/* Where one of a request's events is among the items of a PMU context. */
 struct ppe_requested_event {
 	uint32_t event, index, instance;
 };
 
-/* What one wish has in one lane. */
+/* What one request has in one PMU context. */
 struct ppe_request_part {
 	struct ppe_request *request;
 	struct ppe_event_set members;
@@ -150,7 +150,7 @@ enum ppe_fit ppe_simulate_events(struct ppe_capacity *capacity, const uint32_t *
  */
 bool ppe_events_fit(void *context, const uint32_t *events, size_t count);
 
-/* Fills in the sizes, the capacity and the lower bound of a problem that has its bundles. */
+/* Fills in the sizes, the capacity and the lower bound of a problem that has its sets. */
 void ppe_measure_problem(const struct ppe_capacity *capacity, struct ppe_pack_problem *problem);
 
 /* ---- fill.c ---- */
@@ -164,7 +164,7 @@ void ppe_fill_contexts(struct ppe_plan *plan, const struct ppe_fill_rules *rules
 
 /* ---- events.c ---- */
 
-/* Also tells the wish of each metric where its events are. */
+/* Also tells the request of each metric where its events are. */
 void ppe_add_planned_events(struct ppe_plan *plan, bool renames);
 
 /* ---- plan.c ---- */

@@ -43,8 +43,8 @@ struct ppe_call {
 
 /*
  * Runs `loader` unless it has finished before. It runs under the machine's lock and allocates in
- * the machine's arena, so it must not call the provider. If it raises, the next call runs it
- * again, so it must start from scratch.
+ * the machine's arena, so it must not call the provider. If it throws, the next call runs it again,
+ * so it must start from scratch.
  */
 typedef void ppe_loader(const struct ppe_call *call, void *object);
 void ppe_load_slow(const struct ppe_call *call, atomic_bool *loaded, ppe_loader *loader,

@@ -232,7 +232,7 @@ const struct ppe_pmus *ppe_unit_pmus(const struct ppe_call *call, uint32_t numbe
 {
 	struct unit *unit;
 
-	/* This raises if the number is out of range. */
+	/* This throws if the number is out of range. */
 	if (number >= call->machine->table->units.count)
 		ppe_table_unit(call, number);
 	unit = &models_of(call)->units[number];

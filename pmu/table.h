@@ -10,8 +10,8 @@
 /* ---- table.c ---- */
 
 /*
- * The vendor event table, mapped and searched in place. docs/formats.md gives the layout.
- * Each block is checked against its checksum when first touched; damage raises EBADMSG.
+ * The vendor event table, mapped and searched in place. docs/formats.md gives the layout. Each
+ * block is checked against its checksum when first touched; damage throws EBADMSG.
  */
 
 struct ppe_table_array {

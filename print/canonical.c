@@ -267,7 +267,7 @@ static void format_on_pmu(struct ppe_formatted *formatted)
 		}
 	}
 	format_differences(formatted, base);
-	/* Empty slashes are the usual way to write a tracer or IBS, and odd for anything else. */
+	/* Empty slashes are the usual way to write an AUX PMU or IBS, and odd for anything else. */
 	if (!formatted->terms.length && event->pmu->kind != PPE_PMU_AUX &&
 	    event->pmu->kind != PPE_PMU_OTHER)
 		ppe_format_term(formatted, "config", NULL, event->config[0]);

@@ -170,7 +170,7 @@ static void check_pmus(struct ppe_evlist *evlist, struct ppe_group group)
 	}
 }
 
-/* perf keeps any member with a tracer, but perf stat then compares their CPUs. */
+/* perf keeps any member with an AUX PMU, but perf stat then compares their CPUs. */
 static void check_aux_pmu(struct ppe_evlist *evlist, struct ppe_group group)
 {
 	const struct ppe_event *aux_pmu = group.events[0];

@@ -128,7 +128,7 @@ static void start_from_template(const struct ppe_attr *from, struct ppe_template
 
 enum { DEFAULT_FREQUENCY = 4000, DEFAULT_STACK_SIZE = 8192 };
 
-/* Neither a tracer nor the dummy event has samples of its own. */
+/* Neither an AUX PMU nor the dummy event has samples of its own. */
 static bool writes_samples(const struct ppe_event *event)
 {
 	return event->pmu->kind != PPE_PMU_AUX &&

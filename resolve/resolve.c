@@ -104,7 +104,7 @@ static bool is_written_for_perf(struct ppe_job *job, const struct ppe_event_node
 	return pmus.count || (ppe_is_known_name(&job->call, node->head.text) && !is_namesake(node));
 }
 
-/* Ranges in the translation mean nothing in the job's text, so all become that of the event. */
+/* Ranges in the translation mean nothing in the result's text, so all become that of the event. */
 static void move_to_original(struct ppe_job *job, const struct ppe_event *event,
 			     struct ppe_span original)
 {
@@ -182,7 +182,7 @@ static bool resolve_foreign(struct ppe_job *job, const struct ppe_event_node *no
 	return true;
 }
 
-/* For an event that did not resolve. Its findings are those from `first` on. */
+/* For an event that did not resolve. Its diagnostics are those from `first` on. */
 static void offer_translation(struct ppe_job *job, const struct ppe_event_node *node, size_t first)
 {
 	struct ppe_diag *diag;

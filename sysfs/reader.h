@@ -14,7 +14,7 @@ enum ppe_area { PPE_AREA_PMUS, PPE_AREA_CPUS, PPE_AREA_TRACING, PPE_AREA_PROC, P
 /* What is read of a PMU's folder. Each list ends with NULL. */
 extern const char *const ppe_pmu_files[], *const ppe_pmu_folders[];
 
-/* Trimmed text, or an errno that will not go away. Passing ones, such as EIO, are raised. */
+/* Trimmed text, or an errno that will not go away. Passing ones, such as EIO, are thrown. */
 struct ppe_file {
 	char *text;
 	int error;
@@ -144,7 +144,7 @@ struct ppe_reader {
 	const struct ppe_snapshot *amendments; /* files that win over those; may be NULL */
 };
 
-/* The caller closes the reader even if opening raises. */
+/* The caller closes the reader even if opening throws. */
 void ppe_reader_init(struct ppe_reader *reader);
 void ppe_reader_open_live(struct ppe_arena *arena, struct ppe_reader *reader);
 /* With `use_sibling_proc`, a `sys` folder that stands beside a `proc` opens their parent. */

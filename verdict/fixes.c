@@ -3,7 +3,9 @@
 #include "resolve/resolve.h"
 #include "verdict/verdict.h"
 
-/* A text is tried whole if it is this short, or if all its findings together come to this much. */
+/*
+ * A text is tried whole if it is this short, or if all its diagnostics together come to this much.
+ */
 enum { SHORT_TEXT = 512, MOST_TRIED = 1 << 17 };
 
 struct trial {

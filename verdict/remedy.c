@@ -258,7 +258,7 @@ static const char *rewrite(struct regrouping *regrouping, size_t rank_count, boo
 	struct ppe_arena *arena = evlist->call.arena;
 	struct ppe_buffer *parts = PPE_NEW_ARRAY(arena, struct ppe_buffer, rank_count);
 	struct ppe_buffer text = { .arena = arena }, repeated = { .arena = arena };
-	/* Pinned groups do not take turns: the first would keep the counters. */
+	/* Pinned groups do not multiplex: the first would keep the counters. */
 	const char *dropped = separate ? "D" : "",
 		   *close = closing_without(arena, written, dropped);
 

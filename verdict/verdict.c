@@ -59,7 +59,7 @@ static void simulate_on(struct ppe_evlist *evlist, struct ppe_simulation *sim,
 		ppe_report_open_error(evlist, sim, opened->events, &open_errors.items[i]);
 }
 
-/* Whether it is one tracer over several kinds of core, which is a group on each of them. */
+/* Whether it is one AUX PMU over several kinds of core, which is a group on each of them. */
 static bool spans_core_pmus(const struct ppe_evlist *evlist, struct ppe_group group)
 {
 	return evlist->options.flags & PPE_NO_SOFTWARE_COPIES && group.count > 1 &&

@@ -11,7 +11,9 @@
 bool ppe_rests_on_partial_paste(const struct ppe_call *call, const struct ppe_refusal *refusal);
 /* In place of such a refusal. */
 void ppe_warn_of_partial_paste(struct ppe_evlist *evlist, const struct ppe_event *event);
-/* Rewords the findings that say that something is missing, if it may only be missing from a paste.
+/*
+ * Rewords the diagnostics that say that something is missing, if it may only be missing from a
+ * paste.
  */
 void ppe_allow_for_partial_machine(struct ppe_evlist *evlist);
 
@@ -27,7 +29,7 @@ void ppe_offer_core_pmus(struct ppe_evlist *evlist, struct ppe_diag *diag,
 void ppe_offer_relatives(struct ppe_evlist *evlist, struct ppe_diag *diag,
 			 const struct ppe_event *event);
 
-/* The objection has a misfit, and its member was written in braces. */
+/* The open error has a schedule failure, and its member was written in braces. */
 void ppe_offer_regrouping(struct ppe_evlist *evlist, const struct ppe_simulation *sim,
 			  struct ppe_diag *diag, struct ppe_group group,
 			  const struct ppe_open_error *open_error);
@@ -39,7 +41,9 @@ const char *ppe_word_allowed_counters(const struct ppe_call *call, const struct 
 
 const char *ppe_word_open_error(struct ppe_evlist *evlist, struct ppe_group group,
 				const struct ppe_open_error *open_error);
-/* Reports it, and gives the event at fault its verdict. Returns the finding if it is a new one. */
+/*
+ * Reports it, and gives the event at fault its verdict. Returns the diagnostic if it is a new one.
+ */
 struct ppe_diag *ppe_state_open_error(struct ppe_evlist *evlist, struct ppe_group group,
 				      const struct ppe_open_error *open_error);
 /* The same for an event of a string, with the fixes for that. */
@@ -64,7 +68,9 @@ struct ppe_explanation ppe_explain_failed_open(struct ppe_evlist *evlist, struct
 
 /* ---- verdict.c ---- */
 
-/* Predicts what the kernel will refuse or never count of a job's events. See docs/verdicts.md. */
+/*
+ * Predicts what the kernel will refuse or never count of an evlist's events. See docs/verdicts.md.
+ */
 
 void ppe_add_verdicts(struct ppe_evlist *evlist);
 /* False if the kernel is certain to refuse the event by itself, both to count and to sample. */

@@ -10,7 +10,7 @@ struct schedule {
 	const struct ppe_hw_counters *counters;
 	const struct ppe_event_constraint *constraints;
 	size_t count;
-	uint64_t *taken; /* by demand */
+	uint64_t *taken; /* by constraint */
 	uint64_t used;
 };
 
@@ -35,7 +35,7 @@ static bool place(struct schedule *schedule, size_t index)
 	return taken;
 }
 
-/* Returns the demand that finds no counter, or the count if all do. */
+/* Returns the constraint that finds no counter, or the count if all do. */
 static size_t place_all(struct schedule *schedule)
 {
 	uint8_t order[PPE_MAX_COUNTERS + 1], weights[PPE_MAX_COUNTERS + 1];
@@ -60,7 +60,7 @@ static size_t place_all(struct schedule *schedule)
 	return schedule->count;
 }
 
-/* __intel_shared_reg_get_constraints(). Returns whether the last demand gets this register. */
+/* __intel_shared_reg_get_constraints(). Returns whether the last constraint gets this register. */
 static bool has_register(const struct schedule *schedule, size_t last, int which,
 			 uint64_t *conflicting)
 {
@@ -105,7 +105,9 @@ static bool have_registers(const struct schedule *schedule, struct ppe_conflict 
 	return true;
 }
 
-/* The demand that lost, those that hold what it could use, and so on for what they could use. */
+/*
+ * The constraint that lost, those that hold what it could use, and so on for what they could use.
+ */
 static void find_conflicting(const struct schedule *schedule, size_t loser,
 			     struct ppe_conflict *conflict)
 {
@@ -167,7 +169,7 @@ bool ppe_assign_counters(const struct ppe_hw_counters *counters, bool running,
 			 const struct ppe_event_constraint *constraints, size_t count,
 			 struct ppe_assignment *assignment, struct ppe_conflict *conflict)
 {
-	/* Each demand that is placed takes a counter, so one more than there are never fits. */
+	/* Each constraint that is placed takes a counter, so one more than there are never fits. */
 	uint64_t taken[PPE_MAX_COUNTERS + 1];
 	struct schedule schedule = { counters, constraints,
 				     count <= PPE_MAX_COUNTERS ? count : PPE_MAX_COUNTERS + 1,

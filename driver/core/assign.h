@@ -62,20 +62,20 @@ struct ppe_hw_counters {
 };
 
 struct ppe_assignment {
-	uint64_t counters[PPE_MAX_COUNTERS]; /* by demand; a pair has two bits */
+	uint64_t counters[PPE_MAX_COUNTERS]; /* by constraint; a pair has two bits */
 };
 
 struct ppe_conflict {
 	size_t constraint;    /* the first that finds no room beside those before it */
-	uint64_t conflicting; /* bit N is set if demand N competes with it */
+	uint64_t conflicting; /* bit N is set if constraint N competes with it */
 	uint64_t counters;    /* those that they compete for */
 	const struct ppe_register_need *need; /* if it is registers that they compete for */
 	bool halved; /* it is for `halves_counters` that there is no room */
 };
 
 /*
- * Places the demands on an empty PMU, and fills in one of `assignment` and `conflict`. `running`
- * is false when a driver only tries a group out. `conflict` may be NULL.
+ * Places the constraints on an empty PMU, and fills in one of `assignment` and `conflict`.
+ * `running` is false when a driver only tries a group out. `conflict` may be NULL.
  */
 bool ppe_assign_counters(const struct ppe_hw_counters *counters, bool running,
 			 const struct ppe_event_constraint *constraints, size_t count,

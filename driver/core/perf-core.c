@@ -175,7 +175,7 @@ static struct ppe_refusal *refuse_forwarded(const struct ppe_opening *opening,
 	return refusal;
 }
 
-/* By an earlier member, or by a tracer that an earlier group has on one of these CPUs. */
+/* By an earlier member, or by an AUX PMU that an earlier group has on one of these CPUs. */
 static bool is_pmu_taken(const struct ppe_opening *opening)
 {
 	const struct ppe_in_use *in_use = &opening->in_use;

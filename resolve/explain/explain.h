@@ -25,7 +25,7 @@ bool ppe_explain_perf_only(struct ppe_job *job, struct ppe_word name, enum ppe_c
 /* Whether some CPU may have a metric, or a group of them, of this name. */
 bool ppe_looks_like_metric(const struct ppe_call *call, const char *name);
 
-/* After a bare name has resolved to the job's events from `first` on. */
+/* After a bare name has resolved to the evlist's events from `first` on. */
 void ppe_warn_of_unsearched_pmus(struct ppe_job *job, size_t first);
 /* If the PMU's type or its list of events could not be read. */
 void ppe_warn_of_unreadable_pmu(struct ppe_job *job, struct ppe_span span, struct ppe_pmu *pmu);

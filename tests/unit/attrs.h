@@ -34,8 +34,8 @@ struct ppe_pmu *loaded_pmu(const char *name);
 const struct ppe_driver *driver_of(const char *pmu);
 
 /*
- * "opens", or the first objection: a misfit in words, such as "does not fit", and any other as
- * "MEMBER ERRNO CODE". A "?" follows one that is in doubt.
+ * "opens", or the first open error: a schedule failure in words, such as "does not fit", and any
+ * other as "MEMBER ERRNO CODE". A "?" follows one that is in doubt.
  */
 const char *answer_to(const struct attempt *attempts, size_t count);
 
@@ -50,7 +50,7 @@ const char *answer_to_copies(struct attempt attempt, size_t count);
 #define COPIES_GET(expected, count, ...) \
 	EXPECT_TEXT(answer_to_copies((struct attempt)__VA_ARGS__, count), expected)
 
-/* Whether the latest group's first objection has this remedy. */
+/* Whether the latest group's first open error has this remedy. */
 bool remedy_is(enum ppe_remedy_kind kind, unsigned int value);
 
 #endif

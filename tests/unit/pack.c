@@ -1,4 +1,4 @@
-/* The packer, against a search that tries every way of sharing the bundles out. */
+/* The packer, against a search that tries every way of sharing the sets out. */
 #include "plan/pack.h"
 #include "tests/unit/support.h"
 
@@ -69,7 +69,7 @@ static struct ppe_event_set random_set(uint64_t *state, struct rule rule, unsign
 	return items;
 }
 
-/* From 14 bundles on it is the search by ejection that has to find the fewest. */
+/* From 14 sets on it is the search by ejection that has to find the fewest. */
 static void finds_the_fewest_groups(void)
 {
 	struct ppe_event_size sizes[ITEMS];
