@@ -11,7 +11,7 @@ struct ppe_chunk {
 	struct ppe_chunk *next, **link;
 };
 
-/* How much more the arenas that have it may take. Past that they raise EFBIG with the message. */
+/* How much more the arenas that share it may take. Past that they throw EFBIG with `message`. */
 struct ppe_budget {
 	size_t bytes;
 	const char *message;
@@ -74,7 +74,7 @@ char *ppe_sprintf(struct ppe_arena *arena, const char *format, ...) PPE_PRINTF(2
 char *ppe_vsprintf(struct ppe_arena *arena, const char *format, va_list arguments) PPE_PRINTF(2, 0);
 
 /*
- * Runs `work`, and returns 0 or the negated errno that it thrown through this arena. It is for a
+ * Runs `work`, and returns 0 or the negated errno that it threw through this arena. It is for a
  * caller that has something to release before it passes the failure on.
  */
 int ppe_arena_try(struct ppe_arena *arena, void (*work)(void *), void *argument);

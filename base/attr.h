@@ -1,4 +1,3 @@
-/* The attr, and values that are spread over the bits of a mask. */
 #ifndef PPE_BASE_ATTR_H
 #define PPE_BASE_ATTR_H
 
@@ -207,7 +206,7 @@ enum { PPE_FLAGS_BIT = 8 * 40, PPE_FLAGS_END = PPE_FLAGS_BIT + 64 };
 
 /*
  * Every field with its width and its first bit, in the order that they are shown. An event string
- * can set those before `size`.
+ * can set the fields that come before OWN_SIZE.
  */
 /* clang-format off */
 #define PPE_ATTR_FIELDS(X) \
@@ -293,7 +292,10 @@ uint64_t ppe_attr_fields_from(unsigned int bit);
 unsigned int ppe_attr_field_start(enum ppe_attr_field_id field);
 /* The field for this bit of a mask of enum ppe_exclude. */
 enum ppe_attr_field_id ppe_exclude_field(unsigned int bit);
-/* By its own name or by another of the same union, such as bp_addr. -1 if there is none. */
+/*
+ * The field with this name, or with another of the same union, such as bp_addr. -1 if there is
+ * none.
+ */
 int ppe_attr_field_named(const char *name);
 uint64_t ppe_attr_get(const struct ppe_attr *attr, enum ppe_attr_field_id field);
 void ppe_attr_set(struct ppe_attr *attr, enum ppe_attr_field_id field, uint64_t value);

@@ -152,7 +152,10 @@ int ppe_cpuset_next(const struct ppe_cpuset *set, int after)
 uint64_t ppe_cpuset_key(struct ppe_arena *arena, struct ppe_map *interned,
 			const struct ppe_cpuset *cpus)
 {
-	/* One range fits in the word. No address is odd. */
+	/*
+	 * A single range is packed into the word, with bit 0 set so that it equals no interned
+	 * address.
+	 */
 	if (cpus->count == 1)
 		return (uint64_t)cpus->ranges->first << 32 | (uint64_t)cpus->ranges->last << 1 | 1;
 	return cpus->unknown ? 0 : ppe_intern(arena, interned, cpus->text, strlen(cpus->text));

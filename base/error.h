@@ -21,11 +21,11 @@ struct ppe_error_context {
 	int number;
 };
 
-/* Returns 0, or the negated errno that `work` thrown. */
+/* Returns 0, or the negated errno that `work` threw. */
 int ppe_try(struct ppe_error_context *error_context, void (*work)(void *), void *argument);
 void ppe_describe_failure(struct ppe_error *error, int number, const char *format,
 			  va_list arguments) PPE_PRINTF(3, 0);
-/* Describes a failure outside any trap and returns -number. */
+/* Describes a failure outside any error context, and returns -number. */
 int ppe_fail(struct ppe_error *error, int number, const char *format, ...) PPE_PRINTF(3, 4);
 
 /* Copies a caller's sized struct over a zeroed one of ours, refusing fields we do not know. */
@@ -33,7 +33,7 @@ int ppe_copy_sized(void *ours, size_t our_size, const void *theirs, struct ppe_e
 
 /* "EINVAL" for EINVAL, or NULL. */
 const char *ppe_name_of_errno(int number);
-/* The other way round; 0 for any other name. */
+/* EINVAL for "EINVAL"; 0 for a name that is not in the table. */
 int ppe_errno_named(const char *name);
 
 enum ppe_flag_kind {

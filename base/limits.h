@@ -9,10 +9,10 @@ enum {
 	PPE_MAX_EVENTS = 1000000,
 	PPE_MAX_DIAGNOSTICS = 200000,
 	PPE_MAX_TERMS = 1024,
-	PPE_MAX_METRIC_VALUES = 512, /* that computing one metric holds at a time */
+	PPE_MAX_METRIC_VALUES = 512, /* the depth of the stack that computes one metric */
 	PPE_MAX_METRIC_STEPS = 4000000,
 	PPE_MAX_COUNTED_EVENTS = 32768,	 /* in one interval of perf's output */
-	PPE_MAX_COUNTED_PLACES = 180000, /* pairs of one of those and a CPU or a thread */
+	PPE_MAX_COUNTED_PLACES = 180000, /* pairs of a counted event and a CPU or a thread */
 	PPE_MAX_CPUS = 16384,
 	PPE_MAX_SNAPSHOT_BYTES = 64 << 20,
 	PPE_MAX_FILES = 2000000,

@@ -30,7 +30,7 @@ static void grow(struct ppe_arena *arena, struct ppe_map *map)
 			larger.count++;
 		}
 	}
-	/* Large slots have a block of their own, which this gives back. */
+	/* A large array of slots has a block of its own, which shrinking gives back. */
 	if (map->capacity * sizeof(*map->slots) >= PPE_LARGE_BLOCK)
 		ppe_realloc(arena, map->slots, map->capacity * sizeof(*map->slots), 1);
 	*map = larger;
@@ -69,7 +69,7 @@ struct bytes_entry {
 	unsigned char bytes[];
 };
 
-/* Leaves in *key the one that the entry has, or that a new one would have. */
+/* Sets *key to the key of the entry, or to the one that a new entry would have. */
 static struct bytes_entry *find_bytes(const struct ppe_map *map, const void *bytes, size_t size,
 				      struct ppe_key *key)
 {

@@ -23,7 +23,8 @@ struct ppe_diag {
 	enum ppe_need need;
 	uint32_t order;
 	size_t line;	      /* as ppe_diagnostic_line() */
-	bool has_tried_fixes; /* they are not in an event string, so ppe_try_fixes() cannot tell */
+	bool has_tried_fixes; /* its fixes are outside the event strings, and ppe_try_fixes() must
+				 leave them */
 };
 
 static inline const struct ppe_diag *ppe_diag_of(const struct ppe_diagnostic *diagnostic)
@@ -73,7 +74,7 @@ void ppe_report_similar(struct ppe_report *report, struct ppe_diag *diag, struct
 			const struct ppe_similar *search);
 /* Reports a passed limit and stops the report. */
 void ppe_report_limit(struct ppe_report *report, struct ppe_span span, const char *what, int limit);
-/* Reports another report's diagnostic at a range of this one's text, without its fixes. */
+/* Copies another report's diagnostic to `span` of this report's text, without its fixes. */
 struct ppe_diag *ppe_report_again(struct ppe_report *report, const struct ppe_diag *found,
 				  struct ppe_span span);
 /* Adds what another report has found. It shares their texts, so that report must outlive this. */

@@ -89,7 +89,10 @@ static unsigned int smaller(unsigned int a, unsigned int b)
 	return a < b ? a : b;
 }
 
-/* Edits, counting a swap as one. Only the band that can stay within `limit` is computed. */
+/*
+ * The Damerau-Levenshtein distance, restricted. Only the band that can stay within `limit` is
+ * computed.
+ */
 static unsigned int distance(const struct ppe_spelling *x, const struct ppe_spelling *y,
 			     size_t limit)
 {

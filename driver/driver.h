@@ -6,8 +6,6 @@
 #include "driver/core/assign.h"
 #include "pmu/events.h"
 
-/* One call of perf_event_open, as the kernel sees it. */
-
 /* The arguments of perf_event_open that say where to count. */
 struct ppe_arguments {
 	int pid, cpu;
@@ -91,7 +89,8 @@ struct ppe_opening {
 		unsigned int leader_role;
 		unsigned int roles; /* of all of them */
 		struct ppe_pmu *hardware, *aux_pmu;
-		const struct ppe_member *forwarded; /* the one that brought `hardware`, if it was */
+		const struct ppe_member
+			*forwarded; /* the member that brought `hardware`, if it was forwarded */
 	} siblings;
 
 	struct ppe_in_use in_use;
@@ -106,9 +105,8 @@ static inline bool ppe_is_forwarded(const struct ppe_opening *opening)
 /* ---- refusal.c ---- */
 
 /*
- * What a machine's files may leave open. A rule that depends on such a thing supposes an answer.
- * The simulation then tries the group again under each other answer, and only what holds under all
- * of them is a warning.
+ * What a machine's files may leave open. A rule that depends on such a fact calls ppe_assume(), and
+ * driver/core/simulate.c tries each answer. Only what holds under all of them is a warning.
  */
 
 enum ppe_assumption {
@@ -121,7 +119,10 @@ enum ppe_assumption {
 };
 
 bool ppe_assume(const struct ppe_opening *opening, enum ppe_assumption assumption);
-/* The models follow Linux 6.12 and 7.3. A kernel between them, or an unknown one, is in doubt. */
+/*
+ * The models follow Linux 6.12 and 7.3. For a kernel between them, or an unknown one, this is an
+ * assumption.
+ */
 bool ppe_follows_linux_7_3(const struct ppe_opening *opening);
 /* "whether ..., and whether ..." */
 const char *ppe_word_assumptions(struct ppe_arena *arena, unsigned int assumptions);
@@ -164,7 +165,7 @@ struct ppe_remedy {
 struct ppe_refusal {
 	int error; /* the errno, or 0 if it opens and does not count what it seems to */
 	enum ppe_code code;
-	bool of_any_event;   /* it is nothing about this event that the kernel refuses */
+	bool of_any_event;   /* the kernel would refuse every event for this cause */
 	bool is_unavoidable; /* the caller has no other way to open it, so this is only a note */
 	enum ppe_cause cause;
 	const char *reason, *help; /* about the kernel and the machine, never about anyone's text */
@@ -244,7 +245,10 @@ struct ppe_generic_alias {
 struct ppe_topdown {
 	uint64_t slots_config;
 	const struct ppe_definition *(*slots)(const struct ppe_call *call, struct ppe_pmu *pmu);
-	/* Clears the bits of `config` that an event of this role may set. */
+	/*
+	 * Clears the bits of `config` that an event of this role may set, which leaves the
+	 * forbidden ones.
+	 */
 	void (*keep_forbidden)(const struct ppe_call *call, struct ppe_pmu *pmu, unsigned int role,
 			       uint64_t config[PPE_CONFIG_WORDS]);
 };
@@ -258,28 +262,36 @@ struct ppe_driver {
 	enum ppe_arch arch;	   /* if its PMUs give the architecture away */
 	unsigned int capabilities; /* enum ppe_capability */
 	unsigned int (*capabilities_by_cpu)(const struct ppe_opening *opening);
-	/* Of a core driver: whose CPUs it is for, and whether an identity is of one of those. */
+	/*
+	 * For a core driver: the CPUs' vendor, and whether a CPU identity is of one of that
+	 * vendor's.
+	 */
 	const char *vendor;
 	bool (*drives_cpuid)(const char *cpuid);
 	/* The identity under which the vendor table has its events, where that is not the CPU's. */
 	const char *(*cpuid)(const struct ppe_call *call);
 
-	/* What its events have unless the user says otherwise. */
+	/* The defaults of the driver's events. */
 	uint64_t (*default_config)(const struct ppe_call *call, struct ppe_pmu *pmu);
 	unsigned int default_excludes;
 	uint64_t default_period; /* 0 to sample by frequency */
 	uint64_t (*default_bp_len)(const struct ppe_call *call, unsigned int bp_type);
 	uint64_t ignored_config; /* bits that make no difference to it */
-	/* PMUs whose codes people give as raw codes, which this one then takes. */
+	/*
+	 * Other PMUs whose codes people write as raw codes, which the kernel then gives to this
+	 * driver.
+	 */
 	const char *const *raw_lookalikes;
 
 	/* Generic events. `config` has no extended type, and is in range. */
 	struct ppe_raw_event (*map_generic)(const struct ppe_opening *opening, uint32_t type,
 					    uint64_t config);
 	const struct ppe_generic_alias *aliases; /* ends with an empty one */
-	/* The same, of events that count nearly the same, for a core that has no equivalent. */
+	/* As `aliases`, of events that count nearly the same, for a core that has no equivalent. */
 	const struct ppe_generic_alias *relatives;
-	/* Its events for the L2, by the LLC event that perf spells L2 too. NULL if those are one.
+	/*
+	 * perf also calls the LLC events L2. This gives the PMU's real L2 events, or NULL if the L2
+	 * is its LLC.
 	 */
 	const struct ppe_generic_alias *(*level_2_events)(const struct ppe_call *call,
 							  struct ppe_pmu *pmu);
@@ -289,8 +301,8 @@ struct ppe_driver {
 	/* The PMU that takes the event in its place, or NULL. It changes `attr` to suit. */
 	struct ppe_pmu *(*forward)(const struct ppe_opening *opening, struct ppe_attr *attr);
 
-	/* What it refuses. The checks are those of its event_init(), in that order. */
-	int sampling_error; /* if that begins by refusing to sample */
+	/* What the driver refuses. `checks` are those of its event_init(), in that order. */
+	int sampling_error; /* the errno, if event_init() begins by refusing to sample */
 	ppe_check *const *checks;
 
 	int second_event_error; /* 0 if a group may hold several of its events */
@@ -301,8 +313,9 @@ struct ppe_driver {
 	const struct ppe_topdown *topdown; /* needed if a role is slots or a metric */
 
 	/*
-	 * Counters. `constrain` is given a constraint for any general one, and leaves 0 for none.
-	 * It is asked only about an event that is mapped and has passed the checks.
+	 * Counters. `constrain` is given a constraint that allows any general counter, and sets its
+	 * `counters` to 0 if the event takes none. It is asked only about an event that is mapped
+	 * and has passed the checks.
 	 */
 	struct ppe_hw_counters (*counters)(const struct ppe_opening *opening);
 	void (*constrain)(const struct ppe_opening *opening,
@@ -341,7 +354,7 @@ struct ppe_sysfs_event *ppe_find_equivalent(const struct ppe_call *call, struct 
 /* For a driver that lists an equivalent in sysfs exactly when it maps the generic event. */
 struct ppe_raw_event ppe_map_as_listed(const struct ppe_opening *opening, uint32_t type,
 				       uint64_t config, const struct ppe_generic_alias *aliases);
-/* What the event being opened comes to. */
+/* The event being opened in the PMU's own terms: a generic one as the driver maps it. */
 struct ppe_raw_event ppe_raw_event_of(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_check_generic(const struct ppe_opening *opening);
 
@@ -380,7 +393,7 @@ enum ppe_privilege {
 	PPE_PERFMON = 1 << 1, /* CAP_SYS_ADMIN gives this too */
 };
 
-/* True if permissions are not being judged. */
+/* True if the target does not check permissions. */
 bool ppe_has_privilege(const struct ppe_opening *opening, enum ppe_privilege privilege);
 /* These are for a target that checks permissions. */
 struct ppe_refusal *ppe_check_paranoid(const struct ppe_opening *opening);
@@ -388,7 +401,7 @@ struct ppe_refusal *ppe_check_cpu_permission(const struct ppe_opening *opening);
 /* For an event that sees other tasks whatever its target. */
 struct ppe_refusal *ppe_check_whole_cpu_permission(const struct ppe_opening *opening);
 
-/* perf_allow_kernel(). True where permissions are not judged. */
+/* perf_allow_kernel(). True if the target does not check permissions. */
 bool ppe_may_count_kernel(const struct ppe_opening *opening);
 
 #endif

@@ -25,7 +25,7 @@ static inline bool ppe_next_group(const struct ppe_events *events, struct ppe_gr
 	return true;
 }
 
-/* The group from the member on that the kernel takes for its leader: no tool event gets there. */
+/* The group without the tool events at its front, so that it starts with the kernel's leader. */
 static inline struct ppe_group ppe_kernel_group(struct ppe_group group)
 {
 	for (; group.count > 1 && group.events[0]->pmu->kind == PPE_PMU_TOOL; group.count--)
@@ -41,8 +41,6 @@ static inline struct ppe_span ppe_group_span(const struct ppe_event *leader)
 
 /* ---- rewrite.c ---- */
 
-/* These come before the groups are rewritten. */
-
 /* ---- split.c ---- */
 
 void ppe_split_groups(struct ppe_evlist *evlist);
@@ -52,7 +50,7 @@ void ppe_split_groups(struct ppe_evlist *evlist);
 /* Returns whether there is any topdown event. */
 bool ppe_rewrite_topdown(struct ppe_evlist *evlist);
 
-/* Reports them, and marks their groups PPE_EVENT_DROPPED. */
+/* Reports the topdown errors, and marks the events of their groups PPE_EVENT_DROPPED. */
 void ppe_check_topdown(struct ppe_evlist *evlist);
 
 /* ---- rewrite.c ---- */

@@ -79,7 +79,10 @@ static void drop_or_warn(struct ppe_evlist *evlist, struct ppe_map *counted, str
 		group.events[i]->flags |= PPE_EVENT_DROPPED;
 }
 
-/* Afterwards. A group that is left with no CPU is marked PPE_EVENT_DROPPED, if it has a copy. */
+/*
+ * Narrows each event to `options.cpus`. A group with no CPU left is dropped if a copy of it has
+ * some.
+ */
 static void impose_cpus(struct ppe_evlist *evlist)
 {
 	const struct ppe_cpuset *cpus = read_cpus(evlist);
@@ -87,7 +90,10 @@ static void impose_cpus(struct ppe_evlist *evlist)
 
 	for (size_t i = 0; i < evlist->events.count; i++) {
 		struct ppe_event *event = evlist->events.items[i];
-		/* Such a driver moves an event to the CPU that reads its package. */
+		/*
+		 * An uncore driver moves an event to the CPU that reads its package, so any CPU
+		 * will do.
+		 */
 		const struct ppe_cpuset *left =
 			event->pmu->kind == PPE_PMU_UNCORE ?
 				cpus :
@@ -104,7 +110,7 @@ static void impose_cpus(struct ppe_evlist *evlist)
 			drop_or_warn(evlist, &counted, group);
 }
 
-/* To this event alone, and not to the others that the same written one became. */
+/* Adds the term to `event` alone. Its `written` is shared with other events, and so is copied. */
 static void add_term(struct ppe_evlist *evlist, struct ppe_event *event, struct ppe_built_in term)
 {
 	struct ppe_written_event *written = PPE_NEW(evlist->call.arena, struct ppe_written_event);
@@ -159,7 +165,10 @@ static struct ppe_event *sampler_of(const struct ppe_call *call, struct ppe_grou
 		return NULL;
 	for (size_t i = 0; i < group.count; i++)
 		has_metrics |= group.events[i]->flags & PPE_EVENT_TOPDOWN_METRIC;
-	/* Some leaders are only there to make the others work. */
+	/*
+	 * slots above metrics, an AUX PMU and mem-loads-aux lead only to make the second member
+	 * work.
+	 */
 	if (group.count > 1 &&
 	    ((has_metrics && leader->flags & PPE_EVENT_TOPDOWN_SLOTS) ||
 	     leader->pmu->kind == PPE_PMU_AUX || ppe_event_role(call, leader) & PPE_ROLE_AUXILIARY))

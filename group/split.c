@@ -29,7 +29,7 @@ static bool is_written_leader(const struct ppe_event *event)
 	return event->written->node == ppe_written_group(event)->first;
 }
 
-/* perf would take the descriptor of such an event for a group's, or count it into a group read. */
+/* perf would use a tool event's descriptor as a group_fd, or count it into a group read. */
 static bool stands_alone(const struct split *split, const struct ppe_event *event)
 {
 	return split->no_copies && event->pmu->kind == PPE_PMU_TOOL && split->written.count > 1;
@@ -50,7 +50,10 @@ static bool is_valid_as_written(const struct split *split)
 			continue;
 		if (hardware && hardware != event->pmu)
 			return false;
-		/* Two unknown lists need not be one list. */
+		/*
+		 * An uncore PMU and a software PMU whose CPUs are both unknown may have different
+		 * CPUs.
+		 */
 		if (event->cpus->unknown && event->pmu->kind == PPE_PMU_UNCORE)
 			for (size_t j = 0; !hardware && j < group.count; j++)
 				if (ppe_is_software_context(group.events[j]->pmu))
@@ -127,7 +130,7 @@ static void put(struct split *split, struct part *part, struct ppe_event *event)
 		ppe_report_limit(evlist->report, ppe_event_span(event), "events", PPE_MAX_EVENTS);
 		return;
 	}
-	/* A software event may follow several groups, and has a leader of its own in each. */
+	/* A software event may be put into several parts, so each part gets a copy. */
 	if (narrowed || ppe_is_software_context(event->pmu))
 		event = memcpy(PPE_NEW(evlist->call.arena, struct ppe_event), event,
 			       sizeof(*event));
@@ -192,7 +195,7 @@ static void choose_followed_parts(struct split *split)
 		ranked[i]->is_covered = ppe_cpuset_within(ranked[i]->cpus, taken);
 }
 
-/* It follows only if its copies can cover each part whole, or some of its CPUs would be lost. */
+/* A software event follows the hardware parts only if its copies can cover each part whole. */
 static bool can_follow(const struct split *split, const struct ppe_event *event)
 {
 	bool any = false;
@@ -219,7 +222,7 @@ static bool follow_each(struct split *split, struct ppe_event *event)
 		if (!part->is_followed || !ppe_cpuset_within(part->cpus, event->cpus))
 			continue;
 		put(split, part, event);
-		/* A time or a constant would be doubled by a second copy. */
+		/* A second copy of a tool event would double its time or its constant. */
 		if (event->pmu->kind == PPE_PMU_TOOL)
 			break;
 	}

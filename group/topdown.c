@@ -2,7 +2,7 @@
 #include "group/group.h"
 #include "resolve/resolve.h"
 
-/* What a leader's modifiers say of its whole group, and so pass to the next leader. */
+/* These modifiers of a leader are about its whole group, so they pass to a new leader. */
 enum { SAYS_OF_GROUP = PPE_MOD_LEADER_ONLY | PPE_MOD_SAMPLE_READ };
 
 struct topdown_group {
@@ -323,7 +323,10 @@ static bool refuse_group(struct ppe_evlist *evlist, struct ppe_group group)
 			refused = true;
 		}
 		seen |= bit;
-		/* One cause makes them all sample, so one message will do. */
+		/*
+		 * --record or :S makes every metric of the group sample, so only the first is
+		 * reported.
+		 */
 		if (event->flags & PPE_EVENT_SAMPLES && !metric_samples) {
 			refuse_sampling(evlist, event);
 			metric_samples = true;

@@ -117,7 +117,9 @@ PPE_API bool ppe_machine_is_live(const struct ppe_machine *machine);
 PPE_API const char *ppe_machine_cpuid(struct ppe_machine *machine);
 /* The path of its vendor table, "(in memory)", or NULL if it has none. */
 PPE_API const char *ppe_machine_table(const struct ppe_machine *machine);
-/* What that was made from, such as "Linux 6.12.9". NULL past the last; an old table has none. */
+/*
+ * A source of the vendor table, such as "Linux 6.12.9". NULL past the last; an old table has none.
+ */
 PPE_API const char *ppe_machine_table_source(struct ppe_machine *machine, size_t index);
 /* What was passed over in a snapshot, such as a line of prose. NULL past the last. */
 PPE_API const char *ppe_machine_notice(const struct ppe_machine *machine, size_t index);

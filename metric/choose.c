@@ -29,7 +29,7 @@ static size_t count_parameters(struct ppe_metrics *metrics, struct ppe_metric_in
 	return 1;
 }
 
-/* Adds one to `chosen` and to `found`, once for each value of a '?' in its formula. */
+/* Adds `known` to `chosen` and to `found`, once for each value of a '?' in its formula. */
 static void choose_metric(struct ppe_metrics *metrics, struct ppe_known_metric *known,
 			  const char *modifiers, ppe_metric_instances *found)
 {
@@ -44,7 +44,10 @@ static void choose_metric(struct ppe_metrics *metrics, struct ppe_known_metric *
 		if (!instance->is_chosen)
 			PPE_PUSH(metrics->arena, &metrics->chosen, instance);
 		instance->is_chosen = true;
-		/* Another type of core has found it already. */
+		/*
+		 * Otherwise the instance is shared with another type of core, which has found it
+		 * already.
+		 */
 		if (instance->known == known)
 			PPE_PUSH(metrics->arena, found, instance);
 	}
@@ -135,7 +138,7 @@ static void report_unknown(struct ppe_metrics *metrics, const struct choice *cho
 		explain_metric_table(evlist, diag, choice->name);
 }
 
-/* Returns false if they are wrong, which is reported. */
+/* Takes the modifiers off the choice's name. Returns false after reporting wrong ones. */
 static bool split_off_modifiers(const struct ppe_metrics *metrics, struct choice *choice)
 {
 	struct ppe_evlist *evlist = metrics->plan->evlist;

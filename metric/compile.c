@@ -14,7 +14,7 @@ struct compiling {
 	size_t depth;
 };
 
-/* These would be said of events that no one has written. */
+/* These notes are about how an event is written, and the user did not write a metric's events. */
 static bool is_noise(const struct ppe_diag *diag)
 {
 	return diag->code == PPE_CODE_SLOTS_ADDED || diag->code == PPE_CODE_DEPRECATED_EVENT ||
@@ -83,7 +83,7 @@ static const struct ppe_events *events_of(const struct compiling *compiling,
 	return *known;
 }
 
-/* Until the plan is laid out, an input is an index into the request. */
+/* Until ppe_bind_metrics(), an input is an index into the request's `events`. */
 static const struct ppe_step *sum_of(struct compiling *compiling, const struct ppe_operand *operand)
 {
 	struct ppe_arena *arena = compiling->metrics->arena;

@@ -1,9 +1,24 @@
-/* OVERVIEW */
+/*
+ * Constant folding of a formula, so that events which the machine does not need are never opened.
+ * Literals, has_event() and the CPU's identity are constants here. It takes three passes over the
+ * nodes, which are in postfix order:
+ *
+ * 1. fold_node(), upwards, is conditional constant propagation (Wegman and Zadeck, 1991) on a tree.
+ *    A node is KNOWN, LACKS_LITERAL (constant, but the machine does not tell it) or VARIES.
+ * 2. propagate_use(), downwards, is dead code elimination. Of an `if` with a known condition, only
+ *    one side is used.
+ * 3. add_step() gives a step for each node that is COMPUTED, and resolves the events among them.
+ *
+ * Take `(CLKS_ANY / 2 if #smt_on else CLKS) * 4` with SMT off. #smt_on is KNOWN to be 0, so
+ * CLKS_ANY is unused, and the steps are CLKS, 4 and MULTIPLY. If the machine does not tell #smt_on,
+ * that literal SELECTS_EVENTS, which is an error. In `CLKS / #num_cores`, an unknown literal
+ * selects nothing: CLKS is planned, and the metric has no value until the literal is given.
+ */
 #include "metric/metric.h"
 
 #include <math.h>
 
-/* The more that is open about a value, the higher. */
+/* From the most to the least that is known of a node's value. */
 enum certainty { KNOWN, LACKS_LITERAL, VARIES };
 enum use { UNUSED, CONSULTED, SELECTS_EVENTS, COMPUTED };
 
@@ -79,7 +94,7 @@ static bool is_true(const struct constant *constant)
 	return constant->certainty == KNOWN && constant->value != 0;
 }
 
-/* perf's build takes a product with a written 0 out of a vendor's formula, but for slots. */
+/* perf's build drops a product with a written 0 from a vendor's formula, unless it is of slots. */
 static bool is_dropped_product(const struct folding *folding, const struct ppe_formula_node *node)
 {
 	const struct ppe_formula_node *left = &folding->formula.items[node->operands[0]],
@@ -147,7 +162,10 @@ static bool is_settled_choice(const struct folding *folding, const struct ppe_fo
 	       folding->constants[node->operands[1]].certainty != VARIES;
 }
 
-/* From the root down. A value that does not vary is one step, and what is below it is consulted. */
+/*
+ * Sets the `use` of the node's operands. A constant becomes one step, so its operands are only
+ * CONSULTED.
+ */
 static void propagate_use(struct folding *folding, const struct ppe_formula_node *node,
 			  const struct constant *constant)
 {

@@ -13,7 +13,7 @@ static void report_cycle(struct ppe_arena *arena, const ppe_known_metrics *path,
 
 	while (path->items[first] != step->metric)
 		first--;
-	/* A walk that started elsewhere on the circle may have reported it. */
+	/* A walk that started elsewhere on the cycle may have reported it. */
 	for (size_t i = first; i < path->count; i++)
 		if (path->items[i]->value->report.errors)
 			return;
@@ -37,7 +37,8 @@ static void enter(struct ppe_metrics *metrics, ppe_known_metrics *path,
 	PPE_PUSH(metrics->arena, path, known);
 }
 
-/* Depth first. It goes on past a formula with a mistake, since those that it needs may have more.
+/*
+ * Fills `closure`, depth first. It goes on past a formula with a mistake, to find any further ones.
  */
 static void find_closure(struct ppe_metrics *metrics, struct ppe_metric_instance *instance)
 {
@@ -63,7 +64,7 @@ static void find_closure(struct ppe_metrics *metrics, struct ppe_metric_instance
 	}
 }
 
-/* What its events have in common with those of the same metric on another type of core. */
+/* What an instance's events are, to compare it with the same metric on another type of core. */
 struct survey {
 	struct ppe_buffer events; /* the PMU and the config of each */
 	const struct ppe_pmu *pmu;
@@ -208,7 +209,7 @@ struct ppe_metric_instance *ppe_metric_instance(struct ppe_metrics *metrics,
 	return *made = *alike;
 }
 
-/* Topdown has six levels. This also ends a walk round groups that hold each other. */
+/* Topdown has six levels. The limit also ends a walk through groups that hold each other. */
 enum { MOST_LEVELS = 12 };
 
 struct ranked {

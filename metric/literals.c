@@ -100,7 +100,7 @@ static double target_cpu(struct ppe_literals *literals)
 	return literals->evlist->options.flags & PPE_SYSTEM_WIDE || literals->evlist->options.cpus;
 }
 
-/* Whether all the threads of each core that is counted are. */
+/* 1 if the CPUs that are counted include every thread of their cores. */
 static double core_wide(struct ppe_literals *literals)
 {
 	const struct ppe_call *call = &literals->evlist->call;
@@ -136,7 +136,7 @@ static double slots(struct ppe_literals *literals)
 	return width ? (double)width : NAN;
 }
 
-/* A name that has a frequency has the TSC's. On x86, the kernel works BogoMIPS out from the TSC. */
+/* A frequency in the CPU's model name is the TSC's. Otherwise BogoMIPS gives it, on x86. */
 static double system_tsc_freq(struct ppe_literals *literals)
 {
 	const struct ppe_call *call = &literals->evlist->call;
@@ -154,7 +154,7 @@ static double system_tsc_freq(struct ppe_literals *literals)
 	return bogomips && ppe_parse_positive_real(bogomips, &number) ? number * 1e6 / 2 : NAN;
 }
 
-/* Without that PMU, perf takes a '?' for 0 alone. */
+/* Without the hv_24x7 PMU, perf gives a '?' only the value 0. */
 static double from_hypervisor(const struct ppe_call *call, const char *file)
 {
 	const struct ppe_pmu *pmu = ppe_pmu_named(call->machine, "hv_24x7");
@@ -255,7 +255,7 @@ const struct ppe_literal *ppe_literal(struct ppe_literals *literals, const char 
 		return literal;
 	*literal = (struct ppe_literal){ rows[row].name, rows[row].source, rows[row].read(literals),
 					 false, true };
-	/* No snapshot has it, and it decides metrics as common as tma_dram_bound. */
+	/* No snapshot records #has_pmem, and metrics as common as tma_dram_bound depend on it. */
 	if (rows[row].read == has_pmem && isnan(literal->value)) {
 		literal->value = 0;
 		literal->is_assumed = true;

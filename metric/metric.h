@@ -37,7 +37,7 @@ struct ppe_own_metric {
 	struct ppe_metric_row row;
 	const char *pmu;
 	bool is_wanted;
-	/* Where it is in the result's text. A line is added for it if a diagnostic needs one. */
+	/* The spans below are in the plan's text, which gains a line if a diagnostic needs one. */
 	bool is_in_text;
 	struct ppe_span name, formula, threshold;
 };
@@ -49,11 +49,14 @@ struct ppe_known_metric {
 	struct ppe_metric_row row;
 	struct ppe_own_metric *own; /* NULL for a vendor's */
 	struct ppe_scope *scope;
-	bool is_tied;	/* to this type of core by name */
-	bool is_hidden; /* by one of the caller's own, except from the vendor's other metrics */
+	bool is_tied;	/* its Unit names this type of core */
+	bool is_hidden; /* the caller defines a namesake, so only the vendor's metrics refer to it
+			 */
 	struct ppe_folded_formula *value, *threshold; /* NULL until they are needed */
 
-	/* For a walk through references: the number of the latest one to get here, and so on. */
+	/*
+	 * For find_closure(): the latest walk to get here, and its state. `place` is on the stack.
+	 */
 	size_t walk, next_step, place;
 	bool is_on_path;
 };
@@ -78,7 +81,7 @@ struct ppe_scope {
 
 typedef PPE_VECTOR(struct ppe_scope *) ppe_scopes;
 
-/* Those that the job's PMU filter passes. `literals` is as for ppe_start_literals(). */
+/* A scope for each core PMU that passes `pmu_filter`. `literals` is as for ppe_start_literals(). */
 ppe_scopes ppe_make_scopes(struct ppe_evlist *evlist, const ppe_own_metrics *own,
 			   const char *const *literals);
 /* Never NULL. */
@@ -98,7 +101,7 @@ struct ppe_operand {
 	struct ppe_string string; /* the same as an event string */
 	struct ppe_evlist trial;
 	struct ppe_report report; /* the trial's */
-	bool has_parameter;	  /* which is 0 in the trial */
+	bool has_parameter;	  /* it has a '?', which is 0 in `trial` */
 	const char *refusal;	  /* if it resolves, why the kernel will not open it; or NULL */
 };
 
@@ -110,7 +113,7 @@ const char *ppe_operand_text(struct ppe_arena *arena, const struct ppe_operand *
 			     size_t parameter);
 /* Without its backslashes, as the name of a metric would be. */
 const char *ppe_unescaped(struct ppe_arena *arena, const char *written);
-/* Keeps the bare names that the job resolves to the scope's type of core. */
+/* Sets the options' PMU filter, so that bare names resolve on the scope's type of core. */
 void ppe_filter_by_scope(struct ppe_options *options, const struct ppe_scope *scope);
 
 /* `span` is the operand's place in `formula`, and `report` is that formula's. */
@@ -130,7 +133,7 @@ struct ppe_folded_step {
 
 struct ppe_folded_formula {
 	PPE_VECTOR(struct ppe_folded_step) steps; /* in postfix order */
-	/* The literals that it depends on, and that the machine does not tell. */
+	/* The literals that the formula depends on, and that the machine does not tell. */
 	PPE_VECTOR(const struct ppe_literal *) unknown_literals;
 	struct ppe_report report; /* with ranges in the formula */
 	bool is_reported;
@@ -159,11 +162,11 @@ struct ppe_program {
 	PPE_VECTOR(const struct ppe_program *) recalled;
 };
 
-/* As perf does it, on the operation's own number of operands. */
+/* Computes the operation as perf does. It reads ppe_operand_count() operands. */
 double ppe_operate(enum ppe_operation operation, const double *operands);
 /* NaN if an event was not counted. */
 double ppe_compute(const struct ppe_program *program, const double *counts);
-/* NaN only if what is not available decides it. */
+/* NaN only if the answer depends on a value that is not available. */
 double ppe_compute_threshold(const struct ppe_program *program, const double *counts);
 
 /* ---- instance.c ---- */
@@ -174,20 +177,21 @@ struct ppe_metric_instance {
 	const char *modifiers; /* empty if it has none */
 	size_t parameter;
 
-	/* It and all that it refers to, each after those that it needs. */
+	/* This metric and all that it refers to, each after those that it needs. */
 	ppe_known_metrics closure;
-	/* The one of those whose formula this machine cannot follow, and the first error. Or NULL.
+	/*
+	 * The first metric of `closure` whose formula has an error here, and that error. Or NULL.
 	 */
 	struct ppe_known_metric *at_fault;
 	const struct ppe_diag *fault;
 	const char *refusal; /* why the kernel will not open one of its events, or NULL */
 	bool has_parameter;
-	bool is_foreign; /* its formula names another type of core, whose metric it therefore is */
+	bool is_foreign; /* its formula names only events of another type of core */
 
 	struct ppe_span span; /* of what asked for it */
 	bool is_chosen, is_named;
 	struct ppe_request *request; /* NULL unless it is planned */
-	size_t own_events; /* how many of the request's, from the first on, its value needs */
+	size_t own_events; /* the first so many of the request's events are for its value */
 	struct ppe_program value, threshold;
 	PPE_VECTOR(struct ppe_metric_instance *)
 	for_threshold; /* the planned ones that it refers to */
@@ -225,8 +229,8 @@ struct ppe_metrics {
 };
 
 /*
- * Made once. Where types of core would count the same events for it, they share the first one's.
- * NULL once a limit is passed, which is reported.
+ * Makes each instance once. Types of core that would count the same events share one. NULL once a
+ * limit is passed, which is reported.
  */
 struct ppe_metric_instance *ppe_metric_instance(struct ppe_metrics *metrics,
 						struct ppe_known_metric *known,
@@ -262,9 +266,12 @@ void ppe_put_in_text(struct ppe_plan *plan, struct ppe_own_metric *own);
 
 /* ---- unavailable.c ---- */
 
-/* Fills in `unavailable`. One that is asked for by its own name is kept though it will not open. */
+/*
+ * Sets `unavailable` in the chosen metrics. One that is asked for by name is kept even if it will
+ * not open.
+ */
 void ppe_mark_unavailable(struct ppe_metrics *metrics);
-/* For the metrics that the name at `span` stands for. */
+/* Reports the unavailable metrics among `found`, which the name at `span` stands for. */
 void ppe_report_unavailable(struct ppe_metrics *metrics, struct ppe_span span,
 			    const ppe_metric_instances *found);
 /* Whether the name stands for some metric that is available. */
@@ -277,7 +284,9 @@ void ppe_report_literals(struct ppe_metrics *metrics);
 
 /* ---- choose.c ---- */
 
-/* Adds them to `chosen`, and reports those that the machine lacks or cannot have. */
+/*
+ * Adds the request's metrics to `chosen`, and reports those that the machine lacks or cannot have.
+ */
 void ppe_choose_metrics(struct ppe_metrics *metrics, const struct ppe_metric_request *request);
 
 /* Those of ppe_plan(). */
@@ -291,9 +300,12 @@ ppe_metric_groups ppe_choose_for_list(struct ppe_metrics *metrics,
 
 /* ---- compile.c ---- */
 
-/* With `for_thresholds`, also of the metrics that only their thresholds refer to. Returns all. */
+/*
+ * Adds a request to the plan for each chosen metric, and with `for_thresholds` for each that their
+ * thresholds refer to. Returns all those metrics.
+ */
 ppe_metric_instances ppe_request_metrics(struct ppe_metrics *metrics, bool for_thresholds);
-/* Once the plan is laid out, tells each metric where its events are. */
+/* Once the plan has its events, gives each metric their indexes. */
 void ppe_bind_metrics(struct ppe_metrics *metrics, const ppe_metric_instances *planned);
 /* Metrics of literals alone need no event, but perf and counters need some. */
 void ppe_request_duration_time(struct ppe_metrics *metrics, struct ppe_span span);

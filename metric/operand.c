@@ -119,7 +119,7 @@ static bool is_in_name(char c)
 	       (c && strchr("_.:-\\", c));
 }
 
-/* branch-misses is "branch" less "misses". */
+/* To a formula, branch-misses is "branch" minus "misses". */
 static bool explain_dashes(struct ppe_report *report, const struct ppe_known_metric *metric,
 			   const char *formula, struct ppe_span span)
 {
@@ -169,7 +169,7 @@ static void carry_fixes_over(struct ppe_report *report, struct ppe_diag *diag, s
 		const char *fixed = ppe_sprintf(report->arena, "%.*s%s%s", (int)fix->start, text,
 						fix->text, text + fix->end);
 
-		/* A formula cannot hold these. */
+		/* A formula cannot hold these characters. */
 		if (*fixed && !strpbrk(fixed, "{}'*?[]!@ "))
 			(fix->certain ? ppe_report_certain_fix : ppe_report_fix)(
 				report, diag, span, as_formula_name(report->arena, fixed),

@@ -103,7 +103,7 @@ static double run(const struct ppe_program *program, const double *counts, doubl
 	return isfinite(top) ? top : NAN;
 }
 
-/* Inlined, its stack and its caller's would make one frame that is too large. */
+/* If this were inlined, its stack and its caller's would make one frame that is too large. */
 __attribute__((noinline)) double ppe_compute(const struct ppe_program *program,
 					     const double *counts)
 {

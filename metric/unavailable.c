@@ -79,7 +79,7 @@ static struct ppe_span moved(size_t start, size_t end, struct ppe_span formula)
 	return (struct ppe_span){ formula.start + start, formula.start + end };
 }
 
-/* Moves what was found in a formula of the caller's own into the job's report. */
+/* Moves the diagnostics of one of the caller's formulas into the result's report. */
 static void report_in_formula(struct ppe_plan *plan, struct ppe_folded_formula *folded,
 			      struct ppe_own_metric *own, const struct ppe_span *formula)
 {
@@ -147,7 +147,7 @@ void ppe_report_unavailable(struct ppe_metrics *metrics, struct ppe_span span,
 		has_any |= !found->items[i]->public.unavailable;
 	for (size_t i = 0; i < found->count; i++) {
 		struct ppe_metric_instance *instance = found->items[i];
-		/* One that works on another type of core has no mistake. */
+		/* A formula that works on another type of core has no mistake. */
 		bool is_mistake = instance->fault && instance->at_fault->own &&
 				  (!has_any || instance->fault->code != PPE_CODE_FILTERED_OUT);
 

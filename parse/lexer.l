@@ -58,7 +58,7 @@
 		} \
 		EMIT(YYEOF); \
 	} while (0)
-/* The same before a token that ends a line. */
+/* Closes what is still open before a token that ends a line, one token to a call. */
 #define END_OF_LINE() \
 	do { \
 		if (YY_START == TERMS) { \

@@ -208,7 +208,7 @@ static bool ends_item(int kind)
 	       kind == PPE_TOKEN_NEWLINE || kind == PPE_TOKEN_YYEOF;
 }
 
-/* Only a word between slashes can hold one. The span is empty if this has none. */
+/* The colon in the word, or an empty span. Only a word between slashes can hold one. */
 static struct ppe_span last_colon(const struct ppe_parser *parser, struct ppe_span word)
 {
 	const char *colon = parser->text[word.start] == '\'' ?

@@ -77,7 +77,10 @@ struct ppe_modifiers ppe_inherit_modifiers(struct ppe_modifiers member, struct p
 {
 	static const unsigned int families[] = { PPE_MOD_LEVELS, PPE_MOD_SIDES };
 
-	/* As in perf, naming all of a family is naming none, so the group's choice stands. */
+	/*
+	 * As in perf, naming every letter of a family is the same as naming none, so the group's
+	 * letters apply.
+	 */
 	for (size_t i = 0; i < PPE_COUNT(families); i++)
 		if ((member.letters & families[i]) == families[i] && (group.letters & families[i]))
 			member.letters &= ~families[i];

@@ -4,8 +4,6 @@
 
 #include "parse/tree.h"
 
-/* The state that the lexer, the grammar and their helpers share. */
-
 /* The grammar's tokens, for the code that explains mistakes. Punctuation stands for itself. */
 enum ppe_token_kind {
 	PPE_TOKEN_YYEOF,
@@ -91,8 +89,6 @@ void ppe_syntax_metric_spelling(struct ppe_parser *parser, struct ppe_span span)
 const char *ppe_plain_form(uint32_t c);
 /* Outside a file of events, where it would end a group. */
 void ppe_syntax_semicolon(struct ppe_parser *parser, struct ppe_span span);
-
-/* Splits an event string into words and punctuation. No name is a keyword. */
 
 void ppe_lexer_start(struct ppe_parser *parser);
 

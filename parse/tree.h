@@ -6,8 +6,6 @@
 #include "base/report.h"
 #include "base/text.h"
 
-/* The syntax tree. It says what was written and where, and knows nothing of any machine. */
-
 /* `text` is NULL if the word is absent. The span includes quotes; the text does not. */
 struct ppe_word {
 	const char *text;
@@ -100,7 +98,7 @@ bool ppe_parse_modifiers(struct ppe_report *report, struct ppe_word word, bool o
 struct ppe_modifiers ppe_inherit_modifiers(struct ppe_modifiers member, struct ppe_modifiers group);
 void ppe_append_modifiers(struct ppe_buffer *buffer, struct ppe_modifiers modifiers);
 
-/* Of the privilege levels or the sides, those left out. Naming none leaves none out. */
+/* The exclude_* bits of `family` for these modifiers. With no modifier, nothing is excluded. */
 static inline unsigned int ppe_excluded(struct ppe_modifiers modifiers, unsigned int family)
 {
 	return modifiers.letters & family ? family & ~modifiers.letters : 0;

@@ -11,7 +11,10 @@ static unsigned int rank_of(const struct ppe_capacity *capacity,
 		return RANK_OF_SLOTS;
 	if (candidate->role & PPE_ROLE_AUXILIARY)
 		return RANK_OF_AUXILIARY;
-	/* A driver that hands counters out as it goes must meet the choosiest events first. */
+	/*
+	 * A driver that assigns counters in opening order must meet the most constrained events
+	 * first.
+	 */
 	if (capacity->group.counters.order == PPE_IN_OPENING_ORDER)
 		return RANK_OF_OTHERS + (__builtin_popcountll(candidate->constraint.counters) >>
 					 candidate->constraint.takes_pair);
@@ -101,7 +104,7 @@ struct trial {
 	enum ppe_fit fit;
 };
 
-/* A group that may not fit is taken not to, since a plan can do without it. */
+/* A group that fits only on some assumption counts as too large, since a plan can do without it. */
 static enum ppe_fit fit_by(const struct ppe_open_error *open_error)
 {
 	if (open_error->failure)
@@ -127,7 +130,7 @@ static void simulate_trial(void *argument)
 			trial->fit = fit_by(&open_errors.items[i]);
 }
 
-/* In an arena of its own, or a search would keep the memory of every trial. */
+/* Each trial has an arena of its own, or a search would keep the memory of them all. */
 enum ppe_fit ppe_simulate_events(struct ppe_capacity *capacity, const uint32_t *events,
 				 size_t count)
 {
@@ -205,7 +208,10 @@ static size_t spare_of(uint64_t counters, const struct ppe_event_constraints *ta
 	return all > used ? all - used : 0;
 }
 
-/* Some events can use only some counters, and each group has so many of those to spare. */
+/*
+ * Hall's condition: the events that are confined to a set of counters need that many, over all
+ * groups.
+ */
 static size_t bound_by_counters(const struct ppe_event_constraints *wanted,
 				const struct ppe_event_constraints *taken)
 {
@@ -231,7 +237,7 @@ static size_t bound_by_counters(const struct ppe_event_constraints *wanted,
 	return bound;
 }
 
-/* Each value takes a register of its kind. */
+/* Each different value needs an extra register of its kind. */
 static size_t bound_by_registers(struct ppe_arena *arena,
 				 const struct ppe_event_constraints *wanted)
 {

@@ -1,7 +1,7 @@
-/* Shares the members of a written group out among the fewest groups that fit. */
+/* Divides the members of a written group among the fewest groups that fit. */
 #include "plan/plan.h"
 
-/* A text may have many groups to cut, so each gets an effort that goes by its length. */
+/* A text may have many groups to cut, so the effort for each is in proportion to its length. */
 enum { EFFORT_FOR_EACH_EVENT = 50, MOST_EFFORT = 2000 };
 
 /* One of the groups that the braces became. */
@@ -11,7 +11,7 @@ struct copy {
 	struct ppe_event_set *events_of; /* by written event: a pattern may give it several */
 };
 
-/* The packer's events are the written events. */
+/* The packer is given one event for each written one, whatever that became on the PMUs. */
 struct cutting {
 	struct ppe_arena *arena;
 	const struct ppe_group_node *written;
@@ -117,12 +117,12 @@ static bool fits_on_each_pmu(void *context, const uint32_t *nodes, size_t count)
 	return true;
 }
 
-/* Sizes and bounds are those on the PMU that has objected. */
-static struct ppe_pack_problem pose_problem(struct cutting *cutting, const struct copy *objector)
+/* Sizes and bounds are those of `failed`, the PMU on which the group does not fit. */
+static struct ppe_pack_problem pose_problem(struct cutting *cutting, const struct copy *failed)
 {
 	const size_t count = cutting->nodes.count;
-	struct ppe_pack_problem there = { .sets = { objector->events_of, count, count },
-					  .event_count = objector->ctx.events.count };
+	struct ppe_pack_problem there = { .sets = { failed->events_of, count, count },
+					  .event_count = failed->ctx.events.count };
 	struct ppe_pack_problem problem = { .event_count = count,
 					    .fits = fits_on_each_pmu,
 					    .context = cutting,
@@ -132,13 +132,13 @@ static struct ppe_pack_problem pose_problem(struct cutting *cutting, const struc
 
 	if (problem.effort > MOST_EFFORT)
 		problem.effort = MOST_EFFORT;
-	ppe_measure_problem(&objector->capacity, &there);
+	ppe_measure_problem(&failed->capacity, &there);
 	for (uint32_t i = 0; i < count; i++) {
 		nodes[i] = i;
 		PPE_PUSH(cutting->arena, &problem.sets,
 			 ((struct ppe_event_set){ &nodes[i], 1, 1 }));
-		if (objector->events_of[i].count)
-			sizes[i] = there.sizes[objector->events_of[i].items[0]];
+		if (failed->events_of[i].count)
+			sizes[i] = there.sizes[failed->events_of[i].items[0]];
 		/* The search of a short group is exact anyway, so it starts from the written order.
 		 */
 		if (count <= PPE_MOST_PACKED_EXACTLY)
@@ -156,19 +156,19 @@ size_t ppe_cut_group(struct ppe_evlist *evlist, const struct ppe_simulation *sim
 	struct cutting cutting = { .arena = evlist->call.arena,
 				   .written = ppe_written_group(member),
 				   .repeated_end = repeated_end };
-	const struct copy *objector = NULL;
+	const struct copy *failed = NULL;
 	struct ppe_pack_problem problem;
 	struct ppe_packing packing;
 
 	gather(&cutting, &evlist->events, first_event_from(evlist, member));
 	for (size_t i = 0; i < cutting.copies.count; i++) {
 		survey(&cutting, sim, cutting.copies.items[i]);
-		if (!objector || cutting.copies.items[i]->ctx.pmu == member->pmu)
-			objector = cutting.copies.items[i];
+		if (!failed || cutting.copies.items[i]->ctx.pmu == member->pmu)
+			failed = cutting.copies.items[i];
 	}
-	if (!objector || !cutting.nodes.count)
+	if (!failed || !cutting.nodes.count)
 		return 1;
-	problem = pose_problem(&cutting, objector);
+	problem = pose_problem(&cutting, failed);
 	packing = ppe_pack(cutting.arena, &problem);
 	for (size_t i = 0; i < cutting.nodes.count; i++)
 		*(size_t *)ppe_map_entry(cutting.arena, parts,

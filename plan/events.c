@@ -5,9 +5,8 @@
 struct ppe_namer {
 	const struct ppe_call *call;
 
-	struct ppe_map
-		contexts;    /* by written event: the first that has it, and whether another has */
-	struct ppe_map uses; /* by name */
+	struct ppe_map contexts; /* by written event: its first PMU, and whether it has another */
+	struct ppe_map uses;	 /* by name */
 };
 
 struct reach {
@@ -71,7 +70,10 @@ static const char *plain_name(struct ppe_namer *namer, const struct ppe_event *e
 		name = ppe_sprintf(out.arena, "%s.%s",
 				   event->pmu->kind == PPE_PMU_CORE ? event->pmu->name : pmu, name);
 	append_plainly(&out, name);
-	/* Without its metric's modes, the name would be perf's for the count of all modes. */
+	/*
+	 * Without the metric's modifiers, the name would be the one that perf gives a count of all
+	 * modes.
+	 */
 	if (modes.letters && event->written->is_of_metric &&
 	    !ppe_find_term(event->written->terms, PPE_TERM_NAME)) {
 		ppe_append(&out, strchr(ppe_buffer_text(&out), ':') ? "" : ":");
@@ -156,7 +158,7 @@ static const struct ppe_written_event *copy_written(struct layout *layout,
 	struct ppe_written_event *written = PPE_NEW(layout->arena, struct ppe_written_event);
 
 	*written = *event->written;
-	/* It is no longer in the braces that it was written in. */
+	/* A packed event is no longer in the braces that it was written in. */
 	if (layout->ctx->kind != PPE_CONTEXT_AS_WRITTEN) {
 		struct ppe_event_node *node = PPE_NEW(layout->arena, struct ppe_event_node);
 
@@ -226,7 +228,7 @@ static int compare_numbers(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-/* The item's copy in the first of the share's own groups that has one. */
+/* The index of the event's copy, in the first of the part's own groups that has one. */
 static size_t find_copy(const struct ppe_pmu_context *ctx, const struct ppe_request_part *part,
 			struct ppe_requested_event requested)
 {

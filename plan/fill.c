@@ -7,7 +7,7 @@
  */
 enum { EFFORT = 200000, COST_OF_SIMULATING = 4 };
 
-/* A set that can join no other, and that does without the events of every group. */
+/* A set that gets a group to itself, without the events that go in every group. */
 struct standalone_group {
 	struct ppe_request_part *owner;
 	struct ppe_event_set events;
@@ -133,7 +133,9 @@ static void add_part(struct filling *filling, struct ppe_request_part *part)
 	}
 	if (add_if_it_fits(filling, part, &part->members))
 		return;
-	/* Its verdict will say why. In another's group it would take that one down too. */
+	/*
+	 * A refused set stays apart, since it would make any group fail. Its verdict will say why.
+	 */
 	if (simulate_alone(filling, &part->members) == PPE_IS_REFUSED)
 		add_standalone_group(filling, part, part->members);
 	else
@@ -156,7 +158,9 @@ static void put_in_group(struct filling *filling, struct ppe_request_part *part,
 	ppe_event_set_add(filling->arena, &part->groups, &(struct ppe_event_set){ &group, 1, 1 });
 }
 
-/* NULL if the simulation objects to one of the groups. */
+/*
+ * The events of each group of the packing. NULL if the full simulation finds that one does not fit.
+ */
 static struct ppe_event_set *join_sets(struct filling *filling, const struct ppe_packing *packing)
 {
 	struct ppe_event_set *groups =
@@ -175,8 +179,8 @@ static struct ppe_event_set *join_sets(struct filling *filling, const struct ppe
 }
 
 /*
- * Counting counters is quick and nearly always enough. If it is not, the simulation hears each
- * trial.
+ * The scheduler alone is quick and nearly always enough. Where it is not, each trial is simulated
+ * in full.
  */
 static void pack_sets(struct filling *filling)
 {
@@ -324,7 +328,7 @@ static void hold_counters(struct ppe_simulation *sim, const struct ppe_pmu_conte
 	for (size_t i = 0; i < ctx->events.count; i++)
 		members[i] = capacity.candidates[i].member;
 	ppe_simulate_and_keep(sim, members, ctx->events.count);
-	/* Only what it holds of the counters limits the others. */
+	/* Only a pinned group's counters limit the other groups. */
 	sim->in_use = (struct ppe_in_use){ 0 };
 }
 

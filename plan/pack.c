@@ -1,4 +1,20 @@
-/* OVERVIEW */
+/*
+ * The packer. It puts sets of events into the fewest groups, where sets in one group share their
+ * common events. This is bin packing with overlapping items, known as VM packing (Sindelar,
+ * Sitaraman and Shenoy, 2011) or pagination. It is NP-hard, so ppe_pack() works in steps:
+ *
+ * 1. A set that is part of another goes wherever that one goes.
+ * 2. Best fit decreasing: the heaviest set first, each into the bin that gains the fewest events.
+ * 3. If that is above the lower bound, up to 13 sets are packed exactly, by dynamic programming
+ *    over their subsets.
+ * 4. More sets go to a guided ejection search (Nagata and Bräysy, 2009). It empties the lightest
+ *    bin into a pool, and inserts each set of the pool where it fits, or else where the sets that
+ *    it ejects have the least penalty. That repeats until the lower bound or `effort` is reached.
+ *
+ * With four counters, take {a,b,c}, {a,b}, {c,d}, {e,f} and {d,e}. Step 1 drops {a,b}. Step 2 gives
+ * {a,b,c} a bin, adds {c,d} to it for one more event, and puts {e,f} and {d,e} into a second. Six
+ * events need two groups, so that is the answer, and d is counted in both.
+ */
 #include "plan/pack.h"
 
 #include "base/map.h"
@@ -11,7 +27,7 @@ struct ppe_packer {
 	size_t trials;
 
 	uint32_t *joined;	/* room for every item */
-	struct ppe_map answers; /* of `fits`, by the items that it was given */
+	struct ppe_map answers; /* of `fits`, by the events that it was given */
 };
 
 enum { PPE_DOES_NOT_FIT = -1 };
@@ -33,7 +49,7 @@ void ppe_event_set_add(struct ppe_arena *arena, struct ppe_event_set *into,
 	}
 }
 
-/* Asking the caller takes about this many times as long as ruling a bin out by its load. */
+/* A call of `fits` takes about this many times as long as ruling a bin out by its load. */
 enum { COST_OF_ASKING = 8 };
 
 static bool fits(struct ppe_packer *packer, size_t count)
@@ -51,7 +67,7 @@ static bool fits(struct ppe_packer *packer, size_t count)
 	return *answer == &yes;
 }
 
-/* How many items the bin would gain with the set, or PPE_DOES_NOT_FIT. */
+/* How many events the bin would gain with the set, or PPE_DOES_NOT_FIT. */
 static int try_set(struct ppe_packer *packer, const struct ppe_bin *bin, uint32_t set)
 {
 	const struct ppe_event_set *held = &bin->events, *more = &packer->sets.items[set];
@@ -87,11 +103,11 @@ static void put_set(struct ppe_packer *packer, struct ppe_bin *bin, uint32_t set
 		bin->load += packer->problem->sizes[bin->events.items[i]].load;
 }
 
-/* The bin that takes the set with the fewest new items, or NULL. */
+/* The bin that takes the set with the fewest new events, or NULL. */
 static struct ppe_bin *closest_bin(struct ppe_packer *packer, struct ppe_bin *bins, size_t count,
 				   uint32_t set)
 {
-	/* A set of one item shares it with no other, or it would be part of that one. */
+	/* A set of one event shares it with no other set, or it would be part of that one. */
 	bool may_share = packer->sets.items[set].count > 1;
 	struct ppe_bin *closest = NULL;
 	int fewest = 0;
@@ -125,7 +141,7 @@ static bool subset_fits(struct ppe_packer *packer, struct ppe_bin *bin, unsigned
 	return try_set(packer, bin, __builtin_ctz(subset)) != PPE_DOES_NOT_FIT;
 }
 
-/* Afterwards the best packing meets its lower bound. */
+/* Dynamic programming over subsets. Afterwards `best` is optimal, and so is its own lower bound. */
 static void pack_exactly(struct ppe_packer *packer)
 {
 	const unsigned int all = (1U << packer->sets.count) - 1;
@@ -165,9 +181,8 @@ static void pack_exactly(struct ppe_packer *packer)
 }
 
 /*
- * The lightest bin is tipped into a pool. A set from the pool that fits nowhere forces its way into
- * a bin, and what it pushes out joins the pool. A set grows dearer to push out each time that it
- * finds no room, so the awkward ones settle and the easy ones move around them.
+ * The state of the ejection search. A set's penalty grows each time that it fits nowhere, so that
+ * the hard sets stay in their bins and the easy ones move.
  */
 
 struct search {
@@ -175,7 +190,7 @@ struct search {
 	struct ppe_bin *bins;
 	size_t bin_count;
 	PPE_VECTOR(uint32_t) pool;
-	size_t *prices; /* by set */
+	size_t *penalties; /* by set */
 	struct ppe_bin trial;
 	uint64_t random; /* starts alike in every run */
 };
@@ -186,7 +201,7 @@ static size_t random_below(struct search *search, size_t limit)
 	return (search->random >> 33) % limit;
 }
 
-static void tip_out_lightest(struct search *search)
+static void empty_lightest_bin(struct search *search)
 {
 	struct ppe_bin *lightest = search->bins;
 
@@ -197,10 +212,10 @@ static void tip_out_lightest(struct search *search)
 		PPE_PUSH(search->packer->arena, &search->pool, lightest->sets.items[i]);
 	*lightest = search->bins[--search->bin_count];
 	for (size_t i = 0; i < search->packer->sets.count; i++)
-		search->prices[i] = 1;
+		search->penalties[i] = 1;
 }
 
-static void sort_dearest_first(const struct search *search, struct ppe_bin *bin)
+static void sort_by_penalty(const struct search *search, struct ppe_bin *bin)
 {
 	uint32_t *sets = bin->sets.items;
 
@@ -208,52 +223,52 @@ static void sort_dearest_first(const struct search *search, struct ppe_bin *bin)
 		uint32_t set = sets[i];
 		size_t at = i;
 
-		for (; at && search->prices[sets[at - 1]] < search->prices[set]; at--)
+		for (; at && search->penalties[sets[at - 1]] < search->penalties[set]; at--)
 			sets[at] = sets[at - 1];
 		sets[at] = set;
 	}
 }
 
 /*
- * Fills `trial` with the newcomer and what of the bin still fits, and returns the price of the
- * rest. It gives up once that reaches `limit`. With `for_real`, the rest goes to the pool.
+ * Fills `trial` with the newcomer and the bin's sets that still fit, and returns the penalties of
+ * the rest. It gives up once those reach `limit`. With `for_real`, the rest go to the pool.
  */
 static size_t refill(struct search *search, const struct ppe_bin *bin, uint32_t newcomer,
 		     size_t limit, bool for_real)
 {
 	struct ppe_packer *packer = search->packer;
-	size_t price = 0;
+	size_t penalty = 0;
 
 	ppe_empty_bin(&search->trial);
 	put_set(packer, &search->trial, newcomer);
-	for (size_t i = 0; i < bin->sets.count && price < limit; i++) {
+	for (size_t i = 0; i < bin->sets.count && penalty < limit; i++) {
 		uint32_t set = bin->sets.items[i];
 
 		if (try_set(packer, &search->trial, set) != PPE_DOES_NOT_FIT) {
 			put_set(packer, &search->trial, set);
 			continue;
 		}
-		price += search->prices[set];
+		penalty += search->penalties[set];
 		if (for_real)
 			PPE_PUSH(packer->arena, &search->pool, set);
 	}
-	return price;
+	return penalty;
 }
 
-static void force_in(struct search *search, uint32_t set)
+static void insert_by_ejection(struct search *search, uint32_t set)
 {
 	size_t first = random_below(search, search->bin_count), lowest = SIZE_MAX;
 	struct ppe_bin *cheapest = search->bins, emptied;
 
-	search->prices[set]++;
+	search->penalties[set]++;
 	for (size_t i = 0; i < search->bin_count; i++) {
 		struct ppe_bin *bin = &search->bins[(first + i) % search->bin_count];
-		size_t price;
+		size_t penalty;
 
-		sort_dearest_first(search, bin);
-		price = refill(search, bin, set, lowest, false);
-		if (price < lowest) {
-			lowest = price;
+		sort_by_penalty(search, bin);
+		penalty = refill(search, bin, set, lowest, false);
+		if (penalty < lowest) {
+			lowest = penalty;
 			cheapest = bin;
 		}
 	}
@@ -273,7 +288,7 @@ static void place_one(struct search *search)
 	if (bin)
 		put_set(search->packer, bin, set);
 	else
-		force_in(search, set);
+		insert_by_ejection(search, set);
 }
 
 /* `bins` hold the best packing, and are left in any state. */
@@ -283,12 +298,12 @@ static void search_by_ejection(struct ppe_packer *packer, struct ppe_bin *bins)
 		.packer = packer,
 		.bins = bins,
 		.bin_count = packer->best.group_count,
-		.prices = PPE_NEW_ARRAY(packer->arena, size_t, packer->sets.count),
+		.penalties = PPE_NEW_ARRAY(packer->arena, size_t, packer->sets.count),
 	};
 
 	packer->trials = 0;
 	while (search.bin_count > packer->best.lower_bound && search.bin_count > 1) {
-		tip_out_lightest(&search);
+		empty_lightest_bin(&search);
 		while (search.pool.count) {
 			if (packer->trials > packer->problem->effort)
 				return;
@@ -341,7 +356,10 @@ static bool is_part_of(const struct ppe_event_set *part, const struct ppe_event_
 	return found == part->count;
 }
 
-/* The kept set that holds all of this one, or the number kept. `containing` is by item. */
+/*
+ * The index of the kept set that holds all of this one, else the number kept. `containing` is by
+ * event.
+ */
 static size_t find_host(const struct ppe_packer *packer, const struct ppe_event_set *containing,
 			const struct ppe_event_set *set)
 {
@@ -405,7 +423,7 @@ static struct ppe_bin *pack_greedily(struct ppe_packer *packer)
 	return bins.items;
 }
 
-/* Bundles of which no two fit together need a group each. */
+/* Sets of which no two fit together need a group each, which gives a lower bound. */
 static size_t count_conflicting_sets(struct ppe_packer *packer)
 {
 	PPE_VECTOR(struct ppe_bin) conflicting = { 0 };

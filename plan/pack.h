@@ -42,7 +42,7 @@ struct ppe_packing {
 	size_t lower_bound; /* no packing has fewer groups */
 };
 
-/* Adds the items that `into` lacks. */
+/* Adds the events that `into` lacks. */
 void ppe_event_set_add(struct ppe_arena *arena, struct ppe_event_set *into,
 		       const struct ppe_event_set *more);
 
@@ -57,13 +57,10 @@ static inline void ppe_empty_bin(struct ppe_bin *bin)
 	bin->events.count = bin->sets.count = bin->load = 0;
 }
 
-/* The work grows as 3 to this power. */
+/* The most sets that are packed exactly. The work grows as 3 to this power. */
 enum { PPE_MOST_PACKED_EXACTLY = 13 };
 
-/*
- * Packs sets of items into as few groups as it can. A set stays whole, and sets in one group share
- * the items that they have in common.
- */
+/* A set stays whole, and the sets in one group share the events that they have in common. */
 
 struct ppe_packing ppe_pack(struct ppe_arena *arena, const struct ppe_pack_problem *problem);
 

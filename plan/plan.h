@@ -24,21 +24,21 @@ struct ppe_request {
 	struct ppe_events events;
 	struct ppe_span span;
 	bool stays_as_written;	/* it is neither split nor joined to another */
-	bool vendor_says_apart; /* which decides only where the counters do not */
+	bool vendor_says_apart; /* its MetricConstraint; used only where the plan does not pack */
 
-	/* Once the plan is laid out: */
-	size_t *placed; /* of a metric: for each of `events`, the index of its copy in the job */
+	/* After ppe_add_planned_events(): */
+	size_t *placed; /* of a metric: for each of `events`, the index of its copy in the evlist */
 	bool is_split;
 };
 
-/* An event, with the other instances of its uncore PMU. Events that are alike are one item. */
+/* An event, with the other instances of its uncore PMU. Events with equal attrs are one. */
 struct ppe_plan_event {
 	struct ppe_events instances;
 	bool in_every_group;
 	struct ppe_event_set groups; /* those of its PMU context that have it */
 };
 
-/* Where one of a request's events is among the items of a PMU context. */
+/* Where one of a request's events is among the `events` of a PMU context. */
 struct ppe_requested_event {
 	uint32_t event, index, instance;
 };
@@ -54,7 +54,7 @@ struct ppe_request_part {
 struct ppe_plan_group {
 	struct ppe_event_set members; /* in opening order */
 	bool is_weak;
-	size_t **placed; /* by member and then by instance, once the plan is laid out */
+	size_t **placed; /* by member and then by instance: its index in the evlist */
 };
 
 enum ppe_context_kind {
@@ -164,7 +164,7 @@ void ppe_fill_contexts(struct ppe_plan *plan, const struct ppe_fill_rules *rules
 
 /* ---- events.c ---- */
 
-/* Also tells the request of each metric where its events are. */
+/* Fills the evlist from the groups, and sets `placed` in each metric's request. */
 void ppe_add_planned_events(struct ppe_plan *plan, bool renames);
 
 /* ---- plan.c ---- */
@@ -175,15 +175,15 @@ struct ppe_plan_summary {
 };
 
 void ppe_make_plan(struct ppe_plan *plan);
-/* Once the events have their verdicts. */
+/* Call it once the events have their verdicts. */
 struct ppe_plan_summary ppe_sum_up_plan(const struct ppe_plan *plan);
 
 /* ---- cut.c ---- */
 
 /*
- * For the braces that `member` is in, which may have become a group on each of several PMUs. The
- * events written before `repeated_end` are in every part. Returns the number of parts, and puts a
- * size_t into `parts`, under a written event's node, unless it stays in the first.
+ * Cuts the written group of `member`, which may have become a group on each of several PMUs. The
+ * events written before `repeated_end` are in every part. Returns the number of parts. `parts` maps
+ * each written event's node to its part's number, a size_t; one that it lacks is in the first.
  */
 size_t ppe_cut_group(struct ppe_evlist *evlist, const struct ppe_simulation *sim,
 		     const struct ppe_event *member, uint32_t repeated_end, struct ppe_map *parts);

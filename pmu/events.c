@@ -59,7 +59,7 @@ void ppe_find_everywhere(const struct ppe_call *call, const char *name, struct p
 	const struct ppe_machine *machine = call->machine;
 	struct ppe_vendor_event *vendor = ppe_vendor_event(call, name);
 
-	/* Drivers put no dot in their names, so a vendor's dotted name spares listing every PMU. */
+	/* No sysfs event has a dot in its name, so a dotted name needs no listing of the PMUs. */
 	if (!vendor || !strchr(name, '.') || ppe_is_shadowed(call, vendor))
 		ppe_sysfs_find_everywhere(call, name, found);
 	if (vendor)

@@ -130,7 +130,7 @@ void ppe_provider_add_pmus(const struct ppe_call *call);
 void ppe_provider_events(const struct ppe_call *call, const struct ppe_pmu *pmu, const char *name,
 			 ppe_definitions *found);
 
-/* What the provider calls back. They return 0 or a negated errno, and never raise. */
+/* The provider's callbacks. They return 0 or a negated errno, and never throw. */
 int ppe_sink_take_pmu(struct ppe_sink *sink, const struct ppe_provided_pmu *pmu);
 int ppe_sink_take_event(struct ppe_sink *sink, const struct ppe_provided_event *event);
 

@@ -128,8 +128,8 @@ bool ppe_match_pmus(const struct ppe_call *call, const char *name, struct ppe_pm
 struct ppe_identity {
 	enum ppe_arch arch;
 	unsigned int word_size;
-	const char *cpuid;   /* as the table's map spells it; NULL if unknown */
-	const char *missing; /* then, the file that would have said */
+	const char *cpuid;   /* as the table's map writes it; NULL if unknown */
+	const char *missing; /* if `cpuid` is NULL, the file that would have given it */
 	const char *cpuinfo; /* its start; may be NULL */
 };
 
@@ -142,7 +142,7 @@ const char *ppe_pmu_cpuid(const struct ppe_call *call, struct ppe_pmu *pmu);
 const char *ppe_info_value(struct ppe_arena *arena, const char *text, const char *key);
 
 /*
- * An identity as the table's map spells it, from any spelling that perf prints or people type:
+ * An identity as the table's map writes it, from any spelling that perf prints or people type:
  * GenuineIntel,6,85,4 and genuineintel-6-55-4 alike. NULL if the text is no identity.
  */
 const char *ppe_usual_cpuid(struct ppe_arena *arena, const char *text);

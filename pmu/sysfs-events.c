@@ -63,7 +63,7 @@ static int compare_to_event(const void *name, const void *event)
 	return ppe_compare_nocase(name, ((const struct ppe_sysfs_event *)event)->name);
 }
 
-/* Of names that differ in case alone, the one spelt exactly so wins, and else the first. */
+/* Of names that differ in case alone, an exact match wins, and else the first. */
 static struct ppe_sysfs_event *search(struct ppe_pmu *pmu, const char *name)
 {
 	size_t at = ppe_lower_bound(name, pmu->events, pmu->event_count, sizeof(*pmu->events),

@@ -263,7 +263,7 @@ bool ppe_table_has_metric(const struct ppe_call *call, const char *name)
 {
 	struct ppe_table_array names = call->machine->table->metric_names;
 
-	/* They are sorted, and in lower case. */
+	/* The names are sorted, and in lower case. */
 	for (uint32_t low = 0, high = names.count; low < high;) {
 		uint32_t middle = low + (high - low) / 2;
 		int order = ppe_compare_nocase(

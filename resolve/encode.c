@@ -1,9 +1,12 @@
-/* Lays an event's bits for one PMU. What stands in the way is returned as data, not worded. */
+/*
+ * Encodes an event for one PMU. What stands in the way is returned as lookup errors, and not
+ * worded.
+ */
 #include "resolve/resolve.h"
 
 const struct ppe_definition ppe_by_terms = { .source = PPE_SOURCE_TERMS };
 
-/* Above the named event. Each layer replaces the bits of those before it. */
+/* The layers of terms that go over the named event. Each replaces the bits of those before it. */
 enum layer { WHOLE_WORD, EVENT_FIELD, OTHER_FIELD, LAYER_COUNT };
 
 struct placement {

@@ -44,11 +44,11 @@ bool ppe_has_config_term(const struct ppe_terms *terms, const char *name)
 
 #define FIELD(name) PPE_FIELD_BIT(PPE_ATTR_##name)
 
-/* Resolving and rewriting depend on these. */
+/* Only the event string may set these fields, since resolving and rewriting depend on them. */
 static const uint64_t in_the_string = FIELD(TYPE) | FIELD(CONFIG) | FIELD(CONFIG1) |
 				      FIELD(CONFIG2) | FIELD(CONFIG3) | FIELD(CONFIG4) |
 				      FIELD(BP_TYPE) | FIELD(PINNED) | FIELD(EXCLUSIVE);
-/* They say what is counted, or the kernel wants them alike in a group. */
+/* These fields say what is counted, or the kernel wants them alike in a group. */
 static const uint64_t for_every_event =
 	FIELD(EXCLUDE_USER) | FIELD(EXCLUDE_KERNEL) | FIELD(EXCLUDE_HV) | FIELD(EXCLUDE_IDLE) |
 	FIELD(EXCLUDE_HOST) | FIELD(EXCLUDE_GUEST) | FIELD(INHERIT) | FIELD(INHERIT_STAT) |
@@ -278,7 +278,7 @@ void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr)
 					    .follows_tasks = event->pmu->kind != PPE_PMU_UNCORE },
 				    attr);
 
-	/* Most events have none, and passing them by gains 5% in `make bench`. */
+	/* Most events have no modifier, and skipping apply_modifiers() gains 5% in `make bench`. */
 	if (event->modifiers.letters || event->modifiers.precise || event->driver->default_excludes)
 		apply_modifiers(event, attr);
 	for (size_t i = 0; i < terms->built_in.count; i++) {

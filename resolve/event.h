@@ -73,7 +73,7 @@ struct ppe_given_attr {
 	struct ppe_calls calls;
 };
 
-/* All the events that it fans out to share it. */
+/* One event as it was written. All the events that it resolves to share it. */
 struct ppe_written_event {
 	const struct ppe_event_node *node; /* NULL if it came from no text, as in a listing */
 	const char *source;   /* the text that the spans of `node` and `terms` are in */
@@ -106,16 +106,17 @@ struct ppe_attr_template {
 struct ppe_attr_template *ppe_make_template(struct ppe_arena *arena,
 					    const struct ppe_options *options);
 
-/* Beside enum ppe_event_flag. */
+/* Private flags of an event, above those of enum ppe_event_flag. */
 enum {
 	PPE_EVENT_PUBLIC_FLAGS = (1 << 24) - 1,
 	PPE_EVENT_LEADS = 1 << 24,
 	PPE_EVENT_RECORDED = 1 << 25,	 /* resolved under PPE_RECORD */
 	PPE_EVENT_CORE_UNSAID = 1 << 26, /* a raw or generic event that does not name its PMU */
 	PPE_EVENT_DROPPED = 1 << 27,
-	PPE_EVENT_WHOLE_FAMILY = 1 << 28, /* to be spelt once for all the instances of its PMU */
-	PPE_EVENT_STAYS_ZERO = 1 << 30,	  /* a verdict says that it opens and cannot count */
-	PPE_EVENT_PLANNED = 1 << 29,	  /* a plan has placed and named it */
+	PPE_EVENT_WHOLE_FAMILY = 1
+				 << 28, /* to be formatted once for all the instances of its PMU */
+	PPE_EVENT_STAYS_ZERO = 1 << 30, /* a verdict says that it opens and cannot count */
+	PPE_EVENT_PLANNED = 1 << 29,	/* a plan has placed and named it */
 };
 
 struct ppe_event {
@@ -196,7 +197,7 @@ struct ppe_diag *ppe_report_event(struct ppe_evlist *evlist, enum ppe_code code,
 				  const struct ppe_event *event, const char *format, ...)
 	PPE_PRINTF(4, 5);
 
-/* For the `subject` of a diagnostic. */
+/* The `subject` of the event's diagnostics, for ppe_report_subject(). */
 static inline const void *ppe_event_subject(const struct ppe_event *event)
 {
 	return event->written->is_of_metric ? event->written->source : NULL;

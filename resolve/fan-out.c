@@ -85,7 +85,10 @@ struct ppe_event *ppe_resolve_on(struct ppe_job *job, const struct ppe_written_e
 	return NULL;
 }
 
-/* What a PMU that cannot take the event lacks. One that lacks a later thing came nearer. */
+/*
+ * What a PMU that cannot take the event lacks. A later value means that it came nearer to taking
+ * it.
+ */
 enum lack { LACKS_NOTHING, LACKS_EVENT, LACKS_TERM, LACKS_CPUS, LACKS_VALUE };
 
 struct skip {
@@ -111,7 +114,7 @@ static enum lack lack_of(enum ppe_lookup_error_kind kind)
 	}
 }
 
-/* With no miss, it is that all the PMU's CPUs are offline. */
+/* With no lookup error, the cause is that all the PMU's CPUs are offline. */
 static struct skip skip_for(const struct ppe_match *match,
 			    const struct ppe_lookup_errors *lookup_errors)
 {
@@ -172,7 +175,10 @@ void ppe_fan_out(struct ppe_job *job, const struct ppe_written_event *written,
 		}
 		skip = skip_for(&matches->items[i], &job->lookup_errors);
 		PPE_PUSH(job->call.arena, &skipped, matches->items[i].pmu);
-		/* Lacking the event, or the CPUs that were asked for, is what patterns are for. */
+		/*
+		 * A pattern is expected to match PMUs that lack the event or the CPUs, so those get
+		 * no note.
+		 */
 		if ((ok || skip.lack == LACKS_TERM || skip.lack == LACKS_VALUE) && !noted++)
 			first_noted = skip;
 		if (is_nearer(&skip, &nearest))

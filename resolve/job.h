@@ -40,7 +40,7 @@ struct ppe_event *ppe_job_add_event(struct ppe_job *job, const struct ppe_writte
 
 /* Reads a term's value or an address. Reports why if it is no number. */
 bool ppe_read_number(struct ppe_job *job, const char *what, struct ppe_word word, uint64_t *value);
-/* Both report why not. As in perf, a number left out is 1. */
+/* Reads a term's value, and reports why it is wrong. As in perf, a number left out is 1. */
 bool ppe_read_bounded(struct ppe_job *job, const struct ppe_pair *pair, uint64_t maximum,
 		      uint64_t *value);
 bool ppe_require_value(struct ppe_job *job, const struct ppe_pair *pair);
@@ -78,9 +78,9 @@ struct ppe_event *ppe_resolve_on(struct ppe_job *job, const struct ppe_written_e
 struct ppe_pmu *ppe_pmu_for_numbers(const struct ppe_call *call, uint32_t type, uint64_t config,
 				    uint32_t *flags);
 
-/* Adds its events to the job, or reports why it has none. */
+/* Adds the node's events to the evlist, or reports why it has none. */
 void ppe_resolve_node(struct ppe_job *job, const struct ppe_event_node *node);
-/* For these the job must have a PMU filter. The second warns if that matches nothing. */
+/* For these the options must have a `pmu_filter`. ppe_check_filter() warns if it matches no PMU. */
 bool ppe_passes_filter(struct ppe_evlist *evlist, struct ppe_pmu *pmu);
 void ppe_check_filter(struct ppe_evlist *evlist);
 

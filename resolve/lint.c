@@ -223,7 +223,7 @@ static void lint_name(struct ppe_linting *linting)
 			     "the alias of %s is the name of another PMU", name);
 	if (!suffix || name[linting->pmu->family_length] || ppe_parse_hex(suffix + 1, &number))
 		return;
-	/* cpum_cf ends like this too, and has no instances beside it. */
+	/* The name cpum_cf ends like an instance's too, but has no instances beside it. */
 	for (size_t i = 0; i < call->machine->pmus.count; i++) {
 		const struct ppe_pmu *other = call->machine->pmus.items[i];
 

@@ -73,7 +73,9 @@ struct ppe_pmu *ppe_pmu_for_numbers(const struct ppe_call *call, uint32_t type, 
 		return ppe_pmu_of_type(call, type);
 	if (ppe_core_pmus(call)->count > 1)
 		*flags |= PPE_EVENT_CORE_UNSAID;
-	/* If none has the raw type, which would take it for a task is an accident of probing order.
+	/*
+	 * If no core PMU has PERF_TYPE_RAW, which one takes a task's raw event depends on the order
+	 * of probing.
 	 */
 	if (ppe_core_pmus(call)->count > 1 && pmu->type != PPE_TYPE_RAW)
 		*flags |= PPE_EVENT_BIND_TO_CPUS;

@@ -161,7 +161,7 @@ static void note_difference(struct ppe_job *job, const struct ppe_event_node *no
 			   ppe_job_shown(job, node->span), translation->in_libpfm);
 }
 
-/* Returns false if the event is spelt as for perf, or has no translation. */
+/* Returns false if the event is in perf's syntax, or has no translation. */
 static bool resolve_foreign(struct ppe_job *job, const struct ppe_event_node *node)
 {
 	struct ppe_translation translation;

@@ -55,8 +55,8 @@ struct ppe_encoding {
 extern const struct ppe_definition ppe_by_terms;
 
 /*
- * Encodes the match's definition with these terms on top. Returns whether there was no miss.
- * `lookup_errors` is emptied and then gets them, unless it is NULL.
+ * Encodes the match's definition with these terms on top. Returns whether there was no lookup
+ * error. `lookup_errors` is emptied and then gets them, unless it is NULL.
  */
 bool ppe_encode(const struct ppe_call *call, struct ppe_match match, const struct ppe_terms *terms,
 		struct ppe_encoding *encoding, struct ppe_lookup_errors *lookup_errors);
@@ -81,16 +81,11 @@ typedef PPE_VECTOR(struct ppe_listed_pmu) ppe_listed_pmus;
 
 typedef bool ppe_event_filter(struct ppe_evlist *evlist, const struct ppe_event *event);
 
-/* Adds the events that can open to the job, each with a name that resolves to it. */
+/* Adds the events that can open to the evlist, each with a name that resolves to it. */
 void ppe_list_events(struct ppe_evlist *evlist, const struct ppe_list_options *options,
 		     ppe_event_filter *can_open, ppe_listed_pmus *listed);
 
 /* ---- lint.c ---- */
-
-/*
- * Checks a machine's PMUs against Documentation/ABI/testing/sysfs-bus-event_source-devices*, and
- * against what perf can use.
- */
 
 /* Returns the result's text, which has a line for each file at fault. */
 const char *ppe_lint_machine(struct ppe_evlist *evlist);

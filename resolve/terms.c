@@ -251,7 +251,7 @@ static void refuse_on_tracepoint(struct ppe_job *job, const struct ppe_pair *pai
 	ppe_report_similar(job->report, diag, pair->name.span, &search);
 }
 
-/* perf 7.3 spells a generic event by number: legacy-hardware-config=N, legacy-cache-config=N. */
+/* perf 7.3 writes a generic event by number: legacy-hardware-config=N, legacy-cache-config=N. */
 static bool read_generic_number(struct ppe_job *job, uint32_t type, struct ppe_config_term *term)
 {
 	struct ppe_definition *unnamed;
@@ -346,7 +346,7 @@ static int built_in_id(struct ppe_job *job, const struct ppe_pair *pair, struct 
 	return id;
 }
 
-/* The terms after a mistake are still sorted. */
+/* The terms after a mistake are still read, to find further mistakes. */
 static bool read_terms(struct ppe_job *job, struct ppe_written_event *written,
 		       struct ppe_pmu *owner, bool on_tracepoint)
 {
@@ -401,7 +401,10 @@ static bool inherit_from_group(struct ppe_job *job, struct ppe_written_event *wr
 	const struct ppe_group_node *group = written->node->group;
 	struct ppe_modifiers modifiers = { 0 };
 
-	/* A mistake here is reported with the group's first event; the others repeat it unheard. */
+	/*
+	 * A mistake in the group's modifiers has one range, so it is reported once for all its
+	 * events.
+	 */
 	if (!group || !group->modifiers.text ||
 	    !ppe_parse_modifiers(job->report, group->modifiers, true, &modifiers))
 		return true;

@@ -15,7 +15,7 @@
 static void keep(struct ppe_capture *capture, enum ppe_area area, const char *path,
 		 struct ppe_file file)
 {
-	/* A snapshot's line could not hold such a path, and no event string could name it. */
+	/* A line of a snapshot could not hold such a path, and no event string could name it. */
 	if (strpbrk(path, ": \t") || ppe_escaped(capture->arena, path) != path)
 		file = (struct ppe_file){ .error = EILSEQ };
 	PPE_PUSH(capture->arena, &capture->files, ((struct ppe_captured){ area, path, file }));
@@ -198,7 +198,10 @@ const char *ppe_capture_as_snapshot(const struct ppe_capture *capture)
 			ppe_escaped(out.arena, ppe_full_path(out.arena, item->area, item->path));
 		int error = item->file.error;
 
-		/* As grep would say it, so that the reader has one form to know. */
+		/*
+		 * The error is written as grep would write it, so that the reader has one form to
+		 * know.
+		 */
 		if (!error)
 			append_lines(&out, path, item->file.text);
 		else if (error != ENOENT)

@@ -29,7 +29,7 @@ static int fail(int error)
 	return -1;
 }
 
-/* Too large for a small thread's stack. */
+/* This struct is too large for a small thread's stack. */
 struct walk {
 	char done[PATH_MAX]; /* holds no link, so ".." can be taken off it as text */
 	char pending[PATH_MAX], target[PATH_MAX];

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 
+/* A pasted shell session, in which `cat`, `head` or `tail` shows a file with no path before it. */
 struct ppe_session {
 	struct ppe_arena *arena;
 	const char *folder;		/* that the shell is in, or NULL */

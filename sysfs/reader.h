@@ -14,7 +14,7 @@ enum ppe_area { PPE_AREA_PMUS, PPE_AREA_CPUS, PPE_AREA_TRACING, PPE_AREA_PROC, P
 /* What is read of a PMU's folder. Each list ends with NULL. */
 extern const char *const ppe_pmu_files[], *const ppe_pmu_folders[];
 
-/* Trimmed text, or an errno that will not go away. Passing ones, such as EIO, are thrown. */
+/* Trimmed text, or an errno that will not go away. A transient one, such as EIO, is thrown. */
 struct ppe_file {
 	char *text;
 	int error;
@@ -96,9 +96,6 @@ void ppe_directory_list(struct ppe_arena *arena, const struct ppe_directory *dir
 
 /* ---- paste.c ---- */
 
-/* Follows a pasted shell session, in which `cat`, `head` or `tail` shows a file with no path before
- * it. */
-
 #define PPE_SNAPSHOT_HEADER "# perf-parse-event snapshot, format "
 #define PPE_SNAPSHOT_FORMAT "1"
 #define PPE_SNAPSHOT_TRAILER "# end of snapshot"
@@ -127,7 +124,7 @@ void ppe_snapshot_load(struct ppe_arena *arena, struct ppe_snapshot *snapshot,
 void ppe_snapshot_add(struct ppe_arena *arena, struct ppe_snapshot *snapshot, enum ppe_area area,
 		      const char *path, const char *text);
 void ppe_snapshot_sort(struct ppe_snapshot *snapshot);
-/* Whether some line speaks of the file, if only to say that it is missing. */
+/* Whether some line is about the file, if only to say that it is missing. */
 bool ppe_snapshot_has(const struct ppe_snapshot *snapshot, enum ppe_area area, const char *path);
 struct ppe_file ppe_snapshot_read(struct ppe_arena *arena, const struct ppe_snapshot *snapshot,
 				  enum ppe_area area, const char *path);
@@ -136,7 +133,7 @@ void ppe_snapshot_list(struct ppe_arena *arena, const struct ppe_snapshot *snaps
 
 /* ---- reader.c ---- */
 
-/* One view of a machine's files, whether live, in a directory or in a snapshot. Thread-safe. */
+/* A reader may be used by many threads at once. */
 
 struct ppe_reader {
 	struct ppe_directory directory; /* used if it has a root */

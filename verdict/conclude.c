@@ -1,7 +1,10 @@
 /* The last stage: what the caller gets, once the groups are final. */
 #include "verdict/verdict.h"
 
-/* Notes tell what was done to events, and a rejected string gives none. A limit must stand out. */
+/*
+ * A rejected string has no events, so its notes are dropped. Few diagnostics may come before a
+ * limit.
+ */
 static void drop_noise(struct ppe_report *report)
 {
 	enum { MOST_BEFORE_A_LIMIT = 20 };
@@ -30,7 +33,7 @@ void ppe_promote_warnings(struct ppe_evlist *evlist)
 			report->errors++;
 		}
 	}
-	/* An event's own verdict need not be in the list. */
+	/* An event's own verdict may be one that the report does not list. */
 	for (size_t i = 0; i < evlist->events.count; i++)
 		if (evlist->events.items[i]->verdict)
 			evlist->events.items[i]->verdict->public.severity = PPE_ERROR;

@@ -45,7 +45,7 @@ struct ppe_explanation ppe_explain_failed_open(struct ppe_evlist *evlist, struct
 		if (found.member != last || !found.refusal->error)
 			continue;
 		if (found.refusal->error == error) {
-			/* The kernel's answer has settled them. */
+			/* The kernel's errno has settled the assumptions. */
 			found.assumptions = 0;
 			return (struct ppe_explanation){ .cause = found };
 		}

@@ -4,7 +4,8 @@
 #include "verdict/verdict.h"
 
 /*
- * A text is tried whole if it is this short, or if all its diagnostics together come to this much.
+ * A fix is tried on a whole string of up to SHORT_TEXT bytes, or if all such trials come to
+ * MOST_TRIED bytes.
  */
 enum { SHORT_TEXT = 512, MOST_TRIED = 1 << 17 };
 
@@ -27,9 +28,8 @@ struct outcome {
 };
 
 /*
- * Whether it says that the kernel refuses an event, or never counts it. Behind an error, the rest
- * of the text had no verdict, so a fix for one answers only for whether the event that it names
- * exists and can count.
+ * Whether `diag` says that the kernel refuses an event, or never counts it. A string with an error
+ * had no verdicts, so a fix of an error only has to name an event that exists and can count.
  */
 static bool is_refusal(const struct ppe_diag *diag, const struct ppe_diag *fixed)
 {
@@ -298,7 +298,7 @@ bool ppe_apply_certain_fixes(struct ppe_evlist *evlist, struct ppe_string *strin
 
 void ppe_fix_syntax(struct ppe_evlist *evlist, struct ppe_string *string, ppe_changes *changes)
 {
-	/* Quotes hide what is between them until they are gone. */
+	/* The fix of wrong quotes may uncover mistakes between them. */
 	enum { MOST_ROUNDS = 4 };
 
 	for (int round = 0; round < MOST_ROUNDS; round++) {

@@ -7,7 +7,10 @@ static bool may_hide_core_pmu(const struct ppe_call *call)
 {
 	const struct ppe_pmus *pmus = &call->machine->pmus;
 
-	/* Such a PMU is a core PMU only by its `cpus` file. */
+	/*
+	 * A PMU of a core driver counts as a core PMU only by its `cpus` file, which a paste may
+	 * lack.
+	 */
 	for (size_t i = 0; !ppe_reader_is_live(&call->machine->reader) && i < pmus->count; i++) {
 		const struct ppe_driver *driver = ppe_driver_for_name(pmus->items[i]->name);
 

@@ -9,6 +9,7 @@ struct ppe_edit {
 	const char *text; /* NULL if nothing changes */
 };
 
+/* Takes the letters of `remove` off the event's own modifiers, and adds those of `add`. */
 static struct ppe_edit edit_modifiers(struct ppe_evlist *evlist, const struct ppe_event_node *node,
 				      const char *remove, const char *add)
 {
@@ -17,7 +18,10 @@ static struct ppe_edit edit_modifiers(struct ppe_evlist *evlist, const struct pp
 	bool slashes = ppe_node_has_slashes(node), changed = *add;
 	const struct ppe_pair *last = slashes ? NULL : node->tail->parts;
 
-	/* Other tools put each after a colon of its own, and none can be taken out. */
+	/*
+	 * Other tools put each modifier after a colon of its own, so ours can only be added at the
+	 * end.
+	 */
 	if (node->is_translated)
 		return (struct ppe_edit){ ppe_span_at(node->span.end),
 					  *add ? ppe_sprintf(letters.arena, ":%s", add) : NULL };
@@ -72,7 +76,10 @@ static const char *letters_of(struct ppe_arena *arena, unsigned int modifiers)
 	return ppe_buffer_text(&letters);
 }
 
-/* A level or a side is left out by naming the others of its family; idle time by naming it. */
+/*
+ * The letters that give these exclude bits: a level or a side by naming the others, and idle time
+ * by I.
+ */
 static unsigned int modifiers_that_exclude(unsigned int excludes)
 {
 	static const unsigned int families[] = { PPE_EXCLUDE_LEVELS, PPE_EXCLUDE_SIDES };

@@ -66,7 +66,9 @@ static bool spans_core_pmus(const struct ppe_evlist *evlist, struct ppe_group gr
 	       group.events[0]->pmu->kind == PPE_PMU_AUX && ppe_core_pmus(&evlist->call)->count > 1;
 }
 
-/* Some of these count all the same, such as Goldmont's branches, so this is no warning. */
+/*
+ * Some precise-only events count all the same, such as Goldmont's branches, so this is only a note.
+ */
 static void note_precise_only(struct ppe_evlist *evlist, const struct ppe_event *event)
 {
 	bool is_precise =
@@ -148,7 +150,10 @@ static void note_unreliable_counters(struct ppe_evlist *evlist)
 		"count the kernel too, or count fewer events in one run");
 }
 
-/* Breakpoints get their registers as they are opened, pinned or not. */
+/*
+ * Pinned groups are scheduled first. Breakpoints get their registers in opening order, pinned or
+ * not.
+ */
 static bool goes_first(struct ppe_group group)
 {
 	const struct ppe_event *leader = ppe_kernel_group(group).events[0];

@@ -7,9 +7,9 @@
 
 /* ---- partial.c ---- */
 
-/* Whether it is for want of a PMU, which the machine may have and its paste leave out. */
+/* Whether the refusal is for want of a PMU that the machine may have, and its paste leave out. */
 bool ppe_rests_on_partial_paste(const struct ppe_call *call, const struct ppe_refusal *refusal);
-/* In place of such a refusal. */
+/* Reported in place of such a refusal. */
 void ppe_warn_of_partial_paste(struct ppe_evlist *evlist, const struct ppe_event *event);
 /*
  * Rewords the diagnostics that say that something is missing, if it may only be missing from a
@@ -19,7 +19,7 @@ void ppe_allow_for_partial_machine(struct ppe_evlist *evlist);
 
 /* ---- remedy.c ---- */
 
-/* Takes these letters off the event's own modifiers, and adds those. */
+/* Offers the edit of the event's text that the driver's remedy comes to. */
 void ppe_offer_remedy(struct ppe_evlist *evlist, struct ppe_diag *diag,
 		      const struct ppe_event *event, struct ppe_remedy remedy);
 /* For a raw code that names no PMU: the same code on each core PMU. */
@@ -29,7 +29,7 @@ void ppe_offer_core_pmus(struct ppe_evlist *evlist, struct ppe_diag *diag,
 void ppe_offer_relatives(struct ppe_evlist *evlist, struct ppe_diag *diag,
 			 const struct ppe_event *event);
 
-/* The open error has a schedule failure, and its member was written in braces. */
+/* For an error with a schedule failure: offers another order, or smaller groups, for its braces. */
 void ppe_offer_regrouping(struct ppe_evlist *evlist, const struct ppe_simulation *sim,
 			  struct ppe_diag *diag, struct ppe_group group,
 			  const struct ppe_open_error *open_error);
@@ -42,7 +42,7 @@ const char *ppe_word_allowed_counters(const struct ppe_call *call, const struct 
 const char *ppe_word_open_error(struct ppe_evlist *evlist, struct ppe_group group,
 				const struct ppe_open_error *open_error);
 /*
- * Reports it, and gives the event at fault its verdict. Returns the diagnostic if it is a new one.
+ * Reports the error, and gives the event at fault its verdict. Returns the diagnostic if it is new.
  */
 struct ppe_diag *ppe_state_open_error(struct ppe_evlist *evlist, struct ppe_group group,
 				      const struct ppe_open_error *open_error);
@@ -75,18 +75,16 @@ struct ppe_explanation ppe_explain_failed_open(struct ppe_evlist *evlist, struct
 void ppe_add_verdicts(struct ppe_evlist *evlist);
 /* False if the kernel is certain to refuse the event by itself, both to count and to sample. */
 bool ppe_can_open(struct ppe_evlist *evlist, const struct ppe_event *event);
-/* No driver can say this: the attr of `r1` is also that of one core PMU's own event. */
+/* No driver can give this warning: the attr of `r1` is also that of one core PMU's own event. */
 void ppe_warn_of_one_core_type(struct ppe_evlist *evlist, const struct ppe_event *event);
 
 /* ---- fixes.c ---- */
 
 /*
- * Tries each offered fix, so that the stages can guess freely. In a long text a fix is tried on
- * the event or group around it alone, which keeps the work linear.
+ * Drops each fix that keeps its diagnostic, or gains an error or a refusal. In a long string a fix
+ * is tried on the event or group around it alone, which keeps the work linear. The report must be
+ * sorted.
  */
-
-/* Drops each fix that keeps its diagnostic, or gains an error or a refusal. The report must be
- * sorted. */
 void ppe_try_fixes(struct ppe_evlist *evlist, const struct ppe_string *strings, size_t count);
 
 struct ppe_change {
@@ -97,13 +95,12 @@ struct ppe_change {
 
 typedef PPE_VECTOR(struct ppe_change) ppe_changes;
 
-/* Returns whether the text has changed. If it has, the job is empty again, ready for the new text.
- */
+/* Returns whether the string has changed. If it has, the evlist and its report are empty again. */
 bool ppe_apply_certain_fixes(struct ppe_evlist *evlist, struct ppe_string *string,
 			     ppe_changes *changes);
 /*
- * Applies those that need no machine, before the job has run. They hold whatever else is wrong,
- * as a pasted dash is no less wrong for hiding a misspelt name, so they are not tried first.
+ * Applies the certain fixes of syntax, before the string is resolved. They are not tried first,
+ * since a pasted dash is wrong even where it hides a misspelt name.
  */
 void ppe_fix_syntax(struct ppe_evlist *evlist, struct ppe_string *string, ppe_changes *changes);
 void ppe_note_changes(struct ppe_evlist *evlist, const ppe_changes *changes);

@@ -18,14 +18,19 @@ const char *ppe_word_allowed_counters(const struct ppe_call *call, const struct 
 
 	ppe_describe_member(event, &member);
 	constraint = ppe_constraint_of(call, &member, &counters);
-	/* The vendor's word is all there is for a PMU whose counters no driver here models. */
+	/*
+	 * For a PMU whose counters no driver here models, the vendor table says which the event may
+	 * take.
+	 */
 	if (!counters.general)
 		constraint.counters = event->definition->general_counters;
 	names = ppe_name_counters(call->arena, &counters, constraint.counters);
 	return constraint.takes_pair ? ppe_sprintf(call->arena, "a pair of %s", names) : names;
 }
 
-/* "a, b and c", where c is the one that found no room. *several says whether it has rivals here. */
+/*
+ * "a, b and c", where c is the event that got no counter. *several says whether there are others.
+ */
 static const char *name_conflicting(struct ppe_evlist *evlist, struct ppe_group group,
 				    const struct ppe_schedule_failure *failure, bool *several)
 {

@@ -51,7 +51,7 @@ static struct ppe_refusal *check_config(const struct ppe_opening *opening)
 			  unknown);
 }
 
-/* Zen 6 filters by level itself, and sysfs does not say so. */
+/* Zen 6's IBS can filter by privilege level, and sysfs does not say so. */
 static bool filters_levels(const struct ppe_opening *opening)
 {
 	enum { ZEN_5_AND_6 = 0x1a };

@@ -58,7 +58,7 @@ static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint3
 	if (raw.mapping != PPE_UNMAPPED || type != PPE_TYPE_HW_CACHE)
 		return raw;
 	generic = ppe_generic_numbered(opening->call->arena, type, config);
-	/* Which event it is makes no difference to the rules. */
+	/* The rules need only know that the event is mapped, and not to which code. */
 	if (generic && is_extra(opening->pmu->name, generic->name))
 		raw.mapping = PPE_MAPPED;
 	return raw;

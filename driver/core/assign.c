@@ -106,7 +106,8 @@ static bool have_registers(const struct schedule *schedule, struct ppe_conflict 
 }
 
 /*
- * The constraint that lost, those that hold what it could use, and so on for what they could use.
+ * Finds the conflict: `loser`, the constraints that hold counters which it could use, and so on for
+ * those.
  */
 static void find_conflicting(const struct schedule *schedule, size_t loser,
 			     struct ppe_conflict *conflict)
@@ -183,7 +184,10 @@ bool ppe_assign_counters(const struct ppe_hw_counters *counters, bool running,
 	}
 	if (!conflict)
 		return false;
-	/* A further event never makes room, so some first part of the group is at fault. */
+	/*
+	 * A further event never frees a counter, so the shortest prefix that fails ends with the
+	 * one at fault.
+	 */
 	for (schedule.count = 1; fits(&schedule, running, conflict);)
 		schedule.count++;
 	if (conflict->constraint < PPE_MAX_COUNTERS)

@@ -41,7 +41,7 @@ struct ppe_event_constraint {
 	size_t member;	      /* for the caller, to tell which event this is */
 };
 
-/* With either, an event takes a fixed counter if it can, else the lowest that is free. */
+/* In either order, an event takes a fixed counter if it can, else the lowest that is free. */
 enum ppe_assign_order {
 	PPE_FEWEST_CHOICES_FIRST, /* perf_assign_events() of x86 */
 	PPE_IN_OPENING_ORDER,
@@ -66,11 +66,11 @@ struct ppe_assignment {
 };
 
 struct ppe_conflict {
-	size_t constraint;    /* the first that finds no room beside those before it */
+	size_t constraint;    /* the first that does not fit beside those before it */
 	uint64_t conflicting; /* bit N is set if constraint N competes with it */
 	uint64_t counters;    /* those that they compete for */
 	const struct ppe_register_need *need; /* if it is registers that they compete for */
-	bool halved; /* it is for `halves_counters` that there is no room */
+	bool halved;			      /* it fits only without `halves_counters` */
 };
 
 /*

@@ -23,7 +23,7 @@ static struct ppe_refusal *check_attr_size(const struct ppe_opening *opening)
 		return ppe_with_field(refuse_field(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
 						   "defer_callchain", "6.19"),
 				      PPE_ATTR_DEFER_CALLCHAIN, 0);
-	/* The stable releases of 6.12 have it too. */
+	/* The stable releases of 6.12 have aux_action too. */
 	if (attr->aux_action && ppe_kernel_is_at_most(opening->call, 6, 11))
 		return refuse_field(opening, PPE_CODE_AUX_REFUSED, EINVAL, "aux-action", "6.13");
 	return NULL;
@@ -55,7 +55,7 @@ static struct ppe_refusal *check_named_pmu(const struct ppe_opening *opening)
 	const struct ppe_pmu *other =
 		named && named != opening->pmu->type ? ppe_pmu_of_type(call, named) : NULL;
 
-	/* That there is no core PMU at all is the more useful thing to say. */
+	/* Where there is no core PMU at all, the absent driver's refusal is the more useful. */
 	if (!other || !ppe_pmu_exists(opening->pmu) ||
 	    (other == call->machine->software && !ppe_kernel_is_at_least(call, 6, 6)))
 		return NULL;
@@ -175,7 +175,10 @@ static struct ppe_refusal *refuse_forwarded(const struct ppe_opening *opening,
 	return refusal;
 }
 
-/* By an earlier member, or by an AUX PMU that an earlier group has on one of these CPUs. */
+/*
+ * Whether an earlier member has this PMU, or an earlier group has it as an AUX PMU on one of these
+ * CPUs.
+ */
 static bool is_pmu_taken(const struct ppe_opening *opening)
 {
 	const struct ppe_in_use *in_use = &opening->in_use;

@@ -103,7 +103,10 @@ const struct ppe_schedule_failure *ppe_validate_group(struct ppe_arena *arena,
 
 typedef bool cpuset_test(const struct ppe_cpuset *, const struct ppe_cpuset *);
 
-/* Those of the group's PMU whose CPUs pass `meets`. Returns whether there are any. */
+/*
+ * Activates the pinned groups of the group's PMU whose CPUs pass `meets`. Returns whether there are
+ * any.
+ */
 static bool activate_pinned(struct ppe_arena *arena, struct ppe_pmu_state *state,
 			    const struct ppe_scheduler *scheduler,
 			    const struct ppe_sched_group *group, cpuset_test *meets)

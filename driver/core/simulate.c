@@ -105,8 +105,7 @@ static void add_constraint(struct ppe_sched_group *group, const struct ppe_openi
 		PPE_PUSH(opening->call->arena, &group->constraints, constraint);
 }
 
-/* Fills in the attempt, but for what the scheduler says. Returns the members as siblings of a next.
- */
+/* Fills in the attempt, but for what the scheduler says. Returns what the members add up to. */
 static struct ppe_siblings open_members(const struct ppe_simulation *sim,
 					const struct ppe_member *members, size_t count,
 					bool with_constraints, struct ppe_attempt *attempt)

@@ -1,4 +1,3 @@
-/* Takes a group of attrs through perf_event_open: the perf core, the drivers and the scheduler. */
 #ifndef PPE_DRIVER_CORE_SIMULATE_H
 #define PPE_DRIVER_CORE_SIMULATE_H
 
@@ -7,20 +6,20 @@
 
 /* ---- perf-core.c ---- */
 
-/* Its checks on either side of the driver's event_init(), in order, up to the first refusal. */
+/* The perf core's checks on either side of the driver's event_init(), up to the first refusal. */
 struct ppe_refusal *ppe_check_before_driver(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening);
 
 /* ---- arguments.c ---- */
 
-/* Those that come before the driver is asked. */
+/* The checks of an attr that a program made for itself, which come before the driver is asked. */
 struct ppe_refusal *ppe_check_call_as_made(const struct ppe_opening *opening);
 /* For a group that follows a task. */
 struct ppe_refusal *ppe_check_inherit_agrees(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_check_beside_leader(const struct ppe_opening *opening);
 /*
- * The kernel looks at the CPU first. It is asked last here, because a machine's lists of CPUs are
- * the part of it that is least likely to be those of the machine that made the call.
+ * The kernel checks the cpu argument first. We check it last, because a snapshot's CPU lists are
+ * the least likely part of it to match the machine that made the call.
  */
 struct ppe_refusal *ppe_check_cpu_argument(const struct ppe_opening *opening);
 

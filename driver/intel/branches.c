@@ -115,7 +115,10 @@ static unsigned int logging_counters(const struct ppe_opening *opening)
 	return ppe_pmu_capability(opening->call, opening->pmu, "branch_counter_nr", false, 0);
 }
 
-/* The driver reads any leader's flags as its own. In Linux 6.12 a clock's timer passes for them. */
+/*
+ * intel_pmu_hw_config() reads any leader's hw.flags. In Linux 6.12, a clock leader's hrtimer
+ * overlays them.
+ */
 static bool leader_records_branches(const struct ppe_opening *opening)
 {
 	enum { TASK_CLOCK = 1 };

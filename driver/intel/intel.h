@@ -10,7 +10,7 @@
 
 #define PPE_INTEL_EVENT 0xffULL
 #define PPE_INTEL_EVENT_AND_UMASK 0xffffULL
-/* Those with edge, inv and cmask: what the driver copies from any raw event. */
+/* The event and umask with edge, inv and cmask: what the driver copies from any raw event. */
 #define PPE_INTEL_RAW_BITS 0xff84ffffULL
 #define PPE_INTEL_ANY_THREAD (1ULL << 21)
 #define PPE_INTEL_IN_TX_CP (1ULL << 33)

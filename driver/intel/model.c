@@ -68,7 +68,10 @@ static void add_registers(struct ppe_arena *arena, registers *rows, uint32_t cod
 		PPE_PUSH(arena, rows, row);
 }
 
-/* The driver knows the core, so it presumably does as the vendor table says. */
+/*
+ * For a core that the kernel knows and we do not: its driver presumably does as the vendor table
+ * says.
+ */
 static const struct ppe_intel_core *intel_core_from_table(const struct ppe_call *call,
 							  struct ppe_pmu *pmu)
 {

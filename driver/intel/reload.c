@@ -6,12 +6,12 @@
 /* Counters have 48 bits, and a period may fill half of that range. */
 #define LONGEST_PERIOD ((1ULL << 47) - 1)
 
-/* Bit N is set if member N reloads one of the first `count`. */
+/* Bit N is set if member N causes the reload of one of the first `count` members. */
 static uint64_t causes_of(const struct ppe_opening *opening, size_t count)
 {
 	uint64_t causes = 0;
 
-	/* No more than these can be on the counters. */
+	/* A group with more members than that never fits anyway. */
 	for (size_t i = 0; i < count && i < PPE_MAX_COUNTERS; i++)
 		if (opening->group[i].pmu == opening->pmu)
 			causes |= opening->group[i].attr.config2;

@@ -77,7 +77,7 @@ struct ppe_refusal *ppe_intel_check_topdown(const struct ppe_opening *opening)
 	bool unsupported = !(opening->role & PPE_ROLE_METRIC) && !ppe_is_generic_type(attr->type) &&
 			   metric_bit(attr->config) && slots_of(opening->call, opening->pmu);
 
-	/* The rewriter has rejected this for the metrics that the PMU does have. */
+	/* For a metric that the PMU lists, the rewriter has already rejected this. */
 	if (unsupported && (attr->config & PPE_INTEL_FILTER_BITS || attr->config1 || attr->config2))
 		return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL,
 				  "a topdown metric takes no filter");

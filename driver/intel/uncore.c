@@ -47,7 +47,7 @@ static const void *count_counters(const struct ppe_call *call, void *object)
 	struct ppe_pmu *pmu = object;
 	const struct ppe_intel_box *box = ppe_intel_box_of(call, pmu);
 
-	/* Free-running counters are not shared out. */
+	/* Each event of a free-running box has a counter of its own. */
 	if (box && box->counters)
 		*general = ppe_general_counters(box->counters);
 	else if (!strstr(pmu->name, "free_running") && ppe_pmu_has_format(call, pmu, "umask"))

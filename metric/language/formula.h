@@ -4,8 +4,6 @@
 
 #include "base/report.h"
 
-/* A parsed formula. It says what was written and where, and knows nothing of any machine. */
-
 enum ppe_operation {
 	/* These have no operands. */
 	PPE_OP_NUMBER,

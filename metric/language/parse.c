@@ -166,7 +166,7 @@ void ppe_formula_unexpected(struct ppe_formula_parser *parser)
 {
 	const struct ppe_formula_token token = parser->token, previous = parser->previous;
 
-	/* What the lexer has reported is enough to explain the tokens next to it. */
+	/* A token next to a mistake that the lexer has reported needs no message of its own. */
 	if (parser->report->stopped ||
 	    (parser->explained_end && parser->explained_end >= previous.span.start))
 		return;

@@ -4,8 +4,6 @@
 
 #include "metric/language/formula.h"
 
-/* The state that the formulas' lexer, their grammar and the helpers of these share. */
-
 /* What a token does in a formula, for the code that explains mistakes. */
 enum ppe_formula_part {
 	PPE_PART_EDGE, /* the start or the end */
@@ -67,9 +65,9 @@ uint32_t ppe_formula_call(struct ppe_formula_parser *parser, struct ppe_span nam
 
 /* The grammar cannot take the latest token. */
 void ppe_formula_unexpected(struct ppe_formula_parser *parser);
-/* One that other languages have, such as && or >=. */
+/* Reports an operator that other languages have, such as && or >=. */
 void ppe_formula_foreign_operator(struct ppe_formula_parser *parser, struct ppe_span span);
-/* One character. Returns true if it stands for an operator. */
+/* Reports one stray character. Returns true if it stands for an operator. */
 bool ppe_formula_stray(struct ppe_formula_parser *parser, struct ppe_span span);
 
 /* The formulas' lexer. */

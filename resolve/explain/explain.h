@@ -18,7 +18,7 @@ bool ppe_explain_from_table(struct ppe_job *job, struct ppe_word name, struct pp
 /* Such as "Intel haswell, skylake and 3 more". */
 const char *ppe_name_models(const struct ppe_call *call, const struct ppe_places *places);
 
-/* These return whether they have reported the name as such. */
+/* These return true if the name is of that kind, and has been reported. */
 bool ppe_explain_metric(struct ppe_job *job, struct ppe_word name);
 /* The name of an event or of a PMU that perf makes up from hwmon or from DRM. */
 bool ppe_explain_perf_only(struct ppe_job *job, struct ppe_word name, enum ppe_code code);
@@ -54,7 +54,7 @@ void ppe_explain_lookup_error(struct ppe_job *job, const struct ppe_written_even
 /* ---- meaning.c ---- */
 
 void ppe_remark_on_meaning(struct ppe_job *job, const struct ppe_event *event);
-/* For the events from `first` on, which one bare name has given. */
+/* Warns if the events from `first` on, which one bare name gave, miss some type of core. */
 void ppe_remark_on_core_types(struct ppe_job *job, size_t first);
 
 /* For a raw code that names no PMU. */

@@ -211,7 +211,7 @@ static void explain_no_cpus(const struct context *context)
 		   pmu->cpus->count ? pmu->cpus->text : "none");
 }
 
-/* A miss that one of the written terms is to blame for. */
+/* A lookup error that one of the written terms is to blame for. */
 static void explain_term(const struct context *context, const struct ppe_lookup_error *lookup_error)
 {
 	const struct ppe_config_term *term = lookup_error->term;
@@ -266,7 +266,7 @@ static void explain_term(const struct context *context, const struct ppe_lookup_
 	}
 }
 
-/* A miss of the named event, or of the PMU as a whole. */
+/* A lookup error of the named event, or of the PMU as a whole. */
 static void explain_definition(const struct context *context,
 			       const struct ppe_lookup_error *lookup_error)
 {

@@ -208,7 +208,7 @@ bool ppe_explain_metric(struct ppe_job *job, struct ppe_word name)
 
 bool ppe_looks_like_metric(const struct ppe_call *call, const char *name)
 {
-	/* Intel's are known without a table. */
+	/* Intel's topdown metrics are known by their prefix, even without a table. */
 	return ppe_after_nocase(name, "tma_") || ppe_after_nocase(name, "TopdownL") ||
 	       ppe_table_has_metric(call, name);
 }
@@ -236,7 +236,7 @@ bool ppe_explain_perf_only(struct ppe_job *job, struct ppe_word name, enum ppe_c
 	bool is_pmu = code == PPE_CODE_UNKNOWN_PMU;
 	bool is_hwmon = is_pmu ? ppe_after(name.text, "hwmon") != NULL : is_sensor(name.text);
 
-	/* A provider may be perf itself, which then has none of that name. */
+	/* A provider may be perf itself, and would have listed the event if perf had it. */
 	if (job->call.machine->provider.list_events ||
 	    (!is_hwmon && !ppe_after(name.text, is_pmu ? "drm_" : "drm-")))
 		return false;

@@ -208,7 +208,7 @@ void ppe_remark_on_raw_word(struct ppe_job *job, struct ppe_pmu *pmu, struct ppe
 	ppe_definitions events = { 0 };
 	uint64_t code;
 
-	/* "read" and "reff" are spelt like words, and "rcfc" and "rffff" are not. */
+	/* "read" and "reff" look like words, and "rcfc" and "rffff" do not. */
 	if (length < SHORTEST_WORD || !strchr("ae", word.text[1]) ||
 	    strspn(word.text + 1, "abcdef") != length - 1 || ppe_parse_raw_code(word.text, &code))
 		return;

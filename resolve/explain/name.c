@@ -29,7 +29,7 @@ static bool is_more_than_a_slip(const struct ppe_event_node *node,
 	       (spelling->terms.count && node->tail->parts->next);
 }
 
-/* Returns false, with nothing reported, if the event is not spelt that way. */
+/* Returns false, with nothing reported, if the event is not in another tool's syntax. */
 static bool explain_foreign(struct ppe_job *job, const struct ppe_event_node *node, bool head_known)
 {
 	const struct ppe_translation out = ppe_translate(job, node);
@@ -222,7 +222,7 @@ static void explain_wrong_core(struct ppe_job *job, struct ppe_word name)
 		ppe_report_fix(job->report, diag, name.span, cores->items[i]->name, NULL);
 }
 
-/* Near misses, and names that lack a vendor's prefix: l3 for amd_l3. */
+/* Similar names, and names that lack a vendor's prefix: l3 for amd_l3. */
 static struct ppe_similar similar_pmus(struct ppe_job *job, const char *name)
 {
 	const struct ppe_pmus *pmus = &job->call.machine->pmus;
@@ -277,7 +277,7 @@ void ppe_explain_unknown_head(struct ppe_job *job, struct ppe_written_event *wri
 
 	/* The terms and modifiers may hold mistakes of their own. */
 	ppe_read_tail(job, written, written->node->tail->parts, NULL, false);
-	/* When errors are only counted, which one it is does not matter. */
+	/* A quiet report only counts errors, so the search for a better one is skipped. */
 	if (job->report->quiet) {
 		ppe_report(job->report, PPE_CODE_UNKNOWN_EVENT, name.span, "unknown");
 		return;

@@ -150,7 +150,7 @@ const char *ppe_find_libpfm_pmu(const struct ppe_call *call, const char *name, s
 	return NULL;
 }
 
-/* Past these, it is no event's name, and the search would take long. */
+/* No event's name is longer or has more parts, and the search would take long. */
 enum { MOST_MASKS = 40, MOST_UNDERSCORES = 10 };
 
 typedef PPE_VECTOR(const struct ppe_dialect *) dialects;

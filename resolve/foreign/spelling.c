@@ -37,7 +37,9 @@ static const struct qualifier {
 	{ "precise", LETTER, "p" },
 	{ "retire_latency", LETTER, "R" },
 	{ "fe_thres", THRESHOLD, NULL },
-	/* The rewriter gives slots its metrics in any case. */
+	/*
+	 * The rewriter puts topdown metrics under slots anyway, so this qualifier changes nothing.
+	 */
 	{ "perf_metrics", NO_EFFECT, NULL },
 };
 

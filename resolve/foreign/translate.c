@@ -1,4 +1,4 @@
-/* Respells an event of libpfm4 or of Intel's tools for perf. */
+/* Translates an event of libpfm4 or of Intel's tools into perf's syntax. */
 #include "resolve/foreign/foreign.h"
 
 #include <inttypes.h>
@@ -67,7 +67,7 @@ static const char *head_for(const struct ppe_call *call, const struct ppe_foreig
 		return cores->count > 1 ? "cpu_*" : "cpu";
 	if (ppe_after(event->name, "energy-"))
 		return event->like.pmu->name;
-	/* A small core's events of these names are not the register of metrics. */
+	/* On a small core, the events with these names are ordinary ones, and not PERF_METRICS. */
 	for (size_t i = 0;
 	     cores->count > 1 && ppe_after(event->name, "topdown-") && i < cores->count; i++)
 		if (ppe_find_on_pmu(call, cores->items[i], "slots"))

@@ -5,9 +5,9 @@
 #include "driver/intel/intel.h"
 
 /*
- * How the models are written. Each names its case in intel_pmu_init(), or the function that sets
- * it up, in arch/x86/events/intel/core.c; the precise tables are those of ds.c. A row that changes
- * no verdict is left out.
+ * Each model names its case in intel_pmu_init(), or the function that sets it up, in
+ * arch/x86/events/intel/core.c; the precise tables are those of ds.c. A row that changes no verdict
+ * is left out.
  */
 
 /* clang-format off */
