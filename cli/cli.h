@@ -81,7 +81,7 @@ struct command {
 	bool describes_events; /* its JSON has each one's description */
 	bool lists_fields;     /* and the values of its PMU's format fields */
 	bool folds_instances;  /* and how many PMUs it stands for */
-	bool shows_every_pmu;  /* so it says if the machine has only some */
+	bool shows_every_pmu;  /* it prints a warning if the machine is partial */
 };
 
 extern const struct command resolve_command, plan_command, count_command, capture_command,
@@ -91,7 +91,10 @@ extern const struct command resolve_command, plan_command, count_command, captur
 void append_string(struct strings *list, const char *item);
 /* The index of the first word that is no option of `commands`, and no option's value. Else 0. */
 int find_first_word(int argc, char **argv, const struct command *const *commands);
-/* Those of `given.command`. The other `commands`, which end with NULL, are for its messages. */
+/*
+ * Fills `given` and the command's own options. `commands`, which end with NULL, let it name an
+ * option of another.
+ */
 void parse_options(int argc, char **argv, const struct command *const *commands);
 _Noreturn void usage_error(const struct settings *settings, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
@@ -118,7 +121,10 @@ bool wants_colour(FILE *stream);
 
 /* Exits if `status` is negative, and else returns it. */
 int or_die(int status, const struct ppe_error *error);
-/* Beside this program, or in the prefix that it was installed or moved to. Else NULL. */
+/*
+ * The path of a file beside this program, or in the prefix that it was installed or moved to. Else
+ * NULL.
+ */
 char *near_program(const char *name);
 struct ppe_machine *open_machine(const struct settings *settings, size_t index);
 /* If the user has named none, the library chooses it. */
@@ -204,7 +210,7 @@ struct line_counter {
 
 void advance_to(struct line_counter *counter, size_t offset);
 const char *severity_name(const struct ppe_diagnostic *diagnostic);
-/* Whether its range is in the file of --from. */
+/* Whether the diagnostic's range is in the file of --from. */
 bool is_in_file(const struct settings *settings, const struct ppe_diagnostic *diagnostic);
 
 /* How to give this tool what the library says that the machine lacks, or NULL. */
@@ -214,7 +220,7 @@ const char *command_for(const struct ppe_diagnostic *diagnostic);
 void print_advice(FILE *stream, int indent, const struct ppe_diagnostic *diagnostic);
 void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
 		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter);
-/* One that is repeated is printed once, with the places of the others. */
+/* A diagnostic that is repeated is printed once, with the places of the others. */
 void print_diagnostics(const struct settings *settings, const struct ppe_result *result);
 
 /* ---- events.c ---- */

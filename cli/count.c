@@ -283,7 +283,7 @@ static void allow_many_files(void)
 	}
 }
 
-/* A line of text there would spoil it. */
+/* Whether JSON goes to standard error, where a line of plain text would spoil it. */
 static bool has_json_on_stderr(const struct settings *settings)
 {
 	return settings->json && prints_to_stderr();
@@ -312,7 +312,7 @@ static uint64_t nanoseconds(struct timeval time)
 	return time.tv_sec * 1000000000ULL + time.tv_usec * 1000ULL;
 }
 
-/* Without -I, this is once the command has ended, so its times are known. */
+/* Without -I, the only read comes after the command has ended, so its times are known. */
 static int read_counters(const struct counting *counting)
 {
 	const struct rusage *usage = &counting->workload.usage;
@@ -452,7 +452,7 @@ static int run(const struct settings *settings)
 	if (!ppe_machine_is_live(machine))
 		die("count needs the live machine, but SYSFS_PATH names another");
 	refuse_input_as_output(settings, machine);
-	/* Whether a formula may count on whole cores depends on them. */
+	/* A metric's #core_wide depends on the CPUs of -C. */
 	options.cpus = settings->metrics.count ? own.cpus : NULL;
 	options.flags |= own.cgroup || own.cpus ? PPE_SYSTEM_WIDE : 0;
 	if (own.pids.count)

@@ -85,7 +85,7 @@ void print_advice(FILE *stream, int indent, const struct ppe_diagnostic *diagnos
 		return;
 	indent = fprintf(stream, "%*shelp: ", indent, "");
 	say_wrapped(stream, indent, indent, advice_for(diagnostic));
-	/* It could not be copied if it were wrapped. */
+	/* The command is not wrapped, so that it can be copied. */
 	if (command_for(diagnostic))
 		fprintf(stream, "%s\n", command_for(diagnostic));
 }
@@ -135,7 +135,10 @@ static char *key_of(const struct ppe_diagnostic *diagnostic)
 	return key;
 }
 
-/* Its line in a file, and else the text that it is about, unless the first has the same. */
+/*
+ * Names a repeat by its line in a file, and else by its text, unless that is the same as the
+ * first's.
+ */
 static void add_place(const struct settings *settings, struct repeats *repeats,
 		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter)
 {

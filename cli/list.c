@@ -112,6 +112,7 @@ static int list_metrics(const struct settings *settings, struct ppe_machine *mac
 			      settings->json ? metrics_json(result) : NULL);
 }
 
+/* As the JSON has them. */
 static const char *const kinds[] = { "core", "software", "tracer", "uncore", "hardware", "tool" };
 
 static void print_pmu(const struct ppe_listed_pmu *listed, bool with_fields)
@@ -122,10 +123,12 @@ static void print_pmu(const struct ppe_listed_pmu *listed, bool with_fields)
 	char *count = listed->instances > 1 ?
 			      format_text("%zu instances; the first has", listed->instances) :
 			      format_text("type %u,", ppe_pmu_type(pmu));
-	char *line = format_text(
-		"(%s) %s CPUs %s",
-		(size_t)ppe_pmu_kind(pmu) < COUNT_OF(kinds) ? kinds[ppe_pmu_kind(pmu)] : "other",
-		count, cpus);
+	char *line =
+		format_text("(%s) %s CPUs %s",
+			    ppe_pmu_kind(pmu) == PPE_PMU_AUX		? "AUX" :
+			    (size_t)ppe_pmu_kind(pmu) < COUNT_OF(kinds) ? kinds[ppe_pmu_kind(pmu)] :
+									  "other",
+			    count, cpus);
 	int column;
 
 	set_style(stdout, "1");

@@ -147,7 +147,7 @@ static int try_opening(const char *path, struct ppe_error *error)
 	return status;
 }
 
-/* A folder that is a machine itself is not. */
+/* Whether the path is a folder that is not itself a machine. */
 static bool may_hold_snapshots(const char *path)
 {
 	char *sys = format_text("%s/sys", path);
@@ -164,7 +164,10 @@ static int is_visible(const struct dirent *file)
 	return *file->d_name != '.';
 }
 
-/* Such as a README. A file that is empty, cut short or unreadable may have been a snapshot. */
+/*
+ * Whether the file, such as a README, shows no PMU. One that is empty, cut short or unreadable may
+ * have been a snapshot.
+ */
 static bool is_no_machine(const char *path)
 {
 	struct ppe_error error;

@@ -10,7 +10,9 @@ struct settings given;
 
 enum { MOST_OPTIONS = 160, FIRST_LONG_ONLY = 256 };
 
-/* The rows of every command, so that another's option is known for one. The first of a name wins.
+/*
+ * The rows of all commands, so that an option of another command can be named as such. The first
+ * row of a name wins.
  */
 struct getopt_table {
 	const struct option_row *rows[MOST_OPTIONS];

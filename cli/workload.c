@@ -51,7 +51,7 @@ static void note_signal(int number)
 	is_interrupted |= number != SIGCHLD;
 }
 
-/* The signal stays blocked but in ppoll(), so none is missed. A kernel may lack signalfd. */
+/* Signals are blocked except in ppoll(), so none is missed. A kernel may lack signalfd. */
 static void wait_for_signal(struct workload *workload, int number)
 {
 	sigset_t one;

@@ -51,7 +51,10 @@ static struct ppe_kernel_group *new_clock(struct ppe_counters *counters,
 	PPE_PUSH(&counters->arena, pmu ? &counters->pmu_clocks : &counters->cpu_clocks, clock);
 	if (!pmu)
 		return clock;
-	/* Drivers differ in the modes that they can exclude, and these have just been accepted. */
+	/*
+	 * Drivers differ in the exclude bits that they take, so the member copies those of an event
+	 * that has opened.
+	 */
 	member.attr.exclude_kernel = like->exclude_kernel;
 	member.attr.exclude_hv = like->exclude_hv;
 	member.attr.exclude_guest = like->exclude_guest;

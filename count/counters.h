@@ -152,8 +152,9 @@ const char *ppe_word_open_failure(struct ppe_counters *counters,
 /* ---- clocks.c ---- */
 
 /*
- * Tells multiplexing from absence. A task's event is "enabled" wherever the task runs, also on CPUs
- * where it cannot count. Clocks are dummy events that measure the time where it could.
+ * count/clocks.c tells multiplexing from absence. A task's event is "enabled" wherever the task
+ * runs, also on CPUs where it cannot count. Clocks are dummy events that measure the time where it
+ * could.
  */
 
 /* Opens those that the group needs, unless an earlier group has. The group is open. */
@@ -199,7 +200,7 @@ size_t ppe_most_words_read(size_t members);
 
 /* ---- open.c ---- */
 
-/* Raises on failure. The caller closes the counters either way. */
+/* Throws on failure. The caller closes the counters either way. */
 void ppe_open_all(struct ppe_counters *counters);
 void ppe_close_all(struct ppe_counters *counters);
 

@@ -55,7 +55,10 @@ static void choose_attrs(struct ppe_counters *counters, struct ppe_kernel_group 
 	}
 }
 
-/* Gives up what the event can do without. Returns false if there is nothing. */
+/*
+ * Asks for less after a failure, such as precise_ip for :P. Returns false if there is
+ * nothing to lower.
+ */
 static bool relax(const struct ppe_counters *counters, const struct ppe_event *event, int error,
 		  struct ppe_attr *attr)
 {
@@ -114,7 +117,7 @@ static struct ppe_open_failure open_at(struct ppe_counters *counters,
 		struct ppe_attr *attr = &group->members.items[i].attr;
 		int fd;
 
-		/* The first to open settles the attr for all. */
+		/* The first descriptor that opens settles the attr for all the others. */
 		do
 			fd = counters->syscalls.open(counters->syscalls.context,
 						     (struct perf_event_attr *)attr, where.pid,

@@ -52,7 +52,10 @@ static void add_up_member(const struct ppe_counters *counters, const struct ppe_
 		count->time_running += running;
 		enabled_where_run += running ? enabled : 0;
 	}
-	/* Where it never had its turn, it would have counted much as it did elsewhere. */
+	/*
+	 * On a CPU or task where the event never got a counter, it is taken to count as it did
+	 * elsewhere.
+	 */
 	count->estimate = scaled(count->estimate, count->time_enabled, enabled_where_run);
 	if (group->multiplexes && !group->cpu_clocks.count && !group->pmu_clock &&
 	    !(group->enabled_clock && group->members.items[0].attr.pinned)) {
@@ -75,7 +78,10 @@ static void add_up_group(const struct ppe_counters *counters, const struct ppe_k
 		struct ppe_count *count = ppe_member_count(counters, group, i);
 
 		count->failure = incomplete;
-		/* A part of the sum would pass for the whole. */
+		/*
+		 * An incomplete group gets no count, since a part of the sum would pass for the
+		 * whole.
+		 */
 		if (incomplete)
 			count->time_enabled = elapsed ? elapsed : 1;
 		else

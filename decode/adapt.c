@@ -140,7 +140,7 @@ static void write_numbers(struct adapting *adapting)
 			amend_pmu(adapting, name, "type",
 				  ppe_sprintf(call->arena, "%" PRIu32,
 					      adapting->numbers.items[i].type));
-		/* It is this file that makes a core PMU. */
+		/* A `cpus` file is what makes a core PMU. */
 		if (driver && driver->kind == PPE_PMU_CORE && !ppe_pmu_named(call->machine, name))
 			amend_pmu(adapting, name, "cpus", "");
 	}
@@ -201,7 +201,7 @@ static void take_cpuid(struct adapting *adapting)
 	const char *logged = adapting->log->cpuid, *own = ppe_identity(call)->cpuid;
 	const struct ppe_pmus *cores = ppe_core_pmus(call);
 
-	/* One that the caller has given is meant to win. */
+	/* A CPU identity that the caller has given wins over the log's. */
 	if (!logged || call->machine->cpuid_override)
 		return;
 	/* A log names one of an Arm machine's cores, and the others keep their own identity. */

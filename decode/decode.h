@@ -7,7 +7,10 @@
 
 /* ---- adapt.c ---- */
 
-/* The job gets a new machine, if it needs one. `stand_in` is PPE_DECODE_STAND_IN. */
+/*
+ * The evlist's call gets an amended machine, if the log needs one. `stand_in` is
+ * PPE_DECODE_STAND_IN.
+ */
 void ppe_adapt_machine(struct ppe_evlist *evlist, const struct ppe_log *log, bool stand_in);
 
 /* ---- events.c ---- */
@@ -36,7 +39,7 @@ struct ppe_decoding {
 	struct ppe_map attrs, likenesses, by_likeness, repeats, tasks;
 };
 
-/* Adds the events to the job, each group's members after their leader. */
+/* Adds the events to the evlist, each group's members after their leader. */
 void ppe_fold_calls(struct ppe_decoding *decoding);
 /* The event that stands for the call. */
 struct ppe_event *ppe_event_of_call(struct ppe_decoding *decoding,
@@ -47,8 +50,6 @@ struct ppe_event *ppe_event_of_call(struct ppe_decoding *decoding,
 void ppe_explain_calls(struct ppe_decoding *decoding);
 
 /* ---- decode.c ---- */
-
-/* From what a log shows to events, names and verdicts. */
 
 /* `evlist` is empty, and `string` is the log's text. `flags` are those of ppe_decode_log(). */
 void ppe_decode_calls(struct ppe_evlist *evlist, struct ppe_string *string,

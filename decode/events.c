@@ -87,7 +87,7 @@ struct ppe_modifiers ppe_modifiers_of(const struct ppe_attr *attr, unsigned int 
 		.precise = attr->precise_ip,
 	};
 
-	/* Letters name what is counted; the attr names what is not. */
+	/* A modifier names what is counted, and an exclude bit names what is not. */
 	for (size_t i = 0; i < PPE_COUNT(families); i++)
 		if ((excludes ^ default_excludes) & families[i])
 			modifiers.letters |= families[i] & ~excludes;
@@ -150,7 +150,7 @@ static const struct ppe_definition *define(struct ppe_arena *arena,
 	return definition;
 }
 
-/* Later stages find an event's range, and its group's name, in its node. */
+/* Later stages find an event's group name, and its text, in its node. */
 static const struct ppe_event_node *node_for(struct ppe_arena *arena,
 					     const struct ppe_logged_call *call)
 {

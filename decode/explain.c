@@ -21,7 +21,7 @@ static void set_excludes(struct ppe_attr *attr, unsigned int excludes, bool valu
 			ppe_attr_set(attr, ppe_exclude_field(i), value);
 }
 
-/* What cannot be had at all can be done without. */
+/* A feature that the PMU lacks altogether can be taken out of the attr. */
 static void do_without(struct ppe_attr *attr, enum ppe_code code)
 {
 	if (code == PPE_CODE_BRANCH_STACK_REFUSED)
@@ -191,7 +191,7 @@ static void offer_attr_fix(struct ppe_evlist *evlist, const struct ppe_log *log,
 	*attr = before;
 }
 
-/* Each failed member is judged with all those before it, so a made-up log could take hours. */
+/* Each failed member is simulated with all those before it, so a made-up log could take hours. */
 enum { MOST_MEMBERS_SIMULATED = 1000000 };
 
 struct explaining {
@@ -206,7 +206,7 @@ struct explaining {
 	bool has_differed;
 };
 
-/* A 0 in these would be a mistake that the log does not show. */
+/* A field that the log leaves out reads as 0, which in these fields the kernel would refuse. */
 static void assume_usual_values(struct ppe_attr *attr, uint64_t unknown)
 {
 	static const struct {
@@ -386,7 +386,10 @@ static bool has_disabled_event(const struct ppe_logged_group *group)
 	return false;
 }
 
-/* A refusal of what opened. One note is enough to say that the machine may be the wrong one. */
+/*
+ * Reports a refusal of a call that did open. One note is enough to say that the machine may be the
+ * wrong one.
+ */
 static void note_difference(struct explaining *explaining, const struct ppe_open_error *open_error)
 {
 	const struct ppe_event *event = explaining->group.events[open_error->member];
@@ -451,7 +454,7 @@ void ppe_explain_calls(struct ppe_decoding *decoding)
 
 		if (explaining.simulated > MOST_MEMBERS_SIMULATED) {
 			ppe_report_limit(decoding->evlist->report, folded->call->attr->span,
-					 "members of groups to judge", MOST_MEMBERS_SIMULATED);
+					 "members of groups to simulate", MOST_MEMBERS_SIMULATED);
 			return;
 		}
 		if (folded->call->answer == PPE_FAILED)

@@ -122,7 +122,7 @@ void ppe_log_write_text(struct ppe_log *log, struct ppe_logged_attr *const *attr
 	log->text = ppe_buffer_text(&text);
 }
 
-/* Each is compared with all the others. */
+/* A limit, since each of a log's PMUs is compared with all the others. */
 enum { MOST_PMUS = 4096 };
 
 static bool can_name_file(const char *name)

@@ -149,11 +149,13 @@ static inline bool ppe_source_is_sound(const struct ppe_source_file *source)
 /* Fewer bytes than were asked for only at the end of the file. A failure to read is thrown. */
 size_t ppe_source_read(struct ppe_source_file *source, uint64_t offset, void *bytes, size_t size);
 
-/* Reads the header of a perf.data, in the form for a file or for a pipe, and none of its samples.
- */
+/* Whether a file that starts with `magic` is a perf.data. */
 
 bool ppe_is_perf_data(const char magic[PPE_MAGIC_SIZE]);
-/* The magic has been read from the source. */
+/*
+ * Reads a perf.data's header, in the form for a file or a pipe. The magic has been read from
+ * `source`.
+ */
 void ppe_read_perf_data(struct ppe_source_file source, const char magic[PPE_MAGIC_SIZE]);
 
 #endif

@@ -25,7 +25,7 @@ struct ppe_section {
 struct ppe_recording {
 	struct ppe_source_file source;
 	ppe_recorded_attrs attrs;
-	ppe_recorded_attrs described; /* the same again, with their names */
+	ppe_recorded_attrs described; /* the attrs again, with their names */
 	PPE_VECTOR(struct ppe_recorded_group) groups;
 	bool has_features;
 };

@@ -206,7 +206,7 @@ struct ppe_refusal *ppe_check_some_level(const struct ppe_opening *opening);
  * What one of the kernel's PMU drivers does, as a table of operations. Each driver is a file that
  * defines one of these, and a line in drivers.def. Any member may be left out but `kind`.
  *
- * A false alarm is worse than silence: where the machine does not tell, a check raises a doubt.
+ * A false alarm is worse than silence: where the machine does not tell, a check calls ppe_assume().
  */
 
 /* A list that ends with NULL, for `names` and `checks`. */

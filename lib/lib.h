@@ -8,8 +8,6 @@
 #include <errno.h>
 #include <stdbool.h>
 
-/* How public functions fail: with errno set to match. */
-
 /* Returns `status`. Call it last, since releasing memory may change errno. */
 static inline int ppe_with_errno(int status)
 {
@@ -28,7 +26,7 @@ static inline bool ppe_given(const void *object)
 
 /* ---- result.c ---- */
 
-/* Returns 0 or the negated errno that `work` thrown, and sets errno. */
+/* Returns 0 or the negated errno that `work` threw, and sets errno. */
 int ppe_try_with_scratch(struct ppe_machine *machine, void (*work)(const struct ppe_call *, void *),
 			 void *argument, struct ppe_error *error);
 

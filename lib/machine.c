@@ -28,7 +28,7 @@ static const char *from_environment(const struct ppe_machine_options *options, c
 static const char *identity_meant(const struct ppe_call *call, const char *text)
 {
 	const char *usual = ppe_usual_cpuid(call->arena, text);
-	/* Looking through the models' names pages in a quarter of the tool's memory. */
+	/* Searching the models' names would page in as much as a quarter of the tool's memory. */
 	bool is_numeric = usual && (usual != text || ppe_is_digit(*text));
 	const char *cpuid = is_numeric ? NULL : ppe_cpuid_of_model(call, text);
 

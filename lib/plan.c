@@ -216,7 +216,7 @@ static void read_counts(struct ppe_result *result, const void *argument)
 
 	for (size_t i = 0; i < planned->metrics.count; i++)
 		metrics[i] = &planned->metrics.items[i]->public;
-	/* The limit on event text does not hold for this. */
+	/* perf's output is not event text, so PPE_MAX_TEXT_BYTES does not hold for it. */
 	if (request->length)
 		ppe_append_bytes(&input.text, request->output, request->length);
 	result->counts = ppe_match_counts(&input, &plan);

@@ -95,7 +95,7 @@ static void format_cpus(struct ppe_formatted *formatted)
 	const struct ppe_event *event = formatted->event;
 	char *rest, *range;
 
-	/* Where an attr was opened is no part of it. */
+	/* The string for a log's attr leaves out the CPUs that it was opened on. */
 	if (event->written->given)
 		return;
 	/* The rewriter narrows a software event again, if it finds it in the same group. */
@@ -316,7 +316,10 @@ static void format_event(const struct ppe_call *call, const struct ppe_event *ev
 	struct ppe_formatted formatted = ppe_start_formatting(call, event);
 	const struct ppe_built_in *name = ppe_find_term(event->written->terms, PPE_TERM_NAME);
 	bool samples = event->flags & PPE_EVENT_SAMPLES;
-	/* What kept it from sampling has to be said, if it is no longer there. */
+	/*
+	 * If the string as written kept the event from sampling, the canonical one must say so with
+	 * period=0.
+	 */
 	bool held_back = event->flags & PPE_EVENT_RECORDED && !samples &&
 			 !ppe_rate_term(event->written->terms) &&
 			 event->pmu->kind != PPE_PMU_TOOL &&

@@ -61,8 +61,8 @@ static bool family_has_hex_suffix(const struct ppe_call *call, const struct ppe_
 }
 
 /*
- * The job's events, but of groups that differ only in their instance and cover a whole family, just
- * the first. Its events are copies, marked PPE_EVENT_WHOLE_FAMILY.
+ * The evlist's events, with only the first of the groups that differ in their instance alone and
+ * cover a whole family. That group's events are copies, marked PPE_EVENT_WHOLE_FAMILY.
  */
 static struct ppe_events fold_families(struct ppe_evlist *evlist)
 {

@@ -49,7 +49,7 @@ const char *ppe_render(struct ppe_arena *arena, const char *text, const struct p
 
 bool ppe_has_safe_sysfs_name(const struct ppe_call *call, const struct ppe_event *event);
 
-/* Returns NULL if there is no event, or after reporting one that cannot be spelt. */
+/* Returns NULL if there is no event, or after reporting one that cannot be written for perf. */
 const char *ppe_format_for_stock_perf(struct ppe_evlist *evlist);
 
 /* ---- stock-differences.c ---- */

@@ -103,7 +103,10 @@ static void check_topdown(struct ppe_evlist *evlist, const struct topdown_rule *
 		const struct ppe_event *topdown = first_topdown(evlist, rule, group);
 		size_t moved = overtaker(evlist, rule, group);
 
-		/* The order in a planned group means nothing. */
+		/*
+		 * In a planned group the order means nothing, so a reordering by perf needs no
+		 * warning.
+		 */
 		if (moved && !(group.events[0]->flags & PPE_EVENT_PLANNED &&
 			       !ppe_written_group(group.events[0])))
 			warn(evlist, group.events[moved],

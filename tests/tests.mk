@@ -148,12 +148,12 @@ $(BUILD)/uncorrected.ppe: $(GENERATOR) $(TABLE)
 	$(PYTHON) tools/gen-events.py --no-corrections $(EVENT_JSON) -o $@
 
 # The oldest and the newest perf whose output --counts reads.
-JUDGE_PERFS := $(BUILD)/perf-6.1/stock-perf $(BUILD)/perf-newest/stock-perf
+STOCK_PERFS := $(BUILD)/perf-6.1/stock-perf $(BUILD)/perf-newest/stock-perf
 
-$(JUDGE_PERFS): $(BUILD)/perf-%/stock-perf:
+$(STOCK_PERFS): $(BUILD)/perf-%/stock-perf:
 	PERF_SERIES=$* LIBPPE=none PERF_MAKE_FLAGS='$(PLAIN_PERF_FLAGS)' perf/build.sh $(@D) $(BUILD)
 
-test-perf: perf all $(TEST_TABLE) $(BUILD)/$(SPY) $(JUDGE_PERFS) $(BUILD)/linux-6.1.ppe $(BUILD)/linux-6.12.ppe
+test-perf: perf all $(TEST_TABLE) $(BUILD)/$(SPY) $(STOCK_PERFS) $(BUILD)/linux-6.1.ppe $(BUILD)/linux-6.12.ppe
 	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/perf perf
 
 $(BUILD)/tests/libpfm/encode: %: %.o

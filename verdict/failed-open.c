@@ -20,7 +20,7 @@ static const struct meaning {
 	{ E2BIG, false, "usually the attr sets a field that is newer than the kernel" },
 	{ EACCES, false,
 	  "without CAP_PERFMON, kernel.perf_event_paranoid must be at most 2, at most 1 unless exclude_kernel is set, and at most 0 for pid -1; another user's task and a security module give this too" },
-	{ EBUSY, false, "usually another program holds the PMU, or its tracer" },
+	{ EBUSY, false, "usually another program holds the PMU, or an AUX PMU" },
 	{ ENODEV, false, "usually the CPU is offline, or lacks a feature that the attr needs" },
 	{ ENOENT, false,
 	  "usually no driver takes the event, as in a virtual machine that has no PMU" },

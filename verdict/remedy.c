@@ -353,6 +353,6 @@ void ppe_offer_regrouping(struct ppe_evlist *evlist, const struct ppe_simulation
 	ppe_report_fallback_fix(
 		evlist->report, diag, regrouping.written->span, split(&regrouping, member),
 		group.events[0]->modifiers.letters & PPE_MOD_PINNED ?
-			"groups that fit; they take turns on the counters, so they cannot be pinned" :
-			"groups that fit; they take turns on the counters");
+			"groups that fit; they multiplex, so they cannot be pinned" :
+			"groups that fit; they multiplex");
 }

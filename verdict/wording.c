@@ -119,9 +119,9 @@ static const char *help_with_schedule_failure(const struct ppe_event *event,
 	if (failure->cause == PPE_BY_WATCHDOG)
 		return "to free its counter: sysctl kernel.nmi_watchdog=0";
 	if (failure->cause == PPE_BY_PINNED || failure->cause == PPE_BY_EXCLUSIVE)
-		return "an event with 'D' never leaves its counter, and nor does the NMI watchdog; other events take turns";
+		return "an event with 'D' never leaves its counter, and nor does the NMI watchdog; other events multiplex";
 	if (event->written->given && failure->cause == PPE_TOO_MANY)
-		return "start a new group with this event, with group_fd -1; groups take turns on the counters";
+		return "start a new group with this event, with group_fd -1; the kernel multiplexes groups";
 	return failure->cause == PPE_TOO_MANY && event->modifiers.letters & PPE_MOD_WEAK ?
 		       "the group is weak, so its events will be opened one by one" :
 		       NULL;

@@ -281,7 +281,10 @@ static void add_line(struct reading *reading, struct ppe_column *column,
 	const double scale = scale_in(line, column->name),
 		     value = scale != 0 ? line->value / scale : NAN;
 
-	/* Another perf may have another unit for an event, which matters only if it is needed. */
+	/*
+	 * Another perf may use another unit for an event, which is an error only if a metric needs
+	 * the event.
+	 */
 	column->has_other_unit |= scale == 0;
 	reading->is_per_thread |= ppe_is_thread_place(line->place);
 	if (!tally->lines)
@@ -366,7 +369,7 @@ static void take_further_metric(struct reading *reading, const struct ppe_count_
 	}
 }
 
-/* It stands in where perf printed no such event, or 0 for it. */
+/* The table's footer stands in for a tool event that perf left out, or printed as 0. */
 static void take_footer(struct reading *reading, const struct ppe_count_line *line)
 {
 	struct name *name =

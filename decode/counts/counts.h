@@ -85,7 +85,7 @@ struct ppe_counts_input {
 	struct ppe_line_splitter *splitter;
 };
 
-/* Calls `take` for each line, until the end or until the job has an error. */
+/* Calls `take` for each line, until the end or until the report has an error. */
 void ppe_read_count_lines(struct ppe_counts_input *input, ppe_line_taker *take, void *context);
 /* The line that is being taken. */
 void ppe_quote_line(const struct ppe_counts_input *input, struct ppe_quote *quote);

@@ -86,8 +86,7 @@ void ppe_forget_last_field(struct ppe_logged_attr *attr);
  */
 bool ppe_read_line_of_fields(struct ppe_scan *scan, struct ppe_logged_attr *attr, const char *sign);
 
-/* A reader for each format of text. Each finds its own lines in the log's text, and passes the
- * rest. */
+/* Each reader finds its own lines in the log's text, and passes over the rest. */
 
 /* strace, with or without -f and -v. */
 void ppe_read_strace(struct ppe_log *log);

@@ -67,7 +67,7 @@ static int add_term(struct evsel *evsel, const struct ppe_event *event, const st
 	return add_config_term(evsel, type, term, false);
 }
 
-/* Tracers fill in defaults later, but only for bits that nobody chose. */
+/* The AUX PMUs' code in perf fills in defaults later, but only for bits that nobody chose. */
 static int add_written_bits(struct evsel *evsel, const struct ppe_event *event)
 {
 #if PERF_HAS_CHANGES_BY_WORD

@@ -93,8 +93,8 @@ class Foreign(TestCase):
                     self.assertEqual(*([e["attr"] for e in a["events"]] for a in (foreign, native)))
                     self.assertFalse(self.ask(theirs, machine=machine)["ok"])
                     for options in ([], ["--foreign"]):
-                        mended = self.ask(*options, theirs, machine=machine, command="fix")
-                        self.assertEqual(mended["output"], ours)
+                        repaired = self.ask(*options, theirs, machine=machine, command="fix")
+                        self.assertEqual(repaired["output"], ours)
 
     def test_an_event_keeps_its_name_and_place(self):
         (_, found) = self.ask("--foreign", "cs, UOPS_ISSUED:ANY:c=1")["events"]

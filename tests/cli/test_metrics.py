@@ -259,7 +259,7 @@ class Own(TestCase):
         )
 
     def test_each_mistake_has_its_range_and_its_fix(self):
-        for formula, code, at, mended in (
+        for formula, code, at, repaired in (
             ("branch-misses / r1", "syntax", "branch-misses", r"branch\-misses / r1"),
             ("r1 / cycels", "unknown-event", "cycels", "r1 / cycles"),
             ("td_frnt", "unknown-event", "td_frnt", "td_front"),
@@ -293,8 +293,8 @@ class Own(TestCase):
                 (diagnostic,) = answer["diagnostics"]
                 text = answer["text"].encode()[diagnostic["start"] : diagnostic["end"]].decode()
                 self.assertEqual((diagnostic["code"], text), (code, at))
-                self.assertEqual(fixed(answer, diagnostic)[:1], [f"x={mended}"] if mended else [])
-                self.assertTrue(not mended or metrics(f"x={mended}")["ok"])
+                self.assertEqual(fixed(answer, diagnostic)[:1], [f"x={repaired}"] if repaired else [])
+                self.assertTrue(not repaired or metrics(f"x={repaired}")["ok"])
 
     def test_independent_mistakes_are_each_reported_once(self):
         answer = metrics("a=(r1 +) * (r1 r2),b=c,c=d,d=b,e=nope,e=r1,=1,td_frnt")

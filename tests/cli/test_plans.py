@@ -32,9 +32,9 @@ def placed(answer, pmu):
     return found
 
 
-def fewest_groups(machine, wishes):
+def fewest_groups(machine, requests):
     """By asking for a verdict on every subset, in every order where a driver minds that."""
-    subsets = [s for n in range(len(wishes)) for s in itertools.combinations(wishes, n + 1)]
+    subsets = [s for n in range(len(requests)) for s in itertools.combinations(requests, n + 1)]
     orders = itertools.permutations if machine == "apple-m1" else lambda events: [events]
     trials = [(s, order) for s in subsets for order in orders(sorted({*sum(s, ())}))]
     answers = ask_each(["{" + ",".join(order) + "}" for _, order in trials], machine=machine)
@@ -43,13 +43,13 @@ def fewest_groups(machine, wishes):
     for subset in subsets:
         fewest[subset] = 1 + min(
             (
-                fewest[tuple(wish for wish in subset if wish not in group)]
+                fewest[tuple(request for request in subset if request not in group)]
                 for group in fitting
                 if {*group} <= {*subset}
             ),
             default=99,
         )
-    return fewest[tuple(wishes)]
+    return fewest[tuple(requests)]
 
 
 class Fewest(TestCase):
@@ -58,14 +58,14 @@ class Fewest(TestCase):
         for machine, pool in POOLS.items():
             for _ in range(8):
                 most = 1 if machine == "apple-m1" else 2
-                wishes = [chance.sample(pool, chance.randint(1, most)) for _ in range(4 + 2 * most)]
-                wishes = list(dict.fromkeys(tuple(sorted(wish)) for wish in wishes))
-                text = ",".join("{" + ",".join(wish) + "}" for wish in wishes)
+                requests = [chance.sample(pool, chance.randint(1, most)) for _ in range(4 + 2 * most)]
+                requests = list(dict.fromkeys(tuple(sorted(request)) for request in requests))
+                text = ",".join("{" + ",".join(request) + "}" for request in requests)
                 answer = plan(text, machine=machine)
                 self.assertFalse(UNFIT & {*codes(answer)}, text)
                 if "plan-split" not in codes(answer):
                     (part,) = answer["plan"]
-                    fewest = fewest_groups(machine, wishes)
+                    fewest = fewest_groups(machine, requests)
                     self.assertEqual(
                         (len(part["groups"]), part["lower_bound"]), (fewest,) * 2, text
                     )

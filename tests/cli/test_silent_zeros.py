@@ -1,4 +1,4 @@
-"""Events that open and cannot count. Where this machine's kernel can judge, it does."""
+"""Events that open and cannot count. Where this machine's kernel can check it, it does."""
 
 import itertools
 import json
@@ -76,7 +76,7 @@ class Live(TestCase):
         ]
         return dict(zip(texts, raws, strict=True))
 
-    def judge(self, wrapper, names):
+    def compare_with_kernel(self, wrapper, names):
         answers = self.resolve(wrapper, list(spellings(names)))
         counts = self.count(wrapper, list(answers))
         for text, answer in answers.items():
@@ -93,18 +93,18 @@ class Live(TestCase):
             self.assertNotEqual(value, 0, text)
 
     def test_software_events(self):
-        self.judge([], SOFTWARE)
+        self.compare_with_kernel([], SOFTWARE)
 
     def test_software_events_without_privilege(self):
-        self.judge(UNPRIVILEGED, SOFTWARE)
+        self.compare_with_kernel(UNPRIVILEGED, SOFTWARE)
 
     @unittest.skipIf(os.geteuid(), "mounting tracefs needs root")
     def test_tracepoints(self):
-        self.judge(WITH_TRACEFS, TRACEPOINTS)
+        self.compare_with_kernel(WITH_TRACEFS, TRACEPOINTS)
 
     @unittest.skipIf(os.geteuid(), "mounting tracefs needs root")
     def test_tracepoints_without_privilege(self):
-        self.judge(WITH_TRACEFS + UNPRIVILEGED, TRACEPOINTS)
+        self.compare_with_kernel(WITH_TRACEFS + UNPRIVILEGED, TRACEPOINTS)
 
     def test_a_switch_needs_privilege_and_never_user_mode(self):
         answer = self.resolve(UNPRIVILEGED, ["cs"])["cs"]

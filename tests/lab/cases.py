@@ -111,7 +111,7 @@ class Generator:
 
     def event(self, pmu, record, oddity):
         terms, modifiers = self.terms(pmu), ""
-        # Linux 6.12 never frees a tracer once a second one has failed to attach to it.
+        # Linux 6.12 never frees an AUX PMU once a second one has failed to attach to it.
         if record and self.chance(oddity) and not is_tracer(pmu):
             terms.append(self.random.choice(SAMPLING_TERMS))
         if self.chance(oddity):
@@ -128,7 +128,7 @@ class Generator:
         members = self.random.choices(few, k=self.random.randint(2, largest))
         if self.chance(15):
             stranger = self.random.choice(BYSTANDERS)
-            # With no buffer a tracer stops its group, which then holds no counter against others.
+            # With no buffer an AUX PMU stops its group, which then holds no counter against others.
             if alone and self.others and self.chance(40):
                 stranger = self.event(self.random.choice(self.others), record, 0)
             members.insert(self.random.randrange(len(members)), stranger)

@@ -47,10 +47,10 @@ def compare_on(model, machine, args):
     for (case, answer), replies in zip(resolved.items(), all_replies, strict=True):
         said = [str(reply) for reply in replies]
         fault = kernel.disagreement(answer, said) or kernel.miscount(answer, replies)
-        in_doubt = kernel.is_in_doubt(answer)
+        assumed_count = kernel.is_assumed_count(answer)
         figures.update(strings=1, groups=len(said), starved=said.count("never-runs"))
-        figures.update(refused=sum("@" in reply for reply in said), doubtful=in_doubt)
-        if fault and not in_doubt:
+        figures.update(refused=sum("@" in reply for reply in said), assumed=assumed_count)
+        if fault and not assumed_count:
             faults.append(f"{fault}: {shown(case)}")
     figures["mission"], wrong = mission.check(model, machine)
     planned, unfit = plans.check(model, machine)

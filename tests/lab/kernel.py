@@ -91,7 +91,7 @@ def ask_kernel(model, machine, answers):
     ]
     assert len(replies) == len(answers), lines[-3:]
     for answer, some in zip(answers, replies, strict=True):
-        # A tracer starts only once it has a buffer.
+        # An AUX PMU starts only once it has a buffer.
         for group, reply in zip(groups_of(answer), some, strict=True):
             if any(is_tracer(event["pmu"]) for event in group):
                 reply.ran, reply.counted = True, None
@@ -109,8 +109,8 @@ def covers(diagnostic, event):
     return diagnostic["start"] <= event["start"] and event["end"] <= diagnostic["end"]
 
 
-def is_in_doubt(answer):
-    """Advice about data sources is no doubt: these attrs ask for none."""
+def is_assumed_count(answer):
+    """Advice about data sources is no assumption: these attrs ask for none."""
     return any(
         d["severity"] == "note"
         and "depends on whether" in d.get("help", "")
@@ -153,11 +153,11 @@ def disagreement(answer, replies):
             return f"{group[0]['pmu']}: predicted {predicted_refusal(group)}, but it {reply}"
         if reply == "never-runs":
             starved.append(group)
-    foreseen = warnings(answer, *STARVED)
-    if any(not any(covers(d, e) for d in foreseen for e in group) for group in starved):
+    predicted_zero = warnings(answer, *STARVED)
+    if any(not any(covers(d, e) for d in predicted_zero for e in group) for group in starved):
         return "a group never runs, and nothing says so"
     unknown = [event for event in answer["events"] if is_tracer(event["pmu"])]
-    if any(not any(covers(d, e) for e in sum(starved, unknown)) for d in foreseen):
+    if any(not any(covers(d, e) for e in sum(starved, unknown)) for d in predicted_zero):
         return "a group runs, against the prediction"
     return None
 

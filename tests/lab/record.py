@@ -83,7 +83,7 @@ def sample(model, machine):
             d["code"] + d["message"][-20:] * ("{" not in text) for d in answer["diagnostics"]
         ]
         kind = frozenset(said), frozenset(re.sub(r"'.*|\d", "", reason) for reason in reasons)
-        if not kernel.is_in_doubt(answer):
+        if not kernel.is_assumed_count(answer):
             kinds.setdefault(kind, {"text": text, "record": record, "kernel": said})
     found = list(kinds.values())
     count = min(len(found), SAMPLE_SIZE)

@@ -97,7 +97,7 @@ class Emit(TestCase):
     def answers(self, name):
         snapshot = self.write(run(command="capture", machine=name).stdout, f"{name}.txt")
         strings = Strings(lab.Machine(snapshot, "--events", TABLE), f"{SEED} {name}")
-        # Only a perf that is built for Arm knows this for a tracer.
+        # Only a perf that is built for Arm knows this for an AUX PMU.
         strings.others = [pmu for pmu in strings.others if not pmu.startswith("arm_spe")]
         texts = list(dict.fromkeys(strings.text() for _ in range(STRINGS * 4)))
         return [a for a in ask_each(texts, "--emit", machine=name) if a["ok"]][:STRINGS]

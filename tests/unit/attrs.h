@@ -35,7 +35,7 @@ const struct ppe_driver *driver_of(const char *pmu);
 
 /*
  * "opens", or the first open error: a schedule failure in words, such as "does not fit", and any
- * other as "MEMBER ERRNO CODE". A "?" follows one that is in doubt.
+ * other as "MEMBER ERRNO CODE". A "?" follows one that rests on an assumption.
  */
 const char *answer_to(const struct attempt *attempts, size_t count);
 

@@ -120,7 +120,7 @@ def fault_of_signal(result, facts):
     return None
 
 
-def judge(results, facts, has_kernel):
+def compare_results(results, facts, has_kernel):
     """The faults, and how many commands showed each known difference."""
     faults, known = [], Counter()
     for result in results:
@@ -134,7 +134,7 @@ def judge(results, facts, has_kernel):
 
 def compare(host):
     results, facts, figures = collect(host)
-    return *judge(results, facts, host.has_kernel), figures
+    return *compare_results(results, facts, host.has_kernel), figures
 
 
 def hosts(names):

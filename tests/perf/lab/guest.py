@@ -13,7 +13,7 @@ from spied import read_log
 LIBRARY_FOLDERS = {"x86": "/lib/x86_64-linux-gnu", "arm64": "/usr/aarch64-linux-gnu/lib"}
 # The serial port is slow, and the logs are long.
 SCRIPT = "sh commands >/tmp/printed 2>&1; gzip -1 </tmp/printed | base64"
-# A sensor, for the perfs that have a hwmon PMU. Turns on the counters are too long to come round.
+# A sensor, for the perfs that have a hwmon PMU. Rotations are too long to come round.
 SET_UP = """
 ulimit -n 60000; taskset -p 1 $$ >/dev/null
 echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
