@@ -94,8 +94,10 @@ void ppe_stream_text(struct ppe_arena *arena, struct ppe_text_file file, ppe_tex
 				 .bytes = ppe_alloc(arena, PIECE_BYTES) };
 	int status;
 
-	/* Only what may be a mark is waited for, since the writer may want an answer to a short
-	 * line. */
+	/*
+	 * Only what may be a mark is waited for, since the writer may want an answer to a short
+	 * line.
+	 */
 	while (read_more(&stream) && stream.size < strlen(UTF8_MARK) && *stream.bytes & 0x80)
 		continue;
 	if (starts_with(&stream, UTF8_MARK))

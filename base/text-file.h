@@ -1,5 +1,7 @@
-/* The one reader of text that someone has saved or piped in: UTF-8, or UTF-16 with a byte-order
- * mark. */
+/*
+ * The one reader of text that someone has saved or piped in: UTF-8, or UTF-16 with a byte-order
+ * mark.
+ */
 #ifndef PPE_BASE_TEXT_FILE_H
 #define PPE_BASE_TEXT_FILE_H
 

@@ -17,8 +17,10 @@ enum exit_status { EXIT_RESOLVED, EXIT_REJECTED, EXIT_TROUBLE };
 
 struct settings;
 
-/* Prints the result as JSON, or else its diagnostics, frees both objects, and gives the exit
- * status. */
+/*
+ * Prints the result as JSON, or else its diagnostics, frees both objects, and gives the exit
+ * status.
+ */
 int finish_command(const struct settings *settings, struct ppe_machine *machine,
 		   struct ppe_result *result, json_t *more);
 

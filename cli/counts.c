@@ -80,8 +80,10 @@ static void print_sum(const struct csv *csv, const struct ppe_total sum, char *n
 			       format_text("%.*f", ppe_event_scale(event) == 1 ? 0 : 2, sum.value);
 	fields[UNIT] = format_text("%s", ppe_event_unit(event));
 	fields[RUN_TIME] = format_text("%" PRIu64, sum.time_running);
-	/* As in perf, 100 with no count means that nothing was missed, and 0 that the task ran
-	 * elsewhere. */
+	/*
+	 * As in perf, 100 with no count means that nothing was missed, and 0 that the task ran
+	 * elsewhere.
+	 */
 	fields[PERCENT_RUNNING] = format_text(
 		"%.2f", sum.time_enabled ?
 				100.0 * (double)sum.time_running / (double)sum.time_enabled :

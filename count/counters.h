@@ -73,8 +73,10 @@ struct ppe_kernel_group {
 	enum { PPE_FOR_TASKS, PPE_FOR_CGROUP, PPE_FOR_CPUS } target;
 	size_t principal;			/* the member whose PMU schedules it */
 	const struct ppe_cpuset *eligible_cpus; /* where it can count */
-	/* See count/clocks.c. `uncounted` is the time of `pmu_clock` in which the group did not
-	 * run. */
+	/*
+	 * See count/clocks.c. `uncounted` is the time of `pmu_clock` in which the group did not
+	 * run.
+	 */
 	struct ppe_kernel_groups cpu_clocks;
 	struct ppe_kernel_group *pmu_clock, *enabled_clock;
 	uint64_t uncounted, uncounted_earlier;

@@ -50,8 +50,10 @@ static void take_name(struct adapting *adapting, const struct ppe_logged_pmu *lo
 	if (has_type(adapting, logged->type) || (!is_mapped && adapting->log->maps_every_pmu))
 		return;
 	own = is_mapped ? NULL : ppe_pmu_of_type(call, logged->type);
-	/* Whichever core PMU has the raw type, a perf on a machine with one kind of core calls it
-	 * cpu. */
+	/*
+	 * Whichever core PMU has the raw type, a perf on a machine with one kind of core calls it
+	 * cpu.
+	 */
 	if (own && (ppe_pmu_matches(call, own, logged->name) ||
 		    (own->kind == PPE_PMU_CORE && ppe_equal(logged->name, "cpu"))))
 		number(adapting, own->name, logged->type);

@@ -254,8 +254,10 @@ struct ppe_topdown {
 };
 
 struct ppe_driver {
-	/* Which PMUs it claims. `names` are globs; `claims` is asked about a PMU that no driver
-	 * names. */
+	/*
+	 * Which PMUs it claims. `names` are globs; `claims` is asked about a PMU that no driver
+	 * names.
+	 */
 	const char *const *names;
 	bool (*claims)(const struct ppe_call *call, struct ppe_pmu *pmu);
 	enum ppe_pmu_kind kind;
@@ -321,8 +323,10 @@ struct ppe_driver {
 	void (*constrain)(const struct ppe_opening *opening,
 			  struct ppe_event_constraint *constraint);
 
-	/* What to tell someone whose machine lacks its PMU, or an event that only some of its PMUs
-	 * list. */
+	/*
+	 * What to tell someone whose machine lacks its PMU, or an event that only some of its PMUs
+	 * list.
+	 */
 	const char *if_absent;
 	const char *(*why_absent)(
 		const struct ppe_call *call); /* where that depends on the machine */
@@ -346,8 +350,10 @@ static inline bool ppe_has_capability(const struct ppe_opening *opening,
 
 /* ---- generic.c ---- */
 
-/* The PMU's sysfs event that has one of the generic event's names or aliases, or NULL. `aliases`
- * may be NULL. */
+/*
+ * The PMU's sysfs event that has one of the generic event's names or aliases, or NULL. `aliases`
+ * may be NULL.
+ */
 struct ppe_sysfs_event *ppe_find_equivalent(const struct ppe_call *call, struct ppe_pmu *pmu,
 					    const struct ppe_definition *generic,
 					    const struct ppe_generic_alias *aliases);

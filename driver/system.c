@@ -34,8 +34,10 @@ static const struct ppe_driver drivers[] = {
 	{ .names = PPE_NAMES("amd_iommu*"), COUNTS(EINVAL),
 	  .if_absent = "it needs an AMD IOMMU that is turned on and has counters" },
 
-	/* drivers: devfreq/event/rockchip-dfi.c, dma/idxd/perfmon.c, fpga/dfl-fme-perf.c,
-	 * iommu/intel/perfmon.c, nvdimm/nd_perf.c */
+	/*
+	 * drivers: devfreq/event/rockchip-dfi.c, dma/idxd/perfmon.c, fpga/dfl-fme-perf.c,
+	 * iommu/intel/perfmon.c, nvdimm/nd_perf.c
+	 */
 	{ .names = PPE_NAMES("rockchip_ddr"), COUNTS(0) },
 	{ .names = PPE_NAMES("dsa[0-9]*", "iax[0-9]*", "dfl_fme[0-9]*", "dmar[0-9]*"), COUNTS(EINVAL) },
 	{ .names = PPE_NAMES("nmem[0-9]*"), COUNTS(EOPNOTSUPP) },
@@ -59,15 +61,19 @@ static const struct ppe_driver drivers[] = {
 	{ .names = PPE_NAMES("smmuv3_pmcg*"), COUNTS(EOPNOTSUPP),
 	  .if_absent = "it needs an SMMUv3 with counters, and CONFIG_ARM_SMMU_V3_PMU" },
 
-	/* drivers/perf: amlogic/, cxl_pmu.c, fsl_imx8_ddr_perf.c, fsl_imx9_ddr_perf.c, hisilicon/,
-	 * marvell_cn10k_ddr_pmu.c, marvell_pem_pmu.c, nvidia_*.c, qcom_l2_pmu.c */
+	/*
+	 * drivers/perf: amlogic/, cxl_pmu.c, fsl_imx8_ddr_perf.c, fsl_imx9_ddr_perf.c, hisilicon/,
+	 * marvell_cn10k_ddr_pmu.c, marvell_pem_pmu.c, nvidia_*.c, qcom_l2_pmu.c
+	 */
 	{ .names = PPE_NAMES("meson_ddr_bw", "cxl_pmu_*", "imx[89]_ddr*", "hisi_pcie*", "hisi_s*cl[0-9]*",
 		    "hns3_pmu_*", "mrvl_ddr_pmu_*", "mrvl_pcie_rc_pmu_*", "nvidia_*_pmu_*",
 		    "l2cache_*"),
 	  COUNTS(EOPNOTSUPP) },
 
-	/* drivers/perf: dwc_pcie_pmu.c, fujitsu_uncore_pmu.c, qcom_l3_pmu.c, xgene_pmu.c. The PMUs of
-	 * thunderx2_pmu.c have the names and the rules of Intel's uncore. */
+	/*
+	 * drivers/perf: dwc_pcie_pmu.c, fujitsu_uncore_pmu.c, qcom_l3_pmu.c, xgene_pmu.c. The PMUs
+	 * of thunderx2_pmu.c have the names and the rules of Intel's uncore.
+	 */
 	{ .names = PPE_NAMES("dwc_rootport_*", "mac_iod*", "pci_iod*", "l3cache_*", "l3c[0-9]*", "iob[0-9]*",
 		    "iob_slow[0-9]*", "mc[0-9]*", "mcb[0-9]*"),
 	  COUNTS(EINVAL) },

@@ -737,7 +737,8 @@ struct ppe_perf_options {
 	size_t size;
 	/* These end with NULL, and may be NULL. */
 	const char *const *literals; /* as in the options of a plan */
-	/* The caller's own long options, such as "--machine". One among the arguments is -EINVAL.
+	/*
+	 * The caller's own long options, such as "--machine". One among the arguments is -EINVAL.
 	 */
 	const char *const *own_options;
 };
@@ -910,8 +911,10 @@ struct ppe_total {
 	double value; /* the sum of the estimates, each times ppe_event_scale() */
 	uint64_t time_enabled, time_running;
 	bool is_open; /* on some PMU */
-	/* Whether `value` is whole. It is not if a part failed, or got no counter where the task
-	 * ran. */
+	/*
+	 * Whether `value` is whole. It is not if a part failed, or got no counter where the task
+	 * ran.
+	 */
 	bool counted;
 };
 

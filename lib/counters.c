@@ -110,8 +110,10 @@ int ppe_counters_estimates(const struct ppe_counters *counters, double *counts)
 		return ppe_with_errno(-EINVAL);
 	for (size_t i = 0; i < counters->evlist->events.count; i++) {
 		const struct ppe_count *count = &counters->counts[i];
-		/* A retirement latency comes from samples, and what is counted here is something
-		 * else. */
+		/*
+		 * A retirement latency comes from samples, and what is counted here is something
+		 * else.
+		 */
 		bool is_latency = counters->evlist->events.items[i]->modifiers.letters &
 				  PPE_MOD_RETIRE_LATENCY;
 

@@ -7,7 +7,8 @@ static bool note_group_modifiers(struct ppe_report *report, struct ppe_span span
 	return true;
 }
 
-/* perf fails on a metric that no type of core can have. On the real machine it knows each literal.
+/*
+ * perf fails on a metric that no type of core can have. On the real machine it knows each literal.
  */
 static bool stops_perf(const struct ppe_metric_instance *instance,
 		       const ppe_metric_instances *found)
@@ -31,7 +32,8 @@ static void add_threshold_events(struct ppe_arena *arena, struct ppe_metric_inst
 	}
 }
 
-/* perf packs and renames nothing. A metric's group is weak, so it splits only if it does not open.
+/*
+ * perf packs and renames nothing. A metric's group is weak, so it splits only if it does not open.
  */
 static void make_groups(struct ppe_plan *plan, const ppe_metric_instances *planned)
 {

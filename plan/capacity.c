@@ -1,4 +1,5 @@
-/* Asks the simulation what fits in one group of a PMU context, and measures events for the packer.
+/*
+ * Asks the simulation what fits in one group of a PMU context, and measures events for the packer.
  */
 #include "plan/plan.h"
 

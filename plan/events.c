@@ -174,12 +174,12 @@ static const struct ppe_written_event *copy_written(struct layout *layout,
 static void add_event(struct layout *layout, struct ppe_plan_group *group,
 		      const struct entry *entry, bool leads)
 {
-	const struct ppe_plan_event *index =
+	const struct ppe_plan_event *planned =
 		&layout->ctx->events.items[group->members.items[entry->member]];
 	struct ppe_events *events = &layout->plan->evlist->events;
 	struct ppe_event *event = PPE_NEW(layout->arena, struct ppe_event);
 
-	*event = *index->instances.items[entry->instance];
+	*event = *planned->instances.items[entry->instance];
 	event->written = entry->written;
 	event->flags &= ~PPE_EVENT_LEADS;
 	event->flags |= PPE_EVENT_PLANNED | (leads ? PPE_EVENT_LEADS : 0);
@@ -232,7 +232,7 @@ static int compare_numbers(const void *left, const void *right)
 static size_t find_copy(const struct ppe_pmu_context *ctx, const struct ppe_request_part *part,
 			struct ppe_requested_event requested)
 {
-	const struct ppe_event_set *containing = &ctx->events.items[requested.index].groups;
+	const struct ppe_event_set *containing = &ctx->events.items[requested.in_context].groups;
 	const struct ppe_event_set *few =
 		containing->count < part->groups.count ? containing : &part->groups;
 	const struct ppe_event_set *many = few == containing ? &part->groups : containing;
@@ -242,7 +242,7 @@ static size_t find_copy(const struct ppe_pmu_context *ctx, const struct ppe_requ
 	for (size_t i = few->count; i--;)
 		if (PPE_SEARCH(&few->items[i], many, compare_numbers))
 			group = &ctx->groups.items[few->items[i]];
-	while (group->members.items[member] != requested.index)
+	while (group->members.items[member] != requested.in_context)
 		member++;
 	return group->placed[member][requested.instance];
 }
@@ -263,7 +263,7 @@ static void tell_requests(struct ppe_arena *arena, struct ppe_pmu_context *ctx)
 		if (!request->placed)
 			request->placed = PPE_NEW_ARRAY(arena, size_t, request->events.count);
 		for (size_t j = 0; j < part->events.count; j++)
-			request->placed[part->events.items[j].event] =
+			request->placed[part->events.items[j].in_request] =
 				find_copy(ctx, part, part->events.items[j]);
 	}
 }

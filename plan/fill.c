@@ -101,7 +101,36 @@ static struct ppe_event_set with_role(struct filling *filling, const struct ppe_
 	return found;
 }
 
-/* Topdown events stay together, and an event that needs an auxiliary one keeps it. */
+static unsigned int excluded_levels(const struct filling *filling, uint32_t index)
+{
+	return ppe_excluded(filling->ctx->events.items[index].instances.items[0]->modifiers,
+			    PPE_MOD_LEVELS);
+}
+
+/* Each slots event leads the metrics of its privilege levels. The first takes any others. */
+static void add_topdown_pieces(struct filling *filling, struct ppe_request_part *part,
+			       const struct ppe_event_set *topdown)
+{
+	const struct ppe_event_set slots = with_role(filling, topdown, PPE_ROLE_SLOTS);
+	const size_t count = filling->rules->packs && slots.count ? slots.count : 1;
+	struct ppe_event_set *pieces = PPE_NEW_ARRAY(filling->arena, struct ppe_event_set, count);
+
+	for (size_t i = 0; i < topdown->count; i++) {
+		const uint32_t event = topdown->items[i];
+		const bool is_slots = filling->capacity.candidates[event].role & PPE_ROLE_SLOTS;
+		size_t at = count - 1;
+
+		while (at && (is_slots ? slots.items[at] != event :
+					 excluded_levels(filling, slots.items[at]) !=
+						 excluded_levels(filling, event)))
+			at--;
+		PPE_PUSH(filling->arena, &pieces[at], event);
+	}
+	for (size_t i = 0; i < count; i++)
+		add_piece(filling, part, pieces[i]);
+}
+
+/* Topdown metrics stay with slots, and an event that needs an auxiliary one keeps it. */
 static void add_in_pieces(struct filling *filling, struct ppe_request_part *part)
 {
 	const unsigned int topdown_roles = PPE_ROLE_SLOTS | PPE_ROLE_METRIC;
@@ -110,7 +139,7 @@ static void add_in_pieces(struct filling *filling, struct ppe_request_part *part
 		with_role(filling, &part->members, PPE_ROLE_AUXILIARY);
 
 	if (topdown.count)
-		add_piece(filling, part, topdown);
+		add_topdown_pieces(filling, part, &topdown);
 	for (size_t i = 0; i < part->members.count; i++) {
 		struct ppe_event_set piece = { 0 };
 
@@ -123,11 +152,14 @@ static void add_in_pieces(struct filling *filling, struct ppe_request_part *part
 	}
 }
 
+/* A group has one slots counter, so a part with several slots events must be split. */
 static void add_part(struct filling *filling, struct ppe_request_part *part)
 {
 	bool goes_by_vendor = !filling->rules->packs || !ppe_capacity_is_known(&filling->capacity);
 
-	if (goes_by_vendor && part->request->vendor_says_apart) {
+	if ((goes_by_vendor && part->request->vendor_says_apart) ||
+	    (filling->rules->packs &&
+	     with_role(filling, &part->members, PPE_ROLE_SLOTS).count > 1)) {
 		add_in_pieces(filling, part);
 		return;
 	}

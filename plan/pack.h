@@ -27,7 +27,7 @@ typedef bool ppe_fit_test(void *context, const uint32_t *events, size_t count);
 struct ppe_pack_problem {
 	struct ppe_event_sets sets; /* each is taken to fit alone */
 	size_t event_count;
-	const struct ppe_event_size *sizes; /* by item */
+	const struct ppe_event_size *sizes; /* by event */
 	size_t capacity;		    /* `fits` is not asked about a greater load */
 	ppe_fit_test *fits;		    /* NULL if no two sets may be joined */
 	void *context;

@@ -90,8 +90,10 @@ static bool is_refused(struct ppe_group group)
 	return false;
 }
 
-/* The group as it is opened for one hardware PMU, or for none. Each `member` becomes an event's
- * index. */
+/*
+ * The group as it is opened for one hardware PMU, or for none. Each `member` becomes an event's
+ * index.
+ */
 static void add_open_group(const struct ppe_call *call, struct open_groups *open,
 			   struct ppe_group group, const struct ppe_pmu *pmu)
 {

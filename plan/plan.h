@@ -40,7 +40,7 @@ struct ppe_plan_event {
 
 /* Where one of a request's events is among the `events` of a PMU context. */
 struct ppe_requested_event {
-	uint32_t event, index, instance;
+	uint32_t in_request, in_context, instance;
 };
 
 /* What one request has in one PMU context. */
@@ -146,7 +146,8 @@ const struct ppe_event_set *ppe_opening_order(struct ppe_capacity *capacity, con
 /* What the kernel makes of that group. */
 enum ppe_fit ppe_simulate_events(struct ppe_capacity *capacity, const uint32_t *events,
 				 size_t count);
-/* Whether it fits, as a ppe_fit_test. Without `simulates_each_trial`, only the scheduler is asked.
+/*
+ * Whether it fits, as a ppe_fit_test. Without `simulates_each_trial`, only the scheduler is asked.
  */
 bool ppe_events_fit(void *context, const uint32_t *events, size_t count);
 

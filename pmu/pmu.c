@@ -39,8 +39,10 @@ bool ppe_is_instance_of(const char *name, const char *family)
 		return false;
 	if (*suffix == '_')
 		return is_instance_number(suffix + 1);
-	/* imx8_ddr0 is an instance of imx8_ddr, and hisi_ptt0_2 of hisi_ptt; cha_10 is none of
-	 * cha_1. */
+	/*
+	 * imx8_ddr0 is an instance of imx8_ddr, and hisi_ptt0_2 of hisi_ptt; cha_10 is none of
+	 * cha_1.
+	 */
 	rest = suffix + strspn(suffix, "0123456789");
 	return !*suffix || (!ppe_is_digit(suffix[-1]) &&
 			    (!*rest || (*rest == '_' && is_instance_number(rest + 1))));

@@ -152,7 +152,8 @@ static bool has_safe_generic_name(const struct ppe_call *call, const struct ppe_
 	return !namesakes.count;
 }
 
-/* A name that is generic between the PMU's slashes too: the event's if it can be, else another's.
+/*
+ * A name that is generic between the PMU's slashes too: the event's if it can be, else another's.
  */
 static const struct ppe_definition *unshadowed_generic(const struct ppe_call *call,
 						       const struct ppe_event *event)
@@ -171,8 +172,9 @@ static const struct ppe_definition *unshadowed_generic(const struct ppe_call *ca
 	return found;
 }
 
-/* Only through the PMU's name does perf 6.12 learn its CPUs. Returns as format_stock_head()
- * does. */
+/*
+ * Only through the PMU's name does perf 6.12 learn its CPUs. Returns as format_stock_head() does.
+ */
 static bool format_generic_on_pmu(struct ppe_stock_format *stock,
 				  const struct ppe_definition *generic)
 {

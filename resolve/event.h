@@ -101,8 +101,10 @@ struct ppe_attr_template {
 	bool is_whole; /* it was given as an attr, so the caller will set no other field */
 };
 
-/* From `attr_template`, or from the sample_* options that are short for one. NULL if neither is
- * set. */
+/*
+ * From `attr_template`, or from the sample_* options that are short for one. NULL if neither is
+ * set.
+ */
 struct ppe_attr_template *ppe_make_template(struct ppe_arena *arena,
 					    const struct ppe_options *options);
 

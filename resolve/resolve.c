@@ -38,8 +38,10 @@ static const struct ppe_event_node *without_unknown_cpus(const struct ppe_call *
 	return copy;
 }
 
-/* Leaves out the terms that only a real PMU could give a meaning. Returns the generic event, if
- * any. */
+/*
+ * Leaves out the terms that only a real PMU could give a meaning. Returns the generic event, if
+ * any.
+ */
 static const struct ppe_definition *keep_whole_words(struct ppe_arena *arena,
 						     struct ppe_written_event *written)
 {

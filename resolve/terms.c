@@ -1,5 +1,7 @@
-/* Reads what follows an event's head: its terms, among them perf's built-in ones, and its
- * modifiers. */
+/*
+ * Reads what follows an event's head: its terms, among them perf's built-in ones, and its
+ * modifiers.
+ */
 #include "resolve/explain/explain.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
-packages=(perf-parse-event perf-parse-event-data libperf-parse-event-dev libperf-parse-event0)
+packages=(perf-parse-event perf-parse-event-data libperf-parse-event-dev libperf-parse-event1)
 installed=
 trap '[[ ! $installed ]] || dpkg --purge "${packages[@]}" >/dev/null; rm -rf "$work"' EXIT
 machine=$PWD/tests/fixtures/sysfs-trees/icelake.txt
@@ -79,7 +79,7 @@ echo "make install: works"
 
 lintian --allow-root --fail-on error "$work"/*.changes
 expect '^linux.* \(= [0-9]' dpkg-deb -f "$work"/perf-parse-event-data_*.deb Built-Using
-if dpkg-deb -c "$work"/libperf-parse-event0_*.deb | grep share/perf-parse-event; then
+if dpkg-deb -c "$work"/libperf-parse-event1_*.deb | grep share/perf-parse-event; then
 	echo "FAIL: two versions of the shared library could not be installed together"
 	exit 1
 fi
@@ -90,6 +90,6 @@ if ((EUID != 0)) || dpkg -s "${packages[@]}" >/dev/null 2>&1; then
 	exit
 fi
 installed=yes
-dpkg -i "$work"/{perf-parse-event,perf-parse-event-data,libperf-parse-event-dev,libperf-parse-event0}_*.deb >/dev/null
+dpkg -i "$work"/{perf-parse-event,perf-parse-event-data,libperf-parse-event-dev,libperf-parse-event1}_*.deb >/dev/null
 use /usr vendor-completions
 echo "packages: work"

@@ -2,7 +2,8 @@
 
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
 	test-drivers test-counts-lab fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
-	test-table test-install test-release test-libpfm test-amalgamation test-cross fuzz fuzz-short bench
+	test-all test-conformance test-outside oracle test-oracle test-table test-install test-release \
+	test-libpfm test-amalgamation test-cross fuzz fuzz-short bench
 
 UNIT := $(BUILD)/tests/unit/run
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
@@ -58,7 +59,7 @@ coverage:
 C_FILES = $(shell git ls-files '*.c' '*.h')
 SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md') \
 	cli/completion/perf-parse-event.bash tests/lab/models tests/vendoring/examples.sh
-TIDY = $(patsubst %,$(BUILD)/tidy/%,$(filter-out perf/% tests/lab/x86/%,$(filter %.c,$(C_FILES))))
+TIDY = $(patsubst %,$(BUILD)/tidy/%,$(filter-out perf/% tests/lab/x86/% tests/oracle/%,$(filter %.c,$(C_FILES))))
 
 lint: $(GRAMMARS:=.h)
 	tools/check-layout.py $(LIB_FOLDERS)
@@ -147,6 +148,30 @@ $(BUILD)/linux-%.ppe: $(GENERATOR)
 $(BUILD)/uncorrected.ppe: $(GENERATOR) $(TABLE)
 	$(PYTHON) tools/gen-events.py --no-corrections $(EVENT_JSON) -o $@
 
+CONFORMANCE_TABLES := $(BUILD)/uncorrected.ppe $(BUILD)/linux-6.12.ppe
+
+test-conformance: all $(CONFORMANCE_TABLES)
+	tests/conformance/check.py $(TOOL)
+
+# Checks against files whose licences keep them out of this repository.
+OUTSIDE ?= ../shared
+
+test-outside: all $(CONFORMANCE_TABLES)
+	tests/conformance/check.py $(TOOL) --machines $(OUTSIDE)/machines $(OUTSIDE)/conformance/cases/*.jsonl
+	tests/perf/compare_headers.py $(TOOL) $(OUTSIDE)/outside/perf-data/*.data
+	tests/table/compare_sources.py $(TABLE) $(addprefix $(OUTSIDE)/outside/,intel-perfmon arm-telemetry)
+
+# perf 7.3's own parser and metrics, as a filter and a timer.
+ORACLE := $(BUILD)/oracle/oracle
+ORACLE_PERF_FLAGS := JEVENTS_ARCH=all BUILD_BPF_SKEL=0 $(patsubst %,NO_%=1,LIBPYTHON LIBPERL SLANG LIBBPF \
+	LIBUNWIND LIBDW LIBNUMA LIBLLVM JVMTI LIBPFM4 SHELLCHECK RUST)
+oracle: $(ORACLE)
+
+$(BUILD)/oracle/oracle: tests/oracle/oracle.c tests/oracle/build
+	@mkdir -p $(BUILD)
+	PERF_SERIES=7.3 LIBPPE=none PERF_MAKE_FLAGS='$(ORACLE_PERF_FLAGS)' perf/build.sh $(@D) $(BUILD)
+	tests/oracle/build $(@D)/objects $@
+
 # The oldest and the newest perf whose output --counts reads.
 STOCK_PERFS := $(BUILD)/perf-6.1/stock-perf $(BUILD)/perf-newest/stock-perf
 
@@ -171,13 +196,13 @@ CROSS_armhf := arm-linux-gnueabihf qemu-arm little
 .PHONY: test-cross-s390x test-cross-armhf
 test-cross: test-cross-s390x test-cross-armhf
 
-# qemu-user has no perf_event_open, so the live suite is left out.
+# qemu-user has no perf_event_open, so live_kernel is left out.
 test-cross-s390x test-cross-armhf: TRIPLET = $(word 1,$(CROSS_$*))
 test-cross-s390x test-cross-armhf: test-cross-%:
 	tests/vendoring/cross-root $* $(BUILD)/$*/root
 	+$(MAKE) BUILD=$(BUILD)/$* LABEL=$*- KERNEL_SRC= CC=$(TRIPLET)-gcc AR=$(TRIPLET)-ar CFLAGS=-O1 \
 		CPPFLAGS=-I$(BUILD)/$*/root/usr/include LDFLAGS=-L$(BUILD)/$*/root/usr/lib/$(TRIPLET) \
-		LOCALE_FLAGS=--$(word 3,$(CROSS_$*))-endian SUITE=-live \
+		LOCALE_FLAGS=--$(word 3,$(CROSS_$*))-endian SUITE=-live_kernel \
 		UNIT_RUNNER='$(word 2,$(CROSS_$*)) -L $(BUILD)/$*/root' test-unit
 
 test-table: all
@@ -218,4 +243,4 @@ $(BENCH_PROGRAMS): %: %.o $(STATIC)
 	$(LINK) $^ -o $@
 
 bench: all $(BENCH_PROGRAMS) $(BUILD)/$(SPY)
-	$(PYTHON) -B tests/bench/run.py --build $(BUILD) $(if $(ORACLE),--oracle $(ORACLE))
+	$(PYTHON) -B tests/bench/run.py --build $(BUILD) $(addprefix --oracle=,$(wildcard $(ORACLE)))

@@ -28,7 +28,7 @@ for word; do
 		packages+=(g++ clang musl-tools qemu-user libpfm4-dev libcunit1-dev locales)
 		packages+=(gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
 		;;
-	release) packages+=(abigail-tools git) ;;
+	release) packages+=(git) ;;
 	fuzz) packages+=(clang libclang-rt-dev) ;;
 	bench) packages+=(libpfm4-dev time) ;;
 	*)

@@ -70,7 +70,12 @@ def call_faults(folders: list[str]) -> Iterator[str]:
     """Files share headers, so includes alone would not show that two of them call each other."""
     texts = {path: path.read_text() for path in sources(folders) if path.suffix == ".c"}
     public = DECLARED.findall(PUBLIC_HEADER.read_text())
-    homes = {name: path for path, text in texts.items() for name in DEFINED.findall(text) if name not in public}
+    homes = {
+        name: path
+        for path, text in texts.items()
+        for name in DEFINED.findall(text)
+        if name not in public
+    }
     uses = {
         path: {
             homes[name] for name in CALLED.findall(COMMENT_OR_STRING.sub("", text)) if name in homes

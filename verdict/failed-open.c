@@ -1,5 +1,7 @@
-/* Explains a call of perf_event_open that failed, for logs, the caller's attrs and
- * ppe_counters_open(). */
+/*
+ * Explains a call of perf_event_open that failed, for logs, the caller's attrs and
+ * ppe_counters_open().
+ */
 #include "verdict/verdict.h"
 
 #include <errno.h>
@@ -38,7 +40,8 @@ struct ppe_explanation ppe_explain_failed_open(struct ppe_evlist *evlist, struct
 	for (size_t i = 0; i < errors.count; i++) {
 		struct ppe_open_error found = errors.items[i];
 
-		/* A driver that leaves disabled events out of its trial runs out of counters later.
+		/*
+		 * A driver that leaves disabled events out of its trial runs out of counters later.
 		 */
 		if (found.failure)
 			found.member = last;

@@ -1,4 +1,5 @@
-/* Tries each offered fix, so that the stages can guess freely, and applies those that are certain.
+/*
+ * Tries each offered fix, so that the stages can guess freely, and applies those that are certain.
  */
 #include "resolve/resolve.h"
 #include "verdict/verdict.h"

@@ -61,7 +61,8 @@ struct ppe_explanation {
 	bool is_only_cause;  /* it means nothing else */
 };
 
-/* The last of `group` failed with `error`, and `errors` are what the simulation has for that group.
+/*
+ * The last of `group` failed with `error`, and `errors` are what the simulation has for that group.
  */
 struct ppe_explanation ppe_explain_failed_open(struct ppe_evlist *evlist, struct ppe_group group,
 					       struct ppe_open_errors errors, int error);

@@ -48,8 +48,10 @@ struct reading {
 	struct ppe_quote interval_start, usual_start, odd_start;
 	struct ppe_column *latest; /* that a count was added to, if it was the latest count */
 	bool latest_was_never_enabled;
-	/* Until a header or another form shows that perf is speaking, "5 cycles" may be the
-	 * workload. */
+	/*
+	 * Until a header or another form shows that perf is speaking, "5 cycles" may be the
+	 * workload.
+	 */
 	bool is_surely_perf, has_table_header, after_header, is_per_thread, has_metrics,
 		has_other_cgroup, is_done;
 };

@@ -134,8 +134,10 @@ struct ppe_count_names ppe_start_count_names(struct ppe_call call,
 /* `pmu` is empty unless the line gives one apart from the name. */
 struct ppe_count_name ppe_look_up_count_name(struct ppe_count_names *names, const char *name,
 					     const char *pmu);
-/* Of the sum of these events. `as_user` gives that of what perf counts if it may not count the
- * kernel. */
+/*
+ * Of the sum of these events. `as_user` gives that of what perf counts if it may not count the
+ * kernel.
+ */
 uint64_t ppe_count_key(struct ppe_count_names *names, struct ppe_event *const *events, size_t count,
 		       bool as_user);
 /* The instances of an uncore PMU that share the name of the plan's event. */

@@ -106,8 +106,10 @@ bool ppe_json_counts_start_line(struct ppe_json_counts *json, const char *start)
 	const char *text = ppe_skip_quoting(start, "|"), *inside = text + strspn(text, "[{ ");
 	bool opens = (*text == '{' || *text == '[') && (!*inside || *inside == '"');
 
-	/* perf leaves some objects open. One that starts with a key on its line is never a part of
-	 * another. */
+	/*
+	 * perf leaves some objects open. One that starts with a key on its line is never a part of
+	 * another.
+	 */
 	if ((*text == '{' && *inside == '"' && json->depth &&
 	     json->roles[json->depth < DEEPEST ? json->depth - 1 : 0] == TOP) ||
 	    (!strchr("\"{}[],", *text) && text[strspn(text, "0123456789, ")]))

@@ -81,7 +81,8 @@ static enum mark meaning_of(const char *number, const char *mark, bool has_unit,
 		return DECIMAL_MARK;
 	if (style == PPE_STYLE_TABLE || (style && (char)style != *mark))
 		return THOUSANDS_MARK;
-	/* perf prints no three decimals, so a spreadsheet did this. A plain count has no fraction.
+	/*
+	 * perf prints no three decimals, so a spreadsheet did this. A plain count has no fraction.
 	 */
 	if (has_unit)
 		return style ? DECIMAL_MARK : AMBIGUOUS_MARK;

@@ -49,8 +49,10 @@ struct ppe_attempt {
 	struct ppe_pmu_state scratch;
 };
 
-/* The kernel with some groups open. Give it the pinned groups first, since they are scheduled
- * first. */
+/*
+ * The kernel with some groups open. Give it the pinned groups first, since they are scheduled
+ * first.
+ */
 struct ppe_simulation {
 	const struct ppe_call *call;
 	struct ppe_target *target;
@@ -73,8 +75,10 @@ static inline struct ppe_simulation ppe_start_simulation(const struct ppe_call *
  */
 struct ppe_open_errors ppe_simulate_open(const struct ppe_simulation *sim,
 					 const struct ppe_member *members, size_t count);
-/* The same for a group that stays open, and so limits later ones. The errors last until the next
- * call. */
+/*
+ * The same for a group that stays open, and so limits later ones. The errors last until the next
+ * call.
+ */
 struct ppe_open_errors ppe_simulate_and_keep(struct ppe_simulation *sim,
 					     const struct ppe_member *members, size_t count);
 /* What the group asks of its PMU. A member that is refused asks nothing. */

@@ -42,8 +42,10 @@ bool ppe_x86_lacks_flag(const struct ppe_call *call, const char *flag)
 				ppe_sprintf(call->arena, " %s ", flag));
 }
 
-/* x86_setup_perfctr(), set_ext_hw_attr(). Sysfs lists the map of hardware events, but not of
- * caches. */
+/*
+ * x86_setup_perfctr(), set_ext_hw_attr(). Sysfs lists the map of hardware events, but not of
+ * caches.
+ */
 struct ppe_raw_event ppe_x86_map_generic(const struct ppe_opening *opening, uint32_t type,
 					 uint64_t config, const ppe_x86_cache_codes *codes)
 {

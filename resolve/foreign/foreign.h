@@ -8,7 +8,8 @@
 
 /* Where the other tools' names differ from those in the vendors' lists. */
 
-/* A list of these ends with an empty one. Of several for one name, the first that exists is used.
+/*
+ * A list of these ends with an empty one. Of several for one name, the first that exists is used.
  */
 struct ppe_renaming {
 	const char *theirs, *ours;

@@ -35,7 +35,7 @@ class Bench:
     def __init__(self, build: Path, work: Path, oracle: Path | None, pfm_source: Path) -> None:
         self.machine = work / "machine"
         snapshot = ROOT / "tests/fixtures/sysfs-trees/sapphirerapids-2s.txt"
-        subprocess.run([ROOT / "tools/snapshots.py", snapshot, self.machine], check=True)
+        subprocess.run([ROOT / "tests/snapshots.py", snapshot, self.machine], check=True)
         widen_to_full_size(self.machine / "sys")
         self.build, self.oracle, self.work = build, oracle, work
         self.tool = [str(build / "perf-parse-event")]
@@ -108,7 +108,7 @@ class Bench:
             print(f"{label}: skipped, as it needs `make perf`")
             return
         snapshot = ROOT / f"tests/fixtures/sysfs-trees/{fixture}.txt"
-        subprocess.run([ROOT / "tools/snapshots.py", snapshot, self.work / fixture], check=True)
+        subprocess.run([ROOT / "tests/snapshots.py", snapshot, self.work / fixture], check=True)
         env = os.environ | {
             "SYSFS_PATH": f"{self.work / fixture}/sys",
             "PERF_CPUID": cpuid,
@@ -141,7 +141,7 @@ class Bench:
     def region(self, fixture: str, cpus: dict[str, str]) -> None:
         root = self.work / f"region-{fixture}"
         snapshot = ROOT / f"tests/fixtures/sysfs-trees/{fixture}.txt"
-        subprocess.run([ROOT / "tools/snapshots.py", snapshot, root], check=True)
+        subprocess.run([ROOT / "tests/snapshots.py", snapshot, root], check=True)
         (root / "sys/devices/system/cpu/online").write_text("0-31\n")
         for pmu, listed in cpus.items():
             (root / f"sys/bus/event_source/devices/{pmu}/cpus").write_text(f"{listed}\n")

@@ -43,6 +43,7 @@ int main(void) {
     return pthread_join(thread, 0);
 }
 """
+TOUCH_PAGES = [sys.executable, "-c", "b'x' * (64 << 20)"]
 
 
 def count(*args, **options):
@@ -280,3 +281,50 @@ class Count(TestCase):
         inside = [tid for tid, address in samples if spin <= int(address, 16) < spin + 128]
         self.assertGreater(len(inside), max(10, 0.9 * len(samples)))
         self.assertNotIn(str(target.pid), inside)
+
+
+@needs_perf_events
+class Basics(TestCase):
+    def count(self, *args):
+        done = run("--json", "-o", self.tmp / "out", *args, command="count")
+        counts = json.loads((self.tmp / "out").read_text())["counts"]
+        return done.returncode, [count["value"] for count in counts]
+
+    def test_counts_and_status(self):
+        events = "{task-clock,page-faults}:u,duration_time,user_time"
+        status, values = self.count("-e", events, "--", "sh", "-c", "ls / >/dev/null; exit 7")
+        self.assertEqual(status, 7)
+        self.assertTrue(all(value > 0 for value in values[:3]), values)
+        self.assertEqual(self.count("-e", "dummy:u", "sh", "-c", "kill -9 $$")[0], 137)
+        self.assertRegex(run("-e", "faults:u", "true", command="count").stderr, r"\d +faults:u")
+
+    def test_the_command_is_not_run_in_vain(self):
+        done = run("-e", "4000:1:u", "touch", self.tmp / "ran", command="count")
+        self.assertEqual((done.returncode, list(self.tmp.iterdir())), (1, []))
+        self.assertIn("ENOENT: no PMU has the type 4000", done.stderr)
+        self.assertEqual(self.count("--keep-going", "-e4000:1:u,dummy:u", "true"), (0, [None, 0]))
+        self.assertEqual(run("-e", "cs:u", "/absent", command="count").returncode, 127)
+
+    @unittest.skipIf(os.geteuid(), "counting whole CPUs needs root")
+    def test_whole_cpus(self):
+        for target in (["-a"], ["-C", "0"]):
+            self.assertGreater(self.count(*target, "-e", "cpu-clock", "true")[1][0], 0)
+
+    @unittest.skipUnless(shutil.which("perf") and not os.geteuid(), "needs perf, and root")
+    def test_page_faults_agree_with_perf(self):
+        stat = ["perf", "stat", "-x,", "-e", "page-faults", *TOUCH_PAGES]
+        theirs = int(subprocess.run(stat, capture_output=True, check=True).stderr.split(b",")[0])
+        ours = self.count("-e", "page-faults", "--", *TOUCH_PAGES)[1][0]
+        self.assertAlmostEqual(ours, theirs, delta=theirs * 0.05)
+
+    def test_example(self):
+        output = subprocess.check_output([BUILD / "examples/count-self"], text=True)
+        self.assertGreater(float(output.split()[3]), 0)
+
+    def test_the_example_that_explains_its_own_failure(self):
+        done = subprocess.run(
+            [BUILD / "examples/explain-open"], capture_output=True, text=True, check=False
+        )
+        self.assertRegex(
+            done.stderr, "Invalid argument\n.*inherit must be the same.*\n.*set inherit"
+        )

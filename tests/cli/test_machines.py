@@ -3,9 +3,22 @@
 import os
 import re
 import shutil
+import subprocess
 
 from snapshots import unpack
-from support import TestCase, ask, ask_each, canonical, codes, configs, fixture, machines, run
+from support import (
+    TABLE,
+    TOOL,
+    TestCase,
+    ask,
+    ask_each,
+    canonical,
+    codes,
+    configs,
+    fixture,
+    machines,
+    run,
+)
 
 STRINGS = ["cycles", "{cycles,cs}", "any.one", "standard", "sched:*", "c2-residency", "odd/secret/"]
 DEVICES = "/sys/bus/event_source/devices"
@@ -168,3 +181,62 @@ class Captures(TestCase):
         self.write("precious", "taken/file")
         self.assert_trouble(run("-o", self.tmp / "taken", command="capture"), "cannot create")
         self.assertEqual([path.name for path in self.tmp.rglob("*")], ["taken", "file"])
+
+
+class Folders(TestCase):
+    def test_a_link_in_a_folder_is_followed(self):
+        shutil.copy(fixture("icelake"), self.tmp)
+        (self.tmp / "zen.txt").symlink_to(fixture("amd-zen4"))
+        answer = ask("slots", machine=self.tmp)
+        self.assertEqual([machine["ok"] for machine in answer["machines"]], [True, False])
+
+    def test_a_damaged_snapshot_in_a_folder_is_an_error(self):
+        shutil.copy(fixture("icelake"), self.tmp)
+        for content in fixture("amd-zen4").read_text()[:5000], "":
+            self.write(content, "zen.txt")
+            self.assert_trouble(run("--json", "cs", machine=self.tmp), "zen.txt")
+        (self.tmp / "zen.txt").unlink()
+        (self.tmp / "zen.txt").symlink_to("absent")
+        self.assert_trouble(run("cs", machine=self.tmp), "zen.txt")
+
+    def without_reading(self, machine, folder, *args):
+        root = self.tmp / machine
+        if not root.exists():
+            run("-o", root, command="capture", machine=machine)
+        hidden = root / "sys/bus/event_source/devices" / folder
+        hidden.chmod(0)
+        drop = [] if os.geteuid() else ["setpriv", "--bounding-set=-all", "--inh-caps=-all"]
+        argv = [*drop, TOOL, *args, f"--events={TABLE}", "--machine", root]
+        done = subprocess.run(argv, capture_output=True, text=True, check=False)
+        hidden.chmod(0o755)
+        return " ".join(done.stderr.split())
+
+    def test_a_pmu_that_cannot_be_read_is_named(self):
+        for machine, folder, requests in (
+            (
+                "cascadelake-2s",
+                "uncore_imc_1/events",
+                (["cas_count_read"], ["uncore_imc/cas_count_read/"], ["list"]),
+            ),
+            ("cascadelake-2s", "uncore_imc_1", (["unc.bytes"], ["uncore_imc/event=4/"])),
+            ("alderlake", "cpu_atom", (["cycles"], ["any.one"], ["topdown-retiring"], ["list"])),
+        ):
+            for request in requests:
+                said = self.without_reading(machine, folder, *request)
+                self.assertIn("pmu-unreadable", re.findall(r"\[(.*?)]", said), (folder, request))
+                self.assertIn(folder.split("/")[0], said)
+        self.assertEqual(self.without_reading("alderlake", "cpu_atom", "cs,cpu_core/r1/"), "")
+        unrelated = "uncore_imc_1/events"
+        self.assertEqual(self.without_reading("cascadelake-2s", unrelated, "any.one,cs"), "")
+
+    def test_cpuid_is_for_the_machine_before_it(self):
+        first, second = (["--machine", fixture(name)] for name in ("sapphirerapids-2s", "icelake"))
+        cpuid = ["--cpuid", "GenuineIntel-6-AD"]
+        for args, oks in (
+            (first + cpuid + second, [True, False]),
+            (first + second + cpuid, [False, True]),
+        ):
+            self.assertEqual([m["ok"] for m in ask(*args, "granite.only")["machines"]], oks)
+        self.assertTrue(ask(*cpuid, *first, "granite.only")["ok"])
+        self.assert_trouble(run(*cpuid, *first, *second, "cs"), "must follow")
+        self.assert_trouble(run(*cpuid, *first, *cpuid, "cs"), "twice")

@@ -52,6 +52,14 @@ class Choosing(TestCase):
         self.assertEqual(known_as(answer, "td_deeper"), ["low.n0", "low.n1", "low.n2", "slots"])
         self.assertEqual((len(groups(answer)), codes(answer)), (1, []))
 
+    def test_each_privilege_level_gets_its_own_slots(self):
+        answer = metrics(r"m=topdown\-retiring:u+topdown\-retiring:k")
+        self.assertEqual(codes(answer), ["plan-split"])
+        self.assertEqual(
+            groups(answer),
+            [["slots", "topdown-retiring:u"], ["slots.copy2", "topdown-retiring:k"]],
+        )
+
     def test_a_metric_that_cannot_stay_together(self):
         answer = metrics("too_wide,kept_apart")
         self.assertIn("'too_wide'", with_code(answer, "plan-split")["message"])
@@ -208,9 +216,25 @@ class Literals(TestCase):
         ):
             self.assert_trouble(run("-M", "hertz", "--literal", literal, machine="icelake"), words)
 
+    def test_a_literal_feeds_those_that_derive_from_it(self):
+        for given, formula, value in (
+            (["smt_on=0", "num_cpus_online=6"], "#num_cores", 6),
+            (["target_cpu=1"], "#core_wide", 1),
+        ):
+            literals = [f"--literal={literal}" for literal in given]
+            answer = ask(
+                *literals,
+                f"-Ma={formula}+0*r1",
+                "--counts=-",
+                machine="icelake",
+                stdin="1,,r1,1,100\n",
+            )
+            self.assertEqual(answer["metrics"][0]["value"], value, given)
+
 
 class Own(TestCase):
     RATE = {"MetricName": "rate", "MetricExpr": "helper * 2", "MetricGroup": "Mine"}
+
     HELPER = {"MetricName": "helper", "MetricExpr": "td_slots", "ScaleUnit": "10 things"}
 
     def file(self, *entries, encoding="utf-8"):
@@ -293,7 +317,9 @@ class Own(TestCase):
                 (diagnostic,) = answer["diagnostics"]
                 text = answer["text"].encode()[diagnostic["start"] : diagnostic["end"]].decode()
                 self.assertEqual((diagnostic["code"], text), (code, at))
-                self.assertEqual(fixed(answer, diagnostic)[:1], [f"x={repaired}"] if repaired else [])
+                self.assertEqual(
+                    fixed(answer, diagnostic)[:1], [f"x={repaired}"] if repaired else []
+                )
                 self.assertTrue(not repaired or metrics(f"x={repaired}")["ok"])
 
     def test_independent_mistakes_are_each_reported_once(self):

@@ -58,7 +58,9 @@ class Fewest(TestCase):
         for machine, pool in POOLS.items():
             for _ in range(8):
                 most = 1 if machine == "apple-m1" else 2
-                requests = [chance.sample(pool, chance.randint(1, most)) for _ in range(4 + 2 * most)]
+                requests = [
+                    chance.sample(pool, chance.randint(1, most)) for _ in range(4 + 2 * most)
+                ]
                 requests = list(dict.fromkeys(tuple(sorted(request)) for request in requests))
                 text = ",".join("{" + ",".join(request) + "}" for request in requests)
                 answer = plan(text, machine=machine)
@@ -173,3 +175,14 @@ class Groups(TestCase):
         done = run("plan", "--machine=@zen4", "cycles", machine="icelake")
         self.assert_trouble(done, "one --machine")
         self.assert_trouble(run("plan", machine="icelake"), "no event string")
+
+    def test_a_pinned_exclusive_group_leaves_no_share(self):
+        for text in "branches:De,branch-misses", "branch-misses:D,branches:De":
+            plan = run(text, command="plan", machine="icelake").stdout
+            self.assertEqual((plan.count("all the time"), plan.count("will not count")), (1, 1))
+
+    def test_names_with_one_hash(self):
+        answer = ask(
+            "branches/name=run_23146/,branches/name=run_24242/", command="plan", machine="icelake"
+        )
+        self.assertEqual(groups(answer), [["run_23146", "run_24242"]])

@@ -38,5 +38,5 @@ class Transcripts(TestCase):
         others = (path for path in ROOT.glob("tests/cli/test_*.py") if path.stem != __name__)
         tested = "".join(path.read_text() for path in others)
         provoked = re.findall(r"\[([\w-]+)[],]", shown) + re.findall(r'"([\w-]+)"', tested)
-        # This one needs a flag that the tool never sets; tests/unit/caller.c provokes it.
+        # This one needs a flag that the tool never sets; tests/unit/resolve-options.c provokes it.
         self.assertEqual(known - set(provoked), {"no-own-equivalent"})

@@ -16,7 +16,12 @@ manual = Path("docs/metrics.md").read_text()
 formulas = re.findall(r"-M '?([^'\n]+)", transcripts + manual)
 icelake = (fixtures / "icelake.txt").read_bytes()
 bare_table = table[: int.from_bytes(table[16:20], "little")]
-logs = Path("tests/cli/test_commands.py").read_bytes().split(b'"""')[3:6:2]
+logs = [
+    re.search(
+        rb'%s = """(.*?)"""' % name, Path("tests/cli/test_pasted_logs.py").read_bytes(), re.S
+    )[1]
+    for name in (b"PERF_LOG", b"STRACE_LOG")
+]
 
 
 def recorded(pattern, most=2500):

@@ -14,7 +14,7 @@ import cases
 import kernel
 import lab
 
-sys.path.append(str(lab.ROOT / "tools"))
+sys.path.append(str(lab.ROOT / "tests"))
 from snapshots import unpack  # noqa: E402
 
 FIXTURES = lab.ROOT / "tests/fixtures"

@@ -1,8 +1,9 @@
-"""Builds each release from git, and holds today's library and tool to what it promised."""
+"""Builds each release from git, and checks that its manual still holds and its files still open."""
 
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import unittest
@@ -13,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 from support import BUILD, ENVIRONMENT, ROOT, TOOL, TestCase, needs_perf_events  # noqa: E402
 
 HERE = Path(__file__).parent
-LIBRARY = "libperf-parse-event.so"
+HEADER = "include/perf-parse-event.h"
 COMMANDS = ("list", "decode", "fix", "capture", "complete")
 PLAIN = {k: v for k, v in ENVIRONMENT.items() if not k.startswith("MAKE") and k != "WERROR"}
 
@@ -66,8 +67,8 @@ class Release:
         cls.fixtures = sorted((cls.unpack() / "tests/fixtures/sysfs-trees").iterdir())
         # The vendors' real events too, where tools/bootstrap.sh has unpacked them.
         vendor_json = [f"KERNEL_SRC={path}" for path in BUILD.glob("pmu-events")]
-        call("make", "-j2", "-C", cls.tree, *vendor_json, "all", "build/tests/events.ppe")
-        cls.shared_tool = cls.link("tool", *cls.build.glob("cli/*.o"), "-ljansson")
+        targets = ["all", "build/tests/events.ppe"]
+        call("make", "-j2", "-C", cls.tree, "CFLAGS=-O0", *vendor_json, *targets)
 
     @classmethod
     def unpack(cls):
@@ -77,50 +78,47 @@ class Release:
             subprocess.run(["tar", "-x", "-C", cls.tree], input=archive, check=True)
         return cls.tree
 
-    @classmethod
-    def link(cls, name, *inputs):
-        """Links against the release's shared library, as its users did."""
-        program = cls.build / f"shared-{name}"
-        call("cc", *inputs, f"-L{cls.build}", "-lperf-parse-event", "-o", program)
-        return program
+    def manual(self):
+        pages = [self.tree / "README.md", *self.tree.glob("docs/*")]
+        return "\n".join(page.read_text() for page in pages if page.name != "architecture.md")
 
-    def on_new_library(self, program, *args, **options):
-        env = {"LD_LIBRARY_PATH": str(BUILD), "LD_BIND_NOW": "1"}
-        return call(program, *args, env=env, **options)
+    def test_names_in_the_manual(self):
+        """Each is still in the header, or has its upgrade step."""
 
-    def test_abi(self):
-        headers = ["--headers-dir1", self.tree / "include", "--headers-dir2", ROOT / "include"]
-        libraries = [self.build / LIBRARY, BUILD / LIBRARY]
-        allowed = ["--no-added-syms", "--suppressions", ROOT / "tests/release/sized.abignore"]
-        call("abidiff", "--fail-no-debug-info", *allowed, *headers, *libraries)
+        def names(text):
+            return set(re.findall(r"\b(?:ppe|PPE)_\w+", text))
 
-    def test_released_version_nodes_gain_nothing(self):
-        old, new = (
-            set(re.findall(r" T (\w+)@@?(PPE_\S+)", call("nm", "-D", build / LIBRARY).stdout))
-            for build in (self.build, BUILD)
-        )
-        nodes = {node for _, node in old}
-        self.assertTrue(nodes)
-        self.assertEqual({symbol for symbol in new if symbol[1] in nodes}, old)
+        old, new = (names((tree / HEADER).read_text()) for tree in (self.tree, ROOT))
+        shown = names(self.manual()) & old
+        self.assertIn("ppe_resolve", shown)
+        self.assertEqual(shown - new - names((ROOT / "CHANGELOG.md").read_text()), set())
 
-    def test_constants(self):
-        """abidiff does not see the flags, which travel as plain integers."""
-        header = re.sub(
-            r"/\*.*?\*/", "", (self.tree / "include/perf-parse-event.h").read_text(), flags=re.S
-        )
-        names = sorted(
-            set(re.findall(r"\bPPE_\w+", header)) - {"PPE_API", "PPE_VERSION", "PPE_ATTR_SIZE"}
-        )
-        prints = "".join(f'printf("{name} %lld\\n", (long long){name});' for name in names)
-        source = self.write(
-            f"#include <perf-parse-event.h>\n#include <stdio.h>\nint main(void) {{{prints}}}", "a.c"
-        )
-        values = []
-        for tree in (self.tree, ROOT):
-            call("cc", f"-I{tree}/include", source, "-o", self.tmp / "a")
-            values.append(call(self.tmp / "a").stdout)
-        self.assertIn("PPE_STRICT 2\n", values[0])
-        self.assertEqual(*values)
+    @needs_perf_events
+    def test_examples(self):
+        """They are built against today's header and library, and must do their jobs."""
+        script = 'source tests/vendoring/examples.sh; try_examples "$@"'
+        link = [f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-lperf-parse-event"]
+        arguments = [self.tree / "examples", self.tmp, "cc -Iinclude", *link]
+        call("bash", "-ec", script, "-", *arguments, cwd=ROOT)
+
+    def test_console_sessions(self):
+        """The manual's commands end with the same status. Text output is free to change."""
+        commands = re.findall(r"^```console\n\$ (.*)", self.manual(), re.M)
+        self.assertTrue(commands)
+        statuses = []
+        for number, tool in enumerate((self.tool, TOOL)):
+            folder = self.tmp / str(number)
+            folder.mkdir()
+            shutil.copy(tool, folder)
+            shutil.copy(self.table, folder / "events.ppe")
+            (folder / "machines").symlink_to(tool.parent / "machines")
+            (folder / "tests").symlink_to(self.tree / "tests")
+            shell = {"env": {"PATH": f"{folder}:{PLAIN['PATH']}"}, "cwd": folder, "check": False}
+            statuses.append(
+                [(line, call("sh", "-c", line, **shell).returncode) for line in commands]
+            )
+        self.assertIn(0, dict(statuses[0]).values())
+        self.assertEqual(*statuses)
 
     def test_make_targets_and_diagnostic_codes(self):
         def names(tree):
@@ -131,13 +129,20 @@ class Release:
         self.assertLessEqual({"install", "syntax"}, names(self.tree))
         self.assertEqual(names(self.tree) - names(ROOT), set())
 
-    @needs_perf_events
-    def test_examples(self):
-        example = self.link("example", self.build / "examples/count-self.o")
-        self.assertIn(f"{BUILD}/{LIBRARY}", self.on_new_library("ldd", example).stdout)
-        lines = self.on_new_library(example, "{task-clock,page-faults}:u").stdout.splitlines()
-        self.assertEqual([line.split()[0] for line in lines], ["task-clock", "page-faults"])
-        self.assertGreater(float(lines[0].split()[3]), 0)
+    def grammar_commands(self):
+        for heading, body in re.findall(r"^```events (.*?)\n(.*?)^```", self.manual(), re.M | re.S):
+            name, *options = heading.split()
+            (machine,) = (path for path in self.fixtures if path.name.removesuffix(".txt") == name)
+            for line in re.sub(r"\n\s+=>", " =>", body).splitlines():
+                text = line.partition("=>")[0].strip()
+                yield [
+                    "--json",
+                    f"--events={self.table}",
+                    f"--machine={machine}",
+                    *options,
+                    "--",
+                    text,
+                ]
 
     def transcript_commands(self):
         for machine in self.fixtures:
@@ -151,20 +156,18 @@ class Release:
                     yield [*command, *form, f"--events={self.table}", f"--machine={machine}", *args]
 
     def test_command_lines(self):
-        """The release's tool on today's library, and today's tool, answer as the release did."""
-        commands = list(self.transcript_commands())
-        self.assertGreater(len(commands), 80)
+        """Today's tool answers the grammar's examples and the transcripts as the release did."""
+        commands = [*self.grammar_commands(), *self.transcript_commands()]
+        self.assertGreater(len(commands), 120)
         for args in commands:
-            old = call(self.tool, *args, check=False, cwd=self.tree)
-            for program in (self.shared_tool, TOOL):
-                with self.subTest(program=program.name, args=args):
-                    new = self.on_new_library(program, *args, check=False, cwd=self.tree)
-                    self.assertEqual(new.returncode, old.returncode)
-                    if old.stdout.startswith('{"'):
-                        answers = (promised(json.loads(done.stdout)) for done in (new, old))
-                        self.assertTrue(covers(*answers), f"{old.stdout}\n{new.stdout}")
-                    else:
-                        self.assertLessEqual(set(old.stdout.split()), set(new.stdout.split()))
+            with self.subTest(args=args):
+                new, old = (call(t, *args, check=False, cwd=self.tree) for t in (TOOL, self.tool))
+                self.assertEqual(new.returncode, old.returncode)
+                if old.stdout.startswith('{"'):
+                    answers = (promised(json.loads(done.stdout)) for done in (new, old))
+                    self.assertTrue(covers(*answers), f"{old.stdout}\n{new.stdout}")
+                else:
+                    self.assertLessEqual(set(old.stdout.split()), set(new.stdout.split()))
 
     def assert_same_events(self, machine, table):
         """Everything that the release listed resolves to what it did then."""

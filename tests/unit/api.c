@@ -360,7 +360,49 @@ static void threads_share_a_machine(void)
 	free(alone);
 }
 
-SUITE(api, TEST(attr_is_copied_by_size), TEST(options_can_grow), TEST(events_map_back_to_the_text),
+static void a_rejection_fills_in_the_error(void)
+{
+	struct ppe_machine *machine = fixture("icelake.txt");
+	struct ppe_error error = { 0 };
+	struct ppe_result *result;
+
+	CU_ASSERT_EQUAL(ppe_resolve(machine, "cs,cylces,nothing", NULL, &result, &error),
+			PPE_REJECTED);
+	EXPECT_TEXT(error.message, "no event on this machine is called 'cylces'");
+	CU_ASSERT_EQUAL(error.number, EINVAL);
+	ppe_result_free(result);
+	CU_ASSERT_EQUAL(ppe_plan(machine, "{cs", NULL, NULL, &result, &error), PPE_REJECTED);
+	EXPECT_TEXT(error.message, ppe_result_diagnostic(result, 0)->message);
+	ppe_result_free(result);
+}
+
+static void perf_commands_are_checked(void)
+{
+	struct ppe_machine *machine = fixture("icelake.txt");
+	struct ppe_result *result;
+	struct ppe_error error;
+
+	CU_ASSERT_EQUAL(ppe_check_perf_command(
+				machine, (const char *[]){ "record", "-e", "cycles", "ls", NULL },
+				NULL, NULL, &result, NULL),
+			0);
+	CU_ASSERT(!ppe_result_is_plan(result) &&
+		  ppe_result_event(result, 0)->flags & PPE_EVENT_SAMPLES);
+	ppe_result_free(result);
+	CU_ASSERT_EQUAL(ppe_check_perf_command(machine,
+					       (const char *[]){ "stat", "-MTopdownL1", NULL },
+					       NULL, NULL, &result, NULL),
+			0);
+	CU_ASSERT(ppe_result_is_plan(result) && ppe_result_metric(result, 1));
+	ppe_result_free(result);
+	CU_ASSERT_EQUAL(ppe_check_perf_command(machine, (const char *[]){ "stat", "-e", NULL },
+					       NULL, NULL, &result, &error),
+			-EINVAL);
+	CU_ASSERT(!result && strstr(error.message, "-e"));
+}
+
+SUITE(api, TEST(a_rejection_fills_in_the_error), TEST(perf_commands_are_checked),
+      TEST(attr_is_copied_by_size), TEST(options_can_grow), TEST(events_map_back_to_the_text),
       TEST(written_bits_of_every_form), TEST(the_attr_size_is_known_at_run_time),
       TEST(an_empty_text_can_have_a_length), TEST(failures_set_errno),
       TEST(null_results_and_counters), TEST(null_events_and_pmus),

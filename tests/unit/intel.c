@@ -7,8 +7,10 @@
 #define CACHE(code) GENERIC_ON("cpu", .type = PPE_TYPE_HW_CACHE, .config = (code))
 #define IN_TX (1ULL << 32)
 
-/* On Ice Lake and in the made-up table, LOW takes counters 0-3 and FAR needs an offcore response
- * register. */
+/*
+ * On Ice Lake and in the made-up table, LOW takes counters 0-3 and FAR needs an offcore response
+ * register.
+ */
 enum { SLOTS = 0x400, RETIRING = 0x8000, HEAVY_OPS = 0x8400, LOW = 0x1d1, ANY = 0xc4, FAR = 0x1b7 };
 
 static void precision(void)

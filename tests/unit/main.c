@@ -30,8 +30,8 @@ int main(int argc, char **argv)
 	for (CU_pSuite suite = CU_get_registry()->pSuite; suite; suite = suite->pNext) {
 		if (!is_chosen(suite->pName, argv + 1))
 			continue;
-		if (refusal && !strcmp(suite->pName, "live")) {
-			printf("skipped the live suite: perf_event_open: %s\n", refusal);
+		if (refusal && !strcmp(suite->pName, "live_kernel")) {
+			printf("skipped live_kernel: perf_event_open: %s\n", refusal);
 			skipped += suite->uiNumberOfTests;
 			continue;
 		}

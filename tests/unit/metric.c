@@ -226,7 +226,64 @@ static void bad_arguments_are_refused(void)
 	CU_ASSERT_EQUAL(ppe_counters_estimates(NULL, &value), -EINVAL);
 }
 
-SUITE(metric, TEST(computes_as_perf_does), TEST(opens_no_unneeded_event),
-      TEST(uncounted_event_is_never_hidden),
+/* One formula twice: with an event for each operand, and with numbers in place of some. */
+struct twin_formulas {
+	struct ppe_buffer events, numbers;
+};
+
+static void append_to_both(struct twin_formulas *twins, const char *text)
+{
+	ppe_append(&twins->events, text);
+	ppe_append(&twins->numbers, text);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it. */
+static void append_formula(struct twin_formulas *twins, int depth)
+{
+	/* Each _ is an operand. */
+	static const char *const forms[] = {
+		"(_ + _)",	   "(_ - _)",	    "(_ * _)",
+		"(_ / _)",	   "(_ % _)",	    "(_ < _)",
+		"(_ > _)",	   "(_ & _)",	    "(_ | _)",
+		"(_ ^ _)",	   "(-_)",	    "min(_, _)",
+		"max(_, _)",	   "d_ratio(_, _)", "(_ if _ else _)",
+		"(_ if _ else _)",
+	};
+	const size_t number = below(4);
+
+	if (!depth || !below(5)) {
+		ppe_appendf(&twins->events, "r%zu", number);
+		ppe_appendf(&twins->numbers, below(3) ? "%zu" : "r%zu", number);
+		return;
+	}
+	for (const char *c = ANY_OF(forms); *c; c++) {
+		if (*c == '_' && c[1] != 'r')
+			append_formula(twins, depth - 1);
+		else
+			append_to_both(twins, (char[]){ *c, '\0' });
+	}
+}
+
+static void constant_folding_keeps_the_value(void)
+{
+	size_t values = 0;
+
+	seed = 4;
+	for (int round = 0; round < 1000; round++) {
+		struct twin_formulas twins = { .events.arena = scratch, .numbers.arena = scratch };
+		double unfolded, folded;
+
+		append_formula(&twins, 3);
+		unfolded = value_of(twins.events.data);
+		folded = value_of(twins.numbers.data);
+		HOLDS(folded == unfolded || (isnan(folded) && isnan(unfolded)), twins.numbers.data);
+		values += !isnan(unfolded);
+		tear_down();
+	}
+	CU_ASSERT(values > 500);
+}
+
+SUITE(metric, TEST(constant_folding_keeps_the_value), TEST(computes_as_perf_does),
+      TEST(opens_no_unneeded_event), TEST(uncounted_event_is_never_hidden),
       TEST(threshold_is_unknown_only_if_it_could_go_either_way),
       TEST(long_formulas_work_or_name_a_limit), TEST(bad_arguments_are_refused));

@@ -54,7 +54,8 @@ struct ppe_machine *fixture(const char *name)
 
 const char *temporary_folder(void)
 {
-	char *path = mkdtemp(ppe_strdup(scratch, "/tmp/ppe-test-XXXXXX"));
+	char *path = mkdtemp(ppe_sprintf(scratch, "%s/ppe-test-XXXXXX",
+					 getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp"));
 
 	CU_ASSERT_PTR_NOT_NULL_FATAL(path);
 	PPE_PUSH(scratch, &folders, path);
@@ -132,4 +133,21 @@ void tear_down(void)
 	memset(&machines, 0, sizeof(machines));
 	memset(&results, 0, sizeof(results));
 	ppe_arena_release(scratch);
+}
+
+uint64_t seed;
+
+size_t below(size_t limit)
+{
+	seed = seed * 6364136223846793005 + 1442695040888963407;
+	return (seed >> 33) % limit;
+}
+
+bool same_attr(const struct ppe_event *a, const struct ppe_event *b)
+{
+	uint64_t x[PPE_ATTR_SIZE / 8], y[PPE_ATTR_SIZE / 8];
+
+	ppe_event_attr(a, (struct perf_event_attr *)x, sizeof(x));
+	ppe_event_attr(b, (struct perf_event_attr *)y, sizeof(y));
+	return !memcmp(x, y, sizeof(x)) && ppe_event_pmu(a) == ppe_event_pmu(b);
 }

@@ -14,13 +14,13 @@
 	}
 #define SUITE(name, ...) CU_TestInfo name##_tests[] = { __VA_ARGS__, CU_TEST_INFO_NULL }
 
-/* Each has a file of its name. */
+/* Each has a file of its name, with - for _. */
 /* clang-format off */
 #define SUITES(X) \
 	X(base) X(parse) X(sysfs) X(pmu) X(assign) X(driver) X(intel) X(amd) X(arm) X(group) \
-	X(pack) X(metric) \
-	X(api) X(caller) X(provider) X(embed) X(template) X(open) \
-	X(explain) X(property) X(fault) X(live)
+	X(pack) X(metric) X(api) X(flags) X(machine_options) X(resolve_options) X(provider) \
+	X(embedding) X(template) X(counters) X(failed_open) X(random_strings) X(random_plans) \
+	X(fault_injection) X(live_kernel)
 /* clang-format on */
 #define DECLARE_SUITE(name) extern CU_TestInfo name##_tests[];
 SUITES(DECLARE_SUITE)
@@ -52,5 +52,18 @@ struct ppe_result *resolve(struct ppe_machine *machine, const char *text, uint64
 /* The canonical string, or the codes of the errors after a "!". */
 const char *outcome(const struct ppe_result *result);
 const char *codes_of(const struct ppe_result *result, enum ppe_severity severity);
+
+/* For seeded tests. A test sets `seed`; below() then gives the same numbers on every run. */
+extern uint64_t seed;
+size_t below(size_t limit);
+#define ANY_OF(list) list[below(PPE_COUNT(list))]
+/* An assertion that shows the input `text` when it fails. */
+#define HOLDS(condition, text)                                                                     \
+	CU_assertImplementation(                                                                   \
+		!!(condition), __LINE__,                                                           \
+		(condition) ? "" : ppe_sprintf(scratch, "%s, for %s", #condition, text), __FILE__, \
+		"", CU_FALSE)
+
+bool same_attr(const struct ppe_event *a, const struct ppe_event *b);
 
 #endif

@@ -69,8 +69,7 @@ static void links_stay_inside(void)
 		{ "dangling", "nothing", ENOENT },
 	};
 	int (*const openers[])(int, const char *, int) = { ppe_open_beneath, ppe_walk_beneath };
-	char path[] = "/tmp/ppe-test-XXXXXX";
-	int root = mkdtemp(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	int root = open(temporary_folder(), O_RDONLY | O_CLOEXEC);
 
 	CU_ASSERT_FATAL(root >= 0 && !mkdirat(root, "folder", 0700));
 	for (size_t i = 0; i < PPE_COUNT(links); i++) {
@@ -81,11 +80,7 @@ static void links_stay_inside(void)
 			CU_ASSERT_EQUAL(fd < 0 ? errno : close(fd), links[i].error);
 		}
 	}
-	for (size_t i = 0; i < PPE_COUNT(links); i++)
-		unlinkat(root, links[i].name, 0);
-	unlinkat(root, "folder", AT_REMOVEDIR);
 	close(root);
-	rmdir(path);
 }
 
 SUITE(sysfs, TEST(formats), TEST(settings), TEST(both_back_ends), TEST(links_stay_inside));

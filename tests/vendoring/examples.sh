@@ -21,11 +21,15 @@ profile_a_busy_shell() {
 
 # try_examples SOURCE_FOLDER OUTPUT_FOLDER 'COMPILER AND FLAGS' LINKER_ARGUMENT...
 try_examples() {
-	local source
+	local source program
 	for source in "$1"/*.c; do
-		$3 -Wall -Wextra -Werror "$source" -x none "${@:4}" -o "$2/$(basename "$source" .c)"
+		program=$2/$(basename "$source" .c)
+		$3 -Wall -Wextra -Werror "$source" -x none "${@:4}" -o "$program"
+		case ${program##*/} in
+		count-self) expect 'page-faults:u on software: [1-9]' "$program" ;;
+		explain-open) expect 'inherit must be the same' "$program" ;;
+		profile) expect '^[1-9][0-9]* samples, 0 lost' profile_a_busy_shell "$program" ;;
+		*) echo "FAIL: nothing checks $source" && exit 1 ;;
+		esac
 	done
-	expect 'page-faults:u on software: [1-9]' "$2/count-self"
-	expect 'inherit must be the same' "$2/explain-open"
-	expect '^[1-9][0-9]* samples, 0 lost' profile_a_busy_shell "$2/profile"
 }

@@ -108,3 +108,23 @@ def split_by_cpu(row: CpuPattern) -> list[CpuPattern]:
     """Sources group CPUs differently: one has 7[DE] where another has 7D and 7E."""
     match = re.fullmatch(r"([^[*]*)\[(\w+)\]", row.pattern)
     return [replace(row, pattern=match[1] + last) for last in match[2]] if match else [row]
+
+
+def shared_models(kernel: Catalogue, vendors: Catalogue) -> list[tuple[Model, Model]]:
+    pairs = {
+        (below, row.model)
+        for row in vendors.cpus
+        if (below := model_beneath(kernel, row, vendors.models[row.model].name)) is not None
+    }
+    return [(kernel.models[a], vendors.models[b]) for a, b in sorted(pairs)]
+
+
+def shared_events(old: Model, new: Model) -> list[tuple[Event, Event]]:
+    """Each of the kernel's events that the vendor has too, and what it becomes."""
+    merged = {event_key(event): event for event in merge_events(old.events, new.events)}
+    in_both = set(map(event_key, new.events))
+    return [(event, merged[key]) for event in old.events if (key := event_key(event)) in in_both]
+
+
+def fields_of(event: Event) -> dict[str, int]:
+    return {name: value for name, value in event.settings if value}
