@@ -198,7 +198,7 @@ struct search {
 static size_t random_below(struct search *search, size_t limit)
 {
 	search->random = search->random * 6364136223846793005ULL + 1442695040888963407ULL;
-	return (search->random >> 33) % limit;
+	return limit ? (search->random >> 33) % limit : 0;
 }
 
 static void empty_lightest_bin(struct search *search)

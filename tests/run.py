@@ -1,6 +1,6 @@
 """Runs the Python tests of one folder, and prints one line for them.
 
-    tests/run.py FOLDER LABEL
+    tests/run.py FOLDER LABEL [PATTERN]
 
 A skipped test is named with its reason. With PPE_NO_SKIPS=1, as in CI, it fails the run.
 """
@@ -17,9 +17,9 @@ class Result(unittest.TestResult):
         self.passed += 1
 
 
-def main(folder, label):
+def main(folder, label, pattern="test_*.py"):
     result = Result()
-    unittest.defaultTestLoader.discover(folder).run(result)
+    unittest.defaultTestLoader.discover(folder, pattern).run(result)
     problems = result.failures + result.errors
     for test, trace in problems:
         print(f"FAIL {test}\n{trace}")

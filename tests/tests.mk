@@ -2,7 +2,7 @@
 
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
 	test-drivers test-counts-lab fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
-	test-all test-conformance test-outside oracle test-oracle test-table test-install test-release \
+	test-all test-conformance test-outside oracle test-perf-versions test-table test-install test-release \
 	test-libpfm test-amalgamation test-cross fuzz fuzz-short bench
 
 UNIT := $(BUILD)/tests/unit/run
@@ -17,6 +17,13 @@ variant = $(MAKE) BUILD=$(BUILD)/$(1) LABEL=$(1)- KERNEL_SRC= CFLAGS='-O1 -g' VA
 # Each run prints one line, and what failed.
 test:
 	+@$(MAKE) -s --no-print-directory test-unit test-cli test-sanitizers
+
+# Everything, with the quick targets first.
+test-all:
+	+@PPE_NO_SKIPS=1 WERROR=-Werror tests/make-each test-table test-conformance test test-release \
+		test-libpfm test-amalgamation test-threads lint coverage test-cross fuzz-short test-install \
+		$(if $(wildcard $(OUTSIDE)),test-outside) test-biglittle test-counts-lab test-drivers \
+		lint-perf test-perf test-perf-versions test-perf-lab
 
 $(UNIT_OBJECTS): OWN_FLAGS = -U_FORTIFY_SOURCE -DTEST_TABLE='"$(TEST_TABLE)"'
 
@@ -59,7 +66,10 @@ coverage:
 C_FILES = $(shell git ls-files '*.c' '*.h')
 SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md') \
 	cli/completion/perf-parse-event.bash tests/lab/models tests/vendoring/examples.sh
-TIDY = $(patsubst %,$(BUILD)/tidy/%,$(filter-out perf/% tests/lab/x86/% tests/oracle/%,$(filter %.c,$(C_FILES))))
+# How far clang's analyser follows the paths of one function. This is its own default.
+TIDY_NODES ?= 225000
+TIDY_FOLDER = $(BUILD)/tidy/$(TIDY_NODES)
+TIDY = $(patsubst %,$(TIDY_FOLDER)/%,$(filter-out perf/% tests/lab/x86/% tests/oracle/%,$(filter %.c,$(C_FILES))))
 
 lint: $(GRAMMARS:=.h)
 	tools/check-layout.py $(LIB_FOLDERS)
@@ -70,9 +80,10 @@ lint: $(GRAMMARS:=.h)
 	shellcheck -x $(SHELL_FILES)
 	+$(MAKE) $(TIDY)
 
-$(BUILD)/tidy/%.c: %.c .clang-tidy $(filter %.h,$(C_FILES))
+$(TIDY_FOLDER)/%.c: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- -std=c11 $(INCLUDES) -Wall -Wextra -DTEST_TABLE='""' \
+		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES) \
 		-DPPE_INSTALLED_TABLE='""' -DPPE_INSTALLED_MACHINES='""' 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
@@ -133,7 +144,11 @@ arm64-perf: perf
 	LIBPPE=static PERF_MAKE_FLAGS='$(ARM64_PERF_FLAGS)' \
 		perf/build.sh $(BUILD)/arm64/perf $(BUILD)/arm64 $(BUILD)/perf/stock
 
-test-perf-lab: all arm64-perf lab-guests $(BUILD)/$(SPY)
+# A run of x86 models alone needs no perf for arm64.
+ARM64_MODELS = $(shell tests/lab/boot --list | awk -F'\t' '$$2 == "arm64" { print $$1 }')
+
+test-perf-lab: all perf lab-guests $(BUILD)/$(SPY)
+	+$(if $(MODELS),$(if $(filter $(ARM64_MODELS),$(MODELS)),$(MAKE) arm64-perf),$(MAKE) arm64-perf)
 	+$(call for_arm64,$(SPY))
 	$(LAB) $(PYTHON) -B tests/perf/lab/compare.py $(MODELS)
 
@@ -178,7 +193,10 @@ STOCK_PERFS := $(BUILD)/perf-6.1/stock-perf $(BUILD)/perf-newest/stock-perf
 $(STOCK_PERFS): $(BUILD)/perf-%/stock-perf:
 	PERF_SERIES=$* LIBPPE=none PERF_MAKE_FLAGS='$(PLAIN_PERF_FLAGS)' perf/build.sh $(@D) $(BUILD)
 
-test-perf: perf all $(TEST_TABLE) $(BUILD)/$(SPY) $(STOCK_PERFS) $(BUILD)/linux-6.1.ppe $(BUILD)/linux-6.12.ppe
+test-perf-versions: all $(BUILD)/$(SPY) $(STOCK_PERFS) $(BUILD)/linux-6.1.ppe
+	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/perf perf-versions other_versions.py
+
+test-perf: perf all $(TEST_TABLE) $(BUILD)/$(SPY) $(BUILD)/linux-6.12.ppe
 	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/perf perf
 
 $(BUILD)/tests/libpfm/encode: %: %.o

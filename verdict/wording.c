@@ -65,6 +65,11 @@ static const char *word_too_many(struct ppe_evlist *evlist, const char *conflict
 	const char *assumption = failure->counters.assumption;
 	struct ppe_arena *arena = evlist->call.arena;
 
+	if (!need && !failure->conflict.counters)
+		return ppe_sprintf(
+			evlist->call.arena,
+			"the group does not fit on %s: a later member's terms leave %s no counter",
+			open_error->refusal->pmu->name, conflicting);
 	if (need)
 		return ppe_sprintf(
 			arena, "%s need different values in the %s registers, and there %s %u%s",

@@ -101,7 +101,7 @@ static void add_constraint(struct ppe_sched_group *group, const struct ppe_openi
 			opening->attr->type == PPE_TYPE_HARDWARE ? group->counters.fixed : 0;
 	else if (opening->driver->constrain)
 		opening->driver->constrain(opening, &constraint);
-	if (constraint.counters)
+	if (constraint.counters || constraint.by_later_member)
 		PPE_PUSH(opening->call->arena, &group->constraints, constraint);
 }
 

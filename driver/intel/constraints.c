@@ -275,10 +275,13 @@ struct ppe_refusal *ppe_intel_check_some_counter(const struct ppe_opening *openi
 	const struct ppe_intel_core *core = core_of(opening);
 	struct ppe_event_constraint constraint = { .counters = ppe_general_counters(
 							   core->general_count) };
+	struct ppe_opening so_far = *opening;
 
 	if (opening->raw.mapping != PPE_MAPPED)
 		return NULL;
-	ppe_intel_constrain(opening, &constraint);
+	/* A later member's acr_mask cannot narrow the constraint yet. */
+	so_far.group_size = opening->index + 1;
+	ppe_intel_constrain(&so_far, &constraint);
 	if (constraint.counters)
 		return NULL;
 	if (!attr->precise_ip)

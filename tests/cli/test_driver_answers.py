@@ -31,4 +31,4 @@ class Recorded(TestCase):
         members += ["node-load-misses", "cpu_atom/event=0xe,acr_mask=0x5f/", "cpu_atom/r17b/"]
         machine = ROOT / "tests/conformance/machines/lab/lunarlake-7.3.txt"
         answer = ask("--record", "--cputype=atom", "{" + ",".join(members) + "}", machine=machine)
-        self.assertEqual([d["errno"] for d in answer["diagnostics"] if "errno" in d][0], "ENOENT")
+        self.assertIsNone(disagreement(answer, ["ENOENT@7"]))

@@ -46,7 +46,8 @@ class Input(TestCase):
 
     def test_utf16_without_a_mark_is_not_guessed(self):
         done = run("--from", self.write("cs,dummy".encode("utf-16-le")), machine="icelake")
-        self.assert_trouble(done, "UTF-16 with no byte-order mark")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("is the text UTF-16", done.stderr)
 
     def test_strings_stay_apart(self):
         self.assertFalse(ask("{cs", "-e", "faults}", machine="icelake")["ok"])

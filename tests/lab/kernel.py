@@ -146,9 +146,6 @@ def disagreement(answer, replies):
     starved = []
     for group, reply in zip(groups_of(answer), replies, strict=True):
         predicted, actual = predicted_refusal(group) or "", reply if "@" in reply else ""
-        # With acr_mask, we blame the member that loses its counter, and the kernel a later one.
-        if any(is_core(event["pmu"]) and "config2" in event["attr"] for event in group):
-            predicted, actual = predicted.split("@")[0], actual.split("@")[0]
         if predicted != actual:
             return f"{group[0]['pmu']}: predicted {predicted_refusal(group)}, but it {reply}"
         if reply == "never-runs":

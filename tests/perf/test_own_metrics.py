@@ -47,7 +47,7 @@ def printed_values(output):
     return found
 
 
-class OwnMetrics(TestCase):
+class Comparison(TestCase):
     def compare(self, perf, name, request, form):
         program, table = perf
         machine = Pretence(name, self.tmp, CPUIDS[name])
@@ -85,11 +85,7 @@ class OwnMetrics(TestCase):
                 with self.subTest(name, form=form):
                     self.compare(perf, name, request, form)
 
-    def test_the_oldest_perf(self):
-        self.check(OLDEST, REQUESTS, FORMS)
 
+class OwnMetrics(Comparison):
     def test_perf_6_12(self):
         self.check((STOCK, PERFS_TABLE), REQUESTS | NEWER_REQUESTS)
-
-    def test_the_newest_perf(self):
-        self.check(NEWEST, REQUESTS | NEWER_REQUESTS)

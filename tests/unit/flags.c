@@ -1,5 +1,8 @@
 /* Each enum of flags has bits of its own, and a flag in the wrong place is refused by name. */
 #include "base/error.h"
+#include "count/counters.h"
+#include "lib/lib.h"
+#include "pmu/machine.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

@@ -1,4 +1,7 @@
 /* The ways to name a machine: the catalogue, a snapshot in memory, and a log. */
+#include "decode/log.h"
+#include "lib/lib.h"
+#include "pmu/machine.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>

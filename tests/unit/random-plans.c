@@ -177,8 +177,8 @@ static void check_placements(const struct ppe_result *plan)
 		HOLDS(at->share == 1 || at->pmu->groups > 1 || event->pmu->kind == PPE_PMU_UNCORE,
 		      text);
 		for (size_t j = event->leader; j < i; j++)
-			HOLDS(!*at->counter ||
-				      strcmp(at->counter, ppe_result_placement(plan, j)->counter),
+			HOLDS(!*at->counter || strcmp(at->counter,
+						      ppe_result_placement(plan, j)->counter) != 0,
 			      text);
 		for (size_t j = 0; j < ppe_result_event_count(plan); j++)
 			namesakes += !strcmp(ppe_event_name(event),

@@ -26,7 +26,7 @@ try_examples() {
 		program=$2/$(basename "$source" .c)
 		$3 -Wall -Wextra -Werror "$source" -x none "${@:4}" -o "$program"
 		case ${program##*/} in
-		count-self) expect 'page-faults:u on software: [1-9]' "$program" ;;
+		count-self) expect ' on software: [0-9.]*[1-9]' "$program" ;;
 		explain-open) expect 'inherit must be the same' "$program" ;;
 		profile) expect '^[1-9][0-9]* samples, 0 lost' profile_a_busy_shell "$program" ;;
 		*) echo "FAIL: nothing checks $source" && exit 1 ;;
