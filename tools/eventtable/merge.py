@@ -9,7 +9,7 @@ MIDR_REVISION = 0xF0000F
 
 
 def covers(row: CpuPattern, cpuid: str) -> bool:
-    """As cpuid_matches() in pmu/table/model.c."""
+    """As cpuid_matches() in pmu/table-model.c."""
     if row.arch == "arm64":
         listed, actual = int(row.pattern, 16), int(cpuid, 16)
         return not (listed ^ actual) & ~MIDR_REVISION and actual >= listed
