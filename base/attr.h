@@ -1,3 +1,7 @@
+/*
+ * The kernel's perf_event_attr and its constants, as of Linux 7.3. The build machine's headers
+ * may be older than the machine being asked about, so they are not used.
+ */
 #ifndef PPE_BASE_ATTR_H
 #define PPE_BASE_ATTR_H
 
@@ -5,11 +9,6 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-
-/*
- * The kernel's perf_event_attr and its constants, as of Linux 7.3. The build machine's headers
- * may be older than the machine being asked about, so they are not used.
- */
 
 struct ppe_attr {
 	uint32_t type, size;

@@ -23,8 +23,7 @@ struct ppe_diag {
 	enum ppe_need need;
 	uint32_t order;
 	size_t line;	      /* as ppe_diagnostic_line() */
-	bool has_tried_fixes; /* its fixes are outside the event strings, and ppe_try_fixes() must
-				 leave them */
+	bool has_tried_fixes; /* ppe_try_fixes() must leave its fixes alone */
 };
 
 static inline const struct ppe_diag *ppe_diag_of(const struct ppe_diagnostic *diagnostic)
@@ -47,9 +46,7 @@ struct ppe_report {
  */
 struct ppe_diag *ppe_report(struct ppe_report *report, enum ppe_code code, struct ppe_span span,
 			    const char *format, ...) PPE_PRINTF(4, 5);
-/*
- * The same, with no message yet. `subject` tells apart things that have one range, and may be NULL.
- */
+/* The same, with no message yet. `subject`, which may be NULL, tells apart those of one range. */
 struct ppe_diag *ppe_report_subject(struct ppe_report *report, enum ppe_code code,
 				    struct ppe_span span, const void *subject);
 /*
@@ -80,9 +77,7 @@ struct ppe_diag *ppe_report_again(struct ppe_report *report, const struct ppe_di
 				  struct ppe_span span);
 /* Adds what another report has found. It shares their texts, so that report must outlive this. */
 void ppe_report_take(struct ppe_report *report, const struct ppe_report *other);
-/*
- * Takes over another report's diagnostic, even if this has its like at `span`, and drops its fixes.
- */
+/* Takes over another report's diagnostic, without its fixes, even if it repeats one at `span`. */
 void ppe_report_move(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span);
 void ppe_report_sort(struct ppe_report *report);
 

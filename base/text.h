@@ -121,13 +121,9 @@ const char *ppe_clipped(struct ppe_arena *arena, const char *text);
 
 /* The end of the blank or the terminal's colour at `at`; `at` itself if there is none. */
 const char *ppe_skip_blank(const char *at);
-/*
- * Passes the blanks and the marks with which a mail quotes a line, up to any character of `kept`.
- */
+/* Passes the blanks and marks with which a mail quotes a line, up to any character of `kept`. */
 const char *ppe_skip_quoting(const char *line, const char *kept);
-/*
- * Continues at `column`, breaks lines between words so that they fit in `width`, and ends the line.
- */
+/* Continues at `column`, breaks lines between words to fit in `width`, and ends the line. */
 void ppe_append_wrapped(struct ppe_buffer *out, const char *text, size_t column, size_t indent,
 			size_t width);
 

@@ -95,9 +95,7 @@ static const char *answer_name(int error)
 	return !error ? "opens" : ppe_errno_name(error) ? ppe_errno_name(error) : "fails";
 }
 
-/*
- * Prints the live kernel's answer beside each prediction, or adds it to `json` if that is not NULL.
- */
+/* Prints the live kernel's answer beside each prediction, or adds it to `json` if there is one. */
 static bool probe(const struct ppe_result *result, json_t *json)
 {
 	const struct ppe_open_options options = { .size = sizeof(options),

@@ -1,3 +1,4 @@
+/* Messages, formatted text, and output that is safe for a terminal. */
 #include "cli/cli.h"
 
 #include <ctype.h>

@@ -272,9 +272,7 @@ bool ppe_pinned_group_stopped(const struct ppe_kernel_group *group)
 {
 	const struct times own = times_of(group);
 
-	/*
-	 * A child that exits on another type of core can lose enabled time without having stopped.
-	 */
+	/* A child that exits on another type of core can lose enabled time without stopping. */
 	return is_pinned_anywhere(group) && ppe_enabled_time(group) > own.enabled &&
 	       (!group->pmu_clock ||
 		is_clearly_more(times_of(group->pmu_clock).running, own.running));

@@ -38,8 +38,6 @@ static inline uint64_t ppe_tool_time(const struct ppe_tool_times *times, enum pp
 	return times->when_read.of[which] - times->earlier.of[which];
 }
 
-/* Events that are open in the kernel. */
-
 /* What the kernel has counted for a group. */
 struct ppe_reading {
 	uint64_t enabled, running;
@@ -176,8 +174,6 @@ uint64_t ppe_eligible_time(const struct ppe_counters *counters,
 			   const struct ppe_kernel_group *group);
 /* Whether a child's copy of a pinned group has stopped, which read() does not report. */
 bool ppe_pinned_group_stopped(const struct ppe_kernel_group *group);
-
-/* ---- open.c ---- */
 
 /* ---- totals.c ---- */
 

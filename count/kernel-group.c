@@ -206,9 +206,7 @@ static void choose_target(struct ppe_counters *counters, struct ppe_kernel_group
 	}
 	principal = ppe_member_event(counters, group, group->principal);
 	cpus = ppe_cpuset_intersect(&counters->arena, principal->cpus, counters->cpus);
-	/*
-	 * ppe_impose_cpus() gives an uncore event every chosen CPU, and each would read it again.
-	 */
+	/* ppe_impose_cpus() gives an uncore event every chosen CPU, and each would reread it. */
 	if (principal->pmu->kind == PPE_PMU_UNCORE && counters->evlist->options.cpus)
 		cpus = ppe_cpuset_intersect(&counters->arena, cpus, principal->pmu->cpus);
 	bound |= !ppe_cpuset_equal(principal->cpus, principal->pmu->cpus);

@@ -19,9 +19,7 @@ static int likeness(const struct ppe_event *event, const struct ppe_named_config
 	for (unsigned int word = 1; word < PPE_CONFIG_WORDS; word++) {
 		if (entry->words[word] == event->config[word])
 			continue;
-		/*
-		 * The kernel's own names are the ones that terms such as ldlat are meant to adjust.
-		 */
+		/* Terms such as ldlat are meant to adjust the events that sysfs names. */
 		if (entry->definition->source != PPE_SOURCE_SYSFS || is_unknown(event, word))
 			return 0;
 		exact = false;

@@ -201,8 +201,7 @@ struct explaining {
 	struct ppe_simulation sim;
 	struct ppe_logged_group group;
 	size_t capacity, simulated;
-	struct ppe_in_use
-		opened; /* by all the groups so far, though the log may have closed some */
+	struct ppe_in_use opened; /* by all groups so far, even closed ones */
 	bool has_differed;
 };
 

@@ -150,7 +150,6 @@ static inline bool ppe_source_is_sound(const struct ppe_source_file *source)
 size_t ppe_source_read(struct ppe_source_file *source, uint64_t offset, void *bytes, size_t size);
 
 /* Whether a file that starts with `magic` is a perf.data. */
-
 bool ppe_is_perf_data(const char magic[PPE_MAGIC_SIZE]);
 /*
  * Reads a perf.data's header, in the form for a file or a pipe. The magic has been read from

@@ -90,7 +90,7 @@ struct ppe_opening {
 		unsigned int roles; /* of all of them */
 		struct ppe_pmu *hardware, *aux_pmu;
 		const struct ppe_member
-			*forwarded; /* the member that brought `hardware`, if it was forwarded */
+			*forwarded; /* what brought `hardware`, if it was forwarded */
 	} siblings;
 
 	struct ppe_in_use in_use;
@@ -108,7 +108,6 @@ static inline bool ppe_is_forwarded(const struct ppe_opening *opening)
  * What a machine's files may leave open. A rule that depends on such a fact calls ppe_assume(), and
  * driver/core/simulate.c tries each answer. Only what holds under all of them is a warning.
  */
-
 enum ppe_assumption {
 	PPE_ASSUMPTION_NEWER_DRIVER = 1 << 0,
 	PPE_ASSUMPTION_SMT_OFF_IN_FIRMWARE = 1 << 1,

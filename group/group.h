@@ -5,7 +5,6 @@
 #include "resolve/event.h"
 
 /* A group is a run of an evlist's events that starts with one marked PPE_EVENT_LEADS. */
-
 struct ppe_group {
 	struct ppe_event **events;
 	size_t count;
@@ -38,8 +37,6 @@ static inline struct ppe_span ppe_group_span(const struct ppe_event *leader)
 {
 	return ppe_written_group(leader) ? ppe_written_group(leader)->span : ppe_event_span(leader);
 }
-
-/* ---- rewrite.c ---- */
 
 /* ---- split.c ---- */
 

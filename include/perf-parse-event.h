@@ -117,9 +117,7 @@ PPE_API bool ppe_machine_is_live(const struct ppe_machine *machine);
 PPE_API const char *ppe_machine_cpuid(struct ppe_machine *machine);
 /* The path of its vendor table, "(in memory)", or NULL if it has none. */
 PPE_API const char *ppe_machine_table(const struct ppe_machine *machine);
-/*
- * A source of the vendor table, such as "Linux 6.12.9". NULL past the last; an old table has none.
- */
+/* What the vendor table was made from, such as "Linux 6.12.9". NULL past the last, if any. */
 PPE_API const char *ppe_machine_table_source(struct ppe_machine *machine, size_t index);
 /* What was passed over in a snapshot, such as a line of prose. NULL past the last. */
 PPE_API const char *ppe_machine_notice(const struct ppe_machine *machine, size_t index);
@@ -737,9 +735,7 @@ struct ppe_perf_options {
 	size_t size;
 	/* These end with NULL, and may be NULL. */
 	const char *const *literals; /* as in the options of a plan */
-	/*
-	 * The caller's own long options, such as "--machine". One among the arguments is -EINVAL.
-	 */
+	/* The caller's long options, such as "--machine". One in `arguments` is -EINVAL. */
 	const char *const *own_options;
 };
 
@@ -811,9 +807,7 @@ __extension__ enum ppe_decode_flag {
  */
 PPE_API int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint64_t flags,
 			   struct ppe_result **result, struct ppe_error *error);
-/*
- * ppe_log_from_text() and ppe_decode_log() in one step.
- */
+/* ppe_log_from_text() and ppe_decode_log() in one step. */
 PPE_API int ppe_decode(struct ppe_machine *machine, const char *text, struct ppe_result **result,
 		       struct ppe_error *error);
 

@@ -64,7 +64,6 @@ int ppe_produce(struct ppe_machine *machine, const char *text, const struct ppe_
 struct ppe_result *ppe_result_keep(const struct ppe_result *result);
 
 /* What a result has if it is a plan, or a list of metrics. */
-
 struct ppe_planned {
 	struct ppe_plan_summary summary;
 	ppe_metric_instances metrics;

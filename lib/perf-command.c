@@ -70,9 +70,7 @@ static bool lacks_metric_table(const struct ppe_report *report)
 	return false;
 }
 
-/*
- * What the events turn out to be decides the command's target, and whether its metrics are checked.
- */
+/* The events decide the command's target, and whether its metrics are checked. */
 static void try_events(const struct ppe_call *call, struct check *check)
 {
 	const struct ppe_options trial = { .size = sizeof(trial),

@@ -116,9 +116,7 @@ static const struct ppe_step *sum_of(struct compiling *compiling, const struct p
 	return sum;
 }
 
-/*
- * How many counts perf adds up for the operand: one for each CPU of each instance, or for a task.
- */
+/* How many counts perf adds up for the operand: one for each CPU, or task, of each instance. */
 static double count_counts(const struct compiling *compiling, const struct ppe_step *sum)
 {
 	const struct ppe_options *options = &compiling->metrics->plan->evlist->options;

@@ -37,9 +37,7 @@ static void enter(struct ppe_metrics *metrics, ppe_known_metrics *path,
 	PPE_PUSH(metrics->arena, path, known);
 }
 
-/*
- * Fills `closure`, depth first. It goes on past a formula with a mistake, to find any further ones.
- */
+/* Fills `closure`, depth first. It goes on past a faulty formula, to find any further ones. */
 static void find_closure(struct ppe_metrics *metrics, struct ppe_metric_instance *instance)
 {
 	ppe_known_metrics path = { 0 };

@@ -50,13 +50,10 @@ struct ppe_known_metric {
 	struct ppe_own_metric *own; /* NULL for a vendor's */
 	struct ppe_scope *scope;
 	bool is_tied;	/* its Unit names this type of core */
-	bool is_hidden; /* the caller defines a namesake, so only the vendor's metrics refer to it
-			 */
+	bool is_hidden; /* the caller defines a namesake, so only vendor metrics refer to it */
 	struct ppe_folded_formula *value, *threshold; /* NULL until they are needed */
 
-	/*
-	 * For find_closure(): the latest walk to get here, and its state. `place` is on the stack.
-	 */
+	/* For find_closure(): the latest walk to get here, its state, and its stack index. */
 	size_t walk, next_step, place;
 	bool is_on_path;
 };
@@ -179,9 +176,7 @@ struct ppe_metric_instance {
 
 	/* This metric and all that it refers to, each after those that it needs. */
 	ppe_known_metrics closure;
-	/*
-	 * The first metric of `closure` whose formula has an error here, and that error. Or NULL.
-	 */
+	/* The first metric of `closure` whose formula has an error, and that error. Or NULL. */
 	struct ppe_known_metric *at_fault;
 	const struct ppe_diag *fault;
 	const char *refusal; /* why the kernel will not open one of its events, or NULL */
@@ -194,7 +189,7 @@ struct ppe_metric_instance {
 	size_t own_events; /* the first so many of the request's events are for its value */
 	struct ppe_program value, threshold;
 	PPE_VECTOR(struct ppe_metric_instance *)
-	for_threshold; /* the planned ones that it refers to */
+	for_threshold; /* those that it needs */
 };
 
 typedef PPE_VECTOR(struct ppe_metric_instance *) ppe_metric_instances;
@@ -204,8 +199,7 @@ struct ppe_metrics;
 /* What differs between our plans and those of `perf stat -M`, which metric/perf-stat.c models. */
 struct ppe_metric_rules {
 	bool takes_formulas; /* NAME=FORMULA in the list */
-	bool skips_refused;  /* a member of a group of metrics is left out if its events do not open
-			      */
+	bool skips_refused;  /* a metric in a group is left out if its events do not open */
 	bool needs_literals; /* those that the machine does not tell are noted */
 	/* Reports D, e or S on a metric. Returns whether to go on without them. */
 	bool (*report_group_modifiers)(struct ppe_report *report, struct ppe_span span);
@@ -284,9 +278,7 @@ void ppe_report_literals(struct ppe_metrics *metrics);
 
 /* ---- choose.c ---- */
 
-/*
- * Adds the request's metrics to `chosen`, and reports those that the machine lacks or cannot have.
- */
+/* Adds the request's metrics to `chosen`, and reports those that the machine cannot have. */
 void ppe_choose_metrics(struct ppe_metrics *metrics, const struct ppe_metric_request *request);
 
 /* Those of ppe_plan(). */

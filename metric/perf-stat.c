@@ -7,9 +7,7 @@ static bool note_group_modifiers(struct ppe_report *report, struct ppe_span span
 	return true;
 }
 
-/*
- * perf fails on a metric that no type of core can have. On the real machine it knows each literal.
- */
+/* perf fails on a metric that no type of core can have. It always knows each literal. */
 static bool stops_perf(const struct ppe_metric_instance *instance,
 		       const ppe_metric_instances *found)
 {
@@ -32,9 +30,7 @@ static void add_threshold_events(struct ppe_arena *arena, struct ppe_metric_inst
 	}
 }
 
-/*
- * perf packs and renames nothing. A metric's group is weak, so it splits only if it does not open.
- */
+/* perf packs and renames nothing. A metric's group is weak, so it splits only if refused. */
 static void make_groups(struct ppe_plan *plan, const ppe_metric_instances *planned)
 {
 	static const struct ppe_fill_rules rules = { .packs = false, .worst_fit = PPE_NEVER_RUNS };

@@ -48,8 +48,7 @@ struct ppe_parser {
 
 	struct ppe_event_node *first, *last;
 	size_t event_count;
-	struct ppe_event_node
-		*ungrouped; /* the first of those that a semicolon would make a group */
+	struct ppe_event_node *ungrouped; /* the first that a semicolon would group */
 	bool line_has_braces;
 	struct ppe_event_tail *tail; /* of the event being read; NULL until it needs one */
 	struct ppe_group_node *group;

@@ -1,6 +1,4 @@
-/*
- * Asks the simulation what fits in one group of a PMU context, and measures events for the packer.
- */
+/* Asks the simulation what fits in a group of a PMU context, and sizes events for the packer. */
 #include "plan/plan.h"
 
 enum { RANK_OF_SLOTS, RANK_OF_AUXILIARY, RANK_OF_OTHERS };

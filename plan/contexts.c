@@ -5,7 +5,7 @@ struct sorting {
 	struct ppe_plan *plan;
 	struct ppe_arena *arena;
 	struct ppe_map families; /* the families that some event reaches on several instances */
-	struct ppe_map contexts, items;
+	struct ppe_map contexts, events;
 	struct ppe_map family_names, cpusets, attrs, names; /* for ppe_intern() */
 	struct ppe_buffer scratch;
 };
@@ -131,9 +131,7 @@ static uint64_t attrs_key(struct sorting *sorting, const struct ppe_events *inst
 	return ppe_intern(sorting->arena, &sorting->attrs, bytes->data, bytes->length);
 }
 
-/*
- * An event that the user writes under two names is planned twice. A metric's event takes any name.
- */
+/* An event that is written under two names is planned twice. A metric's event takes any name. */
 static uint64_t name_key(struct sorting *sorting, const struct ppe_request *request,
 			 const struct ppe_event *event)
 {
@@ -154,11 +152,11 @@ static uint32_t index_for(struct sorting *sorting, struct ppe_pmu_context *ctx,
 	struct ppe_key key = { (uintptr_t)ctx, attrs_key(sorting, instances), 0 };
 	/* The map's values are one more than an index in the context's `events`. */
 	uint32_t *under_any_name =
-		ppe_map_entry(sorting->arena, &sorting->items, key, sizeof(uint32_t));
+		ppe_map_entry(sorting->arena, &sorting->events, key, sizeof(uint32_t));
 	uint32_t *number;
 
 	key.c = name_key(sorting, request, instances->items[0]);
-	number = ppe_map_entry(sorting->arena, &sorting->items, key, sizeof(*number));
+	number = ppe_map_entry(sorting->arena, &sorting->events, key, sizeof(*number));
 	if (!*number || ctx->kind >= PPE_CONTEXT_SAMPLED) {
 		PPE_PUSH(sorting->arena, &ctx->events,
 			 ((struct ppe_plan_event){ .instances = *instances }));
@@ -256,9 +254,7 @@ void ppe_make_contexts(struct ppe_plan *plan)
 
 	for (size_t i = 0; i < plan->requests.count; i++)
 		lists[i] = gather_instances(&sorting, plan->requests.items[i]);
-	/*
-	 * The user's own events go first, so that a metric shares them and they keep their names.
-	 */
+	/* Written events go first, so that a metric shares them and they keep their names. */
 	for (enum ppe_request_kind kind = 0; kind <= PPE_REQUEST_EVERY_GROUP; kind++)
 		for (size_t i = 0; i < plan->requests.count; i++)
 			if (plan->requests.items[i]->kind == kind)

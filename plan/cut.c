@@ -139,9 +139,7 @@ static struct ppe_pack_problem pose_problem(struct cutting *cutting, const struc
 			 ((struct ppe_event_set){ &nodes[i], 1, 1 }));
 		if (failed->events_of[i].count)
 			sizes[i] = there.sizes[failed->events_of[i].items[0]];
-		/*
-		 * The search of a short group is exact anyway, so it starts from the written order.
-		 */
+		/* A short group is searched exactly anyway, so keep the written order. */
 		if (count <= PPE_MOST_PACKED_EXACTLY)
 			sizes[i].weight = 0;
 	}

@@ -165,9 +165,7 @@ static void add_part(struct filling *filling, struct ppe_request_part *part)
 	}
 	if (add_if_it_fits(filling, part, &part->members))
 		return;
-	/*
-	 * A refused set stays apart, since it would make any group fail. Its verdict will say why.
-	 */
+	/* A refused set stays apart, since it would make any group fail. Its verdict says why. */
 	if (simulate_alone(filling, &part->members) == PPE_IS_REFUSED)
 		add_standalone_group(filling, part, part->members);
 	else
@@ -190,9 +188,7 @@ static void put_in_group(struct filling *filling, struct ppe_request_part *part,
 	ppe_event_set_add(filling->arena, &part->groups, &(struct ppe_event_set){ &group, 1, 1 });
 }
 
-/*
- * The events of each group of the packing. NULL if the full simulation finds that one does not fit.
- */
+/* The events of each group. NULL if the full simulation finds that one does not fit. */
 static struct ppe_event_set *join_sets(struct filling *filling, const struct ppe_packing *packing)
 {
 	struct ppe_event_set *groups =

@@ -184,7 +184,6 @@ static void pack_exactly(struct ppe_packer *packer)
  * The state of the ejection search. A set's penalty grows each time that it fits nowhere, so that
  * the hard sets stay in their bins and the easy ones move.
  */
-
 struct search {
 	struct ppe_packer *packer;
 	struct ppe_bin *bins;

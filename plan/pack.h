@@ -61,7 +61,6 @@ static inline void ppe_empty_bin(struct ppe_bin *bin)
 enum { PPE_MOST_PACKED_EXACTLY = 13 };
 
 /* A set stays whole, and the sets in one group share the events that they have in common. */
-
 struct ppe_packing ppe_pack(struct ppe_arena *arena, const struct ppe_pack_problem *problem);
 
 #endif

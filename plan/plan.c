@@ -179,9 +179,7 @@ static struct ppe_planned_pmu *pmu_of(const struct ppe_call *call, struct ppe_pl
 	const char *name = ctx->is_family ? ppe_family_name(call, ctx->pmu) : ctx->pmu->name;
 	struct ppe_planned_pmu *pmu;
 
-	/*
-	 * perf samples a retirement latency on the side, so the event takes no counter of its PMU.
-	 */
+	/* perf samples a retirement latency separately, so the event takes no counter. */
 	if (ctx->kind == PPE_CONTEXT_UNCOUNTED)
 		name = call->machine->tool->name;
 	for (size_t i = summary->pmus.count; i--;)

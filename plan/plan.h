@@ -80,8 +80,7 @@ struct ppe_pmu_context {
 
 struct ppe_plan {
 	struct ppe_evlist *evlist; /* which has no events until the plan is made */
-	struct ppe_buffer text; /* the result's: the user's string, and a line for each other thing
-				   asked for */
+	struct ppe_buffer text;	   /* the user's string, and a line for each option */
 	PPE_VECTOR(struct ppe_request *) requests;
 	PPE_VECTOR(struct ppe_pmu_context *) contexts;
 };
@@ -146,9 +145,7 @@ const struct ppe_event_set *ppe_opening_order(struct ppe_capacity *capacity, con
 /* What the kernel makes of that group. */
 enum ppe_fit ppe_simulate_events(struct ppe_capacity *capacity, const uint32_t *events,
 				 size_t count);
-/*
- * Whether it fits, as a ppe_fit_test. Without `simulates_each_trial`, only the scheduler is asked.
- */
+/* A ppe_fit_test. Without `simulates_each_trial`, it asks only the scheduler. */
 bool ppe_events_fit(void *context, const uint32_t *events, size_t count);
 
 /* Fills in the sizes, the capacity and the lower bound of a problem that has its sets. */

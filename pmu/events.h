@@ -7,7 +7,6 @@
 #include "pmu/pmu.h"
 
 /* What the name of an event stands for. */
-
 struct ppe_definition {
 	const char *name; /* NULL for an event written as numbers */
 	enum ppe_source source;

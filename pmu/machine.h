@@ -118,9 +118,7 @@ struct ppe_machine {
 	struct ppe_pmus pmus; /* in natural order */
 	struct ppe_pmu *software, *tracepoint, *breakpoint, *tool;
 	struct ppe_pmu *catch_all; /* NULL unless the provider gave one */
-	/*
-	 * Not among `pmus`: where an event goes whose core PMU, or whose type, the machine lacks.
-	 */
+	/* Not among `pmus`. These take an event whose core PMU or type the machine lacks. */
 	struct ppe_pmu *absent_core, *absent_other;
 };
 

@@ -152,9 +152,7 @@ static bool has_safe_generic_name(const struct ppe_call *call, const struct ppe_
 	return !namesakes.count;
 }
 
-/*
- * A name that is generic between the PMU's slashes too: the event's if it can be, else another's.
- */
+/* A name that is generic between the PMU's slashes too: the event's own, or else another's. */
 static const struct ppe_definition *unshadowed_generic(const struct ppe_call *call,
 						       const struct ppe_event *event)
 {
@@ -172,9 +170,7 @@ static const struct ppe_definition *unshadowed_generic(const struct ppe_call *ca
 	return found;
 }
 
-/*
- * Only through the PMU's name does perf 6.12 learn its CPUs. Returns as format_stock_head() does.
- */
+/* perf 6.12 learns its CPUs only from the PMU's name. Returns as format_stock_head() does. */
 static bool format_generic_on_pmu(struct ppe_stock_format *stock,
 				  const struct ppe_definition *generic)
 {

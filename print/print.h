@@ -62,10 +62,7 @@ void ppe_warn_of_stock_regrouping(struct ppe_evlist *evlist);
 /* Gives the X modifier to each topdown group that perf 7.3 would join to the first. */
 void ppe_keep_topdown_groups_apart(struct ppe_evlist *evlist);
 
-/*
- * Notes where a string that resolves means something else to stock perf. docs/perf.md has the list.
- */
-
+/* Notes where a string means something else to stock perf. docs/perf.md has the list. */
 void ppe_note_stock_meanings(struct ppe_evlist *evlist);
 
 #endif

@@ -115,10 +115,9 @@ enum {
 	PPE_EVENT_RECORDED = 1 << 25,	 /* resolved under PPE_RECORD */
 	PPE_EVENT_CORE_UNSAID = 1 << 26, /* a raw or generic event that does not name its PMU */
 	PPE_EVENT_DROPPED = 1 << 27,
-	PPE_EVENT_WHOLE_FAMILY = 1
-				 << 28, /* to be formatted once for all the instances of its PMU */
-	PPE_EVENT_STAYS_ZERO = 1 << 30, /* a verdict says that it opens and cannot count */
-	PPE_EVENT_PLANNED = 1 << 29,	/* a plan has placed and named it */
+	PPE_EVENT_WHOLE_FAMILY = 1 << 28, /* formatted once for all its PMU's instances */
+	PPE_EVENT_STAYS_ZERO = 1 << 29,	  /* a verdict says that it opens and cannot count */
+	PPE_EVENT_PLANNED = 1 << 30,	  /* a plan has placed and named it */
 };
 
 struct ppe_event {
@@ -174,8 +173,7 @@ struct ppe_evlist {
 	struct ppe_report *report;
 	struct ppe_options options; /* without the sampling fields, which `attr_template` has */
 	struct ppe_attr_template *attr_template; /* may be NULL */
-	bool notes_translations; /* each foreign spelling gets a note, whose fix is the translation
-				  */
+	bool notes_translations; /* each foreign spelling gets a note, with its translation */
 	struct ppe_events events;
 };
 

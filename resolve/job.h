@@ -84,6 +84,4 @@ void ppe_resolve_node(struct ppe_job *job, const struct ppe_event_node *node);
 bool ppe_passes_filter(struct ppe_evlist *evlist, struct ppe_pmu *pmu);
 void ppe_check_filter(struct ppe_evlist *evlist);
 
-/* ---- resolve.c ---- */
-
 #endif

@@ -134,7 +134,6 @@ void ppe_snapshot_list(struct ppe_arena *arena, const struct ppe_snapshot *snaps
 /* ---- reader.c ---- */
 
 /* A reader may be used by many threads at once. */
-
 struct ppe_reader {
 	struct ppe_directory directory; /* used if it has a root */
 	struct ppe_snapshot snapshot;

@@ -40,9 +40,7 @@ struct ppe_explanation ppe_explain_failed_open(struct ppe_evlist *evlist, struct
 	for (size_t i = 0; i < errors.count; i++) {
 		struct ppe_open_error found = errors.items[i];
 
-		/*
-		 * A driver that leaves disabled events out of its trial runs out of counters later.
-		 */
+		/* A driver that does not validate disabled events runs out of counters later. */
 		if (found.failure)
 			found.member = last;
 		if (found.member != last || !found.refusal->error)

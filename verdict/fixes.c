@@ -1,6 +1,4 @@
-/*
- * Tries each offered fix, so that the stages can guess freely, and applies those that are certain.
- */
+/* Tries each offered fix, so that the stages can guess freely, and applies the certain ones. */
 #include "resolve/resolve.h"
 #include "verdict/verdict.h"
 

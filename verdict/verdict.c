@@ -66,9 +66,7 @@ static bool spans_core_pmus(const struct ppe_evlist *evlist, struct ppe_group gr
 	       group.events[0]->pmu->kind == PPE_PMU_AUX && ppe_core_pmus(&evlist->call)->count > 1;
 }
 
-/*
- * Some precise-only events count all the same, such as Goldmont's branches, so this is only a note.
- */
+/* Some precise-only events count anyway, such as Goldmont's branches, so this is only a note. */
 static void note_precise_only(struct ppe_evlist *evlist, const struct ppe_event *event)
 {
 	bool is_precise =

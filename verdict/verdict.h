@@ -41,9 +41,7 @@ const char *ppe_word_allowed_counters(const struct ppe_call *call, const struct 
 
 const char *ppe_word_open_error(struct ppe_evlist *evlist, struct ppe_group group,
 				const struct ppe_open_error *open_error);
-/*
- * Reports the error, and gives the event at fault its verdict. Returns the diagnostic if it is new.
- */
+/* Reports the error, and gives its event the verdict. Returns the diagnostic if it is new. */
 struct ppe_diag *ppe_state_open_error(struct ppe_evlist *evlist, struct ppe_group group,
 				      const struct ppe_open_error *open_error);
 /* The same for an event of a string, with the fixes for that. */
@@ -53,26 +51,20 @@ void ppe_report_open_error(struct ppe_evlist *evlist, const struct ppe_simulatio
 /* ---- failed-open.c ---- */
 
 struct ppe_explanation {
-	struct ppe_open_error
-		cause; /* its `refusal` is NULL if the simulation does not give the errno */
-	/* The rest is for that case. */
+	struct ppe_open_error cause; /* has no `refusal` if none gives the errno */
+	/* The rest is for a failure that has no cause. */
 	const char *instead; /* what the simulation is certain of, or NULL */
 	const char *usual;   /* what the errno tends to mean, or NULL */
 	bool is_only_cause;  /* it means nothing else */
 };
 
-/*
- * The last of `group` failed with `error`, and `errors` are what the simulation has for that group.
- */
+/* The last of `group` failed with `error`. `errors` are the simulation's, for that group. */
 struct ppe_explanation ppe_explain_failed_open(struct ppe_evlist *evlist, struct ppe_group group,
 					       struct ppe_open_errors errors, int error);
 
 /* ---- verdict.c ---- */
 
-/*
- * Predicts what the kernel will refuse or never count of an evlist's events. See docs/verdicts.md.
- */
-
+/* Predicts which of an evlist's events the kernel refuses or never counts: docs/verdicts.md. */
 void ppe_add_verdicts(struct ppe_evlist *evlist);
 /* False if the kernel is certain to refuse the event by itself, both to count and to sample. */
 bool ppe_can_open(struct ppe_evlist *evlist, const struct ppe_event *event);

@@ -28,9 +28,7 @@ const char *ppe_word_allowed_counters(const struct ppe_call *call, const struct 
 	return constraint.takes_pair ? ppe_sprintf(call->arena, "a pair of %s", names) : names;
 }
 
-/*
- * "a, b and c", where c is the event that got no counter. *several says whether there are others.
- */
+/* "a, b and c", where c is the event that got no counter. *several is set if there are others. */
 static const char *name_conflicting(struct ppe_evlist *evlist, struct ppe_group group,
 				    const struct ppe_schedule_failure *failure, bool *several)
 {
@@ -67,7 +65,7 @@ static const char *word_too_many(struct ppe_evlist *evlist, const char *conflict
 
 	if (!need && !failure->conflict.counters)
 		return ppe_sprintf(
-			evlist->call.arena,
+			arena,
 			"the group does not fit on %s: a later member's terms leave %s no counter",
 			open_error->refusal->pmu->name, conflicting);
 	if (need)

@@ -154,7 +154,6 @@ const struct ppe_events *ppe_instances_of(struct ppe_count_names *names, size_t 
  *     1.0,CPU0,11,,cycles          column 1
  *     2.0,CPU0,30,,cycles          column 0
  */
-
 struct ppe_tally {
 	double value, run_time, run_share;
 	size_t lines, counted; /* `value` is of the counted ones */

@@ -81,9 +81,7 @@ static enum mark meaning_of(const char *number, const char *mark, bool has_unit,
 		return DECIMAL_MARK;
 	if (style == PPE_STYLE_TABLE || (style && (char)style != *mark))
 		return THOUSANDS_MARK;
-	/*
-	 * perf prints no three decimals, so a spreadsheet did this. A plain count has no fraction.
-	 */
+	/* perf never prints three decimals, so a spreadsheet did. A count has no fraction. */
 	if (has_unit)
 		return style ? DECIMAL_MARK : AMBIGUOUS_MARK;
 	return style || ppe_equal(mark + 1, "000") ? AMBIGUOUS_MARK : THOUSANDS_MARK;

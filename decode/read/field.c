@@ -90,9 +90,7 @@ static void store(struct ppe_log *log, struct ppe_logged_attr *attr,
 	ppe_attr_set(&attr->attr, name->field, value.number);
 }
 
-/*
- * strace calls reserved the flags that are newer than it: "__reserved_1=0x1", then "Bits 63..38".
- */
+/* strace shows flags that it does not know as "__reserved_1=0x1", then "Bits 63..38". */
 static bool store_newer_flags(const struct ppe_scan *scan, struct ppe_logged_attr *attr,
 			      uint64_t bits)
 {

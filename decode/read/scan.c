@@ -88,9 +88,7 @@ const char *ppe_line_end(const char *at)
 /* The end of the blank, colour or comment at `at`; `at` itself if there is none. */
 static const char *past_blank(const char *at)
 {
-	/*
-	 * Longer than any that strace writes. Without a bound, unclosed ones take quadratic time.
-	 */
+	/* Longer than any that strace writes. Unbounded, unclosed ones take quadratic time. */
 	enum { LONGEST_COMMENT = 200 };
 	const char *end = ppe_skip_blank(at);
 

@@ -1,6 +1,4 @@
-/*
- * What the drivers of Arm cores share: drivers/perf/arm_pmu.c, and the architecture's event names.
- */
+/* What the drivers of Arm cores share: drivers/perf/arm_pmu.c, and the common event names. */
 #ifndef PPE_DRIVER_ARM_ARM_PMU_H
 #define PPE_DRIVER_ARM_ARM_PMU_H
 

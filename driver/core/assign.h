@@ -50,8 +50,7 @@ enum ppe_assign_order {
 struct ppe_hw_counters {
 	uint64_t general; /* 0 if nothing is known of them */
 	uint64_t fixed;
-	bool free_running; /* each event has a counter of its own, so any number may count at once
-			    */
+	bool free_running; /* each event has its own counter, so any number may count at once */
 	enum ppe_assign_order order;
 	/* collect_event() takes no more events than there are counters, even if some need none. */
 	bool limits_events;

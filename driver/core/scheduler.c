@@ -5,9 +5,7 @@
 /* Each later group looks through all the pinned ones. */
 enum { MOST_PINNED_GROUPS = 1024 };
 
-/*
- * The NMI watchdog is a pinned event of each CPU, so a task's groups do not see it in their lists.
- */
+/* The NMI watchdog is a pinned event of each CPU, so it is not among a task's pinned groups. */
 static void start_state(struct ppe_arena *arena, struct ppe_pmu_state *state, uint64_t watchdog,
 			bool system_wide)
 {
@@ -44,9 +42,7 @@ static bool can_go_on(const struct ppe_pmu_state *state, const struct ppe_sched_
 	       !(group->exclusive && (group->pinned ? state->has_pinned : state->has_flexible));
 }
 
-/*
- * The driver's part of group_sched_in(). The group's constraints stay in the spare end of `active`.
- */
+/* The driver's part of group_sched_in(). The group's constraints stay past the end of `active`. */
 static bool assign(struct ppe_arena *arena, struct ppe_pmu_state *state,
 		   const struct ppe_sched_group *group, bool running,
 		   struct ppe_assignment *assignment, struct ppe_conflict *conflict)

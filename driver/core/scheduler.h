@@ -35,9 +35,8 @@ struct ppe_sched_group {
 	bool pinned, exclusive;
 
 	/* After ppe_multiplex(): */
-	double share; /* of the time; NaN if the PMU's counters are not known */
-	uint64_t
-		*assigned; /* the counter of each constraint when the group is first; may be NULL */
+	double share;	    /* of the time; NaN if the PMU's counters are not known */
+	uint64_t *assigned; /* each constraint's counter when the group is first, or NULL */
 };
 
 /* What is on a PMU at one moment, like the kernel's perf_cpu_pmu_context. */

@@ -167,9 +167,7 @@ struct ppe_event_constraint ppe_constraint_of(const struct ppe_call *call,
 					 (struct ppe_event_constraint){ 0 };
 }
 
-/*
- * The kernel validates the group as each member joins, before a later one narrows any constraint.
- */
+/* The kernel validates a group as each member joins, before a later one narrows a constraint. */
 static size_t member_refused(const struct ppe_simulation *sim, const struct ppe_member *members,
 			     size_t count, const struct ppe_attempt *attempt, size_t conflicting)
 {

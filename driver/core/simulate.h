@@ -1,3 +1,4 @@
+/* Takes a group of attrs through perf_event_open: the perf core, the drivers and the scheduler. */
 #ifndef PPE_DRIVER_CORE_SIMULATE_H
 #define PPE_DRIVER_CORE_SIMULATE_H
 
@@ -24,8 +25,6 @@ struct ppe_refusal *ppe_check_beside_leader(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_check_cpu_argument(const struct ppe_opening *opening);
 
 /* ---- simulate.c ---- */
-
-/* Takes a group of attrs through perf_event_open: the perf core, the drivers and the scheduler. */
 
 /* Why one member does not open, or opens and does not count what it seems to. */
 struct ppe_open_error {

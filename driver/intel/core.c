@@ -143,9 +143,7 @@ static struct ppe_refusal *check_load_latency(const struct ppe_opening *opening)
 	      (!opening->member->sample_type_is_final &&
 	       ppe_assume(opening, PPE_ASSUMPTION_SAMPLES_DATA_SOURCES))))
 		return NULL;
-	/*
-	 * An event string cannot ask for data sources, so for a string this refusal is only advice.
-	 */
+	/* An event string cannot ask for data sources, so for one this is only advice. */
 	refusal = ppe_refuse(
 		opening, PPE_CODE_NEEDS_MEM_LOADS_AUX,
 		attr->sample_type & PPE_SAMPLE_DATA_SRC ? ENODATA : 0,

@@ -70,8 +70,6 @@ void ppe_formula_foreign_operator(struct ppe_formula_parser *parser, struct ppe_
 /* Reports one stray character. Returns true if it stands for an operator. */
 bool ppe_formula_stray(struct ppe_formula_parser *parser, struct ppe_span span);
 
-/* The formulas' lexer. */
-
 void ppe_formula_lexer_start(struct ppe_formula_parser *parser);
 
 #endif

@@ -153,9 +153,7 @@ static void offer(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_e
 			       named ? named->name : NULL);
 }
 
-/*
- * A manual's event number runs on into the unit mask, unless its high bits go to their own place.
- */
+/* A manual's event number runs on into the unit mask, unless its high bits are moved. */
 static bool remark_on_split_event(struct ppe_job *job, const struct ppe_event *event,
 				  const struct ppe_field *field)
 {

@@ -8,9 +8,7 @@
 
 /* Where the other tools' names differ from those in the vendors' lists. */
 
-/*
- * A list of these ends with an empty one. Of several for one name, the first that exists is used.
- */
+/* A list of these ends with an empty one. Of several for one name, the first that exists wins. */
 struct ppe_renaming {
 	const char *theirs, *ours;
 };
@@ -91,7 +89,5 @@ struct ppe_translation {
 };
 
 struct ppe_translation ppe_translate(struct ppe_job *job, const struct ppe_event_node *node);
-
-/* ---- ../resolve.c ---- */
 
 #endif

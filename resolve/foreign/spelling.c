@@ -37,9 +37,7 @@ static const struct qualifier {
 	{ "precise", LETTER, "p" },
 	{ "retire_latency", LETTER, "R" },
 	{ "fe_thres", THRESHOLD, NULL },
-	/*
-	 * The rewriter puts topdown metrics under slots anyway, so this qualifier changes nothing.
-	 */
+	/* The rewriter puts topdown metrics under slots anyway, so this qualifier is ignored. */
 	{ "perf_metrics", NO_EFFECT, NULL },
 };
 

@@ -32,11 +32,9 @@ const struct ppe_intel_core ppe_knights_landing = {
 	.cache_map = CACHE_MAP(&codes, .last_level = { 0x10001, 0, 0x10002, 0x3f81f80002, 0x10030, 0x3f81f80030 }),
 	.registers = REGISTERS(OFFCORE(0x01b7, 0, 0x799ffbb6e7), OFFCORE(0x02b7, 1, 0x399ffbffe7)),
 };
-/* clang-format on */
 
 /* The Atom cores from Goldmont on. */
 
-/* clang-format off */
 #define SHARED_CODES \
 	[PPE_L1D] = { 0x81d0, 0, 0x82d0 }, \
 	[PPE_L1I] = { 0x0380, 0x0280, PPE_NEVER_STORES }, \

@@ -59,7 +59,6 @@ const struct ppe_intel_box_filter ppe_skx_cha_filter[] = {
 };
 
 const struct ppe_intel_box_filter ppe_spr_cha_filter[] = { { 1 << 16, 1 << 16, 0x3ff }, END };
-/* clang-format on */
 
 /*
  * Each row of `platforms` is the NAME_uncore_init that it names, in intel_uncore_match. The boxes
@@ -67,7 +66,6 @@ const struct ppe_intel_box_filter ppe_spr_cha_filter[] = { { 1 << 16, 1 << 16, 0
  * reads the numbers of counters from the hardware: those here are Intel's published ones.
  */
 
-/* clang-format off */
 #define BOX(box, ...) { .name = (box), .counters = __VA_ARGS__ }
 #define BOXES(...) (const struct ppe_intel_box[]){ __VA_ARGS__, { 0 } }
 #define ONLY(...) .constraints = (const struct ppe_intel_box_constraint[]){ __VA_ARGS__, { 0 } }

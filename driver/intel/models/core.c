@@ -55,11 +55,9 @@ const struct ppe_intel_core ppe_westmere = {
 	.precise = CONSTRAINTS(NHM_PRECISE, PLAIN_EVENT(0xc5, 0xf)),
 	.registers = REGISTERS(OFFCORE(0x01b7, 0, 0xffff), OFFCORE(0x01bb, 1, 0xffff), LATENCY(0x100b)),
 };
-/* clang-format on */
 
 /* Sandy Bridge and Ivy Bridge. */
 
-/* clang-format off */
 #define SNB_CODES \
 	[PPE_L1D] = { 0xf1d0, 0x0151, 0xf2d0, 0x0851, 0, 0x024e }, \
 	[PPE_L1I] = { 0, 0x0280, PPE_NEVER_STORES }, \
@@ -121,11 +119,9 @@ static const struct ppe_intel_constraint ivb_precise[] = {
 
 const struct ppe_intel_core ppe_ivy_bridge = { IVY_BRIDGE, .registers = client_registers };
 const struct ppe_intel_core ppe_ivy_bridge_ep = { IVY_BRIDGE, .registers = server_registers };
-/* clang-format on */
 
 /* Haswell and Broadwell. */
 
-/* clang-format off */
 static const ppe_x86_cache_codes codes = {
 	[PPE_L1D] = { 0x81d0, 0x0151, 0x82d0 },
 	[PPE_L1I] = { 0, 0x0280, PPE_NEVER_STORES },
@@ -176,11 +172,9 @@ const struct ppe_intel_core ppe_broadwell = {
 	.precise = CONSTRAINTS(HSW_PRECISE),
 	.shortest_period.instructions = 128,
 };
-/* clang-format on */
 
 /* Skylake to Comet Lake, and Ice Lake to Rocket Lake. */
 
-/* clang-format off */
 #define SKL_CODES \
 	[PPE_L1D] = { 0x81d0, 0x0151, 0x82d0 }, \
 	[PPE_L1I] = { 0, 0x0283, PPE_NEVER_STORES }, \
@@ -237,11 +231,9 @@ const struct ppe_intel_core ppe_ice_lake_x = {
 		.in_7_3 = CACHE_MAP(&icl_codes, .last_level = { 0x10001, 0x3fbfc00001, 0x3f3ffc0002, 0x3f3fc00002 },
 				    .node = { 0x104000001, 0x730000001, 0x104000002, 0x730000002 })),
 };
-/* clang-format on */
 
 /* The big cores from Golden Cove on. */
 
-/* clang-format off */
 #define COVE_CODES \
 	[PPE_L1D] = { 0x81d0, 0xe124, 0x82d0 }, \
 	[PPE_L1I] = { 0, 0xe424, PPE_NEVER_STORES }, \
