@@ -1,6 +1,6 @@
 /* The public functions that read logs, and explain their calls and the caller's own. */
-#include "base/limits.h"
 #include "decode/decode.h"
+#include "base/limits.h"
 #include "lib/lib.h"
 
 #include <errno.h>

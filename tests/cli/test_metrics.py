@@ -156,6 +156,29 @@ class Choosing(TestCase):
         self.assertIn("per_core\n", run("list", "--metrics", "--names", machine=machine).stdout)
 
 
+class Messages(TestCase):
+    def test_only_a_metric_that_the_machine_can_have_is_offered(self):
+        for request, offered in ("td_frnt", ["td_front"]), ("lost_to", []), ("Los", []):
+            answer = metrics(request)
+            self.assertEqual(fixed(answer, with_code(answer, "unknown-metric")), offered)
+
+    def test_a_formula_without_a_name(self):
+        self.assertIn("NAME=FORMULA", with_code(metrics("r1/r2"), "unknown-metric")["help"])
+
+    def test_an_empty_list(self):
+        self.assertEqual(codes(metrics(" , ")), ["unknown-metric"])
+
+    def test_a_long_list_of_names_is_cut(self):
+        answer = metrics(",".join(f"m{n}=r1*#system_tsc_freq" for n in range(6)))
+        self.assertIn("'m2' and 3 more", with_code(answer, "literal-missing")["message"])
+
+    def test_the_limit_on_steps(self):
+        chain = [{"MetricName": f"m{n}", "MetricExpr": f"m{n + 1} + 1"} for n in range(2000)]
+        last = {"MetricName": "m2000", "MetricExpr": "r1"}
+        answer = metrics(str(self.write(json.dumps([*chain, last]), "chain.json")))
+        self.assertIn("steps in formulas", with_code(answer, "limit")["message"])
+
+
 class Literals(TestCase):
     def machine(self, *lines, without=()):
         kept = fixture("icelake").read_text().splitlines()
@@ -263,6 +286,46 @@ class Own(TestCase):
         answer = metrics("td_slots=cycles,td_front,x=td_slots")
         self.assertEqual(known_as(answer, "td_front"), ["slots", "topdown-fe-bound"])
         self.assertEqual(known_as(answer, "x"), ["cycles"])
+
+    def test_a_hidden_metric_leaves_its_groups(self):
+        answer = metrics("td_front=cycles,TopdownL1")
+        self.assertEqual([m["formula"] for m in answer["metrics"]][0], "cycles")
+        self.assertEqual(names(answer), ["td_front", "td_rest"])
+
+    def test_names_that_differ_in_case_are_different_metrics(self):
+        self.assertEqual(values("a=r1,A=2*r1,b=a+A", count=lambda event: 1), [1, 2, 3])
+
+    def test_a_repeated_definition_is_one_metric(self):
+        path = self.file(self.RATE, self.HELPER, self.RATE)
+        self.assertEqual(names(metrics("Mine", "--metric-file", path)), ["rate"])
+
+    def test_a_definition_for_each_type_of_core(self):
+        units = "cpu_atom", "cpu_core"
+        path = self.file(*({"MetricName": "x", "MetricExpr": "r1", "Unit": u} for u in units))
+        answer = metrics(str(path), machine="alderlake")
+        self.assertEqual(tuple(metric["pmu"] for metric in answer["metrics"]), units)
+
+    def test_constraints_hold_only_under_their_conditions(self):
+        snapshot = fixture("power10").read_text()
+        for constraint, setting in (
+            ("NO_GROUP_EVENTS_SMT", f"{CPUS}/smt/active"),
+            ("NO_GROUP_EVENTS_NMI", "/proc/sys/kernel/nmi_watchdog"),
+            ("NO_NMI_WATCHDOG", "/proc/sys/kernel/nmi_watchdog"),
+        ):
+            path = self.file(
+                {"MetricName": "x", "MetricExpr": "r1 / r2", "MetricConstraint": constraint}
+            )
+            kept = [line for line in snapshot.splitlines() if not line.startswith(setting)]
+            for value in 0, 1:
+                machine = self.write("\n".join([*kept, f"{setting}:{value}\n"]))
+                self.assertEqual(len(groups(metrics(str(path), machine=machine))), 1 + value)
+
+    def test_a_threshold_whose_event_is_refused_is_not_planned(self):
+        threshold = r"x > stalled\-cycles\-backend"
+        answer = metrics(
+            str(self.file({"MetricName": "x", "MetricExpr": "r1", "MetricThreshold": threshold}))
+        )
+        self.assertEqual(groups(answer), [["r1"]])
 
     def test_mistakes_in_a_file(self):
         for content, words in (

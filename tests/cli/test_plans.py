@@ -74,12 +74,30 @@ class Fewest(TestCase):
                     sizes[fewest] += 1
         self.assertGreater(sizes.total() - sizes[1], 20)
 
+    def test_a_fix_cuts_only_its_own_group(self):
+        text = "{" + ",".join(LOW[:5]) + "},{" + ",".join(LOW[:4]) + "}"
+        answer = ask(text, machine="icelake")
+        (cut,) = fixed(answer, with_code(answer, "too-few-counters"))
+        self.assertEqual(groups(ask(cut, machine="icelake")), [LOW[:4], LOW[4:5], LOW[:4]])
+
     def test_a_thousand_events(self):
         text = ",".join(f"cpu/event=0xc4,umask={n % 250},cmask={n // 250}/" for n in range(1000))
         answer = plan(text)
         self.assertEqual((codes(answer), len({e["name"] for e in answer["events"]})), ([], 1000))
         self.assertEqual(len(groups(answer)), placed(answer, "cpu")["lower_bound"])
         self.assertEqual(answer, plan(text))
+
+    def test_the_lower_bound_of_a_long_list(self):
+        """Each list has too many sets to be packed exactly."""
+        offcore = [f"cpu/r1b7,offcore_rsp={n}/" for n in range(1, 22)]
+        others = [f"cpu/event=0xc4,umask={n}/" for n in range(16)]
+        for requests, fewest in (
+            (offcore, 11),
+            ([*offcore[:4], *(f"cpu/r1cd,ldlat={n}/" for n in range(4, 16))], 12),
+            ([f"{{{others[n]},{others[n + 1]}}}" for n in (*range(7), *range(8, 15))], 2),
+        ):
+            part = placed(plan(",".join(requests)), "cpu")
+            self.assertEqual((len(part["groups"]), part["lower_bound"]), (fewest, fewest))
 
     def test_the_fix_for_too_few_counters_is_a_plan(self):
         others = [f"cpu/event=0xc4,umask={n}/" for n in range(8)]
@@ -105,6 +123,37 @@ class Groups(TestCase):
     def test_a_software_event_joins_every_core_group(self):
         answer = plan("--every-group=cs", ",".join(LOW))
         self.assertEqual([group[0] for group in groups(answer)], ["cs", "cs.copy2"])
+
+    def test_a_software_event_joins_no_other_group(self):
+        answer = plan("--every-group=cs", "r1,imc_0/r1/,r2:D", machine="cascadelake-2s")
+        self.assertEqual([group for group in groups(answer) if "cs" in group[0]], [["cs", "r1"]])
+
+    def test_apple_meets_the_most_constrained_events_first(self):
+        events = [f"apple_firestorm_pmu/event={n},name=e{n}/" for n in (*range(3, 9), 0x8D, 0x8E)]
+        (group,) = groups(plan(",".join(events), machine="apple-m1"))
+        self.assertEqual(group[:2], ["e141", "e142"])
+
+    def test_a_topdown_metric_is_in_a_group_once(self):
+        answer = plan("cpu/topdown-retiring,name=a/,cpu/topdown-retiring,name=b/")
+        self.assertEqual([group[1:] for group in groups(answer)], [["a"], ["b"]])
+
+    def test_an_auxiliary_event_goes_first(self):
+        text = "{cpu/mem-loads,ldlat=3/pp,mem-loads-aux}"
+        answer = plan("--record", text, machine="sapphirerapids-2s")
+        self.assertEqual((groups(answer)[0][0], codes(answer)), ("mem-loads-aux", []))
+
+    def test_names(self):
+        answer = plan("0:1,cpu/r1,name=mine/,duration_time,user_time,sched:sched_wakeup")
+        self.assertEqual(
+            [(e["name"], [term["value"] for term in e["terms"]]) for e in answer["events"]],
+            [("_0:1", ["_0:1"]), ("mine", ["mine"])]
+            + [(name, []) for name in ("duration_time", "user_time", "sched:sched_wakeup")],
+        )
+        self.assertEqual([len(group) for group in groups(answer)], [2, 1, 1, 1])
+
+    def test_a_packed_group_is_not_weak(self):
+        for event in plan("{r1,r2}:W,r3")["events"]:
+            self.assertNotIn("weak", event["flags"])
 
     def test_counters_are_distinct_and_allowed(self):
         answer = plan("any.one,low.n0,low.n1,instructions,low.n2,low.n3")

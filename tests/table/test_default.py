@@ -38,3 +38,10 @@ class DefaultTable(TestCase):
     def test_an_event_with_no_right_encoding_is_an_error(self):
         answer = ask("unc_iio_num_tgt_matched_req_of_cpu", machine="@sapphirerapids", table=TABLE)
         self.assertEqual(codes(answer), ["value-too-wide"])
+
+    def test_plans_for_topdown_stay_small(self):
+        for deepest, most in (3, 7), (4, 15), (6, 21):
+            request = ",".join(f"TopdownL{level + 1}" for level in range(deepest))
+            answer = ask("-a", "-M", request, machine="sapphirerapids-2s", table=TABLE)
+            (core,) = (part for part in answer["plan"] if part["pmu"] == "cpu")
+            self.assertLessEqual(len(core["groups"]), most)

@@ -52,6 +52,12 @@ static void each_function_refuses_a_stray_flag(void)
 	const struct ppe_machine_options where = { .size = sizeof(where), .flags = PPE_STRICT };
 	const struct ppe_list_options list = { .size = sizeof(list), .flags = PPE_RECORD };
 	const struct ppe_plan_options plan = { .size = sizeof(plan), .flags = PPE_SYSTEM_WIDE };
+	const struct ppe_metric_definition metric = {
+		.size = sizeof(metric), .flags = PPE_PLAN_EMIT, .name = "x", .formula = "cs"
+	};
+	const struct ppe_metric_definition *const metrics[] = { &metric, NULL };
+	const struct ppe_plan_options with_metric = { .size = sizeof(plan),
+						      .definitions = metrics };
 	struct ppe_machine *machine = fixture("vm-no-pmu"), *other;
 	struct ppe_counters *counters;
 	struct ppe_result *result;
@@ -69,6 +75,8 @@ static void each_function_refuses_a_stray_flag(void)
 	CU_ASSERT(!!ppe_after(error.message, "PPE_RECORD "));
 	CU_ASSERT_EQUAL(ppe_plan(machine, "cs", NULL, &plan, &result, &error), -EINVAL);
 	CU_ASSERT(!!ppe_after(error.message, "PPE_SYSTEM_WIDE "));
+	CU_ASSERT_EQUAL(ppe_plan(machine, "cs", NULL, &with_metric, &result, &error), -EINVAL);
+	CU_ASSERT(!!ppe_after(error.message, "PPE_PLAN_EMIT "));
 }
 
 SUITE(flags, TEST(each_flag_has_a_bit_and_a_name), TEST(each_function_refuses_a_stray_flag));

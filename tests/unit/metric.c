@@ -226,6 +226,46 @@ static void bad_arguments_are_refused(void)
 	CU_ASSERT_EQUAL(ppe_counters_estimates(NULL, &value), -EINVAL);
 }
 
+/* r0 counts 0, r1 counts 1, and r2 is not counted. */
+static void thresholds_allow_for_what_was_not_counted(void)
+{
+	static const struct {
+		const char *threshold;
+		enum ppe_threshold outcome;
+	} cases[] = {
+		{ "r0 & r2", PPE_THRESHOLD_NOT_PASSED },
+		{ "r1 & r2", PPE_THRESHOLD_UNKNOWN },
+		{ "r1 if r1 else r2", PPE_THRESHOLD_PASSED },
+		{ "r2 if r0 else r0", PPE_THRESHOLD_NOT_PASSED },
+		{ "r1 if r2 else r0", PPE_THRESHOLD_UNKNOWN },
+		{ NULL, PPE_THRESHOLD_UNKNOWN },
+	};
+
+	for (size_t i = 0; i < PPE_COUNT(cases); i++) {
+		const struct ppe_metric_definition definition = { .size = sizeof(definition),
+								  .flags = PPE_METRIC_WANTED,
+								  .name = "x",
+								  .formula = "r1",
+								  .threshold = cases[i].threshold };
+		const struct ppe_metric_definition *const definitions[] = { &definition, NULL };
+		const struct ppe_plan_options options = { .size = sizeof(options),
+							  .definitions = definitions };
+		struct ppe_result *result;
+		double counts[3];
+
+		CU_ASSERT_FATAL(
+			!ppe_plan(fixture("icelake.txt"), "", NULL, &options, &result, NULL));
+		for (size_t j = 0; j < ppe_result_event_count(result); j++) {
+			const uint64_t code = ppe_event_config(ppe_result_event(result, j), 0);
+
+			counts[j] = code == 2 ? NAN : (double)code;
+		}
+		CU_ASSERT_EQUAL(ppe_metric_threshold(ppe_result_metric(result, 0), counts),
+				cases[i].outcome);
+		ppe_result_free(result);
+	}
+}
+
 /* One formula twice: with an event for each operand, and with numbers in place of some. */
 struct twin_formulas {
 	struct ppe_buffer events, numbers;
@@ -283,7 +323,8 @@ static void constant_folding_keeps_the_value(void)
 	CU_ASSERT(values > 500);
 }
 
-SUITE(metric, TEST(constant_folding_keeps_the_value), TEST(computes_as_perf_does),
+SUITE(metric, TEST(thresholds_allow_for_what_was_not_counted),
+      TEST(constant_folding_keeps_the_value), TEST(computes_as_perf_does),
       TEST(opens_no_unneeded_event), TEST(uncounted_event_is_never_hidden),
       TEST(threshold_is_unknown_only_if_it_could_go_either_way),
       TEST(long_formulas_work_or_name_a_limit), TEST(bad_arguments_are_refused));
