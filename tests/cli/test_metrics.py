@@ -165,6 +165,16 @@ class Messages(TestCase):
     def test_a_formula_without_a_name(self):
         self.assertIn("NAME=FORMULA", with_code(metrics("r1/r2"), "unknown-metric")["help"])
 
+    def test_a_metric_of_another_cpu(self):
+        self.assertIn("other CPUs", with_code(metrics("any_core"), "unknown-metric")["help"])
+
+    def test_a_definition_for_a_pmu_that_is_absent(self):
+        path = self.write('{"MetricName": "x", "MetricExpr": "r1", "Unit": "cpu_atom"}', "x.json")
+        self.assertIn("'cpu_atom'", with_code(metrics(str(path)), "metric-unavailable")["message"])
+
+    def test_a_dash_between_unknown_names_subtracts(self):
+        self.assertEqual(codes(metrics("x=nosuch-r1")), ["unknown-event"])
+
     def test_an_empty_list(self):
         self.assertEqual(codes(metrics(" , ")), ["unknown-metric"])
 
@@ -210,6 +220,10 @@ class Literals(TestCase):
         self.assertEqual(values(request) + values(request, "-a"), [0, 0, 1, 1])
         line = ["perf", "stat", "-M", "by_threads", "-C0", "ls"]
         self.assertTrue(ask(*line, machine="icelake")["ok"])
+
+    def test_smt_is_read_before_it_is_derived(self):
+        machine = self.machine(f"{CPUS}/smt/active:1", without=("topology", "smt/"))
+        self.assertEqual(values("x=#smt_on", machine=machine), [1])
 
     def test_one_that_decides_is_named_and_can_be_given(self):
         machine = self.machine(without=["topology"])

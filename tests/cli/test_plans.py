@@ -151,6 +151,17 @@ class Groups(TestCase):
         )
         self.assertEqual([len(group) for group in groups(answer)], [2, 1, 1, 1])
 
+    def test_a_name_has_no_comma_or_slash(self):
+        self.assertEqual(groups(plan("cpu/event=1,umask=2/u")), [["cpu.event=1.umask=2:u"]])
+
+    def test_a_metric_shares_an_event_under_the_users_name(self):
+        self.assertEqual(groups(plan("cpu/r1,name=mine/", "-Mx=r1")), [["mine"]])
+
+    def test_a_retirement_latency_takes_no_counter(self):
+        answer = plan(",".join(LOW[:4]) + ",low.n4:R")
+        self.assertEqual([part["pmu"] for part in answer["plan"]], ["cpu", "tool"])
+        self.assertEqual([group["share"] for group in placed(answer, "cpu")["groups"]], [1])
+
     def test_a_packed_group_is_not_weak(self):
         for event in plan("{r1,r2}:W,r3")["events"]:
             self.assertNotIn("weak", event["flags"])
@@ -192,6 +203,12 @@ class Groups(TestCase):
         text = f"{{mem-loads-aux,{others},cpu/mem-loads,ldlat=3/pp}}"
         answer = plan("--record", text, machine="sapphirerapids-2s")
         self.assertEqual([d for d in answer["diagnostics"] if d["severity"] != "note"], [])
+        self.assertEqual(len(groups(answer)), 2)
+
+    def test_slots_and_its_sampler_lead_each_part(self):
+        answer = plan("{slots,cycles,topdown-retiring," + ",".join(LOW) + "}:S")
+        for group in groups(answer):
+            self.assertEqual([name.split(".copy")[0] for name in group[:2]], ["slots", "cycles"])
         self.assertEqual(len(groups(answer)), 2)
 
     def test_the_emitted_string_is_the_plan(self):

@@ -107,6 +107,7 @@ static void opens_no_unneeded_event(void)
 	EXPECT_TEXT(events_for("r1 + (0 & r2) + (r3 | 1) + r4 / 0 + (5 if r5 else 5)"), "r1");
 	EXPECT_TEXT(events_for("r1 if #system_tsc_freq > 1 | 1 else r2"), "r1");
 	EXPECT_TEXT(events_for("r1 + r1 + 0 * r2"), "r1 r2");
+	EXPECT_TEXT(events_for("r1 if (1 if #smt_on else r3) else r2"), "r1");
 	EXPECT_TEXT(events_for("3"), "");
 }
 
@@ -266,6 +267,27 @@ static void thresholds_allow_for_what_was_not_counted(void)
 	}
 }
 
+static void core_wide_needs_every_thread_of_a_core(void)
+{
+	static const char *const cpus[] = { "0", "0,1" }, *const events[] = { "r2", "r1" };
+	const struct ppe_plan_options wanted = { .size = sizeof(wanted),
+						 .metrics = "x=r1 if #core_wide else r2" };
+	struct ppe_machine *machine =
+		machine_of("/sys/devices/cpu/type:4\n/sys/devices/system/cpu/online:0-1\n"
+			   "/sys/devices/system/cpu/smt/active:1\n"
+			   "/sys/devices/system/cpu/cpu0/topology/thread_siblings_list:0-1\n"
+			   "/sys/devices/system/cpu/cpu1/topology/thread_siblings_list:0-1\n");
+
+	for (size_t i = 0; i < PPE_COUNT(cpus); i++) {
+		const struct ppe_options options = { .size = sizeof(options), .cpus = cpus[i] };
+		struct ppe_result *result;
+
+		CU_ASSERT_FATAL(!ppe_plan(machine, "", &options, &wanted, &result, NULL));
+		EXPECT_TEXT(ppe_event_name(ppe_result_event(result, 0)), events[i]);
+		ppe_result_free(result);
+	}
+}
+
 /* One formula twice: with an event for each operand, and with numbers in place of some. */
 struct twin_formulas {
 	struct ppe_buffer events, numbers;
@@ -323,8 +345,9 @@ static void constant_folding_keeps_the_value(void)
 	CU_ASSERT(values > 500);
 }
 
-SUITE(metric, TEST(thresholds_allow_for_what_was_not_counted),
-      TEST(constant_folding_keeps_the_value), TEST(computes_as_perf_does),
-      TEST(opens_no_unneeded_event), TEST(uncounted_event_is_never_hidden),
+SUITE(metric, TEST(core_wide_needs_every_thread_of_a_core),
+      TEST(thresholds_allow_for_what_was_not_counted), TEST(constant_folding_keeps_the_value),
+      TEST(computes_as_perf_does), TEST(opens_no_unneeded_event),
+      TEST(uncounted_event_is_never_hidden),
       TEST(threshold_is_unknown_only_if_it_could_go_either_way),
       TEST(long_formulas_work_or_name_a_limit), TEST(bad_arguments_are_refused));
