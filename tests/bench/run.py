@@ -69,8 +69,9 @@ class Bench:
         listing = [*self.tool, "list", f"--machine={self.machine}", "--names", "unc_cha_*"]
         uncore = ",".join(subprocess.check_output(listing, text=True).split()[:100])
         fields = "cpu/event=0xd1,umask=0x20/u"
-        print(f"{'Work':24}{'ours, us':>10}  {'peer':8}{'us':>10}{'times':>8}{'target':>8}")
-        for label, text, key, rounds, name, peer, target in (
+        print(f"{'Work':24}{'ours, us':>10}  {'peer':8}{'us':>10}{'times':>8}")
+        # The last number is about how much slower the peer is, so that both sides run as long.
+        for label, text, key, rounds, name, peer, slower in (
             ("warm, vendor event", VENDOR_EVENT, "warm_us", 10000, "libpfm4", pfm, 3),
             ("warm, fields", fields, "warm_us", 10000, "perf", perf, 8),
             ("warm, topdown", TOPDOWN, "warm_us", 3000, "perf", perf, 200),
@@ -81,9 +82,9 @@ class Bench:
             mine, theirs = [], []
             for _ in range(REPEATS):
                 mine.append(self.ours()(text, rounds)[key])
-                theirs.append(peer(peer_text, max(1, rounds * 2 // target))[key] if peer else 0)
+                theirs.append(peer(peer_text, max(1, rounds * 2 // slower))[key] if peer else 0)
             times = statistics.median(other / us for us, other in zip(mine, theirs, strict=True))
-            figures = f"{statistics.median(theirs):10.2f}{times:8.1f}{target:8}"
+            figures = f"{statistics.median(theirs):10.2f}{times:8.1f}"
             figures = figures if peer else "   skipped"
             print(f"{label:24}{statistics.median(mine):10.2f}  {name:8}{figures}")
 
