@@ -56,6 +56,15 @@ static bool is_amended_away(const struct ppe_call *call, const char *name)
 	       !ppe_snapshot_read(call->arena, amendments, PPE_AREA_PMUS, path).text;
 }
 
+/* A long path loses its start, which leaves the file's name, and space for PPE_PASTE_COMMAND. */
+static const char *end_of_path(struct ppe_arena *arena, const char *path)
+{
+	enum { LONGEST = 96 };
+	const size_t length = strlen(path);
+
+	return length > LONGEST ? ppe_sprintf(arena, "...%s", path + length - LONGEST) : path;
+}
+
 static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 {
 	struct ppe_machine *machine = call->machine;
@@ -88,7 +97,7 @@ static void list_sysfs_pmus(const struct ppe_call *call, const char *path)
 			  ppe_file_problem(call->arena, PPE_AREA_PMUS, "", folder.error));
 	ppe_throw(call->arena, EINVAL,
 		  "'%s' shows no PMU; this line of bash prints a machine's files: %s",
-		  ppe_clipped(call->arena, path), PPE_PASTE_COMMAND);
+		  end_of_path(call->arena, path), PPE_PASTE_COMMAND);
 }
 
 void ppe_machine_find_pmus(const struct ppe_call *call, const char *path)

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -151,7 +152,7 @@ static int count_and_remove(const char *path, const struct stat *status, int kin
 static int capture_as_directory(struct ppe_machine *machine, const char *folder, size_t *digest)
 {
 	struct ppe_result *result;
-	char path[64];
+	char path[PATH_MAX];
 	int status;
 
 	CU_ASSERT(snprintf(path, sizeof(path), "%s/capture", folder) < (int)sizeof(path));
