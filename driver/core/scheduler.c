@@ -253,7 +253,8 @@ void ppe_multiplex(struct ppe_arena *arena, bool system_wide, struct ppe_sched_g
 {
 	struct ppe_map by_pmu = { 0 }, done = { 0 }, cpusets = { 0 };
 
-	for (struct ppe_sched_group *group = groups; group < groups + count; group++) {
+	for (size_t i = 0; i < count; i++) {
+		struct ppe_sched_group *group = &groups[i];
 		struct rotation *rotation = ppe_map_entry(
 			arena, &by_pmu, (struct ppe_key){ .a = (uintptr_t)group->pmu },
 			sizeof(*rotation));
@@ -263,7 +264,8 @@ void ppe_multiplex(struct ppe_arena *arena, bool system_wide, struct ppe_sched_g
 		rotation->watchdog |= group->counters.watchdog;
 		PPE_PUSH(arena, &rotation->groups, group);
 	}
-	for (struct ppe_sched_group *group = groups; group < groups + count; group++) {
+	for (size_t i = 0; i < count; i++) {
+		struct ppe_sched_group *group = &groups[i];
 		const struct ppe_key pmu = { .a = (uintptr_t)group->pmu };
 		void **seen = ppe_map_at(
 			arena, &done,
