@@ -62,11 +62,9 @@ const struct ppe_catalogue_entry *ppe_catalogue_at(const struct ppe_catalogue *c
 const struct ppe_catalogue_entry *ppe_catalogue_find(const struct ppe_catalogue *catalogue,
 						     const char *cpuid)
 {
-	for (size_t i = 0; ppe_given(catalogue) && ppe_given(cpuid) && i < catalogue->entries.count;
-	     i++)
-		if (ppe_entry_stands_for(&catalogue->entries.items[i], cpuid))
-			return &catalogue->entries.items[i];
-	return NULL;
+	if (!ppe_given(catalogue) || !ppe_given(cpuid))
+		return NULL;
+	return ppe_entry_for_cpu(&catalogue->entries, cpuid);
 }
 
 struct choice {
@@ -158,13 +156,12 @@ static void open_stand_in(const struct ppe_call *call, struct choice *choice)
 	const ppe_catalogue_entries entries = access(folder, F_OK) ?
 						      (ppe_catalogue_entries){ 0 } :
 						      ppe_read_catalogue(call->arena, folder);
+	const struct ppe_catalogue_entry *entry = cpuid ? ppe_entry_for_cpu(&entries, cpuid) : NULL;
 	struct ppe_machine_options options = choice->options;
 	const char *notice;
 
-	for (size_t i = 0; cpuid && !options.path && i < entries.count; i++)
-		if (ppe_entry_stands_for(&entries.items[i], cpuid))
-			options.path = ppe_sprintf(call->arena, "@%s", entries.items[i].name);
-	if (options.path)
+	options.path = entry ? ppe_sprintf(call->arena, "@%s", entry->name) : NULL;
+	if (entry)
 		notice = ppe_sprintf(call->arena,
 				     "the log's CPU is a %s, so %s stands in for its machine",
 				     ppe_escaped(call->arena, cpuid), options.path);

@@ -127,7 +127,7 @@ const char *ppe_catalogue_path(struct ppe_arena *arena, const char *folder, cons
 	return file;
 }
 
-bool ppe_entry_stands_for(const struct ppe_catalogue_entry *entry, const char *cpuid)
+static bool stands_for(const struct ppe_catalogue_entry *entry, const char *cpuid)
 {
 	for (const char *rest = entry->cpuids; *rest; rest += strspn(rest, " ")) {
 		const int length = (int)strcspn(rest, " ");
@@ -142,4 +142,13 @@ bool ppe_entry_stands_for(const struct ppe_catalogue_entry *entry, const char *c
 		rest += length;
 	}
 	return false;
+}
+
+const struct ppe_catalogue_entry *ppe_entry_for_cpu(const ppe_catalogue_entries *entries,
+						    const char *cpuid)
+{
+	for (size_t i = 0; i < entries->count; i++)
+		if (stands_for(&entries->items[i], cpuid))
+			return &entries->items[i];
+	return NULL;
 }
