@@ -200,10 +200,9 @@ void ppe_update_total(const struct ppe_counters *counters, struct ppe_total *tot
 	*total = (struct ppe_total){ .events = total->events, .event_count = total->event_count };
 	for (size_t i = 0; i < total->event_count; i++) {
 		const struct ppe_count *part = &counters->counts[total->events[i]];
-		const double scale =
-			counters->evlist->events.items[total->events[i]]->definition->scale;
+		const struct ppe_event *event = counters->evlist->events.items[total->events[i]];
 
-		total->value += part->estimate * (scale ? scale : 1);
+		total->value += part->estimate * ppe_scale_of(event->definition);
 		total->time_enabled += part->time_enabled;
 		total->time_running += part->time_running;
 		total->is_open |= !part->error_number;

@@ -102,7 +102,7 @@ double ppe_event_scale(const struct ppe_event *event)
 {
 	if (!ppe_given(event))
 		return 0;
-	return event->definition->scale ? event->definition->scale : 1;
+	return ppe_scale_of(event->definition);
 }
 
 const char *ppe_event_unit(const struct ppe_event *event)

@@ -28,6 +28,11 @@ struct ppe_definition {
 
 typedef PPE_VECTOR(const struct ppe_definition *) ppe_definitions;
 
+static inline double ppe_scale_of(const struct ppe_definition *definition)
+{
+	return definition->scale ? definition->scale : 1;
+}
+
 /* ---- format.c ---- */
 
 struct ppe_config {

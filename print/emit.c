@@ -256,7 +256,7 @@ static bool format_stock_head(struct ppe_stock_format *stock)
 		ppe_format_pmu(formatted);
 		ppe_format_term(formatted, "config", NULL, event->config[0]);
 		ppe_format_words(formatted, 1);
-		if (definition->scale && definition->scale != 1)
+		if (ppe_scale_of(definition) != 1)
 			note_difference(
 				stock,
 				"written as numbers, this loses its scale and unit in perf's output");

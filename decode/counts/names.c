@@ -134,7 +134,7 @@ static bool take_events(struct lookup *lookup, const struct ppe_events *all, con
 		.pmu = events.items[0]->pmu,
 		.unit = ppe_strdup(lookup->names->call.arena,
 				   definition->unit ? definition->unit : ""),
-		.scale = definition->scale != 0 ? definition->scale : 1,
+		.scale = ppe_scale_of(definition),
 		.sum_kind = sum_kind_of(events.items[0]),
 		.keeps_scale = true,
 		.has_own_cpus = events.items[0]->written->terms->cpus,
