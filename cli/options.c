@@ -40,19 +40,21 @@ void append_string(struct strings *list, const char *item)
 static void add_rows(struct getopt_table *table, const struct option_row *row)
 {
 	for (; row->name; row++) {
-		bool is_new = true;
+		const bool has_new_letter = row->letter && !strchr(table->letters, row->letter);
+		bool has_new_name = true;
 
 		for (size_t i = 0; i < table->option_count; i++)
-			is_new &= strcmp(table->options[i].name, row->name) != 0;
-		if (is_new)
+			has_new_name &= strcmp(table->options[i].name, row->name) != 0;
+		if (has_new_name)
 			table->options[table->option_count++] =
 				(struct option){ .name = row->name,
 						 .has_arg = !row->flag,
 						 .val = FIRST_LONG_ONLY + (int)table->count };
-		if (row->letter && !strchr(table->letters, row->letter))
+		if (has_new_letter)
 			sprintf(strchr(table->letters, '\0'),
 				row->flag ? "%c" : "%c:", row->letter);
-		table->rows[table->count++] = row;
+		if (has_new_name || has_new_letter)
+			table->rows[table->count++] = row;
 	}
 }
 
