@@ -3,7 +3,7 @@
 import random
 import re
 
-from lab import is_core, is_tracer
+from lab import is_aux_pmu, is_core
 
 HARDWARE = [
     *("cycles", "instructions", "cache-references", "cache-misses", "branches", "branch-misses"),
@@ -62,7 +62,7 @@ class Generator:
         self.others = [
             pmu
             for pmu in pmus
-            if machine.counts_whole_cpus(pmu) or is_tracer(pmu) or pmu.startswith(("ibs", "msr"))
+            if machine.counts_whole_cpus(pmu) or is_aux_pmu(pmu) or pmu.startswith(("ibs", "msr"))
         ]
         self.names = {pmu: [] for pmu in pmus}
         for event in machine.tool("list")[0]["events"]:
@@ -82,7 +82,7 @@ class Generator:
 
     def raw_terms(self, pmu):
         fields = self.fields.get(pmu, {})
-        if "event" not in fields or is_tracer(pmu):
+        if "event" not in fields or is_aux_pmu(pmu):
             return []
         code = self.random.randrange(256) | self.value(8) << 8
         if is_core(pmu) and self.chance(35):
@@ -112,7 +112,7 @@ class Generator:
     def event(self, pmu, record, oddity):
         terms, modifiers = self.terms(pmu), ""
         # Linux 6.12 never frees an AUX PMU once a second one has failed to attach to it.
-        if record and self.chance(oddity) and not is_tracer(pmu):
+        if record and self.chance(oddity) and not is_aux_pmu(pmu):
             terms.append(self.random.choice(SAMPLING_TERMS))
         if self.chance(oddity):
             modifiers = self.random.choice(MODIFIERS)
@@ -153,7 +153,7 @@ class Generator:
 
     def case(self, single):
         pmu = self.random.choice(self.others if self.others and self.chance(20) else self.cores)
-        samples = is_core(pmu) or is_tracer(pmu) or pmu.startswith("ibs")
+        samples = is_core(pmu) or is_aux_pmu(pmu) or pmu.startswith("ibs")
         record = self.chance((60 if single else 30) if samples else 5)
         if single:
             return self.event(pmu, record, 50), record

@@ -6,7 +6,7 @@ import struct
 from collections import Counter
 from dataclasses import dataclass
 
-from lab import is_core, is_tracer
+from lab import is_aux_pmu, is_core
 
 FLAG_BITS = {
     "inherit": 1,
@@ -93,7 +93,7 @@ def ask_kernel(model, machine, answers):
     for answer, some in zip(answers, replies, strict=True):
         # An AUX PMU starts only once it has a buffer.
         for group, reply in zip(groups_of(answer), some, strict=True):
-            if any(is_tracer(event["pmu"]) for event in group):
+            if any(is_aux_pmu(event["pmu"]) for event in group):
                 reply.ran, reply.counted = True, None
             # In Linux 7.3 such a group's counts come with its samples, and no stub makes any.
             if any("sample_read" in e["flags"] and "precise_ip" in e["attr"] for e in group):
@@ -153,7 +153,7 @@ def disagreement(answer, replies):
     predicted_zero = warnings(answer, *STARVED)
     if any(not any(covers(d, e) for d in predicted_zero for e in group) for group in starved):
         return "a group never runs, and nothing says so"
-    unknown = [event for event in answer["events"] if is_tracer(event["pmu"])]
+    unknown = [event for event in answer["events"] if is_aux_pmu(event["pmu"])]
     if any(not any(covers(d, e) for e in sum(starved, unknown)) for d in predicted_zero):
         return "a group runs, against the prediction"
     return None

@@ -107,10 +107,10 @@ class Machine:
         return answers
 
     def counts_whole_cpus(self, pmu):
-        return f"{pmu}/cpumask" in self.files and not is_tracer(pmu)
+        return f"{pmu}/cpumask" in self.files and not is_aux_pmu(pmu)
 
 
-def is_tracer(pmu):
+def is_aux_pmu(pmu):
     return pmu.startswith(("intel_pt", "intel_bts", "arm_spe"))
 
 
