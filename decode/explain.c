@@ -435,10 +435,8 @@ static void simulate_group(struct explaining *explaining, const struct ppe_logge
 	for (size_t i = 0; i < group->count; i++) {
 		explaining->opened.breakpoints +=
 			group->members[i].attr.type == PPE_TYPE_BREAKPOINT;
-		if (group->members[i].pmu->kind == PPE_PMU_AUX) {
-			explaining->opened.aux_pmu = group->members[i].pmu;
-			explaining->opened.traced_cpus = group->members[i].cpus;
-		}
+		ppe_use_aux_pmu(explaining->evlist->call.arena, &explaining->opened,
+				&group->members[i]);
 	}
 }
 

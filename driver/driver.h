@@ -57,12 +57,19 @@ struct ppe_assumptions {
 	unsigned int consulted, assumed;
 };
 
+/* Copies of a ppe_in_use share this list, so it only grows at its head. A PMU's first node holds.
+ */
+struct ppe_aux_use {
+	const struct ppe_pmu *pmu;
+	const struct ppe_cpuset *cpus; /* of all its open events */
+	const struct ppe_aux_use *next;
+};
+
 /* What the groups that are open already keep from later ones, running or not. */
 struct ppe_in_use {
 	size_t breakpoints; /* on all CPUs; those of this group too */
 	unsigned int roles;
-	const struct ppe_pmu *aux_pmu; /* the latest group's first, or NULL */
-	const struct ppe_cpuset *traced_cpus;
+	const struct ppe_aux_use *aux_pmus;
 };
 
 struct ppe_opening {

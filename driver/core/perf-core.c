@@ -175,21 +175,48 @@ static struct ppe_refusal *refuse_forwarded(const struct ppe_opening *opening,
 	return refusal;
 }
 
+/* NULL if no open group has this AUX PMU. */
+static const struct ppe_cpuset *traced_cpus(const struct ppe_in_use *in_use,
+					    const struct ppe_pmu *pmu)
+{
+	for (const struct ppe_aux_use *use = in_use->aux_pmus; use; use = use->next)
+		if (use->pmu == pmu)
+			return use->cpus;
+	return NULL;
+}
+
+void ppe_use_aux_pmu(struct ppe_arena *arena, struct ppe_in_use *in_use,
+		     const struct ppe_member *member)
+{
+	const struct ppe_cpuset *traced;
+	struct ppe_aux_use *use;
+
+	if (member->pmu->kind != PPE_PMU_AUX)
+		return;
+	traced = traced_cpus(in_use, member->pmu);
+	if (traced && ppe_cpuset_within(member->cpus, traced))
+		return;
+	use = PPE_NEW(arena, struct ppe_aux_use);
+	use->pmu = member->pmu;
+	use->cpus = traced ? ppe_cpuset_union(arena, traced, member->cpus) : member->cpus;
+	use->next = in_use->aux_pmus;
+	in_use->aux_pmus = use;
+}
+
 /*
  * Whether an earlier member has this PMU, or an earlier group has it as an AUX PMU on one of these
  * CPUs.
  */
 static bool is_pmu_taken(const struct ppe_opening *opening)
 {
-	const struct ppe_in_use *in_use = &opening->in_use;
+	const struct ppe_cpuset *traced = traced_cpus(&opening->in_use, opening->pmu);
 
 	if (opening->pmu == opening->siblings.hardware)
 		return true;
 	for (size_t i = opening->index; i--;)
 		if (opening->group[i].pmu == opening->pmu)
 			return true;
-	return opening->pmu == in_use->aux_pmu &&
-	       ppe_cpuset_overlaps(opening->member->cpus, in_use->traced_cpus);
+	return traced && ppe_cpuset_overlaps(opening->member->cpus, traced);
 }
 
 /* The driver's validate_group() gives EINVAL, and exclusive_event_installable() EBUSY. */

@@ -238,10 +238,8 @@ static void open_group(const struct ppe_simulation *sim, const struct ppe_member
 	if (is_refused(attempt))
 		return;
 	attempt->in_use.roles |= all.roles;
-	if (all.aux_pmu) {
-		attempt->in_use.aux_pmu = all.aux_pmu;
-		attempt->in_use.traced_cpus = members->cpus;
-	}
+	for (size_t i = 0; all.aux_pmu && i < count; i++)
+		ppe_use_aux_pmu(sim->call->arena, &attempt->in_use, &members[i]);
 }
 
 /*

@@ -10,6 +10,9 @@
 /* The perf core's checks on either side of the driver's event_init(), up to the first refusal. */
 struct ppe_refusal *ppe_check_before_driver(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening);
+/* Records an open member for exclusive_event_installable(), if its PMU is an AUX PMU. */
+void ppe_use_aux_pmu(struct ppe_arena *arena, struct ppe_in_use *in_use,
+		     const struct ppe_member *member);
 
 /* ---- arguments.c ---- */
 

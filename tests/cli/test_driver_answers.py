@@ -32,3 +32,10 @@ class Recorded(TestCase):
         machine = ROOT / "tests/conformance/machines/lab/lunarlake-7.3.txt"
         answer = ask("--record", "--cputype=atom", "{" + ",".join(members) + "}", machine=machine)
         self.assertIsNone(disagreement(answer, ["ENOENT@7"]))
+
+    def test_an_aux_pmu_stays_taken_by_every_earlier_group(self):
+        """Linux 6.12 gave EBUSY in the lab to the third of three groups with these CPUs."""
+        pmus = ["cpu_atom", "cpu_core", "cpu_atom"]
+        text = ",".join(f"{{intel_pt//,{pmu}/hw:cycles/}}" for pmu in pmus)
+        answer = ask(text, machine=ROOT / "machines/meteorlake.txt")
+        self.assertIsNone(disagreement(answer, ["runs", "runs", "EBUSY@0"]))
