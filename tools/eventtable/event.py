@@ -57,6 +57,7 @@ RENAMED_UNITS = {
     "QPI LL": "uncore_qpi",
     "UPI LL": "uncore_upi",
     "iMPH-U": "uncore_arb",
+    "iMC_DCLK": "uncore_imc",
     "L3PMC": "amd_l3",
     "DFPMC": "amd_df",
     "UMCPMC": "amd_umc",

@@ -23,6 +23,8 @@ VENDORS = {
     "powerpc": "IBM",
     "s390": "IBM",
 }
+# The kernel's map gives the Neoverse V3 the part number of the V3AE. Arm's own is 0xd84.
+SAME_CORES = {"0x00000000410fd830": ("0x00000000410fd840",)}
 
 
 def arch_folder_in(path: Path) -> Path | None:
@@ -123,6 +125,7 @@ class ArchReader:
                 raise InputError(f"{mapfile}:{line_number}: there is no folder {name}")
             if name not in models:
                 models[name] = self.add_model(name, expression)
+            patterns += SAME_CORES.get(expression, ())
             self.catalogue.cpus += [CpuPattern(self.arch, p, models[name]) for p in patterns]
         for folder in sorted(self.folder.rglob("sys")):
             self.read_into(self.catalogue.models[0], folder)
