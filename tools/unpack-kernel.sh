@@ -4,7 +4,7 @@
 #   tools/unpack-kernel.sh SERIES|newest FOLDER [PATTERN...]
 #
 # SERIES is such as 6.12. The source is downloaded unless it is installed, from the system's own
-# suites or from Debian's stable and stable-backports. FOLDER/debian-source names the source package,
+# suites or from Debian's other stable ones. FOLDER/debian-source names the source package,
 # for Built-Using. With no PATTERN, it unpacks what the vendor table is made from.
 set -euo pipefail
 series=$1 folder=$2
@@ -27,12 +27,14 @@ apt_options=(-qq -o APT::Sandbox::User="$(id -un)" -o Dir::State::Lists="$work/a
 # The mirror is the one that the system uses. Another distribution has none, and keeps to its own.
 add_stable_suites() {
 	local keyring=/usr/share/keyrings/debian-archive-keyring.gpg mirror suite
+	local suites=(stable stable-backports)
+	[[ $series == newest ]] || suites+=(oldstable oldoldstable)
 	# shellcheck disable=SC2016 # apt expands it.
 	mirror=$(apt-get "${apt_options[@]}" indextargets --format '$(REPO_URI)' 'Origin: Debian' \
 		'Label: Debian' | sed -n 1p)
 	[[ $mirror && -f $keyring ]] || return 0
 	cat /etc/apt/sources.list >"$work/apt/sources.list" 2>/dev/null || true
-	for suite in stable stable-backports; do
+	for suite in "${suites[@]}"; do
 		printf '\ndeb [signed-by=%s] %s %s main\n' $keyring "$mirror" $suite
 	done >>"$work/apt/sources.list"
 	# A system that has these suites already may name another key for them, which apt refuses.

@@ -2,18 +2,17 @@
 #include "redirect.h"
 #undef pr_fmt /* The driver defines its own. */
 
+/* The kernel's names for the fields differ between its versions. */
 static u64 stub_read(u32 reg)
 {
 	switch (reg) {
-	case SYS_ID_AA64DFR0_EL1:
-		return FIELD_PREP(ID_AA64DFR0_EL1_PMSVer, 1);
-	case SYS_PMBIDR_EL1:
-		return FIELD_PREP(PMBIDR_EL1_ALIGN, 6);
-	case SYS_PMSIDR_EL1:
-		return PMSIDR_EL1_FE | PMSIDR_EL1_FT | PMSIDR_EL1_FL | PMSIDR_EL1_LDS |
-		       PMSIDR_EL1_ERND | FIELD_PREP(PMSIDR_EL1_INTERVAL, PMSIDR_EL1_INTERVAL_1024) |
-		       FIELD_PREP(PMSIDR_EL1_MAXSIZE, 6) |
-		       FIELD_PREP(PMSIDR_EL1_COUNTSIZE, PMSIDR_EL1_COUNTSIZE_12_BIT_SAT);
+	case SYS_ID_AA64DFR0_EL1: /* PMSVer */
+		return 1ULL << 32;
+	case SYS_PMBIDR_EL1: /* Align */
+		return 6;
+	case SYS_PMSIDR_EL1: /* CountSize of 12 bits, MaxSize, Interval of 1024, ERnd, LDS, FL, FT,
+				FE */
+		return 2 << 16 | 6 << 12 | 4 << 8 | 0x37;
 	case SYS_PMSEVFR_EL1: /* Read only to learn which event filters exist. */
 		return 0xffff0000ff00f0aa;
 	}

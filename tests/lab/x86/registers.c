@@ -6,6 +6,7 @@
  *   lab_cpuid=CPUS:LEAF:SUBLEAF:EAX:EBX:ECX:EDX    other leaves are QEMU's
  *   lab_msr=CPUS:ADDRESS:VALUE                     other MSRs start at 0; all keep what is written
  *   lab_ticking=ADDRESS,...                        MSRs that gain TICK at each read
+ *   lab_hidden=ADDRESS,...                         MSRs that stay 0, as a hypervisor may have them
  */
 #include <asm/cpufeature.h>
 #include <asm/processor.h>
@@ -39,6 +40,7 @@ enum {
 
 /* Two addresses each: the control, then its counter. */
 #define AMD_CORE 0xc0010200
+#define AMD_LEGACY 0xc0010000 /* four controls, then their counters */
 #define AMD_L3 0xc0010230
 #define AMD_DF 0xc0010240
 #define AMD_END 0xc0010260
@@ -64,6 +66,7 @@ static unsigned int leaf_count;
 static struct msr_slot {
 	u32 address, tick;
 	u64 value;
+	bool hidden;
 } msrs[NR_CPUS][MSR_ROOM];
 
 static bool within(u32 address, u32 first, u32 count)
@@ -71,7 +74,7 @@ static bool within(u32 address, u32 first, u32 count)
 	return address - first < count;
 }
 
-/* Intel's counters have up to three addresses. */
+/* A counter has up to three addresses. */
 static u32 unalias(u32 address)
 {
 	if (within(address, INTEL_WIDE_COUNTER, GENERAL_COUNT))
@@ -81,6 +84,8 @@ static u32 unalias(u32 address)
 		       (address - INTEL_V6_GENERAL) / 4;
 	if (within(address, INTEL_V6_FIXED, 4 * FIXED_COUNT) && address % 4 == 0)
 		return INTEL_FIXED + (address - INTEL_V6_FIXED) / 4;
+	if (within(address, AMD_LEGACY, 8))
+		return AMD_CORE + 2 * (address % 4) + (address - AMD_LEGACY) / 4;
 	return address;
 }
 
@@ -156,23 +161,30 @@ static void answer(struct lab_registers *regs, u64 value)
 
 void lab_rdpmc(struct lab_registers *regs)
 {
-	guard(irqsave)();
+	unsigned long flags;
+
+	local_irq_save(flags);
 	answer(regs, read_counter(regs->cx));
+	local_irq_restore(flags);
 }
 
 void lab_rdmsr(struct lab_registers *regs)
 {
-	guard(irqsave)();
-	struct msr_slot *slot = msr(regs->cx);
+	struct msr_slot *slot;
+	unsigned long flags;
 
-	answer(regs, slot->value += slot->tick);
+	local_irq_save(flags);
+	slot = msr(regs->cx);
+	answer(regs, slot->hidden ? 0 : (slot->value += slot->tick));
+	local_irq_restore(flags);
 }
 
 void lab_wrmsr(struct lab_registers *regs)
 {
-	u32 address = regs->cx;
+	u32 address = unalias(regs->cx);
+	unsigned long flags;
 
-	guard(irqsave)();
+	local_irq_save(flags);
 	if (address == INTEL_GLOBAL_CONTROL) {
 		for (u32 i = 0; i < GENERAL_COUNT; i++)
 			step_intel_general(i);
@@ -182,6 +194,7 @@ void lab_wrmsr(struct lab_registers *regs)
 		step_amd(address);
 	}
 	msr(address)->value = regs->dx << 32 | (u32)regs->ax;
+	local_irq_restore(flags);
 }
 
 void lab_cpuid(struct lab_registers *regs)
@@ -230,19 +243,44 @@ static int __init parse_msr(char *text)
 }
 early_param("lab_msr", parse_msr);
 
-static int __init parse_ticking(char *text)
+static int __init parse_addresses(char *text, bool hidden)
 {
 	u32 address;
 
 	while (text) {
 		if (kstrtou32(strsep(&text, ","), 16, &address))
 			return -EINVAL;
-		for (unsigned int cpu = 0; cpu < NR_CPUS; cpu++)
+		for (unsigned int cpu = 0; cpu < NR_CPUS; cpu++) {
 			slot_on(cpu, address)->tick = TICK;
+			slot_on(cpu, address)->hidden |= hidden;
+		}
 	}
 	return 0;
 }
+
+static int __init parse_ticking(char *text)
+{
+	return parse_addresses(text, false);
+}
 early_param("lab_ticking", parse_ticking);
+
+static int __init parse_hidden(char *text)
+{
+	return parse_addresses(text, true);
+}
+early_param("lab_hidden", parse_hidden);
+
+/* An older kernel has no name for these, and its drivers do not ask for them. */
+#ifndef X86_FEATURE_ARCH_PERFMON_EXT
+#define X86_FEATURE_ARCH_PERFMON_EXT X86_FEATURE_ALWAYS
+#endif
+#ifndef X86_FEATURE_HYBRID_CPU
+#define X86_FEATURE_AMD_LBR_V2 X86_FEATURE_ALWAYS
+#define X86_FEATURE_BRS X86_FEATURE_ALWAYS
+#define X86_FEATURE_HYBRID_CPU X86_FEATURE_ALWAYS
+#define X86_FEATURE_PERFMON_V2 X86_FEATURE_ALWAYS
+#define X86_FEATURE_RAPL X86_FEATURE_ALWAYS
+#endif
 
 #define FEATURE(name)                     \
 	{                                 \
