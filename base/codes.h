@@ -90,6 +90,8 @@
 	X(COUNTS_NOTHING, "counts-nothing", WARNING) \
 	X(MODE_IGNORED, "mode-ignored", WARNING) \
 	X(CONFIG_REFUSED, "config-refused", WARNING) \
+	X(KERNEL_CRASHES, "kernel-crashes", WARNING) \
+	X(HIDDEN_FROM_GUEST, "hidden-from-guest", WARNING) \
 	X(BRANCH_STACK_REFUSED, "branch-stack-refused", WARNING) \
 	X(AUX_REFUSED, "aux-refused", WARNING) \
 	X(TOO_BIG, "too-big", WARNING) \
@@ -111,6 +113,7 @@
 	X(NO_SUCH_CODE, "no-such-code", NOTE) \
 	X(PRECISE_ONLY, "precise-only", NOTE) \
 	X(MAY_READ_ZERO, "may-read-zero", NOTE) \
+	X(MAY_BE_FILTERED, "may-be-filtered", NOTE) \
 	X(NOT_JUDGED, "not-judged", NOTE) \
 	X(THROTTLED, "throttled", NOTE) \
 	X(PMU_SKIPPED, "pmu-skipped", NOTE) \
@@ -132,6 +135,7 @@
 	X(SLOTS_MOVED, "slots-moved", NOTE) \
 	X(METRIC_JOINED, "metric-joined", NOTE) \
 	X(METRIC_SKIPPED, "metric-skipped", NOTE) \
+	X(TOPDOWN_FROM_EVENTS, "topdown-from-events", NOTE) \
 	X(COUNTS_LEFT_OUT, "counts-left-out", NOTE) \
 	X(LITERAL_MISSING, "literal-missing", NOTE) \
 	X(LITERAL_ASSUMED, "literal-assumed", NOTE) \

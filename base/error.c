@@ -167,6 +167,7 @@ static const struct {
 	FLAG(DECODE, PPE_DECODE_STAND_IN),
 	FLAG(ESCAPE, PPE_ESCAPE_KEEP_CONTROLS),
 	FLAG(PROVIDED_PMU, PPE_PROVIDED_CATCH_ALL),
+	FLAG(LIST, PPE_LIST_FACTS),
 };
 
 int ppe_check_flags(uint64_t flags, enum ppe_flag_kind kind, struct ppe_error *error)

@@ -234,3 +234,19 @@ void ppe_report_move(struct ppe_report *report, struct ppe_diag *diag, struct pp
 	if (report->diags.count < PPE_MAX_DIAGNOSTICS || diag->public.severity == PPE_ERROR)
 		list(report, diag);
 }
+
+void ppe_report_fact(struct ppe_report *report, struct ppe_fact fact)
+{
+	for (size_t i = 0; i < report->facts.count; i++) {
+		const struct ppe_fact *known = &report->facts.items[i];
+
+		if (ppe_equal(known->name, fact.name) &&
+		    (!known->pmu || !fact.pmu || ppe_equal(known->pmu, fact.pmu)))
+			return;
+	}
+	fact.value = ppe_escaped(report->arena, fact.value);
+	fact.statement = ppe_escaped(report->arena, fact.statement);
+	if (fact.source != PPE_FACT_ASSUMED)
+		fact.help = NULL;
+	PPE_PUSH(report->arena, &report->facts, fact);
+}

@@ -34,6 +34,7 @@ static inline const struct ppe_diag *ppe_diag_of(const struct ppe_diagnostic *di
 struct ppe_report {
 	struct ppe_arena *arena;
 	PPE_VECTOR(struct ppe_diag *) diags;
+	PPE_VECTOR(struct ppe_fact) facts;
 	struct ppe_map seen;
 	size_t errors;
 	bool quiet;   /* only the codes are wanted */
@@ -80,6 +81,8 @@ void ppe_report_take(struct ppe_report *report, const struct ppe_report *other);
 /* Takes over another report's diagnostic, without its fixes, even if it repeats one at `span`. */
 void ppe_report_move(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span);
 void ppe_report_sort(struct ppe_report *report);
+/* Keeps the first fact of each name and PMU. Its texts are made safe to print. */
+void ppe_report_fact(struct ppe_report *report, struct ppe_fact fact);
 
 static inline struct ppe_span ppe_span_at(uint32_t offset)
 {

@@ -31,13 +31,18 @@ struct strings {
 	size_t count;
 };
 
+/* What --cpuid, --kernel and --counters say of one machine. Each may be NULL. */
+struct description {
+	const char *cpuid, *kernel, *counters;
+};
+
 /* The options that several commands take. Each keeps its own beside its table. */
 struct settings {
 	const struct command *command;
 	struct strings machines, texts, operands, every_group, metrics, metric_files, literals;
-	struct strings cpuids; /* by machine, and NULL where none is given */
-	/* `cpuid` is for the only machine, which may be the host. */
-	const char *events_table, *cpuid, *from, *cputype;
+	struct description *descriptions; /* by machine */
+	struct description description;	  /* of the only machine, which may be the host */
+	const char *events_table, *from, *cputype;
 	bool json, verbose, record, strict, keep_going, no_events, all_cpus, foreign, version;
 	size_t from_length; /* if not 0, the rest of the text is what a plan has added */
 	char *hint;	    /* if the first word looks like a command and is none; else NULL */
@@ -53,12 +58,14 @@ struct option_row {
 	bool *flag;
 	const char **text;
 	struct strings *list;
+	bool describes_machine; /* `text` is in `given.description` */
 };
 
 /* clang-format off */
 #define MACHINE_OPTION { "machine", .list = &given.machines }
 #define TABLE_OPTIONS { "events", .text = &given.events_table }, { "no-events", .flag = &given.no_events }
-#define CPUID_OPTION { "cpuid", .text = &given.cpuid }
+#define DESCRIBING(name) { #name, .text = &given.description.name, .describes_machine = true }
+#define DESCRIPTION_OPTIONS DESCRIBING(cpuid), DESCRIBING(kernel), DESCRIBING(counters)
 #define JSON_OPTION { "json", .flag = &given.json }
 #define VERBOSE_OPTION { "verbose", 'v', .flag = &given.verbose }
 #define FROM_OPTION { "from", .text = &given.from }
@@ -91,6 +98,7 @@ extern const struct command resolve_command, plan_command, count_command, captur
 	perf_command;
 
 void append_string(struct strings *list, const char *item);
+void append_machine(struct settings *settings, const char *path, struct description description);
 /* The index of the first word that is no option of `commands`, and no option's value. Else 0. */
 int find_first_word(int argc, char **argv, const struct command *const *commands);
 /*
@@ -132,7 +140,8 @@ struct ppe_machine *open_machine(const struct settings *settings, size_t index);
 /* If the user has named none, the library chooses it. */
 struct ppe_machine *open_machine_for_log(const struct settings *settings,
 					 const struct ppe_log *log);
-/* Sets the `machines` and `cpuids` of `expanded`. Returns whether one was a folder of snapshots. */
+/* Sets the `machines` and `descriptions` of `expanded`. Returns whether one was a folder of
+ * snapshots. */
 bool expand_folders(const struct settings *settings, struct settings *expanded);
 void free_expanded(const struct settings *expanded);
 
@@ -199,6 +208,19 @@ void print_machines_json(const struct settings *settings, struct ppe_result *con
 /* The PMU's format fields that are not 0 in the event, by name. */
 json_t *fields_json(const struct ppe_event *event);
 json_t *diagnostics_json(const struct settings *settings, const struct ppe_result *result);
+/* NULL if the result assumes nothing. */
+json_t *assumed_json(const struct ppe_result *result);
+json_t *facts_json(const struct ppe_result *result);
+
+/* ---- facts.c ---- */
+
+const char *fact_source(const struct ppe_fact *fact);
+/* The library's help and the option that gives the fact. The caller frees it. */
+char *fact_help(const struct ppe_fact *fact);
+/* One line on standard error, or with -v one for each fact. `label` may be NULL. */
+void print_assumed(const struct settings *settings, const struct ppe_result *result,
+		   const char *label);
+void print_facts(const struct ppe_result *result);
 
 /* ---- diagnostics.c ---- */
 

@@ -78,7 +78,7 @@ static int run(const struct settings *settings)
 static const struct option_row option_table[] = {
 	MACHINE_OPTION,
 	TABLE_OPTIONS,
-	CPUID_OPTION,
+	DESCRIPTION_OPTIONS,
 	{ 0 },
 };
 

@@ -478,7 +478,7 @@ static int run(const struct settings *settings)
 
 static const struct option_row option_table[] = {
 	TABLE_OPTIONS,
-	CPUID_OPTION,
+	DESCRIPTION_OPTIONS,
 	EVENT_OPTIONS,
 	RESOLVE_OPTIONS,
 	PLAN_OPTIONS,
@@ -514,7 +514,8 @@ const struct command count_command = {
 		"  -o FILE       write the counts to FILE, which may be /dev/stdout\n"
 		"  --keep-going  count what opens, and say why the rest does not\n"
 		"  --json        print JSON\n"
-		"  --events, --no-events, --cpuid, --cputype, --strict, --foreign,\n"
+		"  --events, --no-events, --cpuid, --kernel, --counters, --cputype, --strict,\n"
+		"  --foreign,\n"
 		"  --metric-file, --literal\n"
 		"                as when resolving; --every-group as for plan\n"
 		"\n"

@@ -190,13 +190,14 @@ static json_t *row_json(const struct count_row *row)
 {
 	const struct ppe_count *count = row->count;
 
-	return json_pack("{so ss so so sI sI sb sb so*}", "pmu",
+	return json_pack("{so ss so so sI sI sb sb sb so*}", "pmu",
 			 json_text(ppe_pmu_name(ppe_event_pmu(row->event))), "cpus",
 			 ppe_event_cpus(row->event), "value",
 			 count->counted ? json_real(row->value) : json_null(), "raw",
 			 json_hex(count->raw), "time_enabled", (json_int_t)count->time_enabled,
 			 "time_running", (json_int_t)count->time_running, "system_wide",
-			 count->system_wide, "may_lack_threads", count->may_lack_threads, "error",
+			 count->system_wide, "may_lack_threads", count->may_lack_threads,
+			 "may_be_filtered", count->may_be_filtered, "error",
 			 json_text(count->failure));
 }
 
@@ -283,6 +284,7 @@ static void print_counts_json(FILE *stream, const struct counted *counted)
 	if (counted->is_last) {
 		json_put(answer, "text", json_text(ppe_result_text(counted->result)));
 		json_put(answer, "diagnostics", diagnostics_json(settings, counted->result));
+		json_put(answer, "assumed", assumed_json(counted->result));
 	}
 	print_json(stream, answer);
 	fputc('\n', stream);
@@ -301,6 +303,22 @@ static void print_counts_text(FILE *stream, const struct counted *counted)
 		report_metrics(stream, counted, NULL);
 }
 
+static void point_out_zeros(const struct counted *counted)
+{
+	const struct ppe_count *count;
+	char *names = NULL;
+
+	for (size_t i = 0; (count = ppe_counters_count(counted->counters, i)); i++)
+		if (count->may_be_filtered)
+			extend_text(&names, "%s%s", names ? ", " : "",
+				    ppe_event_name(ppe_result_event(counted->result, i)));
+	if (names)
+		complain(
+			"%s ran and read exactly 0; this is a guest, and its hypervisor may filter such events",
+			names);
+	free(names);
+}
+
 void print_counts(FILE *stream, const struct counted *counted)
 {
 	if (counted->settings->json)
@@ -309,4 +327,6 @@ void print_counts(FILE *stream, const struct counted *counted)
 		print_counts_csv(stream, counted);
 	else
 		print_counts_text(stream, counted);
+	if (counted->is_last && !counted->settings->json)
+		point_out_zeros(counted);
 }

@@ -242,7 +242,7 @@ static int run(const struct settings *settings)
 }
 
 static const struct option_row option_table[] = {
-	MACHINE_OPTION, TABLE_OPTIONS, CPUID_OPTION, JSON_OPTION, FROM_OPTION, { 0 },
+	MACHINE_OPTION, TABLE_OPTIONS, DESCRIPTION_OPTIONS, JSON_OPTION, FROM_OPTION, { 0 },
 };
 
 const struct command decode_command = {
@@ -260,7 +260,8 @@ const struct command decode_command = {
 		"or its PMUs chooses a machine from the catalogue.\n"
 		"\n"
 		"  --from FILE   read FILE, whatever its name\n"
-		"  --machine, --events, --no-events, --cpuid, --json   as when resolving\n"
+		"  --machine, --events, --no-events, --cpuid, --kernel, --counters, --json\n"
+		"                 as when resolving\n"
 		"\n"
 		"Examples:\n"
 		"  " PROGRAM " decode r20d1\n"

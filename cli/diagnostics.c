@@ -240,4 +240,5 @@ void print_diagnostics(const struct settings *settings, const struct ppe_result 
 	}
 	free(repeats);
 	free(firsts);
+	print_assumed(settings, result, NULL);
 }

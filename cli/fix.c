@@ -30,7 +30,7 @@ static int run(const struct settings *settings)
 }
 
 static const struct option_row option_table[] = {
-	MACHINE_OPTION, TABLE_OPTIONS, CPUID_OPTION,
+	MACHINE_OPTION, TABLE_OPTIONS, DESCRIPTION_OPTIONS,
 	EVENT_OPTIONS,	JSON_OPTION,   { "record", .flag = &given.record },
 	{ 0 },
 };
@@ -47,7 +47,8 @@ const struct command fix_command = {
 		"is 1 if the new string still does not resolve. Stock perf rejects the hw: that\n"
 		"it may have; --emit spells it for stock perf.\n"
 		"\n"
-		"  --machine, --events, --no-events, --cpuid, --from, --record, --foreign, --json\n"
+		"  --machine, --events, --no-events, --cpuid, --kernel, --counters, --from,\n"
+		"  --record, --foreign, --json\n"
 		"                  as when resolving\n"
 		"\n"
 		"Examples:\n"

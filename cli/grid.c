@@ -255,8 +255,13 @@ int compare_machines(const struct settings *settings, const char *text, struct p
 		struct column *column = &table.columns[i];
 
 		column->label = label_of(&settings->machines, i);
-		if (settings->cpuids.items[i])
-			extend_text(&column->label, " (%s)", settings->cpuids.items[i]);
+		if (settings->descriptions[i].cpuid)
+			extend_text(&column->label, " (%s)", settings->descriptions[i].cpuid);
+		if (settings->descriptions[i].kernel)
+			extend_text(&column->label, " (%s)", settings->descriptions[i].kernel);
+		if (settings->descriptions[i].counters)
+			extend_text(&column->label, " (%s counters)",
+				    settings->descriptions[i].counters);
 		ok &= !or_die(ppe_resolve(machine, text, &options, &column->result, &error),
 			      &error);
 		ppe_machine_close(machine);
@@ -278,6 +283,8 @@ int compare_machines(const struct settings *settings, const char *text, struct p
 	} else {
 		(settings->verbose ? print_encodings : print_grid)(&table);
 		print_other_errors(settings, &table);
+		for (size_t i = 0; i < table.column_count; i++)
+			print_assumed(settings, table.columns[i].result, table.columns[i].label);
 	}
 	for (size_t i = 0; i < table.column_count; i++) {
 		ppe_result_free(table.columns[i].result);

@@ -304,6 +304,39 @@ static void print_element(FILE *out, size_t index, json_t *value)
 }
 
 /* Its arrays are printed an element at a time, since a long log has too many to hold at once. */
+static json_t *fact_json(const struct ppe_fact *fact)
+{
+	char *help = fact->help ? fact_help(fact) : NULL;
+	json_t *object = must(json_pack("{ss so* so so ss so*}", "fact", fact->name, "pmu",
+					json_text(fact->pmu), "value", json_text(fact->value),
+					"statement", json_text(fact->statement), "source",
+					fact_source(fact), "help", json_text(help)));
+
+	free(help);
+	return object;
+}
+
+static json_t *facts_array(const struct ppe_result *result,
+			   const struct ppe_fact *(*get)(const struct ppe_result *, size_t))
+{
+	json_t *all = must(json_array());
+	const struct ppe_fact *fact;
+
+	for (size_t i = 0; (fact = get(result, i)); i++)
+		json_add(all, fact_json(fact));
+	return all;
+}
+
+json_t *assumed_json(const struct ppe_result *result)
+{
+	return ppe_result_assumed(result, 0) ? facts_array(result, ppe_result_assumed) : NULL;
+}
+
+json_t *facts_json(const struct ppe_result *result)
+{
+	return facts_array(result, ppe_result_fact);
+}
+
 void print_result_json(FILE *out, const struct settings *settings, const struct ppe_result *result,
 		       json_t *more)
 {
@@ -333,6 +366,10 @@ void print_result_json(FILE *out, const struct settings *settings, const struct 
 	json_array_foreach (json_object_get(more, "diagnostics"), index, value)
 		print_element(out, diagnostics + index, json_incref(value));
 	putc(']', out);
+	if (ppe_result_assumed(result, 0)) {
+		print_key(out, "assumed");
+		print_json(out, assumed_json(result));
+	}
 	if (ppe_result_output(result)) {
 		print_key(out, "output");
 		print_long_text(out, ppe_result_output(result));

@@ -7,7 +7,7 @@
 /* This command's own options. */
 static struct {
 	const char *pmu, *search;
-	bool names_only, pmus_only, deprecated, lists_metrics;
+	bool names_only, pmus_only, deprecated, lists_metrics, lists_facts;
 } own;
 
 static void print_heading(const char *heading)
@@ -233,12 +233,25 @@ static json_t *pmus_json(const struct ppe_result *result)
 	return must(json_pack("{so}", "pmus", pmus));
 }
 
+static int list_facts(const struct settings *settings, struct ppe_machine *machine,
+		      struct ppe_result *result)
+{
+	if (settings->json)
+		return finish_command(settings, machine, result,
+				      must(json_pack("{so}", "facts", facts_json(result))));
+	print_facts(result);
+	ppe_result_free(result);
+	ppe_machine_close(machine);
+	return EXIT_RESOLVED;
+}
+
 static int run(const struct settings *settings)
 {
 	const struct ppe_list_options options = {
 		.size = sizeof(options),
 		.flags = (own.deprecated ? PPE_LIST_DEPRECATED : 0) |
-			 (own.pmus_only ? PPE_LIST_NO_EVENTS : 0),
+			 (own.pmus_only ? PPE_LIST_NO_EVENTS : 0) |
+			 (own.lists_facts ? PPE_LIST_FACTS : 0),
 		.pattern = settings->operands.count ? settings->operands.items[0] : NULL,
 		.pmu = own.pmu,
 		.search = own.search,
@@ -253,10 +266,15 @@ static int run(const struct settings *settings)
 		usage_error(settings, "--metric-file and --literal need --metrics");
 	if (own.lists_metrics && own.pmus_only)
 		usage_error(settings, "--metrics and --pmus contradict each other");
+	if (own.lists_facts && (own.lists_metrics || own.pmus_only || own.names_only ||
+				options.pattern || options.pmu || options.search))
+		usage_error(settings, "--facts lists nothing else, and takes no pattern");
 	machine = open_machine(settings, 0);
 	if (own.lists_metrics)
 		return list_metrics(settings, machine, &options);
 	or_die(ppe_list(machine, &options, &result, &error), &error);
+	if (own.lists_facts)
+		return list_facts(settings, machine, result);
 	if (!settings->json)
 		print_text(settings, result);
 	return finish_command(settings, machine, result, settings->json ? pmus_json(result) : NULL);
@@ -265,7 +283,7 @@ static int run(const struct settings *settings)
 static const struct option_row option_table[] = {
 	MACHINE_OPTION,
 	TABLE_OPTIONS,
-	CPUID_OPTION,
+	DESCRIPTION_OPTIONS,
 	JSON_OPTION,
 	VERBOSE_OPTION,
 	METRIC_FILE_OPTION,
@@ -276,6 +294,7 @@ static const struct option_row option_table[] = {
 	{ "pmus", .flag = &own.pmus_only },
 	{ "deprecated", .flag = &own.deprecated },
 	{ "metrics", .flag = &own.lists_metrics },
+	{ "facts", .flag = &own.lists_facts },
 	{ 0 },
 };
 
@@ -297,9 +316,11 @@ const struct command list_command = {
 		"  --pmus         the PMUs and their fields, without events\n"
 		"  --metrics      metrics and their groups, and not events; PATTERN is for both.\n"
 		"                 It takes --metric-file and --literal, and -v adds the formulas\n"
+		"  --facts        the kernel, the CPU and the counters, and how each is known\n"
 		"  --names        names alone, one a line\n"
 		"  --deprecated   also the events that the vendor has deprecated\n"
-		"  --machine, --events, --no-events, --cpuid, --json   as when resolving\n"
+		"  --machine, --events, --no-events, --cpuid, --kernel, --counters, --json\n"
+		"                 as when resolving\n"
 		"\n"
 		"Examples:\n"
 		"  " PROGRAM " list 'mem_load_retired.*'\n"

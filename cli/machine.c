@@ -73,12 +73,24 @@ static void print_notices(const struct ppe_machine *machine)
 						   "; --machine takes a capture of it");
 }
 
+static uint64_t counters_in(const struct settings *settings, const char *text)
+{
+	char *end;
+	const unsigned long count = text ? strtoul(text, &end, 10) : 0;
+
+	if (text && (*text < '1' || *text > '9' || *end))
+		usage_error(settings, "--counters takes a number from 1 up, and not '%s'", text);
+	return count;
+}
+
 /* `log` may be NULL. */
 static struct ppe_machine *open_for(const struct settings *settings, size_t index,
 				    const struct ppe_log *log)
 {
 	const char *path =
 		index < settings->machines.count ? settings->machines.items[index] : NULL;
+	const struct description *description =
+		path ? &settings->descriptions[index] : &settings->description;
 	char *table = near_program("events.ppe"),
 	     *catalogue = !path || *path == '@' ? near_program("machines") : NULL;
 	struct ppe_machine_options options = {
@@ -89,7 +101,9 @@ static struct ppe_machine *open_for(const struct settings *settings, size_t inde
 		.events_table = settings->events_table,
 		.installed_table = table,
 		.installed_catalogue = catalogue,
-		.cpuid = path ? settings->cpuids.items[index] : settings->cpuid,
+		.cpuid = description->cpuid,
+		.kernel = description->kernel,
+		.counters = counters_in(settings, description->counters),
 	};
 	struct ppe_machine *machine;
 	struct ppe_error error;
@@ -114,11 +128,7 @@ static struct ppe_machine *open_for(const struct settings *settings, size_t inde
 			"%s is incomplete: it shows only some of the machine's PMUs; " FOR_A_WHOLE_PASTE
 			" %s",
 			path ? path : "SYSFS_PATH", ppe_paste_command());
-	if (path && ppe_machine_catalogue_name(machine))
-		complain(
-			"%s is a lab's machine: a real one has other PMU numbers, CPUs, uncore and tracepoints",
-			path);
-	else if (settings->cpuid && ppe_machine_is_live(machine))
+	if (description->cpuid && ppe_machine_is_live(machine))
 		point_to_catalogue(catalogue, ppe_machine_cpuid(machine));
 	free(catalogue);
 	free(table);
@@ -178,11 +188,12 @@ static bool is_no_machine(const char *path)
 }
 
 /* Returns how many there were. */
-static size_t add_snapshots(const char *folder, struct strings *expanded)
+static size_t add_snapshots(const char *folder, struct description description,
+			    struct settings *expanded)
 {
 	struct dirent **files;
 	int count = scandir(folder, &files, is_visible, versionsort);
-	size_t before = expanded->count;
+	size_t before = expanded->machines.count;
 
 	for (int i = 0; i < count; i++) {
 		char *path =
@@ -193,29 +204,29 @@ static size_t add_snapshots(const char *folder, struct strings *expanded)
 			complain("left out: '%s' shows no PMU", path);
 			free(path);
 		} else {
-			append_string(expanded, path);
+			append_machine(expanded, path, description);
 		}
 		free(files[i]);
 	}
 	if (count >= 0)
 		free(files);
-	return expanded->count - before;
+	return expanded->machines.count - before;
 }
 
 bool expand_folders(const struct settings *settings, struct settings *expanded)
 {
 	bool has_folder = false;
 
-	expanded->machines = expanded->cpuids = (struct strings){ 0 };
+	expanded->machines = (struct strings){ 0 };
+	expanded->descriptions = NULL;
 	for (size_t i = 0; i < settings->machines.count; i++) {
 		const char *path = settings->machines.items[i];
 
-		if (may_hold_snapshots(path) && add_snapshots(path, &expanded->machines))
+		if (may_hold_snapshots(path) &&
+		    add_snapshots(path, settings->descriptions[i], expanded))
 			has_folder = true;
 		else
-			append_string(&expanded->machines, must(strdup(path)));
-		while (expanded->cpuids.count < expanded->machines.count)
-			append_string(&expanded->cpuids, settings->cpuids.items[i]);
+			append_machine(expanded, must(strdup(path)), settings->descriptions[i]);
 	}
 	return has_folder;
 }
@@ -225,5 +236,5 @@ void free_expanded(const struct settings *expanded)
 	for (size_t i = 0; i < expanded->machines.count; i++)
 		free((char *)expanded->machines.items[i]);
 	free(expanded->machines.items);
-	free(expanded->cpuids.items);
+	free(expanded->descriptions);
 }

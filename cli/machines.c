@@ -8,21 +8,31 @@ static struct {
 	bool names_only;
 } own;
 
+static void print_entry(const struct ppe_catalogue_entry *entry)
+{
+	say(stdout, "@%-20s %-5s %s%s\n", entry->name, entry->is_guest ? "guest" : "metal",
+	    entry->description, *entry->reconstructed ? " *" : "");
+	if (given.verbose)
+		print_line(4, format_text("%s. Captured on Linux %s.%s%s", entry->evidence,
+					  entry->kernel,
+					  *entry->reconstructed ? " Reconstructed: " : "",
+					  entry->reconstructed));
+}
+
 static void print_table(const struct ppe_catalogue *catalogue)
 {
 	const struct ppe_catalogue_entry *entry;
 
 	for (size_t i = 0; (entry = ppe_catalogue_at(catalogue, i)); i++)
-		say(stdout, "@%-17s %-9s %s%s\n", entry->name, entry->kernel, entry->description,
-		    *entry->reconstructed ? " *" : "");
+		print_entry(entry);
 	putchar('\n');
 	say_wrapped(
 		stdout, 0, 0,
-		"Each was captured from the drivers of that Linux, over stubbed registers. Its core PMUs, "
-		"encodings and verdicts are those of the real CPU. A real machine has other PMU numbers "
-		"(and so other attr types and extended types), CPU lists, uncore PMUs and tracepoints, "
-		"and may have SMT or the NMI watchdog off. For those, run 'capture' on it. Where there is "
-		"a *, some PMUs that no lab shows were written from the drivers' source.");
+		"Each was captured from Linux's drivers over stubbed registers, and none on hardware. "
+		"--kernel gives an older kernel's answers. A real machine has other PMU numbers, CPUs, "
+		"uncore PMUs and tracepoints, and a guest has counters of its own, so an answer says "
+		"when it assumes those. Where there is a *, some PMUs were written from the drivers' "
+		"source. -v gives the evidence for each.");
 }
 
 static void print_as_json(const struct ppe_catalogue *catalogue)
@@ -31,10 +41,11 @@ static void print_as_json(const struct ppe_catalogue *catalogue)
 	json_t *machines = must(json_array());
 
 	for (size_t i = 0; (entry = ppe_catalogue_at(catalogue, i)); i++)
-		json_add(machines, json_pack("{sosososo}", "name", json_text(entry->name),
+		json_add(machines, json_pack("{so so so so so sb}", "name", json_text(entry->name),
 					     "description", json_text(entry->description), "kernel",
 					     json_text(entry->kernel), "reconstructed",
-					     json_text(entry->reconstructed)));
+					     json_text(entry->reconstructed), "evidence",
+					     json_text(entry->evidence), "guest", entry->is_guest));
 	print_json(stdout, json_pack("{sbso}", "ok", true, "machines", machines));
 	putchar('\n');
 }
@@ -63,21 +74,19 @@ static int run(const struct settings *settings)
 }
 
 static const struct option_row option_table[] = {
-	TABLE_OPTIONS,
-	JSON_OPTION,
-	{ "names", .flag = &own.names_only },
-	{ 0 },
+	TABLE_OPTIONS, JSON_OPTION, VERBOSE_OPTION, { "names", .flag = &own.names_only }, { 0 },
 };
 
 const struct command machines_command = {
 	.name = "machines",
 	.options = option_table,
 	.run = run,
-	.help = "Usage: " PROGRAM " machines [--names | --json]\n"
+	.help = "Usage: " PROGRAM " machines [-v | --names | --json]\n"
 		"\n"
 		"Lists the machines that come with the tool. --machine @NAME answers for one,\n"
 		"with no capture.\n"
 		"\n"
+		"  -v        also the evidence for each\n"
 		"  --names   names alone, one a line\n"
 		"  --json    print JSON\n"
 		"\n"

@@ -37,6 +37,25 @@ void append_string(struct strings *list, const char *item)
 	list->items[list->count] = NULL;
 }
 
+void append_machine(struct settings *settings, const char *path, struct description description)
+{
+	const size_t count = settings->machines.count;
+
+	settings->descriptions =
+		must(realloc(settings->descriptions, (count + 1) * sizeof(description)));
+	settings->descriptions[count] = description;
+	append_string(&settings->machines, path);
+}
+
+/* The field of `description` that the row has in `given.description`. */
+static const char **field_of(struct description *description, const struct option_row *row)
+{
+	if (row->text == &given.description.cpuid)
+		return &description->cpuid;
+	return row->text == &given.description.kernel ? &description->kernel :
+							&description->counters;
+}
+
 static void add_rows(struct getopt_table *table, const struct option_row *row)
 {
 	for (; row->name; row++) {
@@ -95,12 +114,12 @@ static void apply(const struct getopt_table *table, int value)
 	if (index >= table->own_count)
 		usage_error(&given, "--%s is not an option of this command", row->name);
 	text = row->text;
-	if (row->list == &given.machines)
-		append_string(&given.cpuids, NULL);
-	if (text == &given.cpuid && given.machines.count)
-		text = &given.cpuids.items[given.machines.count - 1];
+	if (row->describes_machine && given.machines.count)
+		text = field_of(&given.descriptions[given.machines.count - 1], row);
 	if (row->flag)
 		*row->flag = true;
+	else if (row->list == &given.machines)
+		append_machine(&given, optarg, (struct description){ 0 });
 	else if (row->list)
 		append_string(row->list, optarg);
 	else if (*text)
@@ -113,20 +132,22 @@ static void apply(const struct getopt_table *table, int value)
 	}
 }
 
-/* With one machine, the place of --cpuid does not matter. */
-static void settle_cpuid(struct settings *settings)
+/* With one machine, the place of --cpuid, --kernel and --counters does not matter. */
+static void settle_description(const struct option_row *row)
 {
-	if (settings->cpuid && settings->machines.count > 1)
+	const char **own;
+
+	if (*row->text && given.machines.count > 1)
 		usage_error(
-			settings,
-			"with several machines, --cpuid must follow the --machine that it describes");
-	if (settings->machines.count != 1)
+			&given,
+			"with several machines, --%s must follow the --machine that it describes",
+			row->name);
+	if (given.machines.count != 1)
 		return;
-	if (settings->cpuid && settings->cpuids.items[0])
-		usage_error(settings, "--cpuid is given twice");
-	if (settings->cpuid)
-		settings->cpuids.items[0] = settings->cpuid;
-	settings->cpuid = settings->cpuids.items[0];
+	own = field_of(given.descriptions, row);
+	if (*row->text && *own)
+		usage_error(&given, "--%s is given twice", row->name);
+	*own = *row->text = *own ? *own : *row->text;
 }
 
 void parse_options(int argc, char **argv, const struct command *const *commands)
@@ -153,7 +174,9 @@ void parse_options(int argc, char **argv, const struct command *const *commands)
 		append_string(operands, argv[optind]);
 	if (given.machines.count > 1 && command->name)
 		usage_error(&given, "this command takes one --machine");
-	settle_cpuid(&given);
+	for (const struct option_row *row = command->options; row->name; row++)
+		if (row->describes_machine)
+			settle_description(row);
 	if (given.events_table && given.no_events)
 		usage_error(&given, "--events and --no-events contradict each other");
 }

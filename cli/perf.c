@@ -50,8 +50,8 @@ static int run(const struct settings *settings)
 }
 
 static const struct option_row option_table[] = {
-	MACHINE_OPTION, TABLE_OPTIONS,	CPUID_OPTION,	RESOLVE_OPTIONS,
-	JSON_OPTION,	VERBOSE_OPTION, LITERAL_OPTION, { 0 },
+	MACHINE_OPTION, TABLE_OPTIONS,	DESCRIPTION_OPTIONS, RESOLVE_OPTIONS,
+	JSON_OPTION,	VERBOSE_OPTION, LITERAL_OPTION,	     { 0 },
 };
 
 const struct command perf_command = {
@@ -66,7 +66,8 @@ const struct command perf_command = {
 		"--cputype, --all-user, --all-kernel, -c, -F, -g, --call-graph, -b, -j and the\n"
 		"default events, and names any other option that changes what is opened.\n"
 		"\n"
-		"  --machine, --events, --no-events, --cpuid, --strict, --keep-going, -v, --json,\n"
+		"  --machine, --events, --no-events, --cpuid, --kernel, --counters, --strict,\n"
+		"  --keep-going, -v, --json,\n"
 		"  --literal       as when resolving; they go before the word perf\n"
 		"\n"
 		"Examples:\n"

@@ -232,17 +232,22 @@ static void print_pmu(const struct ppe_planned_pmu *pmu)
 
 static void print_group(const struct ppe_placement *leader)
 {
+	char condition[48] = "";
+
 	if (ppe_pmu_kind(leader->pmu->first) == PPE_PMU_TOOL)
 		return;
+	if (leader->pmu->assumed_counters)
+		snprintf(condition, sizeof(condition), " if there are %zu counters",
+			 leader->pmu->assumed_counters);
 	printf("  group %zu, ", leader->group + 1);
 	if (isnan(leader->share))
 		puts("for an unknown share of the time:");
 	else if (leader->share == 0)
 		puts("which will not count:");
 	else if (leader->share == 1)
-		puts("all the time:");
+		printf("all the time%s:\n", condition);
 	else
-		printf("%.3g%% of the time:\n", 100 * leader->share);
+		printf("%.3g%% of the time%s:\n", 100 * leader->share, condition);
 }
 
 static void print_member(const struct settings *settings, const struct ppe_event *event,

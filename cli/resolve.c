@@ -294,7 +294,7 @@ static int run(const struct settings *settings)
 static const struct option_row option_table[] = {
 	MACHINE_OPTION,
 	TABLE_OPTIONS,
-	CPUID_OPTION,
+	DESCRIPTION_OPTIONS,
 	EVENT_OPTIONS,
 	RESOLVE_OPTIONS,
 	PLAN_OPTIONS,
@@ -323,8 +323,10 @@ const struct command resolve_command = {
 		"                   for @NAME in the catalogue; repeat it, or name a folder of\n"
 		"                   snapshots, for a grid of machines\n"
 		"  --events TABLE   the vendor event table; --no-events uses none\n"
-		"  --cpuid ID       the CPU's identity, such as GenuineIntel-6-8F-8 or a MIDR; of\n"
-		"                   several machines, it describes the one that it follows\n"
+		"  --cpuid ID       the CPU's identity, such as GenuineIntel-6-8F-8 or a MIDR\n"
+		"  --kernel RELEASE the kernel, such as 5.10 or 4.18.0-553.el8\n"
+		"  --counters N     the general counters of each core PMU; of several machines,\n"
+		"                   these three describe the one that they follow\n"
 		"  --cputype PMU    keep bare names to this core PMU\n"
 		"  --from FILE      read events from FILE: one event or group a line, or groups\n"
 		"                   that end with ';'\n"

@@ -98,7 +98,7 @@ struct ppe_counters {
 	PPE_VECTOR(struct ppe_descriptor) descriptors;
 	struct ppe_count *counts;
 	PPE_VECTOR(struct ppe_total) totals;
-	bool has_task_times;
+	bool has_task_times, is_in_guest;
 	uint64_t task_times[PPE_TOOL_TIME_END]; /* by enum ppe_tool_time */
 	uint64_t *buffer;
 

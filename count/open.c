@@ -257,6 +257,7 @@ static void prepare(struct ppe_counters *counters)
 	const char *problem = NULL;
 
 	counters->cpus = counters->online = ppe_online_cpus(&call);
+	counters->is_in_guest = ppe_platform(&call) == PPE_GUEST;
 	if (counters->options.cpus) {
 		counters->cpus = ppe_cpuset_parse(arena, counters->options.cpus, &problem);
 		if (!counters->cpus)

@@ -135,9 +135,14 @@ void ppe_add_up_counts(struct ppe_counters *counters)
 		if (counters->kernel_groups.items[i]->opened.count)
 			add_up_group(counters, counters->kernel_groups.items[i], elapsed);
 	/* For the root cgroup, the kernel counts and keeps no time. */
-	for (size_t i = 0; i < counters->evlist->events.count; i++)
-		counters->counts[i].counted =
-			counters->counts[i].time_running || counters->counts[i].raw;
+	for (size_t i = 0; i < counters->evlist->events.count; i++) {
+		struct ppe_count *count = &counters->counts[i];
+
+		count->counted = count->time_running || count->raw;
+		count->may_be_filtered =
+			counters->is_in_guest && count->counted && !count->raw &&
+			counters->evlist->events.items[i]->pmu->kind == PPE_PMU_CORE;
+	}
 }
 
 struct row {

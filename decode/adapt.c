@@ -204,7 +204,7 @@ static void take_cpuid(struct adapting *adapting)
 	const struct ppe_pmus *cores = ppe_core_pmus(call);
 
 	/* A CPU identity that the caller has given wins over the log's. */
-	if (!logged || call->machine->cpuid_override)
+	if (!logged || call->machine->given.cpuid)
 		return;
 	/* A log names one of an Arm machine's cores, and the others keep their own identity. */
 	for (size_t i = 0; ppe_identity(call)->arch == PPE_ARCH_ARM64 && i < cores->count; i++)

@@ -432,6 +432,12 @@ static void simulate_group(struct explaining *explaining, const struct ppe_logge
 		else
 			state(explaining, open_error);
 	}
+	/* A call that opened has settled what it depends on. */
+	for (size_t i = 0; open_errors.assumptions && i < group->count; i++)
+		if (group->calls[i]->answer == PPE_UNANSWERED &&
+		    !ppe_is_software_context(group->members[i].pmu))
+			ppe_state_assumptions(explaining->evlist, group->members[i].pmu,
+					      open_errors.assumptions);
 	for (size_t i = 0; i < group->count; i++) {
 		explaining->opened.breakpoints +=
 			group->members[i].attr.type == PPE_TYPE_BREAKPOINT;
@@ -454,6 +460,7 @@ void ppe_explain_calls(struct ppe_decoding *decoding)
 					 "members of groups to simulate", MOST_MEMBERS_SIMULATED);
 			return;
 		}
+		explaining.sim.keeps_unlikely_errors = folded->call->answer == PPE_FAILED;
 		if (folded->call->answer == PPE_FAILED)
 			explain_failure(&explaining, folded);
 		else if (!folded->call->leader)

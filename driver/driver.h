@@ -5,6 +5,7 @@
 #include "base/codes.h"
 #include "driver/core/assign.h"
 #include "pmu/events.h"
+#include "sysfs/capture.h"
 
 /* The arguments of perf_event_open that say where to count. */
 struct ppe_arguments {
@@ -55,10 +56,10 @@ struct ppe_raw_event {
 /* Masks of enum ppe_assumption. */
 struct ppe_assumptions {
 	unsigned int consulted, assumed;
+	bool measures; /* on the live machine, what can be measured is not assumed */
 };
 
-/* Copies of a ppe_in_use share this list, so it only grows at its head. A PMU's first node holds.
- */
+/* Copies of a ppe_in_use share this list, so it grows at its head. A PMU's first node holds. */
 struct ppe_aux_use {
 	const struct ppe_pmu *pmu;
 	const struct ppe_cpuset *cpus; /* of all its open events */
@@ -116,20 +117,40 @@ static inline bool ppe_is_forwarded(const struct ppe_opening *opening)
  * driver/core/simulate.c tries each answer. Only what holds under all of them is a warning.
  */
 enum ppe_assumption {
-	PPE_ASSUMPTION_NEWER_DRIVER = 1 << 0,
+	PPE_ASSUMPTION_LINUX_7_3 = 1 << 0,
 	PPE_ASSUMPTION_SMT_OFF_IN_FIRMWARE = 1 << 1,
 	PPE_ASSUMPTION_CPU_FEATURE = 1 << 2,
 	PPE_ASSUMPTION_KERNEL_AT_EL2 = 1 << 3,
 	PPE_ASSUMPTION_SAMPLES_DATA_SOURCES = 1 << 4,
-	PPE_ALL_ASSUMPTIONS = (1 << 5) - 1,
+	PPE_ASSUMPTION_FEWEST_COUNTERS = 1 << 5,
+	PPE_ASSUMPTION_MOST_COUNTERS = 1 << 6,
+	PPE_ASSUMPTION_HIDDEN_FROM_GUEST = 1 << 7,
+	/* Each of these says that the kernel is not as its version suggests. */
+	PPE_ASSUMPTION_LINUX_6_1 = 1 << 8,
+	PPE_ASSUMPTION_LINUX_6_12 = 1 << 9,
+	PPE_ASSUMPTION_BACKPORT = 1 << 10,
+
+	PPE_ASSUMPTIONS_OF_COUNTERS = PPE_ASSUMPTION_FEWEST_COUNTERS | PPE_ASSUMPTION_MOST_COUNTERS,
+	PPE_ASSUMPTIONS_OF_KERNEL = PPE_ASSUMPTION_LINUX_6_1 | PPE_ASSUMPTION_LINUX_6_12 |
+				    PPE_ASSUMPTION_LINUX_7_3 | PPE_ASSUMPTION_BACKPORT,
+};
+
+/* The kernels that the lab runs. */
+enum ppe_linux {
+	PPE_LINUX_5_10 = PPE_KERNEL_VERSION(5, 10),
+	PPE_LINUX_6_1 = PPE_KERNEL_VERSION(6, 1),
+	PPE_LINUX_6_12 = PPE_KERNEL_VERSION(6, 12),
+	PPE_LINUX_7_3 = PPE_KERNEL_VERSION(7, 3),
 };
 
 bool ppe_assume(const struct ppe_opening *opening, enum ppe_assumption assumption);
 /*
- * The models follow Linux 6.12 and 7.3. For a kernel between them, or an unknown one, this is an
- * assumption.
+ * Whether the kernel does as `series` does, where the lab's kernel before that one did otherwise.
+ * This is an assumption for a kernel between the two, an unknown one, or one with backports.
  */
-bool ppe_follows_linux_7_3(const struct ppe_opening *opening);
+bool ppe_follows(const struct ppe_opening *opening, enum ppe_linux series);
+/* Whether it has what this version brought. It is an assumption for the last two of those. */
+bool ppe_has_linux(const struct ppe_opening *opening, int major, int minor);
 /* "whether ..., and whether ..." */
 const char *ppe_word_assumptions(struct ppe_arena *arena, unsigned int assumptions);
 
@@ -231,9 +252,10 @@ enum ppe_capability {
 	PPE_CAP_NO_EVENTS = 1 << 8,	    /* it does one thing, so it is opened with no terms */
 	/* Even perf 6.1 takes a generic name between the slashes of these PMUs. */
 	PPE_CAP_GENERIC_IN_OLD_PERF = 1 << 9,
+	PPE_CAP_NO_TASK = 1 << 10, /* it cannot follow a task, and has no cpumask to tell perf so */
 };
 
-enum { PPE_TOPDOWN_METRICS = 8 };
+enum { PPE_TOPDOWN_METRICS = 8, PPE_MOST_HIDEABLE = 32 };
 
 /* What an event is to the rest of its group, like the flags in the kernel's hw_perf_event. */
 enum ppe_role {
@@ -248,6 +270,11 @@ struct ppe_generic_alias {
 	const char *generic, *own;
 };
 
+/* A formula of general events, which metrics use in place of the event `name`. */
+struct ppe_substitute {
+	const char *name, *formula;
+};
+
 struct ppe_topdown {
 	uint64_t slots_config;
 	const struct ppe_definition *(*slots)(const struct ppe_call *call, struct ppe_pmu *pmu);
@@ -257,6 +284,21 @@ struct ppe_topdown {
 	 */
 	void (*keep_forbidden)(const struct ppe_call *call, struct ppe_pmu *pmu, unsigned int role,
 			       uint64_t config[PPE_CONFIG_WORDS]);
+	/* Whether the PMU has a field for AnyThread that does not work, or in a guest may not. */
+	bool (*lacks_any_thread)(const struct ppe_call *call, struct ppe_pmu *pmu);
+	/* For a PMU without slots, if it has the event of the first. They end with an empty one. */
+	const struct ppe_substitute *substitutes;
+};
+
+/* The raw events that find a core PMU's counters. */
+struct ppe_probe {
+	uint64_t general;     /* it may take any general counter, and no fixed one */
+	uint64_t fixed[8][2]; /* by number: those that may take that counter, or 0 */
+	/* Fills in those that need something which a hypervisor may hide, and returns how many. */
+	size_t (*hideable)(const struct ppe_call *call, struct ppe_pmu *pmu,
+			   uint64_t configs[PPE_MOST_HIDEABLE]);
+	/* Whether this errno, or 0, says of such an event that what it needs is hidden. */
+	bool (*says_hidden)(uint64_t config, int error);
 };
 
 struct ppe_driver {
@@ -278,6 +320,10 @@ struct ppe_driver {
 	bool (*drives_cpuid)(const char *cpuid);
 	/* The identity under which the vendor table has its events, where that is not the CPU's. */
 	const char *(*cpuid)(const struct ppe_call *call);
+	/* The vendor table's name for the CPU's core, or NULL if the kernel does not know it. */
+	const char *(*table_model)(const struct ppe_call *call);
+	/* False if the driver's rules are modelled, but not its tables for this CPU. */
+	bool (*has_tables)(const struct ppe_call *call, struct ppe_pmu *pmu);
 
 	/* The defaults of the driver's events. */
 	uint64_t (*default_config)(const struct ppe_call *call, struct ppe_pmu *pmu);
@@ -321,13 +367,15 @@ struct ppe_driver {
 	const struct ppe_topdown *topdown; /* needed if a role is slots or a metric */
 
 	/*
-	 * Counters. `constrain` is given a constraint that allows any general counter, and sets its
-	 * `counters` to 0 if the event takes none. It is asked only about an event that is mapped
-	 * and has passed the checks.
+	 * Counters. `counters` gives what the CPU's model says, and sets `most` if that is only an
+	 * upper bound; rules ask ppe_counters_of(). `constrain` is given a constraint that allows
+	 * any general counter, and sets its `counters` to 0 if the event takes none. It is asked
+	 * only about an event that is mapped and has passed the checks.
 	 */
 	struct ppe_hw_counters (*counters)(const struct ppe_opening *opening);
 	void (*constrain)(const struct ppe_opening *opening,
 			  struct ppe_event_constraint *constraint);
+	const struct ppe_probe *probe;
 
 	/*
 	 * What to tell someone whose machine lacks its PMU, or an event that only some of its PMUs
@@ -379,6 +427,9 @@ const struct ppe_driver *ppe_driver_for_name(const char *name);
 /* In the order of drivers.def, and then of system.c. NULL past the last. */
 const struct ppe_driver *ppe_driver_at(size_t index);
 
+/* Whether the lab has run the driver with its tables for this PMU. If not, we may lack rules. */
+bool ppe_is_fully_modelled(const struct ppe_call *call, struct ppe_pmu *pmu);
+
 /* The PMU's sysfs event under any name that some driver has for the generic one, or NULL. */
 const char *ppe_own_equivalent(const struct ppe_call *call, struct ppe_pmu *pmu,
 			       const struct ppe_definition *generic);
@@ -397,6 +448,30 @@ const char *ppe_vendor_of_cpuid(const char *cpuid);
 
 /* NULL past the last. */
 const struct ppe_driver *ppe_system_driver_at(size_t index);
+
+/* ---- core/counters.c ---- */
+
+/* What is known of a PMU beyond its CPU's model. A source is PPE_FACT_ASSUMED if nothing is. */
+struct ppe_found {
+	enum ppe_fact_source general_source, fixed_source, hidden_source;
+	unsigned int general;
+	uint64_t fixed;		     /* a mask, from bit 0 */
+	PPE_VECTOR(uint64_t) hidden; /* those of `hideable` for which that is so */
+};
+
+/* From the caller, a boot log or a capture. With `measures`, also from the live kernel. */
+const struct ppe_found *ppe_found_on(const struct ppe_call *call, struct ppe_pmu *pmu,
+				     bool measures);
+/* The driver's `counters`, corrected by what is found, or else as the scenario assumes them. */
+struct ppe_hw_counters ppe_counters_of(const struct ppe_opening *opening);
+/* The same, as they usually are. It measures them if it can. */
+struct ppe_hw_counters ppe_usual_counters(const struct ppe_call *call, struct ppe_pmu *pmu);
+/* Whether a hypervisor hides what this one of the probe's `hideable` events needs. */
+bool ppe_is_hidden(const struct ppe_opening *opening, uint64_t config);
+bool ppe_is_found_hidden(const struct ppe_found *found, uint64_t config);
+/* Adds what was measured of the PMU, now or for an earlier capture. */
+void ppe_capture_counters(const struct ppe_call *call, struct ppe_pmu *pmu,
+			  struct ppe_capture *capture);
 
 /* ---- core/permission.c ---- */
 

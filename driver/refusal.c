@@ -10,27 +10,70 @@ bool ppe_assume(const struct ppe_opening *opening, enum ppe_assumption assumptio
 	return opening->assumptions->assumed & assumption;
 }
 
-bool ppe_follows_linux_7_3(const struct ppe_opening *opening)
+bool ppe_follows(const struct ppe_opening *opening, enum ppe_linux series)
 {
-	return !ppe_kernel_is_at_most(opening->call, 6, 12) &&
-	       (ppe_kernel_is_at_least(opening->call, 7, 3) ||
-		ppe_assume(opening, PPE_ASSUMPTION_NEWER_DRIVER));
+	static const struct {
+		enum ppe_linux series, earlier;
+		enum ppe_assumption assumption;
+	} steps[] = {
+		{ PPE_LINUX_6_1, PPE_LINUX_5_10, PPE_ASSUMPTION_LINUX_6_1 },
+		{ PPE_LINUX_6_12, PPE_LINUX_6_1, PPE_ASSUMPTION_LINUX_6_12 },
+		{ PPE_LINUX_7_3, PPE_LINUX_6_12, PPE_ASSUMPTION_LINUX_7_3 },
+	};
+	const struct ppe_kernel *kernel = ppe_kernel(opening->call);
+	size_t i = 0;
+
+	if (kernel->version >= (int)series || series == PPE_LINUX_5_10)
+		return true;
+	while (steps[i].series < series)
+		i++;
+	if (kernel->version == PPE_UNKNOWN_SETTING)
+		return (series <= PPE_LINUX_6_12) != ppe_assume(opening, steps[i].assumption);
+	return (kernel->version > (int)steps[i].earlier || kernel->has_backports) &&
+	       ppe_assume(opening, steps[i].assumption);
+}
+
+bool ppe_has_linux(const struct ppe_opening *opening, int major, int minor)
+{
+	const struct ppe_kernel *kernel = ppe_kernel(opening->call);
+	const int version = PPE_KERNEL_VERSION(major, minor);
+
+	if (kernel->version == PPE_UNKNOWN_SETTING)
+		return version <= PPE_LINUX_5_10 || !ppe_assume(opening, PPE_ASSUMPTION_BACKPORT);
+	return kernel->version >= version ||
+	       (kernel->has_backports && ppe_assume(opening, PPE_ASSUMPTION_BACKPORT));
 }
 
 const char *ppe_word_assumptions(struct ppe_arena *arena, unsigned int assumptions)
 {
-	static const char *const questions[] = {
-		"whether this kernel's driver is like that of Linux 6.12 or that of 7.3",
-		"whether SMT is off in the firmware, which doubles the counters",
-		"whether the CPU has a feature that sysfs does not show",
-		"whether the kernel runs at EL2",
-		"whether data sources are sampled, as by perf mem or perf record -d",
+	static const struct {
+		unsigned int assumptions;
+		const char *question;
+	} questions[] = {
+		{ PPE_ASSUMPTION_LINUX_6_1,
+		  "whether this kernel's driver is like that of Linux 5.10 or that of 6.1" },
+		{ PPE_ASSUMPTION_LINUX_6_12,
+		  "whether this kernel's driver is like that of Linux 6.1 or that of 6.12" },
+		{ PPE_ASSUMPTION_LINUX_7_3,
+		  "whether this kernel's driver is like that of Linux 6.12 or that of 7.3" },
+		{ PPE_ASSUMPTION_BACKPORT,
+		  "whether this kernel has the feature, or a backport of it" },
+		{ PPE_ASSUMPTION_SMT_OFF_IN_FIRMWARE,
+		  "whether SMT is off in the firmware, which doubles the counters" },
+		{ PPE_ASSUMPTION_CPU_FEATURE,
+		  "whether the CPU has a feature that sysfs does not show" },
+		{ PPE_ASSUMPTION_KERNEL_AT_EL2, "whether the kernel runs at EL2" },
+		{ PPE_ASSUMPTION_SAMPLES_DATA_SOURCES,
+		  "whether data sources are sampled, as by perf mem or perf record -d" },
+		{ PPE_ASSUMPTIONS_OF_COUNTERS,
+		  "whether the PMU has the counters that are assumed" },
+		{ PPE_ASSUMPTION_HIDDEN_FROM_GUEST, "whether the hypervisor hides it" },
 	};
 	struct ppe_buffer text = { .arena = arena };
 
 	for (size_t i = 0; i < PPE_COUNT(questions); i++)
-		if (assumptions >> i & 1)
-			ppe_append_item(&text, ", and ", questions[i]);
+		if (assumptions & questions[i].assumptions)
+			ppe_append_item(&text, ", and ", questions[i].question);
 	return ppe_buffer_text(&text);
 }
 

@@ -2,12 +2,21 @@
 #include "base/text.h"
 #include "driver/arm/arm-pmu.h"
 
-#define DRIVER(name) extern const struct ppe_driver ppe_##name##_driver;
+#define DRIVER(name, how) extern const struct ppe_driver ppe_##name##_driver;
 #include "driver/drivers.def"
 #undef DRIVER
 
 static const struct ppe_driver *const drivers[] = {
-#define DRIVER(name) &ppe_##name##_driver,
+#define DRIVER(name, how) &ppe_##name##_driver,
+#include "driver/drivers.def"
+#undef DRIVER
+};
+
+static const enum {
+	READ,
+	RUN
+} how_known[] = {
+#define DRIVER(name, how) how,
 #include "driver/drivers.def"
 #undef DRIVER
 };
@@ -58,6 +67,25 @@ static const void *find_driver(const struct ppe_call *call, void *object)
 const struct ppe_driver *ppe_driver_of(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
 	return ppe_cached(call, &pmu->cache, find_driver, pmu);
+}
+
+static const void *find_whether_modelled(const struct ppe_call *call, void *object)
+{
+	struct ppe_pmu *pmu = object;
+	const struct ppe_driver *driver = ppe_driver_of(call, pmu);
+	bool *is_modelled = PPE_NEW(call->arena, bool);
+
+	*is_modelled = pmu->kind == PPE_PMU_TOOL;
+	for (size_t i = 0; i < PPE_COUNT(drivers); i++)
+		if (drivers[i] == driver)
+			*is_modelled = how_known[i] == RUN &&
+				       (!driver->has_tables || driver->has_tables(call, pmu));
+	return is_modelled;
+}
+
+bool ppe_is_fully_modelled(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	return *(const bool *)ppe_cached(call, &pmu->cache, find_whether_modelled, pmu);
 }
 
 const char *ppe_own_equivalent(const struct ppe_call *call, struct ppe_pmu *pmu,

@@ -26,9 +26,8 @@ static const struct ppe_driver drivers[] = {
 	{ .names = PPE_NAMES("kvm-hv", "vpa_pmu"), HAS_NO_INTERRUPT(PPE_PMU_SOFTWARE) },
 	{ .names = PPE_NAMES("vpa_dtl"), COUNTS(0), .second_event_error = EBUSY },
 
-	/* arch/s390/kernel: perf_cpum_cf.c, perf_pai.c */
+	/* arch/s390/kernel/perf_cpum_cf.c */
 	{ .names = PPE_NAMES("cpum_cf_diag"), .kind = PPE_PMU_SOFTWARE },
-	{ .names = PPE_NAMES("pai_crypto", "pai_ext"), .kind = PPE_PMU_OTHER },
 
 	/* arch/x86/events/amd/iommu.c */
 	{ .names = PPE_NAMES("amd_iommu*"), COUNTS(EINVAL),
@@ -52,11 +51,9 @@ static const struct ppe_driver drivers[] = {
 	{ .names = PPE_NAMES("ali_drw_*", "arm_dmc620_*"), COUNTS(EOPNOTSUPP), .second_event_error = EINVAL },
 	{ .names = PPE_NAMES("tad"), HAS_NO_INTERRUPT(PPE_PMU_UNCORE), .second_event_error = EINVAL },
 
-	/* drivers/perf: arm-cci.c, arm-ccn.c, arm_cspmu/, arm-cmn.c, arm-ni.c, arm_smmuv3_pmu.c */
+	/* drivers/perf: arm-cci.c, arm-ccn.c, arm_cspmu/, arm-ni.c, arm_smmuv3_pmu.c */
 	{ .names = PPE_NAMES("CCI_[45]*", "ccn", "ccn_[0-9]*", "arm_cspmu_*", "ampere_mcu_pmu_*"),
 	  COUNTS(EOPNOTSUPP) },
-	{ .names = PPE_NAMES("arm_cmn*"), COUNTS(EINVAL),
-	  .if_absent = "it needs a CMN mesh that the firmware describes, and CONFIG_ARM_CMN" },
 	{ .names = PPE_NAMES("arm_ni_*"), COUNTS(EINVAL) },
 	{ .names = PPE_NAMES("smmuv3_pmcg*"), COUNTS(EOPNOTSUPP),
 	  .if_absent = "it needs an SMMUv3 with counters, and CONFIG_ARM_SMMU_V3_PMU" },

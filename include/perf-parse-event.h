@@ -101,6 +101,10 @@ struct ppe_machine_options {
 	/* A snapshot in memory, which is copied. `path` then only names it. */
 	const void *snapshot_bytes;
 	size_t snapshot_size;
+	/* Overrides the kernel's release, such as "5.10" or "4.18.0-553.el8". */
+	const char *kernel;
+	/* The general counters of each core PMU, up to 31. With 0 they are measured or assumed. */
+	uint64_t counters;
 };
 
 /* Files are read when first needed and then cached: reopen to see a later change. */
@@ -123,7 +127,7 @@ PPE_API const char *ppe_machine_table_source(struct ppe_machine *machine, size_t
 PPE_API const char *ppe_machine_notice(const struct ppe_machine *machine, size_t index);
 /* Whether it is a paste or a directory that has only some of a machine's PMUs. */
 PPE_API bool ppe_machine_is_partial(struct ppe_machine *machine);
-/* One line of bash that prints all that ppe_capture() would, for someone without this library. */
+/* One line of bash that prints a machine's files and boot log, for someone without this library. */
 PPE_API const char *ppe_paste_command(void);
 /* Its name in the catalogue, without the @, or NULL if it is not from there. */
 PPE_API const char *ppe_machine_catalogue_name(const struct ppe_machine *machine);
@@ -141,6 +145,8 @@ struct ppe_catalogue_entry {
 	const char *kernel;	   /* whose drivers it was captured from */
 	const char *reconstructed; /* the PMUs that were written from the drivers' source instead */
 	const char *cpuids;	   /* globs for the CPUs that it stands for, with spaces between */
+	const char *evidence;	   /* where its CPU's registers come from */
+	bool is_guest;		   /* and not bare metal */
 };
 
 /* `folder` is as the machine option `installed_catalogue`. */
@@ -250,6 +256,29 @@ PPE_API void ppe_result_free(struct ppe_result *result);
 PPE_API bool ppe_result_ok(const struct ppe_result *result);
 /* The text that the result's byte ranges refer to. */
 PPE_API const char *ppe_result_text(const struct ppe_result *result);
+
+/* From the best to the worst. */
+enum ppe_fact_source {
+	PPE_FACT_GIVEN,	   /* by an option, or by a boot log in a paste */
+	PPE_FACT_MEASURED, /* by opening events, now or for a capture */
+	PPE_FACT_READ,	   /* in sysfs or procfs, or settled by the CPU's model on bare metal */
+	PPE_FACT_ASSUMED,
+};
+
+/* Something about a machine, and how it is known. */
+struct ppe_fact {
+	const char *name; /* stable, such as "counters"; see docs/assumptions.md */
+	const char *pmu;  /* NULL if it is about the whole machine */
+	const char *value;
+	const char *statement; /* the same in a few words, such as "cpu has 8 general counters" */
+	const char *help;      /* how to settle it, if it is assumed; else NULL */
+	enum ppe_fact_source source;
+};
+
+/* The assumed facts that the result depends on, and no others. NULL past the last. */
+PPE_API const struct ppe_fact *ppe_result_assumed(const struct ppe_result *result, size_t index);
+/* The same, but a list with PPE_LIST_FACTS has the facts of every source. */
+PPE_API const struct ppe_fact *ppe_result_fact(const struct ppe_result *result, size_t index);
 
 /* ---- Events ---- */
 
@@ -536,6 +565,8 @@ PPE_API int ppe_migrate(struct ppe_machine *machine, const char *text,
 __extension__ enum ppe_list_flag {
 	PPE_LIST_DEPRECATED = 1ULL << 48,
 	PPE_LIST_NO_EVENTS = 1ULL << 49,
+	/* Give ppe_result_fact() the machine's kernel, CPU and counters, and nothing else. */
+	PPE_LIST_FACTS = 1ULL << 56,
 };
 
 struct ppe_list_options {
@@ -563,7 +594,7 @@ PPE_API size_t ppe_event_instances(const struct ppe_event *event);
 
 /*
  * Outputs the machine as a one-file snapshot or, if `directory` is not NULL, creates that, whole
- * or not at all. What could not be read is a warning.
+ * or not at all. What could not be read is a warning. The live machine's counters are measured.
  */
 PPE_API int ppe_capture(struct ppe_machine *machine, const char *directory,
 			struct ppe_result **result, struct ppe_error *error);
@@ -634,6 +665,8 @@ struct ppe_planned_pmu {
 	size_t instances;
 	size_t groups;	    /* on each instance */
 	size_t lower_bound; /* no plan has fewer groups */
+	/* The groups and their shares rest on so many general counters being there. Else 0. */
+	size_t assumed_counters;
 };
 
 /* Where a plan has put an event. */
@@ -896,6 +929,8 @@ struct ppe_count {
 	 */
 	bool counted;
 	bool may_lack_threads; /* the processes kept starting them while it was being opened */
+	/* A hardware event in a guest ran and read 0, as it does if the hypervisor filters it. */
+	bool may_be_filtered;
 };
 
 /* The count of one written event: the sum over the PMUs that it became. */

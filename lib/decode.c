@@ -96,27 +96,51 @@ const char *ppe_log_pmu(const struct ppe_log *log, size_t index)
 struct decoding {
 	struct ppe_log *log;
 	uint64_t flags;
+	bool is_of_caller; /* its calls were made on this machine */
 };
+
+/* A machine that the caller has named is given. Any other only might be the log's. */
+static void assume_machine(struct ppe_evlist *evlist, bool is_stand_in)
+{
+	const struct ppe_machine *machine = evlist->call.machine;
+	const char *name = machine->catalogue_name ?
+				   ppe_sprintf(evlist->call.arena, "@%s", machine->catalogue_name) :
+			   is_stand_in ? "a stand-in" :
+					 "this host";
+	bool depends_on_it = false;
+
+	for (size_t i = 0; i < evlist->events.count; i++)
+		depends_on_it |= evlist->events.items[i]->type != PPE_TYPE_SOFTWARE;
+	if (depends_on_it && (is_stand_in || ppe_reader_is_live(&machine->reader)))
+		ppe_report_fact(
+			evlist->report,
+			(struct ppe_fact){ "machine", NULL, name,
+					   ppe_sprintf(evlist->call.arena,
+						       "the log's machine is like %s", name),
+					   "a capture of the log's machine settles it",
+					   PPE_FACT_ASSUMED });
+}
 
 static void decode(struct ppe_result *result, const void *argument)
 {
 	const struct decoding *decoding = argument;
+	const uint64_t flags = decoding->flags |
+			       (result->evlist.call.machine->is_stand_in ? PPE_DECODE_STAND_IN : 0);
 
 	result->log = decoding->log;
 	atomic_fetch_add_explicit(&result->log->references, 1, memory_order_relaxed);
 	result->arena.budget = memcpy(PPE_NEW(&result->arena, struct ppe_budget),
 				      &decoding->log->budget, sizeof(struct ppe_budget));
 	result->string = ppe_whole_string(result->log->text);
-	ppe_decode_calls(
-		&result->evlist, &result->string, result->log,
-		decoding->flags |
-			(result->evlist.call.machine->is_stand_in ? PPE_DECODE_STAND_IN : 0));
+	ppe_decode_calls(&result->evlist, &result->string, result->log, flags);
+	if (!decoding->is_of_caller)
+		assume_machine(&result->evlist, flags & PPE_DECODE_STAND_IN);
 }
 
 int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint64_t flags,
 		   struct ppe_result **result, struct ppe_error *error)
 {
-	const struct decoding decoding = { (struct ppe_log *)log, flags };
+	const struct decoding decoding = { (struct ppe_log *)log, flags, false };
 
 	if (result)
 		*result = NULL;
@@ -130,7 +154,7 @@ int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint6
 static int decode_evidence(struct ppe_machine *machine, struct evidence evidence,
 			   struct ppe_result **result, struct ppe_error *error)
 {
-	struct decoding decoding = { 0 };
+	struct decoding decoding = { .is_of_caller = evidence.attrs };
 	int status = make_log(evidence, &decoding.log, error);
 
 	if (result)

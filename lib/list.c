@@ -14,7 +14,12 @@ static int copy_options(struct ppe_list_options *own, const struct ppe_list_opti
 
 static void list(struct ppe_result *result, const void *options)
 {
+	if (((const struct ppe_list_options *)options)->flags & PPE_LIST_FACTS) {
+		ppe_list_facts(&result->evlist);
+		return;
+	}
 	ppe_list_events(&result->evlist, options, ppe_can_open, &result->pmus);
+	ppe_assume_pmus_of_entry(&result->evlist);
 }
 
 int ppe_list(struct ppe_machine *machine, const struct ppe_list_options *options,

@@ -32,6 +32,7 @@ static const char *identity_meant(const struct ppe_call *call, const char *text)
 	bool is_numeric = usual && (usual != text || ppe_is_digit(*text));
 	const char *cpuid = is_numeric ? NULL : ppe_cpuid_of_model(call, text);
 
+	call->machine->given.names_model = cpuid;
 	if (cpuid || usual)
 		return cpuid ? cpuid : usual;
 	PPE_PUSH(
@@ -70,7 +71,7 @@ static const char *table_path(struct ppe_arena *arena, const struct ppe_machine_
 /* The vendor's codes would be encoded for a PMU on which they mean something else. */
 static void check_vendor(const struct ppe_call *call, const char *given)
 {
-	const char *vendor = ppe_vendor_of_cpuid(call->machine->cpuid_override);
+	const char *vendor = ppe_vendor_of_cpuid(call->machine->given.cpuid);
 	const struct ppe_pmus *cores = ppe_core_pmus(call);
 
 	for (size_t i = 0; vendor && i < cores->count; i++) {
@@ -117,6 +118,15 @@ static void open_machine(void *argument)
 	} else {
 		ppe_reader_open_live(call.arena, &machine->reader);
 	}
+	machine->given.kernel = ppe_strdup(call.arena, options->kernel);
+	machine->given.counters = options->counters;
+	if (!options->path && path && !options->snapshot_bytes &&
+	    !(options->flags & PPE_MACHINE_FROM_FD) && !ppe_reader_is_live(&machine->reader))
+		machine->given.sysfs_path = ppe_strdup(call.arena, path);
+	if (!options->cpuid)
+		machine->given.perf_cpuid = ppe_strdup(call.arena, cpuid);
+	if (options->kernel && machine->catalogue_name)
+		ppe_use_older_files(&call);
 	if (options->flags & PPE_MACHINE_NO_DESCRIPTORS)
 		ppe_reader_drop_descriptors(call.arena, &machine->reader);
 	machine->drivers = &ppe_driver_facts;
@@ -127,7 +137,7 @@ static void open_machine(void *argument)
 	else
 		ppe_table_open(&call, table_path(call.arena, options), options->events_table);
 	if (cpuid)
-		machine->cpuid_override = identity_meant(&call, ppe_strdup(call.arena, cpuid));
+		machine->given.cpuid = identity_meant(&call, ppe_strdup(call.arena, cpuid));
 	ppe_machine_find_pmus(&call, path);
 	if (options->cpuid)
 		check_vendor(&call, options->cpuid);
@@ -154,6 +164,14 @@ static int make_machine(const struct ppe_machine_options *options, struct ppe_ma
 		return ppe_fail(
 			error, EINVAL,
 			"give either PPE_MACHINE_FROM_FD, or snapshot_bytes with snapshot_size");
+	if (opening.options.kernel &&
+	    ppe_version_of_release(opening.options.kernel) == PPE_UNKNOWN_SETTING)
+		return ppe_fail(
+			error, EINVAL,
+			"the kernel's release must start with its version, as in 5.10 or 6.8.0-45-generic");
+	if (opening.options.counters >= PPE_FIRST_FIXED)
+		return ppe_fail(error, EINVAL, "a core PMU has at most %d general counters",
+				PPE_FIRST_FIXED - 1);
 	opening.machine = machine = calloc(1, sizeof(*machine));
 	if (!machine)
 		return ppe_fail(error, ENOMEM, "out of memory");
@@ -301,13 +319,21 @@ int ppe_sink_add_event(struct ppe_sink *sink, const struct ppe_provided_event *e
 
 static void capture_machine(struct ppe_result *result, const void *directory)
 {
-	const struct ppe_machine *machine = result->evlist.call.machine;
+	const struct ppe_call *call = &result->evlist.call;
+	const struct ppe_machine *machine = call->machine;
 	struct ppe_capture capture = { .arena = &result->arena, .reader = &machine->reader };
 
 	for (size_t i = 0; i < machine->pmus.count; i++)
 		ppe_capture_pmu(&capture, machine->pmus.items[i]->name);
 	ppe_capture_rest(&capture);
+	for (size_t i = 0; i < ppe_core_pmus(call)->count; i++)
+		ppe_capture_counters(call, ppe_core_pmus(call)->items[i], &capture);
+	if (ppe_platform(call) == PPE_GUEST && ppe_cpu_flag(call, "hypervisor") != 1)
+		ppe_capture_measured(&capture, "guest", "1");
+	if (ppe_has_pmem(call) != PPE_UNKNOWN_SETTING)
+		ppe_capture_measured(&capture, "has_pmem", ppe_has_pmem(call) ? "1" : "0");
 	ppe_capture_report_gaps(&capture, &result->report);
+	ppe_assume_pmus_of_entry(&result->evlist);
 	if (directory)
 		ppe_capture_as_directory(&capture, directory);
 	else

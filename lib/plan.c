@@ -113,6 +113,9 @@ void ppe_plan_stages(struct ppe_result *result, const struct ppe_plan_options *o
 		planned->summary = ppe_sum_up_plan(plan);
 	else
 		keep_unavailable(&planned->metrics);
+	for (size_t i = 0; evlist->events.count && i < plan->contexts.count; i++)
+		if (plan->contexts.items[i]->assumed_counters)
+			ppe_state_counters(evlist, plan->contexts.items[i]->pmu);
 }
 
 static void make_plan(struct ppe_result *result, const void *options)

@@ -1,6 +1,7 @@
 /* The frames of public functions, and the public view of a result and its diagnostics. */
 #include "base/limits.h"
 #include "lib/lib.h"
+#include "verdict/verdict.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -81,6 +82,7 @@ static void produce(void *argument)
 	if (attr_template && attr_template->is_whole && attr_template->attr.sample_period)
 		options->flags |= PPE_RECORD;
 	production->producer(result, production->argument);
+	ppe_list_assumed(&result->evlist);
 }
 
 static int reject(const struct ppe_report *report, struct ppe_error *error)
@@ -210,6 +212,23 @@ const struct ppe_diagnostic *ppe_result_diagnostic(const struct ppe_result *resu
 	return ppe_given(result) && index < result->report.diags.count ?
 		       &result->report.diags.items[index]->public :
 		       NULL;
+}
+
+const struct ppe_fact *ppe_result_fact(const struct ppe_result *result, size_t index)
+{
+	return ppe_given(result) && index < result->report.facts.count ?
+		       &result->report.facts.items[index] :
+		       NULL;
+}
+
+const struct ppe_fact *ppe_result_assumed(const struct ppe_result *result, size_t index)
+{
+	const struct ppe_fact *fact;
+
+	for (size_t i = 0; (fact = ppe_result_fact(result, i)); i++)
+		if (fact->source == PPE_FACT_ASSUMED && !index--)
+			break;
+	return fact;
 }
 
 const char *ppe_result_output(const struct ppe_result *result)

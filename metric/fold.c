@@ -192,7 +192,7 @@ static void note_literal(struct folding *folding, const struct ppe_formula_node 
 	const struct ppe_literal *literal = constant->literal;
 	struct ppe_diag *diag;
 
-	if (constant->certainty == KNOWN && !literal->is_assumed)
+	if (constant->certainty == KNOWN && !literal->is_assumed && !literal->is_of_entry)
 		return;
 	if (constant->certainty == KNOWN || constant->use != SELECTS_EVENTS) {
 		PPE_PUSH(folding->arena, &folding->folded->unknown_literals, literal);

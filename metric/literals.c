@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <unistd.h>
 
 static const char *read_cpu_file(const struct ppe_call *call, const char *path)
 {
@@ -100,12 +99,16 @@ static double target_cpu(struct ppe_literals *literals)
 	return literals->evlist->options.flags & PPE_SYSTEM_WIDE || literals->evlist->options.cpus;
 }
 
-/* 1 if the CPUs that are counted include every thread of their cores. */
+/* 1 if the CPUs that are counted include every thread of their cores, and the PMU can say so. */
 static double core_wide(struct ppe_literals *literals)
 {
 	const struct ppe_call *call = &literals->evlist->call;
 	const struct ppe_cpuset *chosen = cpus_in(call, literals->evlist->options.cpus);
+	const struct ppe_topdown *topdown =
+		literals->core ? ppe_driver_of(call, literals->core)->topdown : NULL;
 
+	if (topdown && topdown->lacks_any_thread(call, literals->core))
+		return 0;
 	if (!chosen || value_of(literals, "smt_on") == 0)
 		return value_of(literals, "target_cpu");
 	for (int cpu = -1; (cpu = ppe_cpuset_next(chosen, cpu)) >= 0;) {
@@ -122,9 +125,9 @@ static double core_wide(struct ppe_literals *literals)
 
 static double has_pmem(struct ppe_literals *literals)
 {
-	if (!ppe_reader_is_live(&literals->evlist->call.machine->reader))
-		return NAN;
-	return !access("/sys/firmware/acpi/tables/NFIT", F_OK);
+	const int has = ppe_has_pmem(&literals->evlist->call);
+
+	return has == PPE_UNKNOWN_SETTING ? NAN : (double)has;
 }
 
 static double slots(struct ppe_literals *literals)
@@ -180,20 +183,21 @@ static const struct {
 	const char *name;
 	double (*read)(struct ppe_literals *literals);
 	const char *source;
+	bool is_of_one_machine; /* so no entry of the catalogue gives it */
 } rows[] = {
-	{ "core_wide", core_wide, TOPOLOGY },
-	{ "coresperchip", coresperchip, "hv_24x7/interface/coresperchip" },
-	{ "has_pmem", has_pmem, "ACPI's NFIT table" },
-	{ "num_cores", num_cores, TOPOLOGY },
-	{ "num_cpus", num_cpus, "cpu/present" },
-	{ "num_cpus_online", num_cpus_online, "cpu/online" },
-	{ "num_dies", num_dies, TOPOLOGY },
-	{ "num_packages", num_packages, TOPOLOGY },
-	{ "slots", slots, "the core PMU's caps/slots" },
-	{ "smt_on", smt_on, "cpu/smt/active" },
-	{ "sockets", sockets, "hv_24x7/interface/sockets" },
-	{ "system_tsc_freq", system_tsc_freq, "the frequency in /proc/cpuinfo" },
-	{ "target_cpu", target_cpu, "" },
+	{ "core_wide", core_wide, TOPOLOGY, false },
+	{ "coresperchip", coresperchip, "hv_24x7/interface/coresperchip", true },
+	{ "has_pmem", has_pmem, "ACPI's NFIT table", true },
+	{ "num_cores", num_cores, TOPOLOGY, true },
+	{ "num_cpus", num_cpus, "cpu/present", true },
+	{ "num_cpus_online", num_cpus_online, "cpu/online", true },
+	{ "num_dies", num_dies, TOPOLOGY, true },
+	{ "num_packages", num_packages, TOPOLOGY, true },
+	{ "slots", slots, "the core PMU's caps/slots", false },
+	{ "smt_on", smt_on, "cpu/smt/active", false },
+	{ "sockets", sockets, "hv_24x7/interface/sockets", true },
+	{ "system_tsc_freq", system_tsc_freq, "the frequency in /proc/cpuinfo", true },
+	{ "target_cpu", target_cpu, "", false },
 };
 
 const char *ppe_literal_name(size_t index)
@@ -248,14 +252,20 @@ const struct ppe_literal *ppe_literal(struct ppe_literals *literals, const char 
 {
 	size_t row = row_named(name);
 	struct ppe_literal *literal = &literals->items[row];
+	const bool is_entry = literals->evlist->call.machine->catalogue_name;
 
 	if (row == PPE_COUNT(rows))
 		return NULL;
 	if (literal->is_read)
 		return literal;
-	*literal = (struct ppe_literal){ rows[row].name, rows[row].source, rows[row].read(literals),
-					 false, true };
-	/* No snapshot records #has_pmem, and metrics as common as tma_dram_bound depend on it. */
+	*literal = (struct ppe_literal){
+		.name = rows[row].name,
+		.source = is_entry ? "a capture of a real machine" : rows[row].source,
+		.value = is_entry && rows[row].is_of_one_machine ? NAN : rows[row].read(literals),
+		.is_of_entry = is_entry && rows[row].read == smt_on,
+		.is_read = true
+	};
+	/* Few pastes give #has_pmem, and metrics as common as tma_dram_bound depend on it. */
 	if (rows[row].read == has_pmem && isnan(literal->value)) {
 		literal->value = 0;
 		literal->is_assumed = true;

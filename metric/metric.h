@@ -13,6 +13,7 @@ struct ppe_literal {
 	const char *source; /* what would have told its value */
 	double value;	    /* NaN if the machine does not tell */
 	bool is_assumed;    /* it does not tell, but nearly every machine has this value */
+	bool is_of_entry;   /* it is the catalogue's, and a real machine may have another */
 	bool is_read;
 };
 
@@ -49,8 +50,9 @@ struct ppe_known_metric {
 	struct ppe_metric_row row;
 	struct ppe_own_metric *own; /* NULL for a vendor's */
 	struct ppe_scope *scope;
-	bool is_tied;	/* its Unit names this type of core */
-	bool is_hidden; /* the caller defines a namesake, so only vendor metrics refer to it */
+	bool is_substitute; /* for a topdown event that the PMU lacks */
+	bool is_tied;	    /* its Unit names this type of core */
+	bool is_hidden;	    /* the caller defines a namesake, so only vendor metrics refer to it */
 	struct ppe_folded_formula *value, *threshold; /* NULL until they are needed */
 
 	/* For find_closure(): the latest walk to get here, its state, and its stack index. */
@@ -130,7 +132,7 @@ struct ppe_folded_step {
 
 struct ppe_folded_formula {
 	PPE_VECTOR(struct ppe_folded_step) steps; /* in postfix order */
-	/* The literals that the formula depends on, and that the machine does not tell. */
+	/* The literals that the formula depends on, and whose values are not certain. */
 	PPE_VECTOR(const struct ppe_literal *) unknown_literals;
 	struct ppe_report report; /* with ranges in the formula */
 	bool is_reported;
@@ -274,6 +276,7 @@ bool ppe_can_have_any(struct ppe_metrics *metrics, const char *name);
 const char *ppe_name_some_metrics(const struct ppe_metrics *metrics,
 				  const ppe_metric_instances *some);
 
+/* Also reports the substitutes that they use. */
 void ppe_report_literals(struct ppe_metrics *metrics);
 
 /* ---- choose.c ---- */

@@ -122,6 +122,22 @@ static void add_own_metric(struct ppe_scope *scope, struct ppe_own_metric *own)
 	add_metric(scope, metric);
 }
 
+/* They are hidden metrics, which the formulas find before they look for an event of that name. */
+static void add_substitutes(struct ppe_scope *scope)
+{
+	const struct ppe_call *call = &scope->evlist->call;
+	const struct ppe_topdown *topdown = ppe_driver_of(call, scope->core)->topdown;
+
+	if (!topdown || topdown->slots(call, scope->core) ||
+	    !ppe_find_on_pmu(call, scope->core, topdown->substitutes->formula))
+		return;
+	for (const struct ppe_substitute *it = topdown->substitutes; it->name; it++)
+		add_metric(scope, (struct ppe_known_metric){ .row = { it->name, it->formula, "", "",
+								      "", "", "", "", "", "" },
+							     .is_substitute = true,
+							     .is_hidden = true });
+}
+
 static struct ppe_scope *make_scope(struct ppe_evlist *evlist, struct ppe_pmu *core,
 				    const ppe_own_metrics *own, const char *const *literals)
 {
@@ -142,6 +158,8 @@ static struct ppe_scope *make_scope(struct ppe_evlist *evlist, struct ppe_pmu *c
 	if (scope->model >= 0)
 		add_vendor_metrics(scope, scope->model);
 	add_vendor_metrics(scope, PPE_SYSTEM_MODEL);
+	if (core && ppe_core_pmus(call)->count == 1)
+		add_substitutes(scope);
 	return scope;
 }
 

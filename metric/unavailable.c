@@ -187,7 +187,8 @@ static void gather_literals(struct unknown_literals *unknown_literals,
 			const struct ppe_literal *literal = folded->unknown_literals.items[j];
 			void **seen;
 
-			if (literal->is_assumed != unknown_literals->assumed)
+			if (literal->is_of_entry ||
+			    literal->is_assumed != unknown_literals->assumed)
 				continue;
 			has_any = true;
 			seen = ppe_map_at_text(arena, &unknown_literals->seen, literal->name);
@@ -224,8 +225,39 @@ static void report_literals(struct ppe_metrics *metrics, bool assumed)
 		diag->need = PPE_NEEDS_LITERAL;
 }
 
+static void report_assumed(struct ppe_metrics *metrics, const struct ppe_metric_instance *instance,
+			   const struct ppe_known_metric *known)
+{
+	struct ppe_report *report = metrics->plan->evlist->report;
+
+	if (known->is_substitute)
+		ppe_report(
+			report, PPE_CODE_TOPDOWN_FROM_EVENTS, instance->span,
+			"%s has no slots counter, as in many guests, so topdown is computed from events of the general counters",
+			known->scope->core->name);
+	for (size_t i = 0; i < known->value->unknown_literals.count; i++) {
+		const struct ppe_literal *literal = known->value->unknown_literals.items[i];
+		const char *value = ppe_sprintf(metrics->arena, "%.0f", literal->value);
+
+		if (literal->is_assumed || literal->is_of_entry)
+			ppe_report_fact(report, (struct ppe_fact){
+							literal->name, NULL, value,
+							ppe_sprintf(metrics->arena, "#%s is %s",
+								    literal->name, value),
+							"a capture of the real machine settles it",
+							PPE_FACT_ASSUMED });
+	}
+}
+
 void ppe_report_literals(struct ppe_metrics *metrics)
 {
+	for (size_t i = 0; i < metrics->chosen.count; i++) {
+		const struct ppe_metric_instance *instance = metrics->chosen.items[i];
+
+		for (size_t j = 0; !instance->public.unavailable && j < instance->closure.count;
+		     j++)
+			report_assumed(metrics, instance, instance->closure.items[j]);
+	}
 	report_literals(metrics, true);
 	if (metrics->rules->needs_literals)
 		report_literals(metrics, false);

@@ -101,6 +101,7 @@ struct trial {
 	const struct ppe_capacity *capacity;
 	struct ppe_simulation sim;
 	enum ppe_fit fit;
+	unsigned int assumptions;
 };
 
 /* A group that fits only on some assumption counts as too large, since a plan can do without it. */
@@ -124,6 +125,7 @@ static void simulate_trial(void *argument)
 	for (size_t i = 0; i < ordered->count; i++)
 		members[i] = trial->capacity->candidates[ordered->items[i]].member;
 	open_errors = ppe_simulate_open(&trial->sim, members, ordered->count);
+	trial->assumptions = open_errors.assumptions;
 	for (size_t i = 0; i < open_errors.count; i++)
 		if (fit_by(&open_errors.items[i]) > trial->fit)
 			trial->fit = fit_by(&open_errors.items[i]);
@@ -136,7 +138,7 @@ enum ppe_fit ppe_simulate_events(struct ppe_capacity *capacity, const uint32_t *
 	const struct ppe_call *lasting = capacity->sim->call;
 	struct ppe_arena arena = { 0 };
 	const struct ppe_call call = { lasting->machine, &arena };
-	struct trial trial = { capacity, *capacity->sim, PPE_FITS };
+	struct trial trial = { capacity, *capacity->sim, PPE_FITS, 0 };
 
 	if (!ppe_opening_order(capacity, events, count)->count)
 		return PPE_FITS;
@@ -144,6 +146,7 @@ enum ppe_fit ppe_simulate_events(struct ppe_capacity *capacity, const uint32_t *
 		return PPE_TOO_LARGE;
 	trial.sim.call = &call;
 	ppe_arena_borrow(lasting->arena, &arena, simulate_trial, &trial);
+	capacity->assumptions = trial.assumptions;
 	return trial.fit;
 }
 
@@ -153,14 +156,20 @@ bool ppe_events_fit(void *context, const uint32_t *events, size_t count)
 	struct ppe_arena *arena = capacity->sim->call->arena;
 	const struct ppe_event_set *ordered = ppe_opening_order(capacity, events, count);
 	struct ppe_event_constraints *constraints = &capacity->group.constraints;
+	struct ppe_assignment assignment;
 
 	constraints->count = 0;
 	for (size_t i = 0; i < ordered->count; i++)
 		if (capacity->candidates[ordered->items[i]].constraint.counters)
 			PPE_PUSH(arena, constraints,
 				 capacity->candidates[ordered->items[i]].constraint);
-	if (!ppe_counters_suffice(arena, &capacity->pinned, &capacity->group))
+	if (!ppe_assign_beside(arena, &capacity->pinned, &capacity->group, &assignment))
 		return false;
+	/* An event that has a choice must not be pushed onto a counter that a guest lacks. */
+	for (size_t i = 0; constraints->count > 1 && i < constraints->count; i++)
+		if (assignment.counters[capacity->pinned.active.count + i] &
+		    ppe_absent_counters(&capacity->group.counters))
+			return false;
 	return capacity->simulates_each_trial ?
 		       ppe_simulate_events(capacity, events, count) == PPE_FITS :
 		       !repeats_a_metric(capacity);

@@ -317,6 +317,33 @@ static void fill_by_packing(struct filling *filling)
 			pmu_shown(filling));
 }
 
+static bool is_only_group_of_pmu(const struct ppe_plan *plan, const struct ppe_pmu_context *ctx)
+{
+	for (size_t i = 0; i < plan->contexts.count; i++)
+		if (plan->contexts.items[i] != ctx && plan->contexts.items[i]->pmu == ctx->pmu)
+			return false;
+	return ctx->groups.count == 1;
+}
+
+/* If the PMU has fewer counters after all, a weak group falls apart where another would fail. */
+static void allow_for_fewer_counters(struct filling *filling)
+{
+	struct ppe_pmu_context *ctx = filling->ctx;
+	struct ppe_capacity *capacity = &filling->capacity;
+
+	if (capacity->group.counters.source != PPE_FACT_ASSUMED || !ctx->groups.count)
+		return;
+	if (is_only_group_of_pmu(filling->plan, ctx)) {
+		ppe_simulate_events(capacity, ctx->groups.items->members.items,
+				    ctx->groups.items->members.count);
+		if (!(capacity->assumptions & PPE_ASSUMPTIONS_OF_COUNTERS))
+			return;
+	}
+	ctx->assumed_counters = __builtin_popcountll(capacity->group.counters.general);
+	for (size_t i = 0; filling->rules->packs && i < ctx->groups.count; i++)
+		ctx->groups.items[i].is_weak |= ctx->groups.items[i].members.count > 1;
+}
+
 static void fill_context(struct ppe_plan *plan, const struct ppe_fill_rules *rules,
 			 struct ppe_simulation *sim, struct ppe_pmu_context *ctx)
 {
@@ -337,6 +364,7 @@ static void fill_context(struct ppe_plan *plan, const struct ppe_fill_rules *rul
 	else
 		fill_by_packing(&filling);
 	add_standalone_groups(&filling);
+	allow_for_fewer_counters(&filling);
 	note_splits(&filling);
 }
 

@@ -227,6 +227,8 @@ struct ppe_plan_summary ppe_sum_up_plan(const struct ppe_plan *plan)
 
 		for (size_t j = 0; j < ctx->groups.count; j++)
 			add_group(&summary, pmu, ctx, &ctx->groups.items[j]);
+		if (ctx->assumed_counters)
+			pmu->assumed_counters = ctx->assumed_counters;
 		pmu->lower_bound +=
 			ctx->kind == PPE_CONTEXT_UNCOUNTED ? ctx->groups.count : ctx->lower_bound;
 	}

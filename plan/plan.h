@@ -76,6 +76,7 @@ struct ppe_pmu_context {
 	/* Once it is packed: */
 	PPE_VECTOR(struct ppe_plan_group) groups;
 	size_t lower_bound;
+	size_t assumed_counters; /* as in struct ppe_planned_pmu */
 };
 
 struct ppe_plan {
@@ -121,6 +122,7 @@ struct ppe_capacity {
 	struct ppe_candidate *candidates; /* by index in the context's `events` */
 	struct ppe_pmu_state pinned;	  /* the NMI watchdog and the pinned groups */
 	struct ppe_event_set in_each;	  /* the events that every group has */
+	unsigned int assumptions;	  /* that the latest simulation depended on */
 	bool simulates_each_trial; /* asking the scheduler alone has proved not to be enough */
 	/* The latest group that was asked about. */
 	struct ppe_event_set ordered;

@@ -61,7 +61,9 @@ static void read_entry(struct reading *reading, const char *file)
 			 .description = header_value(&top, "about"),
 			 .kernel = header_value(&top, "kernel"),
 			 .reconstructed = header_value(&top, "reconstructed"),
-			 .cpuids = header_value(&top, "cpuids") }));
+			 .cpuids = header_value(&top, "cpuids"),
+			 .evidence = header_value(&top, "evidence"),
+			 .is_guest = ppe_equal(header_value(&top, "runs on"), "a hypervisor") }));
 }
 
 static void read_entries(void *argument)
@@ -125,6 +127,90 @@ const char *ppe_catalogue_path(struct ppe_arena *arena, const char *folder, cons
 	if (access(file, F_OK))
 		throw_unknown(arena, folder, path + 1);
 	return file;
+}
+
+/*
+ * An entry has a folder linux-SERIES for each older kernel that it was captured on. It holds the
+ * PMU files that differ from the next newer kernel's, and `lacks`, which names the files and the
+ * PMUs that were not there. Returns the version of the line's folder, and sets *path to what
+ * follows it.
+ */
+static int series_of(const struct ppe_snapshot_line *line, const char **path)
+{
+	const char *rest =
+		line->area == PPE_AREA_SYS ? ppe_after(line->path, PPE_OWN_FOLDER "linux-") : NULL;
+
+	*path = rest && strchr(rest, '/') ? strchr(rest, '/') + 1 : NULL;
+	return *path ? ppe_version_of_release(rest) : PPE_UNKNOWN_SETTING;
+}
+
+/* Adds the changes of the newest series before `later`, and returns that series. */
+static int add_changes(struct ppe_arena *arena, const struct ppe_snapshot *files, int later,
+		       struct ppe_snapshot *changes)
+{
+	int newest = PPE_UNKNOWN_SETTING;
+	const char *path;
+
+	for (size_t i = 0; i < files->lines.count; i++) {
+		int series = series_of(&files->lines.items[i], &path);
+
+		newest = series > newest && series < later ? series : newest;
+	}
+	for (size_t i = 0; newest != PPE_UNKNOWN_SETTING && i < files->lines.count; i++) {
+		const struct ppe_snapshot_line *line = &files->lines.items[i];
+
+		if (series_of(line, &path) != newest)
+			continue;
+		if (ppe_equal(path, "lacks"))
+			ppe_snapshot_add(arena, changes, PPE_AREA_PMUS, line->text, NULL);
+		else
+			ppe_snapshot_add(arena, changes, PPE_AREA_PMUS, path, line->text);
+	}
+	ppe_snapshot_sort(changes);
+	return newest;
+}
+
+static void apply_changes(struct ppe_arena *arena, struct ppe_snapshot *files,
+			  const struct ppe_snapshot *changes)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < files->lines.count; i++) {
+		const struct ppe_snapshot_line line = files->lines.items[i];
+
+		if (!ppe_snapshot_has(changes, line.area, line.path) &&
+		    !ppe_snapshot_has(changes, line.area,
+				      ppe_strndup(arena, line.path, strcspn(line.path, "/"))))
+			files->lines.items[kept++] = line;
+	}
+	files->lines.count = kept;
+	for (size_t i = 0; i < changes->lines.count; i++)
+		if (changes->lines.items[i].text)
+			PPE_PUSH(arena, &files->lines, changes->lines.items[i]);
+	ppe_snapshot_sort(files);
+}
+
+/* A kernel between two series gets the newer one's files, and one with backports the newest. */
+void ppe_use_older_files(const struct ppe_call *call)
+{
+	struct ppe_snapshot *files = &call->machine->reader.snapshot;
+	const struct ppe_kernel *kernel = ppe_kernel(call);
+	int series = ppe_version_of_release(
+		ppe_snapshot_read(call->arena, files, PPE_AREA_PROC, "sys/kernel/osrelease").text);
+
+	while (kernel->version < series) {
+		struct ppe_snapshot changes = { 0 };
+
+		series = add_changes(call->arena, files, series, &changes);
+		for (size_t i = 0;
+		     (kernel->has_backports || kernel->version > series) && i < changes.lines.count;
+		     i++)
+			PPE_PUSH(call->arena, &call->machine->unsettled.lines,
+				 changes.lines.items[i]);
+		if (!kernel->has_backports && kernel->version <= series)
+			apply_changes(call->arena, files, &changes);
+	}
+	ppe_snapshot_sort(&call->machine->unsettled);
 }
 
 static bool stands_for(const struct ppe_catalogue_entry *entry, const char *cpuid)

@@ -172,7 +172,7 @@ static const void *read_identity(const struct ppe_call *call, void *unused)
 	(void)unused;
 	identity.cpuinfo = read_proc(call, "cpuinfo");
 	find_arch(call, &identity);
-	imposed = call->machine->cpuid_override;
+	imposed = call->machine->given.cpuid;
 	if (!imposed)
 		imposed = call->machine->drivers->cpuid(call, identity.arch);
 	if (imposed) {
@@ -204,7 +204,7 @@ const char *ppe_pmu_cpuid(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
 	const struct ppe_identity *identity = ppe_identity(call);
 
-	if (identity->arch != PPE_ARCH_ARM64 || call->machine->cpuid_override ||
+	if (identity->arch != PPE_ARCH_ARM64 || call->machine->given.cpuid ||
 	    !ppe_pmu_is_core(call, pmu))
 		return identity->cpuid;
 	ppe_pmu_load(call, pmu);

@@ -174,7 +174,11 @@ void ppe_amend_machine(struct ppe_call *call, const struct ppe_amendments *amend
 	machine->reader.amendments = &amendments->files;
 	machine->table = base->table;
 	machine->drivers = base->drivers;
-	machine->cpuid_override = amendments->cpuid ? amendments->cpuid : base->cpuid_override;
+	machine->given = base->given;
+	machine->catalogue_name = base->catalogue_name;
+	machine->is_stand_in = base->is_stand_in;
+	if (amendments->cpuid)
+		machine->given.cpuid = amendments->cpuid;
 	machine->cpus_unknown = amendments->cpus_unknown;
 
 	machine->arena.error_context = call->arena->error_context;

@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define PPE_KERNEL_VERSION(major, minor) ((major)*1000 + (minor))
-
 struct load {
 	struct ppe_call call;
 	ppe_loader *loader;
@@ -129,13 +127,33 @@ static int read_smt_support(const struct ppe_call *call)
 	return !ppe_equal(control, "notsupported");
 }
 
+/* The kernels of Red Hat and its rebuilds, SUSE, openEuler, Anolis and Alibaba Cloud. */
+static bool has_backports(const char *release)
+{
+	static const char *const patterns[] = { "*.el[0-9]*", "*-1[0-9][0-9][0-9][0-9][0-9].*-*",
+						"*.oe[0-9]*", "*.an[0-9]*", "*.al[0-9]*" };
+
+	for (size_t i = 0; release && i < PPE_COUNT(patterns); i++)
+		if (ppe_glob_match(patterns[i], release))
+			return !strstr(release, "elrepo");
+	return false;
+}
+
 static const void *read_settings(const struct ppe_call *call, void *unused)
 {
 	struct ppe_kernel *kernel = PPE_NEW(call->arena, struct ppe_kernel);
+	char patch[4];
 
 	(void)unused;
-	kernel->version =
-		ppe_version_of_release(read_text(call, PPE_AREA_PROC, "sys/kernel/osrelease"));
+	kernel->release = call->machine->given.kernel ?
+				  call->machine->given.kernel :
+				  read_text(call, PPE_AREA_PROC, "sys/kernel/osrelease");
+	kernel->version = ppe_version_of_release(kernel->release);
+	/* A release of two numbers stands for the latest of its series. */
+	kernel->patch_level = INT_MAX;
+	if (kernel->release && sscanf(kernel->release, "%*[0-9].%*[0-9].%3[0-9]", patch) == 1)
+		kernel->patch_level = (int)strtol(patch, NULL, 10);
+	kernel->has_backports = has_backports(kernel->release);
 	kernel->paranoid = read_setting(call, PPE_AREA_PROC, "sys/kernel/perf_event_paranoid");
 	kernel->nmi_watchdog = read_setting(call, PPE_AREA_PROC, "sys/kernel/nmi_watchdog");
 	kernel->max_sample_rate =
@@ -149,11 +167,6 @@ static const void *read_settings(const struct ppe_call *call, void *unused)
 const struct ppe_kernel *ppe_kernel(const struct ppe_call *call)
 {
 	return ppe_cached(call, &call->machine->cache, read_settings, NULL);
-}
-
-bool ppe_kernel_is_at_least(const struct ppe_call *call, int major, int minor)
-{
-	return ppe_kernel(call)->version >= PPE_KERNEL_VERSION(major, minor);
 }
 
 bool ppe_kernel_is_at_most(const struct ppe_call *call, int major, int minor)

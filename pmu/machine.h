@@ -98,6 +98,15 @@ struct ppe_pmus {
 	size_t count, capacity;
 };
 
+/* What the caller has said of a machine, which wins over its files. */
+struct ppe_overrides {
+	const char *cpuid, *kernel; /* may be NULL */
+	bool names_model;	    /* `cpuid` stands for a model of the vendor table */
+	unsigned int counters;	    /* general ones, of each core PMU; may be 0 */
+	/* The values of $SYSFS_PATH and $PERF_CPUID, if those chose the machine or its CPU. */
+	const char *sysfs_path, *perf_cpuid;
+};
+
 struct ppe_machine {
 	struct ppe_arena arena;
 	pthread_mutex_t lock;
@@ -108,10 +117,12 @@ struct ppe_machine {
 	struct ppe_table *table; /* empty if there is none */
 	struct ppe_provider provider;
 	const struct ppe_driver_facts *drivers;
-	const char *cpuid_override;
+	struct ppe_overrides given;
 	const char *catalogue_name; /* NULL unless it was opened as @NAME */
-	bool is_stand_in;	    /* for the machine of a log */
-	enum ppe_need need;	    /* of a stand-in */
+	/* An entry's files in PPE_AREA_PMUS that the kernel of `given` may or may not have so. */
+	struct ppe_snapshot unsettled;
+	bool is_stand_in;	  /* for the machine of a log */
+	enum ppe_need need;	  /* of a stand-in */
 	struct ppe_machine *base; /* if this amends another, which owns the reader and the table */
 	bool cpus_unknown;	  /* the CPUs that its core PMUs list are not to be believed */
 
@@ -126,16 +137,19 @@ enum { PPE_UNKNOWN_SETTING = -1000 };
 
 /* Each is PPE_UNKNOWN_SETTING if the machine does not say. */
 struct ppe_kernel {
-	int version;
+	const char *release; /* NULL if it is not known */
+	int version, patch_level;
+	bool has_backports; /* it is a distribution's, with perf code from much later versions */
 	int paranoid, nmi_watchdog, smt_active, max_sample_rate, max_stack;
 	int smt_supported; /* 0 if the firmware shows the kernel one thread for each core */
 };
 
+#define PPE_KERNEL_VERSION(major, minor) ((major)*1000 + (minor))
+
 const struct ppe_kernel *ppe_kernel(const struct ppe_call *call);
 /* PPE_KERNEL_VERSION() of a release such as "6.12.3-amd64", or PPE_UNKNOWN_SETTING. */
 int ppe_version_of_release(const char *release);
-/* Both are false if the version is not known. */
-bool ppe_kernel_is_at_least(const struct ppe_call *call, int major, int minor);
+/* False if the version is not known. */
 bool ppe_kernel_is_at_most(const struct ppe_call *call, int major, int minor);
 
 /* ---- catalogue.c ---- */
@@ -146,6 +160,8 @@ typedef PPE_VECTOR(struct ppe_catalogue_entry) ppe_catalogue_entries;
 ppe_catalogue_entries ppe_read_catalogue(struct ppe_arena *arena, const char *folder);
 /* The file that a machine's path stands for, or NULL if it is no @NAME. An unknown name throws. */
 const char *ppe_catalogue_path(struct ppe_arena *arena, const char *folder, const char *path);
+/* Turns the files of an entry, which are the newest kernel's, into those of the given kernel. */
+void ppe_use_older_files(const struct ppe_call *call);
 /* The first entry whose `cpuids` match, or NULL. */
 const struct ppe_catalogue_entry *ppe_entry_for_cpu(const ppe_catalogue_entries *entries,
 						    const char *cpuid);

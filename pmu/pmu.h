@@ -147,6 +147,18 @@ const char *ppe_info_value(struct ppe_arena *arena, const char *text, const char
  */
 const char *ppe_usual_cpuid(struct ppe_arena *arena, const char *text);
 
+/* ---- platform.c ---- */
+
+enum ppe_platform { PPE_PLATFORM_UNKNOWN, PPE_BARE_METAL, PPE_GUEST };
+
+enum ppe_platform ppe_platform(const struct ppe_call *call);
+/* Whether /proc/cpuinfo has this x86 flag: 1, 0, or PPE_UNKNOWN_SETTING if it gives none. */
+int ppe_cpu_flag(const struct ppe_call *call, const char *flag);
+/* Whether it has persistent memory: 1, 0 or PPE_UNKNOWN_SETTING. */
+int ppe_has_pmem(const struct ppe_call *call);
+/* What a capture recorded at this path of PPE_MEASURED, or NULL. */
+const char *ppe_read_measured(const struct ppe_call *call, const char *path);
+
 /* ---- discover.c ---- */
 
 /* `path` names the machine in messages. */

@@ -62,8 +62,10 @@ bool ppe_pattern_match(const char *pattern, const char *text, size_t length)
 	return reached && (reached >> length & 1);
 }
 
+enum example { FIRST_OF_SETS, LAST_OF_SETS, REPEATED_ONCE };
+
 /* A text that matches, with the first or else the last character of each set. */
-static const char *pattern_example(struct ppe_arena *arena, const char *pattern, bool last)
+static const char *pattern_example(struct ppe_arena *arena, const char *pattern, enum example kind)
 {
 	struct ppe_buffer text = { .arena = arena };
 
@@ -71,8 +73,8 @@ static const char *pattern_example(struct ppe_arena *arena, const char *pattern,
 		const char *end = atom_end(pattern), *chosen = end - 1;
 
 		if (*pattern == '[' && end - pattern > 2)
-			chosen = last ? end - 2 : pattern + 1;
-		if (*end != '*')
+			chosen = kind == FIRST_OF_SETS ? pattern + 1 : end - 2;
+		if (*end != '*' || kind == REPEATED_ONCE)
 			ppe_append_bytes(&text, chosen, 1);
 		pattern = end + (*end == '*');
 	}
@@ -189,6 +191,22 @@ int ppe_machine_model(const struct ppe_call *call)
 	return models_of(call)->first_model;
 }
 
+bool ppe_matches_only_family(const struct ppe_call *call)
+{
+	const char *cpuid = ppe_identity(call)->cpuid, *family = cpuid ? strchr(cpuid, '-') : NULL;
+	const char *model = family ? strchr(family + 1, '-') : NULL;
+
+	for (uint32_t i = 0; model && i < call->machine->table->cpus.count; i++) {
+		struct ppe_cpu_row row = ppe_table_cpu(call, i);
+
+		/* A model has eight bits, so only a pattern for every model takes this one. */
+		if (cpuid_matches(&row, cpuid))
+			return cpuid_matches(&row, ppe_sprintf(call->arena, "%.*s-FFF",
+							       (int)(model - cpuid), cpuid));
+	}
+	return false;
+}
+
 /* A unit may have levels, each numbered: "hisi_sccl,l3c" stands for hisi_sccl3_l3c7. */
 static bool matches_levels(const char *name, const char *levels)
 {
@@ -295,8 +313,8 @@ const char *ppe_cpuid_of_model(const struct ppe_call *call, const char *name)
 		if (!ppe_equal_nocase(ppe_table_model(call, row.model).name, name))
 			continue;
 		/* An earlier row may take some of this one's CPUs. */
-		for (int last = 0; last < 2; last++) {
-			example = pattern_example(call->arena, row.pattern, last);
+		for (enum example kind = FIRST_OF_SETS; kind <= REPEATED_ONCE; kind++) {
+			example = pattern_example(call->arena, row.pattern, kind);
 			if (model_in(call, row.arch, example) == (int)row.model)
 				return example;
 		}

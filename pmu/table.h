@@ -129,6 +129,8 @@ bool ppe_cpuid_is(const struct ppe_call *call, const char *pattern, const char *
 bool ppe_machine_has_model(const struct ppe_call *call, uint32_t model);
 /* The machine's first model, or -1. */
 int ppe_machine_model(const struct ppe_call *call);
+/* Whether that is the model of a row for a whole x86 family, which may be a later core's. */
+bool ppe_matches_only_family(const struct ppe_call *call);
 /* How many general counters the table gives the PMU, or 0 if it does not say. */
 uint32_t ppe_pmu_counter_count(const struct ppe_call *call, struct ppe_pmu *pmu);
 /* The PMUs that a table unit such as "uncore_cha" stands for. */

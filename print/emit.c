@@ -118,9 +118,14 @@ static void note_number(struct ppe_evlist *evlist, const struct ppe_event *event
 
 	if (type <= PPE_TYPE_BREAKPOINT && type != PPE_TYPE_TRACEPOINT)
 		return;
-	diag = ppe_report_event(
-		evlist, PPE_CODE_TIED_TO_MACHINE, event,
-		"no name means this to stock perf, so the string has a number that may differ on another machine or after a reboot");
+	if (evlist->call.machine->catalogue_name)
+		diag = ppe_report_event(
+			evlist, PPE_CODE_NO_STOCK_SPELLING, event,
+			"no name means this to stock perf, and its number needs a capture of the real machine");
+	else
+		diag = ppe_report_event(
+			evlist, PPE_CODE_TIED_TO_MACHINE, event,
+			"no name means this to stock perf, so the string has a number that may differ on another machine or after a reboot");
 	if (event->definition->source == PPE_SOURCE_GENERIC)
 		own = ppe_own_equivalent(&evlist->call, event->pmu, event->definition);
 	if (own)
@@ -178,10 +183,17 @@ static bool format_generic_on_pmu(struct ppe_stock_format *stock,
 	const struct ppe_event *event = formatted->event;
 	bool by_name = generic->config == ppe_generic_config(event->config[0]);
 	bool names_itself = by_name && !event->written->terms->built_in.count;
+	const bool is_entry = formatted->call->machine->catalogue_name;
+	/* The catalogue's PMU number is not the real one, so name the event that is mapped. */
+	const char *own = is_entry && !by_name ? ppe_own_equivalent(formatted->call, event->pmu,
+								    event->definition) :
+						 NULL;
 
 	ppe_format_pmu(formatted);
-	ppe_append(&formatted->terms, generic->name);
-	if (!by_name) {
+	ppe_append(&formatted->terms, own ? own : generic->name);
+	if (own) {
+		note_difference(stock, "perf may open this as the PMU's own event of that name");
+	} else if (!by_name) {
 		/* The name has set the type, and this replaces its config. */
 		ppe_format_term(formatted, "config", NULL, event->config[0]);
 		note_number(stock->evlist, event);
@@ -189,7 +201,9 @@ static bool format_generic_on_pmu(struct ppe_stock_format *stock,
 	ppe_format_words(formatted, 1);
 	if (names_itself)
 		note_difference(stock, "perf will call this PMU/EVENT/");
-	if (!(event->driver->capabilities & PPE_CAP_GENERIC_IN_OLD_PERF))
+	if (!(event->driver->capabilities & PPE_CAP_GENERIC_IN_OLD_PERF) && is_entry)
+		note_difference(stock, "perf 6.1 refuses this spelling");
+	else if (!(event->driver->capabilities & PPE_CAP_GENERIC_IN_OLD_PERF))
 		note_difference(
 			stock,
 			ppe_sprintf(

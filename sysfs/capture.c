@@ -83,7 +83,7 @@ static void take_proc(struct ppe_capture *capture)
 	static const char *const cpuinfo[] = { "processor",    "vendor_id", "cpu family", "model",
 					       "model name",   "stepping",  "flags",	  "cpu",
 					       "revision",     "mvendorid", "marchid",	  "mimpid",
-					       "# processors", "isa",	    NULL };
+					       "# processors", "isa",	    "bogomips",	  NULL };
 	static const char *const sysinfo[] = { "Manufacturer", "Type", "Model", NULL };
 	static const char *const service_levels[] = { "CPU-MF", NULL };
 	static const char *const settings[] = { "osrelease", "nmi_watchdog", "perf_event_paranoid",
@@ -143,8 +143,15 @@ static void take_tracepoints(struct ppe_capture *capture)
 	}
 }
 
+void ppe_capture_measured(struct ppe_capture *capture, const char *path, const char *text)
+{
+	keep(capture, PPE_AREA_SYS, ppe_sprintf(capture->arena, PPE_MEASURED "%s", path),
+	     (struct ppe_file){ ppe_strdup(capture->arena, text), 0 });
+}
+
 void ppe_capture_rest(struct ppe_capture *capture)
 {
+	take_file(capture, PPE_AREA_SYS, PPE_BOOT_LOG);
 	take_proc(capture);
 	take_cpus(capture);
 	take_tracepoints(capture);

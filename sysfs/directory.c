@@ -273,16 +273,16 @@ static bool open_pmu_folder(struct ppe_arena *arena, struct ppe_directory *direc
 void ppe_directory_find_layout(struct ppe_arena *arena, struct ppe_directory *directory)
 {
 	static const struct {
-		const char *pmus, *cpus, *tracing, *proc;
+		const char *pmus, *cpus, *tracing, *proc, *sys;
 		bool only_pmus;
 	} layouts[] = {
 		{ "sys/" BUS_PATH, "sys/devices/system/cpu", "sys/kernel/tracing/events", "proc",
-		  true },
+		  "sys", true },
 		{ "sys/devices", "sys/devices/system/cpu", "sys/kernel/tracing/events", "proc",
-		  false },
-		{ BUS_PATH, "devices/system/cpu", "kernel/tracing/events", NULL, true },
-		{ "devices", "devices/system/cpu", "kernel/tracing/events", NULL, false },
-		{ ".", "system/cpu", NULL, NULL, false },
+		  "sys", false },
+		{ BUS_PATH, "devices/system/cpu", "kernel/tracing/events", NULL, ".", true },
+		{ "devices", "devices/system/cpu", "kernel/tracing/events", NULL, ".", false },
+		{ ".", "system/cpu", NULL, NULL, NULL, false },
 	};
 	size_t i = 0;
 
@@ -292,6 +292,7 @@ void ppe_directory_find_layout(struct ppe_arena *arena, struct ppe_directory *di
 	directory->prefix[PPE_AREA_CPUS] = layouts[i].cpus;
 	directory->prefix[PPE_AREA_TRACING] = layouts[i].tracing;
 	directory->prefix[PPE_AREA_PROC] = layouts[i].proc;
+	directory->prefix[PPE_AREA_SYS] = layouts[i].sys;
 	directory->only_pmus = layouts[i].only_pmus;
 }
 

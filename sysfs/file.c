@@ -33,6 +33,7 @@ const char *ppe_full_path(struct ppe_arena *arena, enum ppe_area area, const cha
 		[PPE_AREA_CPUS] = "/sys/devices/system/cpu",
 		[PPE_AREA_TRACING] = "/sys/kernel/tracing/events",
 		[PPE_AREA_PROC] = "/proc",
+		[PPE_AREA_SYS] = "/sys",
 	};
 
 	return *path ? ppe_path(arena, roots[area], path, NULL) : roots[area];

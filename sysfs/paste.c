@@ -246,6 +246,10 @@ static enum placement place(const char *path, struct ppe_snapshot_line *line)
 	const char *slash;
 	size_t i = 0;
 
+	line->path = after_components(path, "sys");
+	line->area = PPE_AREA_SYS;
+	if (line->path && ppe_after(line->path, PPE_OWN_FOLDER))
+		return PLACED;
 	while (i < PPE_COUNT(markers) && !(line->path = after_components(path, markers[i].marker)))
 		i++;
 	if (line->path) {
@@ -393,6 +397,29 @@ static bool take_session_line(struct paste *paste, const char *text)
 	return true;
 }
 
+/* What the drivers print of their counters, less the time and the host's name before it. */
+static bool take_boot_log_line(struct paste *paste, const char *text)
+{
+	static const char *const marks[] = {
+		"PMU driver",	   "counters detected",	   "... version:",    "... bit width:",
+		"... generic ",	   "... value mask:",	   "... max period:", "... fixed-purpose ",
+		"... event mask:", "... global_ctrl mask:"
+	};
+	const char *journal = strstr(text, "kernel: "), *time = strstr(text, "] ");
+	size_t i = 0;
+
+	while (i < PPE_COUNT(marks) && !strstr(text, marks[i]))
+		i++;
+	if (i == PPE_COUNT(marks) || is_prompt(text))
+		return false;
+	if (journal || time)
+		text = time && (!journal || time > journal) ? time + 2 :
+							      journal + strlen("kernel: ");
+	keep(paste, (struct ppe_snapshot_line){
+			    .path = PPE_BOOT_LOG, .text = text, .area = PPE_AREA_SYS });
+	return true;
+}
+
 static void take_line(struct paste *paste, char *text)
 {
 	struct ppe_snapshot_line line = { 0 };
@@ -417,7 +444,8 @@ static void take_line(struct paste *paste, char *text)
 			text[strlen(text)] = ':';
 	}
 	if (placement == NOT_A_PATH) {
-		take_other(paste, text);
+		if (!take_boot_log_line(paste, text))
+			take_other(paste, text);
 	} else if (placement == PLACED) {
 		line.text = colon + 1;
 		if (line.area == PPE_AREA_PMUS && strstr(line.text, "/sys/"))

@@ -9,7 +9,22 @@
 /* ---- file.c ---- */
 
 /* The places we read. Paths below are relative to one of them. */
-enum ppe_area { PPE_AREA_PMUS, PPE_AREA_CPUS, PPE_AREA_TRACING, PPE_AREA_PROC, PPE_AREA_COUNT };
+enum ppe_area {
+	PPE_AREA_PMUS,
+	PPE_AREA_CPUS,
+	PPE_AREA_TRACING,
+	PPE_AREA_PROC,
+	PPE_AREA_SYS,
+	PPE_AREA_COUNT
+};
+
+/*
+ * No kernel has this folder of PPE_AREA_SYS. A capture keeps there what sysfs does not show, and a
+ * release that does not know the folder passes over it. See docs/formats.md.
+ */
+#define PPE_OWN_FOLDER "perf-parse-event/"
+#define PPE_MEASURED PPE_OWN_FOLDER "measured/"
+#define PPE_BOOT_LOG PPE_OWN_FOLDER "boot_log"
 
 /* What is read of a PMU's folder. Each list ends with NULL. */
 extern const char *const ppe_pmu_files[], *const ppe_pmu_folders[];

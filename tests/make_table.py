@@ -82,7 +82,8 @@ TREE = {
     ],
     "common/common/metrics.json": [metric("insn_per_cycle", r"instructions / cpu\-cycles")],
     "x86/graniterapids/core.json": [event("GRANITE.ONLY", "0x12")],
-    "x86/sapphire/core.json": [event("SAPPHIRE.ONLY", "0x13")],
+    "x86/sapphire/core.json": [event("SAPPHIRE.ONLY", "0x13"), event("TOPDOWN.SLOTS_P", "0xa4")],
+    "x86/sapphire/metrics.json": [metric("by_slots", "SAPPHIRE.ONLY / slots")],
     "x86/cascade/core.json": intel_core("0,1,2,3"),
     "x86/cascade/uncore.json": [
         event("UNC.LOOKUP", "0x34", Unit="CHA", Filter="config1=0x3", PerPkg="1", Counter="0,1"),

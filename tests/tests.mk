@@ -1,7 +1,7 @@
 # Tests, linters, fuzzers and benchmarks. Included by the top Makefile.
 
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
-	test-drivers test-counts-lab fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
+	test-drivers test-kernels test-counts-lab fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
 	test-all test-conformance test-outside oracle test-perf-versions test-table test-install test-release \
 	test-libpfm test-amalgamation test-cross fuzz fuzz-short bench
 
@@ -22,7 +22,7 @@ test:
 test-all:
 	+@PPE_NO_SKIPS=1 WERROR=-Werror tests/make-each test-table test-conformance test test-release \
 		test-libpfm test-amalgamation test-threads lint coverage test-cross fuzz-short test-install \
-		$(if $(wildcard $(OUTSIDE)),test-outside) test-biglittle test-counts-lab test-drivers \
+		$(if $(wildcard $(OUTSIDE)),test-outside) test-biglittle test-counts-lab test-kernels \
 		lint-perf test-perf test-perf-versions test-perf-lab
 
 $(UNIT_OBJECTS): OWN_FLAGS = -U_FORTIFY_SOURCE -DTEST_TABLE='"$(TEST_TABLE)"'
@@ -65,7 +65,8 @@ coverage:
 
 C_FILES = $(shell git ls-files '*.c' '*.h')
 SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md') \
-	cli/completion/perf-parse-event.bash tests/lab/models tests/vendoring/examples.sh
+	cli/completion/perf-parse-event.bash tests/lab/models tests/lab/guests \
+	tests/vendoring/examples.sh
 # How far clang's analyser follows the paths of one function. This is its own default.
 TIDY_NODES ?= 225000
 TIDY_FOLDER = $(BUILD)/tidy/$(TIDY_NODES)
@@ -115,7 +116,11 @@ test-counts-lab: lab-guests $(BUILD)/tests/lab/static-tool
 	$(LAB) $(PYTHON) -B tests/lab/counts.py
 
 test-drivers: all lab-guests
-	$(LAB) $(PYTHON) -B tests/lab/compare.py $(SEED:%=--seed %) $(MODELS)
+	$(LAB) $(PYTHON) -B tests/lab/compare.py $(SEED:%=--seed %) $(PERCENT:%=--percent %) $(MODELS)
+
+test-kernels:
+	+for series in 5.10 6.1 6.12 7.3; do \
+		LAB_SERIES=$$series $(MAKE) test-drivers PERCENT=$(or $(PERCENT),20) || exit; done
 
 fixtures: all lab-guests
 	$(LAB) $(PYTHON) -B tests/lab/record.py $(MODELS)

@@ -55,8 +55,15 @@ static void simulate_on(struct ppe_evlist *evlist, struct ppe_simulation *sim,
 	if (!opened->events.count)
 		return;
 	open_errors = ppe_simulate_and_keep(sim, opened->members, opened->events.count);
-	for (size_t i = 0; i < open_errors.count; i++)
+	for (size_t i = 0; i < open_errors.count; i++) {
 		ppe_report_open_error(evlist, sim, opened->events, &open_errors.items[i]);
+		/* Even if the failure is certain, its fix takes the usual counters to be there. */
+		if (open_errors.items[i].failure &&
+		    sim->latest.group.counters.source == PPE_FACT_ASSUMED)
+			open_errors.assumptions |= PPE_ASSUMPTION_FEWEST_COUNTERS;
+	}
+	if (open_errors.assumptions)
+		ppe_state_assumptions(evlist, sim->latest.group.pmu, open_errors.assumptions);
 }
 
 /* Whether it is one AUX PMU over several kinds of core, which is a group on each of them. */
@@ -148,6 +155,26 @@ static void note_unreliable_counters(struct ppe_evlist *evlist)
 		"count the kernel too, or count fewer events in one run");
 }
 
+/* KVM_SET_PMU_EVENT_FILTER lets an event open, and nothing in the guest shows the filter. */
+static void note_event_filter(struct ppe_evlist *evlist)
+{
+	for (size_t i = 0; i < evlist->events.count; i++) {
+		const struct ppe_event *event = evlist->events.items[i];
+
+		if (event->pmu->kind != PPE_PMU_CORE || event->verdict)
+			continue;
+		if (ppe_platform(&evlist->call) == PPE_GUEST)
+			ppe_report_help(
+				evlist->report,
+				ppe_report(
+					evlist->report, PPE_CODE_MAY_BE_FILTERED,
+					ppe_event_span(event),
+					"this is a guest, and a hypervisor may filter hardware events so that they open and read 0"),
+				"on AWS c7i, for one, the events of the L3 cache do");
+		return;
+	}
+}
+
 /*
  * Pinned groups are scheduled first. Breakpoints get their registers in opening order, pinned or
  * not.
@@ -177,6 +204,7 @@ void ppe_add_verdicts(struct ppe_evlist *evlist)
 			if (goes_first(group) == first)
 				simulate_group(evlist, &sim, group, &opened);
 	note_unreliable_counters(evlist);
+	note_event_filter(evlist);
 }
 
 static bool is_refused(struct ppe_evlist *evlist, const struct ppe_event *event)

@@ -62,6 +62,20 @@ struct ppe_explanation {
 struct ppe_explanation ppe_explain_failed_open(struct ppe_evlist *evlist, struct ppe_group group,
 					       struct ppe_open_errors errors, int error);
 
+/* ---- assumed.c ---- */
+
+/* Reports how many general counters the PMU has, with the source of that. */
+void ppe_state_counters(struct ppe_evlist *evlist, struct ppe_pmu *pmu);
+/* Reports the facts behind the simulation's assumptions, for a group of this PMU. */
+void ppe_state_assumptions(struct ppe_evlist *evlist, struct ppe_pmu *pmu,
+			   unsigned int assumptions);
+/* For an answer that shows every PMU's files, if the machine is from the catalogue. */
+void ppe_assume_pmus_of_entry(struct ppe_evlist *evlist);
+/* Reports what else the finished answer assumes. */
+void ppe_list_assumed(struct ppe_evlist *evlist);
+/* For PPE_LIST_FACTS. */
+void ppe_list_facts(struct ppe_evlist *evlist);
+
 /* ---- verdict.c ---- */
 
 /* Predicts which of an evlist's events the kernel refuses or never counts: docs/verdicts.md. */

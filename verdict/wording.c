@@ -60,7 +60,6 @@ static const char *word_too_many(struct ppe_evlist *evlist, const char *conflict
 {
 	const struct ppe_schedule_failure *failure = open_error->failure;
 	const struct ppe_register_need *need = failure->conflict.need;
-	const char *assumption = failure->counters.assumption;
 	struct ppe_arena *arena = evlist->call.arena;
 
 	if (!need && !failure->conflict.counters)
@@ -73,10 +72,14 @@ static const char *word_too_many(struct ppe_evlist *evlist, const char *conflict
 			arena, "%s need different values in the %s registers, and there %s %u%s",
 			conflicting, need->kind, need->tries > 1 ? "are" : "is", need->tries,
 			need->tries < need->count ? " that can take the last" : "");
-	return ppe_sprintf(arena, "the group %s fit on %s%s%s: %s compete for %s",
+	if (open_error->is_unlikely)
+		return ppe_sprintf(
+			arena,
+			"the group does not fit on %s, which seems to have fewer counters than usual",
+			ppe_family_name(&evlist->call, open_error->refusal->pmu));
+	return ppe_sprintf(arena, "the group %s fit on %s: %s compete for %s",
 			   open_error->assumptions ? "may not" : "does not",
-			   ppe_family_name(&evlist->call, open_error->refusal->pmu),
-			   assumption ? ", " : "", assumption ? assumption : "", conflicting,
+			   ppe_family_name(&evlist->call, open_error->refusal->pmu), conflicting,
 			   name_counters(arena, failure));
 }
 
@@ -97,6 +100,11 @@ static const char *word_schedule_failure(struct ppe_evlist *evlist, struct ppe_g
 	if (!conflicting)
 		ppe_appendf(&text, "a pinned and exclusive group shares %s with no other",
 			    ppe_family_name(&evlist->call, open_error->refusal->pmu));
+	else if (failure->cause == PPE_BY_ITSELF)
+		ppe_appendf(
+			&text,
+			"%s compete for %s, which this kernel does not check when it opens them",
+			conflicting, name_counters(text.arena, failure));
 	else if (failure->cause == PPE_BY_ERRATUM)
 		ppe_appendf(
 			&text,

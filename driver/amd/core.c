@@ -7,7 +7,7 @@
 #define EVENT_BITS 0xf000000ffULL
 
 enum { CYCLES = 0x76, RETIRED_OPS = 0xc1, TAKEN_BRANCHES = 0xc4, PAIRED_EVENT = 0x003 };
-enum { FIRST_WITH_SIX_COUNTERS = 0x15, FIRST_ZEN = 0x17, ZEN_3_AND_4 = 0x19 };
+enum { FIRST_ZEN = 0x17 };
 enum { HIGHEST_IBS_PRECISION = 2, IBS_COUNTS_OPS = 1 << 19 };
 
 /* amd_hw_cache_event_ids_f17h. Zen's L3 cache has a PMU of its own. */
@@ -90,11 +90,7 @@ static struct ppe_refusal *check_records_branches(const struct ppe_opening *open
 /* Zen 3 samples a run of branches (BRS), where later cores keep the last ones (LBR). */
 static bool uses_brs(const struct ppe_opening *opening)
 {
-	const struct ppe_x86_cpu *cpu =
-		ppe_has_branch_stack(opening->attr) ? ppe_x86_cpu(opening->call) : NULL;
-
-	return cpu && cpu->family == ZEN_3_AND_4 &&
-	       (cpu->model < 0x10 || (cpu->model >= 0x20 && cpu->model < 0x60));
+	return ppe_has_branch_stack(opening->attr) && ppe_amd_zen_generation(opening->call) == 3;
 }
 
 /* amd_brs_hw_config(), amd_pmu_lbr_setup_filter() */
@@ -125,24 +121,44 @@ static struct ppe_refusal *check_branch_type(const struct ppe_opening *opening)
 		"AMD's LBR has no call stack and no transactions, and always records flags and cycles");
 }
 
-/* amd_core_pmu_init() */
+struct counters {
+	unsigned int count;
+	bool is_certain;
+};
+
+static const void *read_flags(const struct ppe_call *call, void *unused)
+{
+	struct counters *counters = PPE_NEW(call->arena, struct counters);
+	const int is_extended = ppe_cpu_flag(call, "perfctr_core");
+
+	(void)unused;
+	counters->count = is_extended ? 6 : 4;
+	counters->is_certain = ppe_platform(call) == PPE_BARE_METAL && is_extended >= 0;
+	return counters;
+}
+
+/*
+ * amd_core_pmu_init(). With perfmon_v2, CPUID gives the number, which is six on every CPU so far
+ * and which a hypervisor may lower.
+ */
 static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 {
-	unsigned int family = ppe_x86_cpu(opening->call)->family;
-	uint64_t general = ppe_general_counters(family && family < FIRST_WITH_SIX_COUNTERS ? 4 : 6);
+	const struct ppe_call *call = opening->call;
+	const struct counters *counters = ppe_cached(call, &call->machine->cache, read_flags, NULL);
 
 	return (struct ppe_hw_counters){
-		.general = general,
+		.general = ppe_general_counters(counters->count),
 		.order = PPE_FEWEST_CHOICES_FIRST,
-		.watchdog = ppe_x86_has_watchdog(opening->call) ? general : 0,
+		.watchdog = ppe_x86_has_watchdog(call) ? UINT32_MAX : 0,
+		.most = counters->is_certain ? 0 : ppe_general_counters(counters->count),
 	};
 }
 
 /* amd_get_event_constraints_f17h(), amd_get_event_constraints_f19h() */
 static void constrain(const struct ppe_opening *opening, struct ppe_event_constraint *constraint)
 {
-	constraint->takes_pair =
-		(opening->raw.config & EVENT_BITS) == PAIRED_EVENT && is_zen(opening);
+	constraint->takes_pair = (opening->raw.config & EVENT_BITS) == PAIRED_EVENT &&
+				 is_zen(opening) && ppe_cpu_flag(opening->call, "perfctr_core");
 	if (uses_brs(opening))
 		constraint->counters = 0x1;
 }
@@ -150,6 +166,42 @@ static void constrain(const struct ppe_opening *opening, struct ppe_event_constr
 static bool drives_cpuid(const char *cpuid)
 {
 	return ppe_after(cpuid, "AuthenticAMD") || ppe_after(cpuid, "HygonGenuine");
+}
+
+/* bsp_init_amd() */
+unsigned int ppe_amd_zen_generation(const struct ppe_call *call)
+{
+	/* clang-format off */
+	static const struct {
+		uint8_t family, first, last, generation;
+	} ranges[] = {
+		{ 0x17, 0x00, 0x2f, 1 }, { 0x17, 0x50, 0x5f, 1 }, { 0x17, 0x30, 0x7f, 2 },
+		{ 0x17, 0x90, 0x91, 2 }, { 0x17, 0xa0, 0xaf, 2 }, { 0x19, 0x10, 0x1f, 4 },
+		{ 0x19, 0x00, 0x5f, 3 }, { 0x19, 0x60, 0xaf, 4 }, { 0x1a, 0x50, 0x5f, 6 },
+		{ 0x1a, 0x00, 0x2f, 5 }, { 0x1a, 0x40, 0x7f, 5 }, { 0x1a, 0xd0, 0xd7, 5 },
+		{ 0x1a, 0x80, 0xaf, 6 }, { 0x1a, 0xc0, 0xef, 6 },
+	};
+	/* clang-format on */
+	const struct ppe_x86_cpu *cpu = ppe_x86_cpu(call);
+
+	for (size_t i = 0; i < PPE_COUNT(ranges); i++)
+		if (cpu->family == ranges[i].family && cpu->model >= ranges[i].first &&
+		    cpu->model <= ranges[i].last)
+			return ranges[i].generation;
+	return 0;
+}
+
+static const char *table_model(const struct ppe_call *call)
+{
+	const unsigned int generation = ppe_amd_zen_generation(call);
+
+	return generation ? ppe_sprintf(call->arena, "amdzen%u", generation) : NULL;
+}
+
+static bool has_tables(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	(void)pmu;
+	return ppe_x86_cpu(call)->family >= FIRST_ZEN;
 }
 
 static const struct ppe_generic_alias *level_2_events(const struct ppe_call *call,
@@ -172,6 +224,8 @@ const struct ppe_driver ppe_amd_core_driver = {
 	.kind = PPE_PMU_CORE,
 	.vendor = "AMD",
 	.drives_cpuid = drives_cpuid,
+	.table_model = table_model,
+	.has_tables = has_tables,
 	.ignored_config = PPE_X86_CONTROL_BITS,
 	.raw_lookalikes = PPE_NAMES("amd_df", "amd_l3"),
 	.map_generic = map_generic,
@@ -181,4 +235,5 @@ const struct ppe_driver ppe_amd_core_driver = {
 			     ppe_check_generic, check_branch_type, ppe_check_some_level),
 	.counters = counters_of,
 	.constrain = constrain,
+	.probe = &(const struct ppe_probe){ .general = CYCLES },
 };

@@ -54,13 +54,11 @@ static struct ppe_refusal *check_config(const struct ppe_opening *opening)
 /* Zen 6's IBS can filter by privilege level, and sysfs does not say so. */
 static bool filters_levels(const struct ppe_opening *opening)
 {
-	enum { ZEN_5_AND_6 = 0x1a };
-	const struct ppe_x86_cpu *cpu = ppe_x86_cpu(opening->call);
-	bool is_older = cpu->family == ZEN_5_AND_6 ?
-				cpu->model < 0x50 || (cpu->model >= 0x60 && cpu->model < 0x80) :
-				cpu->family && cpu->family < ZEN_5_AND_6;
+	const unsigned int generation = ppe_amd_zen_generation(opening->call);
+	const unsigned int family = ppe_x86_cpu(opening->call)->family;
+	const bool is_older = generation ? generation < 6 : family && family < 0x1a;
 
-	return !is_older && ppe_follows_linux_7_3(opening) &&
+	return !is_older && ppe_follows(opening, PPE_LINUX_7_3) &&
 	       ppe_assume(opening, PPE_ASSUMPTION_CPU_FEATURE);
 }
 
@@ -96,7 +94,8 @@ static struct ppe_refusal *check_period(const struct ppe_opening *opening)
 			       ppe_x86_refuse_precise_count(opening) :
 			       ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
 					  "%s samples, but cannot count", opening->pmu->name);
-	if (attr->freq || period >= sampler->shortest_period || !ppe_follows_linux_7_3(opening))
+	if (attr->freq || period >= sampler->shortest_period ||
+	    !ppe_follows(opening, PPE_LINUX_7_3))
 		return NULL;
 	return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
 			  "%s needs a period of at least %u", opening->pmu->name,
@@ -114,11 +113,35 @@ static struct ppe_refusal *check_latency(const struct ppe_opening *opening)
 			  sampler->latency, SHORTEST_LATENCY, sampler->longest_latency);
 }
 
+static struct ppe_refusal *check_branch_stack(const struct ppe_opening *opening)
+{
+	return ppe_has_branch_stack(opening->attr) && ppe_follows(opening, PPE_LINUX_6_12) ?
+		       ppe_check_no_branch_stack(opening) :
+		       NULL;
+}
+
+/* validate_group(). An older driver opens a second event, and the group never runs. */
+static struct ppe_refusal *check_alone(const struct ppe_opening *opening)
+{
+	if (opening->siblings.hardware != opening->pmu || !ppe_follows(opening, PPE_LINUX_6_12))
+		return NULL;
+	return ppe_refuse(opening, PPE_CODE_GROUP_REFUSED, EINVAL, "%s runs one event at a time",
+			  opening->pmu->name);
+}
+
+/* In Linux 6.1 its task_ctx_nr is perf_invalid_context, as an uncore PMU's is. */
+static unsigned int capabilities_of(const struct ppe_opening *opening)
+{
+	return ppe_follows(opening, PPE_LINUX_6_12) ? 0 : PPE_CAP_NO_TASK;
+}
+
 /* perf_ibs_add() */
 static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 {
 	(void)opening;
-	return (struct ppe_hw_counters){ .general = 1, .order = PPE_IN_OPENING_ORDER };
+	return (struct ppe_hw_counters){ .general = 1,
+					 .order = PPE_IN_OPENING_ORDER,
+					 .is_not_validated = true };
 }
 
 const struct ppe_driver ppe_amd_ibs_driver = {
@@ -126,9 +149,9 @@ const struct ppe_driver ppe_amd_ibs_driver = {
 	.kind = PPE_PMU_OTHER,
 	.arch = PPE_ARCH_X86,
 	.capabilities = PPE_CAP_NO_EVENTS,
-	.checks = PPE_CHECKS(check_config, ppe_check_no_branch_stack, check_excludes, check_period,
-			     check_latency),
-	.second_event_error = EINVAL,
+	.capabilities_by_cpu = capabilities_of,
+	.checks = PPE_CHECKS(check_config, check_branch_stack, check_excludes, check_period,
+			     check_latency, check_alone),
 	.counters = counters_of,
 	.if_absent =
 		"it needs an AMD CPU with ibs among its flags in /proc/cpuinfo; most hypervisors hide that",

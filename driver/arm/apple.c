@@ -15,7 +15,7 @@ static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint3
 
 	if (raw.mapping != PPE_UNMAPPED || type != PPE_TYPE_HARDWARE ||
 	    (config != PPE_HW_BRANCHES && config != PPE_HW_BRANCH_MISSES) ||
-	    !ppe_follows_linux_7_3(opening))
+	    !ppe_follows(opening, PPE_LINUX_7_3))
 		return raw;
 	raw.mapping = PPE_MAPPED;
 	raw.config = config == PPE_HW_BRANCHES ? BRANCHES : BRANCH_MISSES;
@@ -68,6 +68,8 @@ static void constrain(const struct ppe_opening *opening, struct ppe_event_constr
 	for (size_t i = 0; i < PPE_COUNT(ranges); i++)
 		if (event >= ranges[i].first && event <= ranges[i].last)
 			constraint->counters = ranges[i].counters;
+	if ((event == 0x96 || event == 0x9b) && !ppe_follows(opening, PPE_LINUX_6_12))
+		constraint->counters = 0xe0;
 }
 
 static bool drives_cpuid(const char *cpuid)

@@ -11,7 +11,7 @@ static struct ppe_refusal *check_branch_stack(const struct ppe_opening *opening)
 						     NULL;
 }
 
-/* dsu_pmu_probe_pmu() reads the number from a register, and sysfs does not show it. */
+/* dsu_pmu_probe_pmu() reads the number from a register. Arm's manuals give every DSU six. */
 static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 {
 	static const char *const fixed_names[PPE_MAX_FIXED] = { "the cycle counter" };
@@ -20,7 +20,6 @@ static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 	return (struct ppe_hw_counters){
 		.general = ppe_general_counters(6),
 		.order = PPE_IN_OPENING_ORDER,
-		.assumption = "if it has the usual six counters",
 		.fixed_names = fixed_names,
 	};
 }
@@ -30,7 +29,8 @@ static void constrain(const struct ppe_opening *opening, struct ppe_event_constr
 {
 	if (opening->attr->config == CYCLES)
 		constraint->counters =
-			PPE_FIXED(0) | (ppe_follows_linux_7_3(opening) ? constraint->counters : 0);
+			PPE_FIXED(0) |
+			(ppe_follows(opening, PPE_LINUX_7_3) ? constraint->counters : 0);
 }
 
 const struct ppe_driver ppe_arm_dsu_driver = {

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-enum { EVENT_BITS = 0xffff, CYCLES = 0x11, CHAIN = 0x1e };
+enum { EVENT_BITS = 0xffff, L1D_REFILLS = 0x03, INSTRUCTIONS = 0x08, CYCLES = 0x11, CHAIN = 0x1e };
 /* In config1. */
 enum { LONG = 1, USER_READS = 2, THRESHOLD_SHIFT = 5, THRESHOLD = 0xfff << THRESHOLD_SHIFT };
 
@@ -52,7 +52,13 @@ static bool is_extra(const char *pmu, const char *event)
 static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint32_t type,
 					uint64_t config)
 {
-	struct ppe_raw_event raw = ppe_map_as_listed(opening, type, config, ppe_arm_aliases);
+	static const struct ppe_generic_alias older_branches[] = {
+		{ "branches", "pc_write_retired" }, { 0 }
+	};
+	const bool is_older = type == PPE_TYPE_HARDWARE && config == PPE_HW_BRANCHES &&
+			      !ppe_follows(opening, PPE_LINUX_6_12);
+	struct ppe_raw_event raw = ppe_map_as_listed(opening, type, config,
+						     is_older ? older_branches : ppe_arm_aliases);
 	const struct ppe_definition *generic;
 
 	if (raw.mapping != PPE_UNMAPPED || type != PPE_TYPE_HW_CACHE)
@@ -64,26 +70,42 @@ static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint3
 	return raw;
 }
 
-/* armv8pmu_has_long_event(). Counters have 64 bits from Armv8.5 on, and sysfs does not say so. */
-static bool has_short_counters(const struct ppe_opening *opening)
+/* The part number of one of Arm's own cores, or 0. */
+static const void *read_part(const struct ppe_call *call, void *pmu)
 {
 	enum { ARM = 0x41 };
-	const char *name = opening->pmu->name, *cpuid = ppe_pmu_cpuid(opening->call, opening->pmu);
-	uint64_t midr, part;
+	const char *cpuid = ppe_pmu_cpuid(call, pmu);
+	uint64_t *part = PPE_NEW(call->arena, uint64_t), midr;
 
-	if (ppe_after(name, "armv8_cortex_") || ppe_after(name, "armv8_neoverse_"))
-		return true;
-	if (!cpuid || ppe_parse_hex(cpuid, &midr) || midr >> 24 != ARM)
-		return false;
-	part = midr >> 4 & 0xfff;
-	return (part >= 0xd02 && part <= 0xd0e) || (part >= 0xd40 && part <= 0xd42) ||
-	       part == 0xd44 || (part >= 0xd4a && part <= 0xd4c);
+	if (cpuid && !ppe_parse_hex(cpuid, &midr) && midr >> 24 == ARM)
+		*part = midr >> 4 & 0xfff;
+	return part;
+}
+
+static unsigned int part_of(const struct ppe_opening *opening)
+{
+	return *(const uint64_t *)ppe_cached(opening->call, &opening->pmu->cache, read_part,
+					     opening->pmu);
+}
+
+/*
+ * The Cortex and Neoverse cores before Armv8.5. Their six counters have 32 bits, so that
+ * armv8pmu_has_long_event() is false, and sysfs says neither.
+ */
+static bool is_early_core(const struct ppe_opening *opening)
+{
+	const char *name = opening->pmu->name;
+	const unsigned int part = part_of(opening);
+
+	return ppe_after(name, "armv8_cortex_") || ppe_after(name, "armv8_neoverse_") ||
+	       (part >= 0xd02 && part <= 0xd0e) || (part >= 0xd40 && part <= 0xd44) ||
+	       (part >= 0xd4a && part <= 0xd4c);
 }
 
 /* Threads that share a core share its clock, so Linux 7.3 leaves their cycle counters alone. */
 static bool avoids_cycle_counter(const struct ppe_opening *opening)
 {
-	return ppe_kernel(opening->call)->smt_active == 1 && ppe_follows_linux_7_3(opening);
+	return ppe_kernel(opening->call)->smt_active == 1 && ppe_follows(opening, PPE_LINUX_7_3);
 }
 
 static bool is_cycles(const struct ppe_opening *opening)
@@ -100,14 +122,18 @@ static struct ppe_refusal *check_records_branches(const struct ppe_opening *open
 	return ppe_refuse_branch_stack(opening, EOPNOTSUPP);
 }
 
-/* __armv8_pmuv3_map_event(). Linux 6.1 was seen to accept it. */
+/* __armv8_pmuv3_map_event(), and armv8pmu_filter_match() of Linux 6.1 */
 static struct ppe_refusal *check_chain(const struct ppe_opening *opening)
 {
 	const struct ppe_attr *attr = opening->attr;
 
-	if (ppe_is_generic_type(attr->type) || (attr->config & EVENT_BITS) != CHAIN ||
-	    !ppe_kernel_is_at_least(opening->call, 6, 6))
+	if (ppe_is_generic_type(attr->type) || (attr->config & EVENT_BITS) != CHAIN)
 		return NULL;
+	if (!ppe_follows(opening, PPE_LINUX_6_12))
+		return ppe_refuse(
+			opening, PPE_CODE_NEVER_SCHEDULED, 0,
+			"the group opens but will never count: the driver schedules no group with CHAIN (%#x)",
+			CHAIN);
 	return ppe_refuse(
 		opening, PPE_CODE_NO_SUCH_COUNTER, EINVAL,
 		"the driver keeps CHAIN (%#x) to itself; the term 'long' gives a 64-bit count",
@@ -119,13 +145,13 @@ static struct ppe_refusal *check_user_reads(const struct ppe_opening *opening)
 {
 	uint64_t options = opening->attr->config1;
 
-	if (!(options & USER_READS))
+	if (!(options & USER_READS) || !ppe_has_linux(opening, 5, 17))
 		return NULL;
 	if (opening->target->system_wide)
 		return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL,
 				  "rdpmc is for a task's own events, not for those of whole CPUs");
 	if (!(options & LONG) || opening->raw.mapping == PPE_MAPPED_SOMEHOW ||
-	    !has_short_counters(opening) || (is_cycles(opening) && !avoids_cycle_counter(opening)))
+	    !is_early_core(opening) || (is_cycles(opening) && !avoids_cycle_counter(opening)))
 		return NULL;
 	return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EOPNOTSUPP,
 			  "on this core 'long' takes two counters, and rdpmc reads one");
@@ -159,17 +185,23 @@ static struct ppe_refusal *check_filters(const struct ppe_opening *opening)
 			  opening->pmu->name, most);
 }
 
-/* __armv8pmu_probe_pmu() reads the number from a register, and sysfs does not show it. */
+/*
+ * __armv8pmu_probe_pmu() reads the number from a register, which a hypervisor may lower. A chip's
+ * maker may give most later cores 20 or 31.
+ */
 static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 {
-	static const char *const fixed_names[PPE_MAX_FIXED] = { "the cycle counter" };
+	enum { USUAL = 6, MOST = 31, NEOVERSE_N2 = 0xd49, NEOVERSE_V2 = 0xd4f };
+	static const char *const fixed_names[PPE_MAX_FIXED] = { "the cycle counter",
+								"the instruction counter" };
+	const unsigned int part = part_of(opening);
+	const bool has_six = is_early_core(opening) || part == NEOVERSE_N2 || part == NEOVERSE_V2;
 
-	(void)opening;
 	return (struct ppe_hw_counters){
-		.general = ppe_general_counters(6),
+		.general = ppe_general_counters(USUAL),
 		.fixed = PPE_FIXED(0),
 		.order = PPE_IN_OPENING_ORDER,
-		.assumption = "if it has the usual six counters",
+		.most = ppe_general_counters(has_six ? USUAL : MOST) | PPE_FIXED(0),
 		.fixed_names = fixed_names,
 	};
 }
@@ -178,13 +210,16 @@ static struct ppe_hw_counters counters_of(const struct ppe_opening *opening)
 static void constrain(const struct ppe_opening *opening, struct ppe_event_constraint *constraint)
 {
 	const struct ppe_attr *attr = opening->attr;
-	bool chained = attr->config1 & LONG && has_short_counters(opening);
+	bool chained = attr->config1 & LONG && is_early_core(opening);
 
 	if (is_cycles(opening) && !(attr->config1 & THRESHOLD) && !ppe_has_branch_stack(attr) &&
 	    !avoids_cycle_counter(opening))
 		constraint->counters =
 			PPE_FIXED(0) |
 			(chained && attr->config1 & USER_READS ? 0 : constraint->counters);
+	if ((opening->raw.config & EVENT_BITS) == INSTRUCTIONS &&
+	    !(attr->config1 & (THRESHOLD | USER_READS)))
+		constraint->counters |= ppe_counters_of(opening).fixed & PPE_FIXED(1);
 	constraint->takes_pair = chained;
 }
 
@@ -240,4 +275,6 @@ const struct ppe_driver ppe_arm_pmuv3_driver = {
 			     check_user_reads, ppe_check_generic, check_filters),
 	.counters = counters_of,
 	.constrain = constrain,
+	.probe = &(const struct ppe_probe){ .general = L1D_REFILLS,
+					    .fixed = { { CYCLES }, { INSTRUCTIONS } } },
 };

@@ -142,7 +142,7 @@ static struct ppe_refusal *check_inherited_reads(const struct ppe_opening *openi
 
 	if (!attr->inherit || !(attr->sample_type & PPE_SAMPLE_READ))
 		return NULL;
-	if (ppe_kernel_is_at_most(opening->call, 6, 11))
+	if (!ppe_has_linux(opening, 6, 12))
 		return refuse_field(opening,
 				    "before Linux 6.12, an inherited event cannot sample READ",
 				    PPE_ATTR_INHERIT, 0);

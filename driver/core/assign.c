@@ -30,6 +30,12 @@ static bool place(struct schedule *schedule, size_t index)
 		taken = 3 * lowest(free & free >> 1 & EVEN_COUNTERS);
 	else
 		taken = lowest(free);
+	/* max_gp of __perf_sched_find_counter(), for a mask with counters that a guest lacks. */
+	if (taken & GENERAL_COUNTERS &&
+	    (schedule->used | taken) & ppe_absent_counters(schedule->counters) &&
+	    __builtin_popcountll(schedule->used & GENERAL_COUNTERS) >=
+		    __builtin_popcountll(schedule->counters->general))
+		taken = 0;
 	schedule->taken[index] = taken;
 	schedule->used |= taken;
 	return taken;
@@ -140,7 +146,7 @@ static bool leaves_half(const struct schedule *schedule, struct ppe_conflict *co
 		conflict->conflicting |= schedule->taken[i] & general ? 1ULL << i : 0;
 	}
 	conflict->counters = general;
-	conflict->halved = halved && __builtin_popcountll(schedule->used & general) >
+	conflict->halved = halved && __builtin_popcountll(schedule->used & GENERAL_COUNTERS) >
 					     __builtin_popcountll(general) / 2;
 	return !conflict->halved;
 }

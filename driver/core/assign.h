@@ -48,17 +48,26 @@ enum ppe_assign_order {
 };
 
 struct ppe_hw_counters {
-	uint64_t general; /* 0 if nothing is known of them */
+	uint64_t general; /* with `fixed`, 0 if nothing is known of them */
 	uint64_t fixed;
 	bool free_running; /* each event has its own counter, so any number may count at once */
 	enum ppe_assign_order order;
 	/* collect_event() takes no more events than there are counters, even if some need none. */
 	bool limits_events;
-	uint64_t watchdog; /* the NMI watchdog holds one of these, or none if this is 0 */
+	bool is_not_validated; /* a group that does not fit opens all the same, and never runs */
+	uint64_t watchdog;     /* the NMI watchdog holds one of these, or none if this is 0 */
 	uint64_t zero_without_kernel; /* these are reported to read 0 under exclude_kernel */
-	const char *assumption; /* "if it has ...", where the machine does not show the number */
+	/* If it is PPE_FACT_ASSUMED, the PMU may have as few as `fewest`, and as many as `most`. */
+	enum ppe_fact_source source;
+	uint64_t fewest, most;
 	const char *const *fixed_names; /* by number, for those that go by a name; may be NULL */
 };
+
+/* The general counters that the PMU lacks, and that Intel's driver may assign all the same. */
+static inline uint64_t ppe_absent_counters(const struct ppe_hw_counters *counters)
+{
+	return counters->limits_events ? UINT32_MAX & ~counters->general : 0;
+}
 
 struct ppe_assignment {
 	uint64_t counters[PPE_MAX_COUNTERS]; /* by constraint; a pair has two bits */

@@ -3,32 +3,6 @@
 
 #include <errno.h>
 
-static struct ppe_refusal *refuse_field(const struct ppe_opening *opening, enum ppe_code code,
-					int error, const char *field, const char *since)
-{
-	return ppe_refuse(opening, code, error, "%s came with Linux %s, and this kernel is older",
-			  field, since);
-}
-
-/* perf_copy_attr() */
-static struct ppe_refusal *check_attr_size(const struct ppe_opening *opening)
-{
-	const struct ppe_attr *attr = opening->attr;
-
-	if (attr->config3 && ppe_kernel_is_at_most(opening->call, 6, 2))
-		return refuse_field(opening, PPE_CODE_TOO_BIG, E2BIG, "config3", "6.3");
-	if (attr->config4 && ppe_kernel_is_at_most(opening->call, 6, 18))
-		return refuse_field(opening, PPE_CODE_TOO_BIG, E2BIG, "config4", "6.19");
-	if (attr->defer_callchain && ppe_kernel_is_at_most(opening->call, 6, 18))
-		return ppe_with_field(refuse_field(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
-						   "defer_callchain", "6.19"),
-				      PPE_ATTR_DEFER_CALLCHAIN, 0);
-	/* The stable releases of 6.12 have aux_action too. */
-	if (attr->aux_action && ppe_kernel_is_at_most(opening->call, 6, 11))
-		return refuse_field(opening, PPE_CODE_AUX_REFUSED, EINVAL, "aux-action", "6.13");
-	return NULL;
-}
-
 /* perf_event_open() */
 static struct ppe_refusal *check_sample_rate(const struct ppe_opening *opening)
 {
@@ -57,7 +31,7 @@ static struct ppe_refusal *check_named_pmu(const struct ppe_opening *opening)
 
 	/* Where there is no core PMU at all, the absent driver's refusal is the more useful. */
 	if (!other || !ppe_pmu_exists(opening->pmu) ||
-	    (other == call->machine->software && !ppe_kernel_is_at_least(call, 6, 6)))
+	    (other == call->machine->software && !ppe_follows(opening, PPE_LINUX_6_12)))
 		return NULL;
 	return ppe_refuse(opening, PPE_CODE_NO_PMU, ENOENT,
 			  "config bits 32-63 name %s, which counts no generic event", other->name);
@@ -147,6 +121,22 @@ static struct ppe_refusal *check_interrupt(const struct ppe_opening *opening)
 	if (!opening->attr->sample_period || !ppe_has_capability(opening, PPE_CAP_NO_INTERRUPT))
 		return NULL;
 	return refuse_sampling(opening, EOPNOTSUPP);
+}
+
+/* find_get_context() of Linux 6.1 */
+static struct ppe_refusal *check_takes_task(const struct ppe_opening *opening)
+{
+	const struct ppe_arguments *arguments = opening->member->arguments;
+	struct ppe_refusal *refusal;
+
+	if ((arguments ? !ppe_is_for_task(arguments) : opening->target->system_wide) ||
+	    !ppe_has_capability(opening, PPE_CAP_NO_TASK))
+		return NULL;
+	refusal = ppe_refuse(opening, PPE_CODE_NEEDS_CPU, EINVAL,
+			     "on this kernel %s samples a whole CPU, and cannot follow a task",
+			     opening->pmu->name);
+	refusal->help = "give perf -a, or open it with pid -1 on each CPU";
+	return refusal;
 }
 
 /* perf_event_open() */
@@ -281,7 +271,7 @@ static struct ppe_refusal *check_aux_leader(const struct ppe_opening *opening)
 
 struct ppe_refusal *ppe_check_before_driver(const struct ppe_opening *opening)
 {
-	struct ppe_refusal *refusal = check_attr_size(opening);
+	struct ppe_refusal *refusal = ppe_check_kernel_is_new_enough(opening);
 
 	if (!refusal && (opening->member->arguments || opening->member->attr_is_whole))
 		refusal = ppe_check_call_as_made(opening);
@@ -313,6 +303,8 @@ struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening)
 		refusal = check_stack_depth(opening);
 	if (!refusal)
 		refusal = check_interrupt(opening);
+	if (!refusal)
+		refusal = check_takes_task(opening);
 	if (!refusal && opening->target->checks_permissions)
 		refusal = ppe_check_cpu_permission(opening);
 	if (!refusal)

@@ -59,12 +59,10 @@ static bool assign(struct ppe_arena *arena, struct ppe_pmu_state *state,
 	return fits;
 }
 
-bool ppe_counters_suffice(struct ppe_arena *arena, struct ppe_pmu_state *state,
-			  const struct ppe_sched_group *group)
+bool ppe_assign_beside(struct ppe_arena *arena, struct ppe_pmu_state *state,
+		       const struct ppe_sched_group *group, struct ppe_assignment *assignment)
 {
-	struct ppe_assignment assignment;
-
-	return assign(arena, state, group, true, &assignment, NULL);
+	return assign(arena, state, group, true, assignment, NULL);
 }
 
 /* NULL if the group fits beside what `state` has. */
@@ -96,7 +94,8 @@ const struct ppe_schedule_failure *ppe_validate_group(struct ppe_arena *arena,
 						      struct ppe_pmu_state *scratch)
 {
 	start_state(arena, scratch, 0, false);
-	return find_failure(arena, scratch, group, PPE_TOO_MANY);
+	return find_failure(arena, scratch, group,
+			    group->counters.is_not_validated ? PPE_BY_ITSELF : PPE_TOO_MANY);
 }
 
 typedef bool cpuset_test(const struct ppe_cpuset *, const struct ppe_cpuset *);

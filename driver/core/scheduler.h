@@ -54,7 +54,8 @@ struct ppe_scheduler {
 /* Why a group gets no counters. */
 struct ppe_schedule_failure {
 	enum ppe_schedule_cause {
-		PPE_TOO_MANY, /* it does not open; with any other cause, it opens and never runs */
+		PPE_TOO_MANY,  /* it does not open; with any other cause, it opens and never runs */
+		PPE_BY_ITSELF, /* it is too large, and the driver does not check that */
 		PPE_BY_WATCHDOG,
 		PPE_BY_ERRATUM,
 		PPE_BY_PINNED,
@@ -86,9 +87,12 @@ void ppe_pin_group(struct ppe_arena *arena, struct ppe_scheduler *scheduler,
 struct ppe_pmu_state ppe_pinned_state(struct ppe_arena *arena,
 				      const struct ppe_scheduler *scheduler,
 				      const struct ppe_sched_group *group);
-/* Whether the group's constraints fit beside those of `state`, which stays as it was. */
-bool ppe_counters_suffice(struct ppe_arena *arena, struct ppe_pmu_state *state,
-			  const struct ppe_sched_group *group);
+/*
+ * Whether the group's constraints fit beside those of `state`, which stays as it was. Theirs come
+ * first in the assignment.
+ */
+bool ppe_assign_beside(struct ppe_arena *arena, struct ppe_pmu_state *state,
+		       const struct ppe_sched_group *group, struct ppe_assignment *assignment);
 /* Sets `share` and `assigned` in each of these groups, which are all open at once. */
 void ppe_multiplex(struct ppe_arena *arena, bool system_wide, struct ppe_sched_group *groups,
 		   size_t count);

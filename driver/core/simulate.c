@@ -1,5 +1,7 @@
 #include "driver/core/simulate.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 
 /* Keeps the refusal, if there is one. Returns whether the kernel stops there. */
@@ -92,16 +94,16 @@ static void add_constraint(struct ppe_sched_group *group, const struct ppe_openi
 	struct ppe_event_constraint constraint = { .member = opening->index };
 
 	if (!group->constraints.count)
-		group->counters = opening->driver->counters(opening);
+		group->counters = ppe_counters_of(opening);
 	constraint.counters = group->counters.general;
-	if (!constraint.counters)
+	if (!constraint.counters && !group->counters.fixed)
 		return;
 	if (opening->raw.mapping != PPE_MAPPED)
 		constraint.counters |=
 			opening->attr->type == PPE_TYPE_HARDWARE ? group->counters.fixed : 0;
 	else if (opening->driver->constrain)
 		opening->driver->constrain(opening, &constraint);
-	if (constraint.counters || constraint.by_later_member)
+	if (constraint.counters || constraint.by_later_member || !group->counters.general)
 		PPE_PUSH(opening->call->arena, &group->constraints, constraint);
 }
 
@@ -143,7 +145,7 @@ static struct ppe_attempt open_on_idle_machine(const struct ppe_call *call,
 {
 	struct ppe_target target = { 0 };
 	const struct ppe_simulation sim = ppe_start_simulation(call, &target);
-	struct ppe_attempt attempt = { 0 };
+	struct ppe_attempt attempt = { .assumptions.measures = true };
 
 	open_members(&sim, members, count, true, &attempt);
 	return attempt;
@@ -225,18 +227,76 @@ static void schedule(const struct ppe_simulation *sim, const struct ppe_member *
 			 .member = member, .refusal = refusal, .failure = failure }));
 }
 
+static bool may_have_few_counters(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	return pmu->kind == PPE_PMU_CORE &&
+	       (ppe_platform(call) == PPE_GUEST ||
+		ppe_found_on(call, pmu, false)->general_source != PPE_FACT_ASSUMED);
+}
+
+/* A constraint may name general counters that a guest lacks, and the driver then uses them. */
+static void check_counters_exist(const struct ppe_simulation *sim, struct ppe_attempt *attempt)
+{
+	const struct ppe_sched_group *group = &attempt->group;
+	const uint64_t absent = ppe_absent_counters(&group->counters);
+	struct ppe_arena *arena = sim->call->arena;
+	struct ppe_assignment assignment;
+	struct ppe_pmu_state state;
+	uint64_t wanted = 0;
+
+	for (size_t i = 0; i < group->constraints.count; i++)
+		wanted |= group->constraints.items[i].counters;
+	if (!(wanted & absent))
+		return;
+	state = ppe_pinned_state(arena, &sim->scheduler, group);
+	if (!ppe_assign_beside(arena, &state, group, &assignment))
+		return;
+	for (size_t i = 0; i < group->constraints.count; i++) {
+		const uint64_t taken = assignment.counters[state.active.count + i];
+		struct ppe_refusal *refusal;
+
+		if (!(taken & absent))
+			continue;
+		refusal = PPE_NEW(arena, struct ppe_refusal);
+		refusal->code = PPE_CODE_COUNTS_NOTHING;
+		refusal->pmu = group->pmu;
+		refusal->reason = ppe_sprintf(
+			arena,
+			"this opens and counts nothing: the driver puts it on %s, which %s does not have",
+			ppe_name_counters(arena, &group->counters, taken), group->pmu->name);
+		PPE_PUSH(arena, &attempt->errors,
+			 ((struct ppe_open_error){ .member = group->constraints.items[i].member,
+						   .refusal = refusal }));
+	}
+}
+
+/* A group that does not open is not also one that never runs. */
+static void forget_starvation(struct ppe_open_errors *errors)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < errors->count; i++)
+		if (errors->items[i].refusal->code != PPE_CODE_NEVER_SCHEDULED)
+			errors->items[kept++] = errors->items[i];
+	errors->count = kept;
+}
+
 /* In the scenario that the attempt's `assumptions` give. */
 static void open_group(const struct ppe_simulation *sim, const struct ppe_member *members,
 		       size_t count, struct ppe_attempt *attempt)
 {
-	/* One event always fits on a PMU that no pinned group holds. */
-	const bool may_not_fit = count > 1 || members->attr.pinned || sim->scheduler.pinned.count;
+	/* One event fits on a PMU that no pinned group holds, unless it has very few counters. */
+	const bool may_not_fit = count > 1 || members->attr.pinned || sim->scheduler.pinned.count ||
+				 may_have_few_counters(sim->call, members->pmu);
 	const struct ppe_siblings all = open_members(sim, members, count, may_not_fit, attempt);
 
 	if (may_not_fit && attempt->group.pmu)
 		schedule(sim, members, count, attempt);
-	if (is_refused(attempt))
+	if (is_refused(attempt)) {
+		forget_starvation(&attempt->errors);
 		return;
+	}
+	check_counters_exist(sim, attempt);
 	attempt->in_use.roles |= all.roles;
 	for (size_t i = 0; all.aux_pmu && i < count; i++)
 		ppe_use_aux_pmu(sim->call->arena, &attempt->in_use, &members[i]);
@@ -255,30 +315,32 @@ static void open_group(const struct ppe_simulation *sim, const struct ppe_member
  * The second gets "yes", has eight, and opens. So the EINVAL depends on that assumption, and the
  * verdict is a note.
  */
-struct scenarios {
-	unsigned int consulted;
-	struct ppe_open_errors *errors; /* by scenario */
+struct scenario {
+	unsigned int assumed;
+	struct ppe_open_errors errors;
 };
 
-static bool is_possible(const struct scenarios *scenarios, unsigned int assumed)
-{
-	return !(assumed & ~scenarios->consulted);
-}
+struct scenarios {
+	unsigned int consulted;
+	PPE_VECTOR(struct scenario) tried;
+};
 
 /* With another answer, a driver may consult a further assumption. */
 static void try_all(const struct ppe_simulation *sim, const struct ppe_member *members,
 		    size_t count, struct scenarios *scenarios)
 {
 	for (unsigned int tried = 0; tried != scenarios->consulted;) {
-		unsigned int consulted = scenarios->consulted;
+		const unsigned int consulted = scenarios->consulted;
 
-		for (unsigned int assumed = 1; assumed <= consulted; assumed++) {
+		/* Each subset of `consulted`, in rising order. */
+		for (unsigned int assumed = 0; (assumed = (assumed - consulted) & consulted);) {
 			struct ppe_attempt attempt = { .assumptions.assumed = assumed };
 
-			if (assumed & ~consulted || !(assumed & ~tried))
+			if (!(assumed & ~tried))
 				continue;
 			open_group(sim, members, count, &attempt);
-			scenarios->errors[assumed] = attempt.errors;
+			PPE_PUSH(sim->call->arena, &scenarios->tried,
+				 ((struct scenario){ assumed, attempt.errors }));
 			scenarios->consulted |= attempt.assumptions.consulted;
 		}
 		tried = consulted;
@@ -304,56 +366,96 @@ static unsigned int assumptions_about(const struct scenarios *scenarios,
 {
 	unsigned int assumptions = 0;
 
-	for (unsigned int assumed = 0; assumed <= scenarios->consulted; assumed++)
-		for (unsigned int assumption = 1; assumption <= assumed; assumption <<= 1)
-			if (assumed & assumption && is_possible(scenarios, assumed) &&
-			    has_like(scenarios->errors[assumed], error) !=
-				    has_like(scenarios->errors[assumed ^ assumption], error))
-				assumptions |= assumption;
+	for (size_t i = 0; i < scenarios->tried.count; i++) {
+		for (size_t j = 0; j < i; j++) {
+			const struct scenario *a = &scenarios->tried.items[i],
+					      *b = &scenarios->tried.items[j];
+
+			if (__builtin_popcount(a->assumed ^ b->assumed) == 1 &&
+			    has_like(a->errors, error) != has_like(b->errors, error))
+				assumptions |= a->assumed ^ b->assumed;
+		}
+	}
 	return assumptions;
 }
 
-static struct ppe_open_errors merge_scenarios(const struct ppe_simulation *sim,
-					      const struct ppe_member *members, size_t count,
-					      const struct ppe_attempt *first)
+static bool stops_group(const struct ppe_open_error *error)
 {
-	struct ppe_arena *arena = sim->call->arena;
-	struct scenarios scenarios = { first->assumptions.consulted,
-				       PPE_NEW_ARRAY(arena, struct ppe_open_errors,
-						     PPE_ALL_ASSUMPTIONS + 1) };
-	struct ppe_open_errors all = { 0 };
-
-	scenarios.errors[0] = first->errors;
-	try_all(sim, members, count, &scenarios);
-	for (unsigned int assumed = 0; assumed <= scenarios.consulted; assumed++) {
-		for (size_t i = 0; i < scenarios.errors[assumed].count; i++) {
-			struct ppe_open_error error = scenarios.errors[assumed].items[i];
-
-			if (assumed && has_like(all, &error))
-				continue;
-			error.assumptions = assumptions_about(&scenarios, &error);
-			PPE_PUSH(arena, &all, error);
-		}
-	}
-	return all;
-}
-
-static struct ppe_open_errors simulate_with(const struct ppe_simulation *sim,
-					    const struct ppe_member *members, size_t count,
-					    struct ppe_attempt *attempt)
-{
-	attempt->assumptions = (struct ppe_assumptions){ 0 };
-	open_group(sim, members, count, attempt);
-	return attempt->assumptions.consulted ? merge_scenarios(sim, members, count, attempt) :
-						attempt->errors;
+	return error->refusal->error || error->failure ||
+	       error->refusal->code == PPE_CODE_NEVER_SCHEDULED;
 }
 
 static bool runs(struct ppe_open_errors errors)
 {
 	for (size_t i = 0; i < errors.count; i++)
-		if (errors.items[i].refusal->error || errors.items[i].failure)
+		if (stops_group(&errors.items[i]))
 			return false;
 	return true;
+}
+
+static bool runs_in_any(const struct scenarios *scenarios)
+{
+	for (size_t i = 0; i < scenarios->tried.count; i++)
+		if (runs(scenarios->tried.items[i].errors))
+			return true;
+	return false;
+}
+
+/* Nearly every group could fail on a guest with two counters, so that alone is no error. */
+static struct ppe_open_errors merge_scenarios(const struct ppe_simulation *sim,
+					      const struct ppe_member *members, size_t count,
+					      const struct ppe_attempt *first)
+{
+	struct ppe_arena *arena = sim->call->arena;
+	struct scenarios scenarios = { .consulted = first->assumptions.consulted };
+	struct ppe_open_errors all = { 0 };
+
+	PPE_PUSH(arena, &scenarios.tried, ((struct scenario){ 0, first->errors }));
+	try_all(sim, members, count, &scenarios);
+	for (size_t i = 0; i < scenarios.tried.count; i++) {
+		const struct scenario *scenario = &scenarios.tried.items[i];
+
+		for (size_t j = 0; j < scenario->errors.count; j++) {
+			struct ppe_open_error error = scenario->errors.items[j];
+
+			if (scenario->assumed && has_like(all, &error))
+				continue;
+			error.assumptions = assumptions_about(&scenarios, &error);
+			all.assumptions |= error.assumptions;
+			/* A group that is refused in the other scenarios does not count there
+			 * either. */
+			if (!error.refusal->error && stops_group(&error) &&
+			    !runs_in_any(&scenarios))
+				error.assumptions = 0;
+			error.is_unlikely = scenario->assumed & PPE_ASSUMPTION_FEWEST_COUNTERS;
+			if (!error.is_unlikely || sim->keeps_unlikely_errors)
+				PPE_PUSH(arena, &all, error);
+		}
+	}
+	return all;
+}
+
+static struct ppe_open_errors simulate_once(const struct ppe_simulation *sim,
+					    const struct ppe_member *members, size_t count,
+					    struct ppe_attempt *attempt, bool measures)
+{
+	attempt->assumptions = (struct ppe_assumptions){ .measures = measures };
+	open_group(sim, members, count, attempt);
+	return attempt->assumptions.consulted ? merge_scenarios(sim, members, count, attempt) :
+						attempt->errors;
+}
+
+/* The live kernel is asked about its counters only once an answer depends on them. */
+static struct ppe_open_errors simulate_with(const struct ppe_simulation *sim,
+					    const struct ppe_member *members, size_t count,
+					    struct ppe_attempt *attempt)
+{
+	const struct ppe_open_errors errors = simulate_once(sim, members, count, attempt, false);
+
+	if (errors.assumptions & (PPE_ASSUMPTIONS_OF_COUNTERS | PPE_ASSUMPTION_HIDDEN_FROM_GUEST) &&
+	    ppe_reader_is_live(&sim->call->machine->reader))
+		return simulate_once(sim, members, count, attempt, true);
+	return errors;
 }
 
 struct ppe_open_errors ppe_simulate_and_keep(struct ppe_simulation *sim,

@@ -14,6 +14,11 @@ struct ppe_refusal *ppe_check_after_driver(const struct ppe_opening *opening);
 void ppe_use_aux_pmu(struct ppe_arena *arena, struct ppe_in_use *in_use,
 		     const struct ppe_member *member);
 
+/* ---- history.c ---- */
+
+/* What the kernel is too old for, of the attr's fields and bits. */
+struct ppe_refusal *ppe_check_kernel_is_new_enough(const struct ppe_opening *opening);
+
 /* ---- arguments.c ---- */
 
 /* The checks of an attr that a program made for itself, which come before the driver is asked. */
@@ -35,11 +40,14 @@ struct ppe_open_error {
 	const struct ppe_refusal *refusal;
 	const struct ppe_schedule_failure *failure; /* NULL unless it is the scheduler's */
 	unsigned int assumptions; /* those that it depends on; 0 if it is certain */
+	bool is_unlikely;	  /* it needs fewer counters than usual */
 };
 
 struct ppe_open_errors {
 	struct ppe_open_error *items;
 	size_t count, capacity;
+	/* All that the answer depends on. An unlikely error shows only here. */
+	unsigned int assumptions;
 };
 
 /* One group's way through perf_event_open, in one scenario. */
@@ -60,7 +68,8 @@ struct ppe_simulation {
 	struct ppe_target *target;
 	struct ppe_in_use in_use;
 	struct ppe_scheduler scheduler;
-	struct ppe_attempt latest; /* its memory serves the next group */
+	bool keeps_unlikely_errors; /* to explain a call that did fail */
+	struct ppe_attempt latest;  /* its memory serves the next group */
 };
 
 static inline struct ppe_simulation ppe_start_simulation(const struct ppe_call *call,

@@ -91,7 +91,7 @@ struct ppe_refusal *ppe_intel_check_bts(const struct ppe_opening *opening)
 
 	if (!ppe_intel_uses_bts(opening))
 		return NULL;
-	if (ppe_x86_lacks_flag(opening->call, "bts")) {
+	if (!ppe_cpu_flag(opening->call, "bts")) {
 		problem = "this CPU lacks";
 	} else if (!opening->attr->exclude_kernel) {
 		problem = "works only in user mode";
@@ -126,7 +126,7 @@ static bool leader_records_branches(const struct ppe_opening *opening)
 
 	if (leader->type == PPE_TYPE_SOFTWARE)
 		return leader->config <= TASK_CLOCK && leader->sample_period &&
-		       !ppe_follows_linux_7_3(opening);
+		       !ppe_follows(opening, PPE_LINUX_7_3);
 	return opening->group[0].pmu == opening->pmu &&
 	       needs_lbr(leader, leader->branch_sample_type);
 }
@@ -202,7 +202,9 @@ static uint64_t filter_of(const struct ppe_opening *opening)
 		if (type & filters[i].type)
 			filter |= coarse ? filters[i].coarse : filters[i].fine;
 	if (type & PPE_BRANCH_NO_FLAGS && type & PPE_BRANCH_NO_CYCLES &&
-	    ppe_intel_has(opening, PPE_LBR_INFO_IN_FILTER))
+	    (ppe_intel_has(opening, PPE_LBR_INFO_IN_FILTER) ||
+	     (ppe_intel_has(opening, PPE_LBR_INFO2_IN_FILTER) &&
+	      ppe_follows(opening, PPE_LINUX_6_1))))
 		filter |= NO_INFO;
 	return filter;
 }

@@ -8,6 +8,7 @@ enum {
 	FIXED_INSTRUCTIONS = 0,
 	FIXED_CYCLES = 1,
 	FIXED_BTS = 15,
+	FIXED_METRICS = 16,
 	FIXED_GUEST_LBR = 26,
 	CHECKPOINTED_COUNTER = 1 << 2
 };
@@ -24,9 +25,10 @@ static const struct ppe_intel_core *core_of(const struct ppe_opening *opening)
 	return ppe_intel_core_of(opening->call, opening->pmu);
 }
 
-static bool kernel_has(const struct ppe_opening *opening, enum ppe_intel_kernel only)
+static bool kernel_has(const struct ppe_opening *opening, struct ppe_intel_kernels kernels)
 {
-	return !only || ppe_follows_linux_7_3(opening) == (only == PPE_IN_7_3);
+	return (!kernels.since || ppe_follows(opening, kernels.since)) &&
+	       (!kernels.before || !ppe_follows(opening, kernels.before));
 }
 
 /* x86_pmu_hw_config(), intel_pmu_hw_config(), hsw_hw_config() */
@@ -58,23 +60,40 @@ struct ppe_hw_counters ppe_intel_counters(const struct ppe_opening *opening)
 	static const char *const fixed_names[PPE_MAX_FIXED] = {
 		[FIXED_BTS] = "the branch trace store", [FIXED_GUEST_LBR] = "the LBR of a guest"
 	};
+	enum { USUAL_GENERAL = 4, MOST_GENERAL = 31, THREE_FIXED = 0x7 };
 	const struct ppe_intel_core *core = core_of(opening);
-	bool doubled = core->traits & PPE_DOUBLES_WITHOUT_SMT && is_smt_off_in_firmware(opening);
-	uint64_t general = ppe_general_counters(core->general_count << doubled);
-
-	return (struct ppe_hw_counters){
-		.general = general,
-		.fixed = (uint64_t)core->fixed_mask << PPE_FIRST_FIXED,
+	const enum ppe_platform platform = ppe_platform(opening->call);
+	const unsigned int count = core->general_count ? core->general_count : USUAL_GENERAL;
+	const bool doubles = core->traits & PPE_DOUBLES_WITHOUT_SMT;
+	/* A guest's threads say nothing of its host's. */
+	const bool is_doubled = doubles && platform != PPE_GUEST && is_smt_off_in_firmware(opening);
+	const uint64_t fixed = (uint64_t)core->fixed_mask << PPE_FIRST_FIXED;
+	struct ppe_hw_counters counters = {
+		.general = ppe_general_counters(count << is_doubled),
+		.fixed = fixed,
 		.order = PPE_FEWEST_CHOICES_FIRST,
 		.limits_events = true,
-		.watchdog =
-			ppe_x86_has_watchdog(opening->call) ? general | PPE_FIXED(FIXED_CYCLES) : 0,
+		.watchdog = ppe_x86_has_watchdog(opening->call) ?
+				    UINT32_MAX | PPE_FIXED(FIXED_CYCLES) :
+				    0,
 		.fixed_names = fixed_names,
-		.zero_without_kernel =
-			core->traits & PPE_UPPER_COUNTERS_NEED_KERNEL ?
-				general & ~ppe_general_counters(core->general_count) :
-				0,
+		.zero_without_kernel = core->traits & PPE_UPPER_COUNTERS_NEED_KERNEL ?
+					       UINT32_MAX & ~ppe_general_counters(count) :
+					       0,
 	};
+
+	if (!core->general_count)
+		counters.most = ppe_general_counters(MOST_GENERAL) | fixed;
+	else if (platform != PPE_BARE_METAL)
+		counters.most =
+			fixed | (platform == PPE_GUEST ? ppe_general_counters(count << doubles) :
+							 counters.general);
+	if (core->is_architectural && !counters.most)
+		counters.most = counters.general | fixed;
+	if ((platform == PPE_GUEST || core->is_architectural) &&
+	    !ppe_sysfs_event(opening->call, opening->pmu, "slots"))
+		counters.fixed &= (uint64_t)THREE_FIXED << PPE_FIRST_FIXED;
+	return counters;
 }
 
 /* x86_pmu_extra_regs(), which no hardware generic event reaches. NULL if the event needs none. */
@@ -86,17 +105,30 @@ static const struct ppe_intel_register *register_of(const struct ppe_opening *op
 		return NULL;
 	for (; row && row->kind; row++)
 		if (row->code == (opening->raw.config & PPE_INTEL_EVENT_AND_UMASK) &&
-		    kernel_has(opening, row->only))
+		    kernel_has(opening, row->kernels))
 			return row;
 	return NULL;
 }
 
+static struct ppe_refusal *check_register_is_there(const struct ppe_opening *opening,
+						   const struct ppe_intel_register *row)
+{
+	if (!ppe_is_hidden(opening, row->code))
+		return NULL;
+	return ppe_refuse(
+		opening, PPE_CODE_HIDDEN_FROM_GUEST, ENXIO,
+		"this event needs the %s register, which a hypervisor keeps from its guest",
+		register_names[row->kind]);
+}
+
 struct ppe_refusal *ppe_intel_check_register(const struct ppe_opening *opening)
 {
-	const struct ppe_intel_register *row = opening->raw.config1 ? register_of(opening) : NULL;
+	const struct ppe_intel_register *row = register_of(opening);
 
-	if (!row || !(opening->raw.config1 & ~row->valid))
+	if (!row)
 		return NULL;
+	if (!(opening->raw.config1 & ~row->valid))
+		return check_register_is_there(opening, row);
 	return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL,
 			  "the %s value has the bits %#" PRIx64
 			  ", and for this event on %s the driver allows only %#" PRIx64,
@@ -139,7 +171,7 @@ static struct ppe_register_need need_of(const struct ppe_opening *opening,
 
 	for (const struct ppe_intel_register *row = core_of(opening)->registers; row->kind; row++) {
 		if (row->kind != own->kind || seen >> row->number & 1 ||
-		    !kernel_has(opening, row->only))
+		    !kernel_has(opening, row->kernels))
 			continue;
 		seen |= 1U << row->number;
 		valid |= !(need.value & ~row->valid) << row->number;
@@ -156,9 +188,16 @@ find_row(const struct ppe_opening *opening, const struct ppe_intel_constraint *r
 {
 	for (; row && row->mask; row++)
 		if ((config & row->mask) >= row->first && (config & row->mask) <= row->last &&
-		    kernel_has(opening, row->only))
+		    kernel_has(opening, row->kernels))
 			return row;
 	return NULL;
+}
+
+/* intel_pmu_check_event_constraints() of Linux 5.10 leaves the rows of topdown alone. */
+static bool keeps_slots(const struct ppe_opening *opening)
+{
+	return ppe_counters_of(opening).fixed & PPE_FIXED(PPE_INTEL_SLOTS_COUNTER) ||
+	       !ppe_follows(opening, PPE_LINUX_6_1);
 }
 
 /* intel_pebs_constraints(), x86_get_event_constraints() */
@@ -166,21 +205,39 @@ static void look_up(const struct ppe_opening *opening, uint64_t config,
 		    struct ppe_event_constraint *constraint)
 {
 	const struct ppe_intel_core *core = core_of(opening);
-	const struct ppe_intel_constraint *row = NULL;
+	const struct ppe_intel_constraint *precise =
+		opening->attr->precise_ip ? find_row(opening, core->precise, config) : NULL;
+	const struct ppe_intel_constraint *row =
+		precise ? precise : find_row(opening, core->constraints, config);
+	struct ppe_hw_counters counters;
 
-	if (opening->attr->precise_ip) {
-		row = find_row(opening, core->precise, config);
-		if (!row && !(core->traits & PPE_SAMPLES_ANY_EVENT)) {
-			constraint->counters = 0;
-			return;
-		}
+	if (opening->attr->precise_ip && !precise && !(core->traits & PPE_SAMPLES_ANY_EVENT)) {
+		constraint->counters = 0;
+		return;
 	}
 	if (!row)
-		row = find_row(opening, core->constraints, config);
-	if (!row)
 		return;
-	constraint->counters = row->counters & (constraint->counters | (uint64_t)core->fixed_mask
-									       << PPE_FIRST_FIXED);
+	counters = ppe_counters_of(opening);
+	if (core->traits & PPE_ROWS_END_WITH_COUNTERS &&
+	    row->counters >> PPE_FIRST_FIXED > counters.fixed >> PPE_FIRST_FIXED)
+		return;
+	constraint->counters = row->counters & (counters.general | counters.fixed);
+	/* If a fixed counter is only assumed, so is its row, without which any counter will do. */
+	if (core->traits & PPE_ROWS_END_WITH_COUNTERS && counters.source == PPE_FACT_ASSUMED &&
+	    row->counters >= PPE_FIXED(PPE_INTEL_SLOTS_COUNTER)) {
+		constraint->counters |= counters.general;
+		return;
+	}
+	if (row->counters == PPE_FIXED(PPE_INTEL_SLOTS_COUNTER) && keeps_slots(opening))
+		constraint->counters = row->counters;
+	/*
+	 * intel_pmu_check_event_constraints() never trims the precise rows to the counters that
+	 * there are. In Linux 6.1 it trims the general counters only in the rows for fixed ones.
+	 */
+	if (row->counters != constraint->counters && (uint32_t)row->counters != UINT32_MAX &&
+	    (precise || ((uint32_t)row->counters & ~counters.general &&
+			 !ppe_follows(opening, PPE_LINUX_6_12))))
+		constraint->counters |= precise ? row->counters : (uint32_t)row->counters;
 	/* fixup_ht_bug() */
 	constraint->halves_counters = row->corrupts_sibling &&
 				      ppe_kernel(opening->call)->smt_active != 0 &&
@@ -227,7 +284,8 @@ static void distribute(const struct ppe_opening *opening, uint64_t config,
 		keep_to(constraint, 0x1);
 		break;
 	case PPE_AS_TNT:
-		override_with(constraint, 0x1 | fixed);
+		(ppe_follows(opening, PPE_LINUX_6_1) ? override_with : keep_to)(constraint,
+										0x1 | fixed);
 		break;
 	case PPE_AS_CMT:
 		if (fixed)
@@ -237,6 +295,21 @@ static void distribute(const struct ppe_opening *opening, uint64_t config,
 			constraint->counters &= 0x3;
 		break;
 	}
+}
+
+/* Without the metrics, as in a guest, their rows of the table stay for as long as slots does. */
+static bool constrain_hidden_metric(const struct ppe_opening *opening, uint64_t config,
+				    struct ppe_event_constraint *constraint)
+{
+	const struct ppe_intel_core *core = core_of(opening);
+	const uint64_t metric = (config & PPE_INTEL_EVENT_AND_UMASK) - PPE_INTEL_FIRST_METRIC;
+	const unsigned int count = core->distribution == PPE_AS_ICL ? 4 : PPE_TOPDOWN_METRICS;
+
+	if (metric & PPE_INTEL_EVENT || metric >> 8 >= count || core->fixed_mask != 0xf ||
+	    core->is_architectural)
+		return false;
+	keep_to(constraint, keeps_slots(opening) ? PPE_FIXED(FIXED_METRICS + (metric >> 8)) : 0);
+	return true;
 }
 
 /* intel_vlbr_constraints() */
@@ -258,7 +331,8 @@ void ppe_intel_constrain(const struct ppe_opening *opening, struct ppe_event_con
 		keep_to(constraint, PPE_FIXED(FIXED_GUEST_LBR));
 	else if (ppe_intel_uses_bts(opening))
 		keep_to(constraint, PPE_FIXED(FIXED_BTS));
-	else
+	else if (opening->role & PPE_ROLE_METRIC ||
+		 !constrain_hidden_metric(opening, config, constraint))
 		look_up(opening, config, constraint);
 	ppe_intel_constrain_branches(opening, constraint);
 	ppe_intel_constrain_reload(opening, constraint);
@@ -273,8 +347,7 @@ struct ppe_refusal *ppe_intel_check_some_counter(const struct ppe_opening *openi
 {
 	const struct ppe_attr *attr = opening->attr;
 	const struct ppe_intel_core *core = core_of(opening);
-	struct ppe_event_constraint constraint = { .counters = ppe_general_counters(
-							   core->general_count) };
+	struct ppe_event_constraint constraint = { .counters = ppe_counters_of(opening).general };
 	struct ppe_opening so_far = *opening;
 
 	if (opening->raw.mapping != PPE_MAPPED)
@@ -284,6 +357,10 @@ struct ppe_refusal *ppe_intel_check_some_counter(const struct ppe_opening *openi
 	ppe_intel_constrain(&so_far, &constraint);
 	if (constraint.counters)
 		return NULL;
+	if (!attr->precise_ip && ppe_platform(opening->call) == PPE_GUEST)
+		return ppe_refuse(opening, PPE_CODE_HIDDEN_FROM_GUEST, EINVAL,
+				  "on %s this event needs a counter that the guest does not have",
+				  core->name);
 	if (!attr->precise_ip)
 		return ppe_refuse(
 			opening, PPE_CODE_NO_SUCH_COUNTER, EINVAL,

@@ -28,7 +28,13 @@ static unsigned int role_of(const struct ppe_call *call, struct ppe_pmu *pmu, ui
 /* intel_ds_pebs_init() */
 static unsigned int capabilities_of(const struct ppe_opening *opening)
 {
-	return ppe_equal(opening->pmu->name, "cpu") && ppe_intel_has(opening, PPE_SAMPLES_INTO_PT) ?
+	const struct ppe_intel_core *core = ppe_intel_core_of(opening->call, opening->pmu);
+
+	if (!opening->attr->aux_output || !ppe_equal(opening->pmu->name, "cpu") ||
+	    !(core->traits & PPE_SAMPLES_INTO_PT))
+		return 0;
+	return !(core->is_architectural || core->is_from_table) ||
+			       ppe_assume(opening, PPE_ASSUMPTION_CPU_FEATURE) ?
 		       PPE_CAP_AUX_OUTPUT :
 		       0;
 }
@@ -43,7 +49,7 @@ static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint3
 			NULL;
 	struct ppe_raw_event raw;
 
-	if (map && map->in_7_3 && ppe_follows_linux_7_3(opening))
+	if (map && map->in_7_3 && ppe_follows(opening, PPE_LINUX_7_3))
 		map = map->in_7_3;
 	raw = ppe_x86_map_generic(opening, type, config, map ? map->codes : NULL);
 	if (map && (config & 0xff) == PPE_LL)
@@ -90,7 +96,7 @@ static struct ppe_refusal *check_period(const struct ppe_opening *opening)
 	const struct ppe_intel_core *core;
 	unsigned int shortest;
 
-	if (!attr->sample_period || attr->freq)
+	if (!attr->sample_period)
 		return NULL;
 	core = ppe_intel_core_of(opening->call, opening->pmu);
 	shortest = core->shortest_period.any;
@@ -99,7 +105,10 @@ static struct ppe_refusal *check_period(const struct ppe_opening *opening)
 		shortest = core->shortest_period.instructions;
 	if (attr->precise_ip == 3 && core->shortest_period.level_3)
 		shortest = core->shortest_period.level_3;
-	if (attr->sample_period >= shortest)
+	/* Linux 5.10 takes a frequency for a period here. */
+	if (attr->sample_period >= shortest ||
+	    (attr->freq && ppe_follows(opening, PPE_LINUX_6_1)) ||
+	    (core->shortest_period.since && !ppe_follows(opening, core->shortest_period.since)))
 		return NULL;
 	return ppe_refuse(opening, PPE_CODE_SAMPLING_REFUSED, EINVAL,
 			  "on %s this event needs a period of at least %u", core->name, shortest);
@@ -156,9 +165,13 @@ static struct ppe_refusal *check_load_latency(const struct ppe_opening *opening)
 /* intel_pmu_hw_config() */
 static struct ppe_refusal *check_any_thread(const struct ppe_opening *opening)
 {
-	return opening->target->checks_permissions && opening->raw.config & PPE_INTEL_ANY_THREAD ?
-		       ppe_check_whole_cpu_permission(opening) :
-		       NULL;
+	if (!(opening->raw.config & PPE_INTEL_ANY_THREAD))
+		return NULL;
+	if (ppe_is_hidden(opening, PPE_INTEL_ANY_THREAD_PROBE))
+		return ppe_refuse(
+			opening, PPE_CODE_HIDDEN_FROM_GUEST, EINVAL,
+			"'any' needs version 3 of the PMU's architecture, and a hypervisor gives its guest version 2");
+	return opening->target->checks_permissions ? ppe_check_whole_cpu_permission(opening) : NULL;
 }
 
 /* hsw_hw_config() */
@@ -185,6 +198,46 @@ static struct ppe_refusal *check_transactions(const struct ppe_opening *opening)
 	return NULL;
 }
 
+static bool has_tables(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	return !ppe_intel_core_of(call, pmu)->is_from_table;
+}
+
+/* intel_pmu_check_extra_regs() tries each register, and a guest may lack any of them. */
+static size_t hideable(const struct ppe_call *call, struct ppe_pmu *pmu,
+		       uint64_t configs[PPE_MOST_HIDEABLE])
+{
+	const struct ppe_intel_register *row = ppe_intel_core_of(call, pmu)->registers;
+	size_t count = 0;
+
+	configs[count++] = PPE_INTEL_ANY_THREAD_PROBE;
+	if (ppe_sysfs_event(call, pmu, "slots"))
+		configs[count++] = PPE_INTEL_FIRST_METRIC;
+	for (; row && row->kind && count < PPE_MOST_HIDEABLE; row++)
+		configs[count++] = row->code;
+	return count;
+}
+
+/* A driver that has the metrics refuses one that slots does not lead. */
+static bool says_hidden(uint64_t config, int error)
+{
+	if (config == PPE_INTEL_FIRST_METRIC)
+		return !error;
+	return error == (config == PPE_INTEL_ANY_THREAD_PROBE ? EINVAL : ENXIO);
+}
+
+/* Fixed counters 4 to 6 have the small cores' topdown events, and in some kernels only a code. */
+static const struct ppe_probe probe = { PPE_INTEL_BRANCHES,
+					{ { PPE_INTEL_INSTRUCTIONS },
+					  { PPE_INTEL_CYCLES },
+					  { 0x0300 },
+					  { 0x0400 },
+					  { 0x0073, 0x0500 },
+					  { 0x019c, 0x0600 },
+					  { 0x02c2, 0x0700 } },
+					hideable,
+					says_hidden };
+
 const struct ppe_driver ppe_intel_core_driver = {
 	.names = PPE_NAMES("cpu_core", "cpu_atom", "cpu_lowpower"),
 	.claims = claims,
@@ -193,6 +246,7 @@ const struct ppe_driver ppe_intel_core_driver = {
 	.capabilities = PPE_CAP_GENERIC_IN_OLD_PERF,
 	.vendor = "Intel",
 	.drives_cpuid = drives_cpuid,
+	.has_tables = has_tables,
 	.capabilities_by_cpu = capabilities_of,
 	.ignored_config = PPE_X86_CONTROL_BITS,
 	.map_generic = map_generic,
@@ -202,13 +256,14 @@ const struct ppe_driver ppe_intel_core_driver = {
 			     check_guest_lbr, ppe_intel_check_branch_counters, ppe_intel_check_lbr,
 			     check_aux_output, ppe_intel_check_reload, ppe_intel_check_topdown,
 			     check_load_latency, check_any_thread, check_transactions,
-			     ppe_intel_check_some_counter, ppe_intel_check_register_in_effect,
-			     ppe_check_some_level),
+			     ppe_intel_check_some_counter, ppe_intel_check_topdown_is_there,
+			     ppe_intel_check_register_in_effect, ppe_check_some_level),
 
 	.role = role_of,
 	.role_when_opened = ppe_intel_branch_role,
 	.topdown = &ppe_intel_topdown,
 	.counters = ppe_intel_counters,
 	.constrain = ppe_intel_constrain,
+	.probe = &probe,
 	.if_event_absent = ppe_intel_if_topdown_absent,
 };

@@ -18,6 +18,9 @@
 /* edge, pc, any, inv, cmask, in_tx and in_tx_cp. */
 #define PPE_INTEL_FILTER_BITS 0x3ffac0000ULL
 
+/* Branches, for AnyThread: a driver that takes the bit at all takes it for these. */
+#define PPE_INTEL_ANY_THREAD_PROBE (PPE_INTEL_BRANCHES | PPE_INTEL_ANY_THREAD)
+
 /* Events and umasks. */
 enum {
 	PPE_INTEL_CYCLES = 0x003c,
@@ -25,20 +28,24 @@ enum {
 	PPE_INTEL_PRECISE_INSTRUCTIONS = 0x01c0,
 	PPE_INTEL_BRANCHES = 0x00c4,
 	PPE_INTEL_LOAD_LATENCY = 0x01cd,
+	PPE_INTEL_FIRST_METRIC = 0x8000,
 	PPE_INTEL_MEM_LOADS_AUX = 0x8203,
 	PPE_INTEL_GUEST_LBR = 0x1b00,
 };
 
 /* ---- models/core.c ---- */
 
-enum ppe_intel_kernel { PPE_IN_BOTH, PPE_IN_6_12, PPE_IN_7_3 };
+/* The kernels that have a row. Either may be 0. */
+struct ppe_intel_kernels {
+	enum ppe_linux since, before;
+};
 
 /* The first row that matches decides. A table ends with a row whose mask is 0. */
 struct ppe_intel_constraint {
 	uint64_t mask;
 	uint32_t first, last; /* it matches if the config under the mask is in this range */
 	uint64_t counters;
-	enum ppe_intel_kernel only;
+	struct ppe_intel_kernels kernels;
 	bool corrupts_sibling; /* it leaks counts to the core's other thread */
 };
 
@@ -50,7 +57,7 @@ struct ppe_intel_register {
 	enum ppe_intel_register_kind kind;
 	uint8_t number; /* among those of its kind */
 	uint64_t valid;
-	enum ppe_intel_kernel only;
+	struct ppe_intel_kernels kernels;
 };
 
 struct ppe_intel_cache_map {
@@ -73,6 +80,8 @@ enum ppe_intel_trait {
 	PPE_NO_L3 = 1 << 9,
 	/* With SMT off, counters 4-7 read 0 for user mode alone: LIKWID's issues 59 and 517. */
 	PPE_UPPER_COUNTERS_NEED_KERNEL = 1 << 10,
+	PPE_LBR_INFO2_IN_FILTER = 1 << 11,    /* as PPE_LBR_INFO_IN_FILTER, but not in Linux 5.10 */
+	PPE_ROWS_END_WITH_COUNTERS = 1 << 12, /* those after the last fixed counter are cut off */
 };
 
 /* What precise_ip 3 takes, by the kernel's NAME_get_event_constraints(). */
@@ -88,8 +97,10 @@ enum ppe_intel_distribution {
 struct ppe_intel_core {
 	const char *name;
 	/* CPUID gives these, and sysfs does not show them. */
-	uint8_t general_count, fixed_mask;
-	uint64_t reloading_counters; /* for acr_mask; 0 if they are not known */
+	uint8_t general_count, fixed_mask; /* `general_count` is 0 if the CPU is unknown */
+	bool is_architectural;		   /* the kernel does not know the CPU */
+	bool is_from_table;		   /* its constraints are the vendor table's */
+	uint64_t reloading_counters;	   /* for acr_mask; 0 if they are not known */
 
 	unsigned int traits;			     /* enum ppe_intel_trait */
 	const struct ppe_intel_cache_map *cache_map; /* NULL if it is not known */
@@ -103,6 +114,7 @@ struct ppe_intel_core {
 	/* limit_period(): for any event, for INST_RETIRED.PREC_DIST, and at precise_ip 3. */
 	struct {
 		uint8_t any, instructions, level_3;
+		enum ppe_linux since; /* may be 0 */
 	} shortest_period;
 };
 
@@ -156,10 +168,13 @@ void ppe_intel_constrain_reload(const struct ppe_opening *opening,
 
 extern const struct ppe_topdown ppe_intel_topdown;
 
+enum { PPE_INTEL_SLOTS_COUNTER = 3 };
+
 /* PPE_ROLE_SLOTS, a metric's bit, or 0. */
 unsigned int ppe_intel_topdown_role(const struct ppe_call *call, struct ppe_pmu *pmu,
 				    uint64_t config);
 struct ppe_refusal *ppe_intel_check_topdown(const struct ppe_opening *opening);
+struct ppe_refusal *ppe_intel_check_topdown_is_there(const struct ppe_opening *opening);
 const char *ppe_intel_if_topdown_absent(const char *name);
 
 /* ---- models/boxes.c ---- */

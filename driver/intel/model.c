@@ -12,25 +12,34 @@ static struct ppe_intel_core *new_core(const struct ppe_call *call, struct ppe_p
 	unsigned int count = ppe_pmu_counter_count(call, pmu);
 
 	core->name = "this CPU";
-	core->general_count = count && count < PPE_FIRST_FIXED ? count : PPE_FIRST_FIXED;
+	core->general_count = count < PPE_FIRST_FIXED ? count : 0;
 	core->fixed_mask = 0x7f;
 	core->traits = PPE_SAMPLES_ANY_EVENT | PPE_LBR_CALL_STACK | PPE_LBR_BESIDE_PT |
 		       PPE_SAMPLES_INTO_PT;
 	return core;
 }
 
-/* The driver has only what is architectural. */
-/* intel_pmu_init(), for a version of the architecture alone */
-static const struct ppe_intel_core *intel_core_unknown_to_kernel(const struct ppe_call *call,
-								 struct ppe_pmu *pmu)
+/* intel_pmu_init(), for a CPU of which it knows only the version of the architecture. */
+static const struct ppe_intel_core *
+intel_core_unknown_to_kernel(const struct ppe_call *call, struct ppe_pmu *pmu, const char *name)
 {
 	static const ppe_x86_cache_codes none = { 0 };
 	static const struct ppe_intel_cache_map cache_map = { .codes = &none };
 	static const struct ppe_intel_constraint fixed[] = { THREE_FIXED, END };
+	static const struct ppe_intel_constraint version_5[] = { THREE_FIXED,	   FIXED(0x0400, 3),
+								 FIXED(0x0500, 4), FIXED(0x0600, 5),
+								 FIXED(0x0700, 6), END };
 	struct ppe_intel_core *core = new_core(call, pmu);
 
+	core->is_architectural = true;
+	core->traits &= ~PPE_LBR_BESIDE_PT;
 	core->cache_map = &cache_map;
 	core->constraints = fixed;
+	core->precise_cycles[0] = core->precise_cycles[1] = CYCLES_BY_INSTRUCTIONS;
+	if (ppe_ends_with(name, "v5+")) {
+		core->constraints = version_5;
+		core->traits |= PPE_ROWS_END_WITH_COUNTERS;
+	}
 	return core;
 }
 
@@ -100,6 +109,7 @@ static const struct ppe_intel_core *intel_core_from_table(const struct ppe_call 
 	}
 	PPE_PUSH(call->arena, &rows, (struct ppe_intel_constraint)END);
 	PPE_PUSH(call->arena, &extra, (struct ppe_intel_register)END);
+	core->is_from_table = true;
 	core->constraints = rows.items;
 	core->registers = extra.items;
 	/* The fixed counters after the one for slots are on the cores that have no slots. */
@@ -166,7 +176,7 @@ static const void *find_core(const struct ppe_call *call, void *pmu)
 	const struct ppe_intel_core *numbered = NULL, *named = NULL;
 
 	if (name && ppe_after(name, "generic_arch"))
-		return intel_core_unknown_to_kernel(call, pmu);
+		return intel_core_unknown_to_kernel(call, pmu, name);
 	for (size_t i = 0; !numbered && i < PPE_COUNT(cpus); i++) {
 		if (ppe_x86_is_among(call, cpus[i].models))
 			numbered = core_behind(&cpus[i], pmu);

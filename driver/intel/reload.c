@@ -52,6 +52,7 @@ static bool follows_other_pmu(const struct ppe_opening *opening)
 
 struct ppe_refusal *ppe_intel_check_reload(const struct ppe_opening *opening)
 {
+	static const uint16_t arrow_lake_h[] = { 0xc5, 0 };
 	uint64_t causes = causes_of(opening, opening->index + 1), able;
 	const struct ppe_attr *attr = opening->attr;
 	const char *reason = NULL;
@@ -69,9 +70,15 @@ struct ppe_refusal *ppe_intel_check_reload(const struct ppe_opening *opening)
 		reason = "has the events of other PMUs last";
 	else if (able && __builtin_popcountll(causes) > __builtin_popcountll(able))
 		reason = "cannot have more causes than there are counters for them";
-	return reason ? ppe_refuse(opening, PPE_CODE_GROUP_REFUSED, EINVAL,
-				   "a group that reloads its counters %s", reason) :
-			NULL;
+	if (reason)
+		return ppe_refuse(opening, PPE_CODE_GROUP_REFUSED, EINVAL,
+				  "a group that reloads its counters %s", reason);
+	/* It has neither version 6 nor branch counters, so nothing sets PMU_FL_DYN_CONSTRAINT. */
+	if (ppe_x86_is_among(opening->call, arrow_lake_h))
+		return ppe_refuse(
+			opening, PPE_CODE_KERNEL_CRASHES, 0,
+			"on Arrow Lake H, Linux 7.3 follows a NULL pointer in dyn_constraint() when a group reloads its counters");
+	return NULL;
 }
 
 void ppe_intel_constrain_reload(const struct ppe_opening *opening,

@@ -100,10 +100,16 @@ static void constrain(const struct ppe_opening *opening, struct ppe_event_constr
 								       .count = 1, .tries = 1 };
 }
 
+static bool has_tables(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	return ppe_intel_box_of(call, pmu) || strstr(pmu->name, "free_running");
+}
+
 const struct ppe_driver ppe_intel_uncore_driver = {
 	.names = PPE_NAMES("uncore_*", "uncore"),
 	.kind = PPE_PMU_UNCORE,
 	.capabilities = PPE_CAP_NO_EXCLUDE,
+	.has_tables = has_tables,
 	.sampling_error = EINVAL,
 	.checks = PPE_CHECKS(check_counter_exists),
 	.counters = counters_of,

@@ -1,7 +1,10 @@
 /* The counter facility of s390: cpumf_pmu_event_init() in arch/s390/kernel/perf_cpum_cf.c. */
+#include "base/text.h"
 #include "driver/driver.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
 
 enum { PROBLEM_STATE_CYCLES = 32, PROBLEM_STATE_INSTRUCTIONS, BASIC_SAMPLING = 0xb0000 };
 enum { DIAGNOSTIC_SAMPLING = 0xbd000 };
@@ -55,6 +58,58 @@ static struct ppe_refusal *check_generic(const struct ppe_opening *opening)
 	return refusal;
 }
 
+/* The number after `key` in the facility's line of /proc/service_levels, or `if_absent`. */
+static unsigned long facility_number(const struct ppe_call *call, const char *key, int base,
+				     unsigned long if_absent)
+{
+	const char *levels =
+		ppe_read(call->arena, &call->machine->reader, PPE_AREA_PROC, "service_levels").text;
+	const char *line = levels ? strstr(levels, "Counter facility") : NULL;
+	const char *at = line ? strstr(line, key) : NULL;
+
+	return at ? strtoul(at + strlen(key), NULL, base) : if_absent;
+}
+
+/* get_counter_set(), validate_ctr_version() */
+static struct ppe_refusal *check_counter_set(const struct ppe_opening *opening)
+{
+	enum { LARGEST = 0xffff, NEWEST_VERSION = 6 };
+	static const struct {
+		const char *name;
+		unsigned int first, last, authorization;
+		unsigned int last_in[NEWEST_VERSION + 1]; /* by the second number of the version */
+	} sets[] = {
+		{ "basic", 0, 31, 0x02, { 31, 31, 31, 31, 31, 31, 31 } },
+		{ "problem-state", 32, 63, 0x04, { 63, 63, 63, 63, 63, 63, 63 } },
+		{ "crypto", 64, 127, 0x08, { 127, 79, 79, 79, 79, 79, 83 } },
+		{ "extended", 128, 287, 0x01, { 0, 159, 175, 255, 255, 255, 287 } },
+		{ "MT-diagnostic", 448, 495, 0x20, { 0, 0, 0, 0, 495, 495, 495 } },
+	};
+	const uint64_t counter = opening->raw.config;
+	const unsigned long version = facility_number(opening->call, ".", 10, NEWEST_VERSION);
+
+	if (ppe_is_generic_type(opening->attr->type))
+		return NULL;
+	for (size_t i = 0; i < PPE_COUNT(sets); i++) {
+		if (counter < sets[i].first || counter > sets[i].last)
+			continue;
+		if (!(facility_number(opening->call, "authorization=", 16, UINT16_MAX) &
+		      sets[i].authorization))
+			return ppe_refuse(opening, PPE_CODE_NO_SUCH_COUNTER, ENOENT,
+					  "this partition is not authorized for the %s counter set",
+					  sets[i].name);
+		if (counter <= sets[i].last_in[version < NEWEST_VERSION ? version : NEWEST_VERSION])
+			return NULL;
+		return ppe_refuse(opening, PPE_CODE_NO_SUCH_COUNTER, EOPNOTSUPP,
+				  "this machine's %s counter set has no counter %" PRIu64,
+				  sets[i].name, counter);
+	}
+	return ppe_refuse(opening, PPE_CODE_NO_SUCH_COUNTER, counter > LARGEST ? ENOENT : EINVAL,
+			  "no counter set has a counter %" PRIu64
+			  "; they are numbered 0 to 287, and 448 to 495",
+			  counter);
+}
+
 const struct ppe_driver ppe_cpum_cf_driver = {
 	.names = PPE_NAMES("cpum_cf"),
 	.kind = PPE_PMU_CORE,
@@ -63,5 +118,5 @@ const struct ppe_driver ppe_cpum_cf_driver = {
 	.map_generic = map_generic,
 	.forward = forward,
 	.sampling_error = ENOENT,
-	.checks = PPE_CHECKS(check_levels, check_generic),
+	.checks = PPE_CHECKS(check_levels, check_generic, check_counter_set),
 };

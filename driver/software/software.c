@@ -5,10 +5,23 @@
 
 static struct ppe_refusal *check_number(const struct ppe_opening *opening)
 {
-	if (opening->attr->config < PPE_SW_COUNT)
+	/* The others are older than Linux 3.0. */
+	static const struct {
+		uint8_t major, minor;
+	} since[PPE_SW_COUNT] = { [PPE_SW_DUMMY] = { 3, 12 },
+				  [PPE_SW_BPF_OUTPUT] = { 4, 4 },
+				  [PPE_SW_CGROUP_SWITCHES] = { 5, 13 } };
+	const uint64_t number = opening->attr->config;
+
+	if (number >= PPE_SW_COUNT)
+		return ppe_refuse(opening, PPE_CODE_NO_SUCH_COUNTER, ENOENT,
+				  "the software events are numbered from 0 to %d",
+				  PPE_SW_COUNT - 1);
+	if (ppe_has_linux(opening, since[number].major, since[number].minor))
 		return NULL;
 	return ppe_refuse(opening, PPE_CODE_NO_SUCH_COUNTER, ENOENT,
-			  "the software events are numbered from 0 to %d", PPE_SW_COUNT - 1);
+			  "this event came with Linux %d.%d, and this kernel is older",
+			  since[number].major, since[number].minor);
 }
 
 static bool is_clock(const struct ppe_attr *attr)

@@ -34,14 +34,6 @@ bool ppe_x86_is_among(const struct ppe_call *call, const uint16_t *cpus)
 	return *cpus;
 }
 
-bool ppe_x86_lacks_flag(const struct ppe_call *call, const char *flag)
-{
-	const char *flags = ppe_info_value(call->arena, ppe_identity(call)->cpuinfo, "flags");
-
-	return flags && !strstr(ppe_sprintf(call->arena, " %s ", flags),
-				ppe_sprintf(call->arena, " %s ", flag));
-}
-
 /*
  * x86_setup_perfctr(), set_ext_hw_attr(). Sysfs lists the map of hardware events, but not of
  * caches.
@@ -133,7 +125,8 @@ struct ppe_refusal *ppe_x86_check_listed(const struct ppe_opening *opening)
 				   &config) ||
 		    config == opening->attr->config)
 			return NULL;
-	if (!count)
+	/* A guest's PMU may have no counters, but a paste may also leave the folder out. */
+	if (!count && (ppe_is_partial(call) || !ppe_pmu_format_count(call, pmu)))
 		return NULL;
 	return ppe_refuse(opening, PPE_CODE_NO_SUCH_COUNTER, EINVAL,
 			  "%s has only the counters in its events folder, and %#" PRIx64

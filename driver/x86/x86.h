@@ -16,8 +16,6 @@ struct ppe_x86_cpu {
 const struct ppe_x86_cpu *ppe_x86_cpu(const struct ppe_call *call);
 /* `cpus` holds values of PPE_X86_CPU(), and ends with 0. */
 bool ppe_x86_is_among(const struct ppe_call *call, const uint16_t *cpus);
-/* False if /proc/cpuinfo does not give the flags. */
-bool ppe_x86_lacks_flag(const struct ppe_call *call, const char *flag);
 
 /* usr, os, int and en: raw codes often carry them, and the drivers set them themselves. */
 #define PPE_X86_CONTROL_BITS 0x530000ULL
@@ -60,5 +58,10 @@ struct ppe_refusal *ppe_x86_check_exclusive(const struct ppe_opening *opening);
 struct ppe_refusal *ppe_x86_check_listed(const struct ppe_opening *opening);
 struct ppe_hw_counters ppe_x86_free_running(const struct ppe_opening *opening);
 bool ppe_x86_has_watchdog(const struct ppe_call *call);
+
+/* ---- amd/core.c ---- */
+
+/* From 1, or 0 for a CPU that Linux 7.3 does not know as a Zen. */
+unsigned int ppe_amd_zen_generation(const struct ppe_call *call);
 
 #endif

@@ -1,5 +1,6 @@
 """Runs the built tool. Vendor events come from the made-up table unless a test says otherwise."""
 
+import csv
 import ctypes
 import errno
 import json
@@ -54,6 +55,11 @@ needs_perf_events = unittest.skipIf(REFUSAL, REFUSAL)
 
 def fixture(name):
     return FIXTURES / name if (FIXTURES / name).exists() else FIXTURES / f"{name}.txt"
+
+
+def older_power():
+    """A snapshot of a machine whose core PMU's counters are not known."""
+    return fixture("power10").read_text().replace("/format/pmc:", "/format/counter:")
 
 
 def machines():
@@ -148,6 +154,21 @@ def groups(answer):
     for event in answer["events"]:
         found.setdefault(event["leader"], []).append(event["name"])
     return list(found.values())
+
+
+def hardware_rows(name):
+    with (ROOT / "tests/hardware" / name).open() as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def counters_of(machine, *options, **more):
+    """The number of general counters and its source, by PMU."""
+    facts = ask("--facts", *options, command="list", machine=machine, **more)["facts"]
+    return {f["pmu"]: (int(f["value"]), f["source"]) for f in facts if "counters" in f["fact"]}
+
+
+def assumed(answer):
+    return [fact["fact"] for fact in answer.get("assumed", [])]
 
 
 def decode(log, machine=None, *args):

@@ -18,18 +18,21 @@ class Catalogue(TestCase):
         self.assertEqual([entry["name"] for entry in entries], NAMES)
         self.assertTrue(all(entry["description"] and entry["kernel"] for entry in entries))
         table = run(command="machines").stdout
-        self.assertRegex(table, r"(?m)^@sapphirerapids +6\.12\S* +Intel Sapphire Rapids.* \*$")
+        self.assertRegex(table, r"(?m)^@sapphirerapids +metal +Intel Sapphire Rapids.* \*$")
+        self.assertRegex(table, r"(?m)^@graviton3 +guest ")
+        self.assertTrue(
+            all(entry["evidence"] and entry["kernel"][:3] == "7.3" for entry in entries)
+        )
+        self.assertIn("InstLatx64", run("-v", command="machines").stdout)
         self.assertIn("PMU numbers", " ".join(table.split()))
         self.assert_trouble(run("zen4", command="machines"), "no operand")
 
-    def test_each_one_answers_and_says_what_it_is(self):
+    def test_each_one_answers(self):
         for name in NAMES:
             with self.subTest(name):
                 done = run("--strict", "--json", "cycles", machine=f"@{name}")
                 self.assertTrue(json.loads(done.stdout)["ok"])
-                self.assertRegex(
-                    done.stderr, f"^[^\n]*@{name} is a lab's[^\n]*PMU numbers[^\n]*\n$"
-                )
+                self.assertEqual(done.stderr, "")
                 self.assertIn("registers were stubbed", (ROOT / f"machines/{name}.txt").read_text())
 
     def test_a_verdict_needs_no_capture_and_no_table(self):
@@ -45,13 +48,15 @@ class Catalogue(TestCase):
 
     def test_an_unknown_name(self):
         self.assert_trouble(run("cycles", machine="@m1"), "(it has @apple-m1)")
-        self.assert_trouble(run("cycles", machine="@icelak"), "(it has @icelake, @icelake-x)")
+        self.assert_trouble(
+            run("cycles", machine="@icelak"), "(it has @icelake, @icelake-x, @icelake-x-guest)"
+        )
         self.assert_trouble(run("cycles", machine="@"), "machines' lists them all")
 
     def test_a_file_of_that_name_wins(self):
         shutil.copy(FIXTURES / "power10.txt", self.tmp / "@zen4")
         done = run("hv_gpci/config=1/", machine="@zen4", cwd=self.tmp)
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertEqual(done.returncode, 0)
 
     def test_a_bare_cpuid_points_to_its_entry(self):
         for cpuid, name in {

@@ -6,23 +6,27 @@ import sys
 from support import ROOT, TestCase, ask, ask_each
 
 sys.path.insert(0, str(ROOT / "tests/lab"))
-from kernel import disagreement  # noqa: E402
+from kernel import assumes_shape, disagreement  # noqa: E402
 
 
 class Recorded(TestCase):
     def test_each_machine(self):
-        entries = sorted((ROOT / "machines").iterdir())
-        self.assertGreaterEqual(len(entries), 20)
-        for entry in entries:
-            lines = (ROOT / f"tests/fixtures/recorded/{entry.stem}.jsonl").read_text().splitlines()
-            for record in False, True:
-                cases = [case for case in map(json.loads, lines) if case["record"] == record]
-                texts, options = [case["text"] for case in cases], ["--record"] * record
-                answers = ask_each(texts, *options, machine=str(entry), table=None)
-                self.assertTrue(cases)
+        files = sorted((ROOT / "tests/fixtures/recorded").iterdir())
+        self.assertGreaterEqual(len(files), 50)
+        for file in files:
+            runs = {}
+            for case in map(json.loads, file.read_text().splitlines()):
+                runs.setdefault((case["linux"], case["record"]), []).append(case)
+            self.assertEqual({linux for linux, _ in runs}, {"5.10", "6.1", "6.12", "7.3"})
+            for (linux, record), cases in runs.items():
+                options = ["--kernel", linux, *["--record"] * record]
+                texts = [case["text"] for case in cases]
+                answers = ask_each(texts, *options, machine=f"@{file.stem}", table=None)
                 for case, answer in zip(cases, answers, strict=True):
-                    with self.subTest(f"{entry.stem} {options} {case['text']}"):
-                        self.assertIsNone(disagreement(answer, case["kernel"]))
+                    with self.subTest(f"{file.stem} {options} {case['text']}"):
+                        # A guest's entry does not keep its counters, which decide the member.
+                        by_member = not assumes_shape(answer)
+                        self.assertIsNone(disagreement(answer, case["kernel"], by_member))
 
     def test_a_later_fault_comes_before_one_that_acr_mask_brings(self):
         """Linux 7.3 refused the eighth member in the lab, before it had seen acr_mask."""

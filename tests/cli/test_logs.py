@@ -91,7 +91,7 @@ class Recorded(TestCase):
         for folder in FOLDERS:
             for log in (*folder.glob("stat-vv.txt"), *folder.glob("strace-v.txt")):
                 with self.subTest(folder=folder.name, log=log.name):
-                    answer = decode(log, machine_of(folder))
+                    answer = decode(log, machine_of(folder), "--kernel=6.12")
                     self.assertLessEqual(expected[folder.name.rpartition("-")[0]], failures(answer))
                     self.assertTrue(all("errno" in d for d in answer["diagnostics"]), codes(answer))
                     self.assertNotIn("unexplained", codes(answer))

@@ -4,7 +4,7 @@ import json
 import struct
 import zlib
 
-from support import TABLE, TestCase, ask, codes, fixed, fixture, groups, run, with_code
+from support import older_power, TABLE, TestCase, ask, codes, fixed, fixture, groups, run, with_code
 
 CPUS = "/sys/devices/system/cpu"
 
@@ -66,7 +66,9 @@ class Choosing(TestCase):
         self.assertEqual([metric["split"] for metric in answer["metrics"]], [True, False])
 
     def test_a_constraint_holds_where_the_counters_are_unknown(self):
-        self.assertEqual(groups(metrics("apart", machine="power10")), [["r1"], ["r2"]])
+        self.assertEqual(
+            groups(metrics("apart", machine=self.write(older_power()))), [["r1"], ["r2"]]
+        )
 
     def test_each_is_computed_from_the_copies_that_ran_together(self):
         request = "a=LOW.N0+LOW.N1+LOW.N2+LOW.N3,b=LOW.N0+LOW.N4"
@@ -320,7 +322,6 @@ class Own(TestCase):
         self.assertEqual(tuple(metric["pmu"] for metric in answer["metrics"]), units)
 
     def test_constraints_hold_only_under_their_conditions(self):
-        snapshot = fixture("power10").read_text()
         for constraint, setting in (
             ("NO_GROUP_EVENTS_SMT", f"{CPUS}/smt/active"),
             ("NO_GROUP_EVENTS_NMI", "/proc/sys/kernel/nmi_watchdog"),
@@ -329,7 +330,7 @@ class Own(TestCase):
             path = self.file(
                 {"MetricName": "x", "MetricExpr": "r1 / r2", "MetricConstraint": constraint}
             )
-            kept = [line for line in snapshot.splitlines() if not line.startswith(setting)]
+            kept = [line for line in older_power().splitlines() if not line.startswith(setting)]
             for value in 0, 1:
                 machine = self.write("\n".join([*kept, f"{setting}:{value}\n"]))
                 self.assertEqual(len(groups(metrics(str(path), machine=machine))), 1 + value)

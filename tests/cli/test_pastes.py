@@ -12,10 +12,11 @@ COMMAND = re.search(r"```sh\n(grep .*)\n```", MANUAL)[1]
 
 
 def files_of(machine, **options):
-    """What capture keeps of it, in any order."""
+    """What capture keeps of its files, in any order."""
     done = run(command="capture", machine=machine, **options)
     assert done.returncode == 0, done.stderr
-    return {line for line in done.stdout.splitlines() if line.startswith("/")}
+    lines = done.stdout.splitlines()
+    return {line for line in lines if line.startswith("/") and "/measured/" not in line}
 
 
 class WholePaste(TestCase):

@@ -4,7 +4,7 @@ import itertools
 import random
 from collections import Counter
 
-from support import TestCase, ask, ask_each, codes, fixed, groups, run, with_code
+from support import older_power, TestCase, ask, ask_each, codes, fixed, groups, run, with_code
 
 UNFIT = {"too-few-counters", "too-few-registers", "watchdog", "never-scheduled"}
 LOW = [f"low.n{n}" for n in range(6)]
@@ -184,7 +184,10 @@ class Groups(TestCase):
         self.assertEqual(shares(",".join(LOW)), [0.5, 0.5])
         self.assertEqual(shares(f"low.n0:D,{','.join(LOW[1:])}"), [1, 0.5, 0.5])
         self.assertEqual(shares("stalled-cycles-backend,cycles"), [1, 0])
-        self.assertEqual(shares("r1,r2", machine="power10"), [None, None])
+        self.assertEqual(shares("r1,r2", machine=self.write(older_power())), [None, None])
+        self.assertEqual(
+            codes(plan("{r1,r2}", machine=self.write(older_power()))), ["counters-unknown"]
+        )
 
     def test_uncore_instances_share_a_name_and_a_plan(self):
         text = ",".join(f"cha/event=0x35,umask={n}/" for n in range(1, 6))

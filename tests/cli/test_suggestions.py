@@ -1,8 +1,6 @@
 """The fixes and hints for strings that people really wrote."""
 
-import re
-
-from support import TestCase, ask, codes, fixed, fixture, run, with_code, words_of
+from support import TestCase, ask, codes, fixed, run, with_code, words_of
 
 
 def errnos(answer):
@@ -70,11 +68,8 @@ class Suggestions(TestCase):
     def test_deferred_call_graphs(self):
         text = "cycles/call-graph='fp,defer'/"
         self.assertEqual(codes(ask(text, machine="icelake")), [])
-        newer = self.write(
-            re.sub(r"osrelease:.*", "osrelease:7.3.0", fixture("icelake").read_text())
-        )
-        for machine, errno in (("icelake", "EINVAL"), (str(newer), None)):
-            answer = ask("--record", text, machine=machine)
+        for kernel, errno in (("6.12", "EINVAL"), ("7.3", None)):
+            answer = ask("--record", "--kernel", kernel, text, machine="icelake")
             self.assertEqual(
                 (answer["events"][0]["attr"]["defer_callchain"], errnos(answer)), (1, [errno])
             )

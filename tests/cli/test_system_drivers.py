@@ -1,6 +1,6 @@
 """The PMUs of devices and of the system. The answers were read in their drivers, and not run."""
 
-from support import TestCase, ask_each
+from support import ROOT, TestCase, ask, ask_each
 
 PMUS = "/sys/bus/event_source/devices"
 
@@ -48,8 +48,8 @@ class SystemDrivers(TestCase):
             f"{PMUS}/cpu/type:4\n{PMUS}/cpu/format/event:config:0-7\n"
             + "".join(f"{PMUS}/{name}/{path}:{text}\n" for path, text in files.items())
         )
-        # cpum_sf checks its config.
-        event = "event=0xb0000" if name == "cpum_sf" else "event=2"
+        # These check their configs.
+        event = {"cpum_sf": "event=0xb0000", "pai_crypto": "event=0x1000"}.get(name, "event=2")
         texts = [text.replace("PMU", name).replace("event=2", event) for text in texts]
         return ask_each(texts, machine=str(machine))
 
@@ -63,3 +63,51 @@ class SystemDrivers(TestCase):
                     self.assertEqual([first_errno(a) for a in answers], [None, *errnos])
                     groups = len({event["leader"] for event in mixed["events"]})
                     self.assertEqual(groups, 1 if context == "software" else 2)
+
+    def assert_errnos(self, machine, cases):
+        for text, errno in cases.items():
+            with self.subTest(text):
+                self.assertEqual(first_errno(ask(*text.split(), machine=machine)), errno)
+
+    def test_power10(self):
+        cases = {
+            "bus-cycles": "EOPNOTSUPP",
+            "cycles": None,
+            "{r100f2,r100f4}": "EINVAL",
+            "{r100f2,r200f2}": None,
+            "{r4,r6,r8,ra,r500fa,r600f4}": None,
+            "{r4,r6,r8,ra,rc,re,r10,r12}": "EINVAL",
+            "{r4:u,r6:k}": "EINVAL",
+            "r50004": "EINVAL",
+        }
+        self.assert_errnos("power10", cases)
+
+    def test_s390(self):
+        cases = {
+            "cpum_cf/event=300/": "EINVAL",
+            "cpum_cf/event=287/": None,
+            "--record pai_crypto/KM_DEA/": "EINVAL",
+            "--record pai_crypto/CRYPTO_ALL/": None,
+            "pai_crypto/KM_DEA/": None,
+            "pai_crypto/event=2/": "ENOENT",
+        }
+        machine = ROOT / "tests/fixtures/reports/s390.txt"
+        self.assert_errnos(machine, cases)
+        older = machine.read_text().replace(
+            "version=3.7 authorization=002f", "version=1.3 authorization=0003"
+        )
+        self.assert_errnos(
+            self.write(older), {"cpum_cf/event=287/": "EOPNOTSUPP", "cpum_cf/event=64/": "ENOENT"}
+        )
+
+    def test_arm_cmn(self):
+        def home_nodes(count):
+            return ",".join(f"arm_cmn_0/type=5,eventid={n + 1}/" for n in range(count))
+
+        cases = {
+            f"{{{home_nodes(4)}}}": None,
+            f"{{{home_nodes(5)}}}": "EINVAL",
+            f"{{{home_nodes(4)},arm_cmn_0/dtc_cycles/}}": None,
+            "{arm_cmn_0/dtc_cycles/,arm_cmn_0/dtc_cycles/}": "EINVAL",
+        }
+        self.assert_errnos("neoverse-n1-server", cases)

@@ -36,6 +36,37 @@ SPECIAL_CODES = [
 ]
 
 
+# Hosts, and what a guest of theirs may have. `guests` explains each.
+INTEL_HOSTS = [
+    *("haswell", "broadwell", "cascadelake", "icelake-x", "sapphirerapids", "emeraldrapids"),
+    *("graniterapids", "sierraforest"),
+]
+INTEL_FEATURES = ["v5", "pebs", "lbr", "offcore", "ldlat", "frontend"]
+INTEL_FIXED = [[], ["fixed"], ["fixed"], ["slots"], ["topdown"], ["topdown"]]
+AMD_HOSTS, AMD_FEATURES = ["zen2", "zen3", "zen4", "zen5"], ["extended", "v2"]
+ARM_HOSTS = {"neoverse-n1": 6, "neoverse-v1": 6, "neoverse-v2": 6, "neoverse-v3": 20}
+RAPL_DOMAINS = ["package", "dram"]
+
+
+def guest_shapes(seed, series, count):
+    """Names of guests. Half are Intel's, which have the most to hide."""
+    chosen = random.Random(f"{seed} {series}")
+    for index in range(count):
+        if index % 4 == 1:
+            host, most, features = chosen.choice(AMD_HOSTS), 6, AMD_FEATURES + RAPL_DOMAINS
+        elif index % 4 == 3:
+            (host, most), features = chosen.choice(list(ARM_HOSTS.items())), []
+        else:
+            host, most, features = chosen.choice(INTEL_HOSTS), 8, INTEL_FEATURES + RAPL_DOMAINS
+        some = chosen.choice(INTEL_FIXED) if host in INTEL_HOSTS else []
+        some = some + [feature for feature in features if chosen.random() < 0.6]
+        # Below version 5, load latency sets a bit that Linux 5.10 takes for a fixed counter's PEBS,
+        # and intel_pmu_drain_pebs_icl() then follows a NULL pointer.
+        if series == "5.10" and "pebs" in some and "ldlat" in some and "v5" not in some:
+            some.remove("ldlat")
+        yield "+".join([host, str(chosen.randint(2, most)), *some])
+
+
 def named_cases(machine):
     """Each listed event and each generic one: counted, and sampled at each precision."""
     names = [(e["name"], e["pmu"]) for e in machine.tool("list", "--deprecated")[0]["events"]]
@@ -152,7 +183,10 @@ class Generator:
         return self.random.choice(["{%s,%s}", "{%s}:D,%s"]) % (",".join(members), recorder())
 
     def case(self, single):
-        pmu = self.random.choice(self.others if self.others and self.chance(20) else self.cores)
+        has_no_core = not self.cores
+        pmu = self.random.choice(
+            self.others if self.others and (self.chance(20) or has_no_core) else self.cores
+        )
         samples = is_core(pmu) or is_aux_pmu(pmu) or pmu.startswith("ibs")
         record = self.chance((60 if single else 30) if samples else 5)
         if single:
@@ -175,6 +209,8 @@ class Generator:
 def seeded_cases(machine, seed, groups):
     """That many different strings with a group that resolve, and what was tried on the way."""
     generator = Generator(machine, seed)
+    if not generator.cores and not generator.others:
+        return {}
     answers = machine.resolve(list({generator.case(True): 0 for _ in range(groups // 4)}))
     while groups > 0:
         cases = [generator.case(False) for _ in range(groups + 10)]

@@ -1,6 +1,7 @@
-"""Runs `count` on real drivers, and checks what it adds up and what it says was not counted."""
+"""Runs `count` on real drivers, and checks its sums, what was not counted, and what it measures."""
 
 import json
+import re
 import sys
 
 import lab
@@ -71,6 +72,13 @@ def starved(answer):
     return last["value"] is None and any(p["time_enabled"] and not p["value"] for p in last["pmus"])
 
 
+def only_zeros_may_be_filtered(answer):
+    found = [
+        (bool(entry["value"]), entry["pmus"][0]["may_be_filtered"]) for entry in answer["counts"]
+    ]
+    return found == [(True, False), (False, True), (False, False)]
+
+
 def hybrid_cases(small, small_cpu, big, big_cpu):
     """Each has the events, the CPUs that the task visits, and what must hold."""
     both = [small_cpu, big_cpu]
@@ -109,7 +117,26 @@ CASES = {
         (f"{MANY},task-clock", [0, 1] * 3, [enabled_all_the_time]),
         ("cycles/cpu=0/", [1], [counted_only_on()]),
     ],
+    # Event 0 is the software increment, which nothing makes.
+    "neoverse-v1+3": [("r11,r0,major-faults", [0], [only_zeros_may_be_filtered])],
+    "zen4+3+v2": [],
+    "sapphirerapids+3+fixed": [],
 }
+
+OPENS = "./tool count -x, -e syscalls:sys_enter_perf_event_open -- sh -c"
+# Each command, and a pattern for what it prints in a guest with three counters.
+MEASURING = {
+    f"{OPENS} './tool r1 >/dev/null 2>&1'": "^0,",
+    f"{OPENS} './tool --counters 4 {{r1,r2,r4}} >/dev/null 2>&1'": "^0,",
+    "./tool list --facts | grep general": "^measured .* 3 general",
+    "su nobody -c './tool list --facts' | grep general": "^measured .* 3 general",
+    "./tool --json {r1,r2,r4,r5}": '^(?!.*"assumed").*"too-few-counters".*"errno": ?"EINVAL"',
+}
+
+
+def commands_for(name):
+    zero = {"./tool count -e r0,r11 true 2>&1 | grep exactly": "r0 ran and read exactly 0"}
+    return (MEASURING if "+3" in name else {}) | (zero if name == "neoverse-v1+3" else {})
 
 
 def faults_of(model):
@@ -119,12 +146,20 @@ def faults_of(model):
         f"-e '{events}' sh work {' '.join(map(str, cpus))}\n"
         for events, cpus, _ in CASES[model.name]
     )
+    commands = commands_for(model.name)
+    script += "chmod 755 / /t; mkdir /etc; echo nobody:x:1:1::/t:/bin/sh >/etc/passwd\n"
+    script += "".join(f"{command}\n" for command in commands)
     output = model.run(script, {"tool": tool.read_bytes(), "work": WORK.encode()}, ["tool"])
-    if strays := [line for line in output.splitlines() if not line.startswith("{")]:
-        return [f"{model.name}: {line}" for line in strays]
+    lines, count = output.splitlines(), len(CASES[model.name])
+    if len(lines) != count + len(commands):
+        return [f"{model.name}: {line}" for line in lines]
     return [
+        f"{model.name}: {command} prints {line}"
+        for (command, pattern), line in zip(commands.items(), lines[count:], strict=True)
+        if not re.search(pattern, line)
+    ] + [
         f"{model.name}: {events} on CPUs {cpus} fails {check.__qualname__}: {line}"
-        for (events, cpus, checks), line in zip(CASES[model.name], output.splitlines(), strict=True)
+        for (events, cpus, checks), line in zip(CASES[model.name], lines[:count], strict=True)
         for check in checks
         if not check(json.loads(line))
     ]
@@ -132,7 +167,8 @@ def faults_of(model):
 
 def main():
     faults = [fault for some in lab.on_each(lab.models(list(CASES)), faults_of) for fault in some]
-    print(*faults, f"counts: {sum(map(len, CASES.values()))} cases, {len(faults)} faults", sep="\n")
+    count = sum(len(cases) + len(commands_for(name)) for name, cases in CASES.items())
+    print(*faults, f"counts: {count} cases, {len(faults)} faults", sep="\n")
     return bool(faults)
 
 

@@ -61,6 +61,10 @@ def groups_of(answer):
     return list(groups.values())
 
 
+def attrs_of(answer):
+    return [[event["attr"] for event in group] for group in groups_of(answer)]
+
+
 def pack_attr(attr):
     values = {name: int(str(value), 0) for name, value in attr.items()}
     values["flags"] = sum(values.pop(name, 0) << bit for name, bit in FLAG_BITS.items())
@@ -71,20 +75,27 @@ def pack_attr(attr):
     return packed
 
 
-def pack_group(machine, group):
+def pack_group(machine, group, for_cpu):
     cpu = int(re.match(r"\d+", group[0]["cpus"])[0])
-    whole_cpu = any(machine.counts_whole_cpus(event["pmu"]) for event in group)
+    whole_cpu = for_cpu or any(machine.counts_whole_cpus(event["pmu"]) for event in group)
     attrs = b"".join(pack_attr(event["attr"]) for event in group)
     return struct.pack("<III", len(group), cpu, whole_cpu) + attrs
 
 
 def ask_kernel(model, machine, answers):
     """For each answer, a reply for each of its groups."""
+    return ask_after("", model, machine, answers)[1]
+
+
+def ask_after(script, model, machine, answers):
+    """The lines that the script prints, and what ask_kernel() gives, from one boot."""
     cases = b"".join(
-        struct.pack("<I", len(groups)) + b"".join(pack_group(machine, group) for group in groups)
-        for groups in map(groups_of, answers)
+        struct.pack("<I", len(groups))
+        + b"".join(pack_group(machine, group, "for_cpu" in answer) for group in groups)
+        for answer, groups in zip(answers, map(groups_of, answers), strict=True)
     )
-    lines = model.run(SCRIPT, {"cases": cases}).split("\n")[:-1]
+    printed, _, said = model.run(f"{script}echo @; {SCRIPT}", {"cases": cases}).partition("@\n")
+    lines = said.split("\n")[:-1]
     replies = [
         [Reply(*(int(number, 16) for number in reply.split(","))) for reply in line.split()]
         for line in lines
@@ -98,11 +109,15 @@ def ask_kernel(model, machine, answers):
             # In Linux 7.3 such a group's counts come with its samples, and no stub makes any.
             if any("sample_read" in e["flags"] and "precise_ip" in e["attr"] for e in group):
                 reply.counted = None
-    return replies
+    return printed.splitlines(), replies
 
 
 def warnings(answer, *codes):
     return [d for d in answer["diagnostics"] if d["severity"] == "warning" and d["code"] in codes]
+
+
+def can_be_asked(answer):
+    return answer["ok"] and not warnings(answer, "kernel-crashes")
 
 
 def covers(diagnostic, event):
@@ -119,6 +134,13 @@ def is_assumed_count(answer):
     )
 
 
+def assumes_shape(answer):
+    return any(
+        fact["fact"] in ("counters", "uncore-counters", "registers")
+        for fact in answer.get("assumed", [])
+    )
+
+
 def needs_hardware_to_stay_zero(event):
     """Load latency without PEBS, or an offcore event that selects nothing. A stub counts both."""
     config, config1 = (int(event["attr"].get(name, "0"), 16) for name in ("config", "config1"))
@@ -130,7 +152,7 @@ def is_stubbed_counter(event):
     attr = event["attr"]
     return (
         is_core(event["pmu"])
-        and not event["pmu"].startswith("armv8")
+        and not event["pmu"].startswith("armv")
         and not attr.get("exclude_host")
         and "samples" not in event["flags"]
         and "topdown_metric" not in event["flags"]
@@ -141,11 +163,13 @@ def predicted_refusal(group):
     return next((f"{e['errno']}@{i}" for i, e in enumerate(group) if "errno" in e), None)
 
 
-def disagreement(answer, replies):
+def disagreement(answer, replies, by_member=True):
     """How the kernel differs from the tool, or None. A reply is as str(Reply) gives it."""
     starved = []
     for group, reply in zip(groups_of(answer), replies, strict=True):
         predicted, actual = predicted_refusal(group) or "", reply if "@" in reply else ""
+        if not by_member:
+            predicted, actual = bool(predicted), bool(actual)
         if predicted != actual:
             return f"{group[0]['pmu']}: predicted {predicted_refusal(group)}, but it {reply}"
         if reply == "never-runs":
@@ -159,6 +183,14 @@ def disagreement(answer, replies):
     return None
 
 
+def false_alarm(answer, replies):
+    """A certain refusal that the kernel does not give, or None. Another may come before it."""
+    for group, reply in zip(groups_of(answer), replies, strict=True):
+        if predicted_refusal(group) and "@" not in reply:
+            return f"{group[0]['pmu']}: predicted {predicted_refusal(group)}, but it {reply}"
+    return None
+
+
 def miscount(answer, replies):
     """An event that counts nothing without a warning, or something with one. Else None."""
     silent = warnings(answer, "counts-nothing")
@@ -166,7 +198,8 @@ def miscount(answer, replies):
         for index, event in enumerate(group if reply.ran and reply.counted is not None else []):
             counted = bool(reply.counted >> index & 1)
             warned = any(covers(d, event) for d in silent)
-            if warned and needs_hardware_to_stay_zero(event):
+            is_meaningless = any(covers(d, event) for d in warnings(answer, "metric-unsupported"))
+            if is_meaningless or (warned and needs_hardware_to_stay_zero(event)):
                 continue
             if is_stubbed_counter(event) and counted == warned:
                 return f"{event['name']} counts {'something' if counted else 'nothing'}"

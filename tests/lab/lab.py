@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -13,6 +14,10 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BUILD = ROOT / os.environ.get("PPE_BUILD", "build")
 PMUS = "/sys/bus/event_source/devices/"
+OWN_FOLDER = "/sys/perf-parse-event/"
+MEASURED_OF_PMU = re.compile(f"{OWN_FOLDER}measured/[^:]*/")
+# The newest comes first.
+ALL_SERIES = ["7.3", "6.12", "6.1", "5.10"]
 
 
 def shell(*command, **options):
@@ -25,9 +30,11 @@ def shell(*command, **options):
 class Model:
     name: str
     arch: str
-    first_series: str
     cpuids: str
     description: str
+    evidence: str
+    reconstructed: str
+    same_as: str
 
     def run(self, script, files=None, executable=(), seconds=600):
         """What the script prints in this model's kernel, where ./guest is guest.c."""
@@ -51,18 +58,19 @@ def version(series):
 
 def kernel_series():
     if "LAB_SOURCE" not in os.environ:
-        return "6.12"
+        return os.environ.get("LAB_SERIES", "6.12")
     release = shell("make", "-sC", os.environ["LAB_SOURCE"], "kernelversion")
     return ".".join(release.split(".")[:2]).strip()
 
 
 def models(names):
-    """Those with these names, or with no names all whose CPU the kernel knows."""
-    known = [Model(*line.split("\t")) for line in shell(HERE / "boot", "--list").splitlines()]
-    if unknown := set(names) - {model.name for model in known}:
-        raise SystemExit(f"tests/lab/models has no {', '.join(sorted(unknown))}")
-    series = version(kernel_series())
-    return [m for m in known if (m.name in names if names else version(m.first_series) <= series)]
+    """Those with these names, which may be the shapes of guests. With no names, all."""
+    listing = subprocess.run(
+        [HERE / "boot", "--list", *names], stdout=subprocess.PIPE, text=True, check=False
+    )
+    if listing.returncode:
+        raise SystemExit(listing.returncode)
+    return [Model(*line.split("\t")) for line in listing.stdout.splitlines()]
 
 
 def on_each(chosen, work):
@@ -78,6 +86,11 @@ class Machine:
 
     def __init__(self, path, *options):
         self.options = ["--machine", path, *options]
+        self.lacks_fixed_counters = "measured/cpu/fixed:0\n" in path.read_text() and (
+            "GenuineIntel" in path.read_text()
+        )
+        # Linux 5.10 lists the metrics of topdown in a guest that lacks them.
+        self.hides_topdown = bool(re.search("/hidden:.*0x8000", path.read_text()))
         self.files = dict(
             line.removeprefix(PMUS).split(":", 1)
             for line in path.read_text().splitlines()
@@ -96,13 +109,13 @@ class Machine:
             raise SystemExit(f"perf-parse-event {args}: {done.stderr}")
         return [json.loads(line) for line in done.stdout.splitlines()]
 
-    def resolve(self, cases):
+    def resolve(self, cases, *options):
         """An answer for each case, which is a text and whether it is for sampling."""
         answers = {}
         for record in (False, True):
             some = [case for case in cases if case[1] == record]
             stdin = "".join(f"{text}\n" for text, _ in some)
-            replies = self.tool("--batch", *["--record"] * record, stdin=stdin)
+            replies = self.tool("--batch", *options, *["--record"] * record, stdin=stdin)
             answers.update(zip(some, replies, strict=True))
         return answers
 
@@ -115,4 +128,4 @@ def is_aux_pmu(pmu):
 
 
 def is_core(pmu):
-    return pmu.startswith(("cpu", "apple_", "armv8_"))
+    return pmu.startswith(("cpu", "apple_", "armv8_", "armv9_"))

@@ -51,7 +51,7 @@ def crowded(pmu, event, counters):
 def cases_for(machine):
     files = machine.files
     for pmu in "cpu", "cpu_core":
-        if f"{pmu}/events/slots" in files:
+        if f"{pmu}/events/slots" in files and not machine.hides_topdown:
             yield from topdown(pmu)
     if "cstate_pkg/events/c2-residency" in files and "," in files["cstate_pkg/cpumask"]:
         yield from two_sockets()
@@ -62,12 +62,12 @@ def cases_for(machine):
             yield from crowded(f"apple_{little}_pmu", "0x8d", 3)
 
 
-def check(model, machine):
-    """How many cases the machine has, and those that count wrongly."""
-    cases = list(cases_for(machine))
-    script = "".join(f"./guest count {cpu} '{text}' || exit\n" for cpu, text, _ in cases)
-    lines = model.run(script).splitlines() if cases else []
-    return len(cases), [
+def script_for(cases):
+    return "".join(f"./guest count {cpu} '{text}' || exit\n" for cpu, text, _ in cases)
+
+
+def faults_in(cases, lines):
+    return [
         f"'{text}' on CPU {cpu} counts {line}"
         for (cpu, text, is_right), line in zip(cases, lines, strict=True)
         if not is_right([int(count) for count in line.split()])

@@ -23,6 +23,74 @@ class DefaultTable(TestCase):
         answer = ask("-M", "TopdownL1", machine="@graniterapids", table=TABLE)
         self.assertIn("tma_retiring", [metric["name"] for metric in answer["metrics"]])
 
+    def test_each_server_has_the_pmus_of_its_bandwidth_metrics(self):
+        intel = "broadwell skylake-x cascadelake icelake-x sapphirerapids emeraldrapids "
+        for names, metrics in (
+            ("sandybridge-ep ivybridge-ep knightslanding", "lpm_mem_bw_ddr_total"),
+            ("broadwell", "qpi_data_transmit_bw,llc_data_read_demand_plus_prefetch_miss_latency"),
+            (intel + "graniterapids sierraforest clearwaterforest", "memory_bandwidth_total"),
+            (intel.partition(" ")[2] + "graniterapids sierraforest", "upi_data_transmit_bw"),
+            ("zen3", "nps1_die_to_dram"),
+            ("genoa turin", "umc_mem_bandwidth,l3_read_miss_latency"),
+            ("neoverse-n1 neoverse-v1 neoverse-n2 neoverse-v2 ampereone", "hnf_message_retry_rate"),
+        ):
+            for name in names.split():
+                with self.subTest(name, metrics=metrics):
+                    answer = ask("-a", "-M", metrics, machine=f"@{name}", table=TABLE)
+                    self.assertTrue(answer["ok"], answer["diagnostics"])
+                    self.assertFalse([event for event in answer["events"] if "errno" in event])
+
+    def values(self, metrics, machine, counts):
+        """By name, where each event's count is by its own name or else 1000."""
+        options = {"machine": machine, "table": TABLE}
+        events = ask("-M", metrics, **options)["events"]
+        lines = [f"{counts.get(e.get('known_as'), 1000)},,{e['name']},1,100.00\n" for e in events]
+        answer = ask("-M", metrics, "--counts=-", stdin="".join(lines), **options)
+        return {metric["name"]: metric["value"] for metric in answer["metrics"]}
+
+    def test_arms_topdown_has_a_value(self):
+        for name in [
+            "neoverse-v1",
+            "neoverse-n2",
+            "neoverse-v2",
+            "neoverse-v3",
+            "grace",
+            "graviton4",
+        ]:
+            values = self.values("TopdownL1", f"@{name}", {})
+            self.assertEqual(len(values), 4, name)
+            self.assertNotIn(None, values.values(), name)
+
+    def test_topdown_in_a_guest_without_slots(self):
+        counts = {
+            "topdown.slots_p": 1000,
+            "uops_retired.slots": 400,
+            "topdown.backend_bound_slots": 300,
+            "idq_bubbles.core": 210,
+            "int_misc.uop_dropping": 10,
+        }
+        values = self.values("TopdownL1", "@sapphirerapids-guest", counts)
+        expected = {
+            "retiring": 40,
+            "backend_bound": 30,
+            "frontend_bound": 20,
+            "bad_speculation": 10,
+        }
+        for name, value in expected.items():
+            self.assertAlmostEqual(values[f"tma_{name}"], value)
+        answer = ask("-M", "TopdownL1", machine="@icelake-x-guest", table=TABLE)
+        self.assertIn("topdown-from-events", codes(answer))
+        answer = ask("-M", "tma_heavy_operations", machine="@sapphirerapids-guest", table=TABLE)
+        self.assertRegex(str(answer["diagnostics"]), "topdown-heavy-ops.*(guest|hypervisor)")
+
+    def test_a_model_with_its_familys_pattern_can_be_named(self):
+        options = {"machine": "@zen4", "table": TABLE}
+        guessed = ask("--cpuid=AuthenticAMD-25-F0-0", "ex_ret_brn", **options)
+        self.assertEqual([fact["value"] for fact in guessed["assumed"]], ["amdzen4"])
+        for cpuid in "amdzen2", "amdzen4", "amdzen6", "AuthenticAMD-25-61-2":
+            answer = ask("--cpuid", cpuid, "ex_ret_brn", **options)
+            self.assertEqual((answer["ok"], answer.get("assumed")), (True, None), cpuid)
+
     def test_no_known_wrong_value_is_left(self):
         models = read_table(TABLE).models
         settings = {(m.name, e.pmu, e.name): dict(e.settings) for m in models for e in m.events}

@@ -33,7 +33,7 @@ static void ibs(void)
 	KERNEL_SAYS("0 EINVAL sampling-refused", ON("ibs_op", .config = 0));
 	KERNEL_SAYS("0 EINVAL sampling-refused", ON("ibs_op", .config = 1, .sample_period = 4096));
 	KERNEL_SAYS("0 EINVAL config-refused", ON("ibs_op", .config = 1 << 17));
-	KERNEL_SAYS("opens", ON("ibs_op", .sample_period = 16));
+	KERNEL_SAYS("opens", ON("ibs_op", .sample_period = 0x90));
 	COPIES_GET("1 EINVAL group-refused", 2, ON("ibs_fetch", .sample_period = 4096));
 }
 

@@ -242,8 +242,9 @@ static void each_event_has_its_own_verdict(void)
 			ppe_appendf(&answers, "%s:%s ", pmu,
 				    verdict ? ppe_errno_name(verdict->error_number) : "opens");
 	}
-	EXPECT_TEXT(ppe_buffer_text(&answers),
-		    "amd_df:EOPNOTSUPP amd_l3:EOPNOTSUPP cpu:opens msr:EINVAL power:EINVAL ");
+	EXPECT_TEXT(
+		ppe_buffer_text(&answers),
+		"amd_df:EOPNOTSUPP amd_l3:EOPNOTSUPP cpu:opens msr:EINVAL power:EINVAL power_core:EINVAL ");
 }
 
 /* A profiler has flags of its own, so advice about ours would mislead its users. */

@@ -63,9 +63,10 @@ static void a_failure_gets_its_cause_and_a_fix(void)
 {
 	const struct ppe_attr attrs[] = { { .type = PPE_TYPE_SOFTWARE },
 					  { .type = PPE_TYPE_HARDWARE, .config = 10ULL << 32 } };
-	struct ppe_result *failed = explain(fixture("apple-m1"), attrs, 2, EOPNOTSUPP);
-	struct ppe_result *predicted = explain(fixture("apple-m1"), attrs, 2, 0);
-	struct ppe_result *otherwise = explain(fixture("apple-m1"), attrs, 2, EBUSY);
+	struct ppe_machine *machine = fixture_on("apple-m1", "6.12");
+	struct ppe_result *failed = explain(machine, attrs, 2, EOPNOTSUPP);
+	struct ppe_result *predicted = explain(machine, attrs, 2, 0);
+	struct ppe_result *otherwise = explain(machine, attrs, 2, EBUSY);
 	const struct ppe_diagnostic *verdict = ppe_result_verdict(failed, 1);
 
 	CU_ASSERT_FATAL(verdict && !ppe_result_verdict(failed, 0));

@@ -181,7 +181,8 @@ static void a_cpu_is_known_by_the_drivers_name_for_it(void)
 	KERNEL_SAYS("0 ENOENT generic-unmapped", CACHE(0));
 	use_cpu(NAMED("a_later_lake"));
 	KERNEL_SAYS("opens", CACHE(0));
-	COPIES_GET("opens", 20, RAW(LOW));
+	COPIES_GET("opens", 4, RAW(LOW));
+	COPIES_GET("does not fit?", 20, RAW(LOW));
 	COPIES_GET("does not fit", 2, RAW(0x300));
 }
 
@@ -212,6 +213,9 @@ static void what_the_machine_does_not_tell_is_assumed(void)
 	use_cpu(NAMED("skylake"));
 	COPIES_GET("does not fit?", 5, RAW(ANY));
 	use_cpu(NAMED("haswell") "/sys/devices/system/cpu/smt/active:1\n");
+	COPIES_GET("has half of the counters?", 3, RAW(LOW));
+	use_cpu(NAMED(
+		"haswell") "/sys/devices/system/cpu/smt/active:1\n/proc/cpuinfo:flags : fpu\n");
 	COPIES_GET("has half of the counters", 3, RAW(LOW));
 }
 

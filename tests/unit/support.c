@@ -24,12 +24,14 @@ void expect_text(const char *actual, const char *expected, const char *file, int
 	CU_assertImplementation(same, line, "the texts are equal", file, "", CU_FALSE);
 }
 
-static struct ppe_machine *open_machine(const char *path, const struct ppe_provider *provider)
+static struct ppe_machine *open_machine(const char *path, const struct ppe_provider *provider,
+					const char *kernel)
 {
 	const struct ppe_machine_options options = { .size = sizeof(options),
 						     .path = path,
 						     .events_table = TEST_TABLE,
-						     .provider = provider };
+						     .provider = provider,
+						     .kernel = kernel };
 	struct ppe_machine *machine;
 
 	CU_ASSERT_EQUAL_FATAL(ppe_machine_open(&options, &machine, NULL), 0);
@@ -39,12 +41,18 @@ static struct ppe_machine *open_machine(const char *path, const struct ppe_provi
 
 struct ppe_machine *fixture_with(const char *name, const struct ppe_provider *provider)
 {
-	return open_machine(name ? ppe_sprintf(scratch, FIXTURES "%s", name) : NULL, provider);
+	return open_machine(name ? ppe_sprintf(scratch, FIXTURES "%s", name) : NULL, provider,
+			    NULL);
+}
+
+struct ppe_machine *fixture_on(const char *name, const char *kernel)
+{
+	return open_machine(ppe_sprintf(scratch, FIXTURES "%s", name), NULL, kernel);
 }
 
 struct ppe_machine *machine_at(const char *path)
 {
-	return open_machine(path, NULL);
+	return open_machine(path, NULL, NULL);
 }
 
 struct ppe_machine *fixture(const char *name)

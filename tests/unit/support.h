@@ -44,6 +44,8 @@ struct ppe_machine *machine_at(const char *path);
 struct ppe_machine *machine_of(const char *snapshot);
 /* The same, with a provider. */
 struct ppe_machine *fixture_with(const char *name, const struct ppe_provider *provider);
+/* The same, with another release of Linux. */
+struct ppe_machine *fixture_on(const char *name, const char *kernel);
 /* A new folder, which is removed after the test. */
 const char *temporary_folder(void);
 void write_file(const char *path, const void *bytes, size_t size);

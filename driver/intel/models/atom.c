@@ -74,7 +74,7 @@ const struct ppe_intel_core ppe_goldmont = {
 static const ppe_x86_cache_codes glp_codes = { NEWER_CODES, [PPE_ITLB] = { 0x00c0, 0x0481, PPE_ONLY_LOADS } };
 
 const struct ppe_intel_core ppe_goldmont_plus = {
-	.name = "Goldmont Plus", FOUR_COUNTERS, .traits = LBR | PPE_SAMPLES_ANY_EVENT | PPE_LBR_INFO_IN_FILTER | PPE_NO_L3,
+	.name = "Goldmont Plus", FOUR_COUNTERS, .traits = LBR | PPE_SAMPLES_ANY_EVENT | PPE_LBR_INFO2_IN_FILTER | PPE_NO_L3,
 	.cache_map = CACHE_MAP(&glp_codes, LAST_LEVEL(0x3600000000)),
 	.registers = glm_registers, .distribution = PPE_AS_GLP,
 };
@@ -86,14 +86,14 @@ static const ppe_x86_cache_codes tnt_codes = { NEWER_CODES, [PPE_ITLB] = { PPE_N
 #define LATER(misses) CACHE_MAP(TREMONT_MAP, .in_7_3 = CACHE_MAP(&tnt_codes, LAST_LEVEL(misses)))
 
 const struct ppe_intel_core ppe_tremont = {
-	.name = "Tremont", FOUR_COUNTERS, .traits = NEWER_TRAITS | PPE_LBR_INFO_IN_FILTER,
+	.name = "Tremont", FOUR_COUNTERS, .traits = NEWER_TRAITS | PPE_LBR_INFO2_IN_FILTER,
 	.cache_map = CACHE_MAP(TREMONT_MAP),
 	.registers = REGISTERS(OFFCORE(0x01b7, 0, 0x800ff0ffffff9fff), OFFCORE(0x02b7, 1, 0xff0ffffff9fff)),
 	.distribution = PPE_AS_TNT,
 };
 
 /* intel_pmu_init_grt() */
-#define GRT_FIXED THREE_FIXED, NEWER_FIXED, FIXED_IN(PPE_IN_7_3, 0x0100, 0)
+#define GRT_FIXED THREE_FIXED, NEWER_FIXED, FIXED_SINCE(7_3, 0x0100, 0)
 #define SINCE_GRACEMONT .traits = NEWER_TRAITS, .shortest_period.level_3 = 128
 
 static const struct ppe_intel_constraint grt_constraints[] = { GRT_FIXED, END };
@@ -102,8 +102,8 @@ const struct ppe_intel_core ppe_gracemont = {
 	.name = "Gracemont", SINCE_GRACEMONT, .general_count = 6, .fixed_mask = 0x7,
 	.cache_map = LATER(0x3f84400000), .constraints = grt_constraints,
 	.precise = CONSTRAINTS(EXACTLY(0x05d0, 0x3)),
-	.registers = REGISTERS(OFFCORE(0x01b7, 0, 0x3fffffffff, .only = PPE_IN_6_12),
-			       OFFCORE(0x02b7, 1, 0x3fffffffff, .only = PPE_IN_6_12),
+	.registers = REGISTERS(OFFCORE(0x01b7, 0, 0x3fffffffff, BEFORE(7_3)),
+			       OFFCORE(0x02b7, 1, 0x3fffffffff, BEFORE(7_3)),
 			       OFFCORE(0x01b7, 0, 0x8003f03fffffffff), OFFCORE(0x02b7, 1, 0x3f03fffffffff),
 			       LATENCY(0x05d0)),
 	.distribution = PPE_AS_TNT,
@@ -115,7 +115,7 @@ const struct ppe_intel_core ppe_gracemont = {
 	LATENCY(0x05d0), REGISTER(0x0127, PPE_SNOOP, 0, UINT64_MAX), REGISTER(0x0227, PPE_SNOOP, 1, UINT64_MAX)
 
 static const struct ppe_intel_constraint cmt_precise[] = {
-	EXACTLY(0x05d0, 0x3), EXACTLY(0x06d0, 0x3f, .only = PPE_IN_6_12), END
+	EXACTLY(0x05d0, 0x3), EXACTLY(0x06d0, 0x3f, BEFORE(7_3)), END
 };
 static const struct ppe_intel_register cmt_registers[] = {
 	OFFCORE(0x01b7, 0, 0x800ff3ffffffffff), OFFCORE(0x02b7, 1, 0xff3ffffffffff), LATENCY_AND_SNOOPS, END
@@ -136,7 +136,8 @@ const struct ppe_intel_core ppe_skymont = {
 	.reloading_counters = 0xfc | PPE_FIXED(0) | PPE_FIXED(1),
 };
 const struct ppe_intel_core ppe_darkmont = {
-	.name = "Darkmont", SKT_TABLES, .cache_map = CACHE_MAP(&tnt_codes, LAST_LEVEL(0x13fbfc00000))
+	.name = "Darkmont", SKT_TABLES, .cache_map = CACHE_MAP(&tnt_codes, LAST_LEVEL(0x13fbfc00000)),
+	.reloading_counters = 0xfc | PPE_FIXED(0) | PPE_FIXED(1),
 };
 const struct ppe_intel_core ppe_darkmont_x = {
 	.name = "Darkmont", SKT_TABLES, .cache_map = CACHE_MAP(&tnt_codes, LAST_LEVEL(0x33fbfc00000))

@@ -158,7 +158,7 @@ const struct ppe_intel_core ppe_haswell = {
 	.precise = CONSTRAINTS(EXACTLY(0x11d0, LEAKING), EXACTLY(0x12d0, LEAKING), EXACTLY(0x21d0, LEAKING),
 			       EXACTLY(0x41d0, LEAKING), EXACTLY(0x42d0, LEAKING), EXACTLY(0x81d0, LEAKING),
 			       EXACTLY(0x82d0, LEAKING), PLAIN_EVENTS(0xd1, 0xd3, LEAKING), HSW_PRECISE),
-	.shortest_period = { .any = 32, .instructions = 128 },
+	.shortest_period = { .any = 32, .instructions = 128, .since = PPE_LINUX_6_1 },
 };
 
 /* intel_pmu_init(): INTEL_BROADWELL */
@@ -206,13 +206,15 @@ const struct ppe_intel_core ppe_skylake = {
 /* intel_pmu_init(): INTEL_ICELAKE */
 static const ppe_x86_cache_codes icl_codes = { SKL_CODES, [PPE_ITLB] = { PPE_NEVER, 0x0e85, PPE_ONLY_LOADS } };
 static const struct ppe_intel_constraint icl_constraints[] = {
-	THREE_FIXED, FIXED_SLOTS, FIXED(0x01c0, 0), FIXED_IN(PPE_IN_7_3, 0x0200, 1),
+	THREE_FIXED, FIXED_SLOTS, FIXED(0x01c0, 0), FIXED_SINCE(7_3, 0x0200, 1),
 	EVENTS(0x03, 0x0a, 0xf), EVENTS(0x1f, 0x28, 0xf), EVENT(0x32, 0xf), EVENTS(0x48, 0x56, 0xf),
 	EVENTS(0x60, 0x8b, 0xf), UMASKED(0x04a3, 0xff), UMASKED(0x10a3, 0xff), UMASKED(0x14a3, 0xff),
 	EVENT(0xa3, 0xf), EVENTS(0xa8, 0xb0, 0xf), EVENTS(0xb7, 0xbd, 0xf), EVENTS(0xd0, 0xe6, 0xf),
 	EVENTS(0xef, 0xf4, 0xf), END
 };
-static const struct ppe_intel_constraint icl_precise[] = { EXACTLY(0x01c0, PPE_FIXED(0), .only = PPE_IN_6_12), END };
+static const struct ppe_intel_constraint icl_precise[] = {
+	PRECISE_FIXED, EXACTLY(0x01c0, PPE_FIXED(0), BEFORE(7_3)), END
+};
 static const struct ppe_intel_register icl_registers[] = {
 	OFFCORE(0x01b7, 0, 0x3fffffbfff), OFFCORE(0x01bb, 1, 0x3fffffbfff), LATENCY(0x01cd),
 	FRONTEND(0x01c6, 0x7fff17), END
@@ -261,12 +263,15 @@ static const ppe_x86_cache_codes client_codes = { COVE_CODES };
 /* intel_pmu_init_glc() */
 static const struct ppe_intel_constraint glc_constraints[] = {
 	ALL_FIXED, EVENT(0x2e, 0xff), EVENT(0x3c, 0xff), EVENTS(0x01, 0x8f, 0xf),
-	UMASKED(0x01a3, 0xf), UMASKED(0x02a3, 0xf), UMASKED(0x08a3, 0xf), UMASKED(0x05a3, 0xf, .only = PPE_IN_7_3),
-	UMASKED(0x06a3, 0xf, .only = PPE_IN_7_3), UMASKED(0x0ca3, 0xf, .only = PPE_IN_7_3),
-	UMASKED(0x04a4, 0x1), UMASKED(0x08a4, 0x1), UMASKED(0x01cd, 0xfe, .only = PPE_IN_7_3),
-	UMASKED(0x02cd, 0x1), EVENT(0xce, 0x1), EVENTS(0xd0, 0xdf, 0xf), END
+	UMASKED(0x01a3, 0xf), UMASKED(0x02a3, 0xf), UMASKED(0x08a3, 0xf), UMASKED(0x05a3, 0xf, SINCE(7_3)),
+	UMASKED(0x06a3, 0xf, SINCE(7_3)), UMASKED(0x0ca3, 0xf, SINCE(7_3)),
+	UMASKED(0x04a4, 0x1), UMASKED(0x08a4, 0x1), UMASKED(0x01cd, 0xfe, SINCE(7_3)),
+	UMASKED(0x02cd, 0x1), EVENT(0xce, 0x1), EVENTS(0xd0, 0xdf, 0xf),
+	EVENTS(0x90, 0xfe, 0xff, BEFORE(6_12)), END
 };
-static const struct ppe_intel_constraint glc_precise[] = { PLAIN_EVENT(0xc0, 0xfe), EXACTLY(0x01cd, 0xfe), END };
+static const struct ppe_intel_constraint glc_precise[] = {
+	PRECISE_FIXED, PLAIN_EVENT(0xc0, 0xfe), EXACTLY(0x01cd, 0xfe), END
+};
 static const struct ppe_intel_register glc_registers[] = {
 	OFFCORE(0x012a, 0, 0x3fffffffff), OFFCORE(0x012b, 1, 0x3fffffffff), LATENCY(0x01cd),
 	FRONTEND(0x01c6, 0x7fff1f), FRONTEND(0x40ad, 0x7), FRONTEND(0x04c2, 0x8), END
@@ -292,11 +297,11 @@ const struct ppe_intel_core ppe_redwood_cove_x = { REDWOOD_COVE, .cache_map = SE
 
 /* intel_pmu_init_lnc() */
 static const struct ppe_intel_constraint lnc_constraints[] = {
-	ALL_FIXED, EVENT(0x20, 0xf), UMASKED(0x012a, 0xf, .only = PPE_IN_6_12), UMASKED(0x012b, 0xf, .only = PPE_IN_6_12),
+	ALL_FIXED, EVENT(0x20, 0xf), UMASKED(0x012a, 0xf, BEFORE(7_3)), UMASKED(0x012b, 0xf, BEFORE(7_3)),
 	UMASKED(0x0148, 0x4), UMASKED(0x0175, 0x4), UMASKED(0x08a3, 0x4), UMASKED(0x0ca3, 0x4),
 	UMASKED(0x04a4, 0x1), UMASKED(0x08a4, 0x1), UMASKED(0x10a4, 0x8), UMASKED(0x01b1, 0x8),
 	UMASKED(0x01cd, 0x3fc), UMASKED(0x02cd, 0x3), UMASKED(0x87d0, 0x3ff), EVENTS(0xd0, 0xdf, 0xf),
-	UMASKED(0x00e0, 0xf, .only = PPE_IN_6_12), END
+	UMASKED(0x00e0, 0xf, BEFORE(7_3)), END
 };
 static const struct ppe_intel_constraint lnc_precise[] = { EXACTLY(0x012a, 0x1), EXACTLY(0x012b, 0x1), END };
 static const struct ppe_intel_register lnc_registers[] = {

@@ -13,6 +13,8 @@
 /* clang-format off */
 #define ROW(bits, from, to, ...) { .mask = (bits), .first = (from), .last = (to), .counters = __VA_ARGS__ }
 #define END { 0 }
+#define SINCE(series) .kernels.since = PPE_LINUX_##series
+#define BEFORE(series) .kernels.before = PPE_LINUX_##series
 #define CONSTRAINTS(...) (const struct ppe_intel_constraint[]){ __VA_ARGS__, END }
 #define REGISTERS(...) (const struct ppe_intel_register[]){ __VA_ARGS__, END }
 #define CACHE_MAP(...) &(const struct ppe_intel_cache_map){ .codes = __VA_ARGS__ }
@@ -29,18 +31,20 @@
 #define ANY_PLAIN(counters) ROW(PPE_INTEL_FILTER_BITS, 0, 0, counters)
 
 /* intel_pmu_check_event_constraints(). Event 0 is no event: only its fixed counter knows it. */
-#define FIXED_IN(kernel, code, number) \
+#define FIXED_SINCE(series, code, number) \
 	ROW(PPE_INTEL_RAW_BITS | PPE_INTEL_TSX_BITS, code, code, \
-	    PPE_FIXED(number) | ((code) & PPE_INTEL_EVENT ? UINT32_MAX : 0), .only = (kernel))
-#define FIXED(code, number) FIXED_IN(PPE_IN_BOTH, code, number)
+	    PPE_FIXED(number) | ((code) & PPE_INTEL_EVENT ? UINT32_MAX : 0), SINCE(series))
+#define FIXED(code, number) FIXED_SINCE(5_10, code, number)
 
 /* Instructions, cycles and reference cycles, and the second codes that newer cores have for them. */
 #define THREE_FIXED FIXED(0x00c0, 0), FIXED(0x003c, 1), FIXED(0x0300, 2)
-#define NEWER_FIXED FIXED_IN(PPE_IN_7_3, 0x0200, 1), FIXED(0x013c, 2)
-#define FIXED_SLOTS FIXED(0x0100, 0), FIXED(0x0400, 3)
+#define NEWER_FIXED FIXED_SINCE(7_3, 0x0200, 1), FIXED_SINCE(6_12, 0x013c, 2)
+#define FIXED_SLOTS FIXED_SINCE(6_1, 0x0100, 0), FIXED(0x0400, 3)
+#define PRECISE_FIXED \
+	EXACTLY(0x0100, PPE_FIXED(0), SINCE(6_1), BEFORE(7_3)), EXACTLY(0x0400, PPE_FIXED(3), BEFORE(7_3))
 #define FIXED_TOPDOWN \
 	FIXED(0x0073, 4), FIXED(0x019c, 5), FIXED(0x02c2, 6), \
-	FIXED_IN(PPE_IN_7_3, 0x0500, 4), FIXED_IN(PPE_IN_7_3, 0x0600, 5), FIXED_IN(PPE_IN_7_3, 0x0700, 6)
+	FIXED_SINCE(7_3, 0x0500, 4), FIXED_SINCE(7_3, 0x0600, 5), FIXED_SINCE(7_3, 0x0700, 6)
 
 #define REGISTER(event, of_kind, index, ...) { .code = (event), .kind = (of_kind), .number = (index), .valid = __VA_ARGS__ }
 #define OFFCORE(code, number, ...) REGISTER(code, PPE_OFFCORE, number, __VA_ARGS__)
