@@ -3,6 +3,7 @@
  *
  *   measure MACHINE TABLE ROUNDS
  *
+ * An empty MACHINE is the live one.
  * first_us runs from opening the machine to the first answer; warm_us is the mean of ROUNDS more.
  */
 #include "perf-parse-event.h"
@@ -60,7 +61,7 @@ int main(int argc, char **argv)
 
 	if (rounds < 1 || getline(&text, &size, stdin) < 0)
 		return 2;
-	options.path = argv[1];
+	options.path = *argv[1] ? argv[1] : NULL;
 	options.events_table = argv[2];
 	start = now_us();
 	if (ppe_machine_open(&options, &machine, NULL))

@@ -154,6 +154,15 @@ class Bench:
             f"bare {answer['bare_calls']} calls, {bare:.2f} us; {times:.2f} times, target 1.1"
         )
 
+    def measuring(self) -> None:
+        """On Arm and in a guest, whether the third event fits depends on the counters."""
+        timer = self.timer(self.build / "tests/bench/measure", "", self.build / "events.ppe")
+        one, three = (
+            statistics.median(timer(text, 1)["first_us"] for _ in range(21)) / 1e3
+            for text in ("r1:u", "{r1,r2,r4}:u")
+        )
+        print(f"measuring this host's counters, if that is needed: {three - one:.2f} ms, target 5")
+
     def day_of_counts(self) -> None:
         names = ("cycles", "instructions", "branches", "branch-misses")
         counts = self.work / "day.csv"
@@ -205,6 +214,7 @@ def main() -> None:
         bench.batch()
         bench.region("alderlake", {"cpu_core": "0-15", "cpu_atom": "16-31"})
         bench.region("amd-zen4", {})
+        bench.measuring()
         bench.day_of_counts()
         bench.growth()
         plans.measure([*bench.tool, f"--machine={bench.machine}"], args.oracle, bench.env)
