@@ -132,10 +132,11 @@ static void add_substitutes(struct ppe_scope *scope)
 	    !ppe_find_on_pmu(call, scope->core, topdown->substitutes->formula))
 		return;
 	for (const struct ppe_substitute *it = topdown->substitutes; it->name; it++)
-		add_metric(scope, (struct ppe_known_metric){ .row = { it->name, it->formula, "", "",
-								      "", "", "", "", "", "" },
-							     .is_substitute = true,
-							     .is_hidden = true });
+		add_metric(scope,
+			   (struct ppe_known_metric){ .row = { it->name, it->formula, "", "", "",
+							       "", "", "", "", "", false, 0 },
+						      .is_substitute = true,
+						      .is_hidden = true });
 }
 
 static struct ppe_scope *make_scope(struct ppe_evlist *evlist, struct ppe_pmu *core,

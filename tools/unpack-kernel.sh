@@ -35,7 +35,7 @@ add_stable_suites() {
 	[[ $mirror && -f $keyring ]] || return 0
 	cat /etc/apt/sources.list >"$work/apt/sources.list" 2>/dev/null || true
 	for suite in "${suites[@]}"; do
-		printf '\ndeb [signed-by=%s] %s %s main\n' $keyring "$mirror" $suite
+		printf '\ndeb [signed-by=%s] %s %s main\n' $keyring "$mirror" "$suite"
 	done >>"$work/apt/sources.list"
 	# A system that has these suites already may name another key for them, which apt refuses.
 	if apt-get "${apt_options[@]}" -o Dir::Etc::SourceList="$work/apt/sources.list" update 2>/dev/null; then

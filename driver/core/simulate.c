@@ -246,7 +246,7 @@ static void check_counters_exist(const struct ppe_simulation *sim, struct ppe_at
 
 	for (size_t i = 0; i < group->constraints.count; i++)
 		wanted |= group->constraints.items[i].counters;
-	if (!(wanted & absent))
+	if (!group->pmu || !(wanted & absent))
 		return;
 	state = ppe_pinned_state(arena, &sim->scheduler, group);
 	if (!ppe_assign_beside(arena, &state, group, &assignment))

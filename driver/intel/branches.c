@@ -201,7 +201,9 @@ static uint64_t filter_of(const struct ppe_opening *opening)
 	for (size_t i = 0; i < PPE_COUNT(filters); i++)
 		if (type & filters[i].type)
 			filter |= coarse ? filters[i].coarse : filters[i].fine;
+	/* Without IA32_PERF_CAPABILITIES, as in some guests, the LBR has the oldest format. */
 	if (type & PPE_BRANCH_NO_FLAGS && type & PPE_BRANCH_NO_CYCLES &&
+	    ppe_cpu_flag(opening->call, "pdcm") &&
 	    (ppe_intel_has(opening, PPE_LBR_INFO_IN_FILTER) ||
 	     (ppe_intel_has(opening, PPE_LBR_INFO2_IN_FILTER) &&
 	      ppe_follows(opening, PPE_LINUX_6_1))))

@@ -253,6 +253,12 @@ class Guests(TestCase):
             self.assertEqual({e["known_as"] for e in answer["events"]}, {"sapphire.only", slots})
             self.assertEqual("topdown-from-events" in codes(answer), slots != "slots")
 
+    def test_the_lbr_has_no_info_without_the_register_of_capabilities(self):
+        """Linux 6.12 opened this in the lab in such a guest, and refused it on bare metal."""
+        text, paste = "{r1/call-graph=lbr/u,r2/branch_type=stack/u}", paste_of("cascadelake")
+        self.assertEqual(errnos(ask_paste(paste, "--record", text)), ["EINVAL"])
+        self.assertEqual(errnos(ask_paste(paste.replace(" pdcm", ""), "--record", text)), [])
+
     def test_an_arm_guest_is_known_by_its_firmware(self):
         unpack(ROOT / "machines/neoverse-v1.txt", self.tmp)
         self.write("Amazon EC2\n", "sys/class/dmi/id/sys_vendor")

@@ -41,7 +41,7 @@ INTEL_HOSTS = [
     *("haswell", "broadwell", "cascadelake", "icelake-x", "sapphirerapids", "emeraldrapids"),
     *("graniterapids", "sierraforest"),
 ]
-INTEL_FEATURES = ["v5", "pebs", "lbr", "offcore", "ldlat", "frontend"]
+INTEL_FEATURES = ["v5", "pdcm", "pebs", "lbr", "offcore", "ldlat", "frontend"]
 INTEL_FIXED = [[], ["fixed"], ["fixed"], ["slots"], ["topdown"], ["topdown"]]
 AMD_HOSTS, AMD_FEATURES = ["zen2", "zen3", "zen4", "zen5"], ["extended", "v2"]
 ARM_HOSTS = {"neoverse-n1": 6, "neoverse-v1": 6, "neoverse-v2": 6, "neoverse-v3": 20}
@@ -60,9 +60,9 @@ def guest_shapes(seed, series, count):
             host, most, features = chosen.choice(INTEL_HOSTS), 8, INTEL_FEATURES + RAPL_DOMAINS
         some = chosen.choice(INTEL_FIXED) if host in INTEL_HOSTS else []
         some = some + [feature for feature in features if chosen.random() < 0.6]
-        # Below version 5, load latency sets a bit that Linux 5.10 takes for a fixed counter's PEBS,
+        # Below version 5, load latency sets a bit that the driver takes for a fixed counter's PEBS,
         # and intel_pmu_drain_pebs_icl() then follows a NULL pointer.
-        if series == "5.10" and "pebs" in some and "ldlat" in some and "v5" not in some:
+        if "pebs" in some and "ldlat" in some and "v5" not in some:
             some.remove("ldlat")
         yield "+".join([host, str(chosen.randint(2, most)), *some])
 

@@ -218,6 +218,15 @@ class Release:
                     self.assertTrue(old)
                     self.assertEqual(old - new, set())
 
+    def test_it_reads_a_capture_with_measurements(self):
+        entry = call(TOOL, "capture", "--machine=@graviton3").stdout
+        own = ["measured/armv8_pmuv3_0/counters:2", "boot_log:... generic registers: 4"]
+        paste = re.findall("^/.*", entry, re.M) + [f"/sys/perf-parse-event/{line}" for line in own]
+        capture = call(TOOL, "capture", "--machine=-", input="\n".join([*paste, ""])).stdout
+        self.assertEqual(capture.count("/sys/perf-parse-event/"), 3)
+        done = call(self.tool, "--no-events", f"--machine={self.write(capture)}", "cycles")
+        self.assertEqual(done.stderr, "")
+
 
 def load_tests(loader, _tests, _pattern):
     return unittest.TestSuite(
