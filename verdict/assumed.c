@@ -61,12 +61,16 @@ static void assume_kernel(struct ppe_evlist *evlist)
 	const char *release = kernel->version == PPE_UNKNOWN_SETTING ?
 				      NULL :
 				      ppe_clipped(evlist->call.arena, kernel->release);
-	const char *like = "is like a neighbour among 5.10, 6.1, 6.12 and 7.3";
+	const char *like = "is like 6.12 or 7.3";
 
 	if (kernel->has_backports)
 		like = "may have backports";
 	else if (kernel->version < PPE_LINUX_5_10)
 		like = "has the drivers of 5.10";
+	else if (kernel->version < PPE_LINUX_6_1)
+		like = "is like 5.10 or 6.1";
+	else if (kernel->version < PPE_LINUX_6_12)
+		like = "is like 6.1 or 6.12";
 	else if (kernel->version > PPE_LINUX_7_3)
 		like = "has the drivers of 7.3";
 	assume(evlist, "kernel", release ? release : "unknown",

@@ -284,7 +284,7 @@ class Kernels(TestCase):
             self.assertEqual(errnos(answer(kernel)), expected, kernel)
             self.assertNotIn("kernel", assumed(answer(kernel)))
         self.assertEqual(errnos(answer("6.6")), [])
-        self.assertIn("kernel", assumed(answer("6.6")))
+        self.assertIn("Linux 6.6 is like 6.1 or 6.12", str(answer("6.6")["assumed"]))
 
     def test_each_part_of_the_attr_has_its_version(self):
         for fields, before, since, errno in (
