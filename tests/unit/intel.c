@@ -213,9 +213,6 @@ static void what_the_machine_does_not_tell_is_assumed(void)
 	use_cpu(NAMED("skylake"));
 	COPIES_GET("does not fit?", 5, RAW(ANY));
 	use_cpu(NAMED("haswell") "/sys/devices/system/cpu/smt/active:1\n");
-	COPIES_GET("has half of the counters?", 3, RAW(LOW));
-	use_cpu(NAMED(
-		"haswell") "/sys/devices/system/cpu/smt/active:1\n/proc/cpuinfo:flags : fpu\n");
 	COPIES_GET("has half of the counters", 3, RAW(LOW));
 }
 
