@@ -131,8 +131,8 @@ struct ppe_refusal *ppe_intel_check_topdown(const struct ppe_opening *opening)
 	    ppe_assume(opening, PPE_ASSUMPTION_CPU_FEATURE))
 		return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL,
 				  "on a CPU with topdown metrics, this code is kept for those");
-	/* For a metric that the PMU lists, the rewriter has already rejected this. */
-	if (unsupported && has_filter)
+	/* The rewriter rejects this for a listed metric. Linux 5.10 knows no metric of level 2. */
+	if (unsupported && has_filter && ppe_follows(opening, PPE_LINUX_6_1))
 		return ppe_refuse(opening, PPE_CODE_CONFIG_REFUSED, EINVAL,
 				  "a topdown metric takes no filter");
 	if (opening->role & PPE_ROLE_METRIC && !(opening->siblings.leader_role & PPE_ROLE_SLOTS))

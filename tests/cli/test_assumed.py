@@ -319,6 +319,11 @@ class Kernels(TestCase):
         self.assertIn("kernel-crashes", codes(ask("--record", text, machine="@arrowlake-h")))
         self.assertEqual(codes(ask("--record", text, machine="@arrowlake")), [])
 
+    def test_linux_5_10_knows_no_metric_of_level_2(self):
+        for kernel, expected in ("5.10", []), ("6.1", ["EINVAL"]):
+            answer = ask("--kernel", kernel, "cpu/event=0,umask=0x85,inv/", machine="@icelake")
+            self.assertEqual(errnos(answer), expected)
+
     def test_a_kernel_beyond_those_that_were_run(self):
         for kernel in "4.19", "8.0":
             self.assertEqual(assumed(ask("--kernel", kernel, "r1", machine="icelake")), ["kernel"])

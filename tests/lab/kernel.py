@@ -177,8 +177,8 @@ def disagreement(answer, replies, by_member=True):
     predicted_zero = warnings(answer, *STARVED)
     if any(not any(covers(d, e) for d in predicted_zero for e in group) for group in starved):
         return "a group never runs, and nothing says so"
-    unknown = [event for event in answer["events"] if is_aux_pmu(event["pmu"])]
-    if any(not any(covers(d, e) for e in sum(starved, unknown)) for d in predicted_zero):
+    traced = [group for group in groups_of(answer) if any(is_aux_pmu(e["pmu"]) for e in group)]
+    if any(not any(covers(d, e) for e in sum(starved + traced, [])) for d in predicted_zero):
         return "a group runs, against the prediction"
     return None
 
