@@ -96,11 +96,18 @@ def machine_for(row):
 
 def score_counters(row):
     machine, options, stdin = machine_for(row)
-    found = counters_of(machine, *options, stdin=stdin)
+    found = counters_of(machine, *options, stdin=stdin, table=TABLE)
     pmu = row["question"].rpartition(" of ")[2].removesuffix("_0" * ("umc" in row["question"]))
     if row["question"].startswith("free"):
         # Each event of a plan's one group has a counter.
-        answer = ask("r1,r2,r4,r5,r6,r7,r8", *options, command="plan", machine=machine, stdin=stdin)
+        answer = ask(
+            "r1,r2,r4,r5,r6,r7,r8",
+            *options,
+            command="plan",
+            machine=machine,
+            stdin=stdin,
+            table=TABLE,
+        )
         count = max(len(group["events"]) for group in answer["plan"][0]["groups"])
         source = "assumed" if "counters" in assumed(answer) else "read"
     else:
@@ -125,7 +132,7 @@ def score_share(row):
     machine, options, stdin = machine_for(row)
     # A plan's shares are those of its groups, so each event is marked to stay as it is written.
     text = re.sub(r"(\{.*?\}|[^,]+)", r"\1:X", row["question"])
-    answer = ask(text, *options, command="plan", machine=machine, stdin=stdin)
+    answer = ask(text, *options, command="plan", machine=machine, stdin=stdin, table=TABLE)
     shares = [100 * group["share"] for group in answer["plan"][0]["groups"]]
     seen = [float(number) for number in re.findall(r"[\d.]+", row["answer"])]
     seen *= len(shares) if len(seen) == 1 else 1
@@ -191,7 +198,7 @@ class Observed(TestCase):
 
     def test_perfs_attr_is_refused_on_an_old_rk3399(self):
         attr = "type=0, config=0x800000000"
-        answer = ask(attr, "--kernel=6.1", command="decode", machine="@rk3399")
+        answer = ask(attr, "--kernel=6.1", command="decode", machine="@rk3399", table=TABLE)
         self.assertEqual(answer["events"][0]["errno"], "ENOENT")
 
     def test_a_boot_log_settles_each_arm_row(self):
@@ -199,5 +206,5 @@ class Observed(TestCase):
         self.assertGreater(len(rows), 20)
         for count in {int(row["answer"]) for row in rows}:
             line = f"enabled with armv8_pmuv3_0 PMU driver, {count + 1} counters available"
-            found = counters_of("-", stdin=f"{arm('armv8_pmuv3_0')}{line}\n")
+            found = counters_of("-", stdin=f"{arm('armv8_pmuv3_0')}{line}\n", table=TABLE)
             self.assertEqual(found["armv8_pmuv3_0"], (count, "given"))
