@@ -261,10 +261,7 @@ static const char *explain_as_opened(struct ppe_counters *counters,
 	struct ppe_evlist evlist = { .call = { counters->evlist->call.machine, &counters->arena } };
 	struct ppe_target target = { .system_wide = group->target != PPE_FOR_TASKS,
 				     .checks_permissions = !counters->options.syscalls };
-	const struct ppe_simulation sim = { .call = &evlist.call,
-					    .target = &target,
-					    .scheduler.system_wide = target.system_wide,
-					    .keeps_unlikely_errors = true };
+	struct ppe_simulation sim = ppe_start_simulation(&evlist.call, &target);
 	const size_t count = failure->member + 1;
 	struct ppe_member *members = PPE_NEW_ARRAY(&counters->arena, struct ppe_member, count);
 	const struct ppe_group events = {
@@ -279,6 +276,7 @@ static const char *explain_as_opened(struct ppe_counters *counters,
 		members[i].arguments = &failure->arguments;
 		members[i].sample_type_is_final = true;
 	}
+	sim.keeps_unlikely_errors = true;
 	explanation = ppe_explain_failed_open(
 		&evlist, events, ppe_simulate_open(&sim, members, count), failure->error);
 	if (explanation.cause.refusal)
