@@ -5,7 +5,7 @@
 #include "pmu/table.h"
 #include "verdict/verdict.h"
 
-#define CAPTURE_IT "a capture of the real machine settles it"
+#define OPEN_IT "only opening the event on that machine settles it"
 
 static void assume(struct ppe_evlist *evlist, const char *name, const char *value,
 		   const char *statement, const char *help)
@@ -93,29 +93,40 @@ void ppe_state_assumptions(struct ppe_evlist *evlist, struct ppe_pmu *pmu, unsig
 		       "/sys/devices/system/cpu/smt/control settles it");
 	if (assumptions & PPE_ASSUMPTION_CPU_FEATURE)
 		assume(evlist, "cpu-feature", "absent",
-		       "the CPU lacks a feature that sysfs does not show",
-		       "only opening the event on that machine settles it");
+		       "the CPU lacks a feature that sysfs does not show", OPEN_IT);
 	if (assumptions & PPE_ASSUMPTION_KERNEL_AT_EL2)
-		assume(evlist, "exception-level", "EL1", "the kernel runs at EL1",
-		       "only opening the event on that machine settles it");
+		assume(evlist, "exception-level", "EL1", "the kernel runs at EL1", OPEN_IT);
 }
 
+enum entry_fact { PMU_NUMBERS, CPUS, TOPOLOGY, TRACEPOINTS, WATCHDOG };
+
 /* "@zen4's CPUs" */
-static void assume_of_entry(struct ppe_evlist *evlist, const char *name, const char *what)
+static void assume_of_entry(struct ppe_evlist *evlist, enum entry_fact fact)
 {
+	static const struct {
+		const char *name, *what;
+	} facts[] = {
+		[PMU_NUMBERS] = { "pmu-numbers", "PMU numbers" },
+		[CPUS] = { "cpus", "CPUs" },
+		[TOPOLOGY] = { "topology", "sockets and uncore PMUs" },
+		[TRACEPOINTS] = { "tracepoints", "tracepoints" },
+		[WATCHDOG] = { "watchdog", "NMI watchdog" },
+	};
 	struct ppe_arena *arena = evlist->call.arena;
 	const char *entry = ppe_sprintf(arena, "@%s", evlist->call.machine->catalogue_name);
 
-	assume(evlist, name, entry, ppe_sprintf(arena, "%s's %s", entry, what), CAPTURE_IT);
+	assume(evlist, facts[fact].name, entry,
+	       ppe_sprintf(arena, "%s's %s", entry, facts[fact].what),
+	       "a capture of the real machine settles it");
 }
 
 void ppe_assume_pmus_of_entry(struct ppe_evlist *evlist)
 {
 	if (!evlist->call.machine->catalogue_name)
 		return;
-	assume_of_entry(evlist, "pmu-numbers", "PMU numbers");
-	assume_of_entry(evlist, "cpus", "CPUs");
-	assume_of_entry(evlist, "topology", "sockets and uncore PMUs");
+	assume_of_entry(evlist, PMU_NUMBERS);
+	assume_of_entry(evlist, CPUS);
+	assume_of_entry(evlist, TOPOLOGY);
 }
 
 static bool is_unsettled(const struct ppe_call *call, const struct ppe_pmu *pmu, const char *folder,
@@ -153,14 +164,14 @@ static void note_entry_of_event(struct ppe_evlist *evlist, const struct ppe_even
 					event->type;
 
 	if (number > PPE_TYPE_BREAKPOINT && number != PPE_TYPE_TOOL)
-		assume_of_entry(evlist, "pmu-numbers", "PMU numbers");
+		assume_of_entry(evlist, PMU_NUMBERS);
 	if (event->pmu->kind == PPE_PMU_UNCORE)
-		assume_of_entry(evlist, "topology", "sockets and uncore PMUs");
+		assume_of_entry(evlist, TOPOLOGY);
 	else if (event->pmu->kind != PPE_PMU_TOOL &&
 		 !ppe_cpuset_equal(event->cpus, ppe_online_cpus(&evlist->call)))
-		assume_of_entry(evlist, "cpus", "CPUs");
+		assume_of_entry(evlist, CPUS);
 	if (event->type == PPE_TYPE_TRACEPOINT)
-		assume_of_entry(evlist, "tracepoints", "tracepoints");
+		assume_of_entry(evlist, TRACEPOINTS);
 	if (has_unsettled_files(&evlist->call, event))
 		assume_kernel(evlist);
 }
@@ -168,13 +179,13 @@ static void note_entry_of_event(struct ppe_evlist *evlist, const struct ppe_even
 static void note_entry_of_diagnostic(struct ppe_evlist *evlist, enum ppe_code code)
 {
 	if (code == PPE_CODE_UNKNOWN_TRACEPOINT)
-		assume_of_entry(evlist, "tracepoints", "tracepoints");
+		assume_of_entry(evlist, TRACEPOINTS);
 	else if (code == PPE_CODE_NO_CPUS || code == PPE_CODE_OUTSIDE_CPUS)
-		assume_of_entry(evlist, "cpus", "CPUs");
+		assume_of_entry(evlist, CPUS);
 	else if (code == PPE_CODE_UNKNOWN_PMU || code == PPE_CODE_EVENT_NEEDS_PMU)
-		assume_of_entry(evlist, "topology", "sockets and uncore PMUs");
+		assume_of_entry(evlist, TOPOLOGY);
 	else if (code == PPE_CODE_WATCHDOG)
-		assume_of_entry(evlist, "watchdog", "NMI watchdog");
+		assume_of_entry(evlist, WATCHDOG);
 }
 
 /* The table's name for the CPU if only its family's pattern gives that, and else "". */
@@ -221,8 +232,7 @@ static void note_driver(struct ppe_evlist *evlist, const struct ppe_event *event
 				"driver", name, "partly modelled",
 				ppe_sprintf(call->arena,
 					    "the partly modelled driver of %s accepts this", name),
-				"only opening the event on that machine settles it",
-				PPE_FACT_ASSUMED });
+				OPEN_IT, PPE_FACT_ASSUMED });
 }
 
 static void note_environment(struct ppe_evlist *evlist, bool depends_on_cpu)
