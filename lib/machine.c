@@ -321,6 +321,7 @@ static void capture_machine(struct ppe_result *result, const void *directory)
 {
 	const struct ppe_call *call = &result->evlist.call;
 	const struct ppe_machine *machine = call->machine;
+	const int has_pmem = ppe_has_pmem(call);
 	struct ppe_capture capture = { .arena = &result->arena, .reader = &machine->reader };
 
 	for (size_t i = 0; i < machine->pmus.count; i++)
@@ -330,8 +331,8 @@ static void capture_machine(struct ppe_result *result, const void *directory)
 		ppe_capture_counters(call, ppe_core_pmus(call)->items[i], &capture);
 	if (ppe_platform(call) == PPE_GUEST && ppe_cpu_flag(call, "hypervisor") != 1)
 		ppe_capture_measured(&capture, "guest", "1");
-	if (ppe_has_pmem(call) != PPE_UNKNOWN_SETTING)
-		ppe_capture_measured(&capture, "has_pmem", ppe_has_pmem(call) ? "1" : "0");
+	if (has_pmem != PPE_UNKNOWN_SETTING)
+		ppe_capture_measured(&capture, "has_pmem", has_pmem ? "1" : "0");
 	ppe_capture_report_gaps(&capture, &result->report);
 	ppe_assume_pmus_of_entry(&result->evlist);
 	if (directory)

@@ -58,14 +58,22 @@ static struct ppe_refusal *check_generic(const struct ppe_opening *opening)
 	return refusal;
 }
 
-/* The number after `key` in the facility's line of /proc/service_levels, or `if_absent`. */
-static unsigned long facility_number(const struct ppe_call *call, const char *key, int base,
-				     unsigned long if_absent)
+/* /proc/service_levels from the counter facility's line on, or "". */
+static const void *read_facility(const struct ppe_call *call, void *unused)
 {
 	const char *levels =
 		ppe_read(call->arena, &call->machine->reader, PPE_AREA_PROC, "service_levels").text;
 	const char *line = levels ? strstr(levels, "Counter facility") : NULL;
-	const char *at = line ? strstr(line, key) : NULL;
+
+	(void)unused;
+	return line ? line : "";
+}
+
+/* The number after `key` in that line, or `if_absent`. */
+static unsigned long facility_number(const struct ppe_call *call, const char *key, int base,
+				     unsigned long if_absent)
+{
+	const char *at = strstr(ppe_cached(call, &call->machine->cache, read_facility, NULL), key);
 
 	return at ? strtoul(at + strlen(key), NULL, base) : if_absent;
 }

@@ -86,14 +86,13 @@ class Machine:
 
     def __init__(self, path, *options):
         self.options = ["--machine", path, *options]
-        self.lacks_fixed_counters = "measured/cpu/fixed:0\n" in path.read_text() and (
-            "GenuineIntel" in path.read_text()
-        )
+        text = path.read_text()
+        self.lacks_fixed_counters = "measured/cpu/fixed:0\n" in text and "GenuineIntel" in text
         # Linux 5.10 lists the metrics of topdown in a guest that lacks them.
-        self.hides_topdown = bool(re.search("/hidden:.*0x8000", path.read_text()))
+        self.hides_topdown = bool(re.search("/hidden:.*0x8000", text))
         self.files = dict(
             line.removeprefix(PMUS).split(":", 1)
-            for line in path.read_text().splitlines()
+            for line in text.splitlines()
             if line.startswith(PMUS)
         )
 
