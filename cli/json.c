@@ -303,7 +303,6 @@ static void print_element(FILE *out, size_t index, json_t *value)
 	print_json(out, value);
 }
 
-/* Its arrays are printed an element at a time, since a long log has too many to hold at once. */
 static json_t *fact_json(const struct ppe_fact *fact)
 {
 	char *help = fact->help ? fact_help(fact) : NULL;
@@ -337,6 +336,7 @@ json_t *facts_json(const struct ppe_result *result)
 	return facts_array(result, ppe_result_fact);
 }
 
+/* Its arrays are printed an element at a time, since a long log has too many to hold at once. */
 void print_result_json(FILE *out, const struct settings *settings, const struct ppe_result *result,
 		       json_t *more)
 {

@@ -183,8 +183,8 @@ static void read_core_line(const char *line, struct ppe_found *found)
 	} else if (number_after(line, "event mask:", 16, &mask) ||
 		   number_after(line, "global_ctrl mask:", 16, &mask)) {
 		give_fixed(found, mask >> PPE_FIRST_FIXED & FIXED_BITS);
-	} else if ((number_after(line, "fixed-purpose events:", 10, &number) ||
-		    number_after(line, "fixed-purpose counters:", 10, &number))) {
+	} else if (number_after(line, "fixed-purpose events:", 10, &number) ||
+		   number_after(line, "fixed-purpose counters:", 10, &number)) {
 		give_fixed(found, ppe_general_counters(number) & FIXED_BITS);
 	}
 }
