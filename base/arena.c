@@ -175,8 +175,8 @@ void ppe_sort(void *items, size_t count, size_t size, int (*compare)(const void 
 		qsort(items, count, size, compare);
 }
 
-void *ppe_search(const void *key, const void *items, size_t count, size_t size,
-		 ppe_comparison *compare)
+void *ppe_bsearch(const void *key, const void *items, size_t count, size_t size,
+		  ppe_comparison *compare)
 {
 	return count ? bsearch(key, items, count, size, compare) : NULL;
 }

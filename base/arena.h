@@ -109,9 +109,9 @@ typedef int ppe_comparison(const void *key, const void *item);
 
 /* bsearch that accepts an empty vector. */
 #define PPE_SEARCH(key, vector, compare) \
-	ppe_search(key, (vector)->items, (vector)->count, sizeof(*(vector)->items), compare)
-void *ppe_search(const void *key, const void *items, size_t count, size_t size,
-		 ppe_comparison *compare);
+	ppe_bsearch(key, (vector)->items, (vector)->count, sizeof(*(vector)->items), compare)
+void *ppe_bsearch(const void *key, const void *items, size_t count, size_t size,
+		  ppe_comparison *compare);
 
 /* The index of the first item that is not below `key`, or the count. libc has no such search. */
 #define PPE_LOWER_BOUND(key, vector, compare) \

@@ -168,6 +168,8 @@ static const struct {
 	FLAG(ESCAPE, PPE_ESCAPE_KEEP_CONTROLS),
 	FLAG(PROVIDED_PMU, PPE_PROVIDED_CATCH_ALL),
 	FLAG(LIST, PPE_LIST_FACTS),
+	FLAG(OPTIONS, PPE_DESCRIBE),
+	FLAG(LIST, PPE_LIST_BEST),
 };
 
 int ppe_check_flags(uint64_t flags, enum ppe_flag_kind kind, struct ppe_error *error)

@@ -177,6 +177,16 @@ void ppe_report_fallback_fix(struct ppe_report *report, struct ppe_diag *diag, s
 	add_fix(report, diag, (struct ppe_fix){ span.start, span.end, text, reason, false }, true);
 }
 
+void ppe_mark_fix_approximate(struct ppe_diag *diag)
+{
+	struct ppe_fix_link *link = diag ? diag->fixes : NULL;
+
+	while (link && link->next)
+		link = link->next;
+	if (link)
+		link->is_approximate = true;
+}
+
 void ppe_report_similar(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
 			const struct ppe_similar *search)
 {

@@ -13,7 +13,8 @@ struct ppe_span {
 struct ppe_fix_link {
 	struct ppe_fix fix;
 	struct ppe_fix_link *next;
-	bool is_fallback; /* it is kept only if no fix before it works */
+	bool is_fallback;    /* it is kept only if no fix before it works */
+	bool is_approximate; /* it counts something a little else, so only the user may choose it */
 };
 
 struct ppe_diag {
@@ -70,6 +71,8 @@ void ppe_report_certain_fix(struct ppe_report *report, struct ppe_diag *diag, st
 			    const char *text, const char *reason);
 void ppe_report_fallback_fix(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
 			     const char *text, const char *reason);
+/* Marks the fix that was offered last. */
+void ppe_mark_fix_approximate(struct ppe_diag *diag);
 /* Offers each name that the search has found. */
 void ppe_report_similar(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
 			const struct ppe_similar *search);

@@ -446,6 +446,7 @@ static int run(const struct settings *settings)
 	struct settings with_length = *settings;
 	struct counting counting = { .settings = &with_length, .target = read_target(settings) };
 	struct ppe_machine *machine = open_machine(settings, 0);
+	struct plan_request request;
 	struct ppe_result *result;
 	int status = EXIT_REJECTED;
 
@@ -457,9 +458,11 @@ static int run(const struct settings *settings)
 	options.flags |= own.cgroup || own.cpus ? PPE_SYSTEM_WIDE : 0;
 	if (own.pids.count)
 		options.flags &= ~(uint64_t)PPE_SYSTEM_WIDE;
+	request = read_plan_request(settings);
+	request.options.flags = settings->metrics.count ? PPE_PLAN_THRESHOLDS : 0;
 	counting.result = result =
-		resolve_or_plan(settings, machine, text, &options,
-				settings->metrics.count ? PPE_PLAN_THRESHOLDS : 0);
+		resolve_or_plan(settings, machine, text, &options, &request.options);
+	free_plan_request(&request);
 	with_length.from_length = options.text_length;
 	if (settings->json && !ppe_result_event_count(result)) {
 		print_result_json(stream_for_failure(), &with_length, result, NULL);

@@ -78,7 +78,18 @@ static bool mark_unknown_words(char **encoding, const struct ppe_event *event)
 	return marked;
 }
 
-static void print_meaning(int indent, const struct ppe_event *event)
+static void print_own_event(int indent, const struct ppe_event *event,
+			    const struct ppe_meaning *meaning)
+{
+	char *own = meaning_text(event, meaning, false);
+
+	print_line(indent, format_text("counts %s%s%s", own, meaning->caveat ? ": it " : "",
+				       meaning->caveat ? meaning->caveat : ""));
+	free(own);
+}
+
+static void print_meaning(int indent, const struct ppe_event *event,
+			  const struct ppe_meaning *meaning)
 {
 	const char *known_as = ppe_event_known_as(event),
 		   *description = ppe_event_description(event), *name;
@@ -97,7 +108,9 @@ static void print_meaning(int indent, const struct ppe_event *event)
 			   format_text("%s event %s%s%s", ppe_source_name(ppe_event_source(event)),
 				       known_as, description ? ": " : "",
 				       description ? description : ""));
-	else if (ppe_event_source(event) != PPE_SOURCE_BREAKPOINT)
+	if (meaning->name && (known_as ? ppe_event_source(event) == PPE_SOURCE_GENERIC : is_whole))
+		print_own_event(indent, event, meaning);
+	else if (!known_as && ppe_event_source(event) != PPE_SOURCE_BREAKPOINT)
 		print_line(indent,
 			   format_text(is_whole ?
 					       "no event of this machine has that encoding" :
@@ -118,6 +131,14 @@ static void print_title(int indent, const struct ppe_event *event)
 		say(stdout, "  (perf's %s)", calls->name);
 	putchar('\n');
 	free(canonical);
+}
+
+static void print_group_heading(const struct ppe_event *leader, size_t number)
+{
+	const char *name = ppe_event_group_name(leader);
+
+	say(stdout, "group %zu%s%s%s:\n", number, name ? " (" : "", name ? name : "",
+	    name ? ")" : "");
 }
 
 static int compare_offsets(const void *a, const void *b)
@@ -159,15 +180,40 @@ static void print_decoded(const struct ppe_result *result)
 		int indent = leads || ppe_event_leader(event) != i ? 2 : 0;
 
 		if (leads)
-			print_group_heading(event, 1, &groups);
+			print_group_heading(event, ++groups);
 		print_title(indent, event);
-		print_meaning(indent + 4, event);
+		print_meaning(indent + 4, event, ppe_result_meaning(result, i));
 		if (calls)
 			print_calls(indent + 4, calls, lines[i]);
 		if (calls && calls->answer == PPE_FAILED)
 			print_cause(indent + 4, ppe_result_verdict(result, i));
 	}
 	free(lines);
+}
+
+static void print_decode_verdict(const struct settings *settings, const struct ppe_result *result)
+{
+	size_t answers[PPE_FAILED + 1] = { 0 }, severities[PPE_NOTE + 1] = { 0 };
+	const struct ppe_diagnostic *diagnostic;
+	const struct ppe_event *event;
+	char *text = NULL;
+
+	(void)settings;
+	for (size_t i = 0; (event = ppe_result_event(result, i)); i++)
+		answers[ppe_event_calls(event) ? ppe_event_calls(event)->answer : PPE_UNANSWERED]++;
+	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
+		severities[diagnostic->severity]++;
+	add_count(&text, ppe_result_event_count(result), "event", "events");
+	add_count(&text, answers[PPE_OPENED], "opened", "opened");
+	add_count(&text, answers[PPE_FAILED], "failed", "failed");
+	add_count(&text, severities[PPE_ERROR], "error", "errors");
+	add_count(&text, severities[PPE_WARNING], "warning", "warnings");
+	if (text)
+		print_last_line(ppe_result_event_count(result) ? stdout : stderr,
+				answers[PPE_FAILED] || severities[PPE_ERROR] ? LEVEL_ERROR :
+				severities[PPE_WARNING]			     ? LEVEL_WARNING :
+									       LEVEL_OK,
+				text);
 }
 
 /* "-" for standard input, or NULL if the operands are the text itself. */
@@ -249,6 +295,7 @@ const struct command decode_command = {
 	.name = "decode",
 	.options = option_table,
 	.run = run,
+	.print_verdict = print_decode_verdict,
 	.describes_events = true,
 	.lists_fields = true,
 	.help = "Usage: " PROGRAM " decode [OPTIONS] [TEXT... | FILE]\n"

@@ -90,8 +90,33 @@ void print_advice(FILE *stream, int indent, const struct ppe_diagnostic *diagnos
 		fprintf(stream, "%s\n", command_for(diagnostic));
 }
 
-void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
-		      const struct ppe_diagnostic *diagnostic, struct line_counter *counter)
+/* The table of events shows these changes, and the last holds for any event of a guest. */
+static bool needs_only_its_message(const struct settings *settings, const struct ppe_result *result,
+				   const struct ppe_diagnostic *diagnostic)
+{
+	static const char *const codes[] = { "group-split", "member-narrowed", "member-left-group",
+					     "slots-added", "slots-moved",     "metric-joined",
+					     "multiplexed", "may-be-filtered" };
+
+	for (size_t i = 0; settings->has_table && i < COUNT_OF(codes); i++)
+		if (!strcmp(diagnostic->code, codes[i]))
+			return !shows_attrs(settings, result);
+	return false;
+}
+
+static void print_message(const struct ppe_diagnostic *diagnostic)
+{
+	char *text = format_text("%s [%s]", diagnostic->message, diagnostic->code);
+
+	set_style(stderr, "1;36");
+	fputs("note", stderr);
+	set_style(stderr, "0");
+	say_wrapped(stderr, (int)strlen("note") + fprintf(stderr, ": "), 2, text);
+	free(text);
+}
+
+static void print_diagnostic(const struct settings *settings, const struct ppe_result *result,
+			     const struct ppe_diagnostic *diagnostic, struct line_counter *counter)
 {
 	struct ppe_render_options options = {
 		.size = sizeof(options),
@@ -107,6 +132,10 @@ void print_diagnostic(const struct settings *settings, const struct ppe_result *
 	options.column = counter->column + 1;
 
 	fflush(stdout);
+	if (needs_only_its_message(settings, result, diagnostic)) {
+		print_message(diagnostic);
+		return;
+	}
 	ppe_diagnostic_render(result, diagnostic, &options, &text);
 	fputs(must(text), stderr);
 	free(text);
@@ -240,5 +269,5 @@ void print_diagnostics(const struct settings *settings, const struct ppe_result 
 	}
 	free(repeats);
 	free(firsts);
-	print_assumed(settings, result, NULL);
+	print_assumed(settings, result);
 }

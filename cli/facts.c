@@ -50,27 +50,51 @@ static void print_labelled(FILE *stream, const char *label, char *text)
 	free(text);
 }
 
-void print_assumed(const struct settings *settings, const struct ppe_result *result,
-		   const char *label)
+static bool is_only_in_attrs(const struct ppe_result *result, const struct ppe_fact *fact)
 {
-	char *heading = label ? format_text("assumed for %s:", label) : format_text("assumed:");
+	const struct ppe_diagnostic *diagnostic;
+
+	if (strcmp(fact->name, "cpus") != 0)
+		return !strcmp(fact->name, "pmu-numbers");
+	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
+		if (strstr(diagnostic->code, "cpus"))
+			return false;
+	for (size_t i = 0; i < ppe_result_event_count(result); i++)
+		if (ppe_event_flags(ppe_result_event(result, i)) & PPE_EVENT_OWN_CPUS)
+			return false;
+	return true;
+}
+
+char *assumed_text(const struct ppe_result *result, bool shows_attrs)
+{
 	const struct ppe_fact *fact;
 	char *line = NULL;
 
-	fflush(stdout);
 	for (size_t i = 0; (fact = ppe_result_assumed(result, i)); i++) {
-		if (settings->verbose) {
-			print_labelled(stderr, heading, format_text("%s", fact->statement));
-			print_labelled(stderr, "  help:", fact_help(fact));
+		if (!shows_attrs && is_only_in_attrs(result, fact))
 			continue;
-		}
-		extend_text(&line, "%s%s", i ? "; " : "", fact->statement);
+		extend_text(&line, "%s%s", line ? "; " : "", fact->statement);
 		if (option_for(fact))
 			extend_text(&line, " (%s)", option_for(fact));
 	}
+	return line;
+}
+
+void print_assumed(const struct settings *settings, const struct ppe_result *result)
+{
+	char *line =
+		settings->verbose ?
+			NULL :
+			assumed_text(result, !settings->has_table || shows_attrs(settings, result));
+	const struct ppe_fact *fact;
+
+	fflush(stdout);
 	if (line)
-		print_labelled(stderr, heading, line);
-	free(heading);
+		print_labelled(stderr, "assumed:", line);
+	for (size_t i = 0; settings->verbose && (fact = ppe_result_assumed(result, i)); i++) {
+		print_labelled(stderr, "assumed:", format_text("%s", fact->statement));
+		print_labelled(stderr, "  help:", fact_help(fact));
+	}
 }
 
 void print_facts(const struct ppe_result *result)

@@ -65,8 +65,7 @@ void print_json(FILE *stream, json_t *value)
 	dump(stream, value, 0);
 }
 
-/* An object without its braces. */
-static void print_members(FILE *stream, json_t *object)
+void print_members(FILE *stream, json_t *object)
 {
 	dump(stream, object, JSON_EMBED);
 }
@@ -184,9 +183,27 @@ static void put_calls(json_t *object, const struct ppe_calls *calls)
 	json_put(object, "call", call);
 }
 
+/* NULL for an event that no hardware counts. */
+static json_t *meaning_json(const struct ppe_event *event, const struct ppe_meaning *meaning)
+{
+	const enum ppe_pmu_kind kind = ppe_pmu_kind(ppe_event_pmu(event));
+
+	if (!meaning || kind == PPE_PMU_SOFTWARE || kind == PPE_PMU_TOOL)
+		return NULL;
+	return must(json_pack("{so* so* so* so* so* sb so* so*}", "event", json_text(meaning->name),
+			      "terms", json_text(meaning->terms), "description",
+			      json_text(meaning->description), "quantity",
+			      json_text(meaning->quantity), "caveat", json_text(meaning->caveat),
+			      "unlisted", meaning->is_unlisted, "config",
+			      meaning->is_known ? json_hex(meaning->config) : NULL, "config1",
+			      meaning->config1 ? json_hex(meaning->config1) : NULL));
+}
+
 static json_t *event_json(const struct settings *settings, const struct ppe_result *result,
 			  size_t index)
 {
+	static const char *const outcomes[] = { NULL,		"counts",	 "may-count",
+						"never-counts", "group-refused", "refused" };
 	const struct ppe_event *event = ppe_result_event(result, index);
 	const struct ppe_diagnostic *verdict = ppe_result_verdict(result, index);
 	char *canonical = canonical_text(event);
@@ -210,8 +227,10 @@ static json_t *event_json(const struct settings *settings, const struct ppe_resu
 	json_put(object, "group_name", json_text(ppe_event_group_name(event)));
 	if (verdict)
 		json_put(object, "errno", json_text(ppe_errno_name(verdict->error_number)));
-	if (settings->command->shows_shares && !isnan(ppe_result_share(result, index)))
+	if (!isnan(ppe_result_share(result, index)))
 		json_put(object, "share", json_number(ppe_result_share(result, index)));
+	json_put(object, "outcome", json_text(outcomes[ppe_result_outcome(result, index)]));
+	json_put(object, "meaning", meaning_json(event, ppe_result_meaning(result, index)));
 	if (ppe_event_default_period(event))
 		json_put(object, "default_period", json_count(ppe_event_default_period(event)));
 	if (settings->command->describes_events || settings->verbose)
@@ -395,20 +414,4 @@ void print_result_json(FILE *out, const struct settings *settings, const struct 
 	}
 	putc('}', out);
 	json_decref(more);
-}
-
-void print_machines_json(const struct settings *settings, struct ppe_result *const *results,
-			 bool ok)
-{
-	putchar('{');
-	print_members(stdout, json_pack("{sb}", "ok", ok));
-	print_key(stdout, "machines");
-	putchar('[');
-	for (size_t i = 0; i < settings->machines.count; i++) {
-		fputs(i ? "," : "", stdout);
-		print_result_json(
-			stdout, settings, results[i],
-			must(json_pack("{so}", "machine", json_text(settings->machines.items[i]))));
-	}
-	puts("]}");
 }

@@ -1,6 +1,23 @@
 /* lint: checks the PMUs' files in sysfs. */
 #include "cli/cli.h"
 
+#include <unistd.h>
+
+/* A script may take any output for a fault. */
+static void print_lint_verdict(const struct settings *settings, const struct ppe_result *result)
+{
+	const size_t count = ppe_result_diagnostic_count(result);
+
+	(void)settings;
+	if (isatty(STDOUT_FILENO))
+		print_last_line(stdout,
+				!count		      ? LEVEL_OK :
+				ppe_result_ok(result) ? LEVEL_WARNING :
+							LEVEL_ERROR,
+				count ? format_text("%zu fault%s", count, count == 1 ? "" : "s") :
+					format_text("no fault in the PMUs' files"));
+}
+
 static int run(const struct settings *settings)
 {
 	struct ppe_machine *machine;
@@ -22,12 +39,13 @@ const struct command lint_command = {
 	.name = "lint",
 	.options = option_table,
 	.run = run,
+	.print_verdict = print_lint_verdict,
 	.shows_every_pmu = true,
 	.help = "Usage: " PROGRAM " lint [--machine PATH] [--strict] [--json]\n"
 		"\n"
 		"Checks the PMUs' files in sysfs against the kernel's ABI documents, and against\n"
-		"what perf can use. It prints nothing if all is well. The status is 1 if perf\n"
-		"cannot use something.\n"
+		"what perf can use. If all is well, it says so only on a terminal. The status is\n"
+		"1 if perf cannot use something.\n"
 		"\n"
 		"  --machine PATH  check this directory, snapshot or paste\n"
 		"  --strict        warnings are errors\n"

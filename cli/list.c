@@ -7,30 +7,23 @@
 /* This command's own options. */
 static struct {
 	const char *pmu, *search;
-	bool names_only, pmus_only, deprecated, lists_metrics, lists_facts;
+	bool names_only, pmus_only, deprecated, lists_metrics, lists_facts, emit;
 } own;
 
 static void print_heading(const char *heading)
 {
-	set_style(stdout, "1");
-	say(stdout, "%s", heading);
-	set_style(stdout, "0");
+	say_in(STYLE_NAME, heading);
 	putchar('\n');
 }
 
-static void print_metric(const struct settings *settings, const struct ppe_metric *metric)
+static void print_metric_details(const struct ppe_metric *metric)
 {
-	say(stdout, "  %s%s%s\n", metric->name, *metric->unit ? ", in " : "", metric->unit);
 	if (metric->description)
 		print_line(6, format_text("%s", metric->description));
-	if (metric->groups)
-		print_line(6, format_text("groups: %s", metric->groups));
-	if (metric->unavailable)
-		print_line(6, format_text("not on this machine: %s", metric->unavailable));
-	if (!settings->verbose)
-		return;
 	if (metric->long_description)
 		print_line(6, format_text("%s", metric->long_description));
+	if (metric->groups)
+		print_line(6, format_text("groups: %s", metric->groups));
 	print_line(6, format_text("formula: %s", metric->formula));
 	if (metric->threshold)
 		print_line(6, format_text("threshold: %s", metric->threshold));
@@ -40,76 +33,77 @@ static void print_metric_list(const struct settings *settings, const struct ppe_
 {
 	const struct ppe_metric_group *group;
 	const struct ppe_metric *metric;
+	struct table metrics = { 0 }, groups = { 0 };
 	const char *pmu = NULL;
 
+	for (size_t i = 0; (metric = ppe_result_metric(result, i)); i++)
+		add_row(&metrics,
+			(struct table_row){
+				.cells = { format_text("  %s%s%s", metric->name,
+						       *metric->unit ? ", in " : "", metric->unit),
+					   metric->unavailable ?
+						   format_text("not on this machine: %s",
+							       metric->unavailable) :
+						   format_text("%s", "") },
+				.tail = settings->verbose || metric->unavailable ?
+						NULL :
+						gist_of(metric->description) });
 	for (size_t i = 0; (metric = ppe_result_metric(result, i)); i++) {
 		if (!metric->depth && (!pmu || strcmp(pmu, metric->pmu) != 0)) {
 			pmu = metric->pmu;
 			print_heading(*pmu ? pmu : "any PMU");
 		}
-		print_metric(settings, metric);
+		print_table_row(&metrics, i);
+		if (settings->verbose)
+			print_metric_details(metric);
 	}
-	for (size_t i = 0; (group = ppe_result_metric_group(result, i)); i++) {
-		if (!i)
-			print_heading("groups of these metrics");
-		print_line(2, format_text("%s (%zu)%s%s", group->name, group->metrics,
-					  group->description ? ": " : "",
-					  group->description ? group->description : ""));
-	}
+	free_table(&metrics);
+	for (size_t i = 0; (group = ppe_result_metric_group(result, i)); i++)
+		add_row(&groups,
+			(struct table_row){
+				.cells = { format_text("  %s (%zu)", group->name, group->metrics),
+					   format_text("%s", "") },
+				.tail = group->description });
+	if (groups.count)
+		print_heading("groups of these metrics");
+	print_table(&groups);
 }
 
-static void print_once(json_t *printed, const char *name)
-{
-	if (json_object_get(printed, name))
-		return;
-	json_put(printed, name, json_true());
-	say(stdout, "%s\n", name);
-}
+typedef void name_taker(void *context, const char *name);
 
-/* Those that -M takes on this machine. */
-static void print_metric_names(const struct ppe_result *result)
+/* Those that -M takes on this machine, each once. */
+static void take_metric_names(const struct ppe_result *result, name_taker *take, void *context)
 {
-	json_t *printed = must(json_object());
+	json_t *seen = must(json_object());
 	const struct ppe_metric_group *group;
 	const struct ppe_metric *metric;
 
 	for (size_t i = 0; (metric = ppe_result_metric(result, i)); i++)
-		if (!metric->unavailable)
-			print_once(printed, metric->name);
+		if (!metric->unavailable && is_new_in(seen, metric->name))
+			take(context, metric->name);
 	for (size_t i = 0; (group = ppe_result_metric_group(result, i)); i++)
-		print_once(printed, group->name);
-	json_decref(printed);
+		if (is_new_in(seen, group->name))
+			take(context, group->name);
+	json_decref(seen);
 }
 
-static json_t *metrics_json(const struct ppe_result *result)
+static void print_name(void *unused, const char *name)
 {
-	json_t *more = must(json_object()), *groups = must(json_array());
+	(void)unused;
+	say(stdout, "%s\n", name);
+}
+
+static void put_metric_list(json_t *answer, const struct ppe_result *result)
+{
+	json_t *groups = must(json_array());
 	const struct ppe_metric_group *group;
 
-	put_metrics(more, result, NULL);
+	put_metrics(answer, result, NULL);
 	for (size_t i = 0; (group = ppe_result_metric_group(result, i)); i++)
 		json_add(groups, json_pack("{so so* sI}", "name", json_text(group->name),
 					   "description", json_text(group->description), "metrics",
 					   (json_int_t)group->metrics));
-	json_put(more, "metric_groups", groups);
-	return more;
-}
-
-static int list_metrics(const struct settings *settings, struct ppe_machine *machine,
-			const struct ppe_list_options *options)
-{
-	struct plan_request request = read_plan_request(settings);
-	struct ppe_result *result;
-	struct ppe_error error;
-
-	or_die(ppe_list_metrics(machine, options, &request.options, &result, &error), &error);
-	free_plan_request(&request);
-	if (!settings->json && own.names_only)
-		print_metric_names(result);
-	else if (!settings->json)
-		print_metric_list(settings, result);
-	return finish_command(settings, machine, result,
-			      settings->json ? metrics_json(result) : NULL);
+	json_put(answer, "metric_groups", groups);
 }
 
 /* As the JSON has them. */
@@ -145,70 +139,100 @@ static void print_pmu(const struct ppe_listed_pmu *listed, bool with_fields)
 		print_line(2, line);
 }
 
-static void print_details(const struct ppe_event *event)
+static bool has_one_name(const struct ppe_result *result)
 {
-	const char *details = ppe_event_long_description(event),
-		   *summary = ppe_event_description(event);
-	char *counters = counters_text(event);
+	const struct ppe_event *event, *first = ppe_result_event(result, 0);
 
-	if (details && (!summary || strcmp(details, summary) != 0))
-		print_line(6, format_text("%s", details));
-	if (ppe_event_topic(event))
-		print_line(6, format_text("topic: %s", ppe_event_topic(event)));
-	if (*counters)
-		print_line(6, format_text("runs on: %s", counters));
-	free(counters);
+	for (size_t i = 1; (event = ppe_result_event(result, i)); i++)
+		if (strcmp(ppe_event_known_as(event), ppe_event_known_as(first)) != 0)
+			return false;
+	return true;
 }
 
-static void print_listed(const struct settings *settings, const struct ppe_event *event)
+/* Those from `at` on that are the PMU's. Returns the index after them. */
+static size_t print_events_of(const struct ppe_result *result, size_t at, const struct ppe_pmu *pmu,
+			      bool is_detailed)
 {
-	const char *description = ppe_event_description(event), *unit = ppe_event_unit(event);
-	char *encoding = encoding_text(event, false);
-	int column = say(stdout, "  %-35s ", ppe_event_name(event));
-	/* Each instance has a type of its own. */
-	char *line =
-		format_text("[%s] %s%s%s", ppe_source_name(ppe_event_source(event)),
-			    ppe_event_instances(event) > 1 ? strchr(encoding, ' ') + 1 : encoding,
-			    *unit ? " in " : "", unit);
+	const struct ppe_event *event;
+	struct table table = { 0 };
 
-	if (column + (int)strlen(line) > 80) {
-		printf("\n      ");
-		column = 6;
+	for (size_t i = at; (event = ppe_result_event(result, i)) && ppe_event_pmu(event) == pmu;
+	     i++) {
+		struct table_row row = { .cells = { format_text("  %s", ppe_event_name(event)) } };
+
+		put_meaning(&row, 1, event, ppe_result_meaning(result, i), is_detailed);
+		add_row(&table, row);
 	}
-	say_wrapped(stdout, column, 6, line);
-	if (description)
-		print_line(6, format_text("%s", description));
-	if (settings->verbose)
-		print_details(event);
-	free(line);
-	free(encoding);
+	for (size_t i = 0; i < table.count; i++, at++) {
+		print_table_row(&table, i);
+		if (is_detailed)
+			print_listed_details(result, at);
+	}
+	free_table(&table);
+	return at;
+}
+
+static void print_pmus(const struct settings *settings, const struct ppe_result *result)
+{
+	const bool is_filtered = !own.pmus_only && settings->operands.count;
+	const bool is_detailed = settings->verbose || has_one_name(result);
+	const struct ppe_listed_pmu *listed;
+
+	for (size_t i = 0, at = 0; (listed = ppe_result_pmu(result, i)); i++) {
+		const struct ppe_event *event = ppe_result_event(result, at);
+
+		if (!is_filtered || (event && ppe_event_pmu(event) == listed->first))
+			print_pmu(listed, !is_filtered);
+		at = print_events_of(result, at, listed->first, is_detailed);
+	}
+}
+
+/* Of the PMUs, the metrics or the events, whichever are listed. */
+static void take_names(const struct ppe_result *result, name_taker *take, void *context)
+{
+	const struct ppe_listed_pmu *listed;
+	const struct ppe_event *event;
+
+	if (own.lists_metrics)
+		take_metric_names(result, take, context);
+	for (size_t i = 0; own.pmus_only && (listed = ppe_result_pmu(result, i)); i++)
+		take(context, listed->name);
+	for (size_t i = 0; (event = ppe_result_event(result, i)); i++)
+		take(context, ppe_event_name(event));
+}
+
+static bool shows_search(void)
+{
+	return own.search && !own.names_only && !own.pmus_only && !own.emit;
 }
 
 static void print_text(const struct settings *settings, const struct ppe_result *result)
 {
-	bool filtered = !own.pmus_only && (settings->operands.count || own.search);
-	const struct ppe_listed_pmu *listed;
-	const struct ppe_event *event;
-	size_t at = 0;
+	const struct ppe_search_row *absent = ppe_result_search_row(result, 0);
 
-	for (size_t i = 0; (listed = ppe_result_pmu(result, i)); i++) {
-		event = ppe_result_event(result, at);
-		if (own.names_only && own.pmus_only)
-			say(stdout, "%s\n", listed->name);
-		else if (!own.names_only &&
-			 (!filtered || (event && ppe_event_pmu(event) == listed->first)))
-			print_pmu(listed, !filtered);
-		for (; (event = ppe_result_event(result, at)) &&
-		       ppe_event_pmu(event) == listed->first;
-		     at++) {
-			if (own.names_only)
-				say(stdout, "%s\n", ppe_event_name(event));
-			else
-				print_listed(settings, event);
-		}
-	}
-	if (filtered && !at && ppe_result_ok(result))
+	if (own.emit && ppe_result_output(result))
+		say(stdout, "%s\n", ppe_result_output(result));
+	else if (own.emit && ppe_result_ok(result))
+		complain("%s", absent ? absent->caveat : "no event or metric matches");
+	else if (own.names_only)
+		take_names(result, print_name, NULL);
+	else if (shows_search())
+		print_search(settings, result);
+	else if (own.lists_metrics)
+		print_metric_list(settings, result);
+	else if (!own.emit)
+		print_pmus(settings, result);
+	if (!own.lists_metrics && !own.pmus_only && !shows_search() && !own.emit &&
+	    (own.search || settings->operands.count) && ppe_result_ok(result) &&
+	    !ppe_result_event_count(result))
 		complain("no event matches");
+}
+
+static void print_list_verdict(const struct settings *settings, const struct ppe_result *result)
+{
+	(void)settings;
+	if (shows_search() && ppe_result_ok(result))
+		print_search_verdict(result);
 }
 
 static json_t *pmus_json(const struct ppe_result *result)
@@ -230,54 +254,155 @@ static json_t *pmus_json(const struct ppe_result *result)
 					 ppe_pmu_cpus(listed->first), "instances",
 					 (json_int_t)listed->instances, "fields", fields));
 	}
-	return must(json_pack("{so}", "pmus", pmus));
+	return pmus;
 }
 
-static int list_facts(const struct settings *settings, struct ppe_machine *machine,
-		      struct ppe_result *result)
+static void put_json(json_t *answer, const struct ppe_result *result)
 {
-	if (settings->json)
-		return finish_command(settings, machine, result,
-				      must(json_pack("{so}", "facts", facts_json(result))));
-	print_facts(result);
-	ppe_result_free(result);
-	ppe_machine_close(machine);
-	return EXIT_RESOLVED;
+	if (own.emit && ppe_result_output(result))
+		return;
+	if (own.lists_facts)
+		json_put(answer, "facts", facts_json(result));
+	else if (!own.lists_metrics)
+		json_put(answer, "pmus", pmus_json(result));
+	if (own.lists_metrics || shows_search())
+		put_metric_list(answer, result);
+	if (own.search)
+		put_search_json(answer, result);
 }
 
-static int run(const struct settings *settings)
+static void put_name(void *grid, const char *name)
 {
+	put_cell(grid, name, false, (struct cell){ .word = "yes" });
+}
+
+/* An event goes by its bare name, since the PMUs' names differ among machines. */
+static void put_listed_events(struct grid *grid, const struct ppe_result *result)
+{
+	json_t *seen = must(json_object());
+	const struct ppe_event *event;
+
+	for (size_t i = 0; (event = ppe_result_event(result, i)); i++)
+		if (is_new_in(seen, ppe_event_known_as(event)))
+			put_cell(grid, ppe_event_known_as(event), false,
+				 (struct cell){ .word = "yes",
+						.meaning =
+							ppe_result_meaning(result, i)->quantity });
+	json_decref(seen);
+}
+
+static void put_cells(const struct settings *settings, struct grid *grid,
+		      const struct ppe_result *result)
+{
+	const struct ppe_fact *fact;
+
+	(void)settings;
+	for (size_t i = 0; own.lists_facts && (fact = ppe_result_fact(result, i)); i++)
+		put_cell(grid, fact->name, false,
+			 (struct cell){ .level = fact->help ? LEVEL_NOTE : LEVEL_OK,
+					.word = fact_source(fact),
+					.detail = fact->statement });
+	if (shows_search())
+		put_best(grid, result, own.search);
+	else if (own.names_only || own.lists_metrics || own.pmus_only)
+		take_names(result, put_name, grid);
+	else
+		put_listed_events(grid, result);
+	if (!ppe_result_ok(result))
+		put_cell(grid, "as a whole", true,
+			 (struct cell){ .level = LEVEL_ERROR,
+					.word = "error",
+					.reason = ppe_result_diagnostic(result, 0)->message });
+}
+
+static struct ppe_result *ask(const struct settings *settings, struct ppe_machine *machine,
+			      const void *plan_options)
+{
+	const bool wants_best = own.emit || (settings->is_fleet && shows_search());
 	const struct ppe_list_options options = {
 		.size = sizeof(options),
 		.flags = (own.deprecated ? PPE_LIST_DEPRECATED : 0) |
 			 (own.pmus_only ? PPE_LIST_NO_EVENTS : 0) |
-			 (own.lists_facts ? PPE_LIST_FACTS : 0),
+			 (own.lists_facts ? PPE_LIST_FACTS : 0) | (wants_best ? PPE_LIST_BEST : 0),
 		.pattern = settings->operands.count ? settings->operands.items[0] : NULL,
 		.pmu = own.pmu,
 		.search = own.search,
 	};
-	struct ppe_machine *machine;
 	struct ppe_result *result;
 	struct ppe_error error;
 
+	if (own.lists_metrics)
+		or_die(ppe_list_metrics(machine, &options, plan_options, &result, &error), &error);
+	else if (shows_search() || own.emit)
+		or_die(ppe_search(machine, &options, plan_options, &result, &error), &error);
+	else
+		or_die(ppe_list(machine, &options, &result, &error), &error);
+	return own.emit ? emit_best(settings, machine, result, plan_options) : result;
+}
+
+static void check_options(const struct settings *settings)
+{
 	if (settings->operands.count > 1)
-		usage_error(settings, "list takes one pattern; quote it from the shell");
-	if (!own.lists_metrics && (settings->metric_files.count || settings->literals.count))
-		usage_error(settings, "--metric-file and --literal need --metrics");
+		usage_error(settings,
+			    own.search ? "--search takes its words as one argument; quote them" :
+					 "list takes one pattern; quote it from the shell");
+	if (!own.lists_metrics && !own.search &&
+	    (settings->metric_files.count || settings->literals.count))
+		usage_error(settings, "--metric-file and --literal need --metrics or --search");
 	if (own.lists_metrics && own.pmus_only)
 		usage_error(settings, "--metrics and --pmus contradict each other");
 	if (own.lists_facts && (own.lists_metrics || own.pmus_only || own.names_only ||
-				options.pattern || options.pmu || options.search))
+				settings->operands.count || own.pmu || own.search))
 		usage_error(settings, "--facts lists nothing else, and takes no pattern");
-	machine = open_machine(settings, 0);
-	if (own.lists_metrics)
-		return list_metrics(settings, machine, &options);
-	or_die(ppe_list(machine, &options, &result, &error), &error);
-	if (own.lists_facts)
-		return list_facts(settings, machine, result);
-	if (!settings->json)
-		print_text(settings, result);
-	return finish_command(settings, machine, result, settings->json ? pmus_json(result) : NULL);
+	if (own.emit && (!own.search || own.names_only || own.pmus_only))
+		usage_error(settings, "--emit needs --search, and neither --names nor --pmus");
+}
+
+static int list_on_one(const struct settings *as_given, const struct ppe_plan_options *plan_options)
+{
+	struct settings settings = *as_given;
+	struct ppe_machine *machine = open_machine(&settings, 0);
+	struct ppe_result *result = ask(&settings, machine, plan_options);
+	json_t *more = settings.json ? must(json_object()) : NULL;
+	const bool has_no_string = own.emit && !ppe_result_output(result);
+	int status;
+
+	if (own.lists_facts && !more) {
+		print_facts(result);
+		ppe_result_free(result);
+		ppe_machine_close(machine);
+		return EXIT_RESOLVED;
+	}
+	settings.has_table = shows_search();
+	if (more)
+		put_json(more, result);
+	else
+		print_text(&settings, result);
+	status = finish_command(&settings, machine, result, more);
+	return has_no_string ? EXIT_REJECTED : status;
+}
+
+static int run(const struct settings *settings)
+{
+	static const char *const of_search[] = { "exact", "approximate", "by words alone", "absent",
+						 "with errors" };
+	struct plan_request request;
+	int status;
+
+	check_options(settings);
+	request = read_plan_request(settings);
+	if (settings->is_fleet)
+		status = ask_fleet(
+			settings, &(struct question){ .ask = ask,
+						      .context = &request.options,
+						      .put_cells = own.emit ? NULL : put_cells,
+						      .put_json = put_json,
+						      .verdicts = shows_search() ? of_search : NULL,
+						      .wants_common_rows = own.names_only });
+	else
+		status = list_on_one(settings, &request.options);
+	free_plan_request(&request);
+	return status;
 }
 
 static const struct option_row option_table[] = {
@@ -295,6 +420,7 @@ static const struct option_row option_table[] = {
 	{ "deprecated", .flag = &own.deprecated },
 	{ "metrics", .flag = &own.lists_metrics },
 	{ "facts", .flag = &own.lists_facts },
+	{ "emit", .flag = &own.emit },
 	{ 0 },
 };
 
@@ -302,6 +428,8 @@ const struct command list_command = {
 	.name = "list",
 	.options = option_table,
 	.run = run,
+	.print_verdict = print_list_verdict,
+	.takes_fleet = true,
 	.shows_every_pmu = true,
 	.describes_events = true,
 	.folds_instances = true,
@@ -311,8 +439,10 @@ const struct command list_command = {
 		"or else part of an event's name. Uncore instances that are alike appear once.\n"
 		"\n"
 		"  --pmu NAME     only this PMU, family or glob\n"
-		"  --search TEXT  only events with TEXT in their name or description\n"
-		"  -v             also the long description, the topic and the allowed counters\n"
+		"  --search WORDS events and metrics for these words, in any form, best first.\n"
+		"                 With several machines, the best of each\n"
+		"  --emit         with --search, the best as a string for an unmodified perf\n"
+		"  -v             also the attr, the whole description and the allowed counters\n"
 		"  --pmus         the PMUs and their fields, without events\n"
 		"  --metrics      metrics and their groups, and not events; PATTERN is for both.\n"
 		"                 It takes --metric-file and --literal, and -v adds the formulas\n"
@@ -324,5 +454,6 @@ const struct command list_command = {
 		"\n"
 		"Examples:\n"
 		"  " PROGRAM " list 'mem_load_retired.*'\n"
-		"  " PROGRAM " list --pmu imc --search 'row buffer'\n",
+		"  " PROGRAM " list --search 'TLB misses'\n"
+		"  " PROGRAM " list --search 'L2 misses' --machine captures/\n",
 };

@@ -61,13 +61,14 @@ static void point_to_catalogue(const char *folder, const char *cpuid)
 	ppe_machine_close(host);
 }
 
-static void print_notices(const struct ppe_machine *machine)
+/* `label` tells which of several machines it is, and is else NULL. */
+static void print_notices(const struct ppe_machine *machine, const char *label)
 {
 	const enum ppe_need need = ppe_machine_need(machine);
 	const char *notice;
 
 	for (size_t i = 0; (notice = ppe_machine_notice(machine, i)); i++)
-		complain("%s%s", notice,
+		complain("%s%s%s%s", label ? label : "", label ? ": " : "", notice,
 			 ppe_machine_notice(machine, i + 1) || !need ? "" :
 			 need == PPE_NEEDS_CPUID ? "; vendor events need --cpuid" :
 						   "; --machine takes a capture of it");
@@ -83,9 +84,34 @@ static uint64_t counters_in(const struct settings *settings, const char *text)
 	return count;
 }
 
+static bool is_in_catalogue(const char *name)
+{
+	const struct ppe_catalogue_entry *entry;
+	struct ppe_catalogue *catalogue = NULL;
+	char *folder = near_program("machines");
+	bool is_there = false;
+
+	ppe_catalogue_open(folder, &catalogue, NULL);
+	for (size_t i = 0; (entry = ppe_catalogue_at(catalogue, i)); i++)
+		is_there |= !strcmp(entry->name, name);
+	ppe_catalogue_close(catalogue);
+	free(folder);
+	return is_there;
+}
+
+/* For a --machine that is neither a file nor in the catalogue. */
+static _Noreturn void die_of_unknown(const char *path, const struct ppe_error *error)
+{
+	if (*path == '@')
+		die("%s; '" PROGRAM " machines' lists them all", error->message);
+	if (is_in_catalogue(path))
+		die("%s; the catalogue's is @%s", error->message, path);
+	die("%s", error->message);
+}
+
 /* `log` may be NULL. */
-static struct ppe_machine *open_for(const struct settings *settings, size_t index,
-				    const struct ppe_log *log)
+static int open_for(const struct settings *settings, size_t index, const struct ppe_log *log,
+		    struct ppe_machine **machine, struct ppe_error *error)
 {
 	const char *path =
 		index < settings->machines.count ? settings->machines.items[index] : NULL;
@@ -105,8 +131,6 @@ static struct ppe_machine *open_for(const struct settings *settings, size_t inde
 		.kernel = description->kernel,
 		.counters = counters_in(settings, description->counters),
 	};
-	struct ppe_machine *machine;
-	struct ppe_error error;
 	int status;
 
 	if (path && !strcmp(path, "-")) {
@@ -117,32 +141,46 @@ static struct ppe_machine *open_for(const struct settings *settings, size_t inde
 		options.snapshot_fd = STDIN_FILENO;
 		options.path = "standard input";
 	}
-	status = log ? ppe_machine_open_for_log(&options, log, &machine, &error) :
-		       ppe_machine_open(&options, &machine, &error);
-	if (status == -ENOENT && path && *path == '@' && strstr(error.message, "'@"))
-		die("%s; '" PROGRAM " machines' lists them all", error.message);
-	or_die(status, &error);
-	print_notices(machine);
-	if (settings->command->shows_every_pmu && ppe_machine_is_partial(machine))
+	status = log ? ppe_machine_open_for_log(&options, log, machine, error) :
+		       ppe_machine_open(&options, machine, error);
+	if (!status)
+		print_notices(*machine, settings->label);
+	if (!status && settings->command->shows_every_pmu && ppe_machine_is_partial(*machine))
 		complain(
 			"%s is incomplete: it shows only some of the machine's PMUs; " FOR_A_WHOLE_PASTE
 			" %s",
 			path ? path : "SYSFS_PATH", ppe_paste_command());
-	if (description->cpuid && ppe_machine_is_live(machine))
-		point_to_catalogue(catalogue, ppe_machine_cpuid(machine));
+	if (!status && description->cpuid && ppe_machine_is_live(*machine))
+		point_to_catalogue(catalogue, ppe_machine_cpuid(*machine));
 	free(catalogue);
 	free(table);
+	return status;
+}
+
+static struct ppe_machine *open_or_die(const struct settings *settings, size_t index,
+				       const struct ppe_log *log)
+{
+	const char *path =
+		index < settings->machines.count ? settings->machines.items[index] : NULL;
+	struct ppe_machine *machine;
+	struct ppe_error error;
+	const int status = open_for(settings, index, log, &machine, &error);
+
+	if (status == -ENOENT && path && !strchr(path, '/') && access(path, F_OK) &&
+	    !(*path == '@' && is_in_catalogue(path + 1)))
+		die_of_unknown(path, &error);
+	or_die(status, &error);
 	return machine;
 }
 
 struct ppe_machine *open_machine(const struct settings *settings, size_t index)
 {
-	return open_for(settings, index, NULL);
+	return open_or_die(settings, index, NULL);
 }
 
 struct ppe_machine *open_machine_for_log(const struct settings *settings, const struct ppe_log *log)
 {
-	return open_for(settings, 0, log);
+	return open_or_die(settings, 0, log);
 }
 
 static int try_opening(const char *path, struct ppe_error *error)
@@ -155,6 +193,36 @@ static int try_opening(const char *path, struct ppe_error *error)
 
 	ppe_machine_close(machine);
 	return status;
+}
+
+/* Such as a README. A file that is empty, cut short or unreadable may have been a snapshot. */
+static bool shows_no_pmu(const char *path, const struct ppe_error *error)
+{
+	struct stat status;
+
+	return error->number == EINVAL && strstr(error->message, "' shows no PMU;") &&
+	       !stat(path, &status) && status.st_size;
+}
+
+int try_machine(const struct settings *settings, size_t index, struct ppe_machine **machine,
+		struct ppe_error *error)
+{
+	const char *path = settings->machines.items[index];
+	struct ppe_error alone;
+	int status;
+
+	if (!settings->descriptions[index].is_from_folder) {
+		*machine = open_machine(settings, index);
+		return 0;
+	}
+	status = open_for(settings, index, NULL, machine, error);
+	/* If the file opens by itself, an option or the table is at fault. */
+	if (status && !try_opening(path, &alone))
+		or_die(status, error);
+	if (!status || !shows_no_pmu(path, error))
+		return status;
+	complain("left out: '%s' shows no PMU", path);
+	return 0;
 }
 
 /* Whether the path is a folder that is not itself a machine. */
@@ -174,67 +242,42 @@ static int is_visible(const struct dirent *file)
 	return *file->d_name != '.';
 }
 
-/*
- * Whether the file, such as a README, shows no PMU. One that is empty, cut short or unreadable may
- * have been a snapshot.
- */
-static bool is_no_machine(const char *path)
-{
-	struct ppe_error error;
-	struct stat status;
-
-	return !stat(path, &status) && status.st_size && try_opening(path, &error) == -EINVAL &&
-	       strstr(error.message, "' shows no PMU;");
-}
-
-/* Returns how many there were. */
-static size_t add_snapshots(const char *folder, struct description description,
-			    struct settings *expanded)
+/* Returns how many files there were. */
+static int add_snapshots(const char *folder, struct description description,
+			 struct settings *settings)
 {
 	struct dirent **files;
-	int count = scandir(folder, &files, is_visible, versionsort);
-	size_t before = expanded->machines.count;
+	const int count = scandir(folder, &files, is_visible, versionsort);
 
+	description.is_from_folder = true;
 	for (int i = 0; i < count; i++) {
-		char *path =
-			format_text("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-				    files[i]->d_name);
-
-		if (is_no_machine(path)) {
-			complain("left out: '%s' shows no PMU", path);
-			free(path);
-		} else {
-			append_machine(expanded, path, description);
-		}
+		append_machine(settings,
+			       format_text("%s%s%s", folder,
+					   folder[strlen(folder) - 1] == '/' ? "" : "/",
+					   files[i]->d_name),
+			       description);
 		free(files[i]);
 	}
 	if (count >= 0)
 		free(files);
-	return expanded->machines.count - before;
+	return count;
 }
 
-bool expand_folders(const struct settings *settings, struct settings *expanded)
+void expand_folders(struct settings *settings)
 {
-	bool has_folder = false;
+	const struct strings named = settings->machines;
+	struct description *descriptions = settings->descriptions;
 
-	expanded->machines = (struct strings){ 0 };
-	expanded->descriptions = NULL;
-	for (size_t i = 0; i < settings->machines.count; i++) {
-		const char *path = settings->machines.items[i];
-
-		if (may_hold_snapshots(path) &&
-		    add_snapshots(path, settings->descriptions[i], expanded))
-			has_folder = true;
+	settings->machines = (struct strings){ 0 };
+	settings->descriptions = NULL;
+	settings->is_fleet = named.count > 1;
+	for (size_t i = 0; i < named.count; i++) {
+		if (may_hold_snapshots(named.items[i]) &&
+		    add_snapshots(named.items[i], descriptions[i], settings) > 0)
+			settings->is_fleet = true;
 		else
-			append_machine(expanded, must(strdup(path)), settings->descriptions[i]);
+			append_machine(settings, named.items[i], descriptions[i]);
 	}
-	return has_folder;
-}
-
-void free_expanded(const struct settings *expanded)
-{
-	for (size_t i = 0; i < expanded->machines.count; i++)
-		free((char *)expanded->machines.items[i]);
-	free(expanded->machines.items);
-	free(expanded->descriptions);
+	free(named.items);
+	free(descriptions);
 }

@@ -10,8 +10,12 @@ static struct {
 
 static void print_entry(const struct ppe_catalogue_entry *entry)
 {
-	say(stdout, "@%-20s %-5s %s%s\n", entry->name, entry->is_guest ? "guest" : "metal",
-	    entry->description, *entry->reconstructed ? " *" : "");
+	const int column =
+		say(stdout, "@%-20s %-5s ", entry->name, entry->is_guest ? "guest" : "metal");
+	char *text = format_text("%s%s", entry->description, *entry->reconstructed ? " *" : "");
+
+	say_wrapped(stdout, column, column, text);
+	free(text);
 	if (given.verbose)
 		print_line(4, format_text("%s. Captured on Linux %s.%s%s", entry->evidence,
 					  entry->kernel,
@@ -19,7 +23,7 @@ static void print_entry(const struct ppe_catalogue_entry *entry)
 					  entry->reconstructed));
 }
 
-static void print_table(const struct ppe_catalogue *catalogue)
+static void print_catalogue(const struct ppe_catalogue *catalogue)
 {
 	const struct ppe_catalogue_entry *entry;
 
@@ -64,7 +68,7 @@ static int run(const struct settings *settings)
 	if (settings->json)
 		print_as_json(catalogue);
 	else if (!own.names_only)
-		print_table(catalogue);
+		print_catalogue(catalogue);
 	else
 		for (size_t i = 0; (entry = ppe_catalogue_at(catalogue, i)); i++)
 			say(stdout, "@%s\n", entry->name);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-static void print_table(struct ppe_machine *machine)
+static void print_vendor_table(struct ppe_machine *machine)
 {
 	const char *source = ppe_machine_table_source(machine, 0);
 
@@ -40,7 +40,7 @@ static void print_version(const struct settings *settings)
 	if (ppe_machine_open(&options, &machine, &error))
 		say(stdout, "vendor table: %s\n", error.message);
 	else
-		print_table(machine);
+		print_vendor_table(machine);
 	ppe_machine_close(machine);
 	free(found);
 }
@@ -89,6 +89,8 @@ int finish_command(const struct settings *settings, struct ppe_machine *machine,
 		print_diagnostics(settings, result);
 		if (ppe_result_command(result))
 			say(stderr, "corrected: %s\n", ppe_result_command(result));
+		if (settings->command->print_verdict)
+			settings->command->print_verdict(settings, result);
 		json_decref(more);
 	}
 	ppe_result_free(result);
@@ -112,6 +114,8 @@ int main(int argc, char **argv)
 	else if (word)
 		given.hint = hint_for(argv[word]);
 	parse_options(argc, argv, commands);
+	if (given.command->takes_fleet)
+		expand_folders(&given);
 	if (given.version)
 		print_version(&given);
 	else

@@ -27,6 +27,7 @@ static bool wants_help;
 static const struct option_row everywhere[] = {
 	{ "help", 'h', .flag = &wants_help },
 	{ "version", 'V', .flag = &given.version },
+	{ "color", .text = &given.colour },
 	{ 0 },
 };
 
@@ -35,6 +36,13 @@ void append_string(struct strings *list, const char *item)
 	list->items = must(realloc(list->items, (list->count + 2) * sizeof(*list->items)));
 	list->items[list->count++] = item;
 	list->items[list->count] = NULL;
+}
+
+void free_strings(struct strings *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		free((char *)list->items[i]);
+	free(list->items);
 }
 
 void append_machine(struct settings *settings, const char *path, struct description description)
@@ -67,7 +75,9 @@ static void add_rows(struct getopt_table *table, const struct option_row *row)
 		if (has_new_name)
 			table->options[table->option_count++] =
 				(struct option){ .name = row->name,
-						 .has_arg = !row->flag,
+						 .has_arg = row->text == &given.colour ?
+								    optional_argument :
+								    !row->flag,
 						 .val = FIRST_LONG_ONLY + (int)table->count };
 		if (has_new_letter)
 			sprintf(strchr(table->letters, '\0'),
@@ -90,13 +100,30 @@ static void start_getopt(struct getopt_table *table, const struct command *const
 	optind = 0;
 }
 
+static bool is_colour_choice(const char *word)
+{
+	return word && (!strcmp(word, "always") || !strcmp(word, "never") || !strcmp(word, "auto"));
+}
+
+/* --color alone means always. getopt_long() would take an optional value only after '='. */
+static int next_option(const struct getopt_table *table, int argc, char **argv)
+{
+	static char always[] = "always";
+	const int value = getopt_long(argc, argv, table->letters, table->options, NULL);
+
+	if (value >= FIRST_LONG_ONLY &&
+	    table->rows[value - FIRST_LONG_ONLY]->text == &given.colour && !optarg)
+		optarg = is_colour_choice(argv[optind]) ? argv[optind++] : always;
+	return value;
+}
+
 int find_first_word(int argc, char **argv, const struct command *const *commands)
 {
 	struct getopt_table table = { 0 };
 	int next = 1;
 
 	start_getopt(&table, commands, "+");
-	while (getopt_long(argc, argv, table.letters, table.options, NULL) != -1)
+	while (next_option(&table, argc, argv) != -1)
 		next = optind;
 	/* Otherwise getopt has passed a "--". */
 	return optind == next && next < argc ? next : 0;
@@ -158,7 +185,7 @@ void parse_options(int argc, char **argv, const struct command *const *commands)
 	int value;
 
 	start_getopt(&table, commands, command->runs_program ? "+" : "-");
-	while ((value = getopt_long(argc, argv, table.letters, table.options, NULL)) != -1) {
+	while ((value = next_option(&table, argc, argv)) != -1) {
 		if (value == 1)
 			append_string(operands, optarg);
 		else if (value == ':')
@@ -172,7 +199,10 @@ void parse_options(int argc, char **argv, const struct command *const *commands)
 	}
 	for (; optind < argc; optind++)
 		append_string(operands, argv[optind]);
-	if (given.machines.count > 1 && command->name)
+	if (given.colour && !is_colour_choice(given.colour))
+		usage_error(&given, "--color takes always, never or auto, and not '%s'",
+			    given.colour);
+	if (given.machines.count > 1 && !command->takes_fleet)
 		usage_error(&given, "this command takes one --machine");
 	for (const struct option_row *row = command->options; row->name; row++)
 		if (row->describes_machine)

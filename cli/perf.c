@@ -22,9 +22,9 @@ const char *installed_perf_version(const struct settings *settings,
 }
 
 static struct ppe_result *check_command(const struct settings *settings,
-					struct ppe_machine *machine)
+					struct ppe_machine *machine, const void *unused)
 {
-	const struct ppe_options options = resolve_options(settings);
+	struct ppe_options options = resolve_options(settings);
 	struct ppe_perf_options perf_options = { .size = sizeof(perf_options),
 						 .literals = settings->literals.items,
 						 .version = settings->perf_version,
@@ -35,6 +35,8 @@ static struct ppe_result *check_command(const struct settings *settings,
 	struct ppe_error error;
 	int status;
 
+	(void)unused;
+	options.flags |= PPE_DESCRIBE;
 	for (const struct option_row *row = settings->command->options; row->name; row++)
 		append_string(&own_options, format_text("--%s", row->name));
 	perf_options.own_options = own_options.items;
@@ -43,30 +45,36 @@ static struct ppe_result *check_command(const struct settings *settings,
 	if (status == -EINVAL)
 		usage_error(settings, "%s", error.message);
 	or_die(status, &error);
-	for (size_t i = 0; i < own_options.count; i++)
-		free((char *)own_options.items[i]);
-	free(own_options.items);
+	free_strings(&own_options);
 	return result;
 }
 
-static int run(const struct settings *settings)
+static int run(const struct settings *as_given)
 {
-	json_t *more = must(json_object());
+	const struct question question = { .ask = check_command,
+					   .put_cells = put_events,
+					   .put_json = put_plan,
+					   .verdicts = verdicts_of_events };
+	struct settings settings = *as_given;
 	struct ppe_machine *machine;
 	struct ppe_result *result;
+	json_t *more;
 
-	if (!settings->operands.count)
-		usage_error(settings, "no command of perf is given");
-	machine = open_machine(settings, 0);
-	result = check_command(settings, machine);
-	if (!settings->json) {
-		print_metrics(settings, result);
-		print_events(settings, result);
-	} else if (ppe_result_is_plan(result)) {
-		put_metrics(more, result, NULL);
-		json_put(more, "plan", plan_json(result));
+	if (!settings.operands.count)
+		usage_error(&settings, "no command of perf is given");
+	settings.has_table = true;
+	if (settings.is_fleet)
+		return ask_fleet(&settings, &question);
+	machine = open_machine(&settings, 0);
+	result = check_command(&settings, machine, NULL);
+	more = must(json_object());
+	if (settings.json) {
+		put_plan(more, result);
+	} else {
+		print_metrics(&settings, result);
+		print_events(&settings, result);
 	}
-	return finish_command(settings, machine, result, more);
+	return finish_command(&settings, machine, result, more);
 }
 
 static const struct option_row option_table[] = {
@@ -79,7 +87,8 @@ const struct command perf_command = {
 	.options = option_table,
 	.run = run,
 	.runs_program = true,
-	.shows_shares = true,
+	.takes_fleet = true,
+	.print_verdict = print_verdict,
 	.help = "Usage: " PROGRAM " [OPTIONS] [sudo ...] perf stat|record|top|mem|c2c ...\n"
 		"       " PROGRAM " [OPTIONS] 'A WHOLE COMMAND LINE'\n"
 		"\n"

@@ -21,30 +21,67 @@ static void print_event_names(const struct ppe_result *result, const struct ppe_
 		print_line(4, line);
 }
 
+static void print_formula(const struct settings *settings, const struct ppe_result *result,
+			  const struct ppe_metric *metric)
+{
+	if (metric->description)
+		print_line(4, format_text("%s", metric->description));
+	if (settings->verbose && metric->long_description)
+		print_line(4, format_text("%s", metric->long_description));
+	print_line(4, metric->scale == 1 ?
+			      format_text("formula: %s", metric->formula) :
+			      format_text("formula, times %g: %s", metric->scale, metric->formula));
+	if (metric->threshold)
+		print_line(4, format_text("threshold: %s", metric->threshold));
+	print_event_names(result, metric);
+}
+
+const char *gist_of(const char *description)
+{
+	static const char *const openings[] = { "This metric represents ",
+						"This category represents ", "This metric is the ",
+						"This metric " };
+
+	for (size_t i = 0; description && i < COUNT_OF(openings); i++)
+		if (!strncmp(description, openings[i], strlen(openings[i])))
+			return description + strlen(openings[i]);
+	return description;
+}
+
 void print_metrics(const struct settings *settings, const struct ppe_result *result)
 {
-	const struct ppe_metric *metric;
+	const struct ppe_metric *metric, *first = ppe_result_metric(result, 0);
+	struct table table = { 0 };
+	bool has_one_name = true;
 
-	for (size_t i = 0;
-	     ppe_result_event_count(result) && (metric = ppe_result_metric(result, i)); i++) {
-		set_style(stdout, "1");
-		say(stdout, "%s", metric->name);
-		set_style(stdout, "0");
-		say(stdout, "%s%s%s%s\n", *metric->pmu ? " on " : "", metric->pmu,
-		    *metric->unit ? ", in " : "", metric->unit);
-		if (metric->description)
-			print_line(4, format_text("%s", metric->description));
-		if (settings->verbose && metric->long_description)
-			print_line(4, format_text("%s", metric->long_description));
-		print_line(4, metric->scale == 1 ? format_text("formula: %s", metric->formula) :
-						   format_text("formula, times %g: %s",
-							       metric->scale, metric->formula));
-		if (metric->threshold)
-			print_line(4, format_text("threshold: %s", metric->threshold));
-		if (metric->unavailable)
-			print_line(4, format_text("left out: %s", metric->unavailable));
-		print_event_names(result, metric);
+	if (!first || !ppe_result_event_count(result))
+		return;
+	for (size_t i = 0; (metric = ppe_result_metric(result, i)); i++)
+		has_one_name &= !strcmp(metric->name, first->name);
+	add_heading(&table, (const char *[]){ "metric", "PMU", "unit",
+					      has_one_name || settings->verbose ? NULL : "measures",
+					      NULL });
+	for (size_t i = 0; (metric = ppe_result_metric(result, i)); i++)
+		add_row(&table,
+			(struct table_row){
+				.cells = { format_text("%*s%s", 2 * (int)metric->depth, "",
+						       metric->name),
+					   format_text("%s", metric->pmu),
+					   format_text("%s", metric->unit),
+					   metric->unavailable ? format_text("left out: %s",
+									     metric->unavailable) :
+								 format_text("%s", "") },
+				.styles = { STYLE_NAME },
+				.tail = has_one_name || settings->verbose || metric->unavailable ?
+						NULL :
+						gist_of(metric->description) });
+	for (size_t i = 0; i < table.count; i++) {
+		print_table_row(&table, i);
+		if (i && (has_one_name || settings->verbose))
+			print_formula(settings, result, ppe_result_metric(result, i - 1));
 	}
+	free_table(&table);
+	putchar('\n');
 }
 
 static const double *counts_for(const struct metric_counts *counts, const struct ppe_metric *metric)
@@ -168,7 +205,7 @@ void put_metrics(json_t *object, const struct ppe_result *result,
 	json_put(object, "unavailable_metrics", unavailable);
 }
 
-/* An event's place in the order in which a plan is shown. */
+/* An event's place in the order in which the JSON has a plan. */
 struct row {
 	size_t pmu, index;
 	const struct ppe_placement *placement;
@@ -214,76 +251,25 @@ static bool starts_group(const struct row *rows, size_t at)
 	return starts_pmu(rows, at) || rows[at].placement->group != rows[at - 1].placement->group;
 }
 
-static void print_pmu(const struct ppe_planned_pmu *pmu)
+void print_plan(const struct ppe_result *result)
 {
-	set_style(stdout, "1");
-	say(stdout, "%s", pmu->name);
-	set_style(stdout, "0");
-	if (pmu->instances > 1)
-		printf(" (%zu instances)", pmu->instances);
-	if (ppe_pmu_kind(pmu->first) == PPE_PMU_TOOL)
-		puts(": measured by the tool, with no counter");
-	else if (pmu->groups == pmu->lower_bound)
-		printf(": %zu group%s, which is the lower bound\n", pmu->groups,
-		       pmu->groups == 1 ? "" : "s");
-	else
-		printf(": %zu groups; the lower bound is %zu\n", pmu->groups, pmu->lower_bound);
-}
+	const struct ppe_planned_pmu *pmu;
 
-static void print_group(const struct ppe_placement *leader)
-{
-	char condition[48] = "";
+	for (size_t i = 0; (pmu = ppe_result_planned_pmu(result, i)); i++) {
+		const enum ppe_pmu_kind kind = ppe_pmu_kind(pmu->first);
 
-	if (ppe_pmu_kind(leader->pmu->first) == PPE_PMU_TOOL)
-		return;
-	if (leader->pmu->assumed_counters)
-		snprintf(condition, sizeof(condition), " if there are %zu counters",
-			 leader->pmu->assumed_counters);
-	printf("  group %zu, ", leader->group + 1);
-	if (isnan(leader->share))
-		puts("for an unknown share of the time:");
-	else if (leader->share == 0)
-		puts("which will not count:");
-	else if (leader->share == 1)
-		printf("all the time%s:\n", condition);
-	else
-		printf("%.3g%% of the time%s:\n", 100 * leader->share, condition);
-}
-
-static void print_member(const struct settings *settings, const struct ppe_event *event,
-			 const struct ppe_placement *placement)
-{
-	const char *counter = *placement->counter ? placement->counter :
-			      ppe_event_flags(event) & PPE_EVENT_TOPDOWN_METRIC ?
-						    "topdown register" :
-						    "-";
-
-	say(stdout, "    %-18s %s\n", counter, ppe_event_name(event));
-	if (settings->verbose) {
-		char *encoding = encoding_text(event, true);
-
-		print_line(25, format_text("%s cpus=%s", encoding, ppe_event_cpus(event)));
-		free(encoding);
+		if (kind == PPE_PMU_TOOL || kind == PPE_PMU_SOFTWARE)
+			continue;
+		if (pmu->groups == pmu->lower_bound)
+			say(stdout, "%s: %zu group%s, which is the lower bound\n", pmu->name,
+			    pmu->groups, pmu->groups == 1 ? "" : "s");
+		else
+			say(stdout, "%s: %zu groups; the lower bound is %zu\n", pmu->name,
+			    pmu->groups, pmu->lower_bound);
 	}
 }
 
-void print_plan(const struct settings *settings, const struct ppe_result *result)
-{
-	struct row *rows = sorted_rows(result);
-
-	for (size_t i = 0; rows[i].placement; i++) {
-		if (starts_pmu(rows, i))
-			print_pmu(rows[i].placement->pmu);
-		if (starts_group(rows, i))
-			print_group(rows[i].placement);
-		if (!rows[i].placement->instance)
-			print_member(settings, ppe_result_event(result, rows[i].index),
-				     rows[i].placement);
-	}
-	free(rows);
-}
-
-json_t *plan_json(const struct ppe_result *result)
+static json_t *plan_json(const struct ppe_result *result)
 {
 	json_t *pmus = must(json_array()), *groups = NULL, *events = NULL, *counters = NULL;
 	struct row *rows = sorted_rows(result);
@@ -308,4 +294,13 @@ json_t *plan_json(const struct ppe_result *result)
 	}
 	free(rows);
 	return pmus;
+}
+
+void put_plan(json_t *object, const struct ppe_result *result)
+{
+	if (!ppe_result_is_plan(result))
+		return;
+	json_put(object, "plan", plan_json(result));
+	if (given.metrics.count || given.command == &perf_command)
+		put_metrics(object, result, NULL);
 }

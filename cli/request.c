@@ -177,6 +177,9 @@ struct plan_request read_plan_request(const struct settings *settings)
 {
 	struct plan_request request = { 0 };
 
+	if (settings->command != &list_command && !settings->metrics.count &&
+	    settings->metric_files.count)
+		usage_error(settings, "--metric-file needs metrics: add -M");
 	for (size_t i = 0; i < settings->every_group.count; i++)
 		extend_text(&request.every_group, "%s%s", i ? "," : "",
 			    settings->every_group.items[i]);
@@ -210,23 +213,16 @@ void free_plan_request(struct plan_request *request)
 
 struct ppe_result *resolve_or_plan(const struct settings *settings, struct ppe_machine *machine,
 				   const char *text, const struct ppe_options *options,
-				   uint64_t plan_flags)
+				   const struct ppe_plan_options *plan)
 {
-	struct plan_request request;
 	struct ppe_result *result;
 	struct ppe_error error;
 
-	if (!settings->metrics.count && settings->metric_files.count)
-		usage_error(settings, "--metric-file needs metrics: add -M");
-	if (!is_planning(settings)) {
-		or_die((plan_flags & PPE_PLAN_EMIT ? ppe_emit : ppe_resolve)(machine, text, options,
-									     &result, &error),
+	if (is_planning(settings))
+		or_die(ppe_plan(machine, text, options, plan, &result, &error), &error);
+	else
+		or_die((plan->flags & PPE_PLAN_EMIT ? ppe_emit : ppe_resolve)(
+			       machine, text, options, &result, &error),
 		       &error);
-		return result;
-	}
-	request = read_plan_request(settings);
-	request.options.flags |= plan_flags;
-	or_die(ppe_plan(machine, text, options, &request.options, &result, &error), &error);
-	free_plan_request(&request);
 	return result;
 }

@@ -71,25 +71,6 @@ static bool answer_with_values(const struct settings *settings, const struct ppe
 	return ok;
 }
 
-/* Prints it, or adds it to `more` if that is not NULL. Returns false if the counts are rejected. */
-static bool answer_with_plan(const struct settings *settings, const struct ppe_result *result,
-			     json_t *more)
-{
-	if (more)
-		json_put(more, "plan", plan_json(result));
-	if (own.counts && ppe_result_event_count(result))
-		return answer_with_values(settings, result, more);
-	if (more && settings->metrics.count) {
-		put_metrics(more, result, NULL);
-	} else if (!more && !own.emit) {
-		print_metrics(settings, result);
-		if (ppe_result_metric(result, 0) && ppe_result_event_count(result))
-			putchar('\n');
-		print_plan(settings, result);
-	}
-	return true;
-}
-
 static const char *answer_name(int error)
 {
 	return !error ? "opens" : ppe_errno_name(error) ? ppe_errno_name(error) : "fails";
@@ -164,53 +145,78 @@ static bool is_slip_in_command(const struct settings *settings, const struct ppe
 	       !ppe_diagnostic_fix(first, 0);
 }
 
-static int answer(const struct settings *settings, struct ppe_machine *machine, const char *text,
-		  const struct ppe_options *options)
-{
-	struct ppe_result *result = resolve_or_plan(
-		settings, machine, text, options,
-		(own.emit ? PPE_PLAN_EMIT : 0) | (own.thresholds ? PPE_PLAN_THRESHOLDS : 0));
-	int status = ppe_result_ok(result) ? 0 : PPE_REJECTED;
-	json_t *more = settings->json ? must(json_object()) : NULL;
+/* What is asked of each machine, or for each line of --batch. */
+struct request {
+	const char *text;
+	struct ppe_options options;
+	struct plan_request plan;
+};
 
-	if (is_planning(settings) && !answer_with_plan(settings, result, more))
-		status = PPE_REJECTED;
-	if (!settings->json) {
-		if (!own.emit && !is_planning(settings))
-			print_events(settings, result);
-		else if (own.emit && (ppe_result_output(result) || own.batch))
-			say(stdout, "%s\n",
-			    ppe_result_output(result) ? ppe_result_output(result) : "");
-		if (!is_slip_in_command(settings, result))
-			print_diagnostics(settings, result);
+static struct ppe_result *ask(const struct settings *settings, struct ppe_machine *machine,
+			      const void *context)
+{
+	const struct request *request = context;
+
+	return resolve_or_plan(settings, machine, request->text, &request->options,
+			       &request->plan.options);
+}
+
+static void print_answer(const struct settings *settings, const struct ppe_result *result)
+{
+	if (own.emit && (ppe_result_output(result) || own.batch))
+		say(stdout, "%s\n", ppe_result_output(result) ? ppe_result_output(result) : "");
+	if (settings->has_table) {
+		print_metrics(settings, result);
+		print_events(settings, result);
+		if (ppe_result_event_count(result))
+			print_plan(result);
 	}
-	if (is_slip_in_command(settings, result))
+	print_diagnostics(settings, result);
+}
+
+static int answer(const struct settings *settings, struct ppe_machine *machine,
+		  const struct request *request)
+{
+	struct ppe_result *result = ask(settings, machine, request);
+	json_t *more = settings->json ? must(json_object()) : NULL;
+	const bool is_slip = is_slip_in_command(settings, result);
+	bool ok = ppe_result_ok(result);
+
+	if (more)
+		put_plan(more, result);
+	if (own.counts && ppe_result_event_count(result))
+		ok &= answer_with_values(settings, result, more);
+	if (is_slip)
 		complain("%s", settings->hint);
-	if (own.probe && !probe(result, more))
-		status = PPE_REJECTED;
-	if (settings->json) {
+	else if (!more)
+		print_answer(settings, result);
+	if (!more && !is_slip && settings->has_table)
+		print_verdict(settings, result);
+	if (own.probe)
+		ok &= probe(result, more);
+	if (more) {
 		print_result_json(stdout, settings, result, more);
 		putchar('\n');
 	}
 	ppe_result_free(result);
-	return status ? EXIT_REJECTED : EXIT_RESOLVED;
+	return ok ? EXIT_RESOLVED : EXIT_REJECTED;
 }
 
 struct batch {
 	const struct settings *settings;
 	struct ppe_machine *machine;
-	struct ppe_options options; /* its `text_length` is that of `line` so far */
+	struct request request; /* its `text_length` is that of `line` so far */
 	char *line;
 	int status;
 };
 
 static void answer_line(struct batch *batch)
 {
-	size_t *length = &batch->options.text_length;
+	size_t *length = &batch->request.options.text_length;
 
 	*length -= *length && batch->line[*length - 1] == '\r';
 	batch->line[*length] = '\0';
-	batch->status |= answer(batch->settings, batch->machine, batch->line, &batch->options);
+	batch->status |= answer(batch->settings, batch->machine, &batch->request);
 	*length = 0;
 }
 
@@ -222,74 +228,87 @@ static bool take_lines(void *context, const char *bytes, size_t size)
 	for (size_t i = 0; i < size && !ferror(stdout); i++) {
 		if (bytes[i] == '\n')
 			answer_line(batch);
-		else if (batch->options.text_length < LONGEST_LINE)
-			batch->line[batch->options.text_length++] = bytes[i];
+		else if (batch->request.options.text_length < LONGEST_LINE)
+			batch->line[batch->request.options.text_length++] = bytes[i];
 	}
 	/* The other end may be waiting for these answers before it asks again. */
 	return !fflush(stdout) && !ferror(stdout);
 }
 
-static int answer_lines(const struct settings *settings, struct ppe_machine *machine)
+static int answer_lines(const struct settings *settings, struct ppe_machine *machine,
+			struct request request)
 {
-	struct batch batch = { settings, machine, resolve_options(settings),
-			       must(malloc(LONGEST_LINE + 1)), EXIT_RESOLVED };
+	struct batch batch = { settings, machine, request, must(malloc(LONGEST_LINE + 1)),
+			       EXIT_RESOLVED };
 	static char output[64 << 10];
 	struct ppe_error error;
 
+	batch.request.text = batch.line;
 	/* Filling the pipe wakes its reader less often. */
 	setvbuf(stdout, output, _IOFBF, sizeof(output));
 	or_die(ppe_read_text(STDIN_FILENO, "standard input", take_lines, &batch, &error), &error);
-	if (batch.options.text_length)
+	if (batch.request.options.text_length)
 		answer_line(&batch);
 	free(batch.line);
 	return batch.status;
 }
 
-static int answer_for_machines(struct settings *settings, bool has_folder)
+static void check_options(const struct settings *settings)
 {
-	struct ppe_options options = resolve_options(settings);
-	bool compares = has_folder || settings->machines.count > 1;
-	struct ppe_machine *machine;
-	char *text;
-	int status;
-
 	if (own.batch && (settings->texts.count || settings->from))
 		usage_error(settings, "--batch takes its strings from standard input");
 	if (own.probe && settings->machines.count)
 		usage_error(settings, "--probe asks the live kernel, so it takes no --machine");
-	if (compares && (own.batch || own.emit))
-		usage_error(settings, "--batch and --emit take one --machine");
+	if (settings->is_fleet && (own.batch || own.counts))
+		usage_error(settings, "--batch and --counts take one --machine");
 	if (own.counts && (own.batch || own.emit))
 		usage_error(settings, "--counts goes with neither --batch nor --emit");
-	if (compares && is_planning(settings))
-		usage_error(settings, "a plan is for one --machine");
 	if (!settings->metrics.count && (own.counts || own.thresholds))
 		usage_error(settings, "--counts and --thresholds need metrics: add -M");
 	if (settings->machines.count && !strcmp(settings->machines.items[0], "-") &&
 	    (own.batch || (own.counts && !strcmp(own.counts, "-"))))
 		usage_error(settings, "standard input cannot hold both the machine and the %s",
 			    own.batch ? "events" : "counts");
-	text = own.batch ? NULL : event_text(settings, &options);
-	settings->from_length = options.text_length;
-	if (compares) {
-		status = compare_machines(settings, text, options);
-		free(text);
-		return status;
-	}
-	machine = open_machine(settings, 0);
-	status = text ? answer(settings, machine, text, &options) : answer_lines(settings, machine);
-	ppe_machine_close(machine);
-	free(text);
-	return status;
 }
 
-static int run(const struct settings *settings)
+static int answer_for_fleet(const struct settings *settings, struct request *request)
 {
-	struct settings expanded = *settings;
-	bool has_folder = expand_folders(settings, &expanded);
-	int status = answer_for_machines(&expanded, has_folder);
+	/* A grid has a cell for each event, but a string with one left out would be wrong. */
+	request->options.flags |= own.emit ? 0 : PPE_KEEP_GOING;
+	return ask_fleet(settings,
+			 &(struct question){ .ask = ask,
+					     .context = request,
+					     .put_cells = own.emit ? NULL : put_events,
+					     .put_json = put_plan,
+					     .verdicts = own.emit ? NULL : verdicts_of_events });
+}
 
-	free_expanded(&expanded);
+static int run(const struct settings *as_given)
+{
+	struct settings settings = *as_given;
+	struct request request = { .options = resolve_options(&settings) };
+	struct ppe_machine *machine = NULL;
+	char *text;
+	int status;
+
+	check_options(&settings);
+	request.text = text = own.batch ? NULL : event_text(&settings, &request.options);
+	request.plan = read_plan_request(&settings);
+	request.plan.options.flags =
+		(own.emit ? PPE_PLAN_EMIT : 0) | (own.thresholds ? PPE_PLAN_THRESHOLDS : 0);
+	settings.from_length = request.options.text_length;
+	settings.has_table = !own.emit && !own.counts;
+	request.options.flags |= settings.has_table ? PPE_DESCRIBE : 0;
+	if (settings.is_fleet) {
+		status = answer_for_fleet(&settings, &request);
+	} else {
+		machine = open_machine(&settings, 0);
+		status = text ? answer(&settings, machine, &request) :
+				answer_lines(&settings, machine, request);
+	}
+	ppe_machine_close(machine);
+	free_plan_request(&request.plan);
+	free(text);
 	return status;
 }
 
@@ -314,12 +333,13 @@ static const struct option_row option_table[] = {
 const struct command resolve_command = {
 	.options = option_table,
 	.run = run,
+	.takes_fleet = true,
 	.takes_events = true,
 	.help = "Usage: " PROGRAM " [OPTIONS] [-e] STRING...\n"
 		"       " PROGRAM " [OPTIONS] -M METRICS [--counts FILE]\n"
 		"       " PROGRAM " COMMAND [OPTIONS] ...\n"
 		"\n"
-		"Shows the perf_event_attr groups that `perf -e` strings stand for, or why not.\n"
+		"Says of each event of `perf -e` strings what it counts and whether it runs.\n"
 		"\n"
 		"  --machine PATH   answer for a directory or snapshot (- is standard input), or\n"
 		"                   for @NAME in the catalogue; repeat it, or name a folder of\n"
@@ -339,12 +359,13 @@ const struct command resolve_command = {
 		"  --keep-going     give the events that resolve, and report the rest\n"
 		"  --probe          open each group on the live kernel and show its answer\n"
 		"  --emit           print a string that means the same to an unmodified perf\n"
-		"  -v, --verbose    show each field's bits, and each uncore instance\n"
+		"  -v, --verbose    show each attr and formula, and each uncore instance\n"
+		"  --color[=WHEN]   always, never or auto, which is the default\n"
 		"  --json           print JSON\n"
 		"  --batch          answer each line of standard input\n"
 		"  -h, --help       --version\n"
 		"\n"
-		"Metrics, with their formulas, their events and a plan for those:\n"
+		"Metrics, and a plan for their events:\n"
 		"  -M, --metrics LIST    names of metrics or their groups, and NAME=FORMULA; or\n"
 		"                        FILE.json for all the metrics in a file of perf's JSON\n"
 		"  --metric-file FILE    define such a file's metrics, for -M to name\n"
@@ -354,7 +375,7 @@ const struct command resolve_command = {
 		"\n"
 		"Commands, each with its own --help:\n"
 		"  plan      pack events into the fewest groups that fit the counters\n"
-		"  list      what the machine can count\n"
+		"  list      what the machine can count; --search finds it by words\n"
 		"  decode    name the events in a log or a perf.data, and explain failed opens\n"
 		"  perf      check a whole command line of perf\n"
 		"  fix       migrate a string from stock perf\n"
@@ -375,21 +396,22 @@ const struct command plan_command = {
 	.name = "plan",
 	.options = option_table,
 	.run = run,
+	.takes_fleet = true,
 	.takes_events = true,
 	.plans = true,
 	.help = "Usage: " PROGRAM " plan [OPTIONS] [-e] STRING...\n"
 		"\n"
-		"Packs events into the fewest groups that open and run, and shows the counter that\n"
-		"each takes and each group's share of the time. Braces keep events together.\n"
+		"Packs events into the fewest groups that open and run, and shows the counter\n"
+		"that each takes and its share of the time. Braces keep events together.\n"
 		"\n"
 		"  --every-group STRING  repeat these events in every group of their PMU\n"
 		"  --emit                print the plan as a string for an unmodified perf\n"
 		"  -a, --all-cpus        the events will count whole CPUs, and not a task\n"
 		"  --probe               open each group on the live kernel and show its answer\n"
-		"  -v, --verbose         show each event's encoding\n"
+		"  -v, --verbose         show each event's attr\n"
 		"\n"
 		"The other options are those of '" PROGRAM " --help'.\n"
 		"\n"
 		"Example:\n"
-		"  " PROGRAM " plan --machine @icelake --every-group cycles --from events.txt\n",
+		"  " PROGRAM " plan --machine @icelake --every-group cycles --from my.txt\n",
 };

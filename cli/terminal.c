@@ -88,6 +88,7 @@ int say(FILE *stream, const char *format, ...)
 void complain_with(const char *format, va_list arguments)
 {
 	fflush(stdout);
+	clear_progress();
 	fputs(PROGRAM ": ", stderr);
 	vsay(stderr, format, arguments);
 	fputc('\n', stderr);
@@ -112,39 +113,93 @@ void die(const char *format, ...)
 	_exit(EXIT_TROUBLE);
 }
 
+static int ask_width(FILE *stream)
+{
+	enum { NARROWEST = 40, USUAL = 80, WIDEST = 1000 };
+	const char *given_width = getenv("COLUMNS");
+	struct winsize size;
+	long width = given_width ? strtol(given_width, NULL, 10) : 0;
+
+	if (!ioctl(fileno(stream), TIOCGWINSZ, &size) && size.ws_col)
+		width = size.ws_col;
+	return width >= NARROWEST && width <= WIDEST ? (int)width : USUAL;
+}
+
 int terminal_width(FILE *stream)
 {
-	struct winsize size;
+	static int widths[2];
+	int *width = &widths[stream == stdout];
 
-	return !ioctl(fileno(stream), TIOCGWINSZ, &size) && size.ws_col >= 40 ? size.ws_col : 80;
+	return *width ? *width : (*width = ask_width(stream));
+}
+
+static bool takes_sequences(FILE *stream)
+{
+	const char *terminal = getenv("TERM");
+
+	return !(terminal && !strcmp(terminal, "dumb")) && isatty(fileno(stream));
 }
 
 bool wants_colour(FILE *stream)
 {
-	const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+	const char *refusal = getenv("NO_COLOR");
 
-	return !(refusal && *refusal) && !(terminal && !strcmp(terminal, "dumb")) &&
-	       isatty(fileno(stream));
+	if (given.colour && strcmp(given.colour, "auto") != 0)
+		return !strcmp(given.colour, "always");
+	return !(refusal && *refusal) && takes_sequences(stream);
 }
 
 void set_style(FILE *stream, const char *style)
 {
-	static int coloured = -1;
+	static FILE *latest;
+	static bool is_coloured;
 
-	if (coloured < 0)
-		coloured = wants_colour(stdout);
-	if (coloured && stream == stdout)
+	if (stream != latest)
+		is_coloured = wants_colour(latest = stream);
+	if (is_coloured)
 		fprintf(stream, "\033[%sm", style);
+}
+
+void say_in(const char *style, const char *text)
+{
+	if (style)
+		set_style(stdout, style);
+	say(stdout, "%s", text);
+	if (style)
+		set_style(stdout, "0");
 }
 
 void say_wrapped(FILE *stream, int column, int indent, const char *text)
 {
-	static int width;
 	char *wrapped;
 
-	if (!width)
-		width = terminal_width(stream);
-	ppe_wrap(text, column, indent, width, &wrapped);
+	ppe_wrap(text, column, indent, terminal_width(stream), &wrapped);
 	fputs(must(wrapped), stream);
 	free(wrapped);
+}
+
+void print_line(int indent, char *text)
+{
+	printf("%*s", indent, "");
+	say_wrapped(stdout, indent, indent + 2, text);
+	free(text);
+}
+
+static bool shows_progress;
+
+void show_progress(size_t done, size_t total)
+{
+	enum { STEP = 50 };
+
+	if (done && done % STEP == 0 && takes_sequences(stderr)) {
+		fprintf(stderr, "\r%zu of %zu machines\033[K", done, total);
+		shows_progress = true;
+	}
+}
+
+void clear_progress(void)
+{
+	if (shows_progress)
+		fputs("\r\033[K", stderr);
+	shows_progress = false;
 }

@@ -71,7 +71,7 @@ static bool find_tasks(struct ppe_counters *counters)
 		if (kept && counters->tasks.items[kept - 1] == id)
 			continue;
 		counters->tasks.items[kept++] = id;
-		has_new |= !ppe_search(&id, before, count_before, sizeof(id), compare_ids);
+		has_new |= !ppe_bsearch(&id, before, count_before, sizeof(id), compare_ids);
 	}
 	counters->tasks.count = kept;
 	return has_new;

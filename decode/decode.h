@@ -45,6 +45,11 @@ void ppe_fold_calls(struct ppe_decoding *decoding);
 struct ppe_event *ppe_event_of_call(struct ppe_decoding *decoding,
 				    const struct ppe_logged_call *call);
 
+/* ---- meaning.c ---- */
+
+/* By event. Events that count the same share one. */
+const struct ppe_meaning **ppe_find_meanings(struct ppe_evlist *evlist);
+
 /* ---- explain.c ---- */
 
 void ppe_explain_calls(struct ppe_decoding *decoding);

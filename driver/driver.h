@@ -148,14 +148,6 @@ enum ppe_assumption {
 				    PPE_ASSUMPTION_LINUX_7_3 | PPE_ASSUMPTION_BACKPORT,
 };
 
-/* The kernels that the lab runs. */
-enum ppe_linux {
-	PPE_LINUX_5_10 = PPE_KERNEL_VERSION(5, 10),
-	PPE_LINUX_6_1 = PPE_KERNEL_VERSION(6, 1),
-	PPE_LINUX_6_12 = PPE_KERNEL_VERSION(6, 12),
-	PPE_LINUX_7_3 = PPE_KERNEL_VERSION(7, 3),
-};
-
 bool ppe_assume(const struct ppe_opening *opening, enum ppe_assumption assumption);
 /*
  * Whether the kernel does as `series` does, where the lab's kernel before that one did otherwise.
@@ -284,6 +276,20 @@ struct ppe_generic_alias {
 	const char *generic, *own;
 };
 
+/* The CPUs whose events have like names and meanings. */
+enum ppe_cpu_family {
+	PPE_FAMILY_OTHER = 1 << 0,
+	PPE_FAMILY_INTEL = 1 << 1,
+	PPE_FAMILY_INTEL_WITHOUT_L3 = 1 << 2,
+	PPE_FAMILY_ZEN = 1 << 3,
+	PPE_FAMILY_AMD_BEFORE_ZEN = 1 << 4,
+	PPE_FAMILY_ARM = 1 << 5,
+	PPE_FAMILY_APPLE = 1 << 6,
+
+	/* Their drivers map the generic events of the last level to the L2. */
+	PPE_FAMILIES_ENDING_AT_L2 = PPE_FAMILY_INTEL_WITHOUT_L3 | PPE_FAMILY_AMD_BEFORE_ZEN,
+};
+
 /* A formula of general events, which metrics use in place of the event `name`. */
 struct ppe_substitute {
 	const char *name, *formula;
@@ -355,14 +361,8 @@ struct ppe_driver {
 	struct ppe_raw_event (*map_generic)(const struct ppe_opening *opening, uint32_t type,
 					    uint64_t config);
 	const struct ppe_generic_alias *aliases; /* ends with an empty one */
-	/* As `aliases`, of events that count nearly the same, for a core that has no equivalent. */
-	const struct ppe_generic_alias *relatives;
-	/*
-	 * perf also calls the LLC events L2. This gives the PMU's real L2 events, or NULL if the L2
-	 * is its LLC.
-	 */
-	const struct ppe_generic_alias *(*level_2_events)(const struct ppe_call *call,
-							  struct ppe_pmu *pmu);
+	/* Which rows of quantities.def are for the PMU. */
+	enum ppe_cpu_family (*family)(const struct ppe_call *call, struct ppe_pmu *pmu);
 	/* Names the kernels that lack the extended type, if this is one of them. Else NULL. */
 	const char *(*lacks_extended_type)(const struct ppe_call *call);
 

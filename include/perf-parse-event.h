@@ -209,6 +209,9 @@ __extension__ enum ppe_flag {
 	PPE_THROTTLE = 1ULL << 35,
 	/* Also take the spellings of libpfm4 and of Intel's tools, such as UOPS_ISSUED:ANY:c=1. */
 	PPE_FOREIGN = 1ULL << 36,
+	/* Also find each event's meaning, outcome and share. That takes about a millisecond once.
+	 */
+	PPE_DESCRIBE = 1ULL << 57,
 };
 
 struct ppe_options {
@@ -357,7 +360,7 @@ PPE_API enum ppe_source ppe_event_source(const struct ppe_event *event);
 PPE_API const char *ppe_source_name(enum ppe_source source);
 /* The name under which it was found, or NULL for an event written as numbers. */
 PPE_API const char *ppe_event_known_as(const struct ppe_event *event);
-/* One line about the event, or NULL. */
+/* One line about the event, or NULL. One of sysfs has that of the vendor's same event. */
 PPE_API const char *ppe_event_description(const struct ppe_event *event);
 /* What the vendor says of it at length, and the subject that it files it under. Or NULL. */
 PPE_API const char *ppe_event_long_description(const struct ppe_event *event);
@@ -398,6 +401,37 @@ struct ppe_term {
 
 /* In written order. NULL past the last. */
 PPE_API const struct ppe_term *ppe_event_term(const struct ppe_event *event, size_t index);
+
+/* ---- What an event counts, and whether it runs ---- */
+
+/* What the hardware counts for an event. A text that is not known is NULL. */
+struct ppe_meaning {
+	/* The PMU's own event. For a generic one, that is what the kernel's driver maps it to. */
+	const char *name;
+	const char
+		*terms; /* what it sets beyond that event, such as "cmask=1"; or all that it sets */
+	const char *description, *long_description;
+	const char *quantity; /* what it measures, such as "L2 misses" */
+	const char *caveat;   /* how it falls short of that, such as "counts only loads" */
+	bool is_unlisted;     /* the CPU has no event of this code, or the driver maps none */
+	bool is_known; /* false for a generic event whose map is not known; else these are set: */
+	uint64_t config, config1;
+};
+
+/* By the event's index in a list, a decoded log or a result with PPE_DESCRIBE. Else NULL. */
+PPE_API const struct ppe_meaning *ppe_result_meaning(const struct ppe_result *result, size_t index);
+
+enum ppe_outcome {
+	PPE_OUTCOME_UNKNOWN, /* the result is without PPE_DESCRIBE, or without verdicts */
+	PPE_COUNTS,	     /* for its ppe_result_share() of the time */
+	PPE_MAY_COUNT,	     /* an assumption decides whether it does */
+	PPE_NEVER_COUNTS,    /* it opens, and stays 0 */
+	PPE_GROUP_REFUSED,   /* another event of its group is refused */
+	PPE_REFUSED,	     /* ppe_result_verdict() says why */
+};
+
+/* What the verdicts come to for the event. */
+PPE_API enum ppe_outcome ppe_result_outcome(const struct ppe_result *result, size_t index);
 
 /* ---- PMUs ---- */
 
@@ -567,6 +601,8 @@ __extension__ enum ppe_list_flag {
 	PPE_LIST_NO_EVENTS = 1ULL << 49,
 	/* Give ppe_result_fact() the machine's kernel, CPU and counters, and nothing else. */
 	PPE_LIST_FACTS = 1ULL << 56,
+	/* Of a search, give only the rows that are best. That is much quicker. */
+	PPE_LIST_BEST = 1ULL << 58,
 };
 
 struct ppe_list_options {
@@ -574,7 +610,7 @@ struct ppe_list_options {
 	uint64_t flags;
 	const char *pattern; /* a glob, or else part of an event's name */
 	const char *pmu;     /* a name or pattern, as before a slash */
-	const char *search;  /* part of a name or a description */
+	const char *search;  /* words, in any order and form; what matches best comes first */
 };
 
 /* One PMU, or the instances of one that are alike. */
@@ -762,6 +798,28 @@ PPE_API int ppe_list_metrics(struct ppe_machine *machine, const struct ppe_list_
 PPE_API const struct ppe_metric_group *ppe_result_metric_group(const struct ppe_result *result,
 							       size_t index);
 
+/* ---- Searching by words ---- */
+
+/* An event, a metric or a group of metrics that a search has found. */
+struct ppe_search_row {
+	const char
+		*name; /* for -e or -M; NULL in a row that says that nothing measures `quantity` */
+	const struct ppe_event *event; /* NULL unless it is an event */
+	const char *description;       /* may be NULL */
+	const char *quantity;	       /* as in struct ppe_meaning; NULL if only words match */
+	const char *caveat;	       /* NULL if it is exact; with no `name`, the reason */
+	bool is_related;	       /* another quantity matches the words better */
+	bool is_best;		       /* the first row, and its like on each other type of core */
+};
+
+/* ppe_list() and ppe_list_metrics() in one result, for options with a `search`. */
+PPE_API int ppe_search(struct ppe_machine *machine, const struct ppe_list_options *options,
+		       const struct ppe_plan_options *plan_options, struct ppe_result **result,
+		       struct ppe_error *error);
+/* Of any of those three, best first. NULL past the last. */
+PPE_API const struct ppe_search_row *ppe_result_search_row(const struct ppe_result *result,
+							   size_t index);
+
 /* ---- Checking perf's command lines ---- */
 
 struct ppe_perf_options {
@@ -796,7 +854,7 @@ PPE_API bool ppe_is_perf_command(const char *const *arguments);
 /* The command with fixes that were tried in the same perf, quoted for a shell. NULL if it has none.
  */
 PPE_API const char *ppe_result_command(const struct ppe_result *result);
-/* As a placement's `share`, for an event of a plan or of a command. NaN for any other. */
+/* As a placement's `share`, for a plan, a command or a result with PPE_DESCRIBE. Else NaN. */
 PPE_API double ppe_result_share(const struct ppe_result *result, size_t index);
 
 /* ---- Explaining calls of perf_event_open ---- */

@@ -135,8 +135,10 @@ static void decode(struct ppe_result *result, const void *argument)
 				      &decoding->log->budget, sizeof(struct ppe_budget));
 	result->string = ppe_whole_string(result->log->text);
 	result->command = ppe_decode_calls(&result->evlist, &result->string, result->log, flags);
-	if (!decoding->is_of_caller)
-		assume_machine(&result->evlist, flags & PPE_DECODE_STAND_IN);
+	if (decoding->is_of_caller)
+		return;
+	result->meanings = ppe_find_meanings(&result->evlist);
+	assume_machine(&result->evlist, flags & PPE_DECODE_STAND_IN);
 }
 
 int ppe_decode_log(struct ppe_machine *machine, const struct ppe_log *log, uint64_t flags,

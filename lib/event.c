@@ -142,7 +142,7 @@ const char *ppe_event_known_as(const struct ppe_event *event)
 }
 
 struct prose_query {
-	const struct ppe_definition *definition;
+	const struct ppe_event *event;
 	enum ppe_prose which;
 	const char *text;
 };
@@ -150,16 +150,18 @@ struct prose_query {
 static void find_prose(const struct ppe_call *call, void *argument)
 {
 	struct prose_query *query = argument;
+	const struct ppe_definition *definition =
+		ppe_described_as(call, query->event->pmu, query->event->definition);
 
 	if (query->which == PPE_PROSE_SUMMARY)
-		query->text = ppe_definition_summary(call, query->definition);
-	else if (query->definition->prose)
-		query->text = ppe_table_prose(call, query->definition->prose, query->which);
+		query->text = ppe_definition_summary(call, definition);
+	else if (definition->prose)
+		query->text = ppe_table_prose(call, definition->prose, query->which);
 }
 
 static const char *prose_of(const struct ppe_event *event, enum ppe_prose which)
 {
-	struct prose_query query = { event ? event->definition : NULL, which, NULL };
+	struct prose_query query = { event, which, NULL };
 
 	if (ppe_given(event))
 		ppe_with_scratch(event->pmu->machine, find_prose, &query);

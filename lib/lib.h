@@ -47,10 +47,16 @@ struct ppe_result {
 	struct ppe_report report;
 	struct ppe_evlist evlist;
 	struct ppe_string string; /* its `text` is the result's, and may go on past `span` */
+	PPE_VECTOR(const struct ppe_event_node *)
+	trees; /* of a command, which has several strings */
 	const char *output;
 	ppe_listed_pmus pmus;
-	const struct ppe_planned *planned;	 /* NULL unless it is a plan or a list of metrics */
-	const struct ppe_placement *placements;	 /* by event, for a command of perf; or NULL */
+	const struct ppe_planned *planned; /* NULL unless it is a plan or a list of metrics */
+	struct ppe_search *search;
+	/* These three are by event, and may be NULL. */
+	const struct ppe_placement *placements;
+	const struct ppe_meaning **meanings;
+	const enum ppe_outcome *outcomes;
 	const char *command;			 /* as ppe_result_command() */
 	const struct ppe_matched_counts *counts; /* NULL unless it is of perf's output */
 	struct ppe_log *log;			 /* that it was decoded from, or NULL */

@@ -33,6 +33,8 @@ static void check_command(struct ppe_result *result, const void *argument)
 	result->command = ppe_correct_perf_command(check);
 	ppe_conclude(evlist);
 	result->string.text = check->text.text;
+	for (size_t i = 0; i < check->strings.count; i++)
+		PPE_PUSH(&result->arena, &result->trees, check->strings.items[i].parsed.tree);
 	result->placements = check->placements;
 	if (check->planned && !check->has_default_metrics)
 		result->planned = ppe_finish_plan(check->planned);

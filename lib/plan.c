@@ -90,7 +90,8 @@ const struct ppe_planned_pmu *ppe_result_planned_pmu(const struct ppe_result *re
 
 const struct ppe_placement *ppe_result_placement(const struct ppe_result *result, size_t index)
 {
-	return ppe_result_event(result, index) && result->planned ?
+	return ppe_result_event(result, index) && result->planned &&
+			       result->planned->summary.placements ?
 		       &result->planned->summary.placements[index] :
 		       NULL;
 }
@@ -106,7 +107,7 @@ double ppe_result_share(const struct ppe_result *result, size_t index)
 
 bool ppe_result_is_plan(const struct ppe_result *result)
 {
-	return ppe_given(result) && result->planned;
+	return ppe_given(result) && result->planned && !result->pmus.count;
 }
 
 const struct ppe_metric *ppe_result_metric(const struct ppe_result *result, size_t index)

@@ -1,5 +1,6 @@
 /* The frames of public functions, and the public view of a result and its diagnostics. */
 #include "base/limits.h"
+#include "decode/decode.h"
 #include "lib/lib.h"
 #include "verdict/verdict.h"
 
@@ -62,6 +63,19 @@ struct production {
 	const void *argument;
 };
 
+static void describe(struct ppe_result *result)
+{
+	struct ppe_evlist *evlist = &result->evlist;
+
+	result->meanings = ppe_find_meanings(evlist);
+	if (evlist->options.flags & PPE_NO_VERDICTS)
+		return;
+	if (!result->placements)
+		result->placements = result->planned ? result->planned->summary.placements :
+						       ppe_find_shares(evlist);
+	result->outcomes = ppe_find_outcomes(evlist, result->placements);
+}
+
 static void produce(void *argument)
 {
 	const struct production *production = argument;
@@ -82,6 +96,8 @@ static void produce(void *argument)
 	if (attr_template && attr_template->is_whole && attr_template->attr.sample_period)
 		options->flags |= PPE_RECORD;
 	production->producer(result, production->argument);
+	if (options->flags & PPE_DESCRIBE)
+		describe(result);
 	ppe_list_assumed(&result->evlist);
 }
 
@@ -243,11 +259,25 @@ size_t ppe_result_written(const struct ppe_result *result, struct ppe_range *ran
 
 	if (!ppe_given(result))
 		return 0;
-	for (const struct ppe_event_node *node = result->string.tree; node;
-	     node = node->next, count++)
-		if (count < capacity)
-			ranges[count] = (struct ppe_range){ node->span.start, node->span.end };
+	for (size_t i = 0; i <= result->trees.count; i++)
+		for (const struct ppe_event_node *node = i ? result->trees.items[i - 1] :
+							     result->string.tree;
+		     node; node = node->next, count++)
+			if (count < capacity)
+				ranges[count] =
+					(struct ppe_range){ node->span.start, node->span.end };
 	return count;
+}
+
+const struct ppe_meaning *ppe_result_meaning(const struct ppe_result *result, size_t index)
+{
+	return ppe_result_event(result, index) && result->meanings ? result->meanings[index] : NULL;
+}
+
+enum ppe_outcome ppe_result_outcome(const struct ppe_result *result, size_t index)
+{
+	return ppe_result_event(result, index) && result->outcomes ? result->outcomes[index] :
+								     PPE_OUTCOME_UNKNOWN;
 }
 
 const struct ppe_diagnostic *ppe_result_verdict(const struct ppe_result *result, size_t index)

@@ -1,4 +1,4 @@
-/* Finds the metrics that a request or a listing names. */
+/* Finds the metrics that a request names. */
 #include "base/limits.h"
 #include "metric/metric.h"
 #include "resolve/explain/explain.h"
@@ -29,9 +29,8 @@ static size_t count_parameters(struct ppe_metrics *metrics, struct ppe_metric_in
 	return 1;
 }
 
-/* Adds `known` to `chosen` and to `found`, once for each value of a '?' in its formula. */
-static void choose_metric(struct ppe_metrics *metrics, struct ppe_known_metric *known,
-			  const char *modifiers, ppe_metric_instances *found)
+void ppe_choose_metric(struct ppe_metrics *metrics, struct ppe_known_metric *known,
+		       const char *modifiers, ppe_metric_instances *found)
 {
 	for (size_t parameter = 0, count = 1; parameter < count; parameter++) {
 		struct ppe_metric_instance *instance =
@@ -73,12 +72,12 @@ static void choose_on(struct ppe_metrics *metrics, struct ppe_scope *scope, stru
 
 		if (is_defined ? known->own && ppe_equal(known->row.name, choice->name) :
 				 !known->is_hidden)
-			choose_metric(metrics, known, choice->modifiers, &choice->found);
+			ppe_choose_metric(metrics, known, choice->modifiers, &choice->found);
 	}
 	for (; first < choice->found.count; first++)
 		choice->found.items[first]->is_named = true;
 	for (size_t i = 0; i < members->count && !is_defined; i++)
-		choose_metric(metrics, members->items[i], choice->modifiers, &choice->found);
+		ppe_choose_metric(metrics, members->items[i], choice->modifiers, &choice->found);
 }
 
 static void choose_everywhere(struct ppe_metrics *metrics, struct choice *choice)
@@ -105,12 +104,55 @@ static void explain_metric_table(struct ppe_evlist *evlist, struct ppe_diag *dia
 	ppe_help_with_table(evlist, diag);
 }
 
+void ppe_report_no_metric(struct ppe_evlist *evlist)
+{
+	explain_metric_table(evlist,
+			     ppe_report(evlist->report, PPE_CODE_NOT_LISTED, ppe_span_at(0),
+					"no metric matches"),
+			     "");
+}
+
+/* Returns whether the machine has a metric for what the one of this name measures on others. */
+static bool offer_equivalent(struct ppe_metrics *metrics, struct ppe_diag *diag,
+			     struct ppe_span span, const struct ppe_measure *wanted)
+{
+	struct ppe_evlist *evlist = metrics->plan->evlist;
+
+	for (const struct ppe_measure *row = ppe_quantity_of(wanted);
+	     (row = ppe_next_measure(row));) {
+		if (row->kind == PPE_BY_METRIC && ppe_measure_applies(&evlist->call, row) &&
+		    ppe_can_have_any(metrics, row->name)) {
+			ppe_report_fix(evlist->report, diag, span, row->name,
+				       ppe_word_equivalence(metrics->arena, wanted, row));
+			return true;
+		}
+	}
+	return ppe_help_with_quantity(evlist, diag, ppe_quantity_of(wanted));
+}
+
+static void offer_similar(struct ppe_metrics *metrics, struct ppe_diag *diag, struct ppe_span span,
+			  const char *name)
+{
+	struct ppe_evlist *evlist = metrics->plan->evlist;
+	struct ppe_similar similar = ppe_similar_to(name);
+
+	/* The name of a real metric is no slip: TopdownL2 is not meant for TopdownL1. */
+	if (ppe_table_has_metric(&evlist->call, name))
+		similar.distance = 0;
+	for (size_t i = 0; i < metrics->scopes.count; i++)
+		ppe_offer_metric_names(metrics->scopes.items[i], true, &similar);
+	for (size_t i = 0; i < similar.count; i++)
+		if (ppe_can_have_any(metrics, similar.best[i]))
+			ppe_report_fix(evlist->report, diag, span, similar.best[i],
+				       similar.distance ? "a similar spelling" : NULL);
+}
+
 static void report_unknown(struct ppe_metrics *metrics, const struct choice *choice)
 {
 	struct ppe_evlist *evlist = metrics->plan->evlist;
 	const struct ppe_metric_request_item *item = choice->item;
 	const struct ppe_span span = { item->span.start, item->span.start + strlen(choice->name) };
-	struct ppe_similar similar = ppe_similar_to(choice->name);
+	const struct ppe_measure *wanted = ppe_measure_named(choice->name, true);
 	const char *shown = ppe_clipped(metrics->arena, choice->name);
 	struct ppe_diag *diag;
 
@@ -125,13 +167,13 @@ static void report_unknown(struct ppe_metrics *metrics, const struct choice *cho
 	}
 	diag = ppe_report(evlist->report, PPE_CODE_UNKNOWN_METRIC, span,
 			  "no metric or group of metrics on this machine is called '%s'", shown);
-	for (size_t i = 0; i < metrics->scopes.count; i++)
-		ppe_offer_metric_names(metrics->scopes.items[i], true, &similar);
-	for (size_t i = 0; diag && i < similar.count; i++) {
-		diag->has_tried_fixes = true;
-		if (ppe_can_have_any(metrics, similar.best[i]))
-			ppe_report_fix(evlist->report, diag, span, similar.best[i], NULL);
-	}
+	if (!diag)
+		return;
+	diag->has_tried_fixes = true;
+	if (wanted && offer_equivalent(metrics, diag, span, wanted))
+		return;
+	if (!wanted)
+		offer_similar(metrics, diag, span, choice->name);
 	if (strpbrk(choice->name, "/*+()") && metrics->rules->takes_formulas)
 		ppe_report_help(evlist->report, diag, "a formula needs a name, as in NAME=FORMULA");
 	else
@@ -232,85 +274,3 @@ const struct ppe_metric_rules ppe_plan_rules = {
 	.report_group_modifiers = refuse_group_modifiers,
 	.make_groups = pack_groups,
 };
-
-static bool name_matches(struct ppe_arena *arena, const char *pattern, const char *name)
-{
-	return ppe_name_matches(arena, ppe_lowercase(arena, pattern), name);
-}
-
-static bool is_wanted(struct ppe_arena *arena, const struct ppe_list_options *options,
-		      const struct ppe_metric_row *row)
-{
-	const char *groups = row->groups, *name = row->name, *search = options->search;
-
-	if (search && !ppe_contains_nocase(row->name, search) &&
-	    !ppe_contains_nocase(row->summary, search) &&
-	    !ppe_contains_nocase(row->details, search))
-		return false;
-	while (name && options->pattern && !name_matches(arena, options->pattern, name))
-		name = ppe_next_group_name(arena, &groups);
-	return name;
-}
-
-static void count_in_groups(struct ppe_metrics *metrics, const struct ppe_known_metric *known,
-			    struct ppe_map *by_name, ppe_metric_groups *groups)
-{
-	const struct ppe_call *call = &metrics->plan->evlist->call;
-	const char *list = known->row.groups, *name;
-
-	while ((name = ppe_next_group_name(call->arena, &list))) {
-		void **entry =
-			ppe_map_at_text(call->arena, by_name, ppe_lowercase(call->arena, name));
-		struct ppe_metric_group *group = *entry;
-
-		if (!group) {
-			*entry = group = PPE_NEW(call->arena, struct ppe_metric_group);
-			group->name = name;
-			if (known->scope->model >= 0)
-				group->description =
-					ppe_table_metric_group(call, known->scope->model, name);
-			PPE_PUSH(call->arena, groups, group);
-		}
-		group->metrics++;
-	}
-}
-
-static int compare_groups(const void *left, const void *right)
-{
-	return ppe_compare_nocase((*(struct ppe_metric_group *const *)left)->name,
-				  (*(struct ppe_metric_group *const *)right)->name);
-}
-
-ppe_metric_groups ppe_choose_for_list(struct ppe_metrics *metrics,
-				      const struct ppe_list_options *options)
-{
-	ppe_metric_instances found = { 0 };
-	ppe_metric_groups groups = { 0 };
-	struct ppe_map by_name = { 0 };
-
-	metrics->is_list = true;
-	for (size_t i = 0; i < metrics->scopes.count; i++) {
-		const ppe_known_metrics *known = &metrics->scopes.items[i]->metrics;
-
-		for (size_t j = 0; j < known->count; j++)
-			if (is_wanted(metrics->arena, options, &known->items[j]->row))
-				choose_metric(metrics, known->items[j], "", &found);
-	}
-	metrics->chosen.count = 0;
-	for (size_t i = 0; i < found.count; i++)
-		if (!options->pmu ||
-		    name_matches(metrics->arena, options->pmu, found.items[i]->public.pmu))
-			PPE_PUSH(metrics->arena, &metrics->chosen, found.items[i]);
-	ppe_mark_unavailable(metrics);
-	for (size_t i = 0; i < metrics->chosen.count; i++)
-		if (!metrics->chosen.items[i]->public.unavailable)
-			count_in_groups(metrics, metrics->chosen.items[i]->known, &by_name,
-					&groups);
-	PPE_SORT(&groups, compare_groups);
-	if (!metrics->chosen.count)
-		explain_metric_table(metrics->plan->evlist,
-				     ppe_report(metrics->plan->evlist->report, PPE_CODE_NOT_LISTED,
-						ppe_span_at(0), "no metric matches"),
-				     "");
-	return groups;
-}

@@ -5,6 +5,7 @@
 #include "metric/language/formula.h"
 #include "plan/plan.h"
 #include "pmu/table.h"
+#include "resolve/search.h"
 
 /* ---- literals.c ---- */
 
@@ -281,17 +282,25 @@ void ppe_report_literals(struct ppe_metrics *metrics);
 
 /* ---- choose.c ---- */
 
+/* Adds `known` to `chosen` and to `found`, once for each value of a '?' in its formula. */
+void ppe_choose_metric(struct ppe_metrics *metrics, struct ppe_known_metric *known,
+		       const char *modifiers, ppe_metric_instances *found);
+/* For a listing that has none. */
+void ppe_report_no_metric(struct ppe_evlist *evlist);
 /* Adds the request's metrics to `chosen`, and reports those that the machine cannot have. */
 void ppe_choose_metrics(struct ppe_metrics *metrics, const struct ppe_metric_request *request);
 
 /* Those of ppe_plan(). */
 extern const struct ppe_metric_rules ppe_plan_rules;
 
+/* ---- list.c ---- */
+
 typedef PPE_VECTOR(struct ppe_metric_group *) ppe_metric_groups;
 
-/* Fills `chosen`, and returns the groups that those are in. */
+/* Fills `chosen` and adds to `search`, which may be NULL. Returns the groups that those are in. */
 ppe_metric_groups ppe_choose_for_list(struct ppe_metrics *metrics,
-				      const struct ppe_list_options *options);
+				      const struct ppe_list_options *options,
+				      struct ppe_search *search);
 
 /* ---- compile.c ---- */
 

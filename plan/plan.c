@@ -73,11 +73,24 @@ void ppe_make_plan(struct ppe_plan *plan)
 
 /* The groups that open, as the scheduler takes them. */
 struct open_groups {
+	struct ppe_event *const *events; /* the evlist's */
 	PPE_VECTOR(struct ppe_sched_group) groups;
 	PPE_VECTOR(struct ppe_range) ranges; /* by group: its events */
 	PPE_VECTOR(struct ppe_member) members;
 	PPE_VECTOR(size_t) indexes; /* by member: its event */
 };
+
+bool ppe_is_opened_one_by_one(struct ppe_group group)
+{
+	bool is_too_large = false;
+
+	for (size_t i = 0; i < group.count; i++) {
+		if (ppe_is_refused_alone(group.events[i]))
+			return false;
+		is_too_large |= !!group.events[i]->verdict;
+	}
+	return is_too_large && group.events[0]->modifiers.letters & PPE_MOD_WEAK;
+}
 
 static bool is_refused(struct ppe_group group)
 {
@@ -99,7 +112,7 @@ static bool is_refused(struct ppe_group group)
 static void add_open_group(const struct ppe_call *call, struct open_groups *open,
 			   struct ppe_group group, const struct ppe_pmu *pmu)
 {
-	const size_t leader = group.events[0]->leader;
+	const size_t leader = group.events - open->events;
 	struct ppe_sched_group sched = { .cpus = group.events[0]->cpus };
 	struct ppe_member member;
 
@@ -145,14 +158,19 @@ static void add_open_groups(const struct ppe_call *call, struct open_groups *ope
 void ppe_add_shares_and_counters(const struct ppe_evlist *evlist, struct ppe_placement *placements)
 {
 	struct ppe_arena *arena = evlist->call.arena;
-	struct open_groups open = { 0 };
+	struct open_groups open = { .events = evlist->events.items };
 	struct ppe_map names = { 0 };
 
 	for (size_t i = 0; i < evlist->events.count; i++)
 		placements[i].counter = "";
-	for (struct ppe_group group = { 0 }; ppe_next_group(&evlist->events, &group);)
+	for (struct ppe_group group = { 0 }; ppe_next_group(&evlist->events, &group);) {
 		if (!is_refused(group))
 			add_open_groups(&evlist->call, &open, group);
+		else if (ppe_is_opened_one_by_one(group))
+			for (size_t i = 0; i < group.count; i++)
+				add_open_groups(&evlist->call, &open,
+						(struct ppe_group){ group.events + i, 1 });
+	}
 	ppe_multiplex(arena, evlist->options.flags & PPE_SYSTEM_WIDE, open.groups.items,
 		      open.groups.count);
 	for (size_t i = 0; i < open.groups.count; i++) {

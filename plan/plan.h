@@ -3,8 +3,8 @@
 #define PPE_PLAN_PLAN_H
 
 #include "driver/core/simulate.h"
+#include "group/group.h"
 #include "plan/pack.h"
-#include "resolve/event.h"
 
 /* ---- plan.c ---- */
 
@@ -177,6 +177,8 @@ struct ppe_plan_summary {
 void ppe_make_plan(struct ppe_plan *plan);
 /* Call these once the events have their verdicts. The first needs no plan. */
 void ppe_add_shares_and_counters(const struct ppe_evlist *evlist, struct ppe_placement *placements);
+/* Whether it is a weak group that is refused only for its size. */
+bool ppe_is_opened_one_by_one(struct ppe_group group);
 struct ppe_plan_summary ppe_sum_up_plan(const struct ppe_plan *plan);
 
 /* ---- cut.c ---- */

@@ -1,4 +1,5 @@
 /* The snapshots that come with the library, which @NAME stands for. */
+#include "base/similar.h"
 #include "base/text.h"
 #include "pmu/machine.h"
 
@@ -105,15 +106,20 @@ static _Noreturn void throw_unknown(struct ppe_arena *arena, const char *folder,
 {
 	enum { SAME_START = 4 };
 	const ppe_catalogue_entries entries = ppe_read_catalogue(arena, folder);
+	struct ppe_similar similar = ppe_similar_to(name);
 	struct ppe_buffer near = { .arena = arena };
 
-	for (size_t i = 0; *name && i < entries.count; i++)
+	for (size_t i = 0; *name && i < entries.count; i++) {
+		ppe_similar_offer(&similar, entries.items[i].name);
 		if (!strncasecmp(name, entries.items[i].name, SAME_START) ||
 		    ppe_contains_nocase(entries.items[i].description, name))
-			ppe_appendf(&near, "%s@%s", near.length ? ", " : " (it has ",
-				    entries.items[i].name);
-	ppe_throw(arena, ENOENT, "the catalogue has no machine called '@%s'%s%s",
-		  ppe_clipped(arena, name), ppe_buffer_text(&near), near.length ? ")" : "");
+			ppe_append_item(&near, ", @", entries.items[i].name);
+	}
+	for (size_t i = 0, count = near.length ? 0 : similar.count; i < count; i++)
+		ppe_append_item(&near, ", @", similar.best[i]);
+	ppe_throw(arena, ENOENT, "the catalogue has no machine called '@%s'%s",
+		  ppe_clipped(arena, name),
+		  near.length ? ppe_sprintf(arena, " (it has @%s)", near.data) : "");
 }
 
 const char *ppe_catalogue_path(struct ppe_arena *arena, const char *folder, const char *path)
@@ -190,6 +196,13 @@ static void apply_changes(struct ppe_arena *arena, struct ppe_snapshot *files,
 	ppe_snapshot_sort(files);
 }
 
+static int series_after(int series)
+{
+	return series < PPE_LINUX_6_1  ? PPE_LINUX_6_1 :
+	       series < PPE_LINUX_6_12 ? PPE_LINUX_6_12 :
+					 PPE_LINUX_7_3;
+}
+
 /* A kernel between two series gets the newer one's files, and one with backports the newest. */
 void ppe_use_older_files(const struct ppe_call *call)
 {
@@ -200,11 +213,13 @@ void ppe_use_older_files(const struct ppe_call *call)
 
 	while (kernel->version < series) {
 		struct ppe_snapshot changes = { 0 };
+		bool is_unsettled;
 
 		series = add_changes(call->arena, files, series, &changes);
-		for (size_t i = 0;
-		     (kernel->has_backports || kernel->version > series) && i < changes.lines.count;
-		     i++)
+		/* An entry has no folder for a series in which nothing changed. */
+		is_unsettled = kernel->has_backports ||
+			       (kernel->version > series && kernel->version < series_after(series));
+		for (size_t i = 0; is_unsettled && i < changes.lines.count; i++)
 			PPE_PUSH(call->arena, &call->machine->unsettled.lines,
 				 changes.lines.items[i]);
 		if (!kernel->has_backports && kernel->version <= series)

@@ -243,7 +243,7 @@ const char *ppe_usual_cpuid(struct ppe_arena *arena, const char *text)
 	static const char *const x86_vendors[] = { "GenuineIntel", "AuthenticAMD", "HygonGenuine",
 						   "CentaurHauls" };
 	char *revision = ppe_strdup(arena, text);
-	const char *version = strsep(&revision, ",");
+	const char *version = strsep(&revision, ","), *dash;
 	uint64_t high, low;
 
 	for (size_t i = 0; i < PPE_COUNT(x86_vendors); i++) {
@@ -255,5 +255,9 @@ const char *ppe_usual_cpuid(struct ppe_arena *arena, const char *text)
 	/* Old perf gave the two halves of POWER's PVR in decimal. */
 	if (revision && !ppe_parse_number(version, &high) && !ppe_parse_number(revision, &low))
 		return ppe_sprintf(arena, "0x%04" PRIx64 "%04" PRIx64, high, low);
-	return strpbrk(text, ",-") || !ppe_parse_hex(text, &low) ? text : NULL;
+	/* After its first dash an identity has a number, and a name such as neoverse-v2 has none.
+	 */
+	dash = strchr(text, '-');
+	return revision || (dash && ppe_is_digit(dash[1])) || !ppe_parse_hex(text, &low) ? text :
+											   NULL;
 }

@@ -217,6 +217,42 @@ const ppe_named_configs *ppe_pmu_configs(const struct ppe_call *call, struct ppe
 	return ppe_cached(call, &pmu->cache, encode_events, pmu);
 }
 
+const struct ppe_definition *ppe_event_with_config(const struct ppe_call *call, struct ppe_pmu *pmu,
+						   const uint64_t words[PPE_CONFIG_WORDS])
+{
+	const ppe_named_configs *configs = ppe_pmu_configs(call, pmu);
+	const struct ppe_definition *first = NULL;
+
+	for (size_t i = 0; i < configs->count; i++) {
+		const struct ppe_definition *definition = configs->items[i].definition;
+
+		if (memcmp(configs->items[i].words, words, sizeof(configs->items[i].words)) != 0)
+			continue;
+		if (definition->source == PPE_SOURCE_VENDOR &&
+		    !(definition->flags & PPE_EVENT_DEPRECATED))
+			return definition;
+		first = first ? first : definition;
+	}
+	return first;
+}
+
+const struct ppe_definition *ppe_described_as(const struct ppe_call *call, struct ppe_pmu *pmu,
+					      const struct ppe_definition *definition)
+{
+	const struct ppe_definition *vendors;
+	const struct ppe_encoded *own, *other;
+
+	if (definition->source != PPE_SOURCE_SYSFS || !ppe_has_table(call) ||
+	    !(own = ppe_encode_definition(call, pmu, definition)))
+		return definition;
+	vendors = ppe_find_in_table(call, pmu, definition->name);
+	other = vendors ? ppe_encode_definition(call, pmu, vendors) : NULL;
+	if (!other ||
+	    memcmp(own->config.words, other->config.words, sizeof(own->config.words)) != 0)
+		vendors = ppe_event_with_config(call, pmu, own->config.words);
+	return vendors && vendors->source == PPE_SOURCE_VENDOR ? vendors : definition;
+}
+
 bool ppe_event_code_of(const struct ppe_call *call, struct ppe_pmu *pmu, uint64_t config,
 		       struct ppe_event_code *code)
 {

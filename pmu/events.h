@@ -207,6 +207,13 @@ typedef PPE_VECTOR(struct ppe_named_config) ppe_named_configs;
 /* Of the events that sysfs, tracefs or the table gives the PMU, and that need no parameter. */
 const ppe_named_configs *ppe_pmu_configs(const struct ppe_call *call, struct ppe_pmu *pmu);
 
+/* The event that has exactly these words, by preference a vendor's that is not deprecated. */
+const struct ppe_definition *ppe_event_with_config(const struct ppe_call *call, struct ppe_pmu *pmu,
+						   const uint64_t words[PPE_CONFIG_WORDS]);
+/* For an event of sysfs, the vendor's event that has its encoding. Else `definition` itself. */
+const struct ppe_definition *ppe_described_as(const struct ppe_call *call, struct ppe_pmu *pmu,
+					      const struct ppe_definition *definition);
+
 /* What tells a core PMU's events apart, less their filters. */
 struct ppe_event_code {
 	uint64_t event, umask;

@@ -147,6 +147,14 @@ struct ppe_kernel {
 
 #define PPE_KERNEL_VERSION(major, minor) ((major)*1000 + (minor))
 
+/* The kernels that the lab runs. */
+enum ppe_linux {
+	PPE_LINUX_5_10 = PPE_KERNEL_VERSION(5, 10),
+	PPE_LINUX_6_1 = PPE_KERNEL_VERSION(6, 1),
+	PPE_LINUX_6_12 = PPE_KERNEL_VERSION(6, 12),
+	PPE_LINUX_7_3 = PPE_KERNEL_VERSION(7, 3),
+};
+
 const struct ppe_kernel *ppe_kernel(const struct ppe_call *call);
 /* PPE_KERNEL_VERSION() of a release such as "6.12.3-amd64", or PPE_UNKNOWN_SETTING. */
 int ppe_version_of_release(const char *release);

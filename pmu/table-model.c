@@ -304,13 +304,44 @@ uint32_t ppe_pmu_counter_count(const struct ppe_call *call, struct ppe_pmu *pmu)
 	return most;
 }
 
+/*
+ * Arm's cores may share a model, which is then named for each in the order of its rows. So the
+ * second row of neoverse-n2-v2 is neoverse-v2. NULL if the model is not one of those.
+ */
+static const char *core_of_row(const struct ppe_call *call, uint32_t index)
+{
+	const uint32_t model = ppe_table_cpu(call, index).model;
+	char *cores = ppe_strdup(call->arena, ppe_table_model(call, model).name);
+	const char *line = strsep(&cores, "-"), *found = NULL;
+
+	for (uint32_t i = 0; i < call->machine->table->cpus.count; i++) {
+		const char *core;
+
+		if (ppe_table_cpu(call, i).model != model)
+			continue;
+		if (!(core = strsep(&cores, "-")))
+			return NULL;
+		found = i == index ? core : found;
+	}
+	return cores ? NULL : ppe_sprintf(call->arena, "%s-%s", line, found);
+}
+
+static bool is_row_of(const struct ppe_call *call, uint32_t index, const char *name)
+{
+	const struct ppe_cpu_row row = ppe_table_cpu(call, index);
+	const char *core = ppe_equal(row.arch, "arm64") ? core_of_row(call, index) : NULL;
+
+	return ppe_equal_nocase(ppe_table_model(call, row.model).name, name) ||
+	       (core && ppe_equal_nocase(core, name));
+}
+
 const char *ppe_cpuid_of_model(const struct ppe_call *call, const char *name)
 {
 	for (uint32_t i = 0; i < call->machine->table->cpus.count; i++) {
 		struct ppe_cpu_row row = ppe_table_cpu(call, i);
 		const char *example;
 
-		if (!ppe_equal_nocase(ppe_table_model(call, row.model).name, name))
+		if (!is_row_of(call, i, name))
 			continue;
 		/* An earlier row may take some of this one's CPUs. */
 		for (enum example kind = FIRST_OF_SETS; kind <= REPEATED_ONCE; kind++) {

@@ -90,14 +90,14 @@ struct ppe_trace_system *ppe_trace_system(const struct ppe_call *call, const cha
 	const struct ppe_tracefs *tracing = ppe_tracefs(call);
 	const struct ppe_trace_system key = { .name = name };
 
-	return ppe_search(&key, tracing->systems, tracing->count, sizeof(key), compare_systems);
+	return ppe_bsearch(&key, tracing->systems, tracing->count, sizeof(key), compare_systems);
 }
 
 struct ppe_trace_point *ppe_trace_point(const struct ppe_trace_system *system, const char *name)
 {
 	const struct ppe_trace_point key = { .name = name };
 
-	return ppe_search(&key, system->points, system->count, sizeof(key), compare_points);
+	return ppe_bsearch(&key, system->points, system->count, sizeof(key), compare_points);
 }
 
 static void add_point(const struct ppe_call *call, struct ppe_trace_point *point,

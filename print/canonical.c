@@ -214,8 +214,7 @@ static const struct ppe_field *field_covering(struct ppe_formatted *formatted, u
 	return best;
 }
 
-static void format_differences(struct ppe_formatted *formatted,
-			       const uint64_t base[PPE_CONFIG_WORDS])
+void ppe_format_differences(struct ppe_formatted *formatted, const uint64_t base[PPE_CONFIG_WORDS])
 {
 	for (unsigned int word = 0; word < PPE_CONFIG_WORDS; word++) {
 		uint64_t value = formatted->event->config[word], left = value ^ base[word];
@@ -246,7 +245,7 @@ void ppe_format_fields(struct ppe_formatted *formatted)
 	struct ppe_encoding defaults;
 
 	encode_alone(formatted, &ppe_by_terms, &defaults);
-	format_differences(formatted, defaults.config.words);
+	ppe_format_differences(formatted, defaults.config.words);
 	if (!formatted->terms.length)
 		ppe_format_term(formatted, "config", NULL, formatted->event->config[0]);
 }
@@ -280,7 +279,7 @@ static void format_on_pmu(struct ppe_formatted *formatted)
 					    (event->config[field->word] & field->mask);
 		}
 	}
-	format_differences(formatted, base);
+	ppe_format_differences(formatted, base);
 	/* Empty slashes are the usual way to write an AUX PMU or IBS, and odd for anything else. */
 	if (!formatted->terms.length && event->pmu->kind != PPE_PMU_AUX &&
 	    event->pmu->kind != PPE_PMU_OTHER)

@@ -27,6 +27,8 @@ bool ppe_can_name_on_pmu(const struct ppe_event *event);
 void ppe_format_numbers(struct ppe_formatted *formatted);
 /* `configN=` for the words from `first` on that are not zero. */
 void ppe_format_words(struct ppe_formatted *formatted, unsigned int first);
+/* The format fields that turn `base` into the event's config. */
+void ppe_format_differences(struct ppe_formatted *formatted, const uint64_t base[PPE_CONFIG_WORDS]);
 /* The event's bits as its PMU's format fields, with no name. */
 void ppe_format_fields(struct ppe_formatted *formatted);
 /* perf's own terms, but for `name=`. */

@@ -107,7 +107,7 @@ static void underline(struct page *page, const char *colour)
 
 	if (!page->diagnostic->end &&
 	    (page->diagnostic->severity != PPE_ERROR || page->diag->code == PPE_CODE_PERF_STOPS ||
-	     page->diag->code == PPE_CODE_PERMISSION))
+	     page->diag->code == PPE_CODE_PERMISSION || page->diag->code == PPE_CODE_FILTERED_OUT))
 		return;
 	if (!*excerpt.before && !*excerpt.middle && !*excerpt.after)
 		return;

@@ -111,7 +111,8 @@ struct ppe_attr_template *ppe_make_template(struct ppe_arena *arena,
 
 /* Private flags of an event, above those of enum ppe_event_flag. */
 enum {
-	PPE_EVENT_PUBLIC_FLAGS = (1 << 21) - 1,
+	PPE_EVENT_PUBLIC_FLAGS = (1 << 20) - 1,
+	PPE_EVENT_MAY_FAIL = 1 << 20,	   /* an assumption decides whether it opens and counts */
 	PPE_EVENT_NO_GROUP_NAME = 1 << 21, /* its group is formatted without its name */
 	PPE_EVENT_UNPARSED = 1 << 22,	   /* a stock perf makes its attr without the parser */
 	PPE_EVENT_LEFT_OUT = 1 << 23, /* a stock perf could not open it, and goes on without it */
@@ -167,6 +168,13 @@ static inline unsigned int ppe_event_role(const struct ppe_call *call,
 	return ppe_role_of(call, event->driver, event->pmu, event->type, event->config[0]);
 }
 
+/* Whether its verdict would hold outside its group too. */
+static inline bool ppe_is_refused_alone(const struct ppe_event *event)
+{
+	return event->verdict && event->verdict->code != PPE_CODE_TOO_FEW_COUNTERS &&
+	       event->verdict->code != PPE_CODE_TOO_FEW_REGISTERS;
+}
+
 void ppe_build_attr(const struct ppe_event *event, struct ppe_attr *attr);
 void ppe_describe_member(const struct ppe_event *event, struct ppe_member *member);
 
@@ -190,9 +198,12 @@ bool ppe_gives_events(const struct ppe_evlist *evlist);
 /* Offers the PMU's event of this name in its place, with the same built-in terms and modifiers. */
 void ppe_offer_event(struct ppe_evlist *evlist, struct ppe_diag *diag,
 		     const struct ppe_event *event, const char *name, const char *reason);
+/* A generic event's name as it was written: before the slashes, or with its hw:. */
+struct ppe_word ppe_generic_word(const struct ppe_event *event);
 /* Offers the node's bare name or raw code between the slashes of this PMU. */
 void ppe_offer_on_pmu(struct ppe_evlist *evlist, struct ppe_diag *diag,
-		      const struct ppe_event_node *node, const struct ppe_pmu *pmu);
+		      const struct ppe_event_node *node, const struct ppe_pmu *pmu,
+		      const char *reason);
 /* The message, with the event's name before it if the event's range shows only its metric. */
 const char *ppe_event_message(const struct ppe_evlist *evlist, const struct ppe_event *event,
 			      const char *message);

@@ -48,8 +48,19 @@ void ppe_offer_event(struct ppe_evlist *evlist, struct ppe_diag *diag,
 		       reason);
 }
 
+struct ppe_word ppe_generic_word(const struct ppe_event *event)
+{
+	const struct ppe_terms *terms = event->written->terms;
+
+	for (size_t i = 0; i < terms->config.count; i++)
+		if (terms->config.items[i].kind == PPE_CONFIG_GENERIC)
+			return terms->config.items[i].name;
+	return event->written->node->head;
+}
+
 void ppe_offer_on_pmu(struct ppe_evlist *evlist, struct ppe_diag *diag,
-		      const struct ppe_event_node *node, const struct ppe_pmu *pmu)
+		      const struct ppe_event_node *node, const struct ppe_pmu *pmu,
+		      const char *reason)
 {
 	struct ppe_span span = node->head.span;
 
@@ -64,7 +75,7 @@ void ppe_offer_on_pmu(struct ppe_evlist *evlist, struct ppe_diag *diag,
 	ppe_report_fix(evlist->report, diag, span,
 		       ppe_sprintf(evlist->call.arena, "%s/%s%s", pmu->name, node->head.text,
 				   node->tail->terms ? "," : "/"),
-		       NULL);
+		       reason);
 }
 
 const char *ppe_event_message(const struct ppe_evlist *evlist, const struct ppe_event *event,

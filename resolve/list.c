@@ -1,36 +1,28 @@
 /* Lists what a machine can count. */
 #include "resolve/explain/explain.h"
+#include "resolve/search.h"
 
 struct listing {
 	struct ppe_job *job;
 	ppe_listed_pmus *listed;
 	ppe_event_filter *can_open;
 	struct ppe_list_options options;
-	struct ppe_pmus family; /* the PMUs being listed as one */
+	struct ppe_search *search; /* may be NULL */
+	bool is_of_quantity;	   /* only the events of the search's quantity are wanted */
+	struct ppe_pmus family;	   /* the PMUs being listed as one */
 	const char *family_name;
 	size_t unusable;
 	const char *first_unusable;
 };
 
-static bool mentions(const char *text, const char *part)
-{
-	return text && ppe_contains_nocase(text, part);
-}
-
 static bool is_wanted(const struct listing *listing, const struct ppe_definition *definition)
 {
 	const struct ppe_list_options *options = &listing->options;
-	const struct ppe_call *call = &listing->job->call;
-	const char *pattern = options->pattern, *search = options->search;
 
 	if (definition->flags & PPE_EVENT_DEPRECATED && !(options->flags & PPE_LIST_DEPRECATED))
 		return false;
-	if (pattern && !ppe_name_matches(call->arena, pattern, definition->name))
-		return false;
-	return !search || mentions(definition->name, search) ||
-	       mentions(ppe_definition_summary(call, definition), search) ||
-	       (definition->prose &&
-		mentions(ppe_table_prose(call, definition->prose, PPE_PROSE_DETAILS), search));
+	return !options->pattern ||
+	       ppe_name_matches(listing->job->call.arena, options->pattern, definition->name);
 }
 
 /* A copy with each parameter set to 0, which `terms` gains. */
@@ -67,6 +59,10 @@ static bool bare_name_suffices(struct listing *listing, const struct ppe_definit
 		return false;
 	if (definition->source == PPE_SOURCE_TRACEPOINT)
 		return true;
+	/* What a search finds is for typing, and this would get a warning about the other cores. */
+	if (listing->search && listing->family.items[0]->kind == PPE_PMU_CORE &&
+	    ppe_core_pmus(&listing->job->call)->count > 1)
+		return false;
 	ppe_find_bare_name(&listing->job->call, definition->name, &matches);
 	return matches.count == listing->family.count &&
 	       matches.items[0].pmu == listing->family.items[0] &&
@@ -88,7 +84,9 @@ static bool opens_on_last_instance(const struct listing *listing, struct ppe_eve
 	return listing->family.count == 1 || listing->can_open(listing->job->evlist, &event);
 }
 
-static void list_event(struct listing *listing, const struct ppe_definition *definition)
+/* Returns NULL if it is left out. */
+static struct ppe_event *list_event(struct listing *listing,
+				    const struct ppe_definition *definition)
 {
 	struct ppe_job *job = listing->job;
 	struct ppe_match match = { listing->family.items[0], NULL };
@@ -106,7 +104,7 @@ static void list_event(struct listing *listing, const struct ppe_definition *def
 	if (!ppe_encode(&job->call, match, &ppe_no_terms, &encoding, NULL) ||
 	    (definition->source != PPE_SOURCE_TRACEPOINT && !ppe_is_plain_word(definition->name))) {
 		leave_out(listing, definition);
-		return;
+		return NULL;
 	}
 	written = PPE_NEW(job->call.arena, struct ppe_written_event);
 	written->terms = &ppe_no_terms;
@@ -117,15 +115,64 @@ static void list_event(struct listing *listing, const struct ppe_definition *def
 			ppe_sprintf(job->call.arena, "%s/%s/", listing->family_name, terms.data);
 	event = ppe_job_add_event(job, written, &encoding);
 	if (!event)
-		return;
+		return NULL;
 	event->flags |= PPE_EVENT_LEADS;
 	if (!listing->can_open(job->evlist, event)) {
 		job->evlist->events.count--;
 		leave_out(listing, definition);
-	} else if (!opens_on_last_instance(listing, *event)) {
+		return NULL;
+	}
+	if (!opens_on_last_instance(listing, *event)) {
 		written->further_instances = 0;
 		written->name = ppe_sprintf(job->call.arena, "%s/%s/", match.pmu->name, terms.data);
 	}
+	return event;
+}
+
+static bool is_on_every_core(const struct ppe_call *call, const struct ppe_definition *definition)
+{
+	const bool is_generic = definition->source == PPE_SOURCE_GENERIC;
+	struct ppe_matches matches = { 0 };
+
+	ppe_find_bare_name(call, definition->name, &matches);
+	for (size_t i = 0; i < matches.count; i++)
+		if (!ppe_pmu_is_core(call, matches.items[i].pmu) ||
+		    (matches.items[i].definition->source == PPE_SOURCE_GENERIC) != is_generic)
+			return false;
+	return matches.count && matches.count == ppe_core_pmus(call)->count;
+}
+
+static void list_if_found(struct listing *listing, const struct ppe_definition *definition)
+{
+	const struct ppe_call *call = &listing->job->call;
+	struct ppe_pmu *pmu = listing->family.items[0];
+	struct ppe_ranked_row found = { .rank = ppe_rank_event(listing->search, pmu, definition),
+					.pmu = pmu,
+					.bare_name = definition->name };
+
+	if (found.rank.by == PPE_NOT_MATCHED ||
+	    !(found.row.event = list_event(listing, definition)))
+		return;
+	found.row.name = ppe_name_of(found.row.event);
+	found.may_be_bare = pmu->kind == PPE_PMU_CORE && is_on_every_core(call, definition);
+	found.row.description =
+		ppe_definition_summary(call, ppe_described_as(call, pmu, definition));
+	ppe_add_search_row(listing->search, found);
+}
+
+static void find_events(const struct listing *listing, struct ppe_pmu *pmu, ppe_definitions *events)
+{
+	const struct ppe_call *call = &listing->job->call;
+
+	if (listing->is_of_quantity) {
+		ppe_events_of_quantities(listing->search, pmu, events);
+		return;
+	}
+	if (pmu->kind == PPE_PMU_CORE)
+		ppe_generic_events(call->arena, events);
+	if (pmu == call->machine->tracepoint)
+		ppe_find_tracepoints(call, "*", "*", events);
+	ppe_pmu_events(call, pmu, events);
 }
 
 static void list_family(struct listing *listing)
@@ -139,14 +186,15 @@ static void list_family(struct listing *listing)
 	if (listing->options.flags & PPE_LIST_NO_EVENTS)
 		return;
 	ppe_warn_of_unreadable_pmu(listing->job, ppe_span_at(0), pmu);
-	if (pmu->kind == PPE_PMU_CORE)
-		ppe_generic_events(call->arena, &events);
-	if (pmu == call->machine->tracepoint)
-		ppe_find_tracepoints(call, "*", "*", &events);
-	ppe_pmu_events(call, pmu, &events);
-	for (size_t i = 0; i < events.count; i++)
-		if (is_wanted(listing, events.items[i]))
+	find_events(listing, pmu, &events);
+	for (size_t i = 0; i < events.count; i++) {
+		if (!is_wanted(listing, events.items[i]))
+			continue;
+		if (listing->search)
+			list_if_found(listing, events.items[i]);
+		else
 			list_event(listing, events.items[i]);
+	}
 }
 
 static bool have_same_fields(const struct ppe_call *call, struct ppe_pmu *a, struct ppe_pmu *b)
@@ -203,12 +251,32 @@ static size_t foldable(struct listing *listing, const struct ppe_pmus *pmus, siz
 	return family.count;
 }
 
+/* Reading the other PMUs would take most of the time. */
+static void keep_pmus_of_quantity(const struct listing *listing, struct ppe_pmus *pmus)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < pmus->count; i++) {
+		ppe_definitions events = { 0 };
+
+		ppe_events_of_quantities(listing->search, pmus->items[i], &events);
+		if (events.count)
+			pmus->items[kept++] = pmus->items[i];
+	}
+	pmus->count = kept;
+}
+
 void ppe_list_events(struct ppe_evlist *evlist, const struct ppe_list_options *options,
-		     ppe_event_filter *can_open, ppe_listed_pmus *listed)
+		     struct ppe_search *search, ppe_event_filter *can_open, ppe_listed_pmus *listed)
 {
 	struct ppe_job job = ppe_start_job(evlist, "");
 	struct listing listing = {
-		.job = &job, .listed = listed, .can_open = can_open, .options = *options
+		.job = &job,
+		.listed = listed,
+		.can_open = can_open,
+		.options = *options,
+		.search = search,
+		.is_of_quantity = search && ppe_is_settled_by_quantity(search),
 	};
 	const struct ppe_call *call = &evlist->call;
 	struct ppe_pmus pmus = { 0 };
@@ -221,6 +289,8 @@ void ppe_list_events(struct ppe_evlist *evlist, const struct ppe_list_options *o
 			   "no PMU on this machine matches '%s'", listing.options.pmu);
 		return;
 	}
+	if (listing.is_of_quantity)
+		keep_pmus_of_quantity(&listing, &pmus);
 	for (size_t i = 0; i < pmus.count; i++)
 		ppe_pmu_load(call, pmus.items[i]);
 	for (size_t at = 0; at < pmus.count; at += listing.family.count) {

@@ -184,23 +184,37 @@ bool ppe_passes_filter(struct ppe_evlist *evlist, struct ppe_pmu *pmu)
 	       (core_type && ppe_equal(core_type, filter));
 }
 
-void ppe_check_filter(struct ppe_evlist *evlist)
+static bool is_known_filter(struct ppe_evlist *evlist)
 {
-	const struct ppe_pmus *pmus = &evlist->call.machine->pmus,
-			      *cores = ppe_core_pmus(&evlist->call);
-	struct ppe_buffer names = { .arena = evlist->call.arena };
-	struct ppe_diag *diag;
+	const struct ppe_pmus *pmus = &evlist->call.machine->pmus;
 
 	for (size_t i = 0; i < pmus->count; i++)
 		if (ppe_passes_filter(evlist, pmus->items[i]))
-			return;
-	diag = ppe_report(evlist->report, PPE_CODE_UNKNOWN_FILTER, ppe_span_at(0),
-			  "the PMU filter '%s' matches no PMU of this machine",
+			return true;
+	return false;
+}
+
+static void report_unknown_filter(struct ppe_evlist *evlist, enum ppe_code code)
+{
+	const struct ppe_pmus *cores = ppe_core_pmus(&evlist->call);
+	struct ppe_buffer names = { .arena = evlist->call.arena };
+	struct ppe_diag *diag;
+
+	diag = ppe_report(evlist->report, code, ppe_span_at(0),
+			  evlist->options.flags & PPE_FILTER_CORE_ONLY ?
+				  "this machine has no type of core called '%s'" :
+				  "the PMU filter '%s' matches no PMU of this machine",
 			  ppe_clipped(names.arena, evlist->options.pmu_filter));
 	for (size_t i = 0; i < cores->count; i++)
 		ppe_append_item(&names, ", ", cores->items[i]->name);
 	if (names.data)
 		ppe_report_help(evlist->report, diag, "its core PMUs are %s", names.data);
+}
+
+void ppe_check_filter(struct ppe_evlist *evlist)
+{
+	if (!is_known_filter(evlist))
+		report_unknown_filter(evlist, PPE_CODE_UNKNOWN_FILTER);
 }
 
 /* Returns false if the filter leaves nothing, which is reported. */
@@ -218,7 +232,9 @@ static bool apply_filter(struct ppe_job *job, const struct ppe_written_event *wr
 		     !ppe_pmu_is_core(&job->call, pmu)))
 			matches->items[kept++] = matches->items[i];
 	}
-	if (!kept)
+	if (!kept && !is_known_filter(job->evlist))
+		report_unknown_filter(job->evlist, PPE_CODE_FILTERED_OUT);
+	else if (!kept)
 		ppe_report(job->report, PPE_CODE_FILTERED_OUT, written->node->head.span,
 			   "'%s' is on %s, which the PMU filter '%s' leaves out",
 			   ppe_clipped(job->call.arena, written->node->head.text),

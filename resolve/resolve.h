@@ -81,9 +81,12 @@ typedef PPE_VECTOR(struct ppe_listed_pmu) ppe_listed_pmus;
 
 typedef bool ppe_event_filter(struct ppe_evlist *evlist, const struct ppe_event *event);
 
-/* Adds the events that can open to the evlist, each with a name that resolves to it. */
+struct ppe_search;
+
+/* Adds the events that can open, each with a name that resolves to it. `search` may be NULL. */
 void ppe_list_events(struct ppe_evlist *evlist, const struct ppe_list_options *options,
-		     ppe_event_filter *can_open, ppe_listed_pmus *listed);
+		     struct ppe_search *search, ppe_event_filter *can_open,
+		     ppe_listed_pmus *listed);
 
 /* ---- lint.c ---- */
 

@@ -60,6 +60,21 @@ HYBRID_METRICS = [
     metric("big_by_name", "cpu_core@ANY.ONE@ / cycles", "Both"),
     metric("no_core", "msr@tsc@ / duration_time", "Both"),
 ]
+# These have the vendors' names and codes, which driver/quantities.def and the drivers go by.
+REAL_INTEL_NAMES = [
+    event("LONGEST_LAT_CACHE.MISS", "0x2e", UMask="0x41", Errata="XY1, XY2"),
+    event("L2_RQSTS.MISS", "0x24", UMask="0x3f"),
+    event("L2_RQSTS.RFO_MISS", "0x24", UMask="0x22"),
+    event("L2_RQSTS.SWPF_MISS", "0x24", UMask="0x28"),
+    event("DTLB_LOAD_MISSES.WALK_COMPLETED", "0x12", UMask="0xe"),
+    event("DTLB_LOAD_MISSES.WALK_COMPLETED_4K", "0x12", UMask="0x2"),
+    event("DTLB_LOAD_MISSES.WALK_COMPLETED_1G", "0x12", UMask="0x8"),
+    event("BACLEARS.ANY", "0x60", UMask="0x1", PublicDescription="Follows a mispredicted branch"),
+]
+REAL_ZEN_NAMES = [
+    event("L2_CACHE_REQ_STAT.IC_DC_MISS_IN_L2", "0x64", UMask="0x9"),
+    event("L3_LOOKUP_STATE.L3_MISS", "0x4", UMask="0x1", Unit="L3PMC"),
+]
 EIGHT = "0,1,2,3,4,5,6,7"
 TREE = {
     "x86/mapfile.csv": "Family-model,Version,Filename,EventType\n"
@@ -82,8 +97,15 @@ TREE = {
     ],
     "common/common/metrics.json": [metric("insn_per_cycle", r"instructions / cpu\-cycles")],
     "x86/graniterapids/core.json": [event("GRANITE.ONLY", "0x12")],
-    "x86/sapphire/core.json": [event("SAPPHIRE.ONLY", "0x13"), event("TOPDOWN.SLOTS_P", "0xa4")],
-    "x86/sapphire/metrics.json": [metric("by_slots", "SAPPHIRE.ONLY / slots")],
+    "x86/sapphire/core.json": [
+        event("SAPPHIRE.ONLY", "0x13"),
+        event("TOPDOWN.SLOTS_P", "0xa4"),
+        *REAL_INTEL_NAMES,
+    ],
+    "x86/sapphire/metrics.json": [
+        metric("by_slots", "SAPPHIRE.ONLY / slots"),
+        metric("tma_retiring", r"topdown\-retiring / slots", "TopdownL1", ScaleUnit="100%"),
+    ],
     "x86/cascade/core.json": intel_core("0,1,2,3"),
     "x86/cascade/uncore.json": [
         event("UNC.LOOKUP", "0x34", Unit="CHA", Filter="config1=0x3", PerPkg="1", Counter="0,1"),
@@ -97,13 +119,22 @@ TREE = {
         event("ANY.ONE", "0xc6", Unit="cpu_lowpower"),
     ],
     "x86/zen/core.json": [event("ZEN.WIDE", "0x28f"), event("L3.ALL", "4", Unit="L3PMC")],
+    "x86/zen/cache.json": REAL_ZEN_NAMES,
+    "x86/zen/metrics.json": [metric("retiring", "ZEN.WIDE / cycles", "PipelineL1")],
     "x86/zen/fabric.json": [event("FABRIC.READS", "0x5f", UMask="0x7fe", Unit="DFPMC")],
     "arm64/mapfile.csv": "# comment\n0x410fd030,v1,arm/little,core\n0x410fd080,v1,arm/big,core\n"
     "0x610f0220,v1,apple/m1,core\n0x610f0230,v1,apple/m1,core\n",
-    "arm64/apple/m1/core.json": [event("INST_BRANCH", "0x8d")],
+    "arm64/apple/m1/core.json": [
+        event("INST_BRANCH", "0x8d"),
+        event("BRANCH_MISPRED_NONSPEC", "0xcb"),
+    ],
     "arm64/standard.json": [event("STANDARD", "0x40")],
     "arm64/arm/little/core.json": [{"ArchStdEvent": "standard"}, event("LITTLE_ONLY", "0xc0")],
-    "arm64/arm/big/core.json": [{"ArchStdEvent": "STANDARD"}],
+    "arm64/arm/big/core.json": [
+        {"ArchStdEvent": "STANDARD"},
+        event("L2D_CACHE_REFILL", "0x17", PublicDescription="At length"),
+        event("L1D_CACHE", "0x99"),
+    ],
     "arm64/arm/mesh/sys/mesh.json": [
         {"EventName": name, "EventidCode": "7", "NodeType": "5", "Unit": "arm_cmn", "Compat": ids}
         for name, ids in (("MESH_HIT", "(434|436).*"), ("MESH_OTHER", "999"))

@@ -188,34 +188,20 @@ void ppe_offer_remedy(struct ppe_evlist *evlist, struct ppe_diag *diag,
 void ppe_offer_core_pmus(struct ppe_evlist *evlist, struct ppe_diag *diag,
 			 const struct ppe_event *event)
 {
-	const struct ppe_pmus *cores = ppe_core_pmus(&evlist->call);
+	const struct ppe_call *call = &evlist->call;
+	const struct ppe_pmus *cores = ppe_core_pmus(call);
 
-	for (size_t i = 0; i < cores->count; i++)
-		ppe_offer_on_pmu(evlist, diag, event->written->node, cores->items[i]);
-}
+	for (size_t i = 0; diag && i < cores->count; i++) {
+		struct ppe_pmu *pmu = cores->items[i];
+		const struct ppe_definition *named =
+			ppe_event_with_config(call, pmu, event->config);
+		struct ppe_event_code code;
 
-void ppe_offer_relatives(struct ppe_evlist *evlist, struct ppe_diag *diag,
-			 const struct ppe_event *event)
-{
-	const char *generic = event->definition->name ? ppe_usual_name(event->definition) : NULL;
-	const struct ppe_generic_alias *relative = event->driver->relatives;
-	struct ppe_span span = event->written->node->head.span;
-	const struct ppe_terms *terms = event->written->terms;
-
-	if (event->written->node->is_translated)
-		return;
-	for (size_t i = 0; i < terms->config.count; i++)
-		if (terms->config.items[i].kind == PPE_CONFIG_GENERIC)
-			span = terms->config.items[i].name.span;
-	for (; generic && relative && relative->generic; relative++)
-		if (ppe_equal(relative->generic, generic) &&
-		    ppe_find_on_pmu(&evlist->call, event->pmu, relative->own))
-			ppe_report_fallback_fix(
-				evlist->report, diag, span, relative->own,
-				ppe_sprintf(
-					evlist->call.arena,
-					"an event that %s has, which is close to '%s' but not the same",
-					event->pmu->name, generic));
+		if (!ppe_event_code_of(call, pmu, event->config[0], &code) ||
+		    !ppe_pmu_lacks_code(call, pmu, code))
+			ppe_offer_on_pmu(evlist, diag, event->written->node, pmu,
+					 named ? named->name : NULL);
+	}
 }
 
 struct regrouping {

@@ -40,12 +40,6 @@ static void describe(struct ppe_arena *arena, struct ppe_group group, const stru
 	}
 }
 
-static bool is_refused_alone(const struct ppe_event *event)
-{
-	return event->verdict && event->verdict->code != PPE_CODE_TOO_FEW_COUNTERS &&
-	       event->verdict->code != PPE_CODE_TOO_FEW_REGISTERS;
-}
-
 static void simulate_on(struct ppe_evlist *evlist, struct ppe_simulation *sim,
 			struct ppe_group group, const struct ppe_cpuset *cpus,
 			struct kernel_group *opened)
@@ -104,7 +98,7 @@ static void simulate_group(struct ppe_evlist *evlist, struct ppe_simulation *sim
 	for (size_t i = 0; i < group.count; i++) {
 		const struct ppe_event *event = group.events[i];
 
-		if (event->flags & PPE_EVENT_CORE_UNSAID && !is_refused_alone(event))
+		if (event->flags & PPE_EVENT_CORE_UNSAID && !ppe_is_refused_alone(event))
 			ppe_warn_of_one_core_type(evlist, event);
 		if (event->definition->precise_only)
 			note_precise_only(evlist, event);

@@ -22,11 +22,8 @@ void ppe_allow_for_partial_machine(struct ppe_evlist *evlist);
 /* Offers the edit of the event's text that the driver's remedy comes to. */
 void ppe_offer_remedy(struct ppe_evlist *evlist, struct ppe_diag *diag,
 		      const struct ppe_event *event, struct ppe_remedy remedy);
-/* For a raw code that names no PMU: the same code on each core PMU. */
+/* For a raw code that names no PMU: the same code on each core PMU that may have it. */
 void ppe_offer_core_pmus(struct ppe_evlist *evlist, struct ppe_diag *diag,
-			 const struct ppe_event *event);
-/* For a generic event that the driver does not map: the PMU's events that count nearly the same. */
-void ppe_offer_relatives(struct ppe_evlist *evlist, struct ppe_diag *diag,
 			 const struct ppe_event *event);
 
 /* For an error with a schedule failure: offers another order, or smaller groups, for its braces. */
@@ -88,6 +85,13 @@ void ppe_add_verdicts(struct ppe_evlist *evlist, struct ppe_target target);
 bool ppe_can_open(struct ppe_evlist *evlist, const struct ppe_event *event);
 /* No driver can give this warning: the attr of `r1` is also that of one core PMU's own event. */
 void ppe_warn_of_one_core_type(struct ppe_evlist *evlist, const struct ppe_event *event);
+
+/* ---- outcome.c ---- */
+
+/* These two are by event, for one that has its verdicts. Only `share` and `counter` are set. */
+struct ppe_placement *ppe_find_shares(struct ppe_evlist *evlist);
+enum ppe_outcome *ppe_find_outcomes(const struct ppe_evlist *evlist,
+				    const struct ppe_placement *placements);
 
 /* ---- fixes.c ---- */
 

@@ -1,4 +1,5 @@
 /* Words the simulation's errors, and reports them. */
+#include "resolve/explain/explain.h"
 #include "verdict/verdict.h"
 
 enum { MOST_CONFLICTING_NAMED = 12 };
@@ -275,8 +276,8 @@ static void offer_fixes(struct ppe_evlist *evlist, struct ppe_diag *diag, struct
 	ppe_offer_remedy(evlist, diag,
 			 refusal->remedy.member ? group.events[refusal->remedy.member - 1] : event,
 			 refusal->remedy);
-	if (refusal->cause == PPE_CAUSE_UNMAPPED)
-		ppe_offer_relatives(evlist, diag, event);
+	if (refusal->cause == PPE_CAUSE_UNMAPPED && event->definition->name)
+		ppe_offer_for_generic(evlist, diag, event, ppe_usual_name(event->definition));
 	/* Without 'p' the event stays with the PMU that it names. */
 	if (refusal->pmu != event->pmu)
 		ppe_offer_remedy(evlist, diag, event,
@@ -304,6 +305,7 @@ struct ppe_diag *ppe_state_open_error(struct ppe_evlist *evlist, struct ppe_grou
 
 	if (ppe_rests_on_partial_paste(&evlist->call, refusal)) {
 		ppe_warn_of_partial_paste(evlist, event);
+		event->flags |= PPE_EVENT_MAY_FAIL;
 		return NULL;
 	}
 	listed = ppe_report_verdict(
@@ -318,6 +320,9 @@ struct ppe_diag *ppe_state_open_error(struct ppe_evlist *evlist, struct ppe_grou
 		event->verdict = own;
 	if (ppe_means_zero(refusal->code) && !open_error->assumptions)
 		event->flags |= PPE_EVENT_STAYS_ZERO;
+	if (open_error->assumptions &&
+	    (refusal->error || open_error->failure || ppe_means_zero(refusal->code)))
+		event->flags |= PPE_EVENT_MAY_FAIL;
 	return listed;
 }
 

@@ -88,7 +88,7 @@ static void let_vendors_period_win(struct ppe_perf_check *check, struct ppe_even
 			"the term wins only after the name, between the PMU's slashes");
 	if (ppe_equal_nocase(node->head.text, event->definition->name) &&
 	    ppe_core_pmus(&check->evlist->call)->count == 1)
-		ppe_offer_on_pmu(check->evlist, diag, node, event->pmu);
+		ppe_offer_on_pmu(check->evlist, diag, node, event->pmu, NULL);
 	ppe_add_term(check->arena, event,
 		     (struct ppe_built_in){
 			     .term = { .name = "period", .number = event->definition->period },

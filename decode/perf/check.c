@@ -265,27 +265,6 @@ static void open_events(struct ppe_perf_check *check)
 	ppe_add_verdicts(evlist, check->target);
 }
 
-/* A share below 1 rests on the number of counters, and so does one of 1 if there may be fewer. */
-static void find_shares(struct ppe_perf_check *check)
-{
-	enum { FEWEST_COUNTERS = 2 };
-	struct ppe_evlist *evlist = check->evlist;
-	struct ppe_map counted = { 0 };
-
-	check->placements = PPE_NEW_ARRAY(check->arena, struct ppe_placement, evlist->events.count);
-	ppe_add_shares_and_counters(evlist, check->placements);
-	for (size_t i = 0; i < evlist->events.count; i++) {
-		struct ppe_pmu *pmu = evlist->events.items[i]->pmu;
-		size_t *count =
-			ppe_map_entry(check->arena, &counted,
-				      (struct ppe_key){ .a = (uintptr_t)pmu }, sizeof(*count));
-
-		if (*check->placements[i].counter &&
-		    (++*count == FEWEST_COUNTERS + 1 || check->placements[i].share < 1))
-			ppe_state_counters(evlist, pmu);
-	}
-}
-
 /* Counts the stage, if it has passed. */
 static bool passes(struct ppe_perf_check *check)
 {
@@ -330,6 +309,6 @@ struct ppe_perf_check *ppe_run_perf_check(struct ppe_evlist *evlist,
 		open_events(check);
 	passes(check);
 	if (ppe_gives_events(evlist))
-		find_shares(check);
+		check->placements = ppe_find_shares(evlist);
 	return check;
 }

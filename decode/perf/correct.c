@@ -174,7 +174,7 @@ try_fixes(struct corrector *corrector, const struct ppe_perf_check *check, struc
 		if (edit.inserted && !((*link)->is_fallback && link != &diag->fixes) &&
 		    diag->public.severity != PPE_NOTE)
 			changed = try_edit(corrector, check, edit);
-		best = best ? best : changed;
+		best = best || (*link)->is_approximate ? best : changed;
 		if (changed)
 			link = &(*link)->next;
 		else

@@ -173,7 +173,7 @@ static void check_slashes(struct parsing *parsing)
 			parsing->check->evlist,
 			refuse(parsing, node->span, NULL,
 			       "takes terms for this event only between its PMU's slashes"),
-			node, matches.items[0].pmu);
+			node, matches.items[0].pmu, NULL);
 }
 
 static void check_node(struct parsing *parsing)

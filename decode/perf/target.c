@@ -185,12 +185,15 @@ static void set_pmu_filter(struct ppe_perf_check *check)
 		is_known |= ppe_passes_filter(evlist, cores->items[i]) &&
 			    (ppe_after(cores->items[i]->name, "cpu_") ||
 			     !ppe_perf_has(check->perf, PPE_PERF_KNOWS_ONLY_INTEL_HYBRIDS));
-	if (type && !is_known)
-		ppe_perf_offer_removal(check,
-				       ppe_perf_refuse(check, ppe_span_at(0),
-						       "finds no type of core '%s' on this machine",
-						       ppe_clipped(check->arena, type->value)),
-				       type);
+	if (!type || is_known)
+		return;
+	/* Otherwise each event would say again that it is left out. */
+	evlist->options.pmu_filter = NULL;
+	ppe_perf_offer_removal(check,
+			       ppe_perf_refuse(check, ppe_span_at(0),
+					       "finds no type of core '%s' on this machine",
+					       ppe_clipped(check->arena, type->value)),
+			       type);
 }
 
 void ppe_choose_perf_target(struct ppe_perf_check *check)

@@ -204,19 +204,12 @@ static bool has_tables(const struct ppe_call *call, struct ppe_pmu *pmu)
 	return ppe_x86_cpu(call)->family >= FIRST_ZEN;
 }
 
-static const struct ppe_generic_alias *level_2_events(const struct ppe_call *call,
-						      struct ppe_pmu *pmu)
+static enum ppe_cpu_family family_of(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
-	static const struct ppe_generic_alias events[] = {
-		{ "LLC-loads", "l2_cache_req_stat.dc_access_in_l2" },
-		{ "LLC-load-misses", "l2_cache_req_stat.ls_rd_blk_c" },
-		{ 0 },
-	};
 	unsigned int family = ppe_x86_cpu(call)->family;
 
 	(void)pmu;
-	/* Before Zen, amd_hw_cache_event_ids maps the last level to the L2. */
-	return family && family < FIRST_ZEN ? NULL : events;
+	return family && family < FIRST_ZEN ? PPE_FAMILY_AMD_BEFORE_ZEN : PPE_FAMILY_ZEN;
 }
 
 const struct ppe_driver ppe_amd_core_driver = {
@@ -229,7 +222,7 @@ const struct ppe_driver ppe_amd_core_driver = {
 	.ignored_config = PPE_X86_CONTROL_BITS,
 	.raw_lookalikes = PPE_NAMES("amd_df", "amd_l3"),
 	.map_generic = map_generic,
-	.level_2_events = level_2_events,
+	.family = family_of,
 	.forward = forward,
 	.checks = PPE_CHECKS(check_not_for_ibs, check_records_branches, ppe_x86_check_precision,
 			     ppe_check_generic, check_branch_type, ppe_check_some_level),

@@ -72,6 +72,13 @@ static void constrain(const struct ppe_opening *opening, struct ppe_event_constr
 		constraint->counters = 0xe0;
 }
 
+static enum ppe_cpu_family family_of(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	(void)call;
+	(void)pmu;
+	return PPE_FAMILY_APPLE;
+}
+
 static bool drives_cpuid(const char *cpuid)
 {
 	return ppe_arm_implementer(cpuid) == PPE_IMPLEMENTER_APPLE;
@@ -86,6 +93,7 @@ const struct ppe_driver ppe_apple_driver = {
 	.vendor = "Apple",
 	.drives_cpuid = drives_cpuid,
 	.map_generic = map_generic,
+	.family = family_of,
 	.lacks_extended_type = ppe_arm_lacks_extended_type,
 	.checks = PPE_CHECKS(ppe_arm_check_extended_type, ppe_check_no_branch_stack,
 			     ppe_check_generic, check_guest, ppe_check_some_level),

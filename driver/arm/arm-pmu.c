@@ -33,6 +33,13 @@ const struct ppe_generic_alias ppe_arm_aliases[] = {
 	{ 0 },
 };
 
+enum ppe_cpu_family ppe_arm_family(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	(void)call;
+	(void)pmu;
+	return PPE_FAMILY_ARM;
+}
+
 /* Returns 0 or the errno. A vendor kernel may have the feature whatever its version says. */
 static int probe_extended_type(const struct ppe_pmu *pmu)
 {

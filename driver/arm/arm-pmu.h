@@ -6,6 +6,7 @@
 
 extern const struct ppe_generic_alias ppe_arm_aliases[];
 
+enum ppe_cpu_family ppe_arm_family(const struct ppe_call *call, struct ppe_pmu *pmu);
 const char *ppe_arm_lacks_extended_type(const struct ppe_call *call);
 struct ppe_refusal *ppe_arm_check_extended_type(const struct ppe_opening *opening);
 

@@ -9,43 +9,50 @@ enum { EVENT_BITS = 0xffff, L1D_REFILLS = 0x03, INSTRUCTIONS = 0x08, CYCLES = 0x
 /* In config1. */
 enum { LONG = 1, USER_READS = 2, THRESHOLD_SHIFT = 5, THRESHOLD = 0xfff << THRESHOLD_SHIFT };
 
-/* Cache events that some cores map beyond what sysfs shows: armv8_a53_perf_cache_map and others. */
-static const char *const a53_extras[] = { "L1-dcache-prefetch-misses", "node-loads", "node-stores",
-					  NULL };
-static const char *const a57_extras[] = { "L1-dcache-loads",
-					  "L1-dcache-load-misses",
-					  "L1-dcache-stores",
-					  "L1-dcache-store-misses",
-					  "dTLB-load-misses",
-					  "dTLB-store-misses",
-					  "node-loads",
-					  "node-stores",
-					  NULL };
-static const char *const a73_extras[] = { "L1-dcache-loads", "L1-dcache-stores", NULL };
-static const char *const thunder_extras[] = { "L1-dcache-*", "L1-icache-prefetch*", "dTLB-load*",
-					      "dTLB-store*", NULL };
-static const char *const vulcan_extras[] = {
-	"L1-dcache-load*", "L1-dcache-store*", "dTLB-load*", "dTLB-store*",
-	"node-loads",	   "node-stores",      NULL
+struct cache_event {
+	const char *generic;
+	uint16_t code;
 };
 
-static bool is_extra(const char *pmu, const char *event)
+/* What some cores map where the common event is missing: armv8_a53_perf_cache_map and others. */
+/* clang-format off */
+#define L1D_ACCESSES { "L1-dcache-loads", 0x40 }, { "L1-dcache-stores", 0x41 }
+#define L1D_MISSES(of_stores) { "L1-dcache-load-misses", 0x42 }, { "L1-dcache-store-misses", of_stores }
+#define DTLB_ACCESSES { "dTLB-loads", 0x4e }, { "dTLB-stores", 0x4f }
+#define DTLB_MISSES { "dTLB-load-misses", 0x4c }, { "dTLB-store-misses", 0x4d }
+#define BUS_ACCESSES { "node-loads", 0x60 }, { "node-stores", 0x61 }
+
+static const struct cache_event a53_map[] = { { "L1-dcache-prefetch-misses", 0xc2 }, BUS_ACCESSES, { 0 } };
+static const struct cache_event a57_map[] = { L1D_ACCESSES, L1D_MISSES(0x43), DTLB_MISSES, BUS_ACCESSES, { 0 } };
+static const struct cache_event a73_map[] = { L1D_ACCESSES, { 0 } };
+static const struct cache_event thunder_map[] = {
+	L1D_ACCESSES, L1D_MISSES(0xe9), DTLB_ACCESSES, DTLB_MISSES,
+	{ "L1-dcache-prefetches", 0xea }, { "L1-dcache-prefetch-misses", 0xeb },
+	{ "L1-icache-prefetches", 0xec }, { "L1-icache-prefetch-misses", 0xed }, { 0 }
+};
+static const struct cache_event vulcan_map[] = {
+	L1D_ACCESSES, L1D_MISSES(0x43), DTLB_ACCESSES, DTLB_MISSES, BUS_ACCESSES, { 0 }
+};
+/* clang-format on */
+
+/* 0 if the core has no event of its own for it. */
+static unsigned int own_cache_event(const char *pmu, const char *generic)
 {
 	static const struct {
 		const char *pmu;
-		const char *const *events;
-	} extras[] = {
-		{ "armv8_cortex_a35", a53_extras },	{ "armv8_cortex_a53", a53_extras },
-		{ "armv8_cortex_a57", a57_extras },	{ "armv8_cortex_a72", a57_extras },
-		{ "armv8_cortex_a73", a73_extras },	{ "armv8_cavium_thunder", thunder_extras },
-		{ "armv8_brcm_vulcan", vulcan_extras },
+		const struct cache_event *events;
+	} maps[] = {
+		{ "armv8_cortex_a35", a53_map },     { "armv8_cortex_a53", a53_map },
+		{ "armv8_cortex_a57", a57_map },     { "armv8_cortex_a72", a57_map },
+		{ "armv8_cortex_a73", a73_map },     { "armv8_cavium_thunder", thunder_map },
+		{ "armv8_brcm_vulcan", vulcan_map },
 	};
 
-	for (size_t i = 0; i < PPE_COUNT(extras); i++)
-		for (size_t j = 0; ppe_equal(extras[i].pmu, pmu) && extras[i].events[j]; j++)
-			if (ppe_glob_match(extras[i].events[j], event))
-				return true;
-	return false;
+	for (size_t i = 0; i < PPE_COUNT(maps); i++)
+		for (size_t j = 0; ppe_equal(maps[i].pmu, pmu) && maps[i].events[j].generic; j++)
+			if (ppe_equal(maps[i].events[j].generic, generic))
+				return maps[i].events[j].code;
+	return 0;
 }
 
 /* __armv8_pmuv3_map_event() */
@@ -64,8 +71,7 @@ static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint3
 	if (raw.mapping != PPE_UNMAPPED || type != PPE_TYPE_HW_CACHE)
 		return raw;
 	generic = ppe_generic_numbered(opening->call->arena, type, config);
-	/* The rules need only know that the event is mapped, and not to which code. */
-	if (generic && is_extra(opening->pmu->name, generic->name))
+	if (generic && (raw.config = own_cache_event(opening->pmu->name, generic->name)))
 		raw.mapping = PPE_MAPPED;
 	return raw;
 }
@@ -223,36 +229,6 @@ static void constrain(const struct ppe_opening *opening, struct ppe_event_constr
 	constraint->takes_pair = chained;
 }
 
-/* Branches as they are predicted, or only direct ones; a cache's loads and stores together. */
-static const struct ppe_generic_alias relatives[] = {
-	{ "branches", "br_pred" },
-	{ "branches", "br_immed_retired" },
-	{ "LLC-loads", "l3d_cache" },
-	{ "LLC-loads", "l2d_cache" },
-	{ "LLC-load-misses", "l3d_cache_refill" },
-	{ "LLC-load-misses", "l2d_cache_refill" },
-	{ 0 },
-};
-
-/* Arm leaves it to the chip which cache is the last level. */
-static const struct ppe_generic_alias *level_2_events(const struct ppe_call *call,
-						      struct ppe_pmu *pmu)
-{
-	static const struct ppe_generic_alias events[] = {
-		{ "LLC-loads", "l2d_cache_rd" },
-		{ "LLC-loads", "l2d_cache" },
-		{ "LLC-load-misses", "l2d_cache_refill_rd" },
-		{ "LLC-load-misses", "l2d_cache_refill" },
-		{ "LLC-stores", "l2d_cache_wr" },
-		{ "LLC-store-misses", "l2d_cache_refill_wr" },
-		{ 0 },
-	};
-
-	(void)call;
-	(void)pmu;
-	return events;
-}
-
 static bool drives_cpuid(const char *cpuid)
 {
 	int implementer = ppe_arm_implementer(cpuid);
@@ -269,8 +245,7 @@ const struct ppe_driver ppe_arm_pmuv3_driver = {
 	.drives_cpuid = drives_cpuid,
 	.map_generic = map_generic,
 	.aliases = ppe_arm_aliases,
-	.relatives = relatives,
-	.level_2_events = level_2_events,
+	.family = ppe_arm_family,
 	.lacks_extended_type = ppe_arm_lacks_extended_type,
 	.checks = PPE_CHECKS(ppe_arm_check_extended_type, check_records_branches, check_chain,
 			     check_user_reads, ppe_check_generic, check_filters),

@@ -59,23 +59,10 @@ static struct ppe_raw_event map_generic(const struct ppe_opening *opening, uint3
 	return raw;
 }
 
-static const struct ppe_generic_alias *level_2_events(const struct ppe_call *call,
-						      struct ppe_pmu *pmu)
+static enum ppe_cpu_family family_of(const struct ppe_call *call, struct ppe_pmu *pmu)
 {
-	static const struct ppe_generic_alias events[] = {
-		{ "LLC-loads", "l2_rqsts.all_demand_data_rd" },
-		{ "LLC-loads", "l2_rqsts.loads" },
-		{ "LLC-loads", "l2_request.all" },
-		{ "LLC-load-misses", "l2_rqsts.demand_data_rd_miss" },
-		{ "LLC-load-misses", "l2_rqsts.ld_miss" },
-		{ "LLC-load-misses", "l2_request.miss" },
-		{ "LLC-stores", "l2_rqsts.all_rfo" },
-		{ "LLC-stores", "l2_rqsts.rfos" },
-		{ "LLC-store-misses", "l2_rqsts.rfo_miss" },
-		{ 0 },
-	};
-
-	return ppe_intel_core_of(call, pmu)->traits & PPE_NO_L3 ? NULL : events;
+	return ppe_intel_core_of(call, pmu)->traits & PPE_NO_L3 ? PPE_FAMILY_INTEL_WITHOUT_L3 :
+								  PPE_FAMILY_INTEL;
 }
 
 static bool drives_cpuid(const char *cpuid)
@@ -250,7 +237,7 @@ const struct ppe_driver ppe_intel_core_driver = {
 	.capabilities_by_cpu = capabilities_of,
 	.ignored_config = PPE_X86_CONTROL_BITS,
 	.map_generic = map_generic,
-	.level_2_events = level_2_events,
+	.family = family_of,
 	.checks = PPE_CHECKS(ppe_x86_check_precision, ppe_intel_check_skid_branches, check_period,
 			     ppe_check_generic, ppe_intel_check_register, ppe_intel_check_bts,
 			     check_guest_lbr, ppe_intel_check_branch_counters, ppe_intel_check_lbr,

@@ -2,6 +2,7 @@
 #ifndef PPE_RESOLVE_EXPLAIN_EXPLAIN_H
 #define PPE_RESOLVE_EXPLAIN_EXPLAIN_H
 
+#include "driver/quantities.h"
 #include "pmu/table.h"
 #include "resolve/job.h"
 
@@ -62,7 +63,33 @@ void ppe_remark_on_raw_code(struct ppe_job *job, const struct ppe_event *event);
 /* For a word that was read as a raw code. `pmu` is NULL unless the word is between its slashes. */
 void ppe_remark_on_raw_word(struct ppe_job *job, struct ppe_pmu *pmu, struct ppe_word word);
 
+/* ---- quantity.c ---- */
+
+/* The reason of a fix that puts the event or metric of `found` in place of that of `wanted`. */
+const char *ppe_word_equivalence(struct ppe_arena *arena, const struct ppe_measure *wanted,
+				 const struct ppe_measure *found);
+/*
+ * Offers the machine's events for what the row or the quantity `wanted` measures, and returns
+ * whether it has any. `owner` is the PMU whose slashes `span` is between. Both may be NULL.
+ */
+bool ppe_offer_equivalents(struct ppe_evlist *evlist, struct ppe_diag *diag, struct ppe_span span,
+			   const struct ppe_pmu *owner, const struct ppe_measure *wanted);
+/* Says, as help, which event measures it or why none does. False if neither is known. */
+bool ppe_help_with_quantity(struct ppe_evlist *evlist, struct ppe_diag *diag,
+			    const struct ppe_measure *quantity);
+/* As ppe_offer_equivalents() in place of a generic event, for what someone wants who writes
+ * `generic`. */
+void ppe_offer_for_generic(struct ppe_evlist *evlist, struct ppe_diag *diag,
+			   const struct ppe_event *event, const char *generic);
+
 /* ---- name.c ---- */
+
+/*
+ * For an event's name that the machine lacks: offers those that mean the same, or else those of
+ * `similar`. `owner` is as above.
+ */
+void ppe_offer_other_names(struct ppe_job *job, struct ppe_diag *diag, struct ppe_word name,
+			   const struct ppe_pmu *owner, const struct ppe_similar *similar);
 
 void ppe_explain_unknown_head(struct ppe_job *job, struct ppe_written_event *written);
 

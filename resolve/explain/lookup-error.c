@@ -84,7 +84,7 @@ static void explain_missing_event(struct ppe_job *job, const struct ppe_written_
 		return;
 	ppe_offer_pmu_names(&job->call, pmu, &search);
 	offer_terms(job, pmu, &search);
-	ppe_report_similar(job->report, diag, name.span, &search);
+	ppe_offer_other_names(job, diag, name, pmu, &search);
 }
 
 /* "PATH is missing", or why the format folder could not be read. */

@@ -14,45 +14,26 @@ static void remark_on_deprecation(struct ppe_job *job, const struct ppe_event *e
 		ppe_report_help(job->report, diag, "%s", summary);
 }
 
-/* The generic name as it was written: before the slashes, or after hw:. */
-static struct ppe_word generic_word(const struct ppe_event *event)
-{
-	const struct ppe_terms *terms = event->written->terms;
-
-	for (size_t i = 0; i < terms->config.count; i++)
-		if (terms->config.items[i].kind == PPE_CONFIG_GENERIC)
-			return terms->config.items[i].name;
-	return event->written->node->head;
-}
-
 static void remark_on_level_2(struct ppe_job *job, const struct ppe_event *event,
 			      struct ppe_word word)
 {
-	static const struct ppe_generic_alias unknown[] = { { 0 } };
-	const struct ppe_generic_alias *own =
-		event->driver->level_2_events ?
-			event->driver->level_2_events(&job->call, event->pmu) :
-			unknown;
 	const char *meant = event->definition->name;
 	struct ppe_diag *diag;
 
-	if (!own)
+	if (ppe_family_of(&job->call, event->pmu) & PPE_FAMILIES_ENDING_AT_L2)
 		return;
 	diag = ppe_report(
 		job->report, PPE_CODE_MISLEADING_NAME, word.span,
 		"'%s' is another spelling of %s: it counts at the last level of cache, which is usually the L3",
 		word.text, meant);
-	while (own->generic && !(ppe_equal(own->generic, meant) &&
-				 ppe_find_on_pmu(&job->call, event->pmu, own->own)))
-		own++;
-	if (own->generic)
-		ppe_offer_event(job->evlist, diag, event, own->own, "this CPU's event for the L2");
+	ppe_offer_for_generic(job->evlist, diag, event,
+			      ppe_sprintf(job->call.arena, "L2%s", strchr(meant, '-')));
 	ppe_report_fix(job->report, diag, word.span, meant, "the same event, under its right name");
 }
 
 static void remark_on_cache_name(struct ppe_job *job, const struct ppe_event *event)
 {
-	const struct ppe_word word = generic_word(event);
+	const struct ppe_word word = ppe_generic_word(event);
 
 	if (ppe_after_nocase(word.text, "L2"))
 		remark_on_level_2(job, event, word);
@@ -126,18 +107,13 @@ void ppe_remark_on_core_types(struct ppe_job *job, size_t first)
 			  "'%s' counts only on %s, and not while a task runs on the other cores",
 			  ppe_clipped(names.arena, node->head.text), names.data);
 	if (reached == 1)
-		ppe_offer_on_pmu(job->evlist, diag, node, event->pmu);
+		ppe_offer_on_pmu(job->evlist, diag, node, event->pmu, NULL);
 }
 
 static const struct ppe_definition *event_with(const struct ppe_call *call, struct ppe_pmu *pmu,
 					       uint64_t config)
 {
-	const ppe_named_configs *configs = ppe_pmu_configs(call, pmu);
-
-	for (size_t i = 0; i < configs->count; i++)
-		if (configs->items[i].words[0] == config)
-			return configs->items[i].definition;
-	return NULL;
+	return ppe_event_with_config(call, pmu, (const uint64_t[PPE_CONFIG_WORDS]){ config });
 }
 
 static void offer(struct ppe_job *job, struct ppe_diag *diag, const struct ppe_event *event,

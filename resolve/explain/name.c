@@ -149,23 +149,46 @@ static struct ppe_diag *report_unknown(struct ppe_job *job, struct ppe_word name
 	return diag;
 }
 
-/* Other CPUs and other tools have a word more or less: INST_RETIRED, RAPL_ENERGY_PKG. */
-static void offer_renamed(struct ppe_job *job, struct ppe_diag *diag, struct ppe_word name)
+/* A bare name of sysfs may be of several PMUs on another machine. */
+static const char *with_its_pmu(struct ppe_job *job, struct ppe_word name, const char *text)
 {
-	struct ppe_similar search = similar_events(job, ppe_similar_but_for_a_word(name.text));
+	struct ppe_matches owners = { 0 };
 
-	for (size_t i = 0; i < search.count; i++) {
-		struct ppe_matches owners = { 0 };
-		const char *text = search.best[i];
+	ppe_find_bare_name(&job->call, text, &owners);
+	if (owners.count == 1 && owners.items[0].definition->source == PPE_SOURCE_SYSFS &&
+	    job->text[name.span.end] != '/')
+		return ppe_sprintf(job->call.arena, "%s/%s/", owners.items[0].pmu->name, text);
+	return text;
+}
 
-		ppe_find_bare_name(&job->call, text, &owners);
-		if (owners.count == 1 && owners.items[0].definition->source == PPE_SOURCE_SYSFS &&
-		    job->text[name.span.end] != '/')
-			text = ppe_sprintf(job->call.arena, "%s/%s/", owners.items[0].pmu->name,
-					   text);
-		ppe_report_fix(job->report, diag, name.span, text,
-			       "this machine's event with nearly that name");
+void ppe_offer_other_names(struct ppe_job *job, struct ppe_diag *diag, struct ppe_word name,
+			   const struct ppe_pmu *owner, const struct ppe_similar *similar)
+{
+	const struct ppe_measure *wanted = ppe_measure_named(name.text, false);
+	/* The name of a real event is no slip, and one that is spelt alike is another event. */
+	const bool is_real = wanted || ppe_table_slot(&job->call, name.text) != PPE_NO_SLOT;
+	struct ppe_buffer others = { .arena = job->call.arena };
+
+	if (!diag || ppe_offer_equivalents(job->evlist, diag, name.span, owner, wanted))
+		return;
+	for (size_t i = 0; i < similar->count; i++) {
+		const char *text = similar->best[i];
+
+		if (!similar->distance)
+			ppe_report_fix(job->report, diag, name.span, text, NULL);
+		else if (is_real)
+			ppe_append_item(&others, ", ", text);
+		else if (similar->by_words)
+			ppe_report_fix(job->report, diag, name.span, with_its_pmu(job, name, text),
+				       "only the name is alike, so it may count something else");
+		else
+			ppe_report_fix(job->report, diag, name.span, text, "a similar spelling");
 	}
+	if (others.data)
+		ppe_report_help(job->report, diag,
+				"%s%sthese are only spelt alike, and may count something else: %s",
+				diag->public.help ? diag->public.help : "",
+				diag->public.help ? "; " : "", others.data);
 }
 
 static void explain_unknown_name(struct ppe_job *job, struct ppe_word name)
@@ -187,9 +210,10 @@ static void explain_unknown_name(struct ppe_job *job, struct ppe_word name)
 		diag = report_unknown(job, name);
 	if (diag && !diag->need)
 		help_with_foreign_name(job, diag, name.text);
-	ppe_report_similar(job->report, diag, name.span, &search);
+	/* Other CPUs and other tools have a word more or less: INST_RETIRED, RAPL_ENERGY_PKG. */
 	if (diag && !search.count)
-		offer_renamed(job, diag, name);
+		search = similar_events(job, ppe_similar_but_for_a_word(name.text));
+	ppe_offer_other_names(job, diag, name, NULL, &search);
 }
 
 static bool names_a_core_pmu(const char *name)

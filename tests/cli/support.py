@@ -19,7 +19,9 @@ TOOL = BUILD / "perf-parse-event"
 TABLE = BUILD / "tests/events.ppe"
 FIXTURES = ROOT / "tests/fixtures/sysfs-trees"
 SANITIZED = BUILD.name == "asan"
-ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("PERF_CPUID", "SYSFS_PATH")}
+ENVIRONMENT = {
+    k: v for k, v in os.environ.items() if k not in ("PERF_CPUID", "SYSFS_PATH", "COLUMNS")
+}
 # A table of the user's own would come before the one that was built.
 os.environ["XDG_DATA_HOME"] = ENVIRONMENT["XDG_DATA_HOME"] = str(BUILD / "no-data")
 

@@ -151,7 +151,7 @@ class Counters(TestCase):
         answer = ask("--emit", events, command="plan", machine="@graviton3")
         self.assertEqual((answer["output"][-3:], assumed(answer)), ("}:W", ["counters"]))
         shown = run(events, command="plan", machine="@graviton3").stdout
-        self.assertIn("all the time if there are 6 counters", shown)
+        self.assertIn("with no multiplexing, if the counters are as assumed", shown)
         answer = ask("--emit", "--counters=2", events, command="plan", machine="@graviton3")
         self.assertEqual([len(names) for names in groups(answer)], [2, 2, 2])
         self.assertNotIn(":W", answer["output"])

@@ -18,7 +18,7 @@ class Catalogue(TestCase):
         self.assertEqual([entry["name"] for entry in entries], NAMES)
         self.assertTrue(all(entry["description"] and entry["kernel"] for entry in entries))
         table = run(command="machines").stdout
-        self.assertRegex(table, r"(?m)^@sapphirerapids +metal +Intel Sapphire Rapids.* \*$")
+        self.assertRegex(table, r"(?m)^@sapphirerapids +metal +Intel Sapphire Rapids[^@]* \*$")
         self.assertRegex(table, r"(?m)^@graviton3 +guest ")
         self.assertTrue(
             all(entry["evidence"] and entry["kernel"][:3] == "7.3" for entry in entries)

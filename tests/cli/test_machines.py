@@ -35,9 +35,11 @@ class Directories(TestCase):
         unpack(fixture("alderlake"), self.tmp)
         shutil.copytree(f"{self.tmp}{DEVICES}", self.tmp / "pmus")
         shutil.copytree(self.tmp / "pmus", self.tmp / "old/sys/devices")
-        expected = ask("cycles,cpu_atom/r1/", machine="alderlake")
+        # Some of these lack the CPU's identity, on which a raw code's meaning depends.
+        expected = ask("cycles,cpu_atom/r1/", machine="alderlake", table=None)
         for path in ("", "sys", DEVICES[1:], "pmus", "old", "old/sys"):
-            self.assertEqual(ask("cycles,cpu_atom/r1/", machine=self.tmp / path), expected, path)
+            answer = ask("cycles,cpu_atom/r1/", machine=self.tmp / path, table=None)
+            self.assertEqual(answer, expected, path)
 
     def test_environment(self):
         unpack(fixture("icelake"), self.tmp)

@@ -1,8 +1,8 @@
-"""How long answers are folded, cut and laid out in a grid."""
+"""How answers are folded and cut, their last line, and colour."""
 
-import shutil
+import subprocess
 
-from support import TestCase, ask, codes, fixture, run
+from support import TestCase, ask, codes, run
 
 
 class Folding(TestCase):
@@ -10,14 +10,12 @@ class Folding(TestCase):
         text = "{cha/event=1/,cha/event=2/},cha/event=3/,cha_0/event=3/,cha_1/event=3/"
         instances = len(ask("cha/event=3/", machine="sapphirerapids-2s")["events"])
         printed = run(text, machine="sapphirerapids-2s").stdout
-        self.assertIn(f"groups 1 to {instances}:", printed)
-        self.assertEqual(
-            printed.count(
-                f"uncore_cha_0 to uncore_cha_{instances - 1} ({instances} instances): type="
-            ),
-            3,
+        self.assertEqual(printed.count(f"uncore_cha_* ({instances})"), 3)
+        self.assertIn("5 events open", printed)
+        self.assertIn(
+            f"uncore_cha_0 to uncore_cha_{instances - 1} ({instances} instances): type=",
+            run("cha/event=3/", machine="sapphirerapids-2s").stdout,
         )
-        self.assertEqual(printed.count("config="), 5)
         self.assertEqual(
             run("-v", text, machine="sapphirerapids-2s").stdout.count("config=0x"),
             3 * instances + 2,
@@ -40,41 +38,80 @@ class Folding(TestCase):
         self.assertRegex(done.stderr, r"try: \.\.\..*,cycles,.*\.\.\.\n(.*\n)+.*try: .*umask=1")
 
 
-class Grid(TestCase):
-    def test_a_folder_of_snapshots_gives_a_grid(self):
-        for name in ("icelake", "alderlake", "amd-zen4"):
-            shutil.copy(fixture(name), self.tmp)
-        self.write("These are our servers.", "README")
-        done = run("cs,slots,LLC-loads", machine=self.tmp)
+def last_line(*args, **options):
+    return run(
+        *args, stderr=subprocess.STDOUT, env={"COLUMNS": "200"}, **options
+    ).stdout.splitlines()[-1]
+
+
+class Verdicts(TestCase):
+    def test_the_last_line(self):
+        seven = ",".join(f"r{n}c2" for n in range(7))
+        for machine, text, expected in (
+            ("icelake", "cycles", "1 event opens, with no multiplexing"),
+            ("@zen4", seven, "7 events open; they multiplex, 71% of the time each"),
+            (
+                "@zen4",
+                f"{{{seven}}}:W",
+                "7 events open; they multiplex, 71% of the time each; 1 warning",
+            ),
+            ("@zen4", f"cs,{seven}", "8 events open; 7 multiplex, 71% of the time each"),
+            ("@zen4", "cs,LLC-loads", "1 of 2 events opens; 1 will be refused; 1 warning"),
+            (
+                "@zen4",
+                "{cs,LLC-loads}",
+                "1 event will be refused; 1 fails with its group; 1 warning",
+            ),
+            ("icelake", "cs:u", "1 event opens; 1 will never count; 1 warning"),
+            (
+                "@graviton3",
+                "r1,r2,r3",
+                "3 events open, with no multiplexing, if the counters are as assumed",
+            ),
+            ("@neoverse-v3", "{r1,r2,r3,r4,r5,r8,r10}", "7 events may not count"),
+            ("icelake", "nosuch,neither", "rejected: 2 errors"),
+        ):
+            self.assertEqual(last_line(text, machine=machine), expected, text)
+
+    def test_perf_says_whether_it_would_run(self):
         self.assertEqual(
-            done.stdout,
-            "           alderlake  amd-zen4  icelake\n"
-            "cs         ok         ok        ok\n"
-            "slots      warn 1     no 2      ok\n"
-            "LLC-loads  ok         warn 3    ok\n"
-            "\n"
-            "  1: 'slots' counts only on cpu_core, and not while a task runs on the other\n"
-            "     cores\n"
-            "  2: no event on this machine is called 'slots'\n"
-            "  3: the driver of cpu maps no event to the generic 'LLC-loads'\n",
+            last_line("perf stat -e cycles true", machine="@zen4"),
+            "perf would run: 1 event opens, with no multiplexing",
         )
-        self.assertRegex(done.stderr, "left out: .*README")
-        self.assertEqual((done.returncode, len(ask("cs", machine=self.tmp)["machines"])), (1, 3))
-        self.assertIn(
-            "  icelake    ok    cpu: type=4 config=0x400",
-            run("-v", "slots", machine=self.tmp).stdout,
+        self.assertEqual(
+            last_line("perf stat -e nosuch true", machine="@zen4"), "perf would stop: 1 error"
         )
 
-    def test_a_wide_grid_goes_on_below(self):
-        for number in range(12):
-            shutil.copy(fixture("icelake"), self.tmp / f"server-{number}.txt")
-        lines = run(
-            "cpu/event=0xd1,umask=0x20,cmask=1,inv/,cs", machine=self.tmp
-        ).stdout.splitlines()
-        self.assertLessEqual(max(map(len, lines)), 80)
-        self.assertEqual(" ".join(lines).split().count("ok"), 24)
+    def test_outcomes_and_shares_in_json(self):
+        answer = ask("cycles,{branches,LLC-loads},cs:u", machine="@zen4")
+        self.assertEqual(
+            [event["outcome"] for event in answer["events"]],
+            ["counts", "group-refused", "refused", "never-counts"],
+        )
+        answer = ask(",".join(["branches"] * 7), machine="@zen4")
+        self.assertEqual({round(event["share"], 3) for event in answer["events"]}, {0.714})
 
-    def test_fleet_as_json(self):
-        answer = ask("--machine", fixture("rk3399"), "slots,dummy", machine="icelake")
-        self.assertEqual([len(m["events"]) for m in answer["machines"]], [2, 1])
-        self.assertFalse(answer["ok"])
+    def test_the_attr_is_shown_where_it_is_the_question(self):
+        for args, count in (["cycles"], 1), (["cycles,cs"], 0), (["-v", "cycles,cs"], 2):
+            self.assertEqual(run(*args, machine="icelake").stdout.count("    type="), count)
+
+    def test_a_string_for_a_script_has_no_verdict(self):
+        self.assertEqual(run("--emit", "cycles", machine="icelake").stdout, "cycles\n")
+
+
+class Colour(TestCase):
+    def test_the_option(self):
+        for args, env, is_coloured in (
+            ([], {}, False),
+            (["--color"], {"NO_COLOR": "1"}, True),
+            (["--color=always"], {}, True),
+            (["--color", "always"], {}, True),
+            (["--color", "never"], {}, False),
+            (["--color=auto"], {}, False),
+        ):
+            done = run(*args, "cs:u", machine="icelake", env=env)
+            self.assertEqual(["\033[" in done.stdout, "\033[" in done.stderr], [is_coloured] * 2)
+            self.assertEqual(done.returncode, 0)
+        self.assertIn("\033[", run("--color", "list", "cycles", machine="icelake").stdout)
+        self.assertNotIn("\033", run("--color", "--json", "cs:u", machine="icelake").stdout)
+        self.assert_trouble(run("--color=blue", "cs"), "always, never or auto")

@@ -241,14 +241,12 @@ class Groups(TestCase):
         self.assertEqual(codes(answer), ["stray-character"])
 
     def test_usage(self):
-        done = run("plan", "--machine=@zen4", "cycles", machine="icelake")
-        self.assert_trouble(done, "one --machine")
         self.assert_trouble(run("plan", machine="icelake"), "no event string")
 
     def test_a_pinned_exclusive_group_leaves_no_share(self):
         for text in "branches:De,branch-misses", "branch-misses:D,branches:De":
             plan = run(text, command="plan", machine="icelake").stdout
-            self.assertEqual((plan.count("all the time"), plan.count("will not count")), (1, 1))
+            self.assertEqual((plan.count("100%"), plan.count("  never  ")), (1, 1))
 
     def test_names_with_one_hash(self):
         answer = ask(

@@ -246,7 +246,7 @@ class Opening(TestCase):
             for ours, theirs in zip(shares, seen * (len(shares) // len(seen)), strict=True):
                 self.assertAlmostEqual(ours, theirs, delta=0.2, msg=name)
         done = run(f"perf stat -e {rows[0]['question']} true", machine="@zen4")
-        self.assertEqual(done.stdout.count("runs 71.43% of the time"), 7)
+        self.assertIn("7 events open; they multiplex, 71% of the time each", done.stdout)
 
 
 class Versions(TestCase):

@@ -12,6 +12,7 @@ from pathlib import Path
 import cases
 import kernel
 import lab
+import maps
 import mission
 import plans
 
@@ -75,6 +76,7 @@ def compare_on(model, machine, unmeasured, args):
     )
     faults += plans.faults_in(planned, all_replies[: len(planned)])
     faults += mission.faults_in(counted, counts)
+    faults += maps.faults_on(model, machine, figures)
     figures["mission"] = len(counted)
     del all_replies[: len(planned)]
     for (case, answer), replies in zip(resolved.items(), all_replies, strict=True):

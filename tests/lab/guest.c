@@ -3,11 +3,13 @@
  *
  *   guest capture          prints the machine
  *   guest answer FILE      opens the attrs in FILE with no help from the library; see kernel.py
+ *   guest select FILE      opens each alone, and prints what the driver selects; see maps.py
  *   guest count CPU TEXT   counts the events through the library, running on that CPU or on "all"
  */
 #include "base/attr.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <inttypes.h>
 #include <linux/perf_event.h>
 #include <sched.h>
@@ -141,7 +143,38 @@ static void hold_events(void)
 	}
 }
 
-static void answer(const char *path)
+/* The stubs keep what was last written to the registers that select an event. */
+static void take_selection(bool prints)
+{
+	static glob_t files;
+
+	if (!files.gl_pathc && glob("/sys/module/kernel/parameters/lab_last_*", 0, NULL, &files))
+		fail("the stubs", "they show no registers");
+	for (size_t i = 0; i < files.gl_pathc; i++) {
+		FILE *file = fopen(files.gl_pathv[i], prints ? "r" : "w");
+		char number[32];
+
+		if (!file || (prints ? !fgets(number, sizeof(number), file) : fputs("0", file) < 0))
+			fail(files.gl_pathv[i], strerror(errno));
+		if (prints)
+			printf(" %#llx", strtoull(number, NULL, 10));
+		fclose(file);
+	}
+}
+
+static void select_case(struct group *group, uint32_t count)
+{
+	(void)count;
+	take_selection(false);
+	start_group(group);
+	printf("%d", group->error);
+	take_selection(true);
+	putchar('\n');
+	if (!group->error)
+		close_group(group);
+}
+
+static void for_each_case(const char *path, void (*run)(struct group *groups, uint32_t count))
 {
 	static struct group groups[MOST_GROUPS];
 	FILE *file = fopen(path, "r");
@@ -158,7 +191,7 @@ static void answer(const char *path)
 			    !fread(group->attrs, group->head.count * sizeof(*group->attrs), 1,
 				   file))
 				fail(path, "a case is too large or cut short");
-		answer_case(groups, count);
+		run(groups, count);
 	}
 	fclose(file);
 }
@@ -196,7 +229,9 @@ int main(int argc, char **argv)
 	if (ppe_machine_open(NULL, &machine, &error))
 		fail("the machine", error.message);
 	if (argc == 3 && !strcmp(argv[1], "answer"))
-		answer(argv[2]);
+		for_each_case(argv[2], answer_case);
+	else if (argc == 3 && !strcmp(argv[1], "select"))
+		for_each_case(argv[2], select_case);
 	else if (argc == 4 && !strcmp(argv[1], "count"))
 		count_events(machine, argv[2], argv[3]);
 	else if (argc != 2 || strcmp(argv[1], "capture") != 0)

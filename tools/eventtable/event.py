@@ -167,6 +167,8 @@ def convert(entry: Json, arch: str, topic: str) -> Event:
         counters = set() if fixed_only else {number(c) for c in counter.split(",") if c.strip()}
         scale, unit = scale_and_unit(entry.get("ScaleUnit", "1"))
         summary, details = descriptions(entry)
+        if (errata := prose(entry, "Errata")) not in ("", "0", "null"):
+            details = f"{details} The vendor lists errata for it: {errata}.".lstrip()
         period = number(entry.get("SampleAfterValue", 0))
         msrs = str(entry.get("MSRIndex") or 0)
         return Event(

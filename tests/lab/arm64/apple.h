@@ -1,6 +1,11 @@
 /* The registers of an Apple core PMU, for apple_m1_cpu_pmu.c. No counter ever overflows. */
 #include "redirect.h"
 #include <asm/apple_m1_pmu.h>
+#include <linux/moduleparam.h>
+
+/* The event of the counter that was last switched on, in /sys/module/kernel/parameters. */
+static unsigned long stub_last_event;
+core_param(lab_last_apple_event, stub_last_event, ulong, 0644);
 
 /* Apple's PMU registers differ only in Op1, CRm and Op2. */
 static DEFINE_PER_CPU(u64[8][16][8], stub_registers);
@@ -45,6 +50,7 @@ static void stub_advance(u64 switched_on)
 	for (int i = 0; i < ARRAY_SIZE(counters); i++) {
 		if (!stub_bit(switched_on, i, PMCR0_CNT_ENABLE_0_7, PMCR0_CNT_ENABLE_8_9))
 			continue;
+		stub_last_event = stub_event(i);
 		if (stub_bit(modes, i, PMCR1_COUNT_A64_EL0_0_7, PMCR1_COUNT_A64_EL0_8_9) ||
 		    stub_bit(modes, i, PMCR1_COUNT_A64_EL1_0_7, PMCR1_COUNT_A64_EL1_8_9))
 			*stub_register(counters[i]) += STUB_STEP + stub_event(i);

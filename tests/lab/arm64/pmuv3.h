@@ -5,7 +5,12 @@
 #include "core.h"
 #include <asm/cputype.h>
 #include <asm/sysreg.h>
+#include <linux/moduleparam.h>
 #include <linux/perf_event.h>
+
+/* What the driver has last selected for a general counter, in /sys/module/kernel/parameters. */
+static unsigned long stub_last_event;
+core_param(lab_last_pmuv3_event, stub_last_event, ulong, 0644);
 
 /* The driver names its registers, so the compiler folds these tests. */
 static __always_inline bool stub_is_missing(const char *name)
@@ -43,6 +48,8 @@ static __always_inline u64 stub_identify(const char *name, u64 real)
 #undef write_sysreg
 #define write_sysreg(value, reg)                                                            \
 	do {                                                                                \
+		if (!__builtin_strncmp(#reg, "pmevtyper", 9))                               \
+			stub_last_event = (u64)(value);                                     \
 		if (!stub_is_missing(#reg))                                                 \
 			asm volatile("msr " __stringify(reg) ", %x0" ::"rZ"((u64)(value))); \
 	} while (0)

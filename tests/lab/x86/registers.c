@@ -7,21 +7,26 @@
  *   lab_msr=CPUS:ADDRESS:VALUE                     other MSRs start at 0; all keep what is written
  *   lab_ticking=ADDRESS,...                        MSRs that gain TICK at each read
  *   lab_hidden=ADDRESS,...                         MSRs that stay 0, as a hypervisor may have them
+ *
+ * /sys/module/kernel/parameters/lab_last_* show what the driver has last selected for counting.
  */
 #include <asm/cpufeature.h>
 #include <asm/processor.h>
 #include <linux/init.h>
 #include <linux/irqflags.h>
 #include <linux/kernel.h>
+#include <linux/moduleparam.h>
 #include <linux/smp.h>
 #include <linux/string.h>
 
 enum {
 	INTEL_COUNTER = 0xc1,
 	INTEL_CONTROL = 0x186,
+	INTEL_OFFCORE = 0x1a6,
 	INTEL_FIXED = 0x309,
 	INTEL_FIXED_CONTROL = 0x38d,
 	INTEL_GLOBAL_CONTROL = 0x38f,
+	INTEL_OFFMODULE = 0x3e0,
 	INTEL_WIDE_COUNTER = 0x4c1,
 	INTEL_V6_GENERAL = 0x1900, /* four addresses each: the counter, then its control */
 	INTEL_V6_FIXED = 0x1980,
@@ -179,6 +184,22 @@ void lab_rdmsr(struct lab_registers *regs)
 	local_irq_restore(flags);
 }
 
+static unsigned long last_event, last_fixed, last_offcore;
+core_param(lab_last_event, last_event, ulong, 0644);
+core_param(lab_last_fixed, last_fixed, ulong, 0644);
+core_param(lab_last_offcore, last_offcore, ulong, 0644);
+
+static void keep_selection(u32 address, u64 value)
+{
+	if (value & ENABLE && (within(address, INTEL_CONTROL, GENERAL_COUNT) ||
+			       (within(address, AMD_CORE, AMD_L3 - AMD_CORE) && address % 2 == 0)))
+		last_event = value;
+	else if (address == INTEL_FIXED_CONTROL && value)
+		last_fixed = value;
+	else if (within(address, INTEL_OFFCORE, 2) || within(address, INTEL_OFFMODULE, 4))
+		last_offcore = value;
+}
+
 void lab_wrmsr(struct lab_registers *regs)
 {
 	u32 address = unalias(regs->cx);
@@ -194,6 +215,7 @@ void lab_wrmsr(struct lab_registers *regs)
 		step_amd(address);
 	}
 	msr(address)->value = regs->dx << 32 | (u32)regs->ax;
+	keep_selection(address, msr(address)->value);
 	local_irq_restore(flags);
 }
 
