@@ -384,7 +384,7 @@ static int list_on_one(const struct settings *as_given, const struct ppe_plan_op
 
 static int run(const struct settings *settings)
 {
-	static const char *const of_search[] = { "exact", "approximate", "by words alone", "absent",
+	static const char *const of_search[] = { "exact", "approximate", "with warnings", "absent",
 						 "with errors" };
 	struct plan_request request;
 	int status;

@@ -139,17 +139,22 @@ void put_best(struct grid *grid, const struct ppe_result *result, const char *wo
 		if (row->caveat)
 			reason = row->name ? format_text("%s %s", row->name, row->caveat) :
 					     format_text("%s", row->caveat);
-	if (best && !first->quantity) {
+	if (best &&
+	    !strcasecmp(first->event ? ppe_event_known_as(first->event) : first->name, words)) {
+		cell = (struct cell){ .level = LEVEL_OK, .word = "by name" };
+		cell.meaning = first->event ? ppe_result_meaning(result, 0)->quantity : NULL;
+	} else if (best && !first->quantity) {
 		cell = (struct cell){ .level = LEVEL_WARNING, .word = "by words" };
-		reason = format_text("only its name or description matches");
+		extend_text(&reason, "only its name or description matches");
 	} else if (best) {
 		cell = reason ? (struct cell){ .level = LEVEL_NOTE, .word = "approximate" } :
 				(struct cell){ .level = LEVEL_OK, .word = "exact" };
 	}
 	cell.reason = reason ? reason : best ? NULL : "no event or metric matches";
 	cell.detail = best ? best : "";
-	/* Other words than the quantity's may be for more than it measures. */
-	label = first && first->quantity && strcasecmp(first->quantity, words) != 0 ?
+	/* A phrase may be for more than the quantity measures. One word may be an event's name. */
+	label = first && first->quantity && strchr(words, ' ') &&
+				strcasecmp(first->quantity, words) != 0 ?
 			format_text("%s: %s", words, first->quantity) :
 			format_text("%s", words);
 	put_cell(grid, label, false, cell);

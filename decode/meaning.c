@@ -3,8 +3,8 @@
  * The config is then named, in the first of these ways that works:
  *
  *	longest_lat_cache.miss			an event of the PMU has it
- *	offcore_response, with offcore_rsp=...	one has its event and unit mask, and terms give the
- *rest l2_request_g1.rd_blk_l+rd_blk_x		several have its event, and together its unit mask
+ *	offcore_response, offcore_rsp=...	one has its event and unit mask, with more terms
+ *	l2_request_g1.rd_blk_l+rd_blk_x		several have its event, and together its unit mask
  */
 #include "decode/decode.h"
 #include "driver/quantities.h"

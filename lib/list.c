@@ -34,7 +34,7 @@ static void list_metrics(struct ppe_result *result, const struct listing *listin
 
 static bool needs_metrics(const struct ppe_search *search)
 {
-	if (!search || !ppe_is_settled_by_quantity(search))
+	if (!search || !search->is_settled)
 		return true;
 	for (const struct ppe_measure *row = search->quantities.items[0].quantity;
 	     (row = ppe_next_measure(row));) {

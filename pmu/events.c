@@ -77,14 +77,18 @@ static void add_model_events(const struct ppe_call *call, struct ppe_pmu *pmu, u
 			     ppe_definitions *events)
 {
 	struct ppe_model model = ppe_table_model(call, number);
-	struct ppe_place place = { .model = number };
 	const char *latest = "";
 
 	for (uint32_t i = 0; i < model.events.count; i++) {
-		const char *name = ppe_table_model_event(call, &model, i, &place);
+		struct ppe_place place = ppe_table_event_place(call, &model, i);
+		const char *name;
 
-		if (!ppe_unit_covers(call, place.unit, pmu) || ppe_equal(name, latest) ||
-		    !ppe_place_suits(call, place, pmu) || ppe_sysfs_event(call, pmu, name))
+		if (!ppe_unit_covers(call, place.unit, pmu))
+			continue;
+		name = ppe_table_event_name(call, &model, i);
+		place.model = number;
+		if (ppe_equal(name, latest) || !ppe_place_suits(call, place, pmu) ||
+		    ppe_sysfs_event(call, pmu, name))
 			continue;
 		PPE_PUSH(call->arena, events, ppe_table_definition(call, name, place.record));
 		latest = name;
@@ -309,45 +313,22 @@ struct code_name {
 	struct code_name *next;
 };
 
-struct code_index {
-	const struct ppe_call *call;
-	struct ppe_arena scratch; /* for the definitions, which are many and are read once */
-	struct ppe_map *names;	  /* by code */
-};
-
-/* False if the definition has more than a code, such as a counter mask or an offcore response. */
-static bool is_plain_code(const struct ppe_definition *definition, struct ppe_event_code *code)
+static void index_model(const struct ppe_call *call, struct ppe_map *names, const bool *is_core,
+			uint32_t number)
 {
-	*code = (struct ppe_event_code){ 0 };
-	for (size_t i = 0; i < definition->settings.count; i++) {
-		const struct ppe_setting *setting = &definition->settings.items[i];
-
-		if (ppe_equal(setting->name, "event"))
-			code->event = setting->value;
-		else if (ppe_equal(setting->name, "umask"))
-			code->umask = setting->value;
-		else
-			return false;
-	}
-	return !definition->problem;
-}
-
-static void index_model(struct code_index *index, uint32_t number)
-{
-	const struct ppe_call *call = index->call, scratch = { call->machine, &index->scratch };
 	const struct ppe_model model = ppe_table_model(call, number);
 
 	for (uint32_t i = 0; i < model.events.count; i++) {
-		struct ppe_place place;
-		const char *name = ppe_table_model_event(call, &model, i, &place);
-		struct ppe_event_code code;
+		const struct ppe_place place = ppe_table_event_place(call, &model, i);
+		struct ppe_key code = { 0 };
 		struct code_name **known;
+		const char *name;
 
-		if (!ppe_is_core_unit(call, place.unit) ||
-		    !is_plain_code(ppe_table_definition(&scratch, name, place.record), &code))
+		if (place.unit >= call->machine->table->units.count || !is_core[place.unit] ||
+		    !ppe_table_plain_code(call, place.record, &code.a, &code.b))
 			continue;
-		known = (struct code_name **)ppe_map_at(
-			call->arena, index->names, (struct ppe_key){ code.event, code.umask, 0 });
+		name = ppe_table_event_name(call, &model, i);
+		known = (struct code_name **)ppe_map_at(call->arena, names, code);
 		while (*known && !ppe_equal((*known)->name, name))
 			known = &(*known)->next;
 		if (!*known) {
@@ -360,14 +341,18 @@ static void index_model(struct code_index *index, uint32_t number)
 	}
 }
 
-static void index_models(void *argument)
+/* A map from each code of this architecture's core PMUs to its names. */
+static const void *index_codes(const struct ppe_call *call, void *unused)
 {
-	struct code_index *index = argument;
-	const struct ppe_call *call = index->call;
 	const char *arch = ppe_arch_name(ppe_identity(call)->arch);
 	const struct ppe_table *table = call->machine->table;
-	bool *wanted = PPE_NEW_ARRAY(&index->scratch, bool, table->models.count);
+	struct ppe_map *names = PPE_NEW(call->arena, struct ppe_map);
+	bool *wanted = PPE_NEW_ARRAY(call->arena, bool, table->models.count);
+	bool *is_core = PPE_NEW_ARRAY(call->arena, bool, table->units.count);
 
+	(void)unused;
+	for (uint32_t unit = 0; unit < table->units.count; unit++)
+		is_core[unit] = ppe_is_core_unit(call, unit);
 	for (uint32_t i = 0; arch && i < table->cpus.count; i++) {
 		const struct ppe_cpu_row row = ppe_table_cpu(call, i);
 
@@ -376,16 +361,8 @@ static void index_models(void *argument)
 	}
 	for (uint32_t model = 0; model < table->models.count; model++)
 		if (wanted[model])
-			index_model(index, model);
-}
-
-static const void *index_codes(const struct ppe_call *call, void *unused)
-{
-	struct code_index index = { .call = call, .names = PPE_NEW(call->arena, struct ppe_map) };
-
-	(void)unused;
-	ppe_arena_borrow(call->arena, &index.scratch, index_models, &index);
-	return index.names;
+			index_model(call, names, is_core, model);
+	return names;
 }
 
 struct ppe_places ppe_places_of_code(const struct ppe_call *call, struct ppe_event_code code)

@@ -324,14 +324,18 @@ struct ppe_model ppe_table_model(const struct ppe_call *call, uint32_t model)
 				   array_at(row + 16) };
 }
 
-const char *ppe_table_model_event(const struct ppe_call *call, const struct ppe_model *model,
-				  uint32_t index, struct ppe_place *place)
+struct ppe_place ppe_table_event_place(const struct ppe_call *call, const struct ppe_model *model,
+				       uint32_t index)
 {
 	const unsigned char *row = row_of(call, model->events, index, 12);
 
-	place->unit = ppe_le32(row + 4);
-	place->record = ppe_le32(row + 8);
-	return string_at(call, ppe_le32(row));
+	return (struct ppe_place){ .unit = ppe_le32(row + 4), .record = ppe_le32(row + 8) };
+}
+
+const char *ppe_table_event_name(const struct ppe_call *call, const struct ppe_model *model,
+				 uint32_t index)
+{
+	return string_at(call, ppe_le32(row_of(call, model->events, index, 12)));
 }
 
 uint32_t ppe_table_counters(const struct ppe_call *call, uint32_t model, uint32_t unit)
@@ -347,11 +351,16 @@ uint32_t ppe_table_counters(const struct ppe_call *call, uint32_t model, uint32_
 	return 0;
 }
 
+static size_t setting_count(const unsigned char *record)
+{
+	return record[RECORD_SETTING_COUNT] | record[RECORD_SETTING_COUNT + 1] << 8;
+}
+
 struct ppe_definition *ppe_table_definition(const struct ppe_call *call, const char *name,
 					    uint32_t record)
 {
 	const unsigned char *bytes = bytes_at(call, record, RECORD_SIZE);
-	size_t count = bytes[RECORD_SETTING_COUNT] | bytes[RECORD_SETTING_COUNT + 1] << 8;
+	size_t count = setting_count(bytes);
 	const unsigned char *row =
 		bytes_at(call, (uint64_t)record + RECORD_SIZE, count * SETTING_SIZE);
 	struct ppe_definition *definition = ppe_alloc(call->arena, sizeof(*definition));
@@ -386,6 +395,28 @@ struct ppe_definition *ppe_table_definition(const struct ppe_call *call, const c
 			ppe_sprintf(call->arena, "the vendor table has no encoding for it (%s)",
 				    string_at(call, problem));
 	return definition;
+}
+
+bool ppe_table_plain_code(const struct ppe_call *call, uint32_t record, uint64_t *event,
+			  uint64_t *umask)
+{
+	const unsigned char *bytes = bytes_at(call, record, RECORD_SIZE);
+	const size_t count = setting_count(bytes);
+	const unsigned char *row =
+		bytes_at(call, (uint64_t)record + RECORD_SIZE, count * SETTING_SIZE);
+
+	*event = *umask = 0;
+	for (size_t i = 0; i < count; i++, row += SETTING_SIZE) {
+		const char *field = string_at(call, ppe_le32(row));
+
+		if (ppe_equal(field, "event"))
+			*event = le64(row + 4);
+		else if (ppe_equal(field, "umask"))
+			*umask = le64(row + 4);
+		else
+			return false;
+	}
+	return !ppe_le32(bytes + RECORD_PROBLEM);
 }
 
 const char *ppe_table_compat(const struct ppe_call *call, uint32_t record)

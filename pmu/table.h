@@ -89,14 +89,19 @@ bool ppe_table_metric(const struct ppe_call *call, uint32_t model, uint32_t inde
 /* The description of one of the model's groups of metrics, or NULL. */
 const char *ppe_table_metric_group(const struct ppe_call *call, uint32_t model, const char *name);
 struct ppe_model ppe_table_model(const struct ppe_call *call, uint32_t model);
-/* The model's event at `index`: returns its name and fills in place->unit and place->record. */
-const char *ppe_table_model_event(const struct ppe_call *call, const struct ppe_model *model,
-				  uint32_t index, struct ppe_place *place);
+/* Of the model's event at `index`. The place has only its unit and its record. */
+struct ppe_place ppe_table_event_place(const struct ppe_call *call, const struct ppe_model *model,
+				       uint32_t index);
+const char *ppe_table_event_name(const struct ppe_call *call, const struct ppe_model *model,
+				 uint32_t index);
 /* The number of general counters, or 0 if the table does not say. */
 uint32_t ppe_table_counters(const struct ppe_call *call, uint32_t model, uint32_t unit);
 
 struct ppe_definition *ppe_table_definition(const struct ppe_call *call, const char *name,
 					    uint32_t record);
+/* False if the record has more than a code, such as a counter mask or an offcore response. */
+bool ppe_table_plain_code(const struct ppe_call *call, uint32_t record, uint64_t *event,
+			  uint64_t *umask);
 /* The identifier patterns of a system PMU's event, one to a line. */
 const char *ppe_table_compat(const struct ppe_call *call, uint32_t record);
 

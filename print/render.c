@@ -155,7 +155,7 @@ static const char *location(struct page *page)
 static void render(struct page *page)
 {
 	static const char *const words[] = { "error", "warning", "note" };
-	static const char *const colours[] = { "1;31", "1;35", "1;36" };
+	static const char *const colours[] = { "1;31", "1;33", "1;36" };
 	const struct ppe_diagnostic *diagnostic = page->diagnostic;
 	const char *errno_name = ppe_name_of_errno(diagnostic->error_number);
 	const char *where = location(page);

@@ -8,7 +8,6 @@ struct listing {
 	ppe_event_filter *can_open;
 	struct ppe_list_options options;
 	struct ppe_search *search; /* may be NULL */
-	bool is_of_quantity;	   /* only the events of the search's quantity are wanted */
 	struct ppe_pmus family;	   /* the PMUs being listed as one */
 	const char *family_name;
 	size_t unusable;
@@ -164,7 +163,7 @@ static void find_events(const struct listing *listing, struct ppe_pmu *pmu, ppe_
 {
 	const struct ppe_call *call = &listing->job->call;
 
-	if (listing->is_of_quantity) {
+	if (listing->search && listing->search->is_settled) {
 		ppe_events_of_quantities(listing->search, pmu, events);
 		return;
 	}
@@ -276,7 +275,6 @@ void ppe_list_events(struct ppe_evlist *evlist, const struct ppe_list_options *o
 		.can_open = can_open,
 		.options = *options,
 		.search = search,
-		.is_of_quantity = search && ppe_is_settled_by_quantity(search),
 	};
 	const struct ppe_call *call = &evlist->call;
 	struct ppe_pmus pmus = { 0 };
@@ -289,7 +287,7 @@ void ppe_list_events(struct ppe_evlist *evlist, const struct ppe_list_options *o
 			   "no PMU on this machine matches '%s'", listing.options.pmu);
 		return;
 	}
-	if (listing.is_of_quantity)
+	if (search && search->is_settled)
 		keep_pmus_of_quantity(&listing, &pmus);
 	for (size_t i = 0; i < pmus.count; i++)
 		ppe_pmu_load(call, pmus.items[i]);

@@ -9,6 +9,7 @@
 #include "resolve/search.h"
 
 #include "pmu/table.h"
+#include "resolve/resolve.h"
 
 #include <errno.h>
 
@@ -77,19 +78,39 @@ static void rank_rows(struct ppe_search *search, struct ppe_matched_quantity mat
 	}
 }
 
+static bool is_a_title(const struct ppe_search *search)
+{
+	return search->quantities.count && !search->quantities.items[0].distance;
+}
+
+/* "branches" is the quantity, on a machine with a generic event of that name and on any other. */
+static bool is_whole_name(const struct ppe_search *search, const char *name)
+{
+	return !is_a_title(search) && ppe_equal_nocase(name, search->text);
+}
+
+static bool is_settled_by_quantity(const struct ppe_search *search)
+{
+	const struct ppe_call *call = search->call;
+	struct ppe_matches named = { 0 };
+
+	if (!search->wants_only_best || search->is_narrowed || !search->quantities.count)
+		return false;
+	if (is_a_title(search))
+		return true;
+	ppe_find_bare_name(call, search->text, &named);
+	return !named.count && !ppe_table_has_metric(call, search->text);
+}
+
 struct ppe_search *ppe_start_search(const struct ppe_call *call, const char *text,
 				    bool wants_only_best, bool is_narrowed)
 {
 	struct ppe_search *search = PPE_NEW(call->arena, struct ppe_search);
-	char *as_name = ppe_trim(ppe_strdup(call->arena, text));
 
 	*search = (struct ppe_search){ .call = call,
-				       .text = ppe_strdup(call->arena, as_name),
-				       .as_name = as_name,
+				       .text = ppe_trim(ppe_strdup(call->arena, text)),
 				       .wants_only_best = wants_only_best,
 				       .is_narrowed = is_narrowed };
-	while ((as_name = strchr(as_name, ' ')))
-		*as_name = '-';
 	for (struct ppe_term_reader words = { .rest = text }; ppe_next_term(&words);) {
 		if (search->terms.count == MOST_TERMS)
 			ppe_throw(call->arena, EINVAL, "a search is past the limit of %d words",
@@ -101,20 +122,8 @@ struct ppe_search *ppe_start_search(const struct ppe_call *call, const char *tex
 		search->quantities.count = 1;
 	for (size_t i = 0; i < search->quantities.count; i++)
 		rank_rows(search, search->quantities.items[i]);
+	search->is_settled = is_settled_by_quantity(search);
 	return search;
-}
-
-bool ppe_is_settled_by_quantity(const struct ppe_search *search)
-{
-	const struct ppe_call *call = search->call;
-	struct ppe_matches named = { 0 };
-
-	if (!search->wants_only_best || search->is_narrowed || !search->quantities.count ||
-	    ppe_generic_named(call->arena, search->as_name) ||
-	    ppe_table_has_metric(call, search->as_name))
-		return false;
-	ppe_find_everywhere(call, search->as_name, &named);
-	return !named.count;
 }
 
 void ppe_events_of_quantities(const struct ppe_search *search, const struct ppe_pmu *pmu,
@@ -177,7 +186,7 @@ struct ppe_rank ppe_rank_event(const struct ppe_search *search, struct ppe_pmu *
 	const char *name = definition->name;
 	const struct ppe_rank *known = rank_by_quantity(search, pmu, definition);
 
-	if (ppe_equal_nocase(name, search->as_name))
+	if (is_whole_name(search, name))
 		return (struct ppe_rank){ PPE_BY_WHOLE_NAME, 0, known ? known->measure : NULL };
 	if (known)
 		return *known;
@@ -191,7 +200,7 @@ struct ppe_rank ppe_rank_event(const struct ppe_search *search, struct ppe_pmu *
 struct ppe_rank ppe_rank_metric(const struct ppe_search *search, const char *name,
 				const char *summary, const char *details)
 {
-	if (ppe_equal_nocase(name, search->as_name))
+	if (is_whole_name(search, name))
 		return (struct ppe_rank){ PPE_BY_WHOLE_NAME, 0, NULL };
 	for (size_t i = 0; i < search->quantities.count; i++) {
 		const struct ppe_matched_quantity *matched = &search->quantities.items[i];
@@ -202,7 +211,8 @@ struct ppe_rank ppe_rank_metric(const struct ppe_search *search, const char *nam
 			    ppe_measure_applies(search->call, row))
 				return (struct ppe_rank){ PPE_BY_QUANTITY, matched->distance, row };
 	}
-	return rank_texts(search, name, summary, details);
+	return search->is_settled ? (struct ppe_rank){ PPE_NOT_MATCHED, 0, NULL } :
+				    rank_texts(search, name, summary, details);
 }
 
 void ppe_add_search_row(struct ppe_search *search, struct ppe_ranked_row found)

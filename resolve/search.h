@@ -60,10 +60,10 @@ struct ppe_ranked_event {
 struct ppe_search {
 	const struct ppe_call *call;
 	const char *text;
-	const char *as_name; /* the text with dashes for its spaces */
 	PPE_VECTOR(const char *) terms;
 	PPE_VECTOR(struct ppe_matched_quantity) quantities; /* best first */
 	bool wants_only_best;
+	bool is_settled;  /* a quantity gives the best match, so no description need be read */
 	bool is_narrowed; /* it covers only some of the machine, so nothing is said to be absent */
 	PPE_VECTOR(struct ppe_ranked_event) events; /* of those quantities, best first */
 	PPE_VECTOR(struct ppe_ranked_row) rows;
@@ -72,8 +72,6 @@ struct ppe_search {
 /* Throws EINVAL if the text has too many words. */
 struct ppe_search *ppe_start_search(const struct ppe_call *call, const char *text,
 				    bool wants_only_best, bool is_narrowed);
-/* Whether a quantity settles the best match, so that no description need be read. */
-bool ppe_is_settled_by_quantity(const struct ppe_search *search);
 /* Adds those that the PMU has. */
 void ppe_events_of_quantities(const struct ppe_search *search, const struct ppe_pmu *pmu,
 			      ppe_definitions *events);

@@ -61,7 +61,16 @@ static const struct synonym pairs[] = {
 	{ "top down", "topdown" },
 };
 
-static const char filler[] = "a an and count event for in number of on that the to";
+static bool is_filler(const char *stem)
+{
+	static const char *const stems[] = { "a",      "an", "and", "count", "event", "for", "in",
+					     "number", "of", "on",  "that",  "the",   "to" };
+
+	for (size_t i = 0; i < PPE_COUNT(stems); i++)
+		if (ppe_equal(stems[i], stem))
+			return true;
+	return false;
+}
 
 static void cut_ending(char *word, size_t length)
 {
@@ -123,7 +132,7 @@ bool ppe_next_term(struct ppe_term_reader *words)
 		if (!words->rest || !(words->rest = read_stem(words->rest, words->term)))
 			return false;
 		words->expansion = terms_for(words->term, &words->rest);
-		if (!words->expansion && ppe_place_in(filler, words->term) < 0)
+		if (!words->expansion && !is_filler(words->term))
 			return true;
 	}
 }

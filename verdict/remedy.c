@@ -16,6 +16,8 @@ static struct ppe_edit edit_modifiers(struct ppe_evlist *evlist, const struct pp
 	struct ppe_buffer letters = { .arena = evlist->call.arena };
 	struct ppe_word word = node->tail->modifiers;
 	bool slashes = ppe_node_has_slashes(node), changed = *add;
+	/* The check of perf puts a bare name between slashes that the text does not have. */
+	const bool needs_colon = node->tail->slashes.start == node->tail->slashes.end;
 	const struct ppe_pair *last = slashes ? NULL : node->tail->parts;
 
 	/*
@@ -43,7 +45,7 @@ static struct ppe_edit edit_modifiers(struct ppe_evlist *evlist, const struct pp
 				      node->span.end;
 	return (struct ppe_edit){ { word.span.start, node->span.end },
 				  ppe_sprintf(letters.arena, "%s%s",
-					      slashes || !letters.length ? "" : ":",
+					      !needs_colon || !letters.length ? "" : ":",
 					      letters.data) };
 }
 

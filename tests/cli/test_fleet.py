@@ -84,7 +84,8 @@ class Grid(TestCase):
 
     def test_plans_metrics_and_perf(self):
         self.assertIn(
-            ["groups", "1", "2"], rows(run(*THREE[:2], "plan", "r1c2,r2c2,r3c2,r4c2,r5c2,r6c2").stdout)
+            ["groups", "1", "2"],
+            rows(run(*THREE[:2], "plan", "r1c2,r2c2,r3c2,r4c2,r5c2,r6c2").stdout),
         )
         done = run(*THREE[:2], "-M", "TopdownL1")
         self.assertEqual(

@@ -134,6 +134,11 @@ class Fixes(TestCase):
         answer = ask("perf stat -M TopdownL1 true", machine="@zen4")
         self.assertEqual(answer["command"], "perf stat -M PipelineL1 true")
 
+    def test_a_fix_for_perf_keeps_the_colon(self):
+        answer = ask("perf record -e cycles:ppp true", machine="@zen4")
+        self.assertEqual(fixed(answer, with_code(answer, "precision-refused")), ["cycles:pp"])
+        self.assertEqual(answer["command"], "perf record -e cycles:pp true")
+
     def test_a_raw_code_is_offered_where_it_exists(self):
         answer = ask("r1d1", machine="alderlake")
         warning = with_code(answer, "one-core-type")

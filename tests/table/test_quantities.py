@@ -28,7 +28,7 @@ class Quantities(TestCase):
             self.assertEqual(listed(machine, "--search", words)["events"][0]["known_as"], name)
 
     def test_every_name_exists(self):
-        known = set()
+        known = {e["known_as"] for e in listed("@zen5", "--cpuid=amdzen6")["events"]}
         for machine in run("--names", command="machines").stdout.split():
             known |= {event["known_as"] for event in listed(machine)["events"]}
             metrics = run("--metrics", "--names", command="list", machine=machine, table=REAL)
