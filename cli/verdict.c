@@ -25,9 +25,9 @@ enum level level_of_outcome(enum ppe_outcome outcome)
 /* Only a share of 0 or 1 is shown as 0% or 100%. */
 static char *percent_text(double share)
 {
-	return format_text(share > 0 && (share < 0.01 || (share > 0.99 && share < 1)) ? "%.2f%%" :
-											"%.0f%%",
-			   100 * share);
+	if (share < 0.01)
+		return format_text("%.2g%%", 100 * share);
+	return format_text(share > 0.99 && share < 1 ? "%.2f%%" : "%.0f%%", 100 * share);
 }
 
 char *runs_text(const struct ppe_result *result, size_t index)

@@ -209,8 +209,7 @@ __extension__ enum ppe_flag {
 	PPE_THROTTLE = 1ULL << 35,
 	/* Also take the spellings of libpfm4 and of Intel's tools, such as UOPS_ISSUED:ANY:c=1. */
 	PPE_FOREIGN = 1ULL << 36,
-	/* Also find each event's meaning, outcome and share. That takes about a millisecond once.
-	 */
+	/* Also find each event's meaning, outcome and share. The first time takes about 1 ms. */
 	PPE_DESCRIBE = 1ULL << 57,
 };
 
@@ -360,7 +359,7 @@ PPE_API enum ppe_source ppe_event_source(const struct ppe_event *event);
 PPE_API const char *ppe_source_name(enum ppe_source source);
 /* The name under which it was found, or NULL for an event written as numbers. */
 PPE_API const char *ppe_event_known_as(const struct ppe_event *event);
-/* One line about the event, or NULL. One of sysfs has that of the vendor's same event. */
+/* One line about the event, or NULL. A sysfs event takes the vendor table's. */
 PPE_API const char *ppe_event_description(const struct ppe_event *event);
 /* What the vendor says of it at length, and the subject that it files it under. Or NULL. */
 PPE_API const char *ppe_event_long_description(const struct ppe_event *event);
@@ -408,14 +407,14 @@ PPE_API const struct ppe_term *ppe_event_term(const struct ppe_event *event, siz
 struct ppe_meaning {
 	/* The PMU's own event. For a generic one, that is what the kernel's driver maps it to. */
 	const char *name;
-	const char
-		*terms; /* what it sets beyond that event, such as "cmask=1"; or all that it sets */
+	/* What it sets beyond that event, such as "cmask=1". With no `name`, all that it sets. */
+	const char *terms;
 	const char *description, *long_description;
-	const char *quantity; /* what it measures, such as "L2 misses" */
-	const char *caveat;   /* how it falls short of that, such as "counts only loads" */
-	bool is_unlisted;     /* the CPU has no event of this code, or the driver maps none */
-	bool is_known; /* false for a generic event whose map is not known; else these are set: */
-	uint64_t config, config1;
+	const char *quantity;	  /* what it measures, such as "L2 misses" */
+	const char *caveat;	  /* how it falls short of that, such as "counts only loads" */
+	bool is_unlisted;	  /* the CPU has no event of this code, or the driver maps none */
+	bool is_known;		  /* false for a generic event whose map is not known */
+	uint64_t config, config1; /* in the PMU's own encoding, if `is_known` */
 };
 
 /* By the event's index in a list, a decoded log or a result with PPE_DESCRIBE. Else NULL. */
@@ -802,8 +801,8 @@ PPE_API const struct ppe_metric_group *ppe_result_metric_group(const struct ppe_
 
 /* An event, a metric or a group of metrics that a search has found. */
 struct ppe_search_row {
-	const char
-		*name; /* for -e or -M; NULL in a row that says that nothing measures `quantity` */
+	/* For -e or -M. NULL in a row that says that nothing measures `quantity`. */
+	const char *name;
 	const struct ppe_event *event; /* NULL unless it is an event */
 	const char *description;       /* may be NULL */
 	const char *quantity;	       /* as in struct ppe_meaning; NULL if only words match */

@@ -180,6 +180,35 @@ class Bench:
         seconds, size = time.perf_counter() - start, counts.stat().st_size >> 20
         print(f"--counts, a day of intervals: {size} MiB in {seconds:.1f} s, within 64 MiB")
 
+    def fleet(self) -> None:
+        folder = self.work / "fleet"
+        folder.mkdir()
+        captures = [
+            subprocess.run(
+                [*self.tool, "capture", f"--machine=@{entry.stem}"], capture_output=True, check=True
+            ).stdout
+            for entry in sorted((ROOT / "machines").glob("*.txt"))
+        ]
+        for host in range(10000):
+            (folder / f"host{host}.txt").write_bytes(captures[host % len(captures)])
+        for question in (
+            ["cycles,instructions,cache-misses,LLC-load-misses"],
+            ["--json", "cycles,instructions,cache-misses,LLC-load-misses"],
+            ["--emit", "cycles,instructions"],
+            ["list", "--search", "L2 misses"],
+            ["list", "--search", "memory bandwidth"],
+            ["-M", "TopdownL2"],
+            ["perf", "stat", "true"],
+            ["r20d1"],
+        ):
+            argv = ["prlimit", f"--as={256 << 20}", *self.tool, f"--machine={folder}", *question]
+            start = time.perf_counter()
+            run = subprocess.run(argv, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            seconds = time.perf_counter() - start
+            if run.returncode not in (0, 1):
+                sys.exit(f"the fleet fails for {question}")
+            print(f"10,000 captures, {' '.join(question)}: {seconds:.1f} s in 256 MiB, target 30")
+
     def growth(self) -> None:
         shapes: dict[str, Callable[[int], str]] = {
             "one list": lambda n: ",".join(["mem_load_retired.l3_miss"] * n),
@@ -216,6 +245,7 @@ def main() -> None:
         bench.region("amd-zen4", {})
         bench.measuring()
         bench.day_of_counts()
+        bench.fleet()
         bench.growth()
         plans.measure([*bench.tool, f"--machine={bench.machine}"], args.oracle, bench.env)
 

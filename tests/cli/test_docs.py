@@ -28,7 +28,7 @@ class Docs(TestCase):
         shutil.copy(TABLE, self.tmp / "events.ppe")
         (self.tmp / "machines").symlink_to(ROOT / "machines")
         env = ENVIRONMENT | {"PATH": f"{self.tmp}:{ENVIRONMENT['PATH']}"}
-        pages = ("getting-started", "plans", "metrics", "assumptions", "failed-opens")
+        pages = ("getting-started", "plans", "metrics", "assumptions", "failed-opens", "commands")
         for page in ("README.md", *(f"docs/{name}.md" for name in pages)):
             sessions = re.findall(
                 r"^```console\n\$ (.*?)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S
