@@ -445,12 +445,13 @@ int ask_fleet(const struct settings *settings, const struct question *question);
 /* ---- search.c ---- */
 
 void print_search(const struct settings *settings, const struct ppe_result *result);
-void print_search_verdict(const struct ppe_result *result);
+void print_search_verdict(const struct ppe_result *result, const char *words);
 void put_search_json(json_t *object, const struct ppe_result *result);
 void put_best(struct grid *grid, const struct ppe_result *result, const char *words);
 /* Takes over `found`, and gives the string for its best match. With none, it returns `found`. */
 struct ppe_result *emit_best(const struct settings *settings, struct ppe_machine *machine,
-			     struct ppe_result *found, const struct ppe_plan_options *of_search);
+			     struct ppe_result *found, const char *words,
+			     const struct ppe_plan_options *of_search);
 
 /* ---- counts.c ---- */
 

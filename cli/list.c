@@ -232,7 +232,7 @@ static void print_list_verdict(const struct settings *settings, const struct ppe
 {
 	(void)settings;
 	if (shows_search() && ppe_result_ok(result))
-		print_search_verdict(result);
+		print_search_verdict(result, own.search);
 }
 
 static json_t *pmus_json(const struct ppe_result *result)
@@ -337,7 +337,7 @@ static struct ppe_result *ask(const struct settings *settings, struct ppe_machin
 		or_die(ppe_search(machine, &options, plan_options, &result, &error), &error);
 	else
 		or_die(ppe_list(machine, &options, &result, &error), &error);
-	return own.emit ? emit_best(settings, machine, result, plan_options) : result;
+	return own.emit ? emit_best(settings, machine, result, own.search, plan_options) : result;
 }
 
 static void check_options(const struct settings *settings)

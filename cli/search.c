@@ -94,21 +94,76 @@ void print_search(const struct settings *settings, const struct ppe_result *resu
 	json_decref(seen);
 }
 
-void print_search_verdict(const struct ppe_result *result)
+static bool is_named(const struct ppe_search_row *row, const char *words)
+{
+	return !strcasecmp(row->event ? ppe_event_known_as(row->event) : row->name, words);
+}
+
+/* How the best match, which has a name, may differ from what was asked for. NULL if it is exact. */
+static char *caveats_text(const struct ppe_result *result, const char *words)
+{
+	const struct ppe_search_row *first = ppe_result_search_row(result, 0), *row;
+	char *text = NULL;
+
+	if (!first->quantity && !is_named(first, words))
+		text = format_text("only its name or description matches");
+	for (size_t i = 0; (row = ppe_result_search_row(result, i)); i++)
+		if (row->is_best && row->caveat && !(text && strstr(text, row->caveat)))
+			extend_text(&text, "%s%s %s", text ? "; " : "", row->name, row->caveat);
+	return text;
+}
+
+/* Its `reason` and `detail` are to be freed. */
+static struct cell best_cell(const struct ppe_result *result, const char *words)
 {
 	const struct ppe_search_row *first = ppe_result_search_row(result, 0);
-	char *best = best_text(result);
+	struct cell cell = { .level = LEVEL_OK, .word = "exact", .detail = best_text(result) };
 
+	if (!cell.detail)
+		return (struct cell){ LEVEL_REFUSED, "absent",
+				      format_text("%s", first ? first->caveat :
+								"no event or metric matches"),
+				      NULL, format_text("%s", "") };
+	cell.reason = caveats_text(result, words);
+	cell.level = cell.reason ? LEVEL_NOTE : LEVEL_OK;
+	if (is_named(first, words)) {
+		cell.word = "by name";
+		cell.meaning = first->event ? ppe_result_meaning(result, 0)->quantity : NULL;
+	} else if (!first->quantity) {
+		cell.level = LEVEL_WARNING;
+		cell.word = "by words";
+	} else if (cell.reason) {
+		cell.word = "approximate";
+	}
+	return cell;
+}
+
+static void free_cell(struct cell cell)
+{
+	free((char *)cell.reason);
+	free((char *)cell.detail);
+}
+
+void print_search_verdict(const struct ppe_result *result, const char *words)
+{
+	const struct ppe_search_row *first = ppe_result_search_row(result, 0);
+	const struct cell best = best_cell(result, words);
+	const size_t length = strlen(best.detail);
+	char *text = format_text("best: %s", best.detail);
+
+	/* With one event, the reason need not name it again. */
+	if (best.reason && !strncmp(best.reason, best.detail, length) && best.reason[length] == ' ')
+		extend_text(&text, ", which%s", best.reason + length);
+	else if (best.reason)
+		extend_text(&text, "; %s", best.reason);
 	if (!first)
-		complain("no event or metric matches");
-	else if (!best)
-		print_last_line(stdout, LEVEL_REFUSED,
-				format_text("nothing here measures %s", first->quantity));
+		complain("%s", best.reason);
 	else
-		print_last_line(stdout, first->caveat ? LEVEL_NOTE : LEVEL_OK,
-				format_text("best: %s%s%s", best, first->caveat ? ", which " : "",
-					    first->caveat ? first->caveat : ""));
-	free(best);
+		print_last_line(stdout, best.level,
+				length ? format_text("%s", text) :
+					 format_text("nothing here measures %s", first->quantity));
+	free(text);
+	free_cell(best);
 }
 
 void put_search_json(json_t *object, const struct ppe_result *result)
@@ -131,59 +186,42 @@ void put_search_json(json_t *object, const struct ppe_result *result)
 
 void put_best(struct grid *grid, const struct ppe_result *result, const char *words)
 {
-	const struct ppe_search_row *first = ppe_result_search_row(result, 0), *row;
-	struct cell cell = { .level = LEVEL_REFUSED, .word = "absent" };
-	char *best = best_text(result), *reason = NULL, *label;
+	const struct ppe_search_row *first = ppe_result_search_row(result, 0);
+	const struct cell cell = best_cell(result, words);
+	char *label = format_text("%s", words);
 
-	for (size_t i = 0; !reason && (row = ppe_result_search_row(result, i)); i++)
-		if (row->caveat)
-			reason = row->name ? format_text("%s %s", row->name, row->caveat) :
-					     format_text("%s", row->caveat);
-	if (best &&
-	    !strcasecmp(first->event ? ppe_event_known_as(first->event) : first->name, words)) {
-		cell = (struct cell){ .level = LEVEL_OK, .word = "by name" };
-		cell.meaning = first->event ? ppe_result_meaning(result, 0)->quantity : NULL;
-	} else if (best && !first->quantity) {
-		cell = (struct cell){ .level = LEVEL_WARNING, .word = "by words" };
-		extend_text(&reason, "only its name or description matches");
-	} else if (best) {
-		cell = reason ? (struct cell){ .level = LEVEL_NOTE, .word = "approximate" } :
-				(struct cell){ .level = LEVEL_OK, .word = "exact" };
-	}
-	cell.reason = reason ? reason : best ? NULL : "no event or metric matches";
-	cell.detail = best ? best : "";
 	/* A phrase may be for more than the quantity measures. One word may be an event's name. */
-	label = first && first->quantity && strchr(words, ' ') &&
-				strcasecmp(first->quantity, words) != 0 ?
-			format_text("%s: %s", words, first->quantity) :
-			format_text("%s", words);
+	if (first && first->quantity && strchr(words, ' ') &&
+	    strcasecmp(first->quantity, words) != 0)
+		extend_text(&label, ": %s", first->quantity);
 	put_cell(grid, label, false, cell);
 	free(label);
-	free(reason);
-	free(best);
+	free_cell(cell);
 }
 
 struct ppe_result *emit_best(const struct settings *settings, struct ppe_machine *machine,
-			     struct ppe_result *found, const struct ppe_plan_options *of_search)
+			     struct ppe_result *found, const char *words,
+			     const struct ppe_plan_options *of_search)
 {
 	const struct ppe_search_row *first = ppe_result_search_row(found, 0);
 	const struct ppe_options options = { .size = sizeof(options) };
 	struct ppe_plan_options plan = *of_search;
-	char *best = best_text(found);
 	struct ppe_result *result;
 	struct ppe_error error;
+	struct cell best;
 
-	if (!best)
+	if (!first || !first->name)
 		return found;
-	if (first->caveat)
-		complain("%s%s%s is approximate: it %s", settings->label ? settings->label : "",
-			 settings->label ? ": " : "", first->name, first->caveat);
+	best = best_cell(found, words);
+	if (best.reason)
+		complain("%s%sthe match is not exact: %s", settings->label ? settings->label : "",
+			 settings->label ? ": " : "", best.reason);
 	plan.flags = PPE_PLAN_EMIT;
 	plan.metrics = first->name;
-	or_die(first->event ? ppe_emit(machine, best, &options, &result, &error) :
+	or_die(first->event ? ppe_emit(machine, best.detail, &options, &result, &error) :
 			      ppe_plan(machine, "", &options, &plan, &result, &error),
 	       &error);
 	ppe_result_free(found);
-	free(best);
+	free_cell(best);
 	return result;
 }

@@ -47,8 +47,8 @@ struct ppe_result {
 	struct ppe_report report;
 	struct ppe_evlist evlist;
 	struct ppe_string string; /* its `text` is the result's, and may go on past `span` */
-	PPE_VECTOR(const struct ppe_event_node *)
-	trees; /* of a command, which has several strings */
+	/* Of a command, which has several strings. */
+	PPE_VECTOR(const struct ppe_event_node *) trees;
 	const char *output;
 	ppe_listed_pmus pmus;
 	const struct ppe_planned *planned; /* NULL unless it is a plan or a list of metrics */

@@ -255,8 +255,7 @@ const char *ppe_usual_cpuid(struct ppe_arena *arena, const char *text)
 	/* Old perf gave the two halves of POWER's PVR in decimal. */
 	if (revision && !ppe_parse_number(version, &high) && !ppe_parse_number(revision, &low))
 		return ppe_sprintf(arena, "0x%04" PRIx64 "%04" PRIx64, high, low);
-	/* After its first dash an identity has a number, and a name such as neoverse-v2 has none.
-	 */
+	/* After its first dash an identity has a digit. A name such as neoverse-v2 does not. */
 	dash = strchr(text, '-');
 	return revision || (dash && ppe_is_digit(dash[1])) || !ppe_parse_hex(text, &low) ? text :
 											   NULL;

@@ -183,6 +183,12 @@ void ppe_pmu_load(const struct ppe_call *call, struct ppe_pmu *pmu)
 	ppe_load(call, &pmu->loaded, load_pmu, pmu);
 }
 
+bool ppe_pmu_is_online(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	ppe_pmu_load(call, pmu);
+	return !pmu->problem && !ppe_cpuset_is_empty(pmu->cpus);
+}
+
 static struct ppe_pmu *with_type(const struct ppe_call *call, const struct ppe_pmus *pmus,
 				 uint32_t type)
 {

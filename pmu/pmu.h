@@ -110,6 +110,8 @@ const struct ppe_pmus *ppe_pmus_that_may_be_cores(const struct ppe_call *call);
 /* The PMUs that generic and raw events go to: the core PMUs, or one that is absent. */
 struct ppe_pmus ppe_generic_pmus(const struct ppe_call *call);
 const struct ppe_cpuset *ppe_online_cpus(const struct ppe_call *call);
+/* Whether it is usable, and has a CPU to count on. */
+bool ppe_pmu_is_online(const struct ppe_call *call, struct ppe_pmu *pmu);
 
 void ppe_pmu_load(const struct ppe_call *call, struct ppe_pmu *pmu);
 /* Loaded, or NULL. */

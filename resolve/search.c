@@ -280,6 +280,24 @@ static void say_if_absent(struct ppe_search *search)
 							 search->call, best->quantity) } });
 }
 
+/* `cores` has the core PMUs that have one of the best events. */
+static void say_if_partial(struct ppe_search *search, const struct ppe_map *cores)
+{
+	const struct ppe_call *call = search->call;
+	const struct ppe_pmus *all = ppe_core_pmus(call);
+	struct ppe_search_row *first = &search->rows.items[0].row;
+	struct ppe_buffer others = { .arena = call->arena };
+
+	for (size_t i = 0; i < all->count; i++)
+		if (!ppe_map_find(cores, (struct ppe_key){ .a = (uintptr_t)all->items[i] }) &&
+		    ppe_pmu_is_online(call, all->items[i]))
+			ppe_append_item(&others, " or ", all->items[i]->name);
+	if (others.length)
+		first->caveat = ppe_sprintf(call->arena, "%s%sdoes not count on %s",
+					    first->caveat ? first->caveat : "",
+					    first->caveat ? ", and " : "", others.data);
+}
+
 /* Each type of core has an event of its own for what the first counts. */
 static void mark_best(struct ppe_search *search)
 {
@@ -301,6 +319,8 @@ static void mark_best(struct ppe_search *search)
 		it->row.is_best = !*seen;
 		*seen = it;
 	}
+	if (search->rows.count && is_of_core(first) && !search->is_narrowed)
+		say_if_partial(search, &cores);
 }
 
 /* One bare name is shorter than one for each type of core, and holds on other machines too. */

@@ -42,8 +42,8 @@ struct ppe_ranked_row {
 	struct ppe_search_row row;
 	const struct ppe_pmu *pmu; /* NULL unless it is an event */
 	const char *bare_name;
-	bool may_be_bare; /* that name stands for such an event on each core PMU, and for no other
-			   */
+	/* That name stands for such an event on each core PMU, and for no other. */
+	bool may_be_bare;
 	size_t order;
 };
 

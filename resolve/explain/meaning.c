@@ -97,10 +97,8 @@ void ppe_remark_on_core_types(struct ppe_job *job, size_t first)
 		ppe_append_item(&names, " and ", job->evlist->events.items[i]->pmu->name);
 		reached++;
 	}
-	for (size_t i = 0; i < cores->count; i++) {
-		ppe_pmu_load(&job->call, cores->items[i]);
-		online += !ppe_cpuset_is_empty(cores->items[i]->cpus) && !cores->items[i]->problem;
-	}
+	for (size_t i = 0; i < cores->count; i++)
+		online += ppe_pmu_is_online(&job->call, cores->items[i]);
 	if (reached >= online)
 		return;
 	diag = ppe_report(job->report, PPE_CODE_ONE_CORE_TYPE, node->span,

@@ -125,7 +125,7 @@ class Grid(TestCase):
         strings = dict(line.split("\t") for line in done.stdout.splitlines())
         self.assertEqual((done.returncode, len(strings)), (1, 3))
         self.assertRegex(strings["@neoverse-n1"], "^armv8_pmuv3_0/l2d_cache_refill[,/]")
-        self.assertRegex(done.stderr, "@zen4: .* is approximate(.|\n)*@apple-m1: ")
+        self.assertRegex(done.stderr, "@zen4: the match is not exact(.|\n)*@apple-m1: ")
 
     def test_emit_gives_each_machines_string(self):
         done = run(*THREE[:2], "--emit", "cycles,topdown-retiring")

@@ -66,6 +66,22 @@ class Search(TestCase):
         events = ask(",".join(best), machine="@apple-m1")["events"]
         self.assertEqual([e["pmu"] for e in events], ["apple_firestorm_pmu", "apple_icestorm_pmu"])
 
+    def test_a_type_of_core_that_is_left_out_is_named(self):
+        arguments = {"command": "list", "machine": "@alderlake"}
+        missing = "does not count on cpu_atom"
+        self.assertEqual(search("slots", "@alderlake")["matches"][0]["reason"], missing)
+        self.assertIn(f"which {missing}", run("--search", "slots", **arguments).stdout)
+        self.assertIn(missing, run("--search", "slots", "--emit", **arguments).stderr)
+        self.assertNotIn("reason", search("slots", "@alderlake", "--pmu=cpu_core")["matches"][0])
+        self.assertNotIn("reason", search("cycles", "@alderlake")["matches"][0])
+
+    def test_a_match_of_words_alone_does_not_pass_for_exact(self):
+        for options in (), ("--emit",):
+            done = run("--search", "aclear", *options, command="list", machine=SAPPHIRE)
+            self.assertIn(
+                "only its name or description", " ".join((done.stdout + done.stderr).split())
+            )
+
     def test_every_name_resolves(self):
         for machine in (SAPPHIRE, "@alderlake", "@rk3399", "@neoverse-n1", "@zen4"):
             rows = [r for r in search("misses", machine)["matches"] if r["kind"] == "event"]

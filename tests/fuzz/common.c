@@ -117,6 +117,7 @@ void exercise(const struct ppe_machine_options *options)
 	const struct ppe_plan_options all_metrics = { .size = sizeof(all_metrics),
 						      .metrics =
 							      "all,x=#num_cores+#num_dies+#slots" };
+	const struct ppe_list_options search = { .size = sizeof(search), .search = "misses" };
 	struct ppe_machine *machine;
 	struct ppe_result *result;
 	int status;
@@ -131,6 +132,8 @@ void exercise(const struct ppe_machine_options *options)
 	status = ppe_list(machine, NULL, &result, NULL);
 	examine(status, result);
 	status = ppe_plan(machine, "", &keep_going, &all_metrics, &result, NULL);
+	examine(status, result);
+	status = ppe_search(machine, &search, NULL, &result, NULL);
 	examine(status, result);
 	status = ppe_list_metrics(machine, NULL, NULL, &result, NULL);
 	examine(status, result);

@@ -105,11 +105,13 @@ static void call_everything(const char *path)
 		.metrics = "all,td_frnt,x=cpu@evnt\\=1@+instrutions+#num_dies"
 	};
 	const char *capture = ppe_sprintf(scratch, "%s/capture", temporary_folder());
+	const struct ppe_options describe = { .size = sizeof(describe), .flags = PPE_DESCRIBE };
+	const struct ppe_list_options search = { .size = sizeof(search), .search = "misses" };
 	struct ppe_result *result;
 
 	/* Each call gets a new machine, so that it reads the files from its own depth. */
 	for (size_t i = 0; i < PPE_COUNT(texts); i++) {
-		print_and_free(ppe_resolve(machine_at(path), texts[i], NULL, &result, NULL),
+		print_and_free(ppe_resolve(machine_at(path), texts[i], &describe, &result, NULL),
 			       &result);
 		print_and_free(ppe_emit(machine_at(path), texts[i], &keep_going, &result, NULL),
 			       &result);
@@ -126,6 +128,7 @@ static void call_everything(const char *path)
 					      NULL, NULL, &result, NULL),
 		       &result);
 	print_and_free(ppe_list(machine_at(path), NULL, &result, NULL), &result);
+	print_and_free(ppe_search(machine_at(path), &search, NULL, &result, NULL), &result);
 	print_and_free(ppe_capture(machine_at(path), NULL, &result, NULL), &result);
 	print_and_free(ppe_capture(machine_at(path), capture, &result, NULL), &result);
 }

@@ -88,10 +88,15 @@ static int resolve_and_print(struct ppe_machine *machine, const char *text, size
 {
 	static const char log[] =
 		"# pmu mappings: uprobe = 77\nperf_event_open({type=1, config=3, inherit_thread=1}, 0, 1, -1, 0) = -1 EINVAL";
-	const struct ppe_list_options list = { .size = sizeof(list), .pmu = "uprobe" };
+	const struct ppe_list_options list = { .size = sizeof(list), .pmu = "uprobe" }, search = {
+		.size = sizeof(search), .flags = PPE_LIST_BEST, .search = "L2 misses"
+	};
+	const struct ppe_options describe = { .size = sizeof(describe), .flags = PPE_DESCRIBE };
 	struct ppe_result *result;
-	int status = take(ppe_resolve(machine, text, NULL, &result, NULL), &result, digest);
+	int status = take(ppe_resolve(machine, text, &describe, &result, NULL), &result, digest);
 
+	if (!status)
+		status = take(ppe_search(machine, &search, NULL, &result, NULL), &result, digest);
 	if (!status)
 		status = take(ppe_migrate(machine, "default_core/cycles/,instrutions", NULL,
 					  &result, NULL),

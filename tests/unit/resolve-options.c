@@ -83,6 +83,25 @@ static void without_cpu_binding_the_pmu_s_own_event_stands_in(void)
 		    "armv8_cortex_a72/hw:cycles/");
 }
 
-SUITE(resolve_options, TEST(the_sample_type_settles_an_assumption), TEST(an_event_s_terms_win),
+static void events_are_described_only_on_request(void)
+{
+	static const char text[] = "cache-misses,LLC-loads";
+	const struct ppe_result *plain = resolve(fixture("amd-zen4.txt"), text, 0),
+				*described = resolve(fixture("amd-zen4.txt"), text, PPE_DESCRIBE);
+
+	CU_ASSERT_PTR_NULL(ppe_result_meaning(plain, 0));
+	CU_ASSERT_EQUAL(ppe_result_outcome(plain, 0), PPE_OUTCOME_UNKNOWN);
+	EXPECT_TEXT(ppe_result_meaning(described, 0)->quantity, "L2 misses");
+	CU_ASSERT_EQUAL(ppe_result_meaning(described, 0)->config, 0x964);
+	CU_ASSERT_EQUAL(ppe_result_outcome(described, 0), PPE_COUNTS);
+	CU_ASSERT_EQUAL(ppe_result_share(described, 0), 1);
+	CU_ASSERT_EQUAL(ppe_result_outcome(described, 1), PPE_REFUSED);
+	CU_ASSERT_PTR_NULL(ppe_result_meaning(described, 2));
+	CU_ASSERT_PTR_NULL(ppe_result_meaning(NULL, 0));
+	CU_ASSERT_PTR_NULL(ppe_result_search_row(described, 0));
+}
+
+SUITE(resolve_options, TEST(events_are_described_only_on_request),
+      TEST(the_sample_type_settles_an_assumption), TEST(an_event_s_terms_win),
       TEST(branch_stacks_are_asked_of_samplers_alone),
       TEST(without_cpu_binding_the_pmu_s_own_event_stands_in));
