@@ -44,7 +44,7 @@ use() {
 	echo GenuineIntel-6-7E,v1,cpu,core >"$work/new/x86/mapfile.csv"
 	echo '[{"EventName": "NEW", "EventCode": "0x12"}]' >"$work/new/x86/cpu/events.json"
 	"$prefix/bin/gen-events.py" --extend "$work/new" -o "$work/events.ppe" >/dev/null
-	expect config=0x20d1 "$prefix/bin/perf-parse-event" --events "$work/events.ppe" \
+	expect config=0x20d1 "$prefix/bin/perf-parse-event" -v --events "$work/events.ppe" \
 		--machine "$machine" new,mem_load_retired.l3_miss
 	expect 'cpu/umask=' bash_completes "$prefix/share/bash-completion/completions/perf-parse-event" "$line cpu/um"
 	expect 'cs,cstate_pkg/' zsh_completes "$prefix/share/zsh/$zsh_folder/_perf-parse-event" "$line cs,cstate_p"
