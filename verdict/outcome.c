@@ -2,6 +2,34 @@
 #include "plan/plan.h"
 #include "verdict/verdict.h"
 
+static bool are_counters_assumed(const struct ppe_call *call, struct ppe_pmu *pmu)
+{
+	return ppe_found_on(call, pmu, false)->general_source == PPE_FACT_ASSUMED;
+}
+
+static size_t count_on(struct ppe_arena *arena, struct ppe_map *counts, const struct ppe_pmu *pmu)
+{
+	size_t *count = ppe_map_entry(arena, counts, (struct ppe_key){ .a = (uintptr_t)pmu },
+				      sizeof(*count));
+
+	return ++*count;
+}
+
+/* One event has a counter on any PMU, so only a second is a reason to open events here. */
+static void measure_shared_pmus(const struct ppe_evlist *evlist)
+{
+	const struct ppe_call *call = &evlist->call;
+	struct ppe_map counts = { 0 };
+
+	for (size_t i = 0; i < evlist->events.count; i++) {
+		struct ppe_pmu *pmu = evlist->events.items[i]->pmu;
+
+		if (pmu->kind == PPE_PMU_CORE && count_on(call->arena, &counts, pmu) == 2 &&
+		    are_counters_assumed(call, pmu))
+			ppe_usual_counters(call, pmu);
+	}
+}
+
 /* A share below 1 rests on the number of counters, and so does one of 1 if there may be fewer. */
 struct ppe_placement *ppe_find_shares(struct ppe_evlist *evlist)
 {
@@ -9,16 +37,17 @@ struct ppe_placement *ppe_find_shares(struct ppe_evlist *evlist)
 	struct ppe_arena *arena = evlist->call.arena;
 	struct ppe_placement *placements =
 		PPE_NEW_ARRAY(arena, struct ppe_placement, evlist->events.count);
-	struct ppe_map counted = { 0 };
+	struct ppe_map counts = { 0 };
 
+	measure_shared_pmus(evlist);
 	ppe_add_shares_and_counters(evlist, placements);
 	for (size_t i = 0; i < evlist->events.count; i++) {
 		struct ppe_pmu *pmu = evlist->events.items[i]->pmu;
-		size_t *count = ppe_map_entry(
-			arena, &counted, (struct ppe_key){ .a = (uintptr_t)pmu }, sizeof(*count));
 
 		if (*placements[i].counter &&
-		    (++*count == FEWEST_COUNTERS + 1 || placements[i].share < 1))
+		    (count_on(arena, &counts, pmu) == FEWEST_COUNTERS + 1 ||
+		     placements[i].share < 1) &&
+		    are_counters_assumed(&evlist->call, pmu))
 			ppe_state_counters(evlist, pmu);
 	}
 	return placements;

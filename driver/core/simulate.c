@@ -140,28 +140,29 @@ static struct ppe_siblings open_members(const struct ppe_simulation *sim,
 	return opening.siblings;
 }
 
-static struct ppe_attempt open_on_idle_machine(const struct ppe_call *call,
-					       const struct ppe_member *members, size_t count)
+static struct ppe_sched_group open_on_idle_machine(const struct ppe_call *call,
+						   const struct ppe_member *members, size_t count,
+						   bool measures)
 {
 	struct ppe_target target = { 0 };
 	const struct ppe_simulation sim = ppe_start_simulation(call, &target);
-	struct ppe_attempt attempt = { .assumptions.measures = true };
+	struct ppe_attempt attempt = { .assumptions.measures = measures };
 
 	open_members(&sim, members, count, true, &attempt);
-	return attempt;
+	return attempt.group;
 }
 
 struct ppe_sched_group ppe_sched_group_of(const struct ppe_call *call,
 					  const struct ppe_member *members, size_t count)
 {
-	return open_on_idle_machine(call, members, count).group;
+	return open_on_idle_machine(call, members, count, false);
 }
 
 struct ppe_event_constraint ppe_constraint_of(const struct ppe_call *call,
 					      const struct ppe_member *member,
 					      struct ppe_hw_counters *counters)
 {
-	const struct ppe_sched_group group = ppe_sched_group_of(call, member, 1);
+	const struct ppe_sched_group group = open_on_idle_machine(call, member, 1, true);
 
 	if (group.counters.general || group.counters.free_running)
 		*counters = group.counters;

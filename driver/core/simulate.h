@@ -92,10 +92,10 @@ struct ppe_open_errors ppe_simulate_open(const struct ppe_simulation *sim,
  */
 struct ppe_open_errors ppe_simulate_and_keep(struct ppe_simulation *sim,
 					     const struct ppe_member *members, size_t count);
-/* What the group asks of its PMU. A member that is refused asks nothing. */
+/* What the group asks of its PMU, which this does not measure. A refused member asks nothing. */
 struct ppe_sched_group ppe_sched_group_of(const struct ppe_call *call,
 					  const struct ppe_member *members, size_t count);
-/* The same for one member alone. `counters` is filled in if it takes one. */
+/* The same for one member, after measuring. `counters` is filled in if it takes one. */
 struct ppe_event_constraint ppe_constraint_of(const struct ppe_call *call,
 					      const struct ppe_member *member,
 					      struct ppe_hw_counters *counters);

@@ -128,6 +128,7 @@ OPENS = "./tool count -x, -e syscalls:sys_enter_perf_event_open -- sh -c"
 MEASURING = {
     f"{OPENS} './tool r1 >/dev/null 2>&1'": "^0,",
     f"{OPENS} './tool --counters 4 {{r1,r2,r4}} >/dev/null 2>&1'": "^0,",
+    "./tool r1,r2,r4,r5 2>/dev/null | tail -n 1": "^4 events open; they multiplex, (75|50)% [^,]*$",
     "./tool list --facts | grep general": "^measured .* 3 general",
     "su nobody -c './tool list --facts' | grep general": "^measured .* 3 general",
     "./tool --json {r1,r2,r4,r5}": '^(?!.*"assumed").*"too-few-counters".*"errno": ?"EINVAL"',
