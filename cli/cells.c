@@ -124,7 +124,7 @@ static void add_detail(const struct settings *settings, struct part *part,
 }
 
 static void add_event(const struct settings *settings, const struct ppe_result *result,
-		      struct part *part, size_t index)
+		      struct part *part, size_t index, bool is_detailed)
 {
 	const struct ppe_event *event = ppe_result_event(result, index);
 	const struct ppe_meaning *meaning = ppe_result_meaning(result, index);
@@ -142,7 +142,7 @@ static void add_event(const struct settings *settings, const struct ppe_result *
 							     meaning->name);
 	if (!part->caveat)
 		part->caveat = caveat_text(event, meaning);
-	if (shows_attrs(settings, result))
+	if (is_detailed)
 		add_detail(settings, part, event, meaning);
 }
 
@@ -267,7 +267,8 @@ void put_events(const struct settings *settings, struct grid *grid, const struct
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++)
 		if (!is_added(event) && part_from(&parts, ppe_event_start(event)) < parts.count)
 			add_event(settings, result,
-				  &parts.items[part_from(&parts, ppe_event_start(event))], i);
+				  &parts.items[part_from(&parts, ppe_event_start(event))], i,
+				  is_detailed);
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
 		add_diagnostic(&parts, diagnostic);
 	for (size_t i = 0; i < parts.count; i++) {
