@@ -138,53 +138,47 @@ void ppe_report_as_error(struct ppe_report *report, struct ppe_diag *diag)
 	report->errors++;
 }
 
-static void add_fix(struct ppe_report *report, struct ppe_diag *diag, struct ppe_fix fix,
-		    bool is_fallback)
+static struct ppe_fix_link *add_fix(struct ppe_report *report, struct ppe_diag *diag,
+				    struct ppe_fix fix)
 {
 	struct ppe_fix_link **last;
 
 	if (!diag || !fix.text)
-		return;
+		return NULL;
 	for (last = &diag->fixes; *last; last = &(*last)->next) {
 		const struct ppe_fix *other = &(*last)->fix;
 
 		if (other->start == fix.start && other->end == fix.end &&
 		    !strcmp(other->text, fix.text))
-			return;
+			return NULL;
 	}
 	if (fix.reason)
 		fix.reason = ppe_escaped(report->arena, fix.reason);
 	*last = PPE_NEW(report->arena, struct ppe_fix_link);
 	(*last)->fix = fix;
-	(*last)->is_fallback = is_fallback;
+	return *last;
 }
 
-void ppe_report_fix(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
-		    const char *text, const char *reason)
+struct ppe_fix_link *ppe_report_fix(struct ppe_report *report, struct ppe_diag *diag,
+				    struct ppe_span span, const char *text, const char *reason)
 {
-	add_fix(report, diag, (struct ppe_fix){ span.start, span.end, text, reason, false }, false);
+	return add_fix(report, diag, (struct ppe_fix){ span.start, span.end, text, reason, false });
 }
 
-void ppe_report_certain_fix(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
-			    const char *text, const char *reason)
+struct ppe_fix_link *ppe_report_certain_fix(struct ppe_report *report, struct ppe_diag *diag,
+					    struct ppe_span span, const char *text,
+					    const char *reason)
 {
-	add_fix(report, diag, (struct ppe_fix){ span.start, span.end, text, reason, true }, false);
+	return add_fix(report, diag, (struct ppe_fix){ span.start, span.end, text, reason, true });
 }
 
 void ppe_report_fallback_fix(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
 			     const char *text, const char *reason)
 {
-	add_fix(report, diag, (struct ppe_fix){ span.start, span.end, text, reason, false }, true);
-}
+	struct ppe_fix_link *link = ppe_report_fix(report, diag, span, text, reason);
 
-void ppe_mark_fix_approximate(struct ppe_diag *diag)
-{
-	struct ppe_fix_link *link = diag ? diag->fixes : NULL;
-
-	while (link && link->next)
-		link = link->next;
 	if (link)
-		link->is_approximate = true;
+		link->is_fallback = true;
 }
 
 void ppe_report_similar(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,

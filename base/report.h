@@ -64,15 +64,17 @@ void ppe_report_help(struct ppe_report *report, struct ppe_diag *diag, const cha
 	PPE_PRINTF(3, 4);
 /* For one that the report lists. */
 void ppe_report_as_error(struct ppe_report *report, struct ppe_diag *diag);
-/* Offer fixes freely: those that do not work are dropped before the caller sees them. */
-void ppe_report_fix(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
-		    const char *text, const char *reason);
-void ppe_report_certain_fix(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
-			    const char *text, const char *reason);
+/*
+ * Offer fixes freely: those that do not work are dropped before the caller sees them. The link is
+ * NULL if nothing is added, as for a fix that `diag` has already.
+ */
+struct ppe_fix_link *ppe_report_fix(struct ppe_report *report, struct ppe_diag *diag,
+				    struct ppe_span span, const char *text, const char *reason);
+struct ppe_fix_link *ppe_report_certain_fix(struct ppe_report *report, struct ppe_diag *diag,
+					    struct ppe_span span, const char *text,
+					    const char *reason);
 void ppe_report_fallback_fix(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
 			     const char *text, const char *reason);
-/* Marks the fix that was offered last. */
-void ppe_mark_fix_approximate(struct ppe_diag *diag);
 /* Offers each name that the search has found. */
 void ppe_report_similar(struct ppe_report *report, struct ppe_diag *diag, struct ppe_span span,
 			const struct ppe_similar *search);

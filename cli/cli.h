@@ -162,10 +162,12 @@ struct table_row {
 
 struct table {
 	struct table_row *rows;
-	size_t count, capacity;
+	size_t count;
 	int widths[MOST_COLUMNS];
 };
 
+/* Makes room for one more, in an array that has `count` items and has grown only by this. */
+void *with_room(void *items, size_t count, size_t size);
 /* As say() prints it. */
 int columns_of(const char *text);
 void add_row(struct table *table, struct table_row row);
@@ -346,6 +348,8 @@ void add_to_tally(struct tally *tally, const struct ppe_result *result, size_t i
 char *shares_text(const struct tally *tally, const char *between);
 /* Adds "; 2 errors" to *text, which may be NULL, unless `count` is 0. */
 void add_count(char **text, size_t count, const char *one, const char *several);
+/* Adds the counts of errors and of warnings likewise, and returns the level of the worst. */
+enum level add_severities(char **text, const struct ppe_result *result);
 /* Frees `text`. */
 void print_last_line(FILE *stream, enum level level, char *text);
 void print_tally(const struct settings *settings, const struct ppe_result *result,
@@ -444,6 +448,8 @@ int ask_fleet(const struct settings *settings, const struct question *question);
 
 /* ---- search.c ---- */
 
+/* For a search with no best match. */
+const char *why_no_match(const struct ppe_result *result);
 void print_search(const struct settings *settings, const struct ppe_result *result);
 void print_search_verdict(const struct ppe_result *result, const char *words);
 void put_search_json(json_t *object, const struct ppe_result *result);

@@ -193,27 +193,21 @@ static void print_decoded(const struct ppe_result *result)
 
 static void print_decode_verdict(const struct settings *settings, const struct ppe_result *result)
 {
-	size_t answers[PPE_FAILED + 1] = { 0 }, severities[PPE_NOTE + 1] = { 0 };
-	const struct ppe_diagnostic *diagnostic;
+	size_t answers[PPE_FAILED + 1] = { 0 };
 	const struct ppe_event *event;
 	char *text = NULL;
+	enum level level;
 
 	(void)settings;
 	for (size_t i = 0; (event = ppe_result_event(result, i)); i++)
 		answers[ppe_event_calls(event) ? ppe_event_calls(event)->answer : PPE_UNANSWERED]++;
-	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
-		severities[diagnostic->severity]++;
 	add_count(&text, ppe_result_event_count(result), "event", "events");
 	add_count(&text, answers[PPE_OPENED], "opened", "opened");
 	add_count(&text, answers[PPE_FAILED], "failed", "failed");
-	add_count(&text, severities[PPE_ERROR], "error", "errors");
-	add_count(&text, severities[PPE_WARNING], "warning", "warnings");
+	level = add_severities(&text, result);
 	if (text)
 		print_last_line(ppe_result_event_count(result) ? stdout : stderr,
-				answers[PPE_FAILED] || severities[PPE_ERROR] ? LEVEL_ERROR :
-				severities[PPE_WARNING]			     ? LEVEL_WARNING :
-									       LEVEL_OK,
-				text);
+				answers[PPE_FAILED] ? LEVEL_ERROR : level, text);
 }
 
 /* "-" for standard input, or NULL if the operands are the text itself. */

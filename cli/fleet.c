@@ -60,7 +60,6 @@ static void start_element(const struct fleet *fleet)
 
 static void print_output(const char *label, const struct ppe_result *result)
 {
-	const struct ppe_search_row *absent = ppe_result_search_row(result, 0);
 	const struct ppe_diagnostic *diagnostic;
 
 	if (ppe_result_output(result)) {
@@ -68,7 +67,7 @@ static void print_output(const char *label, const struct ppe_result *result)
 		putchar('\t');
 		say(stdout, "%s\n", ppe_result_output(result));
 	} else if (ppe_result_ok(result)) {
-		complain("%s: %s", label, absent ? absent->caveat : "no event or metric matches");
+		complain("%s: %s", label, why_no_match(result));
 	}
 	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
 		if (diagnostic->severity != PPE_NOTE)

@@ -52,12 +52,6 @@ static size_t index_of(json_t *indexes, char *key, bool *is_new)
 	return index;
 }
 
-/* For an array that has `count` items, and has grown only by this. */
-static void *with_room(void *items, size_t count, size_t size)
-{
-	return count & (count - 1) ? items : must(realloc(items, (2 * count + 1) * size));
-}
-
 static size_t intern_cell(struct grid *grid, struct cell cell)
 {
 	bool is_new;

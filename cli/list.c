@@ -208,12 +208,10 @@ static bool shows_search(void)
 
 static void print_text(const struct settings *settings, const struct ppe_result *result)
 {
-	const struct ppe_search_row *absent = ppe_result_search_row(result, 0);
-
 	if (own.emit && ppe_result_output(result))
 		say(stdout, "%s\n", ppe_result_output(result));
 	else if (own.emit && ppe_result_ok(result))
-		complain("%s", absent ? absent->caveat : "no event or metric matches");
+		complain("%s", why_no_match(result));
 	else if (own.names_only)
 		take_names(result, print_name, NULL);
 	else if (shows_search())

@@ -21,12 +21,12 @@ static const char *match_of(const struct ppe_search_row *row)
 	return !row->quantity ? "words" : row->caveat ? "approximate" : "exact";
 }
 
-static enum level level_of(const struct ppe_search_row *row)
+/* NULL unless the row is of the quantity that was asked for. */
+static const char *style_of_match(const struct ppe_search_row *row)
 {
-	return !row->name     ? LEVEL_REFUSED :
-	       !row->quantity ? LEVEL_WARNING :
-	       row->caveat    ? LEVEL_NOTE :
-				LEVEL_OK;
+	if (!row->quantity || row->is_related)
+		return NULL;
+	return style_of(!row->name ? LEVEL_REFUSED : row->caveat ? LEVEL_NOTE : LEVEL_OK);
 }
 
 static void add_search_row(struct table *table, const struct ppe_search_row *found, bool is_whole)
@@ -37,9 +37,7 @@ static void add_search_row(struct table *table, const struct ppe_search_row *fou
 						     match_of(found) :
 						     "about"),
 			   format_text("%s", found->quantity ? found->quantity : "") },
-		.styles = { STYLE_NAME, found->quantity && !found->is_related ?
-						style_of(level_of(found)) :
-						NULL },
+		.styles = { STYLE_NAME, style_of_match(found) },
 		.tail = found->caveat ? found->caveat : gist_of(found->description),
 	};
 
@@ -94,6 +92,13 @@ void print_search(const struct settings *settings, const struct ppe_result *resu
 	json_decref(seen);
 }
 
+const char *why_no_match(const struct ppe_result *result)
+{
+	const struct ppe_search_row *absent = ppe_result_search_row(result, 0);
+
+	return absent ? absent->caveat : "no event or metric matches";
+}
+
 static bool is_named(const struct ppe_search_row *row, const char *words)
 {
 	return !strcasecmp(row->event ? ppe_event_known_as(row->event) : row->name, words);
@@ -121,9 +126,8 @@ static struct cell best_cell(const struct ppe_result *result, const char *words)
 
 	if (!cell.detail)
 		return (struct cell){ LEVEL_REFUSED, "absent",
-				      format_text("%s", first ? first->caveat :
-								"no event or metric matches"),
-				      NULL, format_text("%s", "") };
+				      format_text("%s", why_no_match(result)), NULL,
+				      format_text("%s", "") };
 	cell.reason = caveats_text(result, words);
 	cell.level = cell.reason ? LEVEL_NOTE : LEVEL_OK;
 	if (is_named(first, words)) {

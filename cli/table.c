@@ -6,6 +6,11 @@
 
 enum { GAP = 2, SHORTEST_TAIL = 12, NARROWEST_LAST_COLUMN = 24 };
 
+void *with_room(void *items, size_t count, size_t size)
+{
+	return count & (count - 1) ? items : must(realloc(items, (2 * count + 1) * size));
+}
+
 int columns_of(const char *text)
 {
 	char *safe = escaped(text, 0);
@@ -22,10 +27,7 @@ void add_row(struct table *table, struct table_row row)
 	/* One long name must not take the room of every row's description. */
 	const int widest = terminal_width(stdout) / 2;
 
-	if (table->count == table->capacity) {
-		table->capacity = 2 * table->capacity + 1;
-		table->rows = must(realloc(table->rows, table->capacity * sizeof(row)));
-	}
+	table->rows = with_room(table->rows, table->count, sizeof(row));
 	table->rows[table->count++] = row;
 	for (size_t i = 0; i < MOST_COLUMNS && row.cells[i]; i++) {
 		const int width = columns_of(row.cells[i]);

@@ -78,6 +78,18 @@ void add_count(char **text, size_t count, const char *one, const char *several)
 		extend_text(text, "%s%zu %s", *text ? "; " : "", count, count == 1 ? one : several);
 }
 
+enum level add_severities(char **text, const struct ppe_result *result)
+{
+	const struct ppe_diagnostic *diagnostic;
+	size_t counts[PPE_NOTE + 1] = { 0 };
+
+	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
+		counts[diagnostic->severity]++;
+	add_count(text, counts[PPE_ERROR], "error", "errors");
+	add_count(text, counts[PPE_WARNING], "warning", "warnings");
+	return counts[PPE_ERROR] ? LEVEL_ERROR : counts[PPE_WARNING] ? LEVEL_WARNING : LEVEL_OK;
+}
+
 static void add_multiplexing(char **text, const struct tally *tally, size_t open)
 {
 	char *shares;
@@ -150,18 +162,16 @@ void print_tally(const struct settings *settings, const struct ppe_result *resul
 {
 	const bool is_of_perf = settings->command == &perf_command, ok = ppe_result_ok(result);
 	char *text = tally.events ? opening_text(result, &tally) : NULL, *line;
-	size_t severities[PPE_NOTE + 1] = { 0 }, unchecked = 0;
+	enum level level = add_severities(&text, result);
 	const struct ppe_diagnostic *diagnostic;
-	enum level level = ok ? LEVEL_OK : LEVEL_ERROR;
+	size_t unchecked = 0;
 
-	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++) {
-		severities[diagnostic->severity]++;
+	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++)
 		unchecked += !strcmp(diagnostic->code, "not-judged");
-	}
-	add_count(&text, severities[PPE_ERROR], "error", "errors");
-	add_count(&text, severities[PPE_WARNING], "warning", "warnings");
 	add_count(&text, unchecked, "part is not checked", "parts are not checked");
-	if (ok && (severities[PPE_WARNING] || unchecked))
+	if (!ok)
+		level = LEVEL_ERROR;
+	else if (unchecked)
 		level = LEVEL_WARNING;
 	for (enum ppe_outcome outcome = PPE_COUNTS; outcome <= PPE_REFUSED; outcome++)
 		if (tally.outcomes[outcome] && level_of_outcome(outcome) > level)

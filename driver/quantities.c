@@ -123,8 +123,10 @@ const char *ppe_why_family_lacks(const struct ppe_call *call, const struct ppe_m
 
 const char *ppe_why_not_measured(const struct ppe_call *call, const struct ppe_measure *quantity)
 {
-	if (ppe_why_family_lacks(call, quantity))
-		return ppe_why_family_lacks(call, quantity);
+	const char *absence = ppe_why_family_lacks(call, quantity);
+
+	if (absence)
+		return absence;
 	if (!ppe_core_pmus(call)->count)
 		return "this machine has no core PMU";
 	if (!ppe_has_table(call))

@@ -23,6 +23,12 @@ static bool is_wanted(struct ppe_arena *arena, const struct ppe_list_options *op
 	return name;
 }
 
+static const char *describe_group(const struct ppe_call *call, const struct ppe_scope *scope,
+				  const char *name)
+{
+	return scope->model >= 0 ? ppe_table_metric_group(call, scope->model, name) : NULL;
+}
+
 static void count_in_groups(struct ppe_metrics *metrics, const struct ppe_known_metric *known,
 			    struct ppe_map *by_name, ppe_metric_groups *groups)
 {
@@ -37,9 +43,7 @@ static void count_in_groups(struct ppe_metrics *metrics, const struct ppe_known_
 		if (!group) {
 			*entry = group = PPE_NEW(call->arena, struct ppe_metric_group);
 			group->name = name;
-			if (known->scope->model >= 0)
-				group->description =
-					ppe_table_metric_group(call, known->scope->model, name);
+			group->description = describe_group(call, known->scope, name);
 			PPE_PUSH(call->arena, groups, group);
 		}
 		group->metrics++;
@@ -73,9 +77,7 @@ static void search_groups(struct ppe_metrics *metrics, const struct ppe_known_me
 		if (!is_new(call->arena, seen, name))
 			continue;
 		group.rank = ppe_rank_metric(search, name, NULL, NULL);
-		if (known->scope->model >= 0)
-			group.row.description =
-				ppe_table_metric_group(call, known->scope->model, name);
+		group.row.description = describe_group(call, known->scope, name);
 		if (group.rank.by <= PPE_BY_NAME && ppe_can_have_any(metrics, name))
 			ppe_add_search_row(search, group);
 	}

@@ -105,11 +105,14 @@ bool ppe_offer_equivalents(struct ppe_evlist *evlist, struct ppe_diag *diag, str
 	}
 	PPE_SORT(&offers, compare_offers);
 	for (size_t i = 0; i < offers.count && i < MOST_OFFERED; i++) {
-		(i && !offers.items[0].rank ? ppe_report_fallback_fix : ppe_report_fix)(
+		struct ppe_fix_link *link = ppe_report_fix(
 			evlist->report, diag, span, offers.items[i].text,
 			ppe_word_equivalence(call->arena, wanted, offers.items[i].measure));
-		if (!count_alike(wanted, offers.items[i].measure))
-			ppe_mark_fix_approximate(diag);
+
+		if (!link)
+			continue;
+		link->is_fallback = i && !offers.items[0].rank;
+		link->is_approximate = !count_alike(wanted, offers.items[i].measure);
 	}
 	if (!offers.count && !diag->public.help)
 		ppe_help_with_quantity(evlist, diag, ppe_quantity_of(wanted));
