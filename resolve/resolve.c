@@ -121,8 +121,9 @@ static void move_to_original(struct ppe_job *job, const struct ppe_event *event,
 }
 
 static void resolve_translation(struct ppe_job *job, const struct ppe_event_node *original,
-				const char *text)
+				const struct ppe_translation *translation)
 {
+	const char *text = translation->text;
 	struct ppe_report report = { .arena = job->call.arena, .quiet = job->report->quiet };
 	struct ppe_string string = ppe_whole_string(text);
 	struct ppe_event_node *node = ppe_parse(&report, &string, 0);
@@ -141,8 +142,13 @@ static void resolve_translation(struct ppe_job *job, const struct ppe_event_node
 		node->is_translated = true;
 	}
 
-	for (size_t i = first; i < job->evlist->events.count; i++)
-		move_to_original(job, job->evlist->events.items[i], original->span);
+	for (size_t i = first; i < job->evlist->events.count; i++) {
+		struct ppe_event *event = job->evlist->events.items[i];
+
+		move_to_original(job, event, original->span);
+		if (translation->spelling.samples && event->pmu->kind != PPE_PMU_TOOL)
+			event->flags |= PPE_EVENT_SAMPLES;
+	}
 	for (size_t i = 0; i < report.diags.count; i++) {
 		const struct ppe_diag *found = report.diags.items[i];
 		struct ppe_diag *diag = ppe_report_again(job->report, found, original->span);
@@ -173,7 +179,7 @@ static bool resolve_foreign(struct ppe_job *job, const struct ppe_event_node *no
 	translation = ppe_translate(job, node);
 	if (!translation.text || ppe_equal_nocase(translation.text, ppe_job_text(job, node->span)))
 		return false;
-	resolve_translation(job, node, translation.text);
+	resolve_translation(job, node, &translation);
 	note_difference(job, node, &translation);
 	if (job->evlist->notes_translations || (is_namesake(node) && !node->tail->parts))
 		ppe_report_certain_fix(job->report,

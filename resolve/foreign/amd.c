@@ -25,6 +25,24 @@ static const struct ppe_renaming zen2_and_zen3[] = {
 	{ 0 },
 };
 
+static const struct ppe_renaming zen3_l3[] = {
+	{ "unc_l3_requests", "l3_lookup_state.all_l3_req_typs" },
+	{ "unc_l3_requests.all", "l3_lookup_state.all_l3_req_typs" },
+	{ "unc_l3_miss_latency", "xi_sys_fill_latency" },
+	{ "unc_l3_misses", "xi_ccx_sdp_req1" },
+	{ "unc_l3_misses.all", "xi_ccx_sdp_req1" },
+	{ 0 },
+};
+
+/* libpfm4 4.13 has no Zen 5, so these were read in its later source. */
+static const struct ppe_renaming zen5_l3[] = {
+	{ "unc_l3_requests", "l3_lookup_state.all_coherent_accesses_to_l3" },
+	{ "unc_l3_requests.all", "l3_lookup_state.all_coherent_accesses_to_l3" },
+	{ "unc_l3_requests.l3_hit", "l3_lookup_state.l3_hit" },
+	{ "unc_l3_requests.l3_miss", "l3_lookup_state.l3_miss" },
+	{ 0 },
+};
+
 static const struct ppe_renaming zen4[] = {
 	{ "dispatch_stalls_2", "event=0x1a2,umask=0x30" },
 	{ "dispatch_stalls_2.fe_no_ops", "event=0x1a2,umask=0x30" },
@@ -174,7 +192,9 @@ const struct ppe_dialect ppe_amd_dialects[] = {
 	{ .cpus = "amd64_fam17h_zen1", .names = zen1 },
 	{ .cpus = "amd64_fam17h_zen2", .names = zen2 },
 	{ .cpus = "amd64_fam17h_zen2 amd64_fam19h_zen3", .names = zen2_and_zen3 },
+	{ .cpus = "amd64_fam19h_zen3", .names = zen3_l3 },
 	{ .cpus = "amd64_fam19h_zen4", .names = zen4 },
+	{ .cpus = "amd64_fam1ah_zen5", .names = zen5_l3 },
 	{ "amd64_fam17h amd64_fam19h_zen3 amd64_fam19h_zen4 amd64_fam1ah_zen5", zen, zen_events,
 	  zen_masks, NULL },
 	{ 0 },

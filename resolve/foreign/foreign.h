@@ -35,6 +35,7 @@ struct ppe_foreign_spelling {
 	struct ppe_settings terms;	/* under perf's names */
 	struct ppe_buffer modifiers;	/* perf's letters */
 	uint64_t frontend_threshold;
+	bool samples;	     /* libpfm4 puts its period or frequency into the attr */
 	bool is_distinctive; /* it has something that a mistyped tracepoint would not */
 	bool has_word;	     /* a qualifier such as SUP, which is no mistyped modifier */
 	const char *problem;

@@ -132,7 +132,10 @@ static bool find_core(const struct ppe_call *call, const struct libpfm_pmu *know
 
 const char *ppe_find_libpfm_pmu(const struct ppe_call *call, const char *name, struct ppe_pmu **pmu)
 {
-	const char *box = strstr(name, "_unc_"), *cpuid = ppe_identity(call)->cpuid;
+	const char *cpuid = ppe_identity(call)->cpuid;
+	const bool is_amd_l3 =
+		ppe_equal(name, "amd64_fam19h_zen3_l3") || ppe_equal(name, "amd64_fam1ah_zen5_l3");
+	const char *box = strstr(name, is_amd_l3 ? "_l3" : "_unc_");
 	const struct libpfm_pmu *known =
 		pmu_named(box ? ppe_strndup(call->arena, name, box - name) : name);
 	const char *shown = ppe_clipped(call->arena, name);
@@ -145,7 +148,10 @@ const char *ppe_find_libpfm_pmu(const struct ppe_call *call, const char *name, s
 	if (!find_core(call, known, pmu))
 		return ppe_sprintf(call->arena, "'%s::' is for another CPU than this, which is %s",
 				   shown, cpuid ? ppe_clipped(call->arena, cpuid) : "unknown");
-	if (box && !(*pmu = uncore_box(call, box + strlen("_unc_"))))
+	if (box)
+		*pmu = is_amd_l3 ? ppe_pmu_named(call->machine, "amd_l3") :
+				   uncore_box(call, box + strlen("_unc_"));
+	if (box && !*pmu)
 		return ppe_sprintf(call->arena, "this machine has no PMU for '%s::'", shown);
 	return NULL;
 }

@@ -7,7 +7,7 @@
 /* libpfm4 writes c=1, and Intel's tools c1. A switch alone means 1. */
 static const struct qualifier {
 	const char *theirs;
-	enum { FIELD, SWITCH, LEVEL, LETTER, THRESHOLD, NO_EFFECT } kind;
+	enum { FIELD, SWITCH, LEVEL, LETTER, THRESHOLD, GUEST, NO_EFFECT } kind;
 	const char *ours;
 } qualifiers[] = {
 	{ "c", FIELD, "cmask" },
@@ -17,6 +17,7 @@ static const struct qualifier {
 	{ "period", FIELD, "period" },
 	{ "sa", FIELD, "period" },
 	{ "freq", FIELD, "freq" },
+	{ "cpu", FIELD, "cpu" },
 	{ "i", SWITCH, "inv" },
 	{ "e", SWITCH, "edge" },
 	{ "eq", SWITCH, "eq" },
@@ -35,8 +36,11 @@ static const struct qualifier {
 	{ "excl", LETTER, "e" },
 	{ "pinned", LETTER, "D" },
 	{ "precise", LETTER, "p" },
+	{ "hw_smpl", LETTER, "p" },
 	{ "retire_latency", LETTER, "R" },
 	{ "fe_thres", THRESHOLD, NULL },
+	/* pfm_amd64_get_perf_encoding() clears this bit again. A G with no value is perf's. */
+	{ "g", GUEST, NULL },
 	/* The rewriter puts topdown metrics under slots anyway, so this qualifier is ignored. */
 	{ "perf_metrics", NO_EFFECT, NULL },
 };
@@ -45,6 +49,7 @@ struct reading {
 	struct ppe_arena *arena;
 	struct ppe_foreign_spelling spelling;
 	bool turns_level_off;
+	unsigned int rates; /* how many of libpfm4's `period` and `freq` it has */
 };
 
 /* libpfm4 reads numbers as C does, so that 010 is eight, and takes y and n for a switch. */
@@ -82,17 +87,23 @@ static void apply(struct reading *reading, const struct qualifier *qualifier, ui
 	bool is_precision = qualifier->kind == LETTER && *qualifier->ours == 'p';
 	uint64_t most = is_precision ? PPE_MAX_PRECISE : 1;
 
+	reading->rates +=
+		value && qualifier->kind == FIELD &&
+		(ppe_equal(qualifier->theirs, "period") || ppe_equal(qualifier->theirs, "freq"));
 	if (qualifier->kind == THRESHOLD) {
 		spelling->frontend_threshold = value;
+	} else if (qualifier->kind == GUEST && value) {
+		spelling->problem =
+			"libpfm4 ignores g=1 under perf_events; write mg to count guests";
 	} else if (qualifier->kind != FIELD && value > most) {
 		spelling->problem = ppe_sprintf(reading->arena, "'%s' takes at most %d",
 						qualifier->theirs, (int)most);
 	} else if (qualifier->kind == FIELD || qualifier->kind == SWITCH) {
 		add_term(reading, qualifier->ours, value);
-	} else if (qualifier->ours &&
-		   (is_precision ||
-		    !strchr(ppe_buffer_text(&spelling->modifiers), *qualifier->ours))) {
+	} else if (qualifier->ours) {
 		reading->turns_level_off |= qualifier->kind == LEVEL && !value;
+		for (const char *c = ppe_buffer_text(&spelling->modifiers); *c && value; c++)
+			value -= *c == *qualifier->ours;
 		while (value--)
 			ppe_append(&spelling->modifiers, qualifier->ours);
 	}
@@ -106,7 +117,8 @@ static bool read_qualifier(struct reading *reading, const struct ppe_pair *part)
 		uint64_t value = 1;
 
 		if (!joined || (*joined && (part->value.text || !ppe_is_digit(*joined))) ||
-		    (text && !read_value(text, &value)) || (!text && qualifiers[i].kind == FIELD))
+		    (text && !read_value(text, &value)) ||
+		    (!text && (qualifiers[i].kind == FIELD || qualifiers[i].kind == GUEST)))
 			continue;
 		reading->spelling.is_distinctive |= text != NULL;
 		reading->spelling.has_word |= qualifiers[i].theirs[1] != '\0';
@@ -180,6 +192,9 @@ struct ppe_foreign_spelling ppe_read_foreign_spelling(struct ppe_arena *arena,
 	if (reading.turns_level_off && !strpbrk(ppe_buffer_text(&spelling->modifiers), "ukh"))
 		spelling->problem =
 			"it turns no privilege level on, so that libpfm4 would count nothing";
+	if (reading.rates > 1)
+		spelling->problem = "it takes one period or one frequency";
+	spelling->samples = reading.rates;
 	return *spelling;
 }
 

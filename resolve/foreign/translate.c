@@ -47,7 +47,7 @@ static void add_qualifiers(const struct ppe_call *call, struct ppe_foreign_spell
 		if (ppe_equal(term.name, "cmask") && pmu && ppe_pmu_format(call, pmu, "thresh"))
 			term.name = "thresh";
 		/* libpfm4 prints every qualifier, even those of fields that the PMU lacks. */
-		if (term.value || value_so_far(event, term.name))
+		if (term.value || value_so_far(event, term.name) || ppe_equal(term.name, "cpu"))
 			set_term(call->arena, &event->terms, term);
 	}
 	if (spelling->frontend_threshold && !spelling->problem)

@@ -24,6 +24,7 @@ TREE = {
     "x86/intel/core.json": INTEL,
     "x86/zen/core.json": [
         event("ex_ret_instr", "0xc0"),
+        event("l3_lookup_state.all_l3_req_typs", "0x04", UMask="0xff", Unit="L3PMC"),
         event("ls_any_fills_from_sys.local_l2", "0x44", UMask="1"),
         event("fp_ops_retired_by_type.scalar_add", "0x0a", UMask="1"),
         event("fp_ops_retired_by_type.scalar_sub", "0x0a", UMask="2"),
@@ -42,6 +43,8 @@ TRANSLATIONS = {
         "UOPS_ISSUED:ANY/period=9/u": "uops_issued.any/period=9/u",
         "UOPS_EXECUTED:STALLS:i=0": "uops_executed.stalls/inv=0/",
         "UNHALTED_CORE_CYCLES:k": "cpu/event=0x3c/k",
+        "UOPS_ISSUED:ANY:cpu=0": "uops_issued.any/cpu=0/",
+        "UOPS_ISSUED:ANY:precise=2:hw_smpl=1": "uops_issued.any:pp",
         "RESOURCE_STALLS:RS": "resource_stalls.rs",
         "FP_ARITH:SCALAR": "fp_arith_inst_retired.scalar",
         "MEM_LOAD_RETIRED:L3_MISS:L1_HIT": "mem_load_retired.l1_hit/umask=0x21/",
@@ -66,6 +69,8 @@ TRANSLATIONS = {
     },
     "amd-zen4": {
         "amd64_fam19h_zen4::RETIRED_INSTRUCTIONS:u": "ex_ret_instr:u",
+        "RETIRED_INSTRUCTIONS:g=0:cpu=1": "ex_ret_instr/cpu=1/",
+        "RETIRED_INSTRUCTIONS:G": "ex_ret_instr:G",
         "ANY_DATA_CACHE_FILLS_FROM_SYSTEM:LCL_L2": "ls_any_fills_from_sys.local_l2",
     },
     "rk3399": {"arm_ac72::L1D_CACHE_RD:u": "armv8_cortex_a72/l1d_cache_rd/u"},
@@ -117,12 +122,32 @@ class Foreign(TestCase):
         self.assertEqual((configs(answer), codes(answer)), ([0x151], ["translated"]))
         self.assertEqual(self.ask("L1D", command="fix")["output"], "L1D")
 
+    def test_a_period_makes_the_event_sample(self):
+        for text, wanted in (
+            ("UOPS_ISSUED:ANY:period=1000", {"sample_period": 1000}),
+            ("UOPS_ISSUED:ANY:freq=99", {"sample_freq": 99, "freq": 1}),
+            ("UOPS_ISSUED.ANY:sa=1000", {}),
+        ):
+            with self.subTest(text):
+                attr = self.ask("--foreign", text)["events"][0]["attr"]
+                rate = [k for k in ("sample_period", "sample_freq", "freq") if k in attr]
+                self.assertEqual({k: int(str(attr[k]), 0) for k in rate}, wanted)
+        self.assertFalse(self.ask("--foreign", "UOPS_ISSUED:ANY:period=9:freq=9")["ok"])
+
+    def test_amds_l3(self):
+        for text in "amd64_fam19h_zen3_l3::UNC_L3_REQUESTS:ALL", "UNC_L3_REQUESTS":
+            (found,) = self.ask("--foreign", text, machine="@zen3")["events"]
+            self.assertEqual((found["pmu"], found["attr"]["config"]), ("amd_l3", "0xff04"))
+        answer = self.ask("--foreign", "amd64_fam19h_zen3_l3::UNC_L3_REQUESTS", machine="@zen4")
+        self.assertIn("another CPU", words_of(answer["diagnostics"][0]))
+
     def test_a_difference_from_libpfm4_is_noted(self):
         answer = self.ask("--foreign", "TOPDOWN:BACKEND_BOUND_SLOTS")
         self.assertEqual((configs(answer), codes(answer)), ([0x2A4], ["libpfm-differs"]))
 
     def test_mistakes_name_their_cause(self):
         for machine, text, words in (
+            ("amd-zen4", "RETIRED_INSTRUCTIONS:g=1", "write mg"),
             ("icelake", "spr::UOPS_ISSUED:ANY", "for another CPU than this, which is GenuineIntel"),
             ("icelake", "xyz::UOPS_ISSUED:ANY", "not known as a PMU of libpfm4"),
             ("icelake", "icl_unc_m2m7::UOPS_ISSUED:ANY", "has no PMU for"),

@@ -110,7 +110,7 @@ class Libpfm(TestCase):
 
     def test_qualifiers(self):
         qualifiers = "u k u=1:k=0 U:K u=y c=1:i=1 c=0x10 c=010 e:c=2 i i=n t t=0 intx intxcp mg mh"
-        qualifiers += " mg=0:mh=1 excl pinned e=0:i=0:c=0:u=1:k=1"
+        qualifiers += " mg=0:mh=1 excl pinned g=0 cpu=1 e=0:i=0:c=0:u=1:k=1"
         events = "UOPS_ISSUED:ANY UOPS_ISSUED UNHALTED_CORE_CYCLES RETIRED_INSTRUCTIONS"
         texts = [f"{e}:{q}" for e in events.split() for q in qualifiers.split()]
         texts += [
@@ -128,7 +128,8 @@ class Libpfm(TestCase):
     def test_sampling_qualifiers(self):
         texts = [f"INST_RETIRED:PREC_DIST:{q}" for q in ("period=9999:precise=2", "freq=99")]
         names = (*COUNTED, "sample_period", "freq", "precise_ip")
-        self.assertEqual(self.compare("clx", texts, names, "--record"), (2, 2, 0))
+        for options in [], ["--record"]:
+            self.assertEqual(self.compare("clx", texts, names, *options), (2, 2, 0))
 
     def test_the_kernels_own_events(self):
         texts = [f"perf::{name}" for name in libpfm("perf", "list") if "PERF_COUNT" in name]
