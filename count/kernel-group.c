@@ -51,6 +51,8 @@ static void choose_attrs(struct ppe_counters *counters, struct ppe_kernel_group 
 			attr->inherit |= has_flag(counters, PPE_OPEN_INHERIT);
 		if (event->modifiers.letters & PPE_MOD_PRECISE_MAX)
 			attr->precise_ip = PPE_MAX_PRECISE;
+		/* A piece of a weak group has a leader of its own. */
+		attr->pinned |= !i && event->attr_template && event->attr_template->attr.pinned;
 		ppe_complete_attr(counters, group, !i, attr);
 	}
 }

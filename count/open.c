@@ -161,6 +161,41 @@ static void open_apart(struct ppe_counters *counters, const struct ppe_kernel_gr
 	}
 }
 
+/*
+ * Opens as many of the members as the kernel takes in one group, and returns the others as a new
+ * group. A member is given up only where no other group would help.
+ */
+static struct ppe_kernel_group *open_what_fits(struct ppe_counters *counters,
+					       struct ppe_kernel_group *group)
+{
+	struct ppe_kernel_group *left = PPE_NEW(&counters->arena, struct ppe_kernel_group);
+
+	while (group->members.count) {
+		struct ppe_kernel_group *rest = PPE_NEW(&counters->arena, struct ppe_kernel_group);
+		struct ppe_open_failure failure;
+		size_t at;
+
+		group->is_weak = group->members.count > 1;
+		failure = open_and_note(counters, group);
+		if (!failure.error)
+			break;
+		at = failure.member;
+		if (at &&
+		    !(ppe_member_event(counters, group, at)->flags & PPE_EVENT_TOPDOWN_METRIC)) {
+			PPE_PUSH(&counters->arena, &left->members, group->members.items[at]);
+		} else {
+			ppe_member_count(counters, group, at)->error_number = failure.error;
+			ppe_member_count(counters, group, at)->failure =
+				ppe_word_open_failure(counters, group, failure);
+		}
+		for (size_t i = 0; i < group->members.count; i++)
+			if (i != at)
+				PPE_PUSH(&counters->arena, &rest->members, group->members.items[i]);
+		group = rest;
+	}
+	return left;
+}
+
 static void open_tool_event(struct ppe_counters *counters, const struct ppe_event *event,
 			    struct ppe_count *count)
 {
@@ -195,6 +230,8 @@ static void open_group(struct ppe_counters *counters, struct ppe_group events)
 		else
 			PPE_PUSH(&counters->arena, &group->members, member);
 	}
+	while (counters->regroups && group->members.count)
+		group = open_what_fits(counters, group);
 	if (!group->members.count)
 		return;
 	failure = open_and_note(counters, group);

@@ -1,71 +1,56 @@
 /*
- * Resolves an event string, and counts it over a little work.
+ * Counts a few events over a little work. Arguments name other events.
  *
  *   cc count-self.c $(pkg-config --cflags --libs perf-parse-event)
- *   ./a.out '{cycles,instructions}:u'
+ *   ./a.out cycles:u instructions:u
  */
 #include <perf-parse-event.h>
 
+#include <err.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-static void print_diagnostics(const struct ppe_result *result)
-{
-	const struct ppe_diagnostic *diagnostic;
-	char *text;
+enum { MOST_NAMES = 64 };
 
-	for (size_t i = 0; (diagnostic = ppe_result_diagnostic(result, i)); i++) {
-		if (!ppe_diagnostic_render(result, diagnostic, NULL, &text))
-			fputs(text, stderr);
-		free(text);
-	}
-}
-
-static int count(const struct ppe_result *result, struct ppe_error *error)
+static void work(void)
 {
 	static volatile char memory[1 << 20];
-	const struct ppe_event *event;
-	struct ppe_counters *counters;
-	int status = ppe_counters_open(result, NULL, &counters, error);
 
-	if (status)
-		return status;
-	ppe_counters_enable(counters);
 	for (size_t i = 0; i < sizeof(memory); i++)
 		memory[i] = 1;
-	ppe_counters_disable(counters);
-	ppe_counters_read(counters);
-	for (size_t i = 0; (event = ppe_result_event(result, i)); i++) {
-		const struct ppe_count *count = ppe_counters_count(counters, i);
-
-		printf("%s on %s: ", ppe_event_name(event), ppe_pmu_name(ppe_event_pmu(event)));
-		if (count->counted)
-			printf("%g %s\n", count->estimate * ppe_event_scale(event),
-			       ppe_event_unit(event));
-		else
-			puts("not counted");
-	}
-	ppe_counters_close(counters);
-	return 0;
 }
 
 int main(int argc, char **argv)
 {
-	struct ppe_result *result = NULL;
-	struct ppe_machine *machine;
+	static const char *const usual[] = { "cycles:u", "instructions:u", "task-clock:u",
+					     "page-faults:u" };
+	const char *const *names = argc > 1 ? (const char *const *)argv + 1 : usual;
+	const size_t count = argc > 1 ? (size_t)argc - 1 : sizeof(usual) / sizeof(*usual);
+	struct ppe_region *region;
 	struct ppe_error error;
-	int status = ppe_machine_open(NULL, &machine, &error);
+	double totals[MOST_NAMES];
+	size_t counted = 0;
 
-	if (!status)
-		status = ppe_resolve(machine, argc > 1 ? argv[1] : "page-faults:u", NULL, &result,
-				     &error);
-	if (result)
-		print_diagnostics(result);
-	if (!status)
-		status = count(result, &error);
-	if (status < 0)
-		fprintf(stderr, "%s\n", error.message);
-	ppe_result_free(result);
-	ppe_machine_close(machine);
-	return status != 0;
+	if (count > MOST_NAMES)
+		errx(2, "give at most %d names", MOST_NAMES);
+	if (ppe_region_open(names, count, NULL, &region, &error))
+		errx(1, "%s", error.message);
+	ppe_region_start(region);
+	work();
+	ppe_region_stop(region);
+	ppe_region_read(region, totals);
+	for (size_t i = 0; i < count; i++) {
+		const struct ppe_name_status *status = ppe_region_status(region, i);
+
+		if (status->failure) {
+			warnx("%s: %s", names[i], status->failure);
+			continue;
+		}
+		printf("%s: %.15g%s%s\n", names[i], totals[i], *status->unit ? " " : "",
+		       status->unit);
+		if (status->warning)
+			warnx("%s: %s", names[i], status->warning);
+		counted++;
+	}
+	ppe_region_close(region);
+	return !counted;
 }

@@ -62,6 +62,8 @@ void ppe_impose_options(struct ppe_evlist *evlist);
 struct ppe_event *ppe_sampler_of(const struct ppe_call *call, struct ppe_group written);
 /* Removes the events marked PPE_EVENT_DROPPED, and numbers the leaders. */
 void ppe_finish_groups(struct ppe_evlist *evlist);
+/* Gives each leader the modifier D, if the template sets `pinned`. */
+void ppe_pin_leaders(struct ppe_evlist *evlist);
 /* All of the rewriter. */
 void ppe_rewrite_groups(struct ppe_evlist *evlist);
 

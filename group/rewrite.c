@@ -239,6 +239,18 @@ void ppe_finish_groups(struct ppe_evlist *evlist)
 				 "events", PPE_MAX_EVENTS);
 }
 
+void ppe_pin_leaders(struct ppe_evlist *evlist)
+{
+	if (!evlist->attr_template || !evlist->attr_template->attr.pinned)
+		return;
+	for (struct ppe_group group = { 0 }; ppe_next_group(&evlist->events, &group);) {
+		struct ppe_event *leader = ppe_kernel_group(group).events[0];
+
+		if (leader->pmu->kind != PPE_PMU_TOOL)
+			leader->modifiers.letters |= PPE_MOD_PINNED;
+	}
+}
+
 void ppe_impose_options(struct ppe_evlist *evlist)
 {
 	if (evlist->options.flags & (PPE_ALL_USER | PPE_ALL_KERNEL))
@@ -264,4 +276,6 @@ void ppe_rewrite_groups(struct ppe_evlist *evlist)
 	if (evlist->options.cpus)
 		impose_cpus(evlist);
 	ppe_finish_groups(evlist);
+	if (!evlist->is_for_plan)
+		ppe_pin_leaders(evlist);
 }

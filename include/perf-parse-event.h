@@ -38,6 +38,8 @@ extern "C" {
 #endif
 
 #define PPE_VERSION "0.3.0"
+/* The same as one number for #if: 10000 * major + 100 * minor + patch. */
+#define PPE_VERSION_NUMBER 300
 #ifndef PPE_API
 #define PPE_API __attribute__((visibility("default")))
 #endif
@@ -233,10 +235,10 @@ struct ppe_options {
 	const char *cpus;
 	/*
 	 * The attr that each event starts from, in place of the sampling fields above. It is
-	 * copied. Set its `size`, and leave its type, configs, bp_type, pinned and exclusive 0.
-	 * With a period or a frequency it implies PPE_RECORD. An event's own terms and modifiers
-	 * win. Every event takes the exclude bits, the clock, read_format and what concerns
-	 * children; leaders take `disabled` and `enable_on_exec`; events that sample take all the
+	 * copied. Set its `size`, and leave its type, configs, bp_type and exclusive 0. With a
+	 * period or a frequency it implies PPE_RECORD. An event's own terms and modifiers win.
+	 * Every event takes the exclude bits, the clock, read_format and what concerns children;
+	 * leaders take `disabled`, `enable_on_exec` and `pinned`; events that sample take all the
 	 * rest.
 	 */
 	const struct perf_event_attr *attr_template;
@@ -684,7 +686,7 @@ struct ppe_plan_options {
 };
 
 /*
- * Packs the events of `text` into the fewest groups that open and run. Events in one pair of braces
+ * Packs the events of `text` tightly into groups that open and run. Events in one pair of braces
  * stay together. Each event gets a name of its own, which only its uncore instances share. The
  * result's text has further lines for the options. A metric's events have the range of its name.
  * Returns as ppe_resolve() does.
@@ -1077,6 +1079,53 @@ PPE_API void ppe_counters_close(struct ppe_counters *counters);
  */
 PPE_API const struct ppe_diagnostic *ppe_result_verdict(const struct ppe_result *result,
 							size_t index);
+
+/* ---- Counting a region of code ---- */
+
+struct ppe_region;
+
+/* Each may be NULL. */
+struct ppe_region_options {
+	size_t size;
+	struct ppe_machine *machine;		/* NULL opens the live one */
+	const struct ppe_options *resolving;	/* for PPE_FOREIGN or an `attr_template`, say */
+	const struct ppe_open_options *opening; /* NULL counts the calling thread */
+};
+
+/* What there is to know about the total of one name. */
+struct ppe_name_status {
+	const char *name, *unit;
+	const char *failure; /* why it has no total, or NULL */
+	const char *warning; /* why its total may not be what it seems, or NULL */
+	double share; /* of the time, from 0 to 1. Below 1, the total is scaled up, an estimate. */
+};
+
+/*
+ * Opens an event for each of `names`, stopped, and grouped as tightly as they fit. A name is one
+ * event as perf spells it, such as "cycles:u". A name that does not resolve or open fails neither
+ * the call nor the other names: its status says why.
+ */
+PPE_API int ppe_region_open(const char *const *names, size_t count,
+			    const struct ppe_region_options *options, struct ppe_region **region,
+			    struct ppe_error *error);
+/* The totals grow between a start and a stop, and are kept until a reset. */
+PPE_API int ppe_region_start(struct ppe_region *region);
+PPE_API int ppe_region_stop(struct ppe_region *region);
+/* Sets the totals to 0. A region that is counting goes on. */
+PPE_API int ppe_region_reset(struct ppe_region *region);
+/*
+ * Gives `totals` a number for each name, in its unit and summed over the types of core. A name
+ * whose status has a `failure` gets NaN, also if the call fails. The region need not be stopped.
+ * This takes one system call for each group, and allocates nothing.
+ */
+PPE_API int ppe_region_read(struct ppe_region *region, double *totals);
+/* By the name's index, as of the opening or the latest read. NULL past the last. */
+PPE_API const struct ppe_name_status *ppe_region_status(const struct ppe_region *region,
+							size_t index);
+/* The planned events and all the diagnostics, with fixes. Its text has a line for each name. */
+PPE_API const struct ppe_result *ppe_region_result(const struct ppe_region *region);
+/* Closes every descriptor, and releases the region. */
+PPE_API void ppe_region_close(struct ppe_region *region);
 
 /* ---- Providers: PMUs and events that sysfs and the table do not hold ---- */
 

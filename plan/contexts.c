@@ -260,3 +260,77 @@ void ppe_make_contexts(struct ppe_plan *plan)
 			if (plan->requests.items[i]->kind == kind)
 				sort_request(&sorting, plan->requests.items[i], lists[i]);
 }
+
+/* Whether the context is one group that follows a task to every CPU of its PMU. */
+static bool is_one_plain_group(const struct ppe_pmu_context *ctx)
+{
+	return ctx->kind == PPE_CONTEXT_SHARED && ctx->groups.count == 1 &&
+	       ppe_cpuset_equal(ctx->cpus, ctx->pmu->cpus);
+}
+
+/* A copy of a breakpoint would take a debug register of its own. */
+static bool may_join(const struct ppe_pmu_context *ctx)
+{
+	return ctx->pmu->kind == PPE_PMU_SOFTWARE && ctx->pmu->type != PPE_TYPE_BREAKPOINT &&
+	       is_one_plain_group(ctx);
+}
+
+/* Adds a copy of each event of `software`, narrowed to the CPUs of `host`, to the group there. */
+static void join(struct ppe_arena *arena, struct ppe_pmu_context *host,
+		 const struct ppe_pmu_context *software)
+{
+	const uint32_t first = host->events.count;
+
+	for (uint32_t i = 0; i < software->events.count; i++) {
+		struct ppe_plan_event planned = { 0 };
+		struct ppe_event *copy = PPE_NEW(arena, struct ppe_event);
+
+		*copy = *software->events.items[i].instances.items[0];
+		copy->cpus = host->cpus;
+		PPE_PUSH(arena, &planned.instances, copy);
+		PPE_PUSH(arena, &host->events, planned);
+		PPE_PUSH(arena, &host->groups.items[0].members, first + i);
+	}
+	for (size_t i = 0; i < software->parts.count; i++) {
+		const struct ppe_request_part *part = &software->parts.items[i];
+		struct ppe_request_part copy = { .request = part->request, .groups = part->groups };
+
+		for (size_t j = 0; j < part->events.count; j++) {
+			PPE_PUSH(arena, &copy.events, part->events.items[j]);
+			copy.events.items[j].in_context += first;
+		}
+		PPE_PUSH(arena, &host->parts, copy);
+	}
+}
+
+void ppe_join_software_events(struct ppe_plan *plan)
+{
+	const struct ppe_call *call = &plan->evlist->call;
+	PPE_VECTOR(struct ppe_pmu_context *) hosts = { 0 }, software = { 0 };
+	bool multiplexes = false;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < plan->contexts.count; i++) {
+		struct ppe_pmu_context *ctx = plan->contexts.items[i];
+
+		if (ctx->pmu->kind == PPE_PMU_CORE) {
+			multiplexes |= !is_one_plain_group(ctx);
+			PPE_PUSH(call->arena, &hosts, ctx);
+		}
+		if (may_join(ctx))
+			PPE_PUSH(call->arena, &software, ctx);
+		else
+			plan->contexts.items[kept++] = ctx;
+	}
+	plan->contexts.count = kept;
+	if (software.count &&
+	    (multiplexes || !hosts.count || hosts.count != ppe_core_pmus(call)->count)) {
+		hosts.count = 0;
+		PPE_PUSH(call->arena, &hosts, software.items[0]);
+		PPE_PUSH(call->arena, &plan->contexts, software.items[0]);
+	}
+	for (size_t i = 0; i < hosts.count; i++)
+		for (size_t j = 0; j < software.count; j++)
+			if (hosts.items[i] != software.items[j])
+				join(call->arena, hosts.items[i], software.items[j]);
+}

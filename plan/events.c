@@ -247,8 +247,10 @@ static size_t find_copy(const struct ppe_pmu_context *ctx, const struct ppe_requ
 	return group->placed[member][requested.instance];
 }
 
-static void tell_requests(struct ppe_arena *arena, struct ppe_pmu_context *ctx)
+static void tell_requests(const struct ppe_plan *plan, struct ppe_pmu_context *ctx)
 {
+	struct ppe_arena *arena = plan->evlist->call.arena;
+
 	for (uint32_t i = 0; i < ctx->groups.count; i++)
 		for (size_t j = 0; j < ctx->groups.items[i].members.count; j++)
 			PPE_PUSH(arena,
@@ -258,6 +260,11 @@ static void tell_requests(struct ppe_arena *arena, struct ppe_pmu_context *ctx)
 		const struct ppe_request_part *part = &ctx->parts.items[i];
 		struct ppe_request *request = part->request;
 
+		for (size_t j = 0; plan->is_for_region && j < part->events.count; j++)
+			if (!(request->events.items[part->events.items[j].in_request]->flags &
+			      PPE_EVENT_ADDED))
+				PPE_PUSH(arena, &request->copies,
+					 find_copy(ctx, part, part->events.items[j]));
 		if (request->kind != PPE_REQUEST_METRIC)
 			continue;
 		if (!request->placed)
@@ -282,6 +289,6 @@ void ppe_add_planned_events(struct ppe_plan *plan, bool renames)
 			if (plan->evlist->report->stopped)
 				return;
 		}
-		tell_requests(layout.arena, ctx);
+		tell_requests(plan, ctx);
 	}
 }

@@ -12,6 +12,7 @@ struct ppe_plan *ppe_start_plan(struct ppe_evlist *evlist, const struct ppe_stri
 	ppe_append_bytes(&plan->text, string->text, string->span.end);
 	/* Copies of a software event would need names of their own, and adding up again. */
 	evlist->options.flags |= PPE_NO_SOFTWARE_COPIES;
+	evlist->is_for_plan = true;
 	return plan;
 }
 
@@ -68,7 +69,10 @@ void ppe_make_plan(struct ppe_plan *plan)
 
 	ppe_make_contexts(plan);
 	ppe_fill_contexts(plan, &rules);
-	ppe_add_planned_events(plan, true);
+	if (plan->is_for_region)
+		ppe_join_software_events(plan);
+	ppe_add_planned_events(plan, !plan->is_for_region);
+	ppe_pin_leaders(plan->evlist);
 }
 
 /* The groups that open, as the scheduler takes them. */

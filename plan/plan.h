@@ -28,6 +28,7 @@ struct ppe_request {
 
 	/* After ppe_add_planned_events(): */
 	size_t *placed; /* of a metric: for each of `events`, the index of its copy in the evlist */
+	PPE_VECTOR(size_t) copies; /* in a region: the indexes of its events, less any added one */
 	bool is_split;
 };
 
@@ -84,6 +85,7 @@ struct ppe_plan {
 	struct ppe_buffer text;	   /* the user's string, and a line for each option */
 	PPE_VECTOR(struct ppe_request *) requests;
 	PPE_VECTOR(struct ppe_pmu_context *) contexts;
+	bool is_for_region; /* the library will count it, and wants the fewest reads */
 };
 
 /* perf never puts such an event on a counter. */
@@ -105,6 +107,11 @@ void ppe_request_groups(struct ppe_plan *plan, enum ppe_request_kind kind);
 /* ---- contexts.c ---- */
 
 void ppe_make_contexts(struct ppe_plan *plan);
+/*
+ * Moves the software events of filled PMU contexts into the one group of each core PMU. If those
+ * would multiplex, the software events get one group of their own, and stay exact.
+ */
+void ppe_join_software_events(struct ppe_plan *plan);
 
 /* ---- capacity.c ---- */
 

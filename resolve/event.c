@@ -70,7 +70,7 @@ bool ppe_has_config_term(const struct ppe_terms *terms, const char *name)
 /* Only the event string may set these fields, since resolving and rewriting depend on them. */
 static const uint64_t in_the_string = FIELD(TYPE) | FIELD(CONFIG) | FIELD(CONFIG1) |
 				      FIELD(CONFIG2) | FIELD(CONFIG3) | FIELD(CONFIG4) |
-				      FIELD(BP_TYPE) | FIELD(PINNED) | FIELD(EXCLUSIVE);
+				      FIELD(BP_TYPE) | FIELD(EXCLUSIVE);
 /* These fields say what is counted, or the kernel wants them alike in a group. */
 static const uint64_t for_every_event =
 	FIELD(EXCLUDE_USER) | FIELD(EXCLUDE_KERNEL) | FIELD(EXCLUDE_HV) | FIELD(EXCLUDE_IDLE) |
@@ -126,13 +126,14 @@ struct ppe_attr_template *ppe_make_template(struct ppe_arena *arena,
 	return made;
 }
 
-/* Leaves the period alone, since an event has other sources for that. */
+/* Leaves the period to set_rate(), and `pinned` to ppe_pin_leaders(). */
 static void start_from_template(const struct ppe_attr *from, struct ppe_template_use use,
 				struct ppe_attr *attr)
 {
 	uint64_t taken = use.samples ? UINT64_MAX : for_every_event;
 
-	taken &= ~(FIELD(SAMPLE_PERIOD) | FIELD(FREQ) | FIELD(OWN_SIZE) | in_the_string);
+	taken &= ~(FIELD(SAMPLE_PERIOD) | FIELD(FREQ) | FIELD(OWN_SIZE) | FIELD(PINNED) |
+		   in_the_string);
 	/* A member counts whenever its leader does. */
 	if (!use.leads)
 		taken &= ~(FIELD(DISABLED) | FIELD(ENABLE_ON_EXEC));

@@ -186,6 +186,7 @@ struct ppe_evlist {
 	struct ppe_options options; /* without the sampling fields, which `attr_template` has */
 	struct ppe_attr_template *attr_template; /* may be NULL */
 	bool notes_translations; /* each foreign spelling gets a note, with its translation */
+	bool is_for_plan;	 /* the planner will choose the leaders */
 	struct ppe_events events;
 };
 

@@ -318,8 +318,10 @@ class Basics(TestCase):
         self.assertAlmostEqual(ours, theirs, delta=theirs * 0.05)
 
     def test_example(self):
-        output = subprocess.check_output([BUILD / "examples/count-self"], text=True)
-        self.assertGreater(float(output.split()[3]), 0)
+        command = [BUILD / "examples/count-self", "faults:u", "fauls"]
+        done = subprocess.run(command, capture_output=True, text=True, check=True)
+        self.assertGreaterEqual(float(done.stdout.removeprefix("faults:u: ")), 1)
+        self.assertIn("try 'faults'", done.stderr)
 
     def test_the_example_that_explains_its_own_failure(self):
         done = subprocess.run(

@@ -296,6 +296,117 @@ static void a_region_takes_only_the_calls_of_its_groups(void)
 	finish();
 }
 
+static struct ppe_region *region;
+static double totals[8];
+
+#define STATUS(index) ppe_region_status(region, index)
+#define OPEN_REGION(machine, attr, ...)                                  \
+	open_region(machine, attr, (const char *const[]){ __VA_ARGS__ }, \
+		    PPE_COUNT(((const char *const[]){ __VA_ARGS__ })))
+
+static int open_region(const char *machine, const struct perf_event_attr *attr,
+		       const char *const *names, size_t count)
+{
+	const struct ppe_options resolving = { .size = sizeof(resolving), .attr_template = attr };
+	const struct ppe_open_options opening = { .size = sizeof(opening), .syscalls = &calls };
+	const struct ppe_region_options options = { sizeof(options), fixture(machine), &resolving,
+						    &opening };
+	int status = ppe_region_open(names, count, &options, &region, &error);
+
+	if (!status)
+		CU_ASSERT(!ppe_region_start(region) && !ppe_region_stop(region));
+	kernel.calls = 0;
+	return status ? status : ppe_region_read(region, totals);
+}
+
+static void finish_region(void)
+{
+	ppe_region_close(region);
+	counters = NULL;
+	finish();
+}
+
+static bool says(const char *text, const char *words)
+{
+	return text && strstr(text, words);
+}
+
+static void four_names_take_one_read_for_each_core_type(void)
+{
+	kernel.atom_running = 400;
+	CU_ASSERT_EQUAL_FATAL(OPEN_REGION("alderlake.txt", NULL, "cycles", "page-faults",
+					  "instructions", "branches"),
+			      0);
+	CU_ASSERT_EQUAL(kernel.calls, 2);
+	/* The stand-in counts 100 more than a member's place, and software events come last. */
+	CU_ASSERT(totals[0] == 200 && totals[1] == 206 && totals[2] == 202 && totals[3] == 204);
+	CU_ASSERT(STATUS(1)->share == 1 && !STATUS(1)->failure && !STATUS(1)->warning &&
+		  !STATUS(4));
+	CU_ASSERT(!ppe_region_reset(region) && !ppe_region_start(region) &&
+		  !ppe_region_read(region, totals));
+	CU_ASSERT(totals[0] == 200 && totals[1] == 206);
+	finish_region();
+}
+
+static void names_share_slots_and_repeat(void)
+{
+	CU_ASSERT_EQUAL_FATAL(OPEN_REGION("icelake.txt", NULL, "topdown-fe-bound", "cs",
+					  "topdown-retiring", "topdown-fe-bound", "slots"),
+			      0);
+	CU_ASSERT_EQUAL(kernel.calls, 1);
+	CU_ASSERT(totals[4] == 100 && totals[0] == 101 && totals[3] == 101 && totals[2] == 102 &&
+		  totals[1] == 103);
+	finish_region();
+}
+
+static void a_bad_name_fails_alone(void)
+{
+	kernel.fail_at = 1;
+	CU_ASSERT_EQUAL_FATAL(OPEN_REGION("icelake.txt", NULL, "cycles", "instrutions", "",
+					  "cs,faults", "cstate_pkg/c2-residency/", "branches", "{"),
+			      0);
+	CU_ASSERT(isnan(totals[0]) && says(STATUS(0)->failure, "EMFILE") && STATUS(0)->share == 0);
+	CU_ASSERT(isnan(totals[1]) && says(STATUS(1)->failure, "try 'instructions'"));
+	CU_ASSERT(says(STATUS(2)->failure, "no event") && says(STATUS(3)->failure, "several"));
+	CU_ASSERT(STATUS(4)->failure && STATUS(6)->failure);
+	finish_region();
+	CU_ASSERT_EQUAL_FATAL(OPEN_REGION("icelake.txt", NULL, "cycles:ppp", "nothing", "branches"),
+			      0);
+	CU_ASSERT(says(STATUS(0)->failure, "EOPNOTSUPP") && totals[2] == 100);
+	finish_region();
+	CU_ASSERT_EQUAL(OPEN_REGION("icelake.txt", NULL, "nothing"), 0);
+	CU_ASSERT(isnan(totals[0]));
+	finish_region();
+	CU_ASSERT(OPEN_REGION("icelake.txt", NULL, "cs", NULL) == -EINVAL && !region);
+}
+
+/* Ice Lake has eight counters, and the stand-in four, as in a guest. */
+static void what_the_kernel_turns_away_gets_another_group(void)
+{
+	CU_ASSERT_EQUAL_FATAL(
+		OPEN_REGION("icelake.txt", NULL, "r11", "r12", "r13", "r14", "r15", "r16"), 0);
+	CU_ASSERT(kernel.calls == 2 && totals[3] == 103 && totals[4] == 100 && totals[5] == 101);
+	finish_region();
+}
+
+static void a_total_says_how_far_it_holds(void)
+{
+	const struct perf_event_attr pinned = { .size = sizeof(pinned), .pinned = 1 };
+
+	kernel.atom_running = 100;
+	CU_ASSERT_EQUAL_FATAL(OPEN_REGION("alderlake.txt", NULL, "cycles", "slots"), 0);
+	CU_ASSERT(totals[0] == 501 && STATUS(0)->share == 0.7);
+	CU_ASSERT(says(STATUS(1)->warning, "only on cpu_core"));
+	finish_region();
+	kernel.atom_starves = true;
+	CU_ASSERT_EQUAL_FATAL(OPEN_REGION("alderlake.txt", NULL, "cycles"), 0);
+	CU_ASSERT(isnan(totals[0]) && says(STATUS(0)->failure, "held the counters"));
+	finish_region();
+	CU_ASSERT_EQUAL_FATAL(OPEN_REGION("icelake.txt", &pinned, "cycles", "branches"), 0);
+	CU_ASSERT(kernel.fds[kernel.next - 3].attr.pinned && says(STATUS(1)->failure, "pinned"));
+	finish_region();
+}
+
 static void failures_explain_and_leak_nothing(void)
 {
 	CU_ASSERT_EQUAL(
@@ -410,4 +521,6 @@ SUITE(counters, TEST(a_torn_group_is_read_again),
       TEST(children_that_exit_keep_their_enabled_time),
       TEST(a_region_takes_only_the_calls_of_its_groups),
       TEST(other_core_types_are_not_multiplexing), TEST(failures_explain_and_leak_nothing),
-      TEST(counters_keep_their_result));
+      TEST(counters_keep_their_result), TEST(four_names_take_one_read_for_each_core_type),
+      TEST(names_share_slots_and_repeat), TEST(a_bad_name_fails_alone),
+      TEST(what_the_kernel_turns_away_gets_another_group), TEST(a_total_says_how_far_it_holds));

@@ -170,12 +170,19 @@ static int capture_as_directory(struct ppe_machine *machine, const char *folder,
 	return status;
 }
 
-/* A kernel whose calls fail in their turn too. Descriptors are real, so that a leak shows. */
+/* Descriptors are real, so that a leak shows. */
+static int sound_open(void *context, const struct perf_event_attr *attr, int pid, int cpu,
+		      int group_fd, unsigned long flags)
+{
+	(void)context, (void)attr, (void)pid, (void)cpu, (void)group_fd, (void)flags;
+	return open("/dev/null", O_RDONLY | O_CLOEXEC);
+}
+
+/* A kernel whose calls fail in their turn too. */
 static int faulty_open(void *context, const struct perf_event_attr *attr, int pid, int cpu,
 		       int group_fd, unsigned long flags)
 {
-	(void)context, (void)attr, (void)pid, (void)cpu, (void)group_fd, (void)flags;
-	return fails_with(EIO) ? -EIO : open("/dev/null", O_RDONLY | O_CLOEXEC);
+	return fails_with(EIO) ? -EIO : sound_open(context, attr, pid, cpu, group_fd, flags);
 }
 
 /* Every group of the test has two events. */
@@ -224,6 +231,24 @@ static int count(struct ppe_machine *machine, const char *text, size_t *digest)
 		*digest = *digest * 31 + ppe_counters_count(counters, i)->raw;
 	ppe_counters_close(counters);
 	ppe_result_free(result);
+	return status;
+}
+
+/* The kernel's calls do not fail here, since a region gives their failures to its names. */
+static int open_region(struct ppe_machine *machine, const char *text, size_t *digest)
+{
+	static const struct ppe_syscalls calls = { sizeof(calls), NULL,		sound_open,
+						   faulty_read,	  faulty_ioctl, real_close };
+	const char *const names[] = { text, "nothing", "cs" };
+	const struct ppe_open_options opening = { .size = sizeof(opening), .syscalls = &calls };
+	const struct ppe_region_options options = { sizeof(options), machine, NULL, &opening };
+	struct ppe_region *region;
+	int status = ppe_region_open(names, PPE_COUNT(names), &options, &region, NULL);
+
+	if (!status)
+		*digest += ppe_result_event_count(ppe_region_result(region)) +
+			   strlen(ppe_region_status(region, 1)->failure);
+	ppe_region_close(region);
 	return status;
 }
 
@@ -286,6 +311,7 @@ static void while_planning(void)
 static void while_counting(void)
 {
 	fail_each_call(FIXTURES "rk3399", count, "{cycles,cs}");
+	fail_each_call(FIXTURES "rk3399", open_region, "cycles");
 }
 
 SUITE(fault_injection, TEST(in_a_directory), TEST(in_a_snapshot), TEST(while_capturing),

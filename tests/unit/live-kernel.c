@@ -69,6 +69,28 @@ static void counters_count_only_while_enabled(void)
 	ppe_counters_close(counters);
 }
 
+static void a_region_starts_stops_and_resets(void)
+{
+	const char *const names[] = { "task-clock:u", "nothing", "faults:u", "duration_time" };
+	double totals[PPE_COUNT(names)], first;
+	struct ppe_region *region;
+
+	CU_ASSERT_EQUAL_FATAL(ppe_region_open(names, PPE_COUNT(names), NULL, &region, NULL), 0);
+	CU_ASSERT(!ppe_region_status(region, 0)->failure && ppe_region_status(region, 1)->failure);
+	CU_ASSERT(!ppe_region_read(region, totals) && totals[0] == 0 && totals[3] == 0);
+	CU_ASSERT(!ppe_region_start(region));
+	spin();
+	CU_ASSERT(!ppe_region_stop(region) && !ppe_region_read(region, totals));
+	first = totals[0];
+	CU_ASSERT(first > 0 && totals[1] != totals[1] && totals[2] >= 0 && totals[3] > 0);
+	spin();
+	CU_ASSERT(!ppe_region_read(region, totals) && totals[0] == first);
+	CU_ASSERT(!ppe_region_start(region) && !ppe_region_stop(region) &&
+		  !ppe_region_read(region, totals) && totals[0] > first);
+	CU_ASSERT(!ppe_region_reset(region) && !ppe_region_read(region, totals) && totals[0] == 0);
+	ppe_region_close(region);
+}
+
 /* The kernel's errno for the last of the attrs, each of which has the same pid, CPU and flags. */
 static int open_group(const struct ppe_attr *attrs, size_t count, int pid, int cpu,
 		      unsigned long flags)
@@ -189,4 +211,5 @@ static void mistakes_in_a_call_get_the_kernels_errno_and_a_fix_that_opens(void)
 }
 
 SUITE(live_kernel, TEST(the_kernel_takes_our_attr), TEST(counters_count_only_while_enabled),
+      TEST(a_region_starts_stops_and_resets),
       TEST(mistakes_in_a_call_get_the_kernels_errno_and_a_fix_that_opens));

@@ -97,6 +97,28 @@ static void verdicts_see_the_fields(void)
 	release();
 }
 
+static void leaders_are_pinned(void)
+{
+	const struct perf_event_attr attr = { .size = sizeof(attr), .pinned = 1 };
+	const struct ppe_options options = { .size = sizeof(options), .attr_template = &attr };
+	const struct ppe_plan_options metric = { .size = sizeof(metric),
+						 .metrics = "ipc=instructions/cycles" };
+
+	CU_ASSERT_EQUAL_FATAL(
+		resolve_from("icelake.txt", "{cycles,instructions},topdown-retiring", attr), 0);
+	CU_ASSERT(attr_at(0).pinned && !attr_at(1).pinned && attr_at(2).pinned &&
+		  !attr_at(3).pinned);
+	EXPECT_TEXT(codes_of(result, PPE_WARNING), "");
+	CU_ASSERT_EQUAL(resolve_from("icelake.txt", "r1,r2,r3,r4,r5,r6,r7,r8,r9", attr), 0);
+	CU_ASSERT_PTR_NOT_NULL(strstr(codes_of(result, PPE_WARNING), "never-scheduled"));
+	release();
+	CU_ASSERT_EQUAL_FATAL(
+		ppe_plan(fixture("icelake.txt"), "branches", &options, &metric, &result, NULL), 0);
+	CU_ASSERT(attr_at(0).pinned && !attr_at(1).pinned && !attr_at(2).pinned &&
+		  ppe_event_leader(ppe_result_event(result, 2)) == 0);
+	release();
+}
+
 static void mistakes_are_named(void)
 {
 	CU_ASSERT_EQUAL(resolve_from("icelake.txt", "cs", (struct perf_event_attr){ .config = 1 }),
@@ -108,4 +130,4 @@ static void mistakes_are_named(void)
 }
 
 SUITE(template, TEST(each_event_takes_its_part), TEST(verdicts_see_the_fields),
-      TEST(mistakes_are_named));
+      TEST(leaders_are_pinned), TEST(mistakes_are_named));

@@ -19,17 +19,21 @@ profile_a_busy_shell() {
 	}
 }
 
+run_example() {
+	case ${1##*/} in
+	count-self) expect 'page-faults:u: [1-9]' "$1" ;;
+	explain-open) expect 'inherit must be the same' "$1" ;;
+	profile) expect '^[1-9][0-9]* samples, 0 lost' profile_a_busy_shell "$1" ;;
+	*) echo "FAIL: nothing checks $1" && exit 1 ;;
+	esac
+}
+
 # try_examples SOURCE_FOLDER OUTPUT_FOLDER 'COMPILER AND FLAGS' LINKER_ARGUMENT...
 try_examples() {
 	local source program
 	for source in "$1"/*.c; do
 		program=$2/$(basename "$source" .c)
 		$3 -Wall -Wextra -Werror "$source" -x none "${@:4}" -o "$program"
-		case ${program##*/} in
-		count-self) expect ' on software: [0-9.]*[1-9]' "$program" ;;
-		explain-open) expect 'inherit must be the same' "$program" ;;
-		profile) expect '^[1-9][0-9]* samples, 0 lost' profile_a_busy_shell "$program" ;;
-		*) echo "FAIL: nothing checks $source" && exit 1 ;;
-		esac
+		run_example "$program"
 	done
 }
