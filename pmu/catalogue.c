@@ -89,6 +89,9 @@ ppe_catalogue_entries ppe_read_catalogue(struct ppe_arena *arena, const char *fo
 	};
 	int status;
 
+	/* The amalgamation has no folder of its own. */
+	if (!*folder)
+		ppe_throw(arena, ENOENT, "this program has no catalogue of machines");
 	if (!reading.files)
 		ppe_throw(arena, errno, "cannot read the catalogue of machines in %s: %s", folder,
 			  strerror(errno));
@@ -130,7 +133,7 @@ const char *ppe_catalogue_path(struct ppe_arena *arena, const char *folder, cons
 	if (*path != '@' || strchr(path, '/') || !access(path, F_OK))
 		return NULL;
 	file = ppe_sprintf(arena, "%s/%s" SUFFIX, folder, path + 1);
-	if (access(file, F_OK))
+	if (!*folder || access(file, F_OK))
 		throw_unknown(arena, folder, path + 1);
 	return file;
 }

@@ -3,7 +3,7 @@
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
 	test-drivers test-kernels test-counts-lab fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
 	test-all test-conformance test-outside oracle test-perf-versions test-stock-perfs test-perf-patches \
-	test-table test-install test-release \
+	test-table test-install test-deb test-release \
 	test-libpfm test-amalgamation test-cross fuzz fuzz-short bench
 
 UNIT := $(BUILD)/tests/unit/run
@@ -22,7 +22,7 @@ test:
 # Everything, with the quick targets first.
 test-all:
 	+@PPE_NO_SKIPS=1 WERROR=-Werror tests/make-each test-table test-conformance test test-release \
-		test-libpfm test-amalgamation test-threads lint coverage test-cross fuzz-short test-install \
+		test-libpfm test-threads lint coverage test-cross fuzz-short test-install test-deb test-web \
 		$(if $(wildcard $(OUTSIDE)),test-outside) test-biglittle test-counts-lab test-kernels \
 		lint-perf test-perf test-perf-versions test-perf-patches test-perf-lab test-stock-perfs
 
@@ -64,7 +64,7 @@ coverage:
 	gcovr --object-directory $(BUILD)/coverage $(BUILD)/coverage --fail-under-line 95 \
 		$(LIB_FOLDERS:%=--filter %/) --gcov-ignore-parse-errors
 
-C_FILES = $(shell git ls-files '*.c' '*.h')
+C_FILES = $(shell git ls-files '*.c' '*.h' 2>/dev/null)
 SHELL_FILES = $(shell git grep -lE '^#!/(usr/)?bin/(env )?(ba)?sh' -- . ':!*.md') \
 	cli/completion/perf-parse-event.bash tests/lab/models tests/lab/guests \
 	tests/vendoring/examples.sh
@@ -244,8 +244,11 @@ test-cross-s390x test-cross-armhf: test-cross-%:
 test-table: all
 	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/table table
 
-test-install:
-	tests/install.sh
+test-install: $(TEST_TABLE)
+	PPE_BUILD=$(BUILD) tests/install.sh
+
+test-deb:
+	tests/install.sh deb
 
 test-release: all
 	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/release release

@@ -2,6 +2,7 @@
 """Join the library's sources into one file of C.
 
 A name that is private to a file gets that file's number, since several files may use one name.
+A name that the files share becomes static, unless it is public.
 """
 
 import argparse
@@ -12,8 +13,8 @@ PREAMBLE = """\
 /* SPDX-License-Identifier: MIT */
 /*
  * libperf-parse-event in one file, made by `make amalgamation`. Compile it as C11, with -pthread.
- * Define PPE_INSTALLED_TABLE as the path of the default vendor table, or as NULL for none, and
- * PPE_INSTALLED_MACHINES as the folder of the catalogue.
+ * It has no vendor table and no catalogue of its own. Name them in the machine's options, or
+ * define PPE_INSTALLED_TABLE as the table's path and PPE_INSTALLED_MACHINES as the folder's.
  *
 {licence}
  */
@@ -24,12 +25,15 @@ PREAMBLE = """\
 #define _FILE_OFFSET_BITS 64
 #endif
 #ifndef PPE_INSTALLED_TABLE
-#define PPE_INSTALLED_TABLE "{data}/events.ppe"
+#define PPE_INSTALLED_TABLE NULL
 #endif
 #ifndef PPE_INSTALLED_MACHINES
-#define PPE_INSTALLED_MACHINES "{data}/machines"
+#define PPE_INSTALLED_MACHINES ""
 #endif
 #include "perf-parse-event.h"
+
+/* Some of what becomes static here is only for the library's own tests. */
+#pragma GCC diagnostic ignored "-Wunused-function"
 """
 GENERATED_START = """\
 #pragma GCC diagnostic push
@@ -52,6 +56,13 @@ PRIVATE_NAMES = (
     re.compile(r"^\s*#\s*define\s+(?!_|U?INT\d+_|SIZE_MAX)(\w+)", re.M),
     re.compile(r"^\} (\w+)(?:\[\w*\])*(?: =|;)", re.M),
     re.compile(r"^typedef [^;{]*?\b([a-z]\w*)(?:;|\([^;]*;)", re.M),
+)
+# The start of a declaration or a definition of a function or an object that is not static. Bison
+# does not indent local variables, and the registry of drivers declares its objects in a macro.
+SHARED_NAME = re.compile(
+    r"(?:^(?!static|typedef|(?:struct|union|enum) \w+;)(?:extern )?|extern )"
+    r"(?=(?:\w+[ \t*]+)+\n?(ppe_[\w#]+|yy\w+(?=[ \\\n]*\())[ \\\n]*[(\[=;,])",
+    re.M,
 )
 TAG_WORDS = ("struct", "union", "enum")
 # A lexer pastes YYEOF into the name of a token.
@@ -88,6 +99,10 @@ def rename(text: str, number: int, is_generated: bool) -> str:
     return "".join(tokens)
 
 
+def made_static(text: str, public: set[str]) -> str:
+    return SHARED_NAME.sub(lambda match: match[0] if match[1] in public else "static ", text)
+
+
 class Amalgamation:
     def __init__(self, folders: list[Path]) -> None:
         self.folders = folders
@@ -118,17 +133,16 @@ def without_line_marks(text: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--data", required=True, help="the folder of the installed table and catalogue"
-    )
     parser.add_argument("--sources", type=Path, nargs="+", required=True)
     parser.add_argument("--generated", type=Path, nargs="+", required=True, help="by flex or bison")
     args = parser.parse_args()
     amalgamation = Amalgamation([Path(), *(path.parent for path in args.generated)])
     licence = "\n".join(f" * {line}".rstrip() for line in Path("LICENSE").read_text().splitlines())
-    print(PREAMBLE.format(licence=licence, data=args.data), end="")
+    print(PREAMBLE.format(licence=licence), end="")
+    public = set(re.findall(r"ppe_\w+", Path("lib/exports.map").read_text()))
     for number, path in enumerate([*sorted(args.sources), *args.generated], 1):
-        print(amalgamation.source(path, number, path in args.generated), end="")
+        text = amalgamation.source(path, number, path in args.generated)
+        print(made_static(text, public), end="")
 
 
 if __name__ == "__main__":

@@ -1,14 +1,17 @@
 #!/bin/bash
 # Installs the Debian packages that are missing, unpacks the vendor event JSON, and builds.
 #
-#   tools/bootstrap.sh [--no-table] [test] [lint] [lab] [perf] [package] [vendoring] [release] [fuzz] [bench]
+#   tools/bootstrap.sh [--no-table] [web] [test] [lint] [lab] [perf] [install] [package] [vendoring]
+#                      [release] [fuzz] [bench]
 #
 # Each word adds the packages that those make targets need. KERNEL_SRC names a kernel tree to
 # take the JSON from.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(gcc libc6-dev make flex bison libjansson-dev python3 xz-utils)
+packages=(gcc libc6-dev make libjansson-dev python3 xz-utils)
+# The archive of `make dist` has their output.
+[[ -d generated ]] || packages+=(flex bison)
 table=yes
 for word; do
 	case $word in
@@ -23,7 +26,8 @@ for word; do
 		packages+=(g++ pkg-config libelf-dev libtraceevent-dev liblzma-dev libssl-dev zlib1g-dev)
 		packages+=(python3-dev python3-setuptools patch git linux-perf)
 		;;
-	package) packages+=(build-essential debhelper pkg-config git zsh man-db lintian) ;;
+	install) packages+=(g++ clang musl-tools cmake pkg-config git zsh man-db) ;;
+	package) packages+=(build-essential debhelper cmake pkg-config git zsh man-db lintian) ;;
 	vendoring)
 		packages+=(g++ clang musl-tools qemu-user libpfm4-dev libcunit1-dev locales)
 		packages+=(gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
@@ -32,7 +36,7 @@ for word; do
 	fuzz) packages+=(clang libclang-rt-dev) ;;
 	bench) packages+=(libpfm4-dev time) ;;
 	*)
-		sed -n '2,7s/^# \?//p' tools/bootstrap.sh >&2
+		sed -n '2,8s/^# \?//p' tools/bootstrap.sh >&2
 		exit 2
 		;;
 	esac

@@ -46,14 +46,15 @@ class Docs(TestCase):
                 self.assertEqual(done.stdout, expected, command)
 
     def test_links_lead_somewhere(self):
-        for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-            for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text()):
-                target = (page.parent / (path or page.name)).read_text()
-                headings = [
-                    re.sub(r"[^\w -]", "", h).lower().replace(" ", "-")
-                    for h in re.findall(r"^#+ (.*)", target, re.M)
-                ]
-                self.assertIn(anchor, ["", *headings], f"{page.name}: {path}")
+        done = subprocess.run(
+            [ROOT / "tests/check-links.py", ROOT], capture_output=True, text=True, check=False
+        )
+        self.assertEqual((done.stdout, done.returncode), ("", 0))
+
+    def test_the_version_is_one_number(self):
+        header = (ROOT / "include/perf-parse-event.h").read_text()
+        major, minor, patch = map(int, re.search(r'PPE_VERSION "(.*)"', header)[1].split("."))
+        self.assertIn(f"PPE_VERSION_NUMBER {10000 * major + 100 * minor + patch}\n", header)
 
     def test_exports_are_the_header_and_are_versioned(self):
         header = (ROOT / "include/perf-parse-event.h").read_text()

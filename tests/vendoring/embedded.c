@@ -1,8 +1,13 @@
 /* Resolves a vendor event with a table that is linked in, so that the program needs no file. */
 #include <perf-parse-event.h>
 
+#include <err.h>
 #include <stdio.h>
 #include <string.h>
+
+#if PPE_VERSION_NUMBER < 300
+#error "this needs version 0.3.0"
+#endif
 
 __asm__(".section .rodata\n"
 	"table: .incbin \"events.ppe\"\n"
@@ -24,9 +29,11 @@ int main(int argc, char **argv)
 	options.path = argc > 1 ? argv[1] : NULL;
 	options.table_bytes = table;
 	options.table_size = (uintptr_t)table_end - (uintptr_t)table;
-	if (argc < 3 || ppe_machine_open(&options, &machine, &error) ||
+	if (argc < 3)
+		return 2;
+	if (ppe_machine_open(&options, &machine, &error) ||
 	    ppe_plan(machine, argv[2], NULL, NULL, &result, &error))
-		return 1;
+		errx(1, "%s", error.message);
 	event = ppe_result_event(result, 0);
 	kind = ppe_pmu_kind(ppe_event_pmu(event));
 	printf("%s %#llx\n", kind == PPE_PMU_CORE ? "core" : "other",
