@@ -57,19 +57,45 @@ int ppe_copy_sized(void *ours, size_t our_size, const void *theirs, struct ppe_e
 	return 0;
 }
 
-#define NAMED(name)         \
-	{                   \
-		name, #name \
+#define NAMED(name, ...)                 \
+	{                                \
+		name, #name, __VA_ARGS__ \
 	}
 
+/*
+ * A log has the numbers of Linux's asm-generic/errno.h, and the words of glibc or of musl. This
+ * host may have others, as emscripten does, and strerror() follows the locale.
+ */
 static const struct {
 	int number;
 	const char *name;
+	int in_linux;
+	const char *in_glibc, *in_musl;
 } names[] = {
-	NAMED(E2BIG),	   NAMED(EACCES),    NAMED(EBADF),  NAMED(EBUSY),   NAMED(EFAULT),
-	NAMED(EINTR),	   NAMED(EINVAL),    NAMED(EMFILE), NAMED(ENODATA), NAMED(ENODEV),
-	NAMED(ENOENT),	   NAMED(ENOMEM),    NAMED(ENOSPC), NAMED(ENOSYS),  NAMED(ENXIO),
-	NAMED(EOPNOTSUPP), NAMED(EOVERFLOW), NAMED(EPERM),  NAMED(ESRCH),
+	NAMED(EPERM, 1, "Operation not permitted", NULL),
+	NAMED(ENOENT, 2, "No such file or directory", NULL),
+	NAMED(ESRCH, 3, "No such process", NULL),
+	NAMED(EINTR, 4, "Interrupted system call", NULL),
+	NAMED(EIO, 5, "Input/output error", "I/O error"),
+	NAMED(ENXIO, 6, "No such device or address", NULL),
+	NAMED(E2BIG, 7, "Argument list too long", NULL),
+	NAMED(EBADF, 9, "Bad file descriptor", NULL),
+	NAMED(EAGAIN, 11, "Resource temporarily unavailable", NULL),
+	NAMED(ENOMEM, 12, "Cannot allocate memory", "Out of memory"),
+	NAMED(EACCES, 13, "Permission denied", NULL),
+	NAMED(EFAULT, 14, "Bad address", NULL),
+	NAMED(EBUSY, 16, "Device or resource busy", "Resource busy"),
+	NAMED(ENODEV, 19, "No such device", NULL),
+	NAMED(EINVAL, 22, "Invalid argument", NULL),
+	NAMED(ENFILE, 23, "Too many open files in system", NULL),
+	NAMED(EMFILE, 24, "Too many open files", "No file descriptors available"),
+	NAMED(ENOSPC, 28, "No space left on device", NULL),
+	NAMED(ERANGE, 34, "Numerical result out of range", "Result not representable"),
+	NAMED(ENOSYS, 38, "Function not implemented", NULL),
+	NAMED(ENODATA, 61, "No data available", NULL),
+	NAMED(EOVERFLOW, 75, "Value too large for defined data type",
+	      "Value too large for data type"),
+	NAMED(EOPNOTSUPP, 95, "Operation not supported", "Not supported"),
 };
 
 const char *ppe_name_of_errno(int number)
@@ -83,9 +109,18 @@ const char *ppe_name_of_errno(int number)
 int ppe_errno_named(const char *name)
 {
 	for (size_t i = 0; i < PPE_COUNT(names); i++)
-		if (ppe_equal(names[i].name, name))
+		if (ppe_equal(names[i].name, name) || ppe_equal(names[i].in_glibc, name) ||
+		    (names[i].in_musl && ppe_equal(names[i].in_musl, name)))
 			return names[i].number;
 	return 0;
+}
+
+int ppe_errno_of_linux(int number)
+{
+	for (size_t i = 0; i < PPE_COUNT(names); i++)
+		if (names[i].in_linux == number)
+			return names[i].number;
+	return ppe_name_of_errno(number) ? number + PPE_ERRNO_END : number;
 }
 
 static const char *const owners[] = {
@@ -170,6 +205,7 @@ static const struct {
 	FLAG(LIST, PPE_LIST_FACTS),
 	FLAG(OPTIONS, PPE_DESCRIBE),
 	FLAG(LIST, PPE_LIST_BEST),
+	FLAG(MACHINE, PPE_MACHINE_NOT_HOST),
 };
 
 int ppe_check_flags(uint64_t flags, enum ppe_flag_kind kind, struct ppe_error *error)

@@ -33,8 +33,16 @@ int ppe_copy_sized(void *ours, size_t our_size, const void *theirs, struct ppe_e
 
 /* "EINVAL" for EINVAL, or NULL. */
 const char *ppe_name_of_errno(int number);
-/* EINVAL for "EINVAL"; 0 for a name that is not in the table. */
+/* EINVAL for "EINVAL" and for "Invalid argument"; 0 for a name that is not in the table. */
 int ppe_errno_named(const char *name);
+
+enum { PPE_ERRNO_END = 4096 };
+
+/*
+ * This host's errno for a number in a log. One with no name keeps its number modulo PPE_ERRNO_END,
+ * and never becomes an errno that has a name here.
+ */
+int ppe_errno_of_linux(int number);
 
 enum ppe_flag_kind {
 	PPE_FLAGS_OF_EVENT,

@@ -91,7 +91,8 @@ void ppe_log_failed(struct ppe_log *log, struct ppe_logged_call *call, int error
 
 	call->answer = PPE_FAILED;
 	call->error = error;
-	call->error_name = name ? name : ppe_sprintf(&log->arena, "error %d", error);
+	call->error_name =
+		name ? name : ppe_sprintf(&log->arena, "error %d", error % PPE_ERRNO_END);
 }
 
 void ppe_log_leave_out(struct ppe_logged_attr *attr, uint64_t fields)

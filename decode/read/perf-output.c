@@ -180,15 +180,10 @@ static int read_errno(struct ppe_scan scan)
 
 	ppe_scan_literal(&scan, "with");
 	if (ppe_scan_integer(&scan, &number))
-		return number > 0 && number <= LAST_ERRNO ? (int)number : 0;
+		return number > 0 && number <= LAST_ERRNO ? ppe_errno_of_linux((int)number) : 0;
 	ppe_scan_past(&scan, ": ");
-	for (int error = 1; error <= LAST_ERRNO; error++) {
-		struct ppe_scan ahead = scan;
-
-		if (ppe_scan_literal(&ahead, strerror(error)) && ppe_scan_is_at_line_end(ahead))
-			return error;
-	}
-	return 0;
+	return ppe_errno_named(
+		ppe_trim(ppe_strndup(&scan.log->arena, scan.at, strcspn(scan.at, "\r\n"))));
 }
 
 /* `words` is where the message's own words start. The span is empty if it names no event. */

@@ -253,7 +253,7 @@ static void read_failure(struct verbose *verbose, const struct ppe_scan *line)
 		verbose->group_fd = -1;
 	}
 	if (verbose->waiting)
-		ppe_log_failed(log, verbose->waiting, (int)-error);
+		ppe_log_failed(log, verbose->waiting, ppe_errno_of_linux((int)-error));
 	else if (!verbose->is_skipping)
 		ppe_report(&log->report, PPE_CODE_LOG_DAMAGED, line_span(line),
 			   "the log does not show which call this answers");
