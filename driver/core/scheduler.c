@@ -168,6 +168,8 @@ struct rotation {
 	uint64_t watchdog;
 	const struct ppe_cpuset *cpus;
 	struct ppe_pmu_state state;
+	PPE_VECTOR(struct ppe_sched_group *) active; /* those in `state`, in its order */
+	struct ppe_assignment assignment;	     /* of all of `state` */
 };
 
 /* Groups on other CPUs compete too, but get their results in the rotation for their own. */
@@ -177,20 +179,34 @@ static bool is_followed(const struct rotation *rotation, const struct ppe_sched_
 }
 
 /* group_sched_in() */
-static bool sched_in(struct rotation *rotation, struct ppe_sched_group *group, bool is_first)
+static bool sched_in(struct rotation *rotation, struct ppe_sched_group *group)
 {
-	const size_t size = group->constraints.count * sizeof(*group->assigned);
 	struct ppe_pmu_state *state = &rotation->state;
 	struct ppe_assignment assignment;
 
 	if (!can_go_on(state, group) ||
 	    !assign(rotation->arena, state, group, true, &assignment, NULL))
 		return false;
-	if (is_first && size && is_followed(rotation, group))
-		group->assigned = memcpy(ppe_alloc(rotation->arena, size),
-					 assignment.counters + state->active.count, size);
 	activate(rotation->arena, state, group);
+	PPE_PUSH(rotation->arena, &rotation->active, group);
+	rotation->assignment = assignment;
 	return true;
+}
+
+/* Sets `assigned` in the active groups from `first` on. */
+static void keep_assignment(struct rotation *rotation, size_t first)
+{
+	size_t at = rotation->state.active.count;
+
+	for (size_t i = rotation->active.count; i-- > first;) {
+		struct ppe_sched_group *group = rotation->active.items[i];
+		const size_t size = group->constraints.count * sizeof(*group->assigned);
+
+		at -= group->constraints.count;
+		if (size && is_followed(rotation, group))
+			group->assigned = memcpy(ppe_alloc(rotation->arena, size),
+						 rotation->assignment.counters + at, size);
+	}
 }
 
 static double whole_share(const struct ppe_sched_group *group)
@@ -202,17 +218,27 @@ static double whole_share(const struct ppe_sched_group *group)
 static void rotate(struct rotation *rotation)
 {
 	struct ppe_pmu_state pinned = rotation->state;
-	const size_t count = rotation->flexible.count;
+	const size_t count = rotation->flexible.count, pinned_groups = rotation->active.count;
+	bool are_all_active = false;
 
+	keep_assignment(rotation, 0);
 	for (size_t first = 0; first < count; first++) {
 		for (size_t i = 0; i < count; i++) {
 			struct ppe_sched_group *group =
 				rotation->flexible.items[(first + i) % count];
 
-			if (!sched_in(rotation, group, !i))
+			if (!sched_in(rotation, group))
 				break;
+			if (!i && !are_all_active)
+				keep_assignment(rotation, pinned_groups);
 			group->share += is_followed(rotation, group);
 		}
+		/* Groups that never rotate must not be shown on one counter. */
+		if (!first && rotation->active.count == pinned_groups + count) {
+			are_all_active = true;
+			keep_assignment(rotation, 0);
+		}
+		rotation->active.count = pinned_groups;
 		pinned.active.items = rotation->state.active.items;
 		pinned.active.capacity = rotation->state.active.capacity;
 		rotation->state = pinned;
@@ -225,13 +251,13 @@ static void rotate(struct rotation *rotation)
 static void multiplex_on(struct rotation *rotation, const struct ppe_cpuset *cpus, bool system_wide)
 {
 	rotation->cpus = cpus;
-	rotation->flexible.count = 0;
+	rotation->flexible.count = rotation->active.count = 0;
 	start_state(rotation->arena, &rotation->state, rotation->watchdog, system_wide);
 	for (size_t i = 0; i < rotation->groups.count; i++) {
 		struct ppe_sched_group *group = rotation->groups.items[i];
 
 		if (group->pinned && ppe_cpuset_within(cpus, group->cpus) &&
-		    sched_in(rotation, group, true) && is_followed(rotation, group))
+		    sched_in(rotation, group) && is_followed(rotation, group))
 			group->share = whole_share(group);
 	}
 	for (size_t i = 0; i < rotation->groups.count; i++) {

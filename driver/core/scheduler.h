@@ -35,8 +35,10 @@ struct ppe_sched_group {
 	bool pinned, exclusive;
 
 	/* After ppe_multiplex(): */
-	double share;	    /* of the time; NaN if the PMU's counters are not known */
-	uint64_t *assigned; /* each constraint's counter when the group is first, or NULL */
+	double share; /* of the time; NaN if the PMU's counters are not known */
+	/* Each constraint's counter, or NULL. If the groups rotate, it is for when this is first.
+	 */
+	uint64_t *assigned;
 };
 
 /* What is on a PMU at one moment, like the kernel's perf_cpu_pmu_context. */
