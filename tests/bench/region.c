@@ -1,5 +1,5 @@
 /*
- * Times an empty region of {cycles,instructions}:u, through the library and with bare system calls.
+ * Times an empty region of four events, through the library and with bare system calls.
  *
  *   region MACHINE
  *
@@ -16,9 +16,12 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { ROUNDS = 2000, PAIRS = 101, MOST_GROUPS = 8 };
+enum { ROUNDS = 2000, PAIRS = 101, MOST_GROUPS = 8, NAMES = 4 };
 
 static long calls;
+static int leaders[MOST_GROUPS];
+static size_t leader_count;
+static bool knows_leaders;
 
 static int open_as_software(void *context, const struct perf_event_attr *attr, int pid, int cpu,
 			    int group_fd, unsigned long flags)
@@ -34,10 +37,13 @@ static int open_as_software(void *context, const struct perf_event_attr *attr, i
 	return fd < 0 ? -errno : (int)fd;
 }
 
+/* The library reads each group through its leader, so this also finds those for the bare calls. */
 static long counted_read(void *context, int fd, void *buffer, size_t size)
 {
 	(void)context;
 	calls++;
+	if (!knows_leaders && leader_count < MOST_GROUPS)
+		leaders[leader_count++] = fd;
 	return read(fd, buffer, size);
 }
 
@@ -62,28 +68,29 @@ static double now_us(void)
 	return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
 }
 
-static double time_library(struct ppe_counters *counters)
+static double time_library(struct ppe_region *region)
 {
 	const double start = now_us();
+	double totals[NAMES];
 
 	for (int i = 0; i < ROUNDS; i++)
-		if (ppe_counters_enable(counters) || ppe_counters_disable(counters) ||
-		    ppe_counters_read(counters))
+		if (ppe_region_start(region) || ppe_region_stop(region) ||
+		    ppe_region_read(region, totals))
 			exit(1);
 	return (now_us() - start) / ROUNDS;
 }
 
-static double time_bare_calls(const int *leaders, size_t count)
+static double time_bare_calls(void)
 {
 	const double start = now_us();
 	uint64_t words[8];
 
 	for (int i = 0; i < ROUNDS; i++) {
-		for (size_t j = 0; j < count; j++)
+		for (size_t j = 0; j < leader_count; j++)
 			ioctl(leaders[j], PERF_EVENT_IOC_ENABLE, 0);
-		for (size_t j = 0; j < count; j++)
+		for (size_t j = 0; j < leader_count; j++)
 			ioctl(leaders[j], PERF_EVENT_IOC_DISABLE, 0);
-		for (size_t j = 0; j < count; j++)
+		for (size_t j = 0; j < leader_count; j++)
 			if (read(leaders[j], words, sizeof(words)) < 0)
 				exit(1);
 	}
@@ -99,30 +106,26 @@ int main(int argc, char **argv)
 						     .path = argv[argc - 1] };
 	const struct ppe_open_options open_options = { .size = sizeof(open_options),
 						       .syscalls = &syscalls };
-	struct ppe_counters *counters;
-	struct ppe_machine *machine;
-	struct ppe_result *result;
-	int leaders[MOST_GROUPS];
-	size_t count = 0;
+	const char *const names[NAMES] = { "cycles:u", "instructions:u", "branches:u",
+					   "branch-misses:u" };
+	struct ppe_region_options region_options = { .size = sizeof(region_options),
+						     .opening = &open_options };
+	struct ppe_region *region;
+	double totals[NAMES];
 
-	if (ppe_machine_open(&options, &machine, NULL) ||
-	    ppe_resolve(machine, "{cycles,instructions}:u", NULL, &result, NULL) ||
-	    ppe_counters_open(result, &open_options, &counters, NULL))
+	if (ppe_machine_open(&options, &region_options.machine, NULL) ||
+	    ppe_region_open(names, NAMES, &region_options, &region, NULL) ||
+	    ppe_region_read(region, totals))
 		return 1;
-	for (size_t i = 0; ppe_counters_descriptor(counters, i) && count < MOST_GROUPS; i++) {
-		const struct ppe_descriptor *open = ppe_counters_descriptor(counters, i);
-
-		if (ppe_event_leader(ppe_result_event(result, open->event)) == open->event)
-			leaders[count++] = open->fd;
-	}
-	time_library(counters);
+	knows_leaders = true;
+	time_library(region);
 	calls = 0;
 	for (int i = 0; i < PAIRS; i++)
-		printf("%s[%.4f,%.4f]", i ? "," : "{\"pairs\":[", time_library(counters),
-		       time_bare_calls(leaders, count));
-	printf("],\"calls\":%.2f,\"bare_calls\":%zu}\n", (double)calls / ROUNDS / PAIRS, 3 * count);
-	ppe_counters_close(counters);
-	ppe_result_free(result);
-	ppe_machine_close(machine);
+		printf("%s[%.4f,%.4f]", i ? "," : "{\"pairs\":[", time_library(region),
+		       time_bare_calls());
+	printf("],\"calls\":%.2f,\"bare_calls\":%zu}\n", (double)calls / ROUNDS / PAIRS,
+	       3 * leader_count);
+	ppe_region_close(region);
+	ppe_machine_close(region_options.machine);
 	return 0;
 }

@@ -1,4 +1,4 @@
-"""Runs `count` on real drivers, and checks its sums, what was not counted, and what it measures."""
+"""Runs `count` and regions on real drivers, and checks their sums and what was not counted."""
 
 import json
 import re
@@ -135,13 +135,39 @@ MEASURING = {
 }
 
 
+def region_commands(name):
+    """For region.c, which touches 100 pages on each CPU. Pinned or not, it needs no scaling."""
+    cpus, types = {"alderlake": ("3,1", 2), "apple-m1": ("1,5", 2)}.get(name, ("0,1", 1))
+    some, whole = r"[1-9][\d.]*", r'"shares":\[(1.0+,?)+]'
+    commands = {
+        f"./region {pinned} {cpus} cycles faults instructions migrations": (
+            rf'"reads":{reads},"totals":\[{some},20\d\.0+,{some},[12]\.0+],{whole}'
+        )
+        for pinned, reads in (("", types), ("pinned", types + 1))
+    }
+    many = " ".join(f"cpu_core/{code}/" if types > 1 else code for code in MANY.split(","))
+    if name != "apple-m1":
+        commands[f"./region {cpus} faults nothing {many}"] = (
+            rf'"totals":\[20\d\.0+,null(,{some})+],"shares":\[1.0+,0.0+(,0\.[1-6]\d+)+]'
+        )
+    return commands
+
+
 def commands_for(name):
     zero = {"./tool count -e r0,r11 true 2>&1 | grep exactly": "r0 ran and read exactly 0"}
-    return (MEASURING if "+3" in name else {}) | (zero if name == "neoverse-v1+3" else {})
+    return (
+        (MEASURING if "+3" in name else {})
+        | (zero if name == "neoverse-v1+3" else {})
+        | ({} if "neoverse" in name else region_commands(name))
+    )
 
 
 def faults_of(model):
-    tool = (lab.BUILD / "arm64" if model.arch == "arm64" else lab.BUILD) / "tests/lab/static-tool"
+    built = (lab.BUILD / "arm64" if model.arch == "arm64" else lab.BUILD) / "tests/lab"
+    programs = {
+        "tool": (built / "static-tool").read_bytes(),
+        "region": (built / "region").read_bytes(),
+    }
     script = "".join(
         f"taskset -c {cpus[0]} ./tool count --no-events --json --keep-going "
         f"-e '{events}' sh work {' '.join(map(str, cpus))}\n"
@@ -150,7 +176,7 @@ def faults_of(model):
     commands = commands_for(model.name)
     script += "chmod 755 / /t; mkdir /etc; echo nobody:x:1:1::/t:/bin/sh >/etc/passwd\n"
     script += "".join(f"{command}\n" for command in commands)
-    output = model.run(script, {"tool": tool.read_bytes(), "work": WORK.encode()}, ["tool"])
+    output = model.run(script, programs | {"work": WORK.encode()}, list(programs))
     lines, count = output.splitlines(), len(CASES[model.name])
     if len(lines) != count + len(commands):
         return [f"{model.name}: {line}" for line in lines]

@@ -21,7 +21,8 @@ profile_a_busy_shell() {
 
 run_example() {
 	case ${1##*/} in
-	count-self) expect 'page-faults:u: [1-9]' "$1" ;;
+	# tests/release also runs the example of 0.2.0, which names the PMU.
+	count-self) expect 'page-faults:u( on software)?: [1-9]' "$1" ;;
 	explain-open) expect 'inherit must be the same' "$1" ;;
 	profile) expect '^[1-9][0-9]* samples, 0 lost' profile_a_busy_shell "$1" ;;
 	*) echo "FAIL: nothing checks $1" && exit 1 ;;
