@@ -16,6 +16,7 @@ CFLAGS ?= -O3 -g
 WERROR ?=
 # Flags of a variant build, such as a sanitizer's.
 VARIANT ?=
+THREADS := -pthread
 
 NAME := perf-parse-event
 VERSION := $(shell sed -n 's/^.define PPE_VERSION "\(.*\)"/\1/p' include/$(NAME).h)
@@ -35,8 +36,8 @@ GENERATED := $(or $(wildcard generated),$(BUILD))
 INCLUDES = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-iquote . -iquote $(GENERATED)/parse -iquote $(GENERATED)/metric/language -Iinclude
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
-COMPILE = $(CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(VARIANT) -pthread
-LINK = $(CC) $(CFLAGS) $(VARIANT) $(LDFLAGS) -pthread
+COMPILE = $(CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(VARIANT) $(THREADS)
+LINK = $(CC) $(CFLAGS) $(VARIANT) $(LDFLAGS) $(THREADS)
 
 # In the order of the stages: a folder may use only those before it.
 LIB_FOLDERS := base parse sysfs pmu driver resolve group plan verdict metric print decode count lib
@@ -237,5 +238,6 @@ deb:
 clean:
 	rm -rf $(BUILD)
 
+include web/web.mk
 -include tests/tests.mk
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

@@ -73,6 +73,8 @@ __extension__ enum ppe_machine_flag {
 	PPE_MACHINE_FROM_FD = 1ULL << 39,
 	/* Keep no descriptor between calls, as a program that closes them all needs. Slower. */
 	PPE_MACHINE_NO_DESCRIPTORS = 1ULL << 40,
+	/* For ppe_machine_open_for_log(): the log is not from the machine that this runs on. */
+	PPE_MACHINE_NOT_HOST = 1ULL << 59,
 };
 
 struct ppe_machine_options {
@@ -857,6 +859,8 @@ PPE_API bool ppe_is_perf_command(const char *const *arguments);
 PPE_API const char *ppe_result_command(const struct ppe_result *result);
 /* As a placement's `share`, for a plan, a command or a result with PPE_DESCRIBE. Else NaN. */
 PPE_API double ppe_result_share(const struct ppe_result *result, size_t index);
+/* As a placement's `counter`, for the same results. Else empty. */
+PPE_API const char *ppe_result_counter(const struct ppe_result *result, size_t index);
 
 /* ---- Explaining calls of perf_event_open ---- */
 

@@ -206,6 +206,9 @@ static void open_stand_in(const struct ppe_call *call, struct choice *choice,
 			call->arena,
 			"the log has the core PMUs of %s, which stands in for its machine",
 			options.path);
+	else if (options.flags & PPE_MACHINE_NOT_HOST)
+		notice =
+			"the log names no machine of the catalogue, so only generic events get names";
 	else
 		notice =
 			"the log is from a machine that is not this one or in the catalogue, so only generic events get names";
@@ -242,7 +245,8 @@ static void choose_machine(const struct ppe_call *call, void *argument)
 	const struct ppe_catalogue_entry *named =
 		choice->log->prose ? ppe_entry_named_in(&entries, choice->log->prose) : NULL;
 
-	if (is_named || may_be_from_host(call, choice, &entries, named))
+	if (is_named || (!(options->flags & PPE_MACHINE_NOT_HOST) &&
+			 may_be_from_host(call, choice, &entries, named)))
 		reopen(call, choice, options);
 	else
 		open_stand_in(call, choice, &entries, named);

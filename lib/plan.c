@@ -96,13 +96,27 @@ const struct ppe_placement *ppe_result_placement(const struct ppe_result *result
 		       NULL;
 }
 
-double ppe_result_share(const struct ppe_result *result, size_t index)
+static const struct ppe_placement *any_placement(const struct ppe_result *result, size_t index)
 {
 	const struct ppe_placement *placement = ppe_result_placement(result, index);
 
 	if (!placement && ppe_result_event(result, index) && result->placements)
 		placement = &result->placements[index];
+	return placement;
+}
+
+double ppe_result_share(const struct ppe_result *result, size_t index)
+{
+	const struct ppe_placement *placement = any_placement(result, index);
+
 	return placement ? placement->share : NAN;
+}
+
+const char *ppe_result_counter(const struct ppe_result *result, size_t index)
+{
+	const struct ppe_placement *placement = any_placement(result, index);
+
+	return placement ? placement->counter : result ? "" : NULL;
 }
 
 bool ppe_result_is_plan(const struct ppe_result *result)

@@ -3,7 +3,7 @@
 .PHONY: test test-unit test-cli test-sanitizers test-threads coverage lint format \
 	test-drivers test-kernels test-counts-lab fixtures lab-guests test-biglittle test-perf test-perf-lab arm64-perf lint-perf \
 	test-all test-conformance test-outside oracle test-perf-versions test-stock-perfs test-perf-patches \
-	test-table test-install test-deb test-release \
+	test-table test-install test-deb test-web test-release \
 	test-libpfm test-amalgamation test-cross fuzz fuzz-short bench
 
 UNIT := $(BUILD)/tests/unit/run
@@ -79,6 +79,8 @@ lint: $(GRAMMARS:=.h)
 	ruff check .
 	ruff format --check .
 	mypy --strict tools tests/bench
+	biome ci --error-on-warnings web
+	tsc -p web --noEmit
 	shellcheck -x $(SHELL_FILES)
 	+$(MAKE) $(TIDY)
 
@@ -92,9 +94,10 @@ $(TIDY_FOLDER)/%.c: %.c .clang-tidy $(filter %.h,$(C_FILES))
 format:
 	clang-format -i $(C_FILES)
 	ruff format .
+	biome check --write web
 
 # Static programs that run inside a lab. tests/lab/README.md has the variables.
-LAB_PROGRAMS := $(BUILD)/tests/lab/guest $(BUILD)/tests/lab/biglittle
+LAB_PROGRAMS := $(BUILD)/tests/lab/guest $(BUILD)/tests/lab/biglittle $(BUILD)/tests/lab/region
 LAB_CACHE ?= $(BUILD)/lab
 LAB = LAB_CACHE=$(abspath $(LAB_CACHE)) PPE_BUILD=$(BUILD)
 for_arm64 = $(MAKE) BUILD=$(BUILD)/arm64 KERNEL_SRC= CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
@@ -110,9 +113,9 @@ $(BUILD)/tests/lab/static-tool: $(CLI_OBJECTS) $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) -static $^ -ljansson -o $@
 
-test-counts-lab: lab-guests $(BUILD)/tests/lab/static-tool
+test-counts-lab: lab-guests $(BUILD)/tests/lab/static-tool $(BUILD)/tests/lab/region
 	tests/vendoring/cross-root arm64 $(BUILD)/arm64/root libjansson-dev
-	+$(call for_arm64,tests/lab/static-tool) CPPFLAGS='-idirafter $(BUILD)/arm64/root/usr/include' \
+	+$(call for_arm64,tests/lab/static-tool tests/lab/region) CPPFLAGS='-idirafter $(BUILD)/arm64/root/usr/include' \
 		LDFLAGS=-L$(BUILD)/arm64/root/usr/lib/aarch64-linux-gnu
 	$(LAB) $(PYTHON) -B tests/lab/counts.py
 
@@ -240,6 +243,12 @@ test-cross-s390x test-cross-armhf: test-cross-%:
 		CPPFLAGS=-I$(BUILD)/$*/root/usr/include LDFLAGS=-L$(BUILD)/$*/root/usr/lib/$(TRIPLET) \
 		LOCALE_FLAGS=--$(word 3,$(CROSS_$*))-endian SUITE=-live_kernel \
 		UNIT_RUNNER='$(word 2,$(CROSS_$*)) -L $(BUILD)/$*/root' test-unit
+
+# Debian's selenium is for Debian's Python.
+WEB_PYTHON ?= /usr/bin/python3
+
+test-web: all web
+	PPE_BUILD=$(BUILD) $(WEB_PYTHON) -B tests/run.py tests/web web
 
 test-table: all
 	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/table table

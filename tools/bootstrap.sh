@@ -1,8 +1,8 @@
 #!/bin/bash
 # Installs the Debian packages that are missing, unpacks the vendor event JSON, and builds.
 #
-#   tools/bootstrap.sh [--no-table] [web] [test] [lint] [lab] [perf] [install] [package] [vendoring]
-#                      [release] [fuzz] [bench]
+#   tools/bootstrap.sh [--no-table] [web] [browser] [test] [lint] [lab] [perf] [install] [package]
+#                      [vendoring] [release] [fuzz] [bench]
 #
 # Each word adds the packages that those make targets need. KERNEL_SRC names a kernel tree to
 # take the JSON from.
@@ -16,8 +16,10 @@ table=yes
 for word; do
 	case $word in
 	--no-table) table= ;;
+	web) packages+=(emscripten node-typescript) ;;
+	browser) packages+=(chromium chromium-driver python3-selenium fonts-dejavu-core) ;;
 	test) packages+=(libcunit1-dev binutils locales linux-perf strace) ;;
-	lint) packages+=(clang-format clang-tidy mypy shellcheck gcovr git libpfm4-dev) ;;
+	lint) packages+=(clang-format clang-tidy mypy shellcheck gcovr git libpfm4-dev node-typescript) ;;
 	lab | biglittle)
 		packages+=(qemu-system-arm qemu-system-x86 device-tree-compiler cpio busybox-static bc libelf-dev)
 		packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check that the C sources keep to the layout in docs/architecture.md.
+"""Check that the C sources keep to the layout in docs/contributing.md.
 
 Run it at the top of the tree, with the library's folders in the order of the stages.
 """
@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 PUBLIC_HEADER = Path("include/perf-parse-event.h")
-CLIENTS = ("cli", "perf", "examples")
+CLIENTS = ("cli", "perf", "web", "examples")
 GENERATED = {
     "grammar.h": Path("parse/grammar.y"),
     "formula-grammar.h": Path("metric/language/formula-grammar.y"),

@@ -1,0 +1,105 @@
+// Shows several machines side by side, with a row for each thing that was asked.
+
+import { type Answer, isResult, type Range, type Result } from "./answer.js";
+import { type Child, code, details, element, groupBy, table } from "./dom.js";
+import { matchButton, shownEvents, showResult, type View } from "./result-view.js";
+import { badge, matchOf, meaningOf, runsBadge, summaryOf, type Worded } from "./wording.js";
+
+export interface Column {
+	machine: string;
+	answer: Answer;
+	view?: View;
+}
+
+export function summaryOfAnswer(answer: Answer): Worded {
+	if (isResult(answer)) return summaryOf(answer, shownEvents(answer));
+	return { level: "error", text: answer.failure ?? "This is a machine's capture" };
+}
+
+function overlaps(a: Range, b: Range): boolean {
+	return a.start < b.end && b.start < a.end;
+}
+
+/** By their text. An event of a metric has the range of the metric's name. */
+function partsOf({ result, ranges }: View): Map<string, Range[]> {
+	const events = result.events?.filter((event) => !event.added) ?? [];
+	const errors = result.kind === "metrics" ? result.diagnostics : [];
+	const parts = [...result.written, ...events, ...errors].filter(({ start, end }) => start < end);
+	return groupBy(parts, (range) => ranges.text(range));
+}
+
+function eventsAt(result: Result, parts: Range[]) {
+	return shownEvents(result).filter((e) => !e.added && parts.some((part) => overlaps(part, e)));
+}
+
+function showCell(result: Result, parts: Range[]): Child {
+	const events = eventsAt(result, parts);
+	const problems = result.diagnostics.filter(
+		(d) => (d.severity !== "note" || !events.length) && parts.some((part) => overlaps(part, d)),
+	);
+	if (result.kind === "metrics" && events.length)
+		return [badge(summaryOf({ ...result, ok: true, diagnostics: problems, assumed: [] }, events))];
+	return [
+		events.map((event) =>
+			element(
+				"p",
+				"",
+				runsBadge(event),
+				" ",
+				meaningOf(event),
+				element("span", "quiet", ` on ${event.pmu}`),
+			),
+		),
+		problems.map(({ severity, message }) => element("p", severity, message)),
+	];
+}
+
+function eventRows(columns: Column[]): Child[][] {
+	const parts = columns.map(({ view }) => view && partsOf(view));
+	const labels = new Set(parts.flatMap((own) => [...(own?.keys() ?? [])]));
+	return [...labels].slice(0, 200).map((label) => {
+		const cells = columns.map(({ view }, i) => ({ view, own: parts[i]?.get(label) ?? [] }));
+		const quantities = cells.flatMap(({ view, own }) =>
+			view && view.result.kind !== "metrics"
+				? eventsAt(view.result, own).flatMap(({ meaning }) => meaning?.quantity ?? [])
+				: [],
+		);
+		const differs = new Set(quantities).size > 1;
+		return [
+			[
+				code(label),
+				differs && element("p", "", badge({ level: "warning", text: "counts different things" })),
+			],
+			...cells.map(({ view, own }) => view && showCell(view.result, own)),
+		];
+	});
+}
+
+function bestMatches({ result, change }: View): Child {
+	return result.matches
+		.filter((match, index) => match.best || !index)
+		.map((match) =>
+			element("p", "", matchButton(change, match), " ", badge(matchOf(match)), " ", match.caveat),
+		);
+}
+
+export function showComparison(columns: Column[]): Child {
+	const rows = columns.some(({ answer }) => answer.kind === "search")
+		? [["Best match", ...columns.map(({ view }) => view && bestMatches(view))]]
+		: eventRows(columns);
+	const summaries = columns.map(({ answer }) => {
+		const { level, text } = summaryOfAnswer(answer);
+		return element("p", level, text);
+	});
+	return [
+		table(
+			"Side by side",
+			["", ...columns.map(({ machine }) => machine)],
+			[...rows, ["In all", ...summaries]],
+		),
+		columns.map(
+			({ machine, view }) =>
+				view && details(`The whole answer for ${machine}`, false, () => showResult(view)),
+		),
+	];
+}
