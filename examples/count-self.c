@@ -21,8 +21,7 @@ static void work(void)
 
 int main(int argc, char **argv)
 {
-	static const char *const usual[] = { "cycles:u", "instructions:u", "task-clock:u",
-					     "page-faults:u" };
+	static const char *const usual[] = { "cycles:u", "instructions:u", "page-faults:u" };
 	const char *const *names = argc > 1 ? (const char *const *)argv + 1 : usual;
 	const size_t count = argc > 1 ? (size_t)argc - 1 : sizeof(usual) / sizeof(*usual);
 	struct ppe_region *region;

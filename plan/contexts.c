@@ -307,14 +307,18 @@ void ppe_join_software_events(struct ppe_plan *plan)
 {
 	const struct ppe_call *call = &plan->evlist->call;
 	PPE_VECTOR(struct ppe_pmu_context *) hosts = { 0 }, software = { 0 };
-	bool multiplexes = false;
+	const struct ppe_cpuset *covered = NULL;
+	bool has_room = true;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < plan->contexts.count; i++) {
 		struct ppe_pmu_context *ctx = plan->contexts.items[i];
 
 		if (ctx->pmu->kind == PPE_PMU_CORE) {
-			multiplexes |= !is_one_plain_group(ctx);
+			has_room &= is_one_plain_group(ctx) &&
+				    !(covered && ppe_cpuset_overlaps(covered, ctx->cpus));
+			covered = covered ? ppe_cpuset_union(call->arena, covered, ctx->cpus) :
+					    ctx->cpus;
 			PPE_PUSH(call->arena, &hosts, ctx);
 		}
 		if (may_join(ctx))
@@ -323,8 +327,9 @@ void ppe_join_software_events(struct ppe_plan *plan)
 			plan->contexts.items[kept++] = ctx;
 	}
 	plan->contexts.count = kept;
+	/* The copies must count on each CPU exactly once. */
 	if (software.count &&
-	    (multiplexes || !hosts.count || hosts.count != ppe_core_pmus(call)->count)) {
+	    !(has_room && covered && ppe_cpuset_within(software.items[0]->cpus, covered))) {
 		hosts.count = 0;
 		PPE_PUSH(call->arena, &hosts, software.items[0]);
 		PPE_PUSH(call->arena, &plan->contexts, software.items[0]);

@@ -109,7 +109,7 @@ void ppe_request_groups(struct ppe_plan *plan, enum ppe_request_kind kind);
 void ppe_make_contexts(struct ppe_plan *plan);
 /*
  * Moves the software events of filled PMU contexts into the one group of each core PMU. If those
- * would multiplex, the software events get one group of their own, and stay exact.
+ * would multiplex or miss a CPU, the software events get one group of their own, and stay exact.
  */
 void ppe_join_software_events(struct ppe_plan *plan);
 

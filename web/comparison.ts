@@ -5,6 +5,8 @@ import { type Child, code, details, element, groupBy, table } from "./dom.js";
 import { matchButton, shownEvents, showResult, type View } from "./result-view.js";
 import { badge, matchOf, meaningOf, runsBadge, summaryOf, type Worded } from "./wording.js";
 
+const MOST_ROWS = 100;
+
 export interface Column {
 	machine: string;
 	answer: Answer;
@@ -57,7 +59,7 @@ function showCell(result: Result, parts: Range[]): Child {
 function eventRows(columns: Column[]): Child[][] {
 	const parts = columns.map(({ view }) => view && partsOf(view));
 	const labels = new Set(parts.flatMap((own) => [...(own?.keys() ?? [])]));
-	return [...labels].slice(0, 200).map((label) => {
+	return [...labels].slice(0, MOST_ROWS).map((label) => {
 		const cells = columns.map(({ view }, i) => ({ view, own: parts[i]?.get(label) ?? [] }));
 		const quantities = cells.flatMap(({ view, own }) =>
 			view && view.result.kind !== "metrics"
@@ -93,7 +95,7 @@ export function showComparison(columns: Column[]): Child {
 	});
 	return [
 		table(
-			"Side by side",
+			rows.length < MOST_ROWS ? "Side by side" : `The first ${MOST_ROWS} events, side by side`,
 			["", ...columns.map(({ machine }) => machine)],
 			[...rows, ["In all", ...summaries]],
 		),

@@ -7,6 +7,7 @@ import { runsBadge } from "./wording.js";
 /** The bits are drawn in blocks, so that a narrow screen can wrap them. */
 const BLOCK = 16;
 const COLOURS = 5;
+const MOST_GROUPS = 64;
 
 function hasBit(word: bigint, bit: number): boolean {
 	return ((word >> BigInt(bit)) & 1n) === 1n;
@@ -109,7 +110,9 @@ export function drawCounters(groups: Map<number, PerfEvent[]>): HTMLElement[] {
 		numbered,
 		({ members }) => (members.find((event) => event.counter) ?? members[0])?.pmu,
 	);
-	return [...byPmu].flatMap(([pmu, columns]) => {
+	return [...byPmu].flatMap(([pmu, all]) => {
+		const columns = all.slice(0, MOST_GROUPS);
+		const cut = all.length > MOST_GROUPS && `, the first ${MOST_GROUPS} of ${all.length} groups`;
 		const taken = columns.flatMap(({ members }) => members.map((event) => event.counter));
 		const counters = [...new Set(taken)].sort(
 			(a, b) => Number(!a) - Number(!b) || a.localeCompare(b, "en", { numeric: true }),
@@ -124,6 +127,6 @@ export function drawCounters(groups: Map<number, PerfEvent[]>): HTMLElement[] {
 			),
 		]);
 		const headings = columns.map(({ members, number }) => groupHeading(number, members));
-		return [table(code(pmu ?? ""), ["Counter", ...headings], rows)];
+		return [table([code(pmu ?? ""), cut], ["Counter", ...headings], rows)];
 	});
 }

@@ -6,6 +6,9 @@ import { type Child, element } from "./dom.js";
 /** A shell passes these on as they are, whether they are quoted or not. */
 const PLAIN_IN_A_SHELL = /^[\w./:=,@+-]+$/;
 
+/** Finding a range takes a pass over the text. */
+const MOST_MARKS = 200;
+
 export class Ranges {
 	private readonly bytes: Uint8Array;
 	/** Whether the ranges are those of the typed text. */
@@ -77,7 +80,8 @@ export class Ranges {
 		const levels = ["", "warning", "error"];
 		const marks = new Uint8Array(this.typed.length);
 		for (const level of [1, 2]) {
-			for (const diagnostic of diagnostics.filter((d) => d.severity === levels[level])) {
+			const ofLevel = diagnostics.filter(({ severity }) => severity === levels[level]);
+			for (const diagnostic of ofLevel.slice(0, MOST_MARKS)) {
 				// An empty range stands for something that is missing there, or at 0 for the whole.
 				const range = diagnostic.end ? this.locate(diagnostic) : undefined;
 				if (range?.end) marks.fill(level, Math.min(range.start, range.end - 1), range.end);

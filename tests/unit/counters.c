@@ -348,6 +348,15 @@ static void four_names_take_one_read_for_each_core_type(void)
 	finish_region();
 }
 
+static void a_software_event_keeps_the_cpus_that_no_core_group_has(void)
+{
+	CU_ASSERT_EQUAL_FATAL(OPEN_REGION("alderlake.txt", NULL, "cpu_core/cpu-cycles/", "faults"),
+			      0);
+	CU_ASSERT_EQUAL(ppe_event_leader(ppe_result_event(ppe_region_result(region), 1)), 1);
+	CU_ASSERT(totals[1] == 100);
+	finish_region();
+}
+
 static void names_share_slots_and_repeat(void)
 {
 	CU_ASSERT_EQUAL_FATAL(OPEN_REGION("icelake.txt", NULL, "topdown-fe-bound", "cs",
@@ -522,5 +531,6 @@ SUITE(counters, TEST(a_torn_group_is_read_again),
       TEST(a_region_takes_only_the_calls_of_its_groups),
       TEST(other_core_types_are_not_multiplexing), TEST(failures_explain_and_leak_nothing),
       TEST(counters_keep_their_result), TEST(four_names_take_one_read_for_each_core_type),
+      TEST(a_software_event_keeps_the_cpus_that_no_core_group_has),
       TEST(names_share_slots_and_repeat), TEST(a_bad_name_fails_alone),
       TEST(what_the_kernel_turns_away_gets_another_group), TEST(a_total_says_how_far_it_holds));
