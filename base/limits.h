@@ -1,4 +1,4 @@
-/* Bounds on input. docs/performance.md lists them. */
+/* Bounds on input. docs/limits.md lists them. */
 #ifndef PPE_BASE_LIMITS_H
 #define PPE_BASE_LIMITS_H
 

@@ -374,7 +374,7 @@ const struct command resolve_command = {
 		"  --counts FILE         compute them from what perf stat or count printed\n"
 		"\n"
 		"Commands, each with its own --help:\n"
-		"  plan      pack events into the fewest groups that fit the counters\n"
+		"  plan      pack events tightly into groups that fit the counters\n"
 		"  list      what the machine can count; --search finds it by words\n"
 		"  decode    name the events in a log or a perf.data, and explain failed opens\n"
 		"  perf      check a whole command line of perf\n"
@@ -401,7 +401,7 @@ const struct command plan_command = {
 	.plans = true,
 	.help = "Usage: " PROGRAM " plan [OPTIONS] [-e] STRING...\n"
 		"\n"
-		"Packs events into the fewest groups that open and run, and shows the counter\n"
+		"Packs events tightly into groups that open and run, and shows the counter\n"
 		"that each takes and its share of the time. Braces keep events together.\n"
 		"\n"
 		"  --every-group STRING  repeat these events in every group of their PMU\n"

@@ -15,8 +15,8 @@
  *            enum is refused by name, with -EINVAL.
  * Text       Messages and help are safe to print. Names, units and descriptions come from the
  *            machine or the user: pass them through ppe_escape() on the way to a terminal.
- * Threads    A machine and a result may be used by many threads at once. Counters may not. Every
- *            function runs on a stack of 32 KiB, and calls a provider with no lock held.
+ * Threads    A machine and a result may be used by many threads at once. Counters and regions may
+ *            not. Every function runs on a stack of 32 KiB, and calls a provider with no lock held.
  * Cancelling A thread that is cancelled in a call leaves the machine usable, but the memory and
  *            the descriptors of that one call may be lost.
  * Fork       A child may go on using a machine, and its results, only if no other thread was in a
@@ -273,7 +273,7 @@ enum ppe_fact_source {
 
 /* Something about a machine, and how it is known. */
 struct ppe_fact {
-	const char *name; /* stable, such as "counters"; see docs/assumptions.md */
+	const char *name; /* stable, such as "counters"; see docs/machines.md */
 	const char *pmu;  /* NULL if it is about the whole machine */
 	const char *value;
 	const char *statement; /* the same in a few words, such as "cpu has 8 general counters" */

@@ -1,4 +1,4 @@
-/* Divides the members of a written group among the fewest groups that fit. */
+/* Divides the members of a written group among groups that fit, as the packer does. */
 #include "plan/plan.h"
 
 /* A text may have many groups to cut, so the effort for each is in proportion to its length. */

@@ -2,7 +2,7 @@
 #include "plan/plan.h"
 
 /*
- * For the search in one PMU context. It takes about 15 ms; docs/performance.md has what it
+ * For the search in one PMU context. It takes about 15 ms; docs/limits.md has what it
  * achieves.
  */
 enum { EFFORT = 200000, COST_OF_SIMULATING = 4 };

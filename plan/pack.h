@@ -1,4 +1,4 @@
-/* Packs sets of events into the fewest groups. It knows no machine: the caller says what fits. */
+/* Packs sets of events into few groups. It knows no machine: the caller says what fits. */
 #ifndef PPE_PLAN_PACK_H
 #define PPE_PLAN_PACK_H
 

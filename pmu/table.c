@@ -1,4 +1,4 @@
-/* Reads the vendor table, which docs/formats.md describes. */
+/* Reads the vendor table, which docs/contributing.md describes. */
 #include "pmu/table.h"
 
 #include "base/text.h"

@@ -10,7 +10,7 @@
 /* ---- table.c ---- */
 
 /*
- * The vendor event table, mapped and searched in place. docs/formats.md gives the layout. Each
+ * The vendor event table, mapped and searched in place. docs/contributing.md gives the layout. Each
  * block is checked against its checksum when first touched; damage throws EBADMSG.
  */
 

@@ -20,7 +20,7 @@ enum ppe_area {
 
 /*
  * No kernel has this folder of PPE_AREA_SYS. A capture keeps there what sysfs does not show, and a
- * release that does not know the folder passes over it. See docs/formats.md.
+ * release that does not know the folder passes over it. See docs/machines.md.
  */
 #define PPE_OWN_FOLDER "perf-parse-event/"
 #define PPE_MEASURED PPE_OWN_FOLDER "measured/"

@@ -5,6 +5,8 @@ import re
 import sys
 from pathlib import Path
 
+LINK = re.compile(r"""(?:\]\(|src="|href=")([\w./-]*)#?([\w-]*)[)"]""")
+
 
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
@@ -13,7 +15,7 @@ def anchors(page):
 
 def broken_links(folder):
     for page in [folder / "README.md", folder / "CHANGELOG.md", *folder.glob("docs/*.md")]:
-        for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text()):
+        for path, anchor in LINK.findall(page.read_text()):
             target = page.parent / (path or page.name)
             if not target.is_file() or (anchor and anchor not in anchors(target)):
                 yield f"{page}: {path}#{anchor}\n"

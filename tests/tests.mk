@@ -244,11 +244,11 @@ test-cross-s390x test-cross-armhf: test-cross-%:
 		LOCALE_FLAGS=--$(word 3,$(CROSS_$*))-endian SUITE=-live_kernel \
 		UNIT_RUNNER='$(word 2,$(CROSS_$*)) -L $(BUILD)/$*/root' test-unit
 
-# Debian's selenium is for Debian's Python.
+# Debian's selenium is for Debian's Python. UPDATE=1 rewrites the screenshot in docs/.
 WEB_PYTHON ?= /usr/bin/python3
 
 test-web: all web
-	PPE_BUILD=$(BUILD) $(WEB_PYTHON) -B tests/run.py tests/web web
+	PPE_BUILD=$(BUILD) PPE_UPDATE=$(UPDATE) $(WEB_PYTHON) -B tests/run.py tests/web web
 
 test-table: all
 	PPE_BUILD=$(BUILD) $(PYTHON) -B tests/run.py tests/table table

@@ -1,4 +1,4 @@
-/* Words the simulation's answers, with fixes. See docs/verdicts.md. */
+/* Words the simulation's answers, with fixes. */
 #ifndef PPE_VERDICT_VERDICT_H
 #define PPE_VERDICT_VERDICT_H
 
@@ -79,7 +79,7 @@ void ppe_list_facts(struct ppe_evlist *evlist);
 
 /* As the evlist's options say. */
 struct ppe_target ppe_target_of(const struct ppe_evlist *evlist);
-/* Predicts which of an evlist's events the kernel refuses or never counts: docs/verdicts.md. */
+/* Predicts which of an evlist's events the kernel refuses or never counts. */
 void ppe_add_verdicts(struct ppe_evlist *evlist, struct ppe_target target);
 /* False if the kernel is certain to refuse the event by itself, both to count and to sample. */
 bool ppe_can_open(struct ppe_evlist *evlist, const struct ppe_event *event);

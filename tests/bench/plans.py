@@ -1,4 +1,4 @@
-"""Measure the planner beside perf's grouping. docs/performance.md has the method."""
+"""Measure the planner beside perf's grouping. docs/limits.md has the method."""
 
 import json
 import statistics

@@ -1,4 +1,4 @@
-"""Measure the library beside libpfm4 and perf's own parser. docs/performance.md has the method."""
+"""Measure the library beside libpfm4 and perf's own parser. docs/limits.md has the method."""
 
 import argparse
 import json

@@ -28,8 +28,7 @@ class Docs(TestCase):
         shutil.copy(TABLE, self.tmp / "events.ppe")
         (self.tmp / "machines").symlink_to(ROOT / "machines")
         env = ENVIRONMENT | {"PATH": f"{self.tmp}:{ENVIRONMENT['PATH']}"}
-        pages = ("getting-started", "plans", "metrics", "assumptions", "failed-opens", "commands")
-        for page in ("README.md", *(f"docs/{name}.md" for name in pages)):
+        for page in "README.md", "docs/getting-started.md", "docs/commands.md", "docs/metrics.md":
             sessions = re.findall(
                 r"^```console\n\$ (.*?)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S
             )
@@ -50,6 +49,11 @@ class Docs(TestCase):
             [ROOT / "tests/check-links.py", ROOT], capture_output=True, text=True, check=False
         )
         self.assertEqual((done.stdout, done.returncode), ("", 0))
+
+    def test_the_manual_stays_short(self):
+        pages = [page.read_text() for page in ROOT.glob("docs/*.md")]
+        self.assertEqual(len(pages), 10)
+        self.assertLessEqual(sum(len(page.split()) for page in pages), 18_000)
 
     def test_the_version_is_one_number(self):
         header = (ROOT / "include/perf-parse-event.h").read_text()

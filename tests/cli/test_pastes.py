@@ -7,7 +7,7 @@ from snapshots import unpack
 from support import ROOT, TestCase, ask, codes, fixture, run, words_of
 
 DEVICES = "/sys/bus/event_source/devices"
-MANUAL = (ROOT / "docs/formats.md").read_text()
+MANUAL = (ROOT / "docs/machines.md").read_text()
 COMMAND = re.search(r"```sh\n(grep .*)\n```", MANUAL)[1]
 
 

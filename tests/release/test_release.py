@@ -90,8 +90,14 @@ class Release:
         return cls.tree
 
     def manual(self):
-        pages = [self.tree / "README.md", *self.tree.glob("docs/*")]
-        return "\n".join(page.read_text() for page in pages if page.name != "architecture.md")
+        pages = [
+            self.tree / "README.md",
+            *self.tree.glob("docs/*.md"),
+            *self.tree.glob("docs/*.[13]"),
+        ]
+        return "\n".join(
+            page.read_text() for page in pages if page.stem not in ("architecture", "contributing")
+        )
 
     def test_names_in_the_manual(self):
         """Each is still in the header, or has its upgrade step."""

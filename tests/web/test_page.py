@@ -1,5 +1,7 @@
 """The page, as someone uses it."""
 
+import os
+
 from browser import BrowserTest
 from selenium.webdriver import ActionChains, Keys
 from support import BUILD, ROOT, fixture
@@ -174,6 +176,14 @@ class Drawings(BrowserTest):
         self.assertAlmostEqual(
             self.find(".share span").rect["width"] / self.find(".share").rect["width"], 0.5, 1
         )
+
+    def test_the_screenshot_of_the_readme(self):
+        self.emulate(height=760)
+        self.open(q="cpu/event=0xd1,umask=0x20,cmask=2/u,cs:u", machine="@icelake")
+        self.assertEqual(self.texts("mark.warning"), ["cs:u"])
+        self.assertLess(self.find(".bits").rect["y"], 680)
+        if os.environ.get("PPE_UPDATE"):
+            self.driver.save_screenshot(str(ROOT / "docs/web.png"))
 
     def test_search_and_machines_side_by_side(self):
         self.open(q="cache-misses,mem_load_retired.l3_miss", machine=["@zen4", "@icelake"])

@@ -1,4 +1,4 @@
-"""Lays the table out. docs/formats.md describes the format; pmu/table.c reads it."""
+"""Lays the table out. docs/contributing.md describes the format; pmu/table.c reads it."""
 
 import struct
 import zlib
