@@ -15,7 +15,7 @@ export interface Wasm {
 
 export default function load(options: { wasmBinary: Uint8Array }): Promise<Wasm>;
 
-// Debian's TypeScript is older than these.
+// Debian 12's TypeScript is older than these. With skipLibCheck, a newer one takes its own.
 declare global {
 	const CompressionStream: new (format: "gzip") => TransformStream<Uint8Array, Uint8Array>;
 	const DecompressionStream: typeof CompressionStream;

@@ -1,6 +1,7 @@
 """The page, as someone uses it."""
 
 import os
+import struct
 
 from browser import BrowserTest
 from selenium.webdriver import ActionChains, Keys
@@ -135,6 +136,24 @@ class Inputs(BrowserTest):
         self.until(lambda: "cpu_atom" in self.text("#result"))
         self.assertIn("@alderlake", self.text("#result .notice"))
         self.until(self.find("#no-address").is_displayed)
+
+    def test_a_perf_data_of_several_gigabytes(self):
+        data = bytearray((LOGS / "perf.data").read_bytes())
+        end_of_samples = sum(struct.unpack_from("<QQ", data, 40))
+        features = int.from_bytes(data[72:104], "little").bit_count()
+        for gap in 3 << 30, 5 << 30:
+            moved = data.copy()
+            for at in 48, *range(end_of_samples, end_of_samples + 16 * features, 16):
+                struct.pack_into("<Q", moved, at, struct.unpack_from("<Q", data, at)[0] + gap)
+            with open(self.tmp / f"{gap}.data", "wb") as file:
+                file.write(moved[:end_of_samples])
+                file.seek(gap, os.SEEK_CUR)
+                file.write(moved[end_of_samples:])
+            self.open()
+            self.drop(file.name)
+            self.until(lambda: "Reading" in self.text("#prompt"))
+            self.settle()
+            self.assertIn("@alderlake stands in", self.text("#result"))
 
     def test_a_cut_perf_data_is_named_as_such(self):
         self.open()
