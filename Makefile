@@ -169,7 +169,7 @@ update_loader = $(if $(IS_SYSTEM_INSTALL),@[ "$$(id -u)" != 0 ] || ldconfig)
 
 CMAKE_FILES := $(NAME)-config.cmake $(NAME)-config-version.cmake
 # These keep their folders, so that the links between them work.
-DOCS := README.md CHANGELOG.md LICENSE NOTICE $(wildcard docs/*.md docs/*.png examples/*)
+DOCS := README.md CHANGELOG.md LICENSE NOTICE $(wildcard docs/*.md docs/*.png examples/*.c) examples/CMakeLists.txt
 TABLE_TOOLS := $(GENERATOR:tools/%=%)
 
 install: all $(BUILD)/man3/ppe_resolve.3

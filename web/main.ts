@@ -53,6 +53,7 @@ class Page {
 
 	async readAddress(): Promise<void> {
 		clearTimeout(this.addressTimer);
+		byId("no-address").hidden = true;
 		try {
 			const question = location.hash.length > 1 ? await fromAddress(location.hash) : FIRST;
 			await this.show(

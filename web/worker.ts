@@ -28,8 +28,8 @@ async function download(name: string, onProgress?: (part: number) => void): Prom
 	if (!response.ok || !response.body) throw new Error(`${name}: HTTP status ${response.status}`);
 	const total = Number(response.headers.get("Content-Length") ?? Number.NaN);
 	let size = 0;
-	const meter = new TransformStream<Uint8Array, Uint8Array>({
-		transform(piece, controller) {
+	const meter = new TransformStream({
+		transform(piece: Uint8Array, controller) {
 			size += piece.length;
 			onProgress?.(Math.min(size / total, 1));
 			controller.enqueue(piece);
