@@ -22,7 +22,7 @@ profile_a_busy_shell() {
 run_example() {
 	case ${1##*/} in
 	# tests/release also runs the example of 0.2.0, which names the PMU.
-	count-self) expect 'page-faults:u( on software)?: [1-9]' "$1" ;;
+	count-self) expect '(^page-faults:u| on software): [0-9.]*[1-9]' "$1" ;;
 	explain-open) expect 'inherit must be the same' "$1" ;;
 	profile) expect '^[1-9][0-9]* samples, 0 lost' profile_a_busy_shell "$1" ;;
 	*) echo "FAIL: nothing checks $1" && exit 1 ;;
