@@ -102,7 +102,6 @@ struct ppe_counters {
 	uint64_t task_times[PPE_TOOL_TIME_END]; /* by enum ppe_tool_time */
 	uint64_t *buffer;
 
-	bool regroups; /* the groups are the library's own, so a member that fails may leave */
 	bool enabled_before, pmu_clocks_run_free;
 	struct ppe_tool_times tool_times;
 	struct ppe_exec_watch exec_watch;

@@ -175,6 +175,7 @@ static struct ppe_kernel_group *open_what_fits(struct ppe_counters *counters,
 		struct ppe_open_failure failure;
 		size_t at;
 
+		/* Arm's driver sees all of a weak group; see try_with_leader(). */
 		group->is_weak = group->members.count > 1;
 		failure = open_and_note(counters, group);
 		if (!failure.error)
@@ -230,8 +231,11 @@ static void open_group(struct ppe_counters *counters, struct ppe_group events)
 		else
 			PPE_PUSH(&counters->arena, &group->members, member);
 	}
-	while (counters->regroups && group->members.count)
-		group = open_what_fits(counters, group);
+	if (counters->evlist->is_for_region) {
+		while (group->members.count)
+			group = open_what_fits(counters, group);
+		return;
+	}
 	if (!group->members.count)
 		return;
 	failure = open_and_note(counters, group);

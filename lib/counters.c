@@ -52,7 +52,7 @@ static int check(const struct ppe_counters *counters, struct ppe_error *error)
 	if (!options->syscalls && !ppe_reader_is_live(&counters->evlist->call.machine->reader))
 		return ppe_fail(error, EINVAL,
 				"these events are for another machine, not the live one");
-	return counters->evlist->events.count || counters->regroups ?
+	return counters->evlist->events.count || counters->evlist->is_for_region ?
 		       0 :
 		       ppe_fail(error, EINVAL, "there is no event to open");
 }
@@ -71,7 +71,6 @@ static int make_counters(const struct ppe_result *result, const struct ppe_open_
 	counters->cgroup_fd = -1;
 	counters->result = ppe_result_keep(result);
 	counters->evlist = &result->evlist;
-	counters->regroups = result->region_names;
 	status = ppe_copy_sized(&counters->options, sizeof(counters->options), options, error);
 	if (!status)
 		status = ppe_copy_sized(&counters->syscalls, sizeof(counters->syscalls),

@@ -53,7 +53,6 @@ struct ppe_result {
 	ppe_listed_pmus pmus;
 	const struct ppe_planned *planned; /* NULL unless it is a plan or a list of metrics */
 	struct ppe_search *search;
-	struct ppe_region_name *region_names; /* NULL unless it is the plan of a region */
 	/* These three are by event, and may be NULL. */
 	const struct ppe_placement *placements;
 	const struct ppe_meaning **meanings;

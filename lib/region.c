@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct ppe_region_name {
+struct name {
 	struct ppe_name_status status;
 	struct ppe_total total;
 	/* From the diagnostics. Counting may add another cause to `status`. */
@@ -16,12 +16,14 @@ struct ppe_region_name {
 struct ppe_region {
 	struct ppe_result *result;
 	struct ppe_counters *counters;
+	struct name *names; /* in the result's arena */
 	size_t count;
 };
 
-struct names {
-	const char *const *items;
-	size_t count;
+/* The argument of plan_region(), which fills in the region's `names`. */
+struct opening {
+	struct ppe_region *region;
+	const char *const *texts;
 };
 
 /* Adds the name's requests to the plan. */
@@ -54,17 +56,17 @@ static const char *with_advice(struct ppe_arena *arena, const struct ppe_diag *d
 }
 
 /* Gives each name its first error and its first warning. Both lists are in the text's order. */
-static void take_diagnostics(struct ppe_result *result, const struct ppe_string *strings,
-			     size_t count)
+static void take_diagnostics(struct ppe_region *region, struct ppe_result *result,
+			     const struct ppe_string *strings)
 {
 	for (size_t i = 0, at = 0; i < result->report.diags.count; i++) {
 		const struct ppe_diag *diag = result->report.diags.items[i];
 		const char **text;
 
-		while (at + 1 < count && strings[at + 1].span.start <= diag->public.start)
+		while (at + 1 < region->count && strings[at + 1].span.start <= diag->public.start)
 			at++;
-		text = diag->public.severity == PPE_ERROR ? &result->region_names[at].error :
-							    &result->region_names[at].warning;
+		text = diag->public.severity == PPE_ERROR ? &region->names[at].error :
+							    &region->names[at].warning;
 		/* An event on only some types of core leaves out what ran on the others. */
 		if (!*text &&
 		    (diag->public.severity != PPE_NOTE || diag->code == PPE_CODE_ONE_CORE_TYPE))
@@ -72,47 +74,47 @@ static void take_diagnostics(struct ppe_result *result, const struct ppe_string 
 	}
 }
 
-static void take_events(struct ppe_result *result, const struct ppe_plan *plan,
-			const struct ppe_string *strings, size_t count)
+static void take_events(struct ppe_region *region, const struct ppe_plan *plan,
+			const struct ppe_string *strings)
 {
-	for (size_t i = 0, next = 0; i < count; i++) {
-		struct ppe_region_name *name = &result->region_names[i];
+	for (size_t i = 0, next = 0; i < region->count; i++) {
+		struct name *name = &region->names[i];
 		PPE_VECTOR(size_t) events = { 0 };
 
 		for (; next < plan->requests.count &&
 		       plan->requests.items[next]->span.start < strings[i].span.end;
 		     next++)
 			for (size_t j = 0; j < plan->requests.items[next]->copies.count; j++)
-				PPE_PUSH(&result->arena, &events,
+				PPE_PUSH(plan->evlist->call.arena, &events,
 					 plan->requests.items[next]->copies.items[j]);
 		name->total.events = events.items;
 		name->total.event_count = events.count;
 		name->status.unit =
-			events.count ?
-				ppe_event_unit(result->evlist.events.items[events.items[0]]) :
-				"";
+			events.count ? ppe_event_unit(plan->evlist->events.items[events.items[0]]) :
+				       "";
 	}
 }
 
 static void plan_region(struct ppe_result *result, const void *argument)
 {
-	const struct names *names = argument;
+	const struct opening *opening = argument;
+	struct ppe_region *region = opening->region;
 	struct ppe_arena *arena = &result->arena;
-	struct ppe_string *strings = PPE_NEW_ARRAY(arena, struct ppe_string, names->count);
+	struct ppe_string *strings = PPE_NEW_ARRAY(arena, struct ppe_string, region->count);
 	struct ppe_plan *plan = ppe_start_plan(&result->evlist, &result->string);
 
-	plan->is_for_region = true;
+	result->evlist.is_for_region = true;
 	result->evlist.options.flags |= PPE_KEEP_GOING;
-	result->region_names = PPE_NEW_ARRAY(arena, struct ppe_region_name, names->count);
-	for (size_t i = 0; i < names->count && !result->report.stopped; i++) {
-		const char *name = result->region_names[i].status.name =
-			ppe_strdup(arena, names->items[i]);
+	region->names = PPE_NEW_ARRAY(arena, struct name, region->count);
+	for (size_t i = 0; i < region->count && !result->report.stopped; i++) {
+		const char *name = region->names[i].status.name =
+			ppe_strdup(arena, opening->texts[i]);
 
 		/* An empty name needs a range of its own too. */
 		strings[i].span = ppe_add_line(plan, *name ? name : " ");
 	}
 	result->string.text = ppe_buffer_text(&plan->text);
-	for (size_t i = 0; i < names->count && !result->report.stopped; i++) {
+	for (size_t i = 0; i < region->count && !result->report.stopped; i++) {
 		strings[i].text = result->string.text;
 		request_name(plan, &strings[i]);
 	}
@@ -122,14 +124,13 @@ static void plan_region(struct ppe_result *result, const void *argument)
 		if (result->report.diags.items[i]->code == PPE_CODE_LIMIT)
 			ppe_throw(arena, E2BIG, "the names are %s",
 				  result->report.diags.items[i]->public.message);
-	take_events(result, plan, strings, names->count);
-	ppe_give_verdicts(&result->evlist, strings, names->count);
-	take_diagnostics(result, strings, names->count);
+	take_events(region, plan, strings);
+	ppe_give_verdicts(&result->evlist, strings, region->count);
+	take_diagnostics(region, result, strings);
 }
 
 /* Why the name has no whole count, or NULL. */
-static const char *failure_of(const struct ppe_counters *counters,
-			      const struct ppe_region_name *name)
+static const char *failure_of(const struct ppe_counters *counters, const struct name *name)
 {
 	const struct ppe_total *total = &name->total;
 
@@ -153,7 +154,7 @@ static const char *failure_of(const struct ppe_counters *counters,
 	return "the task did not run on a CPU that counts this event";
 }
 
-static void update_name(const struct ppe_counters *counters, struct ppe_region_name *name)
+static void update_name(const struct ppe_counters *counters, struct name *name)
 {
 	const struct ppe_total *total = &name->total;
 	struct ppe_name_status *status = &name->status;
@@ -171,7 +172,7 @@ static void update_name(const struct ppe_counters *counters, struct ppe_region_n
 		status->warning = "it read 0 in a guest, as it would if the hypervisor filtered it";
 }
 
-static int open_region(struct ppe_region *region, const struct names *names,
+static int open_region(struct ppe_region *region, const char *const *names,
 		       const struct ppe_region_options *options, struct ppe_error *error)
 {
 	struct ppe_machine *own = NULL;
@@ -184,14 +185,14 @@ static int open_region(struct ppe_region *region, const struct names *names,
 		return status;
 	resolving.size = sizeof(resolving);
 	resolving.text_length = 0;
-	status = ppe_produce(own ? own : options->machine, "", &resolving, plan_region, names,
-			     &region->result, error);
+	status = ppe_produce(own ? own : options->machine, "", &resolving, plan_region,
+			     &(struct opening){ region, names }, &region->result, error);
 	ppe_machine_close(own);
 	if (status < 0)
 		return status;
 	status = ppe_counters_open(region->result, options->opening, &region->counters, error);
 	for (size_t i = 0; !status && i < region->count; i++)
-		update_name(region->counters, &region->result->region_names[i]);
+		update_name(region->counters, &region->names[i]);
 	return status;
 }
 
@@ -217,7 +218,7 @@ int ppe_region_open(const char *const *names, size_t count,
 	if (!*region)
 		return ppe_with_errno(ppe_fail(error, ENOMEM, "out of memory"));
 	(*region)->count = count;
-	status = open_region(*region, &(struct names){ names, count }, &own, error);
+	status = open_region(*region, names, &own, error);
 	if (status) {
 		ppe_region_close(*region);
 		*region = NULL;
@@ -255,7 +256,7 @@ int ppe_region_read(struct ppe_region *region, double *totals)
 		return ppe_with_errno(-EINVAL);
 	status = ppe_read_all(region->counters);
 	for (size_t i = 0; i < region->count; i++) {
-		struct ppe_region_name *name = &region->result->region_names[i];
+		struct name *name = &region->names[i];
 
 		update_name(region->counters, name);
 		totals[i] = name->status.failure ? NAN : name->total.value;
@@ -265,9 +266,7 @@ int ppe_region_read(struct ppe_region *region, double *totals)
 
 const struct ppe_name_status *ppe_region_status(const struct ppe_region *region, size_t index)
 {
-	return ppe_given(region) && index < region->count ?
-		       &region->result->region_names[index].status :
-		       NULL;
+	return ppe_given(region) && index < region->count ? &region->names[index].status : NULL;
 }
 
 const struct ppe_result *ppe_region_result(const struct ppe_region *region)

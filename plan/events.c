@@ -260,7 +260,7 @@ static void tell_requests(const struct ppe_plan *plan, struct ppe_pmu_context *c
 		const struct ppe_request_part *part = &ctx->parts.items[i];
 		struct ppe_request *request = part->request;
 
-		for (size_t j = 0; plan->is_for_region && j < part->events.count; j++)
+		for (size_t j = 0; plan->evlist->is_for_region && j < part->events.count; j++)
 			if (!(request->events.items[part->events.items[j].in_request]->flags &
 			      PPE_EVENT_ADDED))
 				PPE_PUSH(arena, &request->copies,

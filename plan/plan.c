@@ -69,9 +69,9 @@ void ppe_make_plan(struct ppe_plan *plan)
 
 	ppe_make_contexts(plan);
 	ppe_fill_contexts(plan, &rules);
-	if (plan->is_for_region)
+	if (plan->evlist->is_for_region)
 		ppe_join_software_events(plan);
-	ppe_add_planned_events(plan, !plan->is_for_region);
+	ppe_add_planned_events(plan, !plan->evlist->is_for_region);
 	ppe_pin_leaders(plan->evlist);
 }
 

@@ -85,7 +85,6 @@ struct ppe_plan {
 	struct ppe_buffer text;	   /* the user's string, and a line for each option */
 	PPE_VECTOR(struct ppe_request *) requests;
 	PPE_VECTOR(struct ppe_pmu_context *) contexts;
-	bool is_for_region; /* the library will count it, and wants the fewest reads */
 };
 
 /* perf never puts such an event on a counter. */

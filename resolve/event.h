@@ -187,6 +187,7 @@ struct ppe_evlist {
 	struct ppe_attr_template *attr_template; /* may be NULL */
 	bool notes_translations; /* each foreign spelling gets a note, with its translation */
 	bool is_for_plan;	 /* the planner will choose the leaders */
+	bool is_for_region; /* the groups only save reads, so members may join and leave them */
 	struct ppe_events events;
 };
 

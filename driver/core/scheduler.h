@@ -36,8 +36,7 @@ struct ppe_sched_group {
 
 	/* After ppe_multiplex(): */
 	double share; /* of the time; NaN if the PMU's counters are not known */
-	/* Each constraint's counter, or NULL. If the groups rotate, it is for when this is first.
-	 */
+	/* Each constraint's counter, or NULL. For a group that rotates, as when it is first. */
 	uint64_t *assigned;
 };
 
