@@ -1,8 +1,8 @@
 // Shows several machines side by side, with a row for each thing that was asked.
 
-import { type Answer, isResult, type Range, type Result } from "./answer.js";
+import { type Answer, isResult, type Range } from "./answer.js";
 import { type Child, code, details, element, groupBy, table } from "./dom.js";
-import { matchButton, shownEvents, showResult, type View } from "./result-view.js";
+import { matchButton, type Shown, showResult, type View } from "./result-view.js";
 import { badge, matchOf, meaningOf, runsBadge, summaryOf, type Worded } from "./wording.js";
 
 const MOST_ROWS = 100;
@@ -13,8 +13,8 @@ export interface Column {
 	view?: View;
 }
 
-export function summaryOfAnswer(answer: Answer): Worded {
-	if (isResult(answer)) return summaryOf(answer, shownEvents(answer));
+export function summaryOfColumn({ answer, view }: Column): Worded {
+	if (isResult(answer)) return summaryOf(answer, view?.events ?? []);
 	return { level: "error", text: answer.failure ?? "This is a machine's capture" };
 }
 
@@ -30,12 +30,13 @@ function partsOf({ result, ranges }: View): Map<string, Range[]> {
 	return groupBy(parts, (range) => ranges.text(range));
 }
 
-function eventsAt(result: Result, parts: Range[]) {
-	return shownEvents(result).filter((e) => !e.added && parts.some((part) => overlaps(part, e)));
+function eventsAt({ events }: View, parts: Range[]): Shown[] {
+	return events.filter((e) => !e.added && parts.some((part) => overlaps(part, e)));
 }
 
-function showCell(result: Result, parts: Range[]): Child {
-	const events = eventsAt(result, parts);
+function showCell(view: View, parts: Range[]): Child {
+	const { result } = view;
+	const events = eventsAt(view, parts);
 	const problems = result.diagnostics.filter(
 		(d) => (d.severity !== "note" || !events.length) && parts.some((part) => overlaps(part, d)),
 	);
@@ -63,7 +64,7 @@ function eventRows(columns: Column[]): Child[][] {
 		const cells = columns.map(({ view }, i) => ({ view, own: parts[i]?.get(label) ?? [] }));
 		const quantities = cells.flatMap(({ view, own }) =>
 			view && view.result.kind !== "metrics"
-				? eventsAt(view.result, own).flatMap(({ meaning }) => meaning?.quantity ?? [])
+				? eventsAt(view, own).flatMap(({ meaning }) => meaning?.quantity ?? [])
 				: [],
 		);
 		const differs = new Set(quantities).size > 1;
@@ -72,7 +73,7 @@ function eventRows(columns: Column[]): Child[][] {
 				code(label),
 				differs && element("p", "", badge({ level: "warning", text: "counts different things" })),
 			],
-			...cells.map(({ view, own }) => view && showCell(view.result, own)),
+			...cells.map(({ view, own }) => view && showCell(view, own)),
 		];
 	});
 }
@@ -89,8 +90,8 @@ export function showComparison(columns: Column[]): Child {
 	const rows = columns.some(({ answer }) => answer.kind === "search")
 		? [["Best match", ...columns.map(({ view }) => view && bestMatches(view))]]
 		: eventRows(columns);
-	const summaries = columns.map(({ answer }) => {
-		const { level, text } = summaryOfAnswer(answer);
+	const summaries = columns.map((column) => {
+		const { level, text } = summaryOfColumn(column);
 		return element("p", level, text);
 	});
 	return [

@@ -1,14 +1,14 @@
 // Keeps the form, the address and the answer in step with one question.
 
 import { type Answer, type Catalogue, isResult } from "./answer.js";
-import { type Column, showComparison, summaryOfAnswer } from "./comparison.js";
+import { type Column, showComparison, summaryOfColumn } from "./comparison.js";
 import { button, byId, type Child, fill } from "./dom.js";
 import { Ranges } from "./editor.js";
 import { EXAMPLES, FIRST } from "./examples.js";
 import { Form, onFile } from "./form.js";
 import { Library } from "./library.js";
 import { captured, fromAddress, type Question, toAddress } from "./question.js";
-import { showResult } from "./result-view.js";
+import { shownEvents, showResult } from "./result-view.js";
 import type { Worded } from "./wording.js";
 
 /** Safari limits how often the address may change. */
@@ -126,7 +126,13 @@ class Page {
 		for (const machine of question.file || question.text.trim() ? question.machines : []) {
 			const answer: Answer = await this.library.ask({ ...question, switches }, machine);
 			const view = isResult(answer)
-				? { result: answer, ranges: new Ranges(answer, question.text), question, change }
+				? {
+						result: answer,
+						events: shownEvents(answer),
+						ranges: new Ranges(answer, question.text),
+						question,
+						change,
+					}
 				: undefined;
 			columns.push({ machine: machine.name, answer, view });
 			if (
@@ -170,7 +176,7 @@ class Page {
 			showSummary({ level: "note", text: `${columns.length} machines` });
 			fill(byId("result"), showComparison(columns));
 		} else {
-			showSummary(summaryOfAnswer(first.answer));
+			showSummary(summaryOfColumn(first));
 			fill(byId("result"), view && showResult(view));
 		}
 	}

@@ -9,6 +9,8 @@ import { badge, matchOf, meaningOf, runsBadge } from "./wording.js";
 
 export interface View {
 	result: Result;
+	/** As shownEvents() gives them. */
+	events: Shown[];
 	ranges: Ranges;
 	question: Question;
 	/** Asks the question again, with these parts changed. */
@@ -123,8 +125,7 @@ function showEventBody(event: PerfEvent, pmu?: Pmu): Child {
 	return [element("dl", "", rows), showBits(event, pmu)];
 }
 
-function showEvents({ result }: View, groups: Map<number, Shown[]>): Child {
-	const total = [...groups.values()].flat().length;
+function showEvents({ result, events }: View, groups: Map<number, Shown[]>): Child {
 	const showEvent = (event: Shown): Child => {
 		const row = [
 			element("code", "name", event.name),
@@ -133,7 +134,9 @@ function showEvents({ result }: View, groups: Map<number, Shown[]>): Child {
 			element("span", "meaning", meaningOf(event)),
 		];
 		const pmu = result.pmus?.find(({ name }) => name === event.pmu);
-		return details(element("span", "event", row), total <= 2, () => showEventBody(event, pmu));
+		return details(element("span", "event", row), events.length <= 2, () =>
+			showEventBody(event, pmu),
+		);
 	};
 	return some(
 		[...groups.values()].map((members, index) => ({ members, index })),
@@ -185,9 +188,8 @@ function section(title: string, isShown: unknown, body: () => Child): Child {
 }
 
 export function showResult(view: View): Child {
-	const { result, change } = view;
+	const { result, events, change } = view;
 	const { command, diagnostics, assumed, notices, need } = result;
-	const events = shownEvents(result);
 	const groups = groupBy(events, (event) => event.leader);
 	const counters = events.length > 1 ? drawCounters(groups) : [];
 	const useCommand = () => change({ mode: "check", text: command, file: undefined });
